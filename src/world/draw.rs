@@ -1,0 +1,174 @@
+//! What scripts ask to have drawn in one frame, and what they are told about that frame.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Color;
+
+/// What a `draw` hook can know about the frame it is drawing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DrawContext {
+    /// The size of the view in logical pixels.
+    pub size: DVec2,
+    /// The part of the ground in view, in metres.
+    pub visible: Bounds,
+    /// How far the frame lies from the previous tick (0) to the present one (1).
+    pub fraction: f64,
+}
+
+impl Default for DrawContext {
+    /// A 1280 by 720 view of the origin, for running `draw` hooks with nobody watching.
+    fn default() -> Self {
+        let half = DVec2::new(64.0, 36.0);
+        Self { size: half * 20.0, visible: Bounds { min: -half, max: half }, fraction: 1.0 }
+    }
+}
+
+/// A rectangle with its sides along the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Bounds {
+    /// The smallest rectangle that holds all of `points`, if there are any.
+    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Option<Self> {
+        let each = points.into_iter().map(|point| Self { min: point, max: point });
+        each.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+    }
+
+    pub fn centre(self) -> DVec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn contains(self, point: DVec2) -> bool {
+        self.min.cmple(point).all() && point.cmple(self.max).all()
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}
+
+/// Where a command is drawn, which also decides the unit of its coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Layer {
+    /// Metres, beneath the bodies.
+    Ground,
+    /// Metres, above the bodies.
+    #[default]
+    World,
+    /// Logical pixels from the top left, above everything else.
+    Screen,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Align {
+    #[default]
+    Left,
+    Center,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TextStyle {
+    /// In logical pixels.
+    pub size: f32,
+    pub align: Align,
+    pub bold: bool,
+    pub mono: bool,
+}
+
+/// Coordinates and sizes are finite and in the layer's unit; a `width` is in logical pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    Circle {
+        centre: DVec2,
+        radius: f64,
+    },
+    Ring {
+        centre: DVec2,
+        radius: f64,
+        width: f32,
+    },
+    Line {
+        from: DVec2,
+        to: DVec2,
+        width: f32,
+    },
+    Arrow {
+        from: DVec2,
+        to: DVec2,
+        width: f32,
+    },
+    Path {
+        points: Vec<DVec2>,
+        width: f32,
+    },
+    Polygon {
+        points: Vec<DVec2>,
+    },
+    Rect {
+        bounds: Bounds,
+        corner: f64,
+    },
+    /// `at.y` is the middle of the first line.
+    Text {
+        at: DVec2,
+        text: String,
+        style: TextStyle,
+    },
+    /// `size` is the length of the picture's longer side.
+    Sprite {
+        name: Arc<str>,
+        centre: DVec2,
+        size: f64,
+        angle: f64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub shape: Shape,
+    pub color: Color,
+}
+
+/// Where a script wants the camera. The player's own zoom and pan are added to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CameraRequest {
+    /// Centre on a point, showing `span` metres from top to bottom.
+    At { centre: DVec2, span: f64 },
+    /// The same for a body at `centre`: the camera looks ahead of it, and eases.
+    Follow { centre: DVec2, velocity: DVec2, span: f64 },
+    /// Show the whole of a rectangle.
+    Fit(Bounds),
+}
+
+/// Everything that the `draw` hooks of one frame asked for, in the order they asked.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DrawList {
+    layers: [Vec<Command>; 3],
+    /// The last request wins. With none, the camera fits the walls.
+    pub camera: Option<CameraRequest>,
+    pub background: Option<Color>,
+}
+
+impl DrawList {
+    pub fn push(&mut self, layer: Layer, command: Command) {
+        self.layers[layer as usize].push(command);
+    }
+
+    pub fn layer(&self, layer: Layer) -> &[Command] {
+        &self.layers[layer as usize]
+    }
+}
