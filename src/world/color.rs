@@ -1,0 +1,60 @@
+//! Colours, and how a thing looks.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::sync::Arc;
+
+/// An sRGB colour whose alpha is not premultiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Color {
+    pub r: u8,
+    pub g: u8,
+    pub b: u8,
+    pub a: u8,
+}
+
+impl Color {
+    /// The opaque colour `0xrrggbb`.
+    pub const fn rgb(hex: u32) -> Self {
+        let [_, r, g, b] = hex.to_be_bytes();
+        Self { r, g, b, a: u8::MAX }
+    }
+
+    /// Reads `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#')?.as_bytes();
+        let width = match digits.len() {
+            3 | 4 => 1,
+            6 | 8 => 2,
+            _ => return None,
+        };
+        let mut channels = [u8::MAX; 4];
+        for (channel, pair) in channels.iter_mut().zip(digits.chunks(width)) {
+            let digit = |byte: u8| char::from(byte).to_digit(16);
+            *channel = (digit(pair[0])? * 16 + digit(pair[width - 1])?) as u8;
+        }
+        let [r, g, b, a] = channels;
+        Some(Self { r, g, b, a })
+    }
+
+    /// From channels between 0 and 1; others are clamped.
+    pub fn from_unit(channels: [f64; 4]) -> Self {
+        let [r, g, b, a] = channels.map(|channel| (channel * 255.0).round() as u8);
+        Self { r, g, b, a }
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.r, self.g, self.b)?;
+        if self.a == u8::MAX { Ok(()) } else { write!(f, "{:02x}", self.a) }
+    }
+}
+
+/// What a script said of the appearance of a body, a pad or a wall. The renderer chooses the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Look {
+    pub color: Option<Color>,
+    /// `bird` for `sprites/bird.png`.
+    pub sprite: Option<Arc<str>>,
+}

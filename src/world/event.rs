@@ -1,0 +1,59 @@
+//! The one way in to a running game.
+
+use super::{Change, Param};
+use serde::{Deserialize, Serialize};
+
+/// Something that changes a running game, between two ticks.
+///
+/// *Play* (keys and the mouse) waits for the next tick. An *edit* acts at once, paused or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// A key was typed, such as `+` or `shift+p`: the scene's and the rules' `key` hear of it.
+    Key(String),
+    /// A key or a mouse button, such as `left` or `mouse1`, is now held.
+    Down(String),
+    /// It is held no longer.
+    Up(String),
+    /// The mouse moved.
+    Mouse {
+        /// Rightward from the window's centre, in half window heights.
+        x: f64,
+        /// Upward from the window's centre, in half window heights.
+        y: f64,
+        /// The point of the world under it, if known.
+        world: Option<[f64; 2]>,
+    },
+    /// These files changed together.
+    Reload(Vec<Change>),
+    /// A parameter was tuned.
+    Set {
+        /// Such as `gravity.strength`.
+        name: String,
+        /// `None` drops the live value.
+        value: Option<Param>,
+    },
+    /// A line of Lua, run with a scene's rights.
+    Console(String),
+    /// A body was dragged or thrown.
+    Place {
+        /// Its id.
+        body: u32,
+        /// Where it goes on the ground plan.
+        position: Option<[f64; 2]>,
+        /// Its new velocity over the ground.
+        velocity: Option<[f64; 2]>,
+    },
+    /// Empties the world and sets up a scene, keeping the live parameters.
+    Restart {
+        /// `None` for the present one.
+        scene: Option<String>,
+    },
+}
+
+impl Event {
+    /// Whether this is play, as against an edit.
+    pub fn is_play(&self) -> bool {
+        matches!(self, Self::Key(_) | Self::Down(_) | Self::Up(_) | Self::Mouse { .. })
+    }
+}

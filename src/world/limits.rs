@@ -1,0 +1,20 @@
+//! The stated limits. Past each comes a quick refusal that names it.
+
+/// The size of one script, in bytes.
+pub const SCRIPT_BYTES: usize = 4 << 20;
+/// The memory of all scripts together, in bytes.
+pub const LUA_BYTES: usize = 512 << 20;
+/// Bodies in one world.
+pub const BODIES: usize = 250_000;
+/// Walls in one world: both sides of the longest track, and as many again.
+pub const WALLS: usize = 2_000_000;
+/// Pads in one world.
+pub const PADS: usize = 10_000;
+/// Fields and rules of the world, and scripts in any one list of a body or a wall.
+pub const SCRIPTS_IN_A_LIST: usize = 256;
+/// Tables inside one another in stored data.
+pub const NESTING: usize = 200;
+/// The length of a name, in bytes.
+pub const NAME_BYTES: usize = 256;
+/// Ticks a second.
+pub const HZ: std::ops::RangeInclusive<u32> = 1..=10_000;

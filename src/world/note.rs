@@ -1,0 +1,18 @@
+//! What a game has to say.
+
+use super::Fault;
+
+/// News from a game for the terminal or the window. Notes are no part of its state.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Note {
+    /// A line from `print`.
+    Print(String),
+    /// These files were taken into use.
+    Reloaded(Vec<String>),
+    /// A script went wrong; each mistake is told once.
+    Fault(Fault),
+    /// What a console line gave, or why it failed.
+    Console(Result<String, String>),
+    /// An event could not be applied, such as a `Set` that names no parameter.
+    Refused(String),
+}

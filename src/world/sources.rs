@@ -1,0 +1,155 @@
+//! The files that a game is made of, as values: nothing here touches the disk.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What a script is for, which is given by its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    Scene,
+    Rule,
+    Field,
+    Controller,
+    Pad,
+    Response,
+    Lib,
+}
+
+impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Scene, Self::Rule, Self::Field, Self::Controller, Self::Pad, Self::Response, Self::Lib];
+
+    /// What one such script is called in a message.
+    pub fn noun(self) -> &'static str {
+        self.folder().trim_end_matches('s')
+    }
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Self::Scene => "scenes",
+            Self::Rule => "rules",
+            Self::Field => "fields",
+            Self::Controller => "controllers",
+            Self::Pad => "pads",
+            Self::Response => "responses",
+            Self::Lib => "lib",
+        }
+    }
+
+    /// The path of the script called `name`.
+    pub fn path(self, name: &str) -> String {
+        format!("{}/{name}.lua", self.folder())
+    }
+
+    /// The kind and the name of the script at `path`, if it is one.
+    pub fn split(path: &str) -> Option<(Self, &str)> {
+        let (folder, name) = path.strip_suffix(".lua")?.split_once('/')?;
+        Some((Self::ALL.into_iter().find(|kind| kind.folder() == folder)?, name))
+    }
+}
+
+/// What is in a file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Content {
+    /// A script or a track, already through [`super::text::decode`].
+    Text(String),
+    /// A picture.
+    Bytes(Vec<u8>),
+    /// Why the file could not be read: it is too large, say.
+    Unreadable(String),
+}
+
+/// One file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// Its place inside the script folders, such as `fields/gravity.lua`.
+    pub path: String,
+    /// Where it was found, for messages alone: the simulation never sees this.
+    pub origin: String,
+    pub content: Content,
+    /// The file of the same path that this one replaces.
+    pub below: Option<Arc<Source>>,
+}
+
+impl Source {
+    /// A text file that replaces none.
+    pub fn new(path: &str, origin: &str, text: &str) -> Self {
+        let content = Content::Text(text.to_owned());
+        Self { path: path.to_owned(), origin: origin.to_owned(), content, below: None }
+    }
+
+    /// The text, or why there is none.
+    pub fn text(&self) -> Result<&str, &str> {
+        match &self.content {
+            Content::Text(text) => Ok(text),
+            Content::Bytes(_) => Err("this is not a text file"),
+            Content::Unreadable(why) => Err(why),
+        }
+    }
+
+    /// This file, then those it replaces.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |source| source.below.as_deref())
+    }
+}
+
+/// A file's new state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    pub path: String,
+    /// `None` if no folder holds it any more.
+    pub source: Option<Arc<Source>>,
+}
+
+/// Every file that a game can use, by path. Cloning is cheap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sources(Arc<BTreeMap<String, Arc<Source>>>);
+
+impl Sources {
+    pub fn get(&self, path: &str) -> Option<&Arc<Source>> {
+        self.0.get(path)
+    }
+
+    /// The winning files, in order of path.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.0.values()
+    }
+
+    /// The names in `folder`, without their endings: `gravity` for `fields/gravity.lua`.
+    pub fn names<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.keys().filter_map(move |path| {
+            Some(path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?.0)
+        })
+    }
+
+    /// Lays `source` over any file of the same path.
+    pub fn stack(&mut self, mut source: Source) {
+        let files = Arc::make_mut(&mut self.0);
+        source.below = files.remove(&source.path);
+        files.insert(source.path.clone(), Arc::new(source));
+    }
+
+    pub fn apply(&mut self, change: &Change) {
+        let files = Arc::make_mut(&mut self.0);
+        match &change.source {
+            Some(source) => files.insert(change.path.clone(), source.clone()),
+            None => files.remove(&change.path),
+        };
+    }
+
+    /// What turns these files into `newer`.
+    pub fn changes_to(&self, newer: &Self) -> Vec<Change> {
+        let gone = self.0.keys().filter(|path| !newer.0.contains_key(*path));
+        let saved = newer.0.iter().filter(|(path, source)| self.get(path) != Some(source));
+        gone.chain(saved.map(|(path, _)| path))
+            .map(|path| Change { path: path.clone(), source: newer.get(path).cloned() })
+            .collect()
+    }
+}
+
+impl FromIterator<Arc<Source>> for Sources {
+    fn from_iter<I: IntoIterator<Item = Arc<Source>>>(sources: I) -> Self {
+        Self(Arc::new(sources.into_iter().map(|source| (source.path.clone(), source)).collect()))
+    }
+}

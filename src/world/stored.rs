@@ -1,0 +1,170 @@
+//! What scripts store, outside Lua: the contents of `self`, `world.data` and the like.
+
+use super::limits;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use std::cmp::Ordering;
+use std::sync::Arc;
+use xxhash_rust::xxh3::Xxh3;
+
+/// A stored value, or a key.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    Boolean(bool),
+    Number(f64),
+    /// Lua's strings are bytes.
+    String(Box<[u8]>),
+    Body(u32),
+    Pad(u32),
+    /// A place in the [`Heap`], so that shared references and cycles are kept.
+    Table(u32),
+}
+
+impl Value {
+    /// The fixed order of keys: numbers, strings, booleans, bodies, pads.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let rank = |value: &Self| match *value {
+            Self::Number(_) => (0, 0),
+            Self::String(_) => (1, 0),
+            Self::Boolean(on) => (2, u32::from(on)),
+            Self::Body(id) => (3, id),
+            Self::Pad(id) => (4, id),
+            Self::Table(index) => (5, index),
+        };
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::String(a), Self::String(b)) => a.cmp(b),
+            _ => rank(self).cmp(&rank(other)),
+        }
+    }
+
+    fn digest(&self, hasher: &mut Xxh3) {
+        let (tag, bits) = match *self {
+            Self::Boolean(on) => (0, u64::from(on)),
+            // Processors disagree about the sign of a NaN.
+            Self::Number(number) if number.is_nan() => (1, u64::MAX),
+            Self::Number(number) => (1, number.to_bits()),
+            Self::String(ref bytes) => (2, xxhash_rust::xxh3::xxh3_64(bytes)),
+            Self::Body(id) => (3, u64::from(id)),
+            Self::Pad(id) => (4, u64::from(id)),
+            Self::Table(index) => (5, u64::from(index)),
+        };
+        hasher.update(&[tag]);
+        hasher.update(&bits.to_le_bytes());
+    }
+
+    fn weight(&self) -> usize {
+        size_of::<Self>() + if let Self::String(bytes) = self { bytes.len() } else { 0 }
+    }
+}
+
+/// One stored table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// The values at 1, 2, 3 and so on, as far as the first gap.
+    pub list: Vec<Value>,
+    /// The others, in the order of their keys.
+    pub entries: Vec<(Value, Value)>,
+    pub frozen: bool,
+}
+
+impl Table {
+    /// Its keys and values, but for the list's keys.
+    pub fn parts(&self) -> impl Iterator<Item = &Value> {
+        self.list.iter().chain(self.entries.iter().flat_map(|(key, value)| [key, value]))
+    }
+
+    /// Roughly the bytes that it takes.
+    pub fn weight(&self) -> usize {
+        size_of::<Self>() + self.parts().map(Value::weight).sum::<usize>()
+    }
+}
+
+/// All the tables stored at one moment. A large frozen one is shared with other moments.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Heap {
+    pub tables: Vec<Arc<Table>>,
+}
+
+impl Heap {
+    pub fn digest(&self, hasher: &mut Xxh3) {
+        for table in &self.tables {
+            let shape = [table.list.len(), table.entries.len(), usize::from(table.frozen)];
+            shape.iter().for_each(|&count| hasher.update(&(count as u64).to_le_bytes()));
+            table.parts().for_each(|value| value.digest(hasher));
+        }
+    }
+
+    /// The table at `index` as a JSON object, or an array if it is a list. A table met inside
+    /// itself reads `"<cycle>"`.
+    pub fn to_json(&self, index: u32) -> Json {
+        // JSON cannot share, so a few tables that each hold the next twice would never end.
+        const REPEATS_ALLOWED: usize = 1_000_000;
+        let seen = Default::default();
+        JsonWriter { heap: self, path: Vec::new(), seen, repeats_left: REPEATS_ALLOWED }.table(index)
+    }
+}
+
+struct JsonWriter<'a> {
+    heap: &'a Heap,
+    path: Vec<u32>,
+    seen: std::collections::HashSet<u32>,
+    repeats_left: usize,
+}
+
+impl JsonWriter<'_> {
+    fn table(&mut self, index: u32) -> Json {
+        let Some(table) = self.heap.tables.get(index as usize) else { return Json::Null };
+        if self.path.contains(&index) {
+            return "<cycle>".into();
+        }
+        if !self.seen.insert(index) {
+            let size = 1 + table.list.len() + table.entries.len();
+            self.repeats_left = self.repeats_left.saturating_sub(size);
+            if self.repeats_left == 0 {
+                return "<repeated>".into();
+            }
+        }
+        if self.path.len() > limits::NESTING {
+            return "<too deep>".into();
+        }
+        self.path.push(index);
+        let list: Vec<Json> = table.list.iter().map(|value| self.value(value)).collect();
+        let json = if table.entries.is_empty() && !list.is_empty() {
+            Json::Array(list)
+        } else {
+            let numbered = (1u32..).map(|key| key.to_string()).zip(list);
+            let named = table.entries.iter().map(|(key, value)| (key_text(key), self.value(value)));
+            Json::Object(numbered.chain(named).collect())
+        };
+        self.path.pop();
+        json
+    }
+
+    fn value(&mut self, value: &Value) -> Json {
+        match *value {
+            Value::Boolean(on) => on.into(),
+            Value::Number(number) => json_number(number),
+            Value::Table(index) => self.table(index),
+            Value::String(_) | Value::Body(_) | Value::Pad(_) => key_text(value).into(),
+        }
+    }
+}
+
+fn key_text(key: &Value) -> String {
+    match key {
+        Value::Boolean(on) => on.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::String(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+        Value::Body(id) => format!("body {id}"),
+        Value::Pad(id) => format!("pad {id}"),
+        Value::Table(index) => format!("table {index}"),
+    }
+}
+
+/// A whole number without a fraction, as Lua shows it; `null` for what JSON cannot hold.
+fn json_number(number: f64) -> Json {
+    const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+    let whole = number.fract() == 0.0 && number.abs() <= LARGEST_EXACT;
+    if whole { (number as i64).into() } else { number.into() }
+}
