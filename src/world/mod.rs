@@ -1,6 +1,7 @@
 //! Plain data that the layers share: events, parameters, stored values and draw lists.
 
 mod color;
+pub mod draw;
 mod event;
 mod fault;
 pub mod files;

@@ -17,8 +17,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] =
-        [Self::Scene, Self::Rule, Self::Field, Self::Controller, Self::Pad, Self::Response, Self::Lib];
+    pub const ALL: [Self; 7] = [
+        Self::Scene,
+        Self::Rule,
+        Self::Field,
+        Self::Controller,
+        Self::Pad,
+        Self::Response,
+        Self::Lib,
+    ];
 
     /// What one such script is called in a message.
     pub fn noun(self) -> &'static str {

@@ -101,7 +101,8 @@ impl Heap {
         // JSON cannot share, so a few tables that each hold the next twice would never end.
         const REPEATS_ALLOWED: usize = 1_000_000;
         let seen = Default::default();
-        JsonWriter { heap: self, path: Vec::new(), seen, repeats_left: REPEATS_ALLOWED }.table(index)
+        JsonWriter { heap: self, path: Vec::new(), seen, repeats_left: REPEATS_ALLOWED }
+            .table(index)
     }
 }
 
