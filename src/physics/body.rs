@@ -1,0 +1,164 @@
+//! A body: what it is, how it moves, and what has pushed it in this tick.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::Hull;
+use super::tolerances::{CANCELLED, MAX_SPEED};
+
+/// Names a body for good: ids count from 1 in creation order and are never reused.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct BodyId(pub u32);
+
+/// What a controller may do to its body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// The greatest acceleration on the ground, in m/s².
+    pub grip: f64,
+    pub air_grip: f64,
+    pub top_speed: f64,
+    pub top_spin: f64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { grip: 12.0, air_grip: 0.0, top_speed: f64::INFINITY, top_spin: f64::INFINITY }
+    }
+}
+
+/// The three changes of velocity whose sum is a body's change of velocity in a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Contributions {
+    pub field: DVec3,
+    pub controller: DVec3,
+    /// Impacts, support and impulses from scripts.
+    pub collision: DVec3,
+}
+
+/// Where a body is and which way it faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    pub position: DVec3,
+    pub angle: f64,
+}
+
+/// A rigid body. Once it is in a world, its position, angle and hull change only through
+/// [`World::set_motion`](super::World::set_motion).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C)] // In this order a tick reads the first few cache lines of a body, and not the rest.
+pub struct Body {
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub angle: f64,
+    pub spin: f64,
+    /// Infinite for an immovable body.
+    pub mass: f64,
+    pub id: BodyId,
+    pub removed: bool,
+    /// Whether any script wants to hear of this body's hits.
+    pub reacts: bool,
+    /// A script has put the body where it is, so a pad under it has not been entered.
+    pub(super) placed: bool,
+    pub hull: Hull,
+    /// The acceleration that acts all through this tick.
+    pub uniform: DVec3,
+    pub contributions: Contributions,
+    /// The change of spin that the controller has asked of the coming step.
+    pub(super) turn: f64,
+    /// The pose at the start of the tick.
+    pub previous: Pose,
+    pub limits: Limits,
+    pub name: Option<Arc<str>>,
+}
+
+impl Body {
+    /// A nameless body at rest at the origin.
+    pub fn new(hull: Hull, mass: f64) -> Self {
+        Body {
+            position: DVec3::ZERO,
+            velocity: DVec3::ZERO,
+            angle: 0.0,
+            spin: 0.0,
+            mass,
+            id: BodyId::default(),
+            removed: false,
+            reacts: false,
+            placed: false,
+            hull,
+            uniform: DVec3::ZERO,
+            contributions: Contributions::default(),
+            turn: 0.0,
+            previous: Pose::default(),
+            limits: Limits::default(),
+            name: None,
+        }
+    }
+
+    /// On the ground, and not leaving it.
+    pub fn grounded(&self) -> bool {
+        self.position.z <= 0.0 && self.velocity.z <= 0.0
+    }
+
+    pub fn immovable(&self) -> bool {
+        self.mass == f64::INFINITY
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose { position: self.position, angle: self.angle }
+    }
+
+    /// The pose to draw, `fraction` of the way through the last tick.
+    pub fn pose_at(&self, fraction: f64) -> Pose {
+        Pose {
+            position: self.previous.position.lerp(self.position, fraction),
+            angle: self.previous.angle + (self.angle - self.previous.angle) * fraction,
+        }
+    }
+
+    /// Records a field's change of velocity. The step applies it, so until then every field and
+    /// controller reads the same velocity.
+    pub fn kick(&mut self, change: DVec3) {
+        self.contributions.field += change;
+    }
+
+    /// Applies a script's impulse at once: through the centre, or at a point of the plane.
+    pub fn apply_impulse(&mut self, impulse: DVec3, at: Option<DVec2>) {
+        if self.immovable() {
+            return;
+        }
+        let before = self.velocity;
+        self.velocity = add_velocity(before, impulse / self.mass);
+        self.contributions.collision += self.velocity - before;
+        if let Some(point) = at {
+            let torque = (point - self.position.truncate()).perp_dot(impulse.truncate());
+            self.spin = add_speed(self.spin, torque / (self.mass * self.hull.unit_inertia()));
+        }
+    }
+
+    /// Kinetic energy, of travel and of spin.
+    pub fn energy(&self) -> f64 {
+        let turning = self.hull.unit_inertia() * self.spin * self.spin;
+        0.5 * self.mass * (self.velocity.length_squared() + turning)
+    }
+}
+
+/// `speed + change`: exactly zero if they cancel to within rounding, and never out of range.
+#[inline]
+pub(super) fn add_speed(speed: f64, change: f64) -> f64 {
+    let sum = speed + change;
+    // Written so that a NaN, from opposite infinite changes, also gives zero.
+    if sum.abs() > CANCELLED * speed.abs() { sum.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 }
+}
+
+#[inline]
+pub(super) fn add_velocity(velocity: DVec3, change: DVec3) -> DVec3 {
+    DVec3::new(
+        add_speed(velocity.x, change.x),
+        add_speed(velocity.y, change.y),
+        add_speed(velocity.z, change.z),
+    )
+}

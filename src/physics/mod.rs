@@ -1,0 +1,22 @@
+//! Bodies, hulls, the broad phase, sweeps and contacts. `docs/physics.md` says what is guaranteed.
+
+mod body;
+mod fixtures;
+mod hull;
+mod order;
+mod query;
+mod scripts;
+mod steering;
+mod step;
+mod tolerances;
+mod tree;
+mod world;
+
+pub use body::{Body, BodyId, Contributions, Limits, Pose};
+pub use fixtures::{Pad, PadId, Wall};
+pub use hull::Hull;
+pub use query::{Ray, RayHit, clearance, heading};
+pub use scripts::{Hit, Law, Other, PadEvent, Scripts};
+pub use steering::Wanted;
+pub use step::{Stepper, Timings};
+pub use world::{Motion, World};

@@ -1,0 +1,65 @@
+//! How far a controller gets what it wants.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, DVec3};
+
+use super::Body;
+use super::tolerances::{MAX_SPEED, REST_SPEED};
+
+/// What a controller asks for. `None` leaves that part alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wanted {
+    pub vx: Option<f64>,
+    pub vy: Option<f64>,
+    pub vz: Option<f64>,
+    pub spin: Option<f64>,
+}
+
+impl Body {
+    /// Records the controller's change of velocity and spin, within the body's limits. As with
+    /// [`Body::kick`], the step applies it.
+    pub fn steer(&mut self, wanted: Wanted, dt: f64) {
+        let grip = if self.grounded() { self.limits.grip } else { self.limits.air_grip };
+        let change = shorten(self.allowed_velocity(wanted) - self.velocity, grip * dt);
+        self.contributions.controller = change;
+
+        // The same grip turns the body, acting at its radius of gyration.
+        let most_turn = (grip * dt / self.hull.unit_inertia().sqrt()).min(MAX_SPEED);
+        let travels = self.hull.is_box() && (wanted.vx.is_some() || wanted.vy.is_some());
+        let travel = (self.velocity + change).truncate();
+        let aligning = || travels.then(|| aligning_spin(self.angle, travel, most_turn, dt));
+        if let Some(spin) = wanted.spin.or_else(aligning) {
+            let spin = spin.min(self.limits.top_spin).max(-self.limits.top_spin);
+            self.turn = (spin - self.spin).min(most_turn).max(-most_turn);
+        }
+    }
+
+    /// The wanted velocity, with the parts that were asked for cut down to the top speed.
+    fn allowed_velocity(&self, wanted: Wanted) -> DVec3 {
+        let parts = [wanted.vx, wanted.vy, wanted.vz];
+        let asked = DVec3::from(parts.map(|part| part.unwrap_or(0.0)));
+        let kept =
+            DVec3::select(parts.map(|part| part.is_none()).into(), self.velocity, DVec3::ZERO);
+        // A fall is not the controller's doing, so it uses up none of the top speed.
+        let room = self.limits.top_speed * self.limits.top_speed - kept.truncate().length_squared();
+        kept + shorten(asked, room.max(0.0).sqrt())
+    }
+}
+
+fn shorten(vector: DVec3, most: f64) -> DVec3 {
+    let length = vector.length();
+    if length > most { vector * (most / length) } else { vector }
+}
+
+/// The spin that brings the nearer end of a box onto its line of travel without overshooting,
+/// when the spin can change by `most_turn` in a tick.
+fn aligning_spin(angle: f64, travel: DVec2, most_turn: f64, dt: f64) -> f64 {
+    if travel.length() < REST_SPEED {
+        return 0.0;
+    }
+    let error = libm::remainder(libm::atan2(travel.y, travel.x) - angle, PI);
+    let at_once = error.abs() / dt;
+    let can_brake_from = (most_turn * (2.0 * at_once + 0.25 * most_turn)).sqrt() - 0.5 * most_turn;
+    at_once.min(can_brake_from).copysign(error)
+}

@@ -1,0 +1,272 @@
+//! Everything physical that outlives a tick.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::query::BodyIndex;
+use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
+use super::tree::{Bounds, Tree};
+use super::{Body, BodyId, Contributions, Hull, Pad, PadId, Wall, order};
+
+/// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct World(pub(super) Box<State>);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// In order of id.
+    pub bodies: Vec<Body>,
+    /// Shared between the copies of a world, since a circuit is large and seldom changes.
+    pub walls: Arc<Walls>,
+    /// In order of id.
+    pub pads: Vec<Pad>,
+    pub last_body: u32,
+    pub last_pad: u32,
+    pub hits: u64,
+    pub fallbacks: u64,
+    /// Whether a body has been removed since the last sweep.
+    pub removals: bool,
+    #[serde(skip)]
+    pub index: BodyIndex,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Walls {
+    pub list: Vec<Wall>,
+    #[serde(skip)]
+    tree: OnceLock<Tree>,
+}
+
+impl Walls {
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::new(self.list.iter().map(|w| Bounds::spanning(w.a, w.b))))
+    }
+}
+
+/// The parts of a body that a script sets. `None` leaves that part alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motion {
+    pub position: Option<DVec3>,
+    pub velocity: Option<DVec3>,
+    pub angle: Option<f64>,
+    pub spin: Option<f64>,
+    pub mass: Option<f64>,
+    pub hull: Option<Hull>,
+}
+
+impl World {
+    /// In creation order. Removed bodies stay until [`World::sweep_removed`].
+    pub fn bodies(&self) -> &[Body] {
+        &self.0.bodies
+    }
+
+    /// For anything but a body's position, angle, hull and removal, which have methods here.
+    pub fn body_mut(&mut self, index: usize) -> &mut Body {
+        &mut self.0.bodies[index]
+    }
+
+    /// As [`World::body_mut`], for all of them.
+    pub fn bodies_mut(&mut self) -> &mut [Body] {
+        &mut self.0.bodies
+    }
+
+    #[inline]
+    pub fn index_of(&self, id: BodyId) -> Option<usize> {
+        let bodies = self.bodies();
+        // Ids rise by at least one from each body to the next, and mostly by exactly one.
+        let latest = id.0.checked_sub(bodies.first()?.id.0)? as usize;
+        if bodies.get(latest).is_some_and(|body| body.id == id) {
+            return Some(latest);
+        }
+        let after = bodies.last()?.id.0.checked_sub(id.0)? as usize;
+        let earliest = (bodies.len() - 1).saturating_sub(after);
+        let range = bodies.get(earliest..bodies.len().min(latest + 1))?;
+        range.binary_search_by_key(&id, |body| body.id).ok().map(|found| earliest + found)
+    }
+
+    pub fn spawn(&mut self, body: Body) -> BodyId {
+        let id = self.reserve_id();
+        self.spawn_reserved(id, body);
+        id
+    }
+
+    /// The id for a body that must wait for the end of the step.
+    pub fn reserve_id(&mut self) -> BodyId {
+        self.0.last_body += 1;
+        BodyId(self.0.last_body)
+    }
+
+    /// Adds a body under a reserved id, and returns its index: the last, if ids are used in order.
+    pub fn spawn_reserved(&mut self, id: BodyId, mut body: Body) -> usize {
+        body.id = id;
+        body.position.z = body.position.z.max(0.0);
+        body.previous = body.pose();
+        self.0.removals |= body.removed;
+        let index = self.0.bodies.partition_point(|other| other.id < id);
+        if index == self.0.bodies.len() {
+            self.0.index.moved(index);
+        } else {
+            self.0.index.clear();
+        }
+        self.0.bodies.insert(index, body);
+        index
+    }
+
+    /// A script's `set`. Arriving on a pad this way is no `enter`, and any overlap it makes is
+    /// parted by the next step.
+    pub fn set_motion(&mut self, index: usize, motion: Motion) {
+        let body = &mut self.0.bodies[index];
+        if let Some(position) = motion.position.filter(|position| *position != body.position) {
+            body.position = position.with_z(position.z.max(0.0));
+            body.previous.position = body.position;
+            body.placed = true;
+        }
+        if let Some(velocity) = motion.velocity {
+            body.contributions.collision += velocity - body.velocity;
+            body.velocity = velocity;
+        }
+        if let Some(angle) = motion.angle.filter(|angle| *angle != body.angle) {
+            (body.angle, body.previous.angle) = (angle, angle);
+        }
+        body.spin = motion.spin.unwrap_or(body.spin);
+        body.mass = motion.mass.unwrap_or(body.mass);
+        body.hull = motion.hull.unwrap_or(body.hull);
+        if motion.position.is_some() || motion.hull.is_some() {
+            self.0.index.moved(index);
+        }
+    }
+
+    /// The body takes no further part, but stays readable until [`World::sweep_removed`].
+    pub fn remove(&mut self, index: usize) {
+        self.0.bodies[index].removed = true;
+        self.0.removals = true;
+    }
+
+    /// Clears the contributions and remembers each pose. `uniform` is left as it was.
+    pub fn begin_tick(&mut self) {
+        for body in &mut self.0.bodies {
+            body.contributions = Contributions::default();
+            body.turn = 0.0;
+            body.previous = body.pose();
+        }
+    }
+
+    /// Drops removed bodies and pads, keeping the order of the rest.
+    pub fn sweep_removed(&mut self) {
+        if std::mem::take(&mut self.0.removals) {
+            self.0.bodies.retain(|body| !body.removed);
+            self.0.index.clear();
+        }
+        self.0.pads.retain(|pad| !pad.removed);
+    }
+
+    pub fn walls(&self) -> &[Wall] {
+        &self.0.walls.list
+    }
+
+    /// Returns the wall's index.
+    pub fn add_wall(&mut self, wall: Wall) -> usize {
+        let index = self.walls().len();
+        self.replace_walls(index..index, [wall]);
+        index
+    }
+
+    /// Later walls move up or down to make room.
+    pub fn replace_walls(&mut self, range: Range<usize>, new: impl IntoIterator<Item = Wall>) {
+        let walls = Arc::make_mut(&mut self.0.walls);
+        walls.list.splice(range, new);
+        walls.tree.take();
+    }
+
+    /// In creation order. Removed pads stay until [`World::sweep_removed`].
+    pub fn pads(&self) -> &[Pad] {
+        &self.0.pads
+    }
+
+    pub fn pad_index_of(&self, id: PadId) -> Option<usize> {
+        self.0.pads.binary_search_by_key(&id, |pad| pad.id).ok()
+    }
+
+    /// A pad added during a step takes part from the next.
+    pub fn add_pad(&mut self, centre: DVec2, radius: f64) -> PadId {
+        self.0.last_pad += 1;
+        let id = PadId(self.0.last_pad);
+        self.0.pads.push(Pad { id, centre, radius, removed: false });
+        id
+    }
+
+    pub fn remove_pad(&mut self, index: usize) {
+        self.0.pads[index].removed = true;
+    }
+
+    /// Total kinetic energy. Immovable bodies are left out, as they are of the momentum.
+    pub fn energy(&self) -> f64 {
+        order::sum(self.movable().map(Body::energy))
+    }
+
+    pub fn momentum(&self) -> DVec3 {
+        let along = |axis| order::sum(self.movable().map(|body| body.mass * body.velocity[axis]));
+        DVec3::new(along(0), along(1), along(2))
+    }
+
+    fn movable(&self) -> impl Iterator<Item = &Body> {
+        self.bodies().iter().filter(|body| !body.removed && !body.immovable())
+    }
+
+    /// How many impacts there have been.
+    pub fn hits(&self) -> u64 {
+        self.0.hits
+    }
+
+    /// How often impacts have cascaded past the bound on work, and been settled inelastically.
+    pub fn fallbacks(&self) -> u64 {
+        self.0.fallbacks
+    }
+
+    /// Checks a world read from untrusted bytes for what the physics takes for granted.
+    pub fn validate(&self) -> Result<(), String> {
+        let state = &self.0;
+        let place = |point: DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
+        let sound_wall = |wall: &Wall| place(wall.a) && place(wall.b) && !wall.height.is_nan();
+        let sound_pad = |pad: &Pad| place(pad.centre) && is_size(pad.radius);
+        let checks = [
+            ("a body", state.bodies.iter().all(is_sound)),
+            ("a wall", self.walls().iter().all(sound_wall)),
+            ("a pad", state.pads.iter().all(sound_pad)),
+            ("a body's id", rising(state.bodies.iter().map(|body| body.id.0), state.last_body)),
+            ("a pad's id", rising(state.pads.iter().map(|pad| pad.id.0), state.last_pad)),
+            ("a count", state.hits.max(state.fallbacks) < u64::MAX / 2),
+        ];
+        match checks.iter().find(|(_, sound)| !sound) {
+            Some((what, _)) => Err(format!("{what} is out of range")),
+            None => Ok(()),
+        }
+    }
+}
+
+fn rising(ids: impl Iterator<Item = u32>, last: u32) -> bool {
+    last < u32::MAX / 2 && ids.chain([last + 1]).is_sorted_by(|a, b| a < b)
+}
+
+fn is_size(size: f64) -> bool {
+    size > 0.0 && size <= MAX_COORDINATE
+}
+
+fn is_sound(body: &Body) -> bool {
+    let within = |vector: DVec3, most: f64| vector.abs().cmple(DVec3::splat(most)).all();
+    let limits = body.limits;
+    within(body.position, MAX_COORDINATE)
+        && body.position.z >= 0.0
+        && within(body.velocity, MAX_SPEED)
+        && body.spin.abs() <= MAX_SPEED
+        && body.angle.is_finite()
+        && body.uniform.is_finite()
+        && body.mass > 0.0
+        && body.hull.size().into_iter().all(is_size)
+        && [limits.grip, limits.air_grip, limits.top_speed, limits.top_spin]
+            .iter()
+            .all(|l| *l >= 0.0)
+}
