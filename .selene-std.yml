@@ -1,0 +1,15 @@
+# The globals of a Carom script, for selene. Their members are checked by the Lua language
+# server, against assets/api.
+base: luau
+globals:
+  world:
+    any: true
+  input:
+    any: true
+  draw:
+    any: true
+  test:
+    any: true
+  require:
+    args:
+      - type: string

@@ -1,0 +1,110 @@
+---@meta
+-- Handles to bodies and pads. They compare with `==`, serve as table keys and may be stored.
+
+---@class Body
+---@field id integer Counts up from 1, and is never used twice.
+---@field name string?
+---@field x number
+---@field y number
+---@field z number The height of the centre above its resting level.
+---@field vx number
+---@field vy number
+---@field vz number
+---@field angle number Radians, anticlockwise from +x.
+---@field spin number Radians a second.
+---@field mass number `math.huge` for an immovable body.
+---@field hull "sphere"|"box"
+---@field radius number For a box, that of its bounding sphere.
+---@field length number
+---@field width number
+---@field height number
+---@field grounded boolean
+---@field valid boolean False once the body has been removed.
+---@field data table<any, any> Plain data about this body, shared between scripts.
+---@field color Color
+---@field sprite string?
+---@field grip number
+---@field air_grip number
+---@field top_speed number
+---@field top_spin number
+---@field controller string? The name of its controller.
+---@field fault string? Why its controller is switched off.
+local Body = {}
+
+---Adds an impulse, in N s. Applied at the point `x, y`, it also spins a box.
+---@param jx number
+---@param jy number
+---@param jz? number
+---@param x? number
+---@param y? number
+function Body:impulse(jx, jy, jz, x, y) end
+
+---Changes anything that `world.spawn` can give.
+---@param changes BodySpec
+function Body:set(changes) end
+
+---Removes the body. It stays readable until the tick ends.
+function Body:remove() end
+
+---The three parts of the body's change of velocity in this tick, in m/s.
+---@return Contributions
+function Body:contributions() end
+
+---@class Contributions
+---@field field Vector
+---@field controller Vector
+---@field collision Vector Impacts, the ground's support, and impulses from scripts.
+
+---@alias Vector { x: number, y: number, z: number }
+
+---A sphere gives `radius`; a box gives `length`, `width` and `height`.
+---@class BodySpec
+---@field name? string
+---@field x? number
+---@field y? number
+---@field z? number
+---@field vx? number
+---@field vy? number
+---@field vz? number
+---@field angle? number
+---@field spin? number
+---@field mass? number `math.huge` makes it immovable.
+---@field radius? number
+---@field length? number
+---@field width? number
+---@field height? number
+---@field color? Color
+---@field sprite? string A PNG in a `sprites` folder, without the extension.
+---@field data? table
+---@field controller? Reference|false
+---@field grip? number The most its controller can accelerate it on the ground. Default 12 m/s².
+---@field air_grip? number The same in the air. Default 0.
+---@field top_speed? number The speed past which its controller cannot push it.
+---@field top_spin? number The same for spin.
+---@field fields? Reference[] Fields that act on it besides the world's.
+---@field responses? Reference[] Default `{ "elastic" }`.
+---@field landing? Reference Its response to the ground. By default it does not bounce.
+
+---@class Pad
+---@field id integer
+---@field name string?
+---@field x number
+---@field y number
+---@field radius number
+---@field color Color
+---@field script string? The name of its script.
+---@field valid boolean False once the pad has been removed.
+---@field data table<any, any>
+local Pad = {}
+
+---Removes the pad.
+function Pad:remove() end
+
+---@class PadSpec
+---@field script? Reference
+---@field x? number
+---@field y? number
+---@field radius? number
+---@field name? string
+---@field color? Color
+---@field data? table

@@ -1,0 +1,70 @@
+---@meta
+-- What Luau's standard library has and Lua 5.3's lacks.
+
+---@param x number
+---@param min number
+---@param max number
+---@return number
+function math.clamp(x, min, max) end
+
+---@param x number
+---@return integer
+function math.round(x) end
+
+---@param x number
+---@return integer
+function math.sign(x) end
+
+---@param a number
+---@param b number
+---@param t number
+---@return number
+function math.lerp(a, b, t) end
+
+---@param y number
+---@param x number
+---@return number
+function math.atan2(y, x) end
+
+---Perlin noise, from about -1 to 1.
+---@param x number
+---@param y? number
+---@param z? number
+---@return number
+function math.noise(x, y, z) end
+
+---A shallow copy, which is not frozen.
+---@generic T: table
+---@param t T
+---@return T
+function table.clone(t) end
+
+---Makes a table, and all that it holds, read-only. Snapshots share frozen arrays of numbers.
+---@generic T: table
+---@param t T
+---@return T
+function table.freeze(t) end
+
+---@param t table
+---@return boolean
+function table.isfrozen(t) end
+
+---@generic V
+---@param count integer
+---@param value? V
+---@return V[]
+function table.create(count, value) end
+
+---@generic V
+---@param list V[]
+---@param value V
+---@return integer?
+function table.find(list, value) end
+
+---@param t table
+function table.clear(t) end
+
+---@param text string
+---@param separator? string
+---@return string[]
+function string.split(text, separator) end

@@ -1,0 +1,78 @@
+---@meta
+-- The table a script returns. Put `---@type Field` (or Scene, Rule, Controller, PadScript,
+-- Response) above it, and the editor knows the arguments of every hook.
+
+---One attachment of a script: its parameters, its owner, and any plain data the script stores.
+---It survives a reload and is saved in snapshots.
+---@class Self
+---@field body? Body|any The owner, for a script attached to a body.
+---@field pad? Pad|any The owner, for a pad's script.
+---@field [string] any
+
+---A script by name, `"gravity"`, or with parameter values, `{ "bounce", restitution = 0.8 }` or
+---`"bounce:restitution=0.8"`. `as = "moon"` gives this attachment's parameters their own names.
+---@alias Reference string|{ [1]: string, [string]: Value }
+
+---@alias Value number|boolean|string
+
+---`"#rrggbb"`, `"#rrggbbaa"`, or `{ r, g, b, a }` from 0 to 1 with `a` optional.
+---@alias Color string|number[]
+
+---@class Param
+---@field default Value
+---@field min? number The least that the tuning panel and `--set` accept.
+---@field max? number The most that they accept.
+---@field step? number The slider's increment.
+---@field unit? string
+---@field choices? Value[] The only values allowed.
+---@field about? string One line for the tuning panel.
+
+---Editors take a hook's `self` to be the script, so a script claims all that `Self` has.
+---@class Script: Self
+---@field about? string One line for `carom list` and the scene menu.
+---@field params? table<string, Value|Param> Read through `self`, tuned while the game runs.
+---@field keys? string[][] Rows of the on-screen key list: `{ { "+", "add a ball" } }`.
+---@field init? fun(self: Self) Fills a blank `self`. After a reload only new keys are taken.
+---@field reloaded? fun(self: Self) Called after the file has been saved and swapped in.
+---@field draw? fun(self: Self) Paints with `draw`, once a frame. Changes nothing.
+
+---@class Rule: Script
+---@field scenes? string[]|"*" The scenes this rule joins without being asked.
+---@field tick? fun(self: Self, dt: number) Called at the end of every tick.
+---@field key? fun(self: Self, name: string) Called for each key press: `"+"`, `"shift+p"`.
+
+---@class Scene: Rule
+---@field setup? fun(self: Self) Builds the world, at the start and on a restart.
+
+---@class Field: Script
+---@field uniform? fun(self: Self): number?, number?, number? The acceleration of every body.
+---@field at? fun(self: Self, body: Body, dt: number): number?, number?, number? That of one body.
+
+---@class Controller: Script
+---Returns the wanted vx, vy, vz and spin; a nil leaves that part alone.
+---@field update? fun(self: Self, body: Body, dt: number): number?, number?, number?, number?
+
+---@class PadScript: Script
+---@field enter? fun(self: Self, body: Body) A grounded body's centre has come over the pad.
+---@field stay? fun(self: Self, body: Body, dt: number) It has spent `dt` of this tick there.
+---@field leave? fun(self: Self, body: Body) It has rolled or flown off.
+
+---@class Response: Script
+---The law of the bounce: the impulse along the normal, and a friction coefficient. `false` lets
+---the two pass through each other.
+---@field impulse? fun(self: Self, hit: Hit): number|false, number?
+---The consequences, after the bounce. `other` is nil for a wall or the ground.
+---@field react? fun(self: Self, body: Body, other: Body?, hit: Hit)
+
+---@class Hit
+---@field kind "body"|"wall"|"ground"
+---@field speed number The closing speed along the normal, always positive.
+---@field mass number The pair's effective mass along the normal.
+---@field nx number The normal, which points toward `body`.
+---@field ny number
+---@field nz number
+---@field x number The point of contact.
+---@field y number
+---@field z number
+---@field time number The instant of the hit, in seconds since the start.
+---@field impulse number The impulse that was applied. Only in `react`.

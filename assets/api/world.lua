@@ -1,0 +1,121 @@
+---@meta
+-- Metres, seconds, kilograms and radians; x to the right, y up the screen, z off the ground.
+
+---@class World
+---@field time number Seconds since the scene started.
+---@field tick integer Ticks since the scene started.
+---@field dt number The length of a tick.
+---@field scene string The name of the scene.
+---@field finished string? The reason given to `world.finish`.
+---@field data table<any, any> Plain data shared between scripts, such as the score.
+---@field track Track? The circuit, if one is in use.
+world = {}
+
+---Makes a body.
+---@param spec BodySpec
+---@return Body
+function world.spawn(spec) end
+
+---Adds a field that acts on every body.
+---@param field Reference
+function world.add_field(field) end
+
+---Takes away a field added by `world.add_field`.
+---@param name string
+function world.remove_field(name) end
+
+---@param rule Reference
+function world.add_rule(rule) end
+
+---@param spec WallSpec
+function world.add_wall(spec) end
+
+---@param spec PadSpec
+---@return Pad
+function world.add_pad(spec) end
+
+---Lays a circuit's walls and sets `world.track`.
+---@param name string
+function world.use_track(name) end
+
+---Ends the game.
+---@param reason? string
+function world.finish(reason) end
+
+---Gives a parameter a live value, as the tuning panel does.
+---@param name string Such as `"gravity.strength"`.
+---@param value Value
+function world.set(name, value) end
+
+---The present value of a parameter.
+---@param name string
+---@return any
+function world.get(name) end
+
+---Every body, in creation order.
+---@return Body[]
+function world.bodies() end
+
+---Every pad, in creation order.
+---@return Pad[]
+function world.pads() end
+
+---Every wall, in creation order.
+---@return Wall[]
+function world.walls() end
+
+---@param name string
+---@return Body?
+function world.find(name) end
+
+---The bodies whose centres are within `radius` of a point, nearest first.
+---@param x number
+---@param y number
+---@param radius number
+---@return Body[]
+function world.near(x, y, radius) end
+
+---Whether a ball could be put here without touching a body or a wall.
+---@param x number
+---@param y number
+---@param radius number
+---@return boolean
+function world.is_free(x, y, radius) end
+
+---The first thing along a ray, or nil if there is nothing within `range`.
+---@param x number
+---@param y number
+---@param angle number
+---@param range number
+---@param options? RayOptions
+---@return number? distance
+---@return Body? body Nil for a wall.
+---@return number nx The normal of what was hit.
+---@return number ny
+function world.raycast(x, y, angle, range, options) end
+
+---The kinetic energy of all movable bodies, in joules.
+---@return number
+function world.energy() end
+
+---@class RayOptions
+---@field radius? number Sweeps a ball of this radius instead of a point.
+---@field ignore? Body
+---@field walls? boolean False to pass through walls.
+---@field bodies? boolean False to pass through bodies.
+
+---@class WallSpec
+---@field x1 number
+---@field y1 number
+---@field x2 number
+---@field y2 number
+---@field height? number A body higher than this clears it. Endless by default.
+---@field color? Color
+---@field responses? Reference[]
+
+---@class Wall
+---@field x1 number
+---@field y1 number
+---@field x2 number
+---@field y2 number
+---@field height number
