@@ -1,0 +1,19 @@
+-- `world.finish` stops the game, and its reason is shown on screen and in reports.
+
+---@type Response
+local game_over = {
+  about = "Ends the game when hit",
+  params = {
+    reason = "crashed",
+    trigger = { default = 0, min = 0, max = 100, unit = "m/s", about = "The hit that ends it" },
+    by = { default = "", about = "The name of the only body that counts, if any" },
+  },
+}
+
+function game_over.react(self, _body, other, hit)
+  if hit.speed >= self.trigger and (self.by == "" or (other and other.name == self.by)) then
+    world.finish(self.reason)
+  end
+end
+
+return game_over
