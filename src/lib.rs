@@ -3,4 +3,5 @@
 //! The modules are layers. Each imports only those listed after it; see `docs/architecture.md`.
 
 mod physics;
+mod render;
 mod world;

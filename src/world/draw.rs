@@ -33,6 +33,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub fn new(min: DVec2, size: DVec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    pub fn centred(centre: DVec2, size: DVec2) -> Self {
+        Self::new(centre - size / 2.0, size)
+    }
+
+    /// The rectangle with these opposite corners.
+    pub fn between(a: DVec2, b: DVec2) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
     /// The smallest rectangle that holds all of `points`, if there are any.
     pub fn around(points: impl IntoIterator<Item = DVec2>) -> Option<Self> {
         let each = points.into_iter().map(|point| Self { min: point, max: point });
@@ -87,6 +100,24 @@ pub struct TextStyle {
     pub align: Align,
     pub bold: bool,
     pub mono: bool,
+}
+
+impl TextStyle {
+    pub const fn new(size: f32) -> Self {
+        Self { size, align: Align::Left, bold: false, mono: false }
+    }
+
+    pub const fn bold(self) -> Self {
+        Self { bold: true, ..self }
+    }
+
+    pub const fn mono(self) -> Self {
+        Self { mono: true, ..self }
+    }
+
+    pub const fn align(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
 }
 
 /// Coordinates and sizes are finite and in the layer's unit; a `width` is in logical pixels.

@@ -1,0 +1,183 @@
+//! A buffer of pixels, and the anti-aliased shapes that can be drawn on it.
+
+use glam::DVec2;
+
+use super::outline::Outline;
+use super::pixel::{self, Area, OPAQUE, Point};
+use super::raster::Raster;
+use super::text::Glyphs;
+use crate::world::Color;
+use crate::world::draw::Bounds;
+
+/// A pixel on an edge costs about as much as this many inside a shape.
+const EDGE_COST: u64 = 16;
+/// The length of an arrow's head, in widths of its shaft and then in logical pixels more.
+const ARROW_HEAD: (f64, f64) = (2.5, 4.0);
+
+/// A picture. Positions and sizes are in logical pixels from the top left, and may lie outside it.
+pub struct Canvas {
+    pixels: Vec<u32>,
+    size: Point,
+    /// Pixels to a logical pixel.
+    scale: f64,
+    pub(super) clip: Area,
+    /// How many more pixels may be painted; see [`Canvas::rationed`].
+    allowance: u64,
+    raster: Raster,
+    pub(super) glyphs: Glyphs,
+}
+
+impl Canvas {
+    /// A black canvas with one pixel to a logical pixel.
+    pub fn new(width: u32, height: u32) -> Self {
+        let mut canvas = Self {
+            pixels: Vec::new(),
+            size: Point::ZERO,
+            scale: 1.0,
+            clip: Area { min: Point::ZERO, max: Point::ZERO },
+            allowance: u64::MAX,
+            raster: Raster::default(),
+            glyphs: Glyphs::default(),
+        };
+        canvas.resize(width, height, 1.0);
+        canvas
+    }
+
+    /// Sets the size in pixels, and how many of them make a logical pixel.
+    pub fn resize(&mut self, width: u32, height: u32, scale: f64) {
+        self.size = Point::new(width.max(1) as i32, height.max(1) as i32);
+        self.scale = scale;
+        self.clip = Area { min: Point::ZERO, max: self.size };
+        self.pixels.resize(self.clip.width() * self.clip.height(), 0);
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.size.x as u32
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.size.y as u32
+    }
+
+    /// The size in logical pixels.
+    pub fn size(&self) -> DVec2 {
+        self.size.as_dvec2() / self.scale
+    }
+
+    pub fn scale(&self) -> f64 {
+        self.scale
+    }
+
+    /// Rows from the top, each pixel `0x00RRGGBB`.
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    pub fn clear(&mut self, color: Color) {
+        self.pixels.fill(pixel::pack(color));
+    }
+
+    /// Fills the outline that `build` puts together.
+    pub fn fill(&mut self, color: Color, build: impl FnOnce(&mut Outline)) {
+        let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
+        self.shade(build, |run, _, coverage| {
+            pixel::blend_run(run, over, coverage * opacity / OPAQUE);
+        });
+    }
+
+    pub fn circle(&mut self, centre: DVec2, radius: f64, color: Color) {
+        self.fill(color, |outline| outline.disc(centre, radius));
+    }
+
+    pub fn ring(&mut self, centre: DVec2, radius: f64, width: f64, color: Color) {
+        self.fill(color, |outline| outline.ring(centre, radius, width));
+    }
+
+    pub fn rect(&mut self, bounds: Bounds, corner: f64, color: Color) {
+        self.fill(color, |outline| outline.rect(bounds, corner));
+    }
+
+    pub fn polygon(&mut self, points: impl IntoIterator<Item = DVec2>, color: Color) {
+        self.fill(color, |outline| outline.polygon(points));
+    }
+
+    pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, color: Color) {
+        self.path([from, to], width, color);
+    }
+
+    pub fn path(&mut self, points: impl IntoIterator<Item = DVec2>, width: f64, color: Color) {
+        self.fill(color, |outline| outline.stroke(points, width));
+    }
+
+    pub fn arrow(&mut self, from: DVec2, to: DVec2, width: f64, color: Color) {
+        let Some(along) = (to - from).try_normalize() else { return };
+        let head = (width * ARROW_HEAD.0 + ARROW_HEAD.1).min(from.distance(to));
+        let (neck, barb) = (to - along * head, along.perp() * head / 2.0);
+        self.fill(color, |outline| {
+            outline.stroke([from, neck], width);
+            outline.polygon([neck + barb, neck - barb, to]);
+        });
+    }
+
+    /// Runs `draw` with everything outside `bounds` protected.
+    pub fn clipped<T>(&mut self, bounds: Bounds, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.clip;
+        let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
+        self.clip = whole.within(min, max);
+        let result = draw(self);
+        self.clip = whole;
+        result
+    }
+
+    /// Runs `draw`, but ignores all it does after it has painted the canvas `coats` times over.
+    /// A script can ask for a million full-screen shapes, and the window must still answer.
+    pub(super) fn rationed(&mut self, coats: u64, draw: impl FnOnce(&mut Self)) {
+        self.allowance = coats * self.pixels.len() as u64;
+        draw(self);
+        self.allowance = u64::MAX;
+    }
+
+    /// Takes `pixels` from the allowance, and says whether any was left.
+    #[inline]
+    pub(super) fn spend(&mut self, pixels: u64) -> bool {
+        self.allowance = self.allowance.saturating_sub(pixels);
+        self.allowance > 0
+    }
+
+    /// Calls `paint(pixels, position of the first, coverage)` for each run inside an outline.
+    pub(super) fn shade(
+        &mut self,
+        build: impl FnOnce(&mut Outline),
+        mut paint: impl FnMut(&mut [u32], Point, u32),
+    ) {
+        build(&mut Outline { raster: &mut self.raster, clip: self.clip, scale: self.scale });
+        if !self.spend(self.raster.cost() * EDGE_COST) {
+            return self.raster.discard();
+        }
+        let (width, right, mut painted) = (self.size.x as usize, self.clip.max.x as usize, 0);
+        self.raster.fill(|y, columns, coverage| {
+            // Rounding can leave a trace of coverage beyond an edge that lies on the clip's side.
+            let columns = y * width + columns.start..y * width + columns.end.min(right);
+            let at = Point::new((columns.start - y * width) as i32, y as i32);
+            if let Some(run) = self.pixels.get_mut(columns) {
+                painted += run.len() as u64;
+                paint(run, at, coverage);
+            }
+        });
+        self.spend(painted);
+    }
+
+    /// Calls `paint(pixels, position of the first)` for each row of `area`, which is clipped.
+    #[inline]
+    pub(super) fn each_row(&mut self, area: Area, mut paint: impl FnMut(&mut [u32], Point)) {
+        if area.width() == 0 || !self.spend((area.width() * area.height()) as u64) {
+            return;
+        }
+        for y in area.min.y..area.max.y {
+            let start = y as usize * self.size.x as usize + area.min.x as usize;
+            paint(&mut self.pixels[start..start + area.width()], Point::new(area.min.x, y));
+        }
+    }
+}

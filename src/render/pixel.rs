@@ -1,0 +1,133 @@
+//! Pixels as `0x00RRGGBB`, the arithmetic on them, and rectangles of them.
+
+use std::ops::{Add, Sub};
+
+use glam::DVec2;
+
+use crate::world::Color;
+
+/// Full coverage or opacity. It is 256, not 255, so that weighing is a shift.
+pub(super) const OPAQUE: u32 = 256;
+
+const RED_AND_BLUE: u32 = 0x00ff_00ff;
+const GREEN: u32 = 0x0000_ff00;
+
+pub(super) fn pack(color: Color) -> u32 {
+    u32::from_be_bytes([0, color.r, color.g, color.b])
+}
+
+pub(super) fn channels(pixel: u32) -> [u8; 3] {
+    let [_, r, g, b] = pixel.to_be_bytes();
+    [r, g, b]
+}
+
+/// Takes an opacity from 0..=255 to 0..=`OPAQUE`.
+#[inline]
+pub(super) fn opacity(alpha: u8) -> u32 {
+    u32::from(alpha) + u32::from(alpha >> 7)
+}
+
+/// `a * weight_a + b * weight_b`, for weights that sum to at most `OPAQUE`.
+#[inline]
+pub(super) fn weigh(a: u32, weight_a: u32, b: u32, weight_b: u32) -> u32 {
+    let red_and_blue = (a & RED_AND_BLUE) * weight_a + (b & RED_AND_BLUE) * weight_b;
+    let green = (a & GREEN) * weight_a + (b & GREEN) * weight_b;
+    (red_and_blue >> 8 & RED_AND_BLUE) | (green >> 8 & GREEN)
+}
+
+#[inline]
+pub(super) fn blend(under: u32, over: u32, opacity: u32) -> u32 {
+    weigh(under, OPAQUE - opacity, over, opacity)
+}
+
+#[inline]
+pub(super) fn blend_run(run: &mut [u32], over: u32, opacity: u32) {
+    match run {
+        [pixel] => *pixel = blend(*pixel, over, opacity),
+        _ if opacity == OPAQUE => run.fill(over),
+        _ => run.iter_mut().for_each(|pixel| *pixel = blend(*pixel, over, opacity)),
+    }
+}
+
+/// The position of a pixel, which may lie outside the canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const ZERO: Self = Self::new(0, 0);
+    /// Beyond any canvas, and small enough that sums of points cannot overflow.
+    const FAR: f64 = (1 << 24) as f64;
+
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The pixel that holds `at`.
+    #[inline]
+    pub fn floor(at: DVec2) -> Self {
+        // Casts round toward zero, and are much quicker than `floor` without SSE4.
+        let floor =
+            |at: f64| (at.clamp(-Self::FAR, Self::FAR) + Self::FAR) as i32 - Self::FAR as i32;
+        Self::new(floor(at.x), floor(at.y))
+    }
+
+    #[inline]
+    pub fn round(at: DVec2) -> Self {
+        Self::floor(at + 0.5)
+    }
+
+    pub fn as_dvec2(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.y.into())
+    }
+
+    #[inline]
+    fn clamp(self, min: Self, max: Self) -> Self {
+        Self::new(self.x.max(min.x).min(max.x), self.y.max(min.y).min(max.y))
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// Whole pixels from `min` up to, but not including, `max`. Never inside out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Area {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Area {
+    /// The part of this area that a rectangle touches.
+    pub fn touched_by(self, min: DVec2, max: DVec2) -> Self {
+        self.within(Point::floor(min), Point::floor(max + 1.0))
+    }
+
+    pub fn within(self, min: Point, max: Point) -> Self {
+        let min = min.clamp(self.min, self.max);
+        Self { min, max: max.clamp(min, self.max) }
+    }
+
+    pub fn width(self) -> usize {
+        (self.max.x - self.min.x) as usize
+    }
+
+    pub fn height(self) -> usize {
+        (self.max.y - self.min.y) as usize
+    }
+}

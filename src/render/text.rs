@@ -1,0 +1,151 @@
+//! Text, in the three built-in fonts.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use fontdue::{Font, FontSettings};
+use glam::DVec2;
+
+use super::Canvas;
+use super::pixel::{self, OPAQUE, Point};
+use crate::world::Color;
+use crate::world::draw::{Align, TextStyle};
+
+/// The distance between lines, in text sizes.
+pub const LINE_HEIGHT: f64 = 1.35;
+/// How far the baseline lies below the middle of a capital letter, in text sizes.
+const BASELINE: f64 = 0.365;
+/// Larger text is drawn at this many pixels.
+const LARGEST: f64 = 600.0;
+/// Sizes are rounded to this fraction of a pixel, so that growing text reuses its glyphs.
+const SIZE_STEP: f64 = 0.5;
+/// The cache is emptied when its glyphs hold this many pixels.
+const CACHE_PIXELS: usize = 8 << 20;
+/// Making a glyph costs about as much as painting it this many times.
+const RASTER_COST: usize = 8;
+
+static FONTS: [LazyLock<Font>; 3] = [
+    LazyLock::new(|| load(include_bytes!("../../assets/fonts/Inter-Medium.otf"))),
+    LazyLock::new(|| load(include_bytes!("../../assets/fonts/Inter-Bold.otf"))),
+    LazyLock::new(|| load(include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"))),
+];
+
+fn load(bytes: &[u8]) -> Font {
+    Font::from_bytes(bytes, FontSettings::default()).expect("the built-in fonts are valid")
+}
+
+/// A font at one size.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Face {
+    font: u8,
+    steps: u16,
+}
+
+impl Face {
+    fn new(style: TextStyle, scale: f64) -> Self {
+        let font = if style.mono { 2 } else { u8::from(style.bold) };
+        let pixels = (f64::from(style.size) * scale).clamp(1.0, LARGEST);
+        Self { font, steps: (pixels / SIZE_STEP).round() as u16 }
+    }
+
+    fn pixels(self) -> f64 {
+        f64::from(self.steps) * SIZE_STEP
+    }
+
+    fn font(self) -> &'static Font {
+        &FONTS[usize::from(self.font)]
+    }
+
+    fn advance(self, letter: char) -> f64 {
+        f64::from(self.font().metrics(visible(letter), self.pixels() as f32).advance_width)
+    }
+
+    fn width(self, line: &str) -> f64 {
+        line.chars().map(|letter| self.advance(letter)).sum()
+    }
+}
+
+fn visible(letter: char) -> char {
+    if letter.is_control() { ' ' } else { letter }
+}
+
+struct Glyph {
+    /// From the pen to the top left.
+    offset: Point,
+    size: Point,
+    advance: f64,
+    coverage: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(super) struct Glyphs {
+    cache: HashMap<(Face, char), Arc<Glyph>>,
+    pixels: usize,
+}
+
+impl Canvas {
+    /// Writes `text`, one line for each of its lines; `at.y` is the middle of the first.
+    pub fn text(&mut self, at: DVec2, text: &str, style: TextStyle, color: Color) {
+        let face = Face::new(style, self.scale());
+        let mut pen = at * self.scale() + DVec2::Y * face.pixels() * BASELINE;
+        let rows = f64::from(self.clip.min.y)..f64::from(self.clip.max.y) + face.pixels() * 2.0;
+        for line in text.lines() {
+            if rows.contains(&(pen.y + face.pixels())) {
+                let indent = match style.align {
+                    Align::Left => 0.0,
+                    Align::Center => face.width(line) / 2.0,
+                    Align::Right => face.width(line),
+                };
+                self.write_line(pen - DVec2::X * indent, line, face, color);
+            }
+            pen.y += face.pixels() * LINE_HEIGHT;
+        }
+    }
+
+    /// The width of one line of text, in logical pixels.
+    pub fn text_width(&self, line: &str, style: TextStyle) -> f64 {
+        Face::new(style, self.scale()).width(line) / self.scale()
+    }
+
+    fn write_line(&mut self, mut pen: DVec2, line: &str, face: Face, color: Color) {
+        let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
+        for letter in line.chars() {
+            if pen.x >= f64::from(self.clip.max.x) || !self.spend(1) {
+                return;
+            }
+            if pen.x + face.pixels() * 2.0 < f64::from(self.clip.min.x) {
+                pen.x += face.advance(letter);
+                continue;
+            }
+            let glyph = self.glyph(face, visible(letter));
+            let corner = Point::round(pen) + glyph.offset;
+            self.each_row(self.clip.within(corner, corner + glyph.size), |row, at| {
+                let start = (at.y - corner.y) * glyph.size.x + at.x - corner.x;
+                for (pixel, &coverage) in row.iter_mut().zip(&glyph.coverage[start as usize..]) {
+                    *pixel =
+                        pixel::blend(*pixel, over, pixel::opacity(coverage) * opacity / OPAQUE);
+                }
+            });
+            pen.x += glyph.advance;
+        }
+    }
+
+    fn glyph(&mut self, face: Face, letter: char) -> Arc<Glyph> {
+        if let Some(glyph) = self.glyphs.cache.get(&(face, letter)) {
+            return Arc::clone(glyph);
+        }
+        let (metrics, coverage) = face.font().rasterize(letter, face.pixels() as f32);
+        let weight = coverage.len() + size_of::<Glyph>();
+        self.spend((weight * RASTER_COST) as u64);
+        if self.glyphs.pixels > CACHE_PIXELS {
+            self.glyphs = Glyphs::default();
+        }
+        let size = Point::new(metrics.width as i32, metrics.height as i32);
+        let offset = Point::new(metrics.xmin, -metrics.ymin - size.y);
+        let advance = f64::from(metrics.advance_width);
+        let glyph = Arc::new(Glyph { offset, size, advance, coverage });
+        self.glyphs.pixels += weight;
+        self.glyphs.cache.insert((face, letter), Arc::clone(&glyph));
+        glyph
+    }
+}
