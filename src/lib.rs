@@ -5,3 +5,4 @@
 mod physics;
 mod render;
 mod world;
+mod track;
