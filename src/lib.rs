@@ -4,5 +4,6 @@
 
 mod physics;
 mod render;
+mod watch;
 mod world;
 mod track;

@@ -1,0 +1,40 @@
+//! The scripts and tracks that the binary carries.
+
+use super::file::{Format, is_litter};
+use crate::world::{Source, Sources};
+use include_dir::{Dir, include_dir};
+use std::sync::{Arc, LazyLock};
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+static TRACKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/tracks");
+
+pub fn sources() -> Sources {
+    static SOURCES: LazyLock<Sources> = LazyLock::new(|| {
+        let mut found = Vec::new();
+        for (folder, format) in Format::folders() {
+            let tracks = (format == Format::Track).then_some(&TRACKS);
+            if let Some(dir) = tracks.or_else(|| SCRIPTS.get_dir(folder)) {
+                gather(dir, folder, format, &mut found);
+            }
+        }
+        found.into_iter().collect()
+    });
+    SOURCES.clone()
+}
+
+fn gather(dir: &Dir, folder: &str, format: Format, found: &mut Vec<Arc<Source>>) {
+    for entry in dir.entries() {
+        let name = entry.path().file_name().unwrap_or_default().to_string_lossy();
+        if is_litter(&name) {
+            continue;
+        }
+        let path = format!("{folder}/{name}");
+        if let Some(inner) = entry.as_dir() {
+            gather(inner, &path, format, found);
+        } else if let (Some(file), Some(_)) = (entry.as_file(), format.stem(&name)) {
+            let origin = format!("(built in)/{path}");
+            let content = format.decode(file.contents());
+            found.push(Arc::new(Source { path, origin, content, below: None }));
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Reading one file: which files count, how large they may be, and whether one looks complete.
+
+use crate::world::{Content, Kind, limits, text};
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+/// Room for the longest track allowed, with every digit written out, as UTF-16.
+const TRACK_BYTES: usize = 128 << 20;
+const SPRITE_BYTES: usize = 16 << 20;
+
+/// The sorts of file that a mod can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Script,
+    Track,
+    Sprite,
+}
+
+impl Format {
+    /// The folders of a mod, and what each holds.
+    pub fn folders() -> impl Iterator<Item = (&'static str, Self)> {
+        let others = [("tests", Self::Script), ("tracks", Self::Track), ("sprites", Self::Sprite)];
+        Kind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Script => "lua",
+            Self::Track => "csv",
+            Self::Sprite => "png",
+        }
+    }
+
+    /// `name` without its ending, if that is this format's in any letter case.
+    pub fn stem(self, name: &str) -> Option<&str> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        extension.eq_ignore_ascii_case(self.extension()).then_some(stem)
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Content {
+        match self {
+            Self::Script | Self::Track => Content::Text(text::decode(bytes)),
+            Self::Sprite => Content::Bytes(bytes.to_vec()),
+        }
+    }
+
+    /// The content of the file at `path`. One that is too large is refused by its size alone.
+    pub fn read(self, path: &Path) -> io::Result<Content> {
+        let (noun, limit) = match self {
+            Self::Script => ("script", limits::SCRIPT_BYTES as u64),
+            Self::Track => ("track", TRACK_BYTES as u64),
+            Self::Sprite => ("sprite", SPRITE_BYTES as u64),
+        };
+        let too_large = || {
+            let why =
+                format!("the file is larger than {} MiB, the limit for a {noun}", limit >> 20);
+            Ok(Content::Unreadable(why))
+        };
+        let file = File::open(path)?;
+        if file.metadata()?.len() > limit {
+            return too_large();
+        }
+        // A pipe has no size, and a file can grow while it is read.
+        let mut bytes = Vec::new();
+        if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            return too_large();
+        }
+        Ok(self.decode(&bytes))
+    }
+
+    /// Whether `content` has the look of a save that is still under way. This is a guess, which
+    /// only ever delays a reload.
+    pub fn looks_unfinished(self, content: &Content) -> bool {
+        const END_OF_PNG: &[u8] = b"IEND\xae\x42\x60\x82";
+        match content {
+            Content::Text(text) if self == Self::Script => !ends_in_return(text),
+            Content::Text(_) => is_blank(content),
+            Content::Bytes(bytes) => !bytes.ends_with(END_OF_PNG),
+            Content::Unreadable(_) => true,
+        }
+    }
+}
+
+/// Whether a file or folder of this name is hidden, or an editor's lock, swap or backup file.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with(['.', '#', '~']) || name.ends_with('~')
+}
+
+pub fn is_blank(content: &Content) -> bool {
+    match content {
+        Content::Text(text) => text.chars().all(|c| c.is_whitespace() || c == '\0'),
+        Content::Bytes(bytes) => bytes.is_empty(),
+        Content::Unreadable(_) => false,
+    }
+}
+
+/// Whether the last statement at the script's left margin is a `return` with its braces closed.
+fn ends_in_return(script: &str) -> bool {
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with("--");
+    let code: Vec<&str> = script.lines().filter(is_code).collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let margin = code.iter().map(|line| indent(line)).min();
+    let starts_statement =
+        |line: &&str| Some(indent(line)) == margin && !line.trim_start().starts_with(['}', ')']);
+    let Some(last) = code.iter().rposition(starts_statement) else { return false };
+    let count = |brace| code[last..].iter().flat_map(|line| line.matches(brace)).count();
+    code[last].contains("return") && count('{') == count('}')
+}
+
+/// What the file system says of a file. While this stays the same, so does the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    size: u64,
+    changed: SystemTime,
+    inode: u64,
+}
+
+impl Stamp {
+    /// `None` for a file changed so lately that a coarse clock might give its next change the
+    /// same time.
+    pub fn of(metadata: &Metadata) -> Option<Self> {
+        const COARSEST_CLOCK: Duration = Duration::from_secs(3);
+        let (changed, inode) = identity(metadata)?;
+        (changed.elapsed().ok()? > COARSEST_CLOCK).then_some(Self {
+            size: metadata.len(),
+            changed,
+            inode,
+        })
+    }
+}
+
+/// Unlike the time of modification, the time of change cannot be put back by `cp -p` or `tar`.
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> Option<(SystemTime, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    let changed = Duration::from_secs(metadata.ctime().try_into().ok()?);
+    Some((SystemTime::UNIX_EPOCH.checked_add(changed)?, metadata.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> Option<(SystemTime, u64)> {
+    Some((metadata.modified().ok()?, 0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_cut_at_any_line_looks_unfinished() {
+        let named = "local f = {\n  a = 1,\n}\n\nfunction f.at()\n  return 0\nend\n\nreturn f\n";
+        let inline = "return {\n  at = function()\n    return {}\n  end,\n}\n";
+        for script in [named, inline] {
+            assert!(ends_in_return(script));
+            assert!(ends_in_return(&format!("{script}\n-- the end\n")));
+            for (cut, _) in script.trim_end().match_indices('\n') {
+                assert!(!ends_in_return(&script[..cut]), "{}", &script[..cut]);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The lookup: which file, of all the folders in use, stands at each path.
+
+use super::file::{Format, is_blank};
+use super::survey::{Reading, Readings, Survey};
+use super::{Error, built_in, kept};
+use crate::world::text::printable;
+use crate::world::{Content, Param, Source, Sources};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Used when it holds `scenes/`, as it does in a checkout of the game.
+const LOCAL_SCRIPTS: &str = "scripts";
+
+/// What the command line can name by a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Scene,
+    Controller,
+    Track,
+}
+
+impl Kind {
+    fn home(self) -> (&'static str, Format) {
+        match self {
+            Self::Scene => ("scenes", Format::Script),
+            Self::Controller => ("controllers", Format::Script),
+            Self::Track => ("tracks", Format::Track),
+        }
+    }
+}
+
+/// The files of a game, in layers: the built-in ones, `./scripts`, each mod in the order given,
+/// then files named by path. A later layer replaces a file by having its path.
+#[derive(Clone, Debug)]
+pub struct Library {
+    base: Sources,
+    /// `./scripts` if it is in use, then the mods.
+    folders: Vec<PathBuf>,
+    first_mod: usize,
+    mounts: Vec<Mount>,
+    readings: Readings,
+    sources: Sources,
+}
+
+/// A file from anywhere on the disk, given a path inside the script folders.
+#[derive(Clone, Debug)]
+struct Mount {
+    path: String,
+    location: PathBuf,
+    format: Format,
+}
+
+impl Library {
+    /// The lookup for a game with these `--mod` folders.
+    pub fn open(mods: &[PathBuf]) -> Result<Self, Error> {
+        let local = Path::new(LOCAL_SCRIPTS);
+        let is_a_mod = mods.iter().any(|folder| same_file(folder, local));
+        let local = (local.join("scenes").is_dir() && !is_a_mod).then(|| local.to_owned());
+        Self::layered(built_in::sources(), local, mods)
+    }
+
+    /// The files that the binary carries, and no others.
+    pub fn built_in() -> Self {
+        Self::bare(built_in::sources())
+    }
+
+    /// `mods` laid over `base`, which takes the place of all that is built in.
+    pub fn over(base: Sources, mods: &[PathBuf]) -> Result<Self, Error> {
+        Self::layered(base, None, mods)
+    }
+
+    fn bare(base: Sources) -> Self {
+        let (folders, mounts, readings) = Default::default();
+        Self { sources: base.clone(), base, folders, first_mod: 0, mounts, readings }
+    }
+
+    fn layered(base: Sources, local: Option<PathBuf>, mods: &[PathBuf]) -> Result<Self, Error> {
+        let mut library = Self::bare(base);
+        library.folders.extend(local);
+        library.first_mod = library.folders.len();
+        for folder in mods {
+            let unusable = |error| Error::at(folder, format!("not a usable mod folder: {error}"));
+            fs::read_dir(folder).map_err(unusable)?;
+            library.folders.retain(|earlier| !same_file(earlier, folder));
+            library.folders.push(folder.clone());
+        }
+        library.adopt(library.survey(&Readings::new()).readings);
+        Ok(library)
+    }
+
+    pub fn sources(&self) -> Sources {
+        self.sources.clone()
+    }
+
+    /// The name by which a game knows `argument`, which is a name already or the path of a file.
+    /// Such a file joins the library, and is watched with it.
+    pub fn resolve(&mut self, kind: Kind, argument: &str) -> Result<String, Error> {
+        let (folder, format) = kind.home();
+        let path_of = |name: &str| format!("{folder}/{name}.{}", format.extension());
+        let location = Path::new(argument);
+        let like_a_path =
+            format.stem(argument).is_some() || argument.contains(std::path::is_separator);
+        let known = self.sources.get(&path_of(argument)).is_some();
+        if known || !(like_a_path || location.is_file()) {
+            return Ok(argument.to_owned());
+        }
+        let content = read_named(location, format)?;
+        let stem = location.file_stem().unwrap_or_default().to_string_lossy();
+        let mut name = stem.to_string();
+        // A scene keeps its name, by which rules join it. Of the others, several may be in use
+        // together, so none may hide another.
+        for number in 2.. {
+            match self.winner(&path_of(&name)) {
+                Some(winner) if same_file(winner, location) => return Ok(name),
+                _ if kind == Kind::Scene || self.sources.get(&path_of(&name)).is_none() => break,
+                _ => name = format!("{stem}-{number}"),
+            }
+        }
+        self.mount(Mount { path: path_of(&name), location: location.to_owned(), format }, content);
+        Ok(name)
+    }
+
+    fn mount(&mut self, mount: Mount, content: Content) {
+        let Mount { path, location, format } = mount.clone();
+        let reading = Reading { location, format, content: Arc::new(content), stamp: None };
+        self.sources.stack(source_of(&path, &reading));
+        self.readings.insert((self.folders.len() + self.mounts.len(), path), reading);
+        self.mounts.push(mount);
+    }
+
+    /// Where on the disk the file at `path` comes from.
+    fn winner(&self, path: &str) -> Option<&Path> {
+        let (_, reading) = self.readings.iter().rev().find(|((_, other), _)| other == path)?;
+        Some(&reading.location)
+    }
+
+    /// The places that are searched, strongest first.
+    pub fn places(&self) -> Vec<String> {
+        let folders = self.folders.iter().rev().map(|folder| folder.display().to_string());
+        folders.chain(["(built in)".to_owned()]).collect()
+    }
+
+    /// One line that names the folders in use, and any file of kept values.
+    pub fn describe(&self) -> String {
+        let mut places = self.places();
+        for (layer, place) in (0..self.folders.len()).rev().zip(&mut places) {
+            if !self.readings.keys().any(|(other, _)| *other == layer) {
+                place.push_str(" (which has no scripts in fields/, scenes/ or the like)");
+            }
+        }
+        let mut line = format!("scripts: {}", places.join(", then "));
+        for file in kept::files(self.mods()).iter().filter(|file| file.is_file()) {
+            line.push_str(&format!("; kept values: {}", file.display()));
+        }
+        printable(&line).into_owned()
+    }
+
+    /// The paths that the mods supply, in order.
+    pub fn mod_files(&self) -> Vec<String> {
+        let mods = self.first_mod..self.folders.len();
+        let supplied = self.readings.keys().filter(|(layer, _)| mods.contains(layer));
+        let paths: std::collections::BTreeSet<_> = supplied.map(|(_, path)| path).collect();
+        paths.into_iter().cloned().collect()
+    }
+
+    /// The values kept from the tuning panel, weakest first.
+    pub fn kept_values(&self) -> Result<Vec<(String, Param)>, Error> {
+        let files = kept::files(self.mods());
+        let values: Result<Vec<_>, _> = files.iter().map(|file| kept::read(file)).collect();
+        Ok(values?.concat())
+    }
+
+    /// Where the tuning panel keeps values: in the strongest mod.
+    pub fn kept_file(&self) -> PathBuf {
+        kept::files(self.mods()).pop().unwrap_or_default()
+    }
+
+    fn mods(&self) -> &[PathBuf] {
+        &self.folders[self.first_mod..]
+    }
+
+    pub(super) fn readings(&self) -> &Readings {
+        &self.readings
+    }
+
+    /// Looks at the disk as it is now.
+    pub(super) fn survey<'a>(&self, earlier: &'a Readings) -> Survey<'a> {
+        let mut survey = Survey::after(earlier);
+        for (layer, folder) in self.folders.iter().enumerate() {
+            survey.add_root(layer, folder);
+        }
+        for (layer, mount) in (self.folders.len()..).zip(&self.mounts) {
+            survey.add_file(layer, &mount.path, &mount.location, mount.format);
+            // One that is gone, or was a pipe, stays as it was: the player asked for it by name.
+            let key = (layer, mount.path.clone());
+            if let Some(last) = self.readings.get(&key) {
+                survey.readings.entry(key).or_insert_with(|| last.clone());
+            }
+        }
+        survey
+    }
+
+    pub(super) fn adopt(&mut self, readings: Readings) {
+        let mut stacked = self.base.clone();
+        for ((_, path), reading) in &readings {
+            // An empty file never replaces working code.
+            if !is_blank(&reading.content) || stacked.get(path).is_none() {
+                stacked.stack(source_of(path, reading));
+            }
+        }
+        // Files that are as they were keep their allocations, which snapshots share.
+        self.sources.changes_to(&stacked).iter().for_each(|change| self.sources.apply(change));
+        self.readings = readings;
+    }
+}
+
+fn source_of(path: &str, reading: &Reading) -> Source {
+    let origin = reading.location.display().to_string();
+    Source { path: path.to_owned(), origin, content: (*reading.content).clone(), below: None }
+}
+
+/// Reads a file that the command line names, for which any trouble is bad usage.
+fn read_named(location: &Path, format: Format) -> Result<Content, Error> {
+    match format.read(location) {
+        Err(error) => Err(Error::at(location, format!("the file cannot be read: {error}"))),
+        Ok(Content::Unreadable(why)) => Err(Error::at(location, why)),
+        Ok(content) if is_blank(&content) => Err(Error::at(location, "the file is empty")),
+        Ok(content) => Ok(content),
+    }
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}

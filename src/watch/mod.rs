@@ -1,0 +1,34 @@
+//! Script folders as source texts, and news of what was saved in them.
+
+mod built_in;
+mod file;
+mod hints;
+mod kept;
+mod library;
+mod survey;
+#[cfg(test)]
+mod tests;
+mod watcher;
+
+pub use kept::keep_values;
+pub use library::{Kind, Library};
+pub use watcher::Watcher;
+
+use crate::world::text::printable;
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Called from another thread to say that there is something to collect.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+/// A file or folder that cannot be used: its place, then the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", printable(.0))]
+pub struct Error(String);
+
+impl Error {
+    fn at(path: &Path, cause: impl Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}

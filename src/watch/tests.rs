@@ -1,0 +1,300 @@
+//! The ways people save, played out on a real disk.
+
+use super::*;
+use crate::world::{Change, Content, Source, Sources, limits};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::sleep;
+use std::time::Duration;
+
+const WIND: &str = "fields/wind.lua";
+/// How long an editor dawdles in the middle of a save.
+const MOMENT: Duration = Duration::from_millis(120);
+/// Long enough for the slowest machine: only a failing test waits this long.
+const NEVER: Duration = Duration::from_secs(20);
+
+fn script(version: u32) -> String {
+    format!("local wind = {{}}\nfunction wind.at()\n  return {version}, 0, 0\nend\nreturn wind\n")
+}
+
+fn put(file: &Path, bytes: impl AsRef<[u8]>) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(file, bytes).unwrap();
+}
+
+/// Stands in for the built-in files.
+fn base() -> Sources {
+    [Arc::new(Source::new(WIND, "base", &script(0)))].into_iter().collect()
+}
+
+fn text_at(library: &Library, path: &str) -> String {
+    library.sources().get(path).unwrap().text().unwrap().to_owned()
+}
+
+/// A watched mod that starts with version 1 of the wind.
+struct Desk {
+    root: PathBuf,
+    watcher: Watcher,
+    woken: Receiver<()>,
+    scratch: tempfile::TempDir,
+}
+
+impl Desk {
+    fn new(poll: bool) -> Self {
+        Self::prepared(poll, |_, _| ())
+    }
+
+    fn prepared(poll: bool, prepare: impl FnOnce(&Path, &mut Library)) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("mon mod à moi");
+        put(&root.join(WIND), script(1));
+        let mut library = Library::over(base(), std::slice::from_ref(&root)).unwrap();
+        prepare(scratch.path(), &mut library);
+        let (wake, woken) = mpsc::channel();
+        let watcher = Watcher::start(library, poll, Arc::new(move || wake.send(()).unwrap_or(())));
+        let mut desk = Self { root, watcher, woken, scratch };
+        desk.expect_nothing();
+        desk
+    }
+
+    fn next(&mut self) -> Vec<Change> {
+        loop {
+            self.woken.recv_timeout(NEVER).expect("a reload");
+            let changes = self.watcher.take_changes();
+            if !changes.is_empty() {
+                return changes;
+            }
+        }
+    }
+
+    /// The next reload is of `path` alone, with `text`.
+    #[track_caller]
+    fn expect(&mut self, path: &str, text: &str) {
+        let changes = self.next();
+        let texts = changes.iter().map(|c| (&*c.path, c.source.as_ref().map(|s| s.text())));
+        assert_eq!(texts.collect::<Vec<_>>(), [(path, Some(Ok(text)))]);
+    }
+
+    /// Nothing was on its way: a save made now arrives first, and alone.
+    #[track_caller]
+    fn expect_nothing(&mut self) {
+        let marker = self.root.join("lib/marker.lua");
+        let text = fs::read_to_string(&marker).unwrap_or_default() + "return {}\n";
+        put(&marker, &text);
+        self.expect("lib/marker.lua", &text);
+    }
+
+    /// Saves the wind by `save`, and checks that no reload came of anything but the final text.
+    #[track_caller]
+    fn expect_one_reload(&mut self, version: u32, save: impl FnOnce(&Path, &str) + Send) {
+        let (file, text) = (self.root.join(WIND), script(version));
+        std::thread::scope(|scope| {
+            scope.spawn(|| save(&file, &text));
+            self.expect(WIND, &text);
+        });
+        self.expect_nothing();
+    }
+}
+
+#[test]
+fn every_way_of_saving_gives_one_reload_of_the_final_text() {
+    for poll in [false, true] {
+        let mut desk = Desk::new(poll);
+        desk.expect_one_reload(2, |file, text| put(file, text));
+        desk.expect_one_reload(3, |file, text| {
+            put(&file.with_extension("tmp"), text);
+            fs::rename(file.with_extension("tmp"), file).unwrap();
+        });
+        desk.expect_one_reload(4, |file, text| {
+            fs::rename(file, file.with_extension("lua~")).unwrap();
+            sleep(MOMENT);
+            put(file, text);
+        });
+        desk.expect_one_reload(5, |file, text| {
+            for part in ["", &text[..text.len() / 2], text] {
+                put(file, part);
+                sleep(MOMENT);
+            }
+        });
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_is_left_alone_while_its_writer_has_it_open() {
+    let mut desk = Desk::new(false);
+    let path = desk.root.join("tracks/oval.csv");
+    put(&path, "0,0,5,5\n");
+    desk.expect("tracks/oval.csv", "0,0,5,5\n");
+    let rows = ["1,0,5,5\n", "9,0,5,5\n", "9,9,5,5\n"];
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut file = File::create(&path).unwrap();
+            for row in rows {
+                file.write_all(row.as_bytes()).unwrap();
+                sleep(MOMENT);
+            }
+        });
+        desk.expect("tracks/oval.csv", &rows.concat());
+    });
+}
+
+#[test]
+fn an_empty_file_never_replaces_working_code() {
+    let mut desk = Desk::new(false);
+    put(&desk.root.join(WIND), " \n");
+    desk.expect_nothing();
+    assert!(desk.watcher.take_warning().unwrap().contains("wind.lua is empty"));
+    let restarted = Library::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    assert_eq!(text_at(&restarted, WIND), script(0));
+    desk.expect_one_reload(2, |file, text| put(file, text));
+}
+
+#[test]
+fn reading_a_file_or_saving_the_same_text_in_any_encoding_is_no_reload() {
+    let mut desk = Desk::new(false);
+    let file = desk.root.join(WIND);
+    let windows = format!("\u{feff}{}", script(1).replace('\n', "\r\n"));
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [fs::read(&file).unwrap(), windows.into_bytes(), utf16] {
+        put(&file, bytes);
+        desk.expect_nothing();
+    }
+}
+
+#[test]
+fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
+    let mut desk = Desk::new(false);
+    let litter = ["run.log", "out.csv", "fields/run.log", "fields/.#wind.lua", "fields/wind.lua~"];
+    let litter = litter.map(|name| desk.root.join(name));
+    let done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut logs = litter.each_ref().map(|name| File::create(name).unwrap());
+            for _ in (0..NEVER.as_millis() / 5).take_while(|_| !done.load(Ordering::Relaxed)) {
+                logs.iter_mut().for_each(|log| writeln!(log, "return {{}}").unwrap());
+                sleep(Duration::from_millis(5));
+            }
+        });
+        desk.expect_one_reload(2, |file, text| put(file, text));
+        done.store(true, Ordering::Relaxed);
+    });
+    // A save could be delayed only by events that count, and these do not.
+    let library = Library::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    let interest = library.survey(library.readings()).interest;
+    let counts = |file: &Path| interest.covers(&fs::canonicalize(file).unwrap());
+    assert!(counts(&desk.root.join(WIND)) && !litter.iter().any(|file| counts(file)));
+}
+
+#[test]
+fn deleting_a_file_brings_back_the_one_below_and_new_folders_are_found() {
+    let mut desk = Desk::new(false);
+    fs::remove_dir_all(desk.root.join("fields")).unwrap();
+    desk.expect(WIND, &script(0));
+    for (version, path) in (2..).zip([WIND, WIND, "lib/deep/er/new.lua", "lib/deep/er/new.lua"]) {
+        put(&desk.root.join(path), script(version));
+        desk.expect(path, &script(version));
+    }
+    fs::remove_dir_all(desk.root.join("lib/deep")).unwrap();
+    assert_eq!(desk.next(), [Change { path: "lib/deep/er/new.lua".into(), source: None }]);
+}
+
+#[test]
+fn a_switch_of_branch_arrives_as_one_change() {
+    let mut desk = Desk::new(false);
+    fs::remove_file(desk.root.join(WIND)).unwrap();
+    for number in 0..50 {
+        put(&desk.root.join(format!("rules/r{number}.lua")), script(number));
+    }
+    assert_eq!(desk.next().len(), 51);
+}
+
+#[test]
+fn a_mod_folder_can_be_swapped_for_another() {
+    let mut desk = Desk::new(false);
+    let other = desk.scratch.path().join("other");
+    put(&other.join(WIND), script(2));
+    fs::rename(&desk.root, desk.scratch.path().join("old")).unwrap();
+    fs::rename(&other, &desk.root).unwrap();
+    assert_eq!(desk.next().len(), 2, "the wind changes and the marker goes");
+    desk.expect_one_reload(3, |file, text| put(file, text));
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_even_in_a_circle() {
+    use std::os::unix::fs::symlink;
+    let mut desk = Desk::prepared(false, |scratch, library| {
+        symlink(scratch.join("mon mod à moi"), scratch.join("link")).unwrap();
+        *library = Library::over(base(), &[scratch.join("link")]).unwrap();
+    });
+    symlink(desk.root.join("fields"), desk.root.join("fields/again")).unwrap();
+    desk.expect_one_reload(2, |file, text| put(file, text));
+    let elsewhere = desk.scratch.path().join("elsewhere/gust.txt");
+    put(&elsewhere, script(3));
+    symlink(&elsewhere, desk.root.join("fields/gust.lua")).unwrap();
+    desk.expect("fields/gust.lua", &script(3));
+    put(&elsewhere, script(4));
+    desk.expect("fields/gust.lua", &script(4));
+}
+
+#[test]
+fn a_file_named_by_path_is_watched() {
+    let mut desk = Desk::prepared(false, |scratch, library| {
+        let file = scratch.join("Ring.CSV");
+        put(&file, "0,0,5,5\n");
+        assert_eq!(library.resolve(Kind::Track, file.to_str().unwrap()).unwrap(), "Ring");
+    });
+    put(&desk.scratch.path().join("Ring.CSV"), "1,1,5,5\n");
+    desk.expect("tracks/Ring.csv", "1,1,5,5\n");
+}
+
+#[test]
+fn two_controllers_with_one_file_name_stay_apart() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut library = Library::over(base(), &[]).unwrap();
+    let mut enter = |folder: &str, version| {
+        let file = scratch.path().join(folder).join("driver.lua");
+        put(&file, script(version));
+        library.resolve(Kind::Controller, file.to_str().unwrap()).unwrap()
+    };
+    let names = [enter("a", 1), enter("b", 2), enter("b", 2), enter("a", 1)];
+    assert_eq!(names, ["driver", "driver-2", "driver-2", "driver"]);
+    assert_eq!(text_at(&library, "controllers/driver-2.lua"), script(2));
+    let missing = library.resolve(Kind::Controller, "nowhere/driver.lua").unwrap_err();
+    assert!(missing.to_string().starts_with("nowhere/driver.lua: "));
+}
+
+#[test]
+fn the_last_mod_wins_and_the_others_lie_below_it() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mods = ["a", "b"].map(|name| scratch.path().join(name));
+    put(&mods[0].join(WIND), script(1));
+    put(&mods[1].join(WIND), script(2));
+    put(&mods[0].join("sprites/bird.png"), b"\x89PNG\r\n");
+    let library = Library::over(base(), &mods).unwrap();
+    let sources = library.sources();
+    let layers = sources.get(WIND).unwrap().layers().map(|layer| layer.text().unwrap());
+    assert_eq!(layers.collect::<Vec<_>>(), [2, 1, 0].map(script));
+    let bird = &sources.get("sprites/bird.png").unwrap().content;
+    assert_eq!(*bird, Content::Bytes(b"\x89PNG\r\n".to_vec()));
+    assert_eq!(library.mod_files(), [WIND, "sprites/bird.png"]);
+    assert!(Library::over(base(), &[scratch.path().join("c")]).is_err());
+}
+
+#[test]
+fn a_script_over_the_limit_is_refused_by_its_size_alone() {
+    let scratch = tempfile::tempdir().unwrap();
+    let file = scratch.path().join(WIND);
+    put(&file, "-".repeat(limits::SCRIPT_BYTES));
+    let read = || Library::over(base(), &[scratch.path().to_owned()]).unwrap().sources();
+    assert!(read().get(WIND).unwrap().text().is_ok());
+    // The file is sparse: a reader of all this would run out of memory.
+    for size in [limits::SCRIPT_BYTES as u64 + 1, 1 << 40] {
+        File::options().write(true).open(&file).unwrap().set_len(size).unwrap();
+        assert!(read().get(WIND).unwrap().text().unwrap_err().contains("4 MiB"));
+    }
+}
