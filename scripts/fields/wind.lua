@@ -6,13 +6,13 @@ local wind = {
   params = {
     strength = { default = 2, min = 0, max = 30, unit = "m/s²" },
     direction = { default = 0, min = -math.pi, max = math.pi, unit = "rad" },
-    gust = { default = 0.5, min = 0, max = 3, about = "The swing, as a share of the strength" },
+    gust = { default = 1, min = 0, max = 30, unit = "m/s²", about = "The swing about that" },
     period = { default = 6, min = 0.5, max = 60, unit = "s" },
   },
 }
 
 function wind.uniform(self)
-  local push = self.strength * (1 + self.gust * math.sin(2 * math.pi * world.time / self.period))
+  local push = self.strength + self.gust * math.sin(2 * math.pi * world.time / self.period)
   return push * math.cos(self.direction), push * math.sin(self.direction), 0
 end
 

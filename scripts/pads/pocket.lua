@@ -1,0 +1,12 @@
+-- Swallows balls, and leaves their names in `world.data.potted` for the scene to judge.
+
+---@type PadScript
+local pocket = { about = "Removes bodies, and lists them" }
+
+function pocket.enter(self, body)
+  world.data.potted = world.data.potted or {}
+  table.insert(world.data.potted, body.name or "ball")
+  body:remove()
+end
+
+return pocket
