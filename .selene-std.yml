@@ -13,3 +13,8 @@ globals:
   require:
     args:
       - type: string
+  assert:
+    args:
+      - type: any
+      - type: any
+        required: false
