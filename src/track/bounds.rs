@@ -93,15 +93,20 @@ impl BoundsTree {
         }
     }
 
-    fn collect(&self, node: usize, area: Bounds, found: &mut Vec<usize>) {
+    /// Calls `visit`, in order, for each piece whose box touches `area`.
+    pub fn each_touching(&self, area: Bounds, visit: &mut impl FnMut(usize)) {
+        self.descend(1, area, visit);
+    }
+
+    fn descend(&self, node: usize, area: Bounds, visit: &mut impl FnMut(usize)) {
         if !self.nodes[node].touches(area) {
             return;
         }
         if let Some(piece) = self.piece(node) {
-            found.push(piece);
+            visit(piece);
         } else {
-            self.collect(2 * node, area, found);
-            self.collect(2 * node + 1, area, found);
+            self.descend(2 * node, area, visit);
+            self.descend(2 * node + 1, area, visit);
         }
     }
 
@@ -125,7 +130,7 @@ impl<'a> Search<'a> {
     /// The pieces whose boxes touch `area`, in order.
     pub fn touching(&mut self, area: Bounds) -> Result<&[usize], TrackError> {
         self.found.clear();
-        self.tree.collect(1, area, &mut self.found);
+        self.tree.each_touching(area, &mut |piece| self.found.push(piece));
         self.allowance = self.allowance.checked_sub(self.found.len()).ok_or_else(|| {
             TrackError::whole(
                 "the road lies on top of itself too often to be a circuit; check that the file \

@@ -9,6 +9,7 @@ mod divide;
 mod file;
 mod locate;
 mod outline;
+mod room;
 mod stations;
 #[cfg(test)]
 mod tests;
@@ -80,6 +81,7 @@ pub struct Track {
     walls: Vec<[DVec2; 2]>,
     /// Over the centre line's segments.
     tree: BoundsTree,
+    wall_tree: BoundsTree,
 }
 
 impl Track {
@@ -93,7 +95,8 @@ impl Track {
         );
         divide::share_overlaps(&mut stations, length, &tree)?;
         let walls = outline::walls(&stations, width)?;
-        Ok(Self { name: name.to_owned(), stations, length, width, walls, tree })
+        let wall_tree = BoundsTree::new(walls.iter().copied().map(Bounds::around));
+        Ok(Self { name: name.to_owned(), stations, length, width, walls, tree, wall_tree })
     }
 
     pub fn name(&self) -> &str {

@@ -1,0 +1,37 @@
+-- Keys are all or nothing, so the wheel takes a moment to turn: a tap is a small correction.
+
+local car = require("lib/car")
+
+---@type Controller
+local keyboard = {
+  about = "Throttle, brake and steering on the arrow keys or WASD",
+  params = {
+    wheel = { default = 0.18, min = 0.01, max = 1, unit = "s", about = "The time to full lock" },
+  },
+  keys = {
+    { "up / w", "throttle" },
+    { "down / s", "brake, then reverse" },
+    { "left, right / a, d", "steer" },
+  },
+}
+
+---@param arrow string
+---@param letter string
+local function held(arrow, letter)
+  return (input.down(arrow) or input.down(letter)) and 1 or 0
+end
+
+function keyboard.init(self)
+  self.steering = 0
+end
+
+function keyboard.update(self, body, dt)
+  local wanted = held("left", "a") - held("right", "d")
+  -- It comes back to the centre twice as fast as it leaves.
+  local most = dt / self.wheel * (wanted * self.steering > 0 and 1 or 2)
+  self.steering = self.steering + math.clamp(wanted - self.steering, -most, most)
+  local brake = held("down", "s")
+  return car.drive(body, held("up", "w") * (1 - brake), brake, self.steering)
+end
+
+return keyboard

@@ -1,0 +1,112 @@
+-- The opponent. It plans a racing line for whatever track it finds itself on, and drives it.
+-- The parts are in lib/optimove; this file only decides which of them has the wheel.
+
+local follow = require("lib/optimove/follow")
+local palette = require("lib/palette")
+local planner = require("lib/optimove/planner")
+local recovery = require("lib/optimove/recovery")
+local traffic = require("lib/optimove/traffic")
+
+-- A body may have no limits at all, but a plan needs some.
+local MOST_GRIP, MOST_SPEED = 200, 1000
+local LOOKS_IN_A_BEAT = 6
+
+---@type Controller
+local optimove = {
+  about = "Finds the racing line on any track, and overtakes",
+  params = {
+    skill = { default = 1, min = 0, max = 1, about = "At 0 it uses 30% of its grip; at 1, all" },
+    margin = { default = 0.08, min = 0.02, max = 1, about = "Kept from walls, in car widths" },
+    show = { default = false, about = "Paint the plan on the track" },
+  },
+}
+
+---All distances, times and speeds derive from these, so one driver serves cars of any scale.
+---@class Limits
+---@field length number
+---@field width number
+---@field margin number
+---@field grip number
+---@field top_speed number
+---@field pace number The share of the grip that it is willing to use.
+---@field cruise number The highest speed that it is willing to use.
+---@field beat number The car's own unit of time: 0.6 s for a full-size one.
+---@field crawl number A speed at which a bump does no harm.
+
+---@param self Self
+---@param body Body
+---@return Limits
+local function limits(self, body)
+  local grip, top_speed = math.min(body.grip, MOST_GRIP), math.min(body.top_speed, MOST_SPEED)
+  local pace, beat = math.lerp(0.3, 1, self.skill), math.sqrt(body.length / grip)
+  return {
+    length = body.length,
+    width = body.width,
+    margin = self.margin * body.width,
+    grip = grip,
+    top_speed = top_speed,
+    pace = pace,
+    cruise = top_speed * math.sqrt(pace),
+    beat = beat,
+    crawl = math.min(body.length / beat, top_speed) / 4,
+  }
+end
+
+---The slower half of driving: finding itself on the track, and deciding what to do next.
+---@param self Self
+---@param body Body
+local function look(self, body)
+  self.car = limits(self, body)
+  self.company = #world.bodies() > 1 or #world.pads() > 0
+  self.distance = world.track.locate(body, body.data.distance or self.distance)
+  if self.plan and self.plan.lanes and self.plan.track == world.track.id then
+    self.node = planner.node_at(self.plan, self.distance)
+    recovery.look(self, self.car)
+    if self.company or self.lane ~= planner.RACING_LINE then
+      traffic.look(self, self.car)
+    end
+  end
+  self.since_look = 0
+end
+
+function optimove.init(self)
+  self.lane, self.speeds, self.stalled, self.since_look = planner.RACING_LINE, {}, 0, 0
+end
+
+function optimove.update(self, body, dt)
+  if not world.track or body.grip == 0 or body.top_speed == 0 then
+    return 0, 0
+  end
+  self.since_look = self.since_look + dt
+  if not self.node or self.since_look >= self.car.beat / LOOKS_IN_A_BEAT then
+    look(self, body)
+  end
+  local car = self.car
+  self.plan = planner.advance(self.plan, car, self.company)
+  if not (self.plan.lanes and self.node) then
+    self.lane, self.node = planner.RACING_LINE, nil
+    return recovery.creep(self, car, 4 * car.crawl, 0)
+  elseif self.rescue then
+    return recovery.creep(self, car, self.rescue.speed, self.rescue.share)
+  end
+  return follow.drive(self, car, self.plan.lanes[self.lane], traffic.safe_speed(self, car), dt)
+end
+
+---Green where the plan gathers speed, and red where it brakes.
+function optimove.draw(self)
+  local lane = self.show and self.node and self.plan.lanes[self.lane]
+  if lane then
+    local x1, y1, x2, y2 = draw.view()
+    draw.ground()
+    for i, x in ipairs(lane.x) do
+      local j, y, reach = i % #lane.x + 1, lane.y[i], lane.step[i]
+      if x > x1 - reach and x < x2 + reach and y > y1 - reach and y < y2 + reach then
+        local limit = lane.limit[i]
+        local braking = lane.limit[j] < limit and limit * self.car.grip < self.car.top_speed ^ 2
+        draw.line(x, y, lane.x[j], lane.y[j], braking and palette.red or palette.green, 2)
+      end
+    end
+  end
+end
+
+return optimove

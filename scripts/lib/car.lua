@@ -1,0 +1,104 @@
+-- For controllers that think in pedals and a wheel, and what a driver can see.
+
+-- The tightest turn, in car lengths.
+local TURNING_RADIUS = 1.4
+-- Full lock takes this share of the grip, which leaves some for the pedals.
+local STEERING_GRIP = 0.9
+-- In car lengths a second.
+local REVERSE_SPEED = 2
+-- In radians a second. A car that is nose to a wall can still be turned away from it.
+local PIVOT = 1.2
+-- A body with endless grip still needs a rate for its pedals, in m/s².
+local MOST_GRIP = 200
+
+local car = {}
+
+---@param body Body
+---@return number
+function car.speed(body)
+  return math.sqrt(body.vx ^ 2 + body.vy ^ 2)
+end
+
+---The shorter turn from one angle to another, positive to the left.
+---@param from number
+---@param to number
+---@return number
+function car.turn(from, to)
+  return (to - from + math.pi) % (2 * math.pi) - math.pi
+end
+
+---The spin that points a body's nose along `heading` without swinging past it.
+---@param body Body
+---@param heading number
+---@param rate? number How fast the heading itself is turning.
+---@return number
+function car.face(body, heading, rate)
+  local turn = car.turn(body.angle, heading)
+  local can_stop = math.sqrt(2 * math.min(body.grip, MOST_GRIP) / body.length * math.abs(turn))
+  return (rate or 0) + math.sign(turn) * math.min(can_stop, math.abs(turn) / world.dt / 3)
+end
+
+---Turns the controls into what `update` returns. Held at a standstill, the brake reverses.
+---@param body Body
+---@param throttle number From 0 to 1.
+---@param brake number From 0 to 1.
+---@param steering number From -1 (right) to 1 (left).
+---@return number vx
+---@return number vy
+---@return nil vz
+---@return number spin
+function car.drive(body, throttle, brake, steering)
+  local dt, grip = world.dt, math.min(body.grip, MOST_GRIP)
+  local speed = body.vx * math.cos(body.angle) + body.vy * math.sin(body.angle)
+  local pedal = math.clamp(throttle, 0, 1) - math.clamp(brake, 0, 1)
+
+  local pace = math.abs(speed)
+  local lock = math.max(pace / (TURNING_RADIUS * body.length), PIVOT * math.abs(pedal))
+  if pace * lock > STEERING_GRIP * grip then
+    lock = STEERING_GRIP * grip / pace
+  end
+  local reversing = speed < 0 and pedal <= 0
+  local spin = math.clamp(steering, -1, 1) * (reversing and -lock or lock)
+
+  local spare = math.sqrt(math.max(0, grip ^ 2 - (speed * spin) ^ 2))
+  speed = math.max(speed + pedal * spare * dt, -REVERSE_SPEED * body.length)
+  local heading = body.angle + body.spin * dt / 2
+  return speed * math.cos(heading), speed * math.sin(heading), nil, spin
+end
+
+---A fan of range rays against walls and bodies, from the driver's right to left.
+---@param body Body
+---@param count integer
+---@param spread number The angle between the first ray and the last.
+---@param range number What a ray reads when it meets nothing.
+---@param options? RayOptions
+---@return number[] distances From the body's centre.
+---@return number[] angles From its nose.
+function car.rays(body, count, spread, range, options)
+  local x, y, nose = body.x, body.y, body.angle
+  local distances, angles = table.create(count, range), table.create(count, 0)
+  options = table.clone(options or {})
+  options.ignore = body
+  for i = 1, count do
+    angles[i] = count > 1 and spread * ((i - 1) / (count - 1) - 0.5) or 0
+    distances[i] = world.raycast(x, y, nose + angles[i], range, options) or range
+  end
+  return distances, angles
+end
+
+---The other driven bodies within `range`, nearest first, as the driver sees them.
+---@param body Body
+---@param range number
+---@return { body: Body, ahead: number, left: number }[]
+function car.nearby(body, range)
+  local cos, sin, seen = math.cos(body.angle), math.sin(body.angle), {}
+  for _, other in ipairs(world.near(body.x, body.y, range)) do
+    if other ~= body and other.controller then
+      local dx, dy = other.x - body.x, other.y - body.y
+      table.insert(seen, { body = other, ahead = dx * cos + dy * sin, left = dy * cos - dx * sin })
+    end
+  end
+  return seen
+end
+
+return car

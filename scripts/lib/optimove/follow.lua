@@ -1,0 +1,138 @@
+-- Drives along a lane. The host would cut an impossible wish down in a straight line, spoiling
+-- the steering, so the grip is shared out here: the turn first, and then the pedals.
+
+local cars = require("lib/car")
+
+-- The plan leaves this much of the grip unused, for corrections.
+local RESERVE = 0.008
+-- Away from the racing line, or out of its lane, a car leaves this much more.
+local CAUTION_ASIDE, CAUTION_ASTRAY = 0.02, 0.1
+-- The share of the grip that a move toward the lane counts on for stopping.
+local SIDESTEP = 0.3
+-- No body crosses more nodes than this between two looks at the track.
+local LONGEST_WALK = 40
+
+local follow = {}
+
+---Finds a point beside a lane, starting the search at a node.
+---@param lane Lane
+---@param node integer
+---@param x number
+---@param y number
+---@return integer node The node before the point.
+---@return number t How far it is toward the next, from 0 to 1.
+---@return number astray How far it is to the left of the lane.
+---@return number dx The lane's direction there.
+---@return number dy
+function follow.locate(lane, node, x, y)
+  local xs, ys, nx, ny = lane.x, lane.y, lane.nx, lane.ny
+  local n, i = #xs, node
+  local j = i % n + 1
+  for _ = 1, LONGEST_WALK do
+    if (x - xs[j]) * ny[j] - (y - ys[j]) * nx[j] >= 0 then
+      i, j = j, j % n + 1
+    elseif (x - xs[i]) * ny[i] - (y - ys[i]) * nx[i] < 0 then
+      i, j = (i - 2) % n + 1, i
+    else
+      break
+    end
+  end
+  local past = math.abs((x - xs[i]) * ny[i] - (y - ys[i]) * nx[i])
+  local short = math.abs((x - xs[j]) * ny[j] - (y - ys[j]) * nx[j])
+  local step, t = lane.step[i], past > 0 and past / (past + short) or 0
+  local dx, dy = (xs[j] - xs[i]) / step, (ys[j] - ys[i]) / step
+  -- The lane is the smooth curve (a B-spline) whose curvature runs evenly from node to node.
+  local from, to = lane.curvature[i] * (1 - t) ^ 2, lane.curvature[j] * t * t
+  local bow, slope = step * step * (from * (1 - t) + to * t) / 6, step * (to - from) / 2
+  local scale = 1 / math.sqrt(1 + slope * slope)
+  local astray = (y - ys[i]) * dx - (x - xs[i]) * dy - bow
+  return i, t, astray, (dx - dy * slope) * scale, (dy + dx * slope) * scale
+end
+
+---The sideways acceleration that brings a car back to its lane without overshooting.
+---@param car Limits
+---@param astray number
+---@param drift number Its speed to the left.
+---@param speed number
+---@param dt number
+---@return number
+function follow.correction(car, astray, drift, speed, dt)
+  local quick, away = math.min(4 / car.beat, 1 / dt), math.abs(astray)
+  local approach = math.min(
+    away * quick / 3,
+    math.sqrt(2 * SIDESTEP * car.grip * away),
+    math.abs(speed) / 4 + car.crawl
+  )
+  local most = 1.5 * SIDESTEP * car.grip
+  return math.clamp(quick * (-math.sign(astray) * approach - drift), -most, most)
+end
+
+---The grip that a car plans to use in a lane.
+---@param car Limits
+---@param lane Lane
+---@param astray number
+---@return number
+function follow.planned_grip(car, lane, astray)
+  local caution = CAUTION_ASTRAY * math.clamp(math.abs(astray) / car.width - 0.05, 0, 1)
+  return car.grip * math.min(car.pace, 1 - RESERVE - CAUTION_ASIDE * math.abs(lane.place) - caution)
+end
+
+---Shares the grip between a turn and a change of speed.
+---@param car Limits
+---@param across number
+---@param along number
+---@param haste number The squared speed as a share of the most that the lane allows.
+---@return number across
+---@return number along
+local function share_grip(car, across, along, haste)
+  local grip = car.grip
+  if along > 0 then
+    local spare = math.sqrt(math.max(0, (grip * car.pace) ^ 2 - across * across))
+    return math.clamp(across, -grip, grip), math.min(along, spare)
+  end
+  -- A car that is too fast for the turn must brake, even though it then runs wide.
+  local needed = grip * math.clamp(4 * (haste - 1), 0, 0.8)
+  local brake = math.min(-along, math.max(needed, math.sqrt(math.max(0, grip ^ 2 - across ^ 2))))
+  local spare = math.sqrt(math.max(0, grip * grip - brake * brake))
+  return math.clamp(across, -spare, spare), -brake
+end
+
+---@param self Self Its `node` is moved on.
+---@param car Limits
+---@param lane Lane
+---@param most number A speed not to be passed.
+---@param dt number
+---@return number vx
+---@return number vy
+---@return nil vz
+---@return number spin
+function follow.drive(self, car, lane, most, dt)
+  local body = self.body
+  local vx, vy = body.vx, body.vy
+  local i, t, astray, dx, dy = follow.locate(lane, self.node, body.x, body.y)
+  local j, speed = i % #lane.x + 1, vx * dx + vy * dy
+  self.node = i
+
+  local curvature = math.lerp(lane.curvature[i], lane.curvature[j], t)
+  local turn = speed * speed * curvature
+  -- The velocity is the last tick's, so it lags the lane's direction by half a tick's turn.
+  local drift = vy * dx - vx * dy + turn * dt / 2
+  local limit = math.lerp(lane.limit[i], lane.limit[j], t + speed * dt / 2 / lane.step[i])
+  limit = math.max(limit, math.min(lane.limit[i], lane.limit[j]))
+  local wanted = math.min(math.sqrt(limit * follow.planned_grip(car, lane, astray)), most)
+  local across, along = share_grip(
+    car,
+    turn + follow.correction(car, astray, drift, speed, dt),
+    (wanted - speed) / dt,
+    speed * speed / (limit * car.grip)
+  )
+
+  -- Above the top speed the host would shorten the wish, so it is stretched to end below it.
+  local span = along < 0 and math.max(dt, (car.top_speed - speed) / along) or dt
+  return vx + (along * dx - across * dy) * span,
+    vy + (along * dy + across * dx) * span,
+    nil,
+    cars.face(body, math.atan2(dy, dx), speed * curvature)
+end
+
+return follow

@@ -1,0 +1,146 @@
+-- Finds the quickest line round the track, one round of improvement at a time.
+--
+-- It starts from the centre line. The first rounds price all curvature alike and so find the
+-- smoothest line. Later rounds take their prices from the lap time, which moves the apexes to
+-- where they buy the most speed.
+
+local bend = require("lib/optimove/bend")
+local shape = require("lib/optimove/shape")
+local speed = require("lib/optimove/speed")
+
+local SMOOTH_ROUNDS, TIMED_ROUNDS = 6, 24
+-- Asking the track for room is the dearest part, so between surveys it is worked out.
+local SURVEY_EVERY = 4
+-- The barrier at the first round, in the car's `beat`, its fall in each round, and its floor.
+local BARRIER, BARRIER_FALL, BARRIER_LEAST = 1e-2, 0.75, 3e-4
+-- The share of a new price that is believed, and its fall in each round. Taken whole, prices
+-- would swing from round to round and never settle.
+local TRUST, TRUST_FALL = 0.3, 0.9
+-- Bounds on the nodes. The most keeps a round within one tick's budget.
+local FEWEST_NODES, MOST_NODES = 32, 20000
+-- Steps of this share of the lap never put the anchor near the same place twice.
+local GOLDEN = 0.618
+
+local line = {}
+
+---@class Draft
+---@field round integer
+---@field shape Shape
+---@field left number[]
+---@field right number[]
+---@field per_curvature number[]
+---@field per_metre number[]
+
+---How far the car's centre may move to each side of each node.
+---@param path Shape
+---@param car Limits
+---@return number[] left
+---@return number[] right
+function line.survey(path, car)
+  local room, n = world.track.room, #path.x
+  local left, right = table.create(n, 0), table.create(n, 0)
+  local keep = car.width / 2 + car.margin
+  for i = 1, n do
+    local step = path.step[i]
+    local heading = math.atan2(-path.nx[i], path.ny[i])
+    local to_left, to_right = room(path.x[i], path.y[i], heading, math.max(car.length, step))
+    -- The car drives a curve that passes inside the nodes, and further inside between them.
+    local inside = path.curvature[i] * step * step
+    left[i] = to_left - keep - math.max(inside / 6, inside / 4)
+    right[i] = to_right - keep + math.min(inside / 6, inside / 4)
+  end
+  return left, right
+end
+
+---@param car Limits
+---@return Draft
+function line.begin(car)
+  local track = world.track
+  local spacing = math.clamp(1.2 * car.length, track.width / 8, track.width / 2)
+  local n = math.clamp(math.ceil(track.length / spacing), FEWEST_NODES, MOST_NODES)
+  local x, y = table.create(n, 0), table.create(n, 0)
+  for i = 1, n do
+    x[i], y[i] = track.point(track.length * (i - 1) / n)
+  end
+  local path = shape.measure(shape.smooth(x), shape.smooth(y))
+  -- The prices in an ordinary corner, taken at the limit of grip.
+  local radius = 4 * track.width
+  local per_metre = 1 / math.sqrt(car.grip * radius)
+  local left, right = line.survey(path, car)
+  return {
+    round = 0,
+    shape = path,
+    left = left,
+    right = right,
+    per_curvature = table.create(n, spacing * per_metre * radius ^ 2 / 4),
+    per_metre = table.create(n, per_metre / 2),
+  }
+end
+
+---@param old number[]
+---@param new number[]
+---@param trust number
+local function believe(old, new, trust)
+  local blend = shape.smooth(new)
+  for i = 1, #blend do
+    blend[i] = math.lerp(old[i], blend[i], trust)
+  end
+  return blend
+end
+
+---How far each node should move in this round.
+---@param draft Draft
+---@param car Limits
+---@param barrier number In the car's `beat`.
+---@return number[]
+function line.moves(draft, car, barrier)
+  return bend.step(draft.shape, {
+    per_curvature = draft.per_curvature,
+    per_metre = draft.per_metre,
+    left = draft.left,
+    right = draft.right,
+    barrier = barrier * car.beat,
+    soft = car.margin / 30,
+    anchor = math.floor(draft.round * GOLDEN % 1 * #draft.left) + 1,
+  })
+end
+
+---Updates the room for nodes that have moved.
+---@param draft Draft
+---@param move number[]
+function line.use_room(draft, move)
+  local left, right = table.clone(draft.left), table.clone(draft.right)
+  for i = 1, #move do
+    left[i], right[i] = left[i] - move[i], right[i] + move[i]
+  end
+  draft.left, draft.right = left, right
+end
+
+---@param before Draft
+---@param car Limits
+---@return Draft
+---@return boolean done
+function line.improve(before, car)
+  local draft = table.clone(before)
+  draft.round = before.round + 1
+  if draft.round > SMOOTH_ROUNDS then
+    local per_curvature, per_metre = speed.prices(draft.shape, car)
+    local trust = TRUST * TRUST_FALL ^ (draft.round - SMOOTH_ROUNDS)
+    draft.per_curvature = believe(draft.per_curvature, per_curvature, trust)
+    draft.per_metre = believe(draft.per_metre, per_metre, trust)
+  end
+  local move = line.moves(draft, car, math.max(BARRIER * BARRIER_FALL ^ draft.round, BARRIER_LEAST))
+  draft.shape = shape.shift(draft.shape, move)
+  local to_go = SMOOTH_ROUNDS + TIMED_ROUNDS - draft.round
+  if to_go > SURVEY_EVERY and shape.is_uneven(draft.shape) then
+    draft.shape = shape.respace(draft.shape)
+    draft.left, draft.right = line.survey(draft.shape, car)
+  elseif to_go % SURVEY_EVERY == 2 then
+    draft.left, draft.right = line.survey(draft.shape, car)
+  else
+    line.use_room(draft, move)
+  end
+  return draft, to_go <= 0
+end
+
+return line

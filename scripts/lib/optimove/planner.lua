@@ -1,0 +1,180 @@
+-- Makes the plan: the racing line, and lanes beside it for passing.
+--
+-- Each call does one round of the work and freezes the result, so no tick is long and snapshots
+-- share the arrays. Every lane has its nodes abreast of the racing line's, so that one node number
+-- and one offset describe a place for all of them.
+
+local line = require("lib/optimove/line")
+local shape = require("lib/optimove/shape")
+local speed = require("lib/optimove/speed")
+
+local LANE_ROUNDS = 12
+local LANE_BARRIER, LANE_BARRIER_FALL = 1e-2, 0.8
+-- The outer lanes stay this many car widths apart, where the road allows.
+local LANES_APART = 1.6
+-- Lanes come no nearer than this share of the way to the centre of one of the line's turns.
+local TO_CENTRE = 0.6
+
+local planner = { RACING_LINE = 1 }
+
+---@class Lane: Shape
+---@field place number From -1 (right) through 0 (the racing line) to 1 (left).
+---@field offset number[] To the left of the racing line.
+---@field limit number[] The highest squared speed, for each unit of grip.
+
+---@class Plan
+---@field track string The id of the track that it is for.
+---@field width number The road that the car needs, with its margins.
+---@field draft? Draft The racing line.
+---@field lanes? Lane[] Present once the racing line is ready.
+---@field node_at number[] The node at each nth of the track's length.
+---@field middle number[] The offset of the middle of the road.
+---@field left number[] The greatest offset at which the car fits.
+---@field right number[] The same to the right, as a positive number.
+---@field sides? Side[] The outer lanes, while they are being worked on.
+
+---@class Side: Draft
+---@field offset number[]
+
+---@param base Shape
+---@param offset number[]
+---@param place number
+---@return Lane
+local function lane(base, offset, place)
+  local share, scaled = math.abs(place), table.clone(offset)
+  for i = 1, #scaled do
+    scaled[i] = scaled[i] * share
+  end
+  local path = shape.shift(base, scaled) --[[@as Lane]]
+  path.place, path.offset, path.limit = place, scaled, speed.limits(path, 1)
+  return path
+end
+
+---Ties the finished racing line to the track.
+---@param plan Plan
+---@param car Limits
+local function settle(plan, car)
+  local track, path = world.track, plan.draft.shape
+  local n = #path.x
+  local left, right = line.survey(path, car)
+  local middle, node_at, near = table.create(n, 0), table.create(n, 0), 0
+  for i = 1, n do
+    local distance, offset, to_left, to_right = track.locate(path.x[i], path.y[i], near)
+    near, node_at[math.floor(distance / track.length * n) % n + 1] = distance, i
+    middle[i] = (to_left - to_right) / 2 - offset
+    -- A crossing has no walls, but it is no place to swing wide.
+    left[i], right[i] = math.min(left[i], to_left - offset), math.min(right[i], to_right + offset)
+    local bend = path.curvature[i] / TO_CENTRE
+    left[i] = bend * left[i] > 1 and 1 / bend or left[i]
+    right[i] = -bend * right[i] > 1 and -1 / bend or right[i]
+  end
+  local known = 1
+  for i = 1, 2 * n do
+    local slot = (i - 1) % n + 1
+    known = node_at[slot] > 0 and node_at[slot] or known
+    node_at[slot] = i > n and known or node_at[slot]
+  end
+  plan.left, plan.right, plan.node_at, plan.middle = left, right, node_at, shape.smooth(middle)
+  plan.lanes = { lane(path, table.create(n, 0), 0) }
+end
+
+---A lane down the middle of one side's strip of road.
+---@param plan Plan
+---@param car Limits
+---@param sign number 1 for the left.
+---@return Side
+local function begin_side(plan, car, sign)
+  local outer, other = plan.left, plan.right
+  if sign < 0 then
+    outer, other = other, outer
+  end
+  local n = #outer
+  local offset, half = table.create(n, 0), table.create(n, 0)
+  for i = 1, n do
+    local edge = outer[i] - car.margin
+    local inner = math.min(sign * plan.middle[i] + LANES_APART * car.width / 2, edge - car.width / 3)
+    inner = math.max(inner, math.min(-other[i], edge - car.margin))
+    offset[i], half[i] = sign * (edge + inner) / 2, (edge - inner) / 2
+  end
+  return {
+    round = 0,
+    offset = offset,
+    shape = shape.shift(plan.draft.shape, offset),
+    left = half,
+    right = half,
+    per_curvature = shape.smooth(shape.smooth(plan.draft.per_curvature)),
+    per_metre = plan.draft.per_metre,
+  }
+end
+
+---@param plan Plan
+---@param before Side
+---@param car Limits
+---@return Side
+local function improve_side(plan, before, car)
+  local side = table.clone(before)
+  side.round, side.offset = before.round + 1, table.clone(before.offset)
+  local move = line.moves(side, car, LANE_BARRIER * LANE_BARRIER_FALL ^ side.round)
+  for i = 1, #move do
+    side.offset[i] = side.offset[i] + move[i]
+  end
+  side.shape = shape.shift(plan.draft.shape, side.offset)
+  line.use_room(side, move)
+  return side
+end
+
+---@param plan Plan
+---@param car Limits
+local function work_on_lanes(plan, car)
+  if not plan.sides then
+    plan.sides = { begin_side(plan, car, 1), begin_side(plan, car, -1) }
+  elseif plan.sides[1].round < LANE_ROUNDS then
+    plan.sides = { improve_side(plan, plan.sides[1], car), improve_side(plan, plan.sides[2], car) }
+  else
+    local base, left, right = plan.draft.shape, plan.sides[1].offset, plan.sides[2].offset
+    plan.lanes = {
+      plan.lanes[planner.RACING_LINE],
+      lane(base, left, 0.5),
+      lane(base, right, -0.5),
+      lane(base, left, 1),
+      lane(base, right, -1),
+    }
+    plan.draft, plan.sides = nil, nil
+  end
+end
+
+---The plan after one more round of work, or the same plan if there is nothing to do.
+---@param before Plan?
+---@param car Limits
+---@param company boolean Whether there is anything to pass. Alone, the racing line is enough.
+---@return Plan
+function planner.advance(before, car, company)
+  local width = car.width + 2 * car.margin
+  if not before or before.track ~= world.track.id or before.width ~= width then
+    return table.freeze({ track = world.track.id, width = width, draft = line.begin(car) })
+  elseif not before.draft or (before.lanes and not company) then
+    return before
+  end
+  local plan = table.clone(before)
+  if plan.lanes then
+    work_on_lanes(plan, car)
+  else
+    local done
+    plan.draft, done = line.improve(plan.draft, car)
+    if done then
+      settle(plan, car)
+    end
+  end
+  return table.freeze(plan)
+end
+
+---The node nearest a distance along the track.
+---@param plan Plan
+---@param distance number
+---@return integer
+function planner.node_at(plan, distance)
+  local n = #plan.node_at
+  return plan.node_at[math.floor(distance / world.track.length * n) % n + 1]
+end
+
+return planner
