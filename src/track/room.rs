@@ -10,7 +10,8 @@ const RANGE: f64 = 2.0;
 
 impl Track {
     /// How far a stick of `length`, centred on `point` and lying along the unit vector
-    /// `direction`, can slide to its left and to its right before it touches a wall.
+    /// `direction`, can slide to its left and to its right before it touches a wall. Where a
+    /// wall already cuts the stick, the room on that side is negative.
     pub fn room(&self, point: DVec2, direction: DVec2, length: f64) -> [f64; 2] {
         let (half, range) = (length / 2.0, RANGE * self.width);
         let extent = direction.abs() * half + direction.perp().abs() * range;
@@ -27,11 +28,11 @@ impl Track {
                 x => a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x),
             };
             let (low, high) = (beside(a).min(beside(b)), beside(a).max(beside(b)));
-            if high >= 0.0 {
-                room[0] = room[0].min(low.max(0.0));
-            }
-            if low <= 0.0 {
-                room[1] = room[1].min((-high).max(0.0));
+            // The road is on a wall's left, so one that runs against the stick is on the left.
+            if b.x < a.x && high >= 0.0 {
+                room[0] = room[0].min(low);
+            } else if b.x >= a.x && low <= 0.0 {
+                room[1] = room[1].min(-high);
             }
         });
         room

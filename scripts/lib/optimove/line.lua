@@ -88,6 +88,16 @@ local function believe(old, new, trust)
   return blend
 end
 
+---@param draft Draft
+local function respace(draft)
+  local path, sources = shape.respace(draft.shape)
+  local per_curvature, per_metre = table.create(#sources, 0), table.create(#sources, 0)
+  for i, source in ipairs(sources) do
+    per_curvature[i], per_metre[i] = draft.per_curvature[source], draft.per_metre[source]
+  end
+  draft.shape, draft.per_curvature, draft.per_metre = path, per_curvature, per_metre
+end
+
 ---How far each node should move in this round.
 ---@param draft Draft
 ---@param car Limits
@@ -132,10 +142,10 @@ function line.improve(before, car)
   local move = line.moves(draft, car, math.max(BARRIER * BARRIER_FALL ^ draft.round, BARRIER_LEAST))
   draft.shape = shape.shift(draft.shape, move)
   local to_go = SMOOTH_ROUNDS + TIMED_ROUNDS - draft.round
-  if to_go > SURVEY_EVERY and shape.is_uneven(draft.shape) then
-    draft.shape = shape.respace(draft.shape)
-    draft.left, draft.right = line.survey(draft.shape, car)
-  elseif to_go % SURVEY_EVERY == 2 then
+  if to_go % SURVEY_EVERY == 0 and to_go > 0 or to_go == 2 then
+    if to_go > SURVEY_EVERY then
+      respace(draft)
+    end
     draft.left, draft.right = line.survey(draft.shape, car)
   else
     line.use_room(draft, move)

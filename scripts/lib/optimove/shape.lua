@@ -62,36 +62,32 @@ function shape.smooth(values)
   return smooth
 end
 
----Whether nodes have crowded together, as they do when a line moves to the inside of a turn.
----@param line Shape
----@return boolean
-function shape.is_uneven(line)
-  local step, shortest, length = line.step, math.huge, 0
-  for i = 1, #step do
-    shortest, length = math.min(shortest, step[i]), length + step[i]
-  end
-  return shortest < length / #step / 2
-end
-
----The same line with as many nodes, evenly spaced.
+---The same line with as many nodes, evenly spaced. Nodes crowd together or thin out as a line
+---moves to the inside or the outside of a turn.
 ---@param line Shape
 ---@return Shape
+---@return integer[] sources For each new node, the nearest old one.
 function shape.respace(line)
   local n, step, length = #line.x, line.step, 0
   for i = 1, n do
     length = length + step[i]
   end
-  local x, y = table.create(n, 0), table.create(n, 0)
+  local xs, ys, curvature = line.x, line.y, line.curvature
+  local x, y, sources = table.create(n, 0), table.create(n, 0), table.create(n, 0)
   local i, along = 1, 0
   for node = 1, n do
     while along > step[i] and i < n do
       i, along = i + 1, along - step[i]
     end
     local j, t = i % n + 1, along / step[i]
-    x[node], y[node] = math.lerp(line.x[i], line.x[j], t), math.lerp(line.y[i], line.y[j], t)
-    along = along + length / n
+    local dx, dy = xs[j] - xs[i], ys[j] - ys[i]
+    -- On the arc and not the chord, or the new nodes would make the line rough.
+    local bow = step[i] * t * (1 - t) * (curvature[i] * (2 - t) + curvature[j] * (1 + t)) / 6
+    bow = math.clamp(bow, -0.25, 0.25)
+    x[node], y[node] = xs[i] + dx * t + dy * bow, ys[i] + dy * t - dx * bow
+    sources[node], along = t < 0.5 and i or j, along + length / n
   end
-  return shape.measure(x, y)
+  return shape.measure(x, y), sources
 end
 
 return shape
