@@ -123,7 +123,8 @@ local function expect_driving(hazard, plan, car, spot, acceleration)
   for step = 2, forecast.STEPS do
     local most = math.sqrt(lane.limit[node] * car.grip)
     speed = math.max(speed + acceleration * dt, math.min(speed, 0.7 * most))
-    speed = math.min(speed, math.max(most, speed - car.grip * dt), math.max(car.top_speed, spot.along))
+    speed =
+      math.min(speed, math.max(most, speed - car.grip * dt), math.max(car.top_speed, spot.along))
     node, t, gained = forecast.advance(lane, node, t, speed * dt, plan.lanes[1])
     astray, drift = astray + drift * dt, drift * 0.7
     hazard.ahead[step] = hazard.ahead[step - 1] + gained
@@ -184,7 +185,11 @@ local function watch(self, car, me, other, range)
   if ahead < -hazard.length then
     -- It is for the car behind to find a way past, so long as nobody swerves in front of it.
     local in_line = math.abs(spot.offset - me.offset) < car.width
-    if in_line or not driven or ahead < -2 * car.length - 3 * car.beat * (spot.along - me.along) then
+    if
+      in_line
+      or not driven
+      or ahead < -2 * car.length - 3 * car.beat * (spot.along - me.along)
+    then
       return nil
     end
   end

@@ -92,7 +92,8 @@ local function begin_side(plan, car, sign)
   local offset, half = table.create(n, 0), table.create(n, 0)
   for i = 1, n do
     local edge = outer[i] - car.margin
-    local inner = math.min(sign * plan.middle[i] + LANES_APART * car.width / 2, edge - car.width / 3)
+    local inner =
+      math.min(sign * plan.middle[i] + LANES_APART * car.width / 2, edge - car.width / 3)
     inner = math.max(inner, math.min(-other[i], edge - car.margin))
     offset[i], half[i] = sign * (edge + inner) / 2, (edge - inner) / 2
   end

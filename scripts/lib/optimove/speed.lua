@@ -44,7 +44,8 @@ function speed.limits(line, grip)
     local i = j > 1 and j - 1 or n
     -- The braking must fit beside the cornering at both ends of the step.
     local spare = math.sqrt(math.max(0, grip * grip - (limit[j] * curvature[j]) ^ 2))
-    limit[i] = math.min(reach(limit[j], step[i], curvature[i], grip), limit[j] + 2 * step[i] * spare)
+    limit[i] =
+      math.min(reach(limit[j], step[i], curvature[i], grip), limit[j] + 2 * step[i] * spare)
     j = i
   end
   return limit

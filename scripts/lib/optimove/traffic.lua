@@ -120,7 +120,10 @@ function traffic.look(self, car)
       cost = cost + harm
       if step and hazard.body and lead > 0 and (lead > hazard.length or step <= GIVE_WAY) then
         blockers = blockers or {}
-        table.insert(blockers, { body = hazard.body, length = hazard.length, weight = hazard.weight })
+        table.insert(
+          blockers,
+          { body = hazard.body, length = hazard.length, weight = hazard.weight }
+        )
       end
     end
     if cost < least then
@@ -151,7 +154,8 @@ function traffic.safe_speed(self, car)
       if gap > 0 then
         safe = math.min(safe, math.sqrt(theirs * theirs + 2 * BRAKING * car.grip * gap))
       end
-      most = math.min(most, math.max(safe, blocker.weight < 1 and theirs + 8 * car.crawl or car.crawl))
+      most =
+        math.min(most, math.max(safe, blocker.weight < 1 and theirs + 8 * car.crawl or car.crawl))
     end
   end
   return most

@@ -1,0 +1,94 @@
+-- The camera and the display for a race. It reads what the rule `laps` keeps in `world.data.cars`.
+
+local car = require("lib/car")
+local format = require("lib/race_hud/format")
+local guide = require("lib/race_hud/guide")
+local hud = require("lib/hud")
+local palette = require("lib/palette")
+local panels = require("lib/race_hud/panels")
+
+-- Seconds for which the green lights and a lap's time stay up.
+local GREEN_FOR, LAP_FOR = 0.8, 2.5
+local HINTS = {
+  mouse = "Point where you want to go: further out is faster. Or use the arrow keys.",
+  keyboard = "Up is the throttle, down the brake. Click to drive by mouse.",
+}
+
+---@type Rule
+local race_hud = {
+  about = "Follows a car, and shows the laps, the order and the result",
+  params = {
+    near = { default = 4.5, min = 1, max = 30, about = "The view at rest, in road widths" },
+    far = { default = 10, min = 1, max = 60, about = "The view at top speed, in road widths" },
+    guide = { default = true, about = "Arrows on the road that turn red when you should brake" },
+  },
+  keys = { { "c", "watch the next car" } },
+}
+
+---The chosen car, or else the player's, or else the first entry's, or else the leader.
+---@param self Self
+---@return Racer
+local function watched(self)
+  local first
+  for _, racer in ipairs(world.data.cars) do
+    if racer.entry == self.entry or not self.entry and racer.name == "player" then
+      return racer
+    end
+    first = racer.entry == 1 and not racer.retired and racer or first
+  end
+  return first or world.data.cars[1]
+end
+
+---@param racer Racer
+---@param body Body
+local function announce(racer, body)
+  local to_go, laps = world.data.start - world.time, racer.laps
+  local _, _, heading = world.track.sample(racer.distance)
+  local forward = body.vx * math.cos(heading) + body.vy * math.sin(heading)
+  if to_go > -GREEN_FOR then
+    panels.lights(to_go)
+  elseif racer.lost then
+    panels.notice("Off the track", palette.orange)
+  elseif forward < -2.5 * body.length then
+    panels.notice("Wrong way", palette.red)
+  elseif #laps > 0 and world.time < racer.lap_start + LAP_FOR then
+    local last = #laps + 1 == world.data.laps and "   Last lap" or ""
+    local best = laps[#laps] == format.best_lap(racer)
+    panels.notice(format.time(laps[#laps]) .. last, best and palette.green or palette.text)
+  end
+  if HINTS[body.controller] and racer.progress < 4 * world.track.width then
+    hud.hint(HINTS[body.controller])
+  end
+end
+
+function race_hud.key(self, name)
+  if name == "c" and world.data.cars then
+    self.entry = watched(self).entry % #world.data.cars + 1
+  end
+end
+
+function race_hud.draw(self)
+  if not world.data.cars then
+    return
+  end
+  local racer = watched(self)
+  local body = racer.body and racer.body.valid and racer.body
+  if body then
+    local haste = math.min(1, car.speed(body) / body.top_speed)
+    draw.camera({ follow = body, span = world.track.width * math.lerp(self.near, self.far, haste) })
+    if self.guide and HINTS[body.controller] then
+      guide.draw(body, racer.distance)
+    end
+  end
+  if world.finished then
+    panels.result(racer)
+    return
+  end
+  panels.dashboard(racer)
+  panels.standings(racer)
+  if body then
+    announce(racer, body)
+  end
+end
+
+return race_hud

@@ -1,0 +1,168 @@
+-- The race. Played, it is you against `optimove`. Under `carom race`, the cars are those listed in
+-- `world.data.entries`, and the results are read from `world.data.cars`.
+
+local clutter = require("lib/clutter")
+local grid = require("lib/grid")
+local palette = require("lib/palette")
+
+local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Flint", "Zephyr" }
+-- The slowest opponent has this much less skill than the fastest.
+local SKILL_SPREAD = 0.3
+-- Touching one of these hands the player's car to that controller.
+local CONTROLS =
+  { keyboard = { "up", "down", "left", "right", "w", "a", "s", "d" }, mouse = { "mouse1" } }
+
+local params = table.clone(grid.params)
+params.laps = { default = 3, min = 1, max = 1000, step = 1 }
+params.countdown = { default = 3, min = 0, max = 10, unit = "s" }
+params.opponents = { default = 5, min = 0, max = 31, step = 1 }
+params.skill = { default = 0.85, min = 0, max = 1, about = "That of the fastest opponent" }
+params.player = { default = "mouse", about = "The controller of your car" }
+params.advantage = { default = 1.6, min = 0.5, max = 4, about = "Your grip, over the others'" }
+params.balls = { default = 12, min = 0, max = 1000, step = 1 }
+params.pads = { default = 4, min = 0, max = 100, step = 1 }
+
+---@type Scene
+local race = {
+  about = "Race optimove round a circuit, among balls and pads",
+  params = params,
+  keys = { { "arrows / click", "drive by keyboard / by mouse" } },
+}
+
+---@param self Self
+---@param name string
+---@return Reference
+local function controls(self, name)
+  -- Top speed is reached a little short of the window's edge.
+  return name == "mouse" and { "mouse", speed = math.min(150, 1.1 * grid.limits(self).top_speed) }
+    or name
+end
+
+---The opponents, fastest first, and the player at the back.
+---@param self Self
+local function usual_entries(self)
+  local entries, count = {}, math.floor(self.opponents)
+  for i = 1, count do
+    local skill = math.max(0, self.skill - SKILL_SPREAD * (i - 1) / math.max(1, count - 1))
+    entries[i] = { name = RIVALS[i] or "Car " .. i, controller = { "optimove", skill = skill } }
+  end
+  local controller = controls(self, self.player)
+  table.insert(entries, { name = "player", controller = controller, color = palette.yellow })
+  return entries
+end
+
+---@param self Self
+---@param entries { name: string, controller: Reference, color: Color?, entry: integer? }[]
+local function line_up(self, entries)
+  world.data.cars, self.places = {}, {}
+  for place, entry in ipairs(entries) do
+    local spec = grid.car(self, place, #entries)
+    spec.name, spec.controller = entry.name, entry.controller
+    spec.color = entry.color or grid.color(entry.entry or place)
+    local body = world.spawn(spec)
+    local racer = body.data
+    racer.body, racer.name, racer.entry, racer.position =
+      body, entry.name, entry.entry or place, place
+    racer.laps, racer.lap_start, racer.held, racer.color = {}, world.data.start, true, spec.color
+    world.data.cars[place] = racer
+    self.places[body] = { x = spec.x, y = spec.y, angle = spec.angle, vx = 0, vy = 0, spin = 0 }
+  end
+end
+
+function race.setup(self)
+  if not world.track then
+    world.use_track("harbour")
+  end
+  local data, scale = world.data, grid.scale(self)
+  self.live = not data.entries or data.live
+  data.laps = math.floor(self.laps)
+  data.start = math.max(1, math.round(self.countdown / world.dt)) * world.dt
+  line_up(self, data.entries or usual_entries(self))
+  data.entries, data.live = nil, nil
+
+  world.add_field("gravity")
+  clutter.balls(self.balls, scale)
+  clutter.pads(self.pads, scale)
+  world.add_rule("laps")
+  world.add_rule({ "marshals", forgiving = self.live == true })
+  world.add_rule("race_hud")
+  world.add_rule({ "sandbox_keys", size = scale, mass = math.max(0.001, 40 * scale ^ 3) })
+end
+
+---Controllers run during the countdown, which gives them time to plan, but the cars stay put.
+---@param self Self
+local function hold(self)
+  local released = world.time > world.data.start - world.dt / 2
+  for body, place in pairs(self.places) do
+    if body.valid then
+      body:set(place)
+      body.data.held = not released or nil
+    end
+  end
+  self.places = not released and self.places or nil
+end
+
+---Gives the cars the limits that the parameters have now, so that they can be tuned mid-race.
+---@param self Self
+local function tune(self)
+  local setting = self.grip + 1e3 * self.top_speed + 1e6 * self.top_spin + 1e9 * self.advantage
+  if setting == self.setting then
+    return
+  end
+  self.setting = setting
+  for _, racer in ipairs(world.data.cars) do
+    local body, limits = racer.body, grid.limits(self)
+    if body and body.valid then
+      limits.grip = limits.grip * (CONTROLS[body.controller] and self.advantage or 1)
+      body:set(limits)
+    end
+  end
+end
+
+---@param self Self
+---@param player Body
+local function offer_controls(self, player)
+  for name, keys in pairs(CONTROLS) do
+    for _, key in ipairs(keys) do
+      if player.controller ~= name and input.pressed(key) then
+        player:set({ controller = controls(self, name) })
+      end
+    end
+  end
+end
+
+---Why the race is over, if it is.
+---@param self Self
+---@return string?
+local function outcome(self)
+  local running, waiting, finishers = false, false, false
+  for _, racer in ipairs(world.data.cars) do
+    if racer.name == "player" and self.human and (racer.finished or racer.retired) then
+      return racer.finished and "finished" or racer.retired
+    elseif not (racer.finished or racer.retired) then
+      local broken = racer.body and racer.body.valid and racer.body.fault
+      running, waiting = running or not broken, waiting or broken
+    end
+    finishers = finishers or racer.finished
+  end
+  -- With nothing else to watch, a race waits for a broken controller to be mended.
+  return not running and (not waiting or finishers and not self.human) and "finished" or nil
+end
+
+function race.tick(self)
+  if self.places then
+    hold(self)
+  end
+  tune(self)
+  local player = self.live and world.find("player")
+  if player and CONTROLS[player.controller] then
+    self.human = true
+    offer_controls(self, player)
+  end
+  local reason = outcome(self)
+  if reason then
+    world.finish(reason)
+  end
+end
+
+return race
