@@ -64,6 +64,11 @@ pub struct ParamSpec {
 }
 
 impl ParamSpec {
+    /// A parameter that has a default and no more.
+    pub fn plain(default: Param) -> Self {
+        Self { default, min: None, max: None, step: None, unit: None, about: None, choices: vec![] }
+    }
+
     /// `value` as the type of the default, or what is wrong with it (to follow the name).
     pub fn convert(&self, value: &Param) -> Result<Param, String> {
         let converted = match (&self.default, value) {

@@ -4,6 +4,7 @@ use super::limits;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::cmp::Ordering;
+use std::fmt;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -18,6 +19,8 @@ pub enum Value {
     Pad(u32),
     /// A place in the [`Heap`], so that shared references and cycles are kept.
     Table(u32),
+    /// `world.track`.
+    Track,
 }
 
 impl Value {
@@ -30,6 +33,7 @@ impl Value {
             Self::Body(id) => (3, id),
             Self::Pad(id) => (4, id),
             Self::Table(index) => (5, index),
+            Self::Track => (6, 0),
         };
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
@@ -48,6 +52,7 @@ impl Value {
             Self::Body(id) => (3, u64::from(id)),
             Self::Pad(id) => (4, u64::from(id)),
             Self::Table(index) => (5, u64::from(index)),
+            Self::Track => (6, 0),
         };
         hasher.update(&[tag]);
         hasher.update(&bits.to_le_bytes());
@@ -55,6 +60,20 @@ impl Value {
 
     fn weight(&self) -> usize {
         size_of::<Self>() + if let Self::String(bytes) = self { bytes.len() } else { 0 }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boolean(on) => on.fmt(f),
+            Self::Number(number) => number.fmt(f),
+            Self::String(bytes) => String::from_utf8_lossy(bytes).fmt(f),
+            Self::Body(id) => write!(f, "body {id}"),
+            Self::Pad(id) => write!(f, "pad {id}"),
+            Self::Table(index) => write!(f, "table {index}"),
+            Self::Track => f.write_str("track"),
+        }
     }
 }
 
@@ -135,7 +154,7 @@ impl JsonWriter<'_> {
             Json::Array(list)
         } else {
             let numbered = (1u32..).map(|key| key.to_string()).zip(list);
-            let named = table.entries.iter().map(|(key, value)| (key_text(key), self.value(value)));
+            let named = table.entries.iter().map(|(key, value)| (key.to_string(), self.value(value)));
             Json::Object(numbered.chain(named).collect())
         };
         self.path.pop();
@@ -147,19 +166,8 @@ impl JsonWriter<'_> {
             Value::Boolean(on) => on.into(),
             Value::Number(number) => json_number(number),
             Value::Table(index) => self.table(index),
-            Value::String(_) | Value::Body(_) | Value::Pad(_) => key_text(value).into(),
+            _ => value.to_string().into(),
         }
-    }
-}
-
-fn key_text(key: &Value) -> String {
-    match key {
-        Value::Boolean(on) => on.to_string(),
-        Value::Number(number) => number.to_string(),
-        Value::String(bytes) => String::from_utf8_lossy(bytes).into_owned(),
-        Value::Body(id) => format!("body {id}"),
-        Value::Pad(id) => format!("pad {id}"),
-        Value::Table(index) => format!("table {index}"),
     }
 }
 

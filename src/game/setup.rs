@@ -1,0 +1,80 @@
+//! Starting a game.
+
+use super::Game;
+use crate::physics::Stepper;
+use crate::script::{Host, Recipe};
+use crate::world::{Param, Sources, limits};
+use serde::{Deserialize, Serialize};
+
+/// All that decides how a game starts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub sources: Sources,
+    /// Empty for a world with no scene.
+    pub scene: String,
+    pub track: Option<String>,
+    pub seed: u64,
+    pub hz: u32,
+    /// Live values from an earlier session. One that no longer fits any script is passed over.
+    pub kept: Vec<(String, Param)>,
+    /// Live values asked for now, which must fit.
+    pub values: Vec<(String, Param)>,
+    /// What `world.data` holds before the scene's `setup`.
+    pub data: serde_json::Value,
+}
+
+impl Setup {
+    pub const DEFAULT_HZ: u32 = 60;
+
+    pub fn new(sources: Sources, scene: &str) -> Self {
+        Self {
+            sources,
+            scene: scene.to_owned(),
+            track: None,
+            seed: 0,
+            hz: Self::DEFAULT_HZ,
+            kept: Vec::new(),
+            values: Vec::new(),
+            data: serde_json::Value::Null,
+        }
+    }
+}
+
+/// Why there is no game: an unknown scene, track or parameter, or a snapshot that makes no sense.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct StartError(pub(super) String);
+
+impl Game {
+    /// A scene that is broken is no error here. The game waits, with [`Self::started`] false and
+    /// the cause in [`Self::faults`], for a reload that mends it.
+    pub fn new(setup: Setup) -> Result<Self, StartError> {
+        Self::start(setup).map_err(StartError)
+    }
+
+    fn start(setup: Setup) -> Result<Self, String> {
+        let Setup { sources, scene, track, seed, hz, kept, values, data } = setup;
+        if !limits::HZ.contains(&hz) {
+            let (least, most) = limits::HZ.into_inner();
+            return Err(format!("there must be from {least} to {most} ticks a second, not {hz}"));
+        }
+        let recipe = Recipe { scene: scene.clone(), track: track.clone(), data, seed, hz };
+        let host = Host::new(sources, recipe)?;
+        track.map(|name| host.track_source(&name)).transpose()?;
+
+        for (name, value) in &kept {
+            let _stale = host.preset(name, value);
+        }
+        let mut aliased = Vec::new();
+        for (name, value) in &values {
+            if !host.preset(name, value)? {
+                aliased.push((name, value));
+            }
+        }
+        host.restart(&scene)?;
+        if host.facts().started {
+            aliased.into_iter().try_for_each(|(name, value)| host.tune(name, Some(value)))?;
+        }
+        Ok(Self { host, stepper: Stepper::default() })
+    }
+}

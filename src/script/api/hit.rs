@@ -1,0 +1,60 @@
+//! A hit, as scripts see it. `impulse` is called for every bounce and can keep nothing, so it gets
+//! a handle; `react` gets a table of its own.
+
+use super::no_such_key;
+use crate::physics::{Hit, Other};
+use crate::script::Host;
+use crate::script::vm::Scalar;
+use mlua::{IntoLua, Lua, Table, Value};
+
+pub const MEMBERS: [&str; 11] =
+    ["kind", "speed", "mass", "nx", "ny", "nz", "x", "y", "z", "time", "impulse"];
+
+#[inline]
+fn number(hit: &Hit, key: &[u8]) -> Option<f64> {
+    Some(match key {
+        b"speed" => hit.speed,
+        b"mass" => hit.mass,
+        b"nx" => hit.normal.x,
+        b"ny" => hit.normal.y,
+        b"nz" => hit.normal.z,
+        b"x" => hit.point.x,
+        b"y" => hit.point.y,
+        b"z" => hit.point.z,
+        b"time" => hit.time,
+        _ => return None,
+    })
+}
+
+fn kind(hit: &Hit) -> &'static str {
+    match hit.other {
+        Other::Body(_) => "body",
+        Other::Wall(_) => "wall",
+        Other::Ground => "ground",
+    }
+}
+
+#[inline]
+pub fn quick(host: &Host, key: &[u8]) -> Scalar {
+    host.caller.hit.get().and_then(|hit| number(&hit, key)).map_or(Scalar::Nil, Scalar::Number)
+}
+
+pub fn read(host: &Host, key: &str) -> mlua::Result<Value> {
+    match key {
+        "kind" => host.caller.hit.get().as_ref().map(kind).into_lua(&host.vm.lua),
+        "impulse" => Ok(Value::Nil),
+        _ => no_such_key("a hit", key, MEMBERS),
+    }
+}
+
+pub fn table(lua: &Lua, hit: &Hit) -> mlua::Result<Table> {
+    let table = lua.create_table_with_capacity(0, MEMBERS.len())?;
+    for key in MEMBERS {
+        match key {
+            "kind" => table.raw_set(key, kind(hit))?,
+            "impulse" => table.raw_set(key, hit.impulse)?,
+            _ => table.raw_set(key, number(hit, key.as_bytes()))?,
+        }
+    }
+    Ok(table)
+}

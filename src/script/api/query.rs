@@ -1,0 +1,108 @@
+//! The functions of `world` that only look.
+
+use super::values::{self, Range, number};
+use super::{Spec, body, define};
+use crate::physics::{Ray, World};
+use crate::script::Host;
+use crate::script::vm::{Handle, meter};
+use glam::DVec2;
+use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
+
+/// In steps: a search of the world, and each thing that it lists.
+const SEARCH_COST: usize = 30;
+const ITEM_COST: usize = 4;
+/// No ray or search need reach further than the world is wide.
+const FURTHEST: f64 = 4e9;
+
+pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
+    query(host, table, "bodies", |host, world, ()| bodies(host, world, 0..world.bodies().len()))?;
+    query(host, table, "pads", |host, world, ()| {
+        meter::spend(world.pads().len() * ITEM_COST);
+        let pads = world.pads().iter().filter(|pad| !pad.removed);
+        host.vm.lua.create_sequence_from(pads.map(|pad| Handle::Pad(pad.id)))
+    })?;
+    query(host, table, "walls", walls)?;
+    query(host, table, "find", |_, world, name: Value| {
+        meter::spend(world.bodies().len() / ITEM_COST);
+        let name = values::name(&name, "the argument of world.find")?;
+        let mut present = world.bodies().iter().filter(|body| !body.removed);
+        Ok(present.find(|body| body.name.as_deref() == Some(&name)).map(|body| Handle::Body(body.id)))
+    })?;
+    query(host, table, "near", |host, world, (x, y, radius): (Value, Value, Value)| {
+        let radius = number(&radius, "world.near: radius", Range::LIMIT)?.min(FURTHEST);
+        bodies(host, world, world.near(point("near", &x, &y)?, radius).into_iter())
+    })?;
+    query(host, table, "is_free", |_, world, (x, y, radius): (Value, Value, Value)| {
+        let radius = number(&radius, "world.is_free: radius", Range::DISTANCE)?;
+        Ok(world.is_free(point("is_free", &x, &y)?, radius))
+    })?;
+    query(host, table, "raycast", raycast)?;
+    query(host, table, "energy", |_, world, ()| {
+        meter::spend(world.bodies().len() * ITEM_COST);
+        Ok(world.energy())
+    })
+}
+
+fn query<A: FromLuaMulti, R: IntoLuaMulti>(
+    host: &Host,
+    table: &Table,
+    name: &str,
+    answer: impl Fn(&Host, &World, A) -> mlua::Result<R> + 'static,
+) -> mlua::Result<()> {
+    let what = format!("world.{name}");
+    define(host, table, name, move |host, args| {
+        host.caller.must_read(&what)?;
+        meter::spend(SEARCH_COST);
+        answer(host, &host.stage.borrow().world, args)
+    })
+}
+
+fn point(function: &str, x: &Value, y: &Value) -> mlua::Result<DVec2> {
+    let part = |value, axis| number(value, format_args!("world.{function}: {axis}"), Range::COORDINATE);
+    Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
+}
+
+fn bodies(host: &Host, world: &World, indices: impl ExactSizeIterator<Item = usize>) -> mlua::Result<Table> {
+    meter::spend(indices.len() * ITEM_COST);
+    let present = indices.map(|index| &world.bodies()[index]).filter(|body| !body.removed);
+    let handles: Vec<Handle> = present.map(|body| Handle::Body(body.id)).collect();
+    host.vm.lua.create_sequence_from(handles)
+}
+
+fn walls(host: &Host, world: &World, (): ()) -> mlua::Result<Table> {
+    meter::spend(world.walls().len() * SEARCH_COST);
+    let list = host.vm.lua.create_table()?;
+    for wall in world.walls() {
+        let numbers = [wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.height];
+        let members = ["x1", "y1", "x2", "y2", "height"].into_iter().zip(numbers);
+        list.raw_push(host.vm.lua.create_table_from(members)?)?;
+    }
+    Ok(list)
+}
+
+fn raycast(
+    host: &Host,
+    world: &World,
+    (x, y, angle, range, options): (Value, Value, Value, Value, Value),
+) -> mlua::Result<MultiValue> {
+    let mut ray = Ray {
+        origin: point("raycast", &x, &y)?,
+        angle: number(&angle, "world.raycast: angle", Range::COORDINATE)?,
+        range: number(&range, "world.raycast: range", Range::LIMIT)?.min(FURTHEST),
+        radius: 0.0,
+        ignore: None,
+        walls: true,
+        bodies: true,
+    };
+    if !options.is_nil() {
+        let spec = Spec::new("raycast", &options, &["radius", "ignore", "walls", "bodies"])?;
+        ray.radius = spec.number("radius", Range::DISTANCE)?.unwrap_or(ray.radius);
+        ray.walls = spec.switch("walls")?.unwrap_or(ray.walls);
+        ray.bodies = spec.switch("bodies")?.unwrap_or(ray.bodies);
+        let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
+        ray.ignore = ignored.and_then(|id| world.index_of(id));
+    }
+    let Some(hit) = world.raycast(ray) else { return Value::Nil.into_lua_multi(&host.vm.lua) };
+    let body = hit.body.map(|index| Handle::Body(world.bodies()[index].id));
+    (hit.distance, body, hit.normal.x, hit.normal.y).into_lua_multi(&host.vm.lua)
+}

@@ -1,0 +1,112 @@
+//! One version of a script: its text, with the texts of all that it requires.
+
+use crate::world::{Kind, Source, Sources};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use xxhash_rust::xxh3::Xxh3;
+
+/// All that is needed to load a file again just as it was. Since it is plain data, a snapshot can
+/// hold a script's last good version, and a preview can load it into another Lua state.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bundle {
+    pub path: String,
+    /// 0 for the file that wins, 1 for the one that it replaces, and so on.
+    pub depth: usize,
+    pub files: Sources,
+    /// Of the texts alone, wherever they came from.
+    pub fingerprint: u64,
+}
+
+impl Bundle {
+    /// Follows each `require` in the text, without running any of it.
+    pub fn gather(sources: &Sources, path: &str, depth: usize) -> Self {
+        let mut reached = BTreeSet::new();
+        let mut queue = vec![(path.to_owned(), depth)];
+        while let Some((path, depth)) = queue.pop() {
+            let Some(source) = layer(sources, &path, depth) else { continue };
+            if reached.insert((path.clone(), depth)) {
+                let names = required_names(source.text().unwrap_or_default(), sources);
+                queue.extend(names.iter().map(|name| target(&path, depth, name)));
+            }
+        }
+
+        let mut hasher = Xxh3::new();
+        hasher.update(format!("{path} {depth}").as_bytes());
+        for (path, depth) in &reached {
+            let (Ok(text) | Err(text)) = layer(sources, path, *depth).map_or(Ok(""), Source::text);
+            hasher.update(format!("\n{path} {depth} {}\n", text.len()).as_bytes());
+            hasher.update(text.as_bytes());
+        }
+        let files = reached.iter().filter_map(|(path, _)| sources.get(path).cloned()).collect();
+        Self { path: path.to_owned(), depth, files, fingerprint: hasher.digest() }
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        layer(&self.files, &self.path, self.depth)
+    }
+
+    /// What `require(name)` in this file means, if there is such a file.
+    pub fn import(&self, name: &str) -> Option<Self> {
+        let (path, depth) = target(&self.path, self.depth, name);
+        layer(&self.files, &path, depth).map(|_| Self::gather(&self.files, &path, depth))
+    }
+
+    /// The name that Luau knows this file by.
+    pub fn chunk(&self) -> String {
+        chunk_name(&self.path, self.depth)
+    }
+
+    /// The file that Luau knows as `chunk`.
+    pub fn source_of(&self, chunk: &str) -> Option<&Source> {
+        let layers = self.files.iter().flat_map(|source| source.layers().enumerate());
+        let mut named = layers.filter(|(depth, source)| chunk_name(&source.path, *depth) == chunk);
+        named.next().map(|(_, source)| source)
+    }
+}
+
+fn chunk_name(path: &str, depth: usize) -> String {
+    path.to_owned() + &" (replaced)".repeat(depth)
+}
+
+fn layer<'a>(sources: &'a Sources, path: &str, depth: usize) -> Option<&'a Source> {
+    sources.get(path)?.layers().nth(depth)
+}
+
+/// A file that requires its own path gets the file that it replaces.
+fn target(path: &str, depth: usize, name: &str) -> (String, usize) {
+    let wanted = format!("{}.lua", name.strip_suffix(".lua").unwrap_or(name));
+    let depth = if wanted == path { depth + 1 } else { 0 };
+    (wanted, depth)
+}
+
+/// What `text` may pass to `require`: where a name is not written out, that is any library.
+fn required_names(text: &str, sources: &Sources) -> Vec<String> {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut names = Vec::new();
+    let mut computed = false;
+    for line in text.lines() {
+        let comment = line.find("--").unwrap_or(line.len());
+        for (at, word) in line.match_indices("require") {
+            let after = &line[at + word.len()..];
+            if line[..at].ends_with(in_word) || after.starts_with(in_word) {
+                continue;
+            }
+            match written_out(after) {
+                Some(name) => names.push(name.to_owned()),
+                None => computed |= at < comment,
+            }
+        }
+    }
+    if computed {
+        let folder = Kind::Lib.folder();
+        names.extend(sources.names(folder).map(|name| format!("{folder}/{name}")));
+    }
+    names
+}
+
+/// The `name` of `("name")` or `"name"` at the start of `text`.
+fn written_out(text: &str) -> Option<&str> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let (name, rest) = text.trim_start_matches([' ', '(']).strip_prefix(QUOTES)?.split_once(QUOTES)?;
+    (!rest.trim_start().starts_with("..")).then_some(name)
+}

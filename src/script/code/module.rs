@@ -1,0 +1,222 @@
+//! A file that has been run: the table it returned, read into hooks and parameters.
+
+use super::Bundle;
+use crate::script::api::{Range, Spec, param, refuse};
+use crate::script::vm::Failure;
+use crate::world::{Fault, Kind, Param, ParamSpec};
+use mlua::{Lua, RegistryKey, Table, Value};
+use std::collections::BTreeMap;
+
+/// A function that the host calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    Init,
+    Reloaded,
+    Draw,
+    Setup,
+    Tick,
+    Key,
+    Uniform,
+    At,
+    Update,
+    Enter,
+    Stay,
+    Leave,
+    Impulse,
+    React,
+}
+
+impl Hook {
+    const NAMES: [&str; 14] = [
+        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "enter",
+        "stay", "leave", "impulse", "react",
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// The hooks that a script of `kind` may have.
+    fn of(kind: Kind) -> Vec<Self> {
+        let own: &[Self] = match kind {
+            Kind::Scene => &[Self::Setup, Self::Tick, Self::Key],
+            Kind::Rule => &[Self::Tick, Self::Key],
+            Kind::Field => &[Self::Uniform, Self::At],
+            Kind::Controller => &[Self::Update],
+            Kind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
+            Kind::Response => &[Self::Impulse, Self::React],
+            Kind::Lib => return Vec::new(),
+        };
+        [own, &[Self::Init, Self::Reloaded, Self::Draw]].concat()
+    }
+}
+
+/// What a script says of itself.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptInfo {
+    pub about: Option<String>,
+    /// The names of the hooks that it has.
+    pub hooks: Vec<&'static str>,
+    pub params: BTreeMap<String, ParamSpec>,
+    /// Rows of the key list: a key, and what it does.
+    pub keys: Vec<(String, String)>,
+    /// The scenes that a rule joins unasked; `*` is all of them.
+    pub scenes: Vec<String>,
+}
+
+pub struct Module {
+    pub bundle: Bundle,
+    /// What the file returned, frozen.
+    pub value: Value,
+    pub info: ScriptInfo,
+    /// A digest of its file-level locals as they were once it had loaded.
+    pub(super) locals: u64,
+    hooks: [Option<RegistryKey>; Hook::NAMES.len()],
+}
+
+impl Module {
+    pub fn new(lua: &Lua, bundle: Bundle, value: Value, locals: u64) -> Result<Self, Fault> {
+        let (info, hooks) = Default::default();
+        let mut module = Self { bundle, value: value.clone(), info, locals, hooks };
+        match (Kind::split(&module.bundle.path), value) {
+            (None | Some((Kind::Lib, _)), _) => {}
+            (Some((kind, _)), Value::Table(table)) => {
+                module.read(lua, kind, &table).map_err(|(word, error)| {
+                    let message = Box::<Failure>::from(error).message;
+                    module.bundle.fault_near(&word, message)
+                })?;
+            }
+            (Some((kind, name)), other) => {
+                let message = format!(
+                    "a {} must return a table, not {}; is 'return {name}' missing at the end?",
+                    kind.noun(),
+                    other.type_name(),
+                );
+                return Err(module.bundle.fault(u32::MAX, message));
+            }
+        }
+        Ok(module)
+    }
+
+    #[inline]
+    pub fn hook(&self, hook: Hook) -> Option<&RegistryKey> {
+        self.hooks[hook as usize].as_ref()
+    }
+
+    /// An error comes with the word that it is about.
+    fn read(&mut self, lua: &Lua, kind: Kind, table: &Table) -> Result<(), (String, mlua::Error)> {
+        let about = |word: &str| {
+            let word = word.to_owned();
+            move |error| (word, error)
+        };
+        for hook in Hook::of(kind) {
+            let name = hook.name();
+            self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
+            self.info.hooks.extend(self.hook(hook).map(|_| name));
+        }
+        if let Some((slip, meant)) = misspelt(kind, table) {
+            let error = format!("a {} has no '{slip}'; did you mean '{meant}'?", kind.noun());
+            return Err((slip, mlua::Error::runtime(error)));
+        }
+        for (name, value) in declared_params(table).map_err(about("params"))? {
+            let spec = read_param(&name, value).map_err(about(&name))?;
+            self.info.params.insert(name, spec);
+        }
+        self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
+        self.info.keys = read_keys(table).map_err(about("keys"))?;
+        if kind == Kind::Rule {
+            self.info.scenes = read_scenes(table).map_err(about("scenes"))?;
+        }
+        Ok(())
+    }
+}
+
+/// `table[key]`, or what it inherits: a script that wraps another may do so through `__index`.
+fn member(table: &Table, key: &str) -> mlua::Result<Value> {
+    const LONGEST_CHAIN: usize = 100;
+    let parent = |table: &Table| table.metatable()?.raw_get::<Table>("__index").ok();
+    for table in std::iter::successors(Some(table.clone()), parent).take(LONGEST_CHAIN) {
+        match table.raw_get(key)? {
+            Value::Nil => {}
+            value => return Ok(value),
+        }
+    }
+    Ok(Value::Nil)
+}
+
+/// `table[key]` as a `T`, which `shape` describes.
+fn shaped<T: mlua::FromLua>(table: &Table, key: &str, shape: &str) -> mlua::Result<Option<T>> {
+    let value = member(table, key)?;
+    table.weak_lua().upgrade().unpack(value).or_else(|_| refuse(format!("{key} must be {shape}")))
+}
+
+fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<RegistryKey>> {
+    let function: Option<mlua::Function> = shaped(table, name, "a function")?;
+    function.map(|function| lua.create_registry_value(function)).transpose()
+}
+
+/// A member one slip away from a hook that the script lacks. Other members are its own business.
+fn misspelt(kind: Kind, table: &Table) -> Option<(String, &'static str)> {
+    const SHORTEST_JUDGED: usize = 4;
+    let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
+    known.extend(["params", "keys", "scenes", "about"]);
+    let absent = |name: &str| member(table, name).is_ok_and(|value| value.is_nil());
+    let members = crate::script::api::keys_of(table).ok()?;
+    members.into_iter().filter(|key| !known.contains(&key.as_str())).find_map(|key| {
+        let near = |name: &&&str| strsim::osa_distance(&key.to_lowercase(), name) <= 1;
+        let judged = known.iter().filter(|name| name.len() >= SHORTEST_JUDGED && absent(name));
+        let meant = *judged.clone().find(near)?;
+        Some((key, meant))
+    })
+}
+
+fn declared_params(table: &Table) -> mlua::Result<BTreeMap<String, Value>> {
+    let shape = "a table such as { speed = 3 }";
+    let params: BTreeMap<String, Value> = shaped(table, "params", shape)?.unwrap_or_default();
+    let named = |name: &String| name.starts_with(|c: char| !c.is_ascii_digit()) && !name.contains('.');
+    if params.keys().all(named) { Ok(params) } else { refuse(format!("params must be {shape}")) }
+}
+
+fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
+    if ["as", "body", "pad"].contains(&name) {
+        return refuse(format!("a parameter cannot be called '{name}': that name is the host's"));
+    }
+    let what = format!("parameter '{name}'");
+    if !value.is_table() {
+        return Ok(ParamSpec::plain(param(&value, &what)?));
+    }
+    let keys = &["default", "min", "max", "step", "unit", "about", "choices"];
+    let spec = Spec::new(&what, &value, keys)?;
+    let choices = spec.table("choices")?;
+    let choices = choices.iter().flat_map(Table::sequence_values::<Value>);
+    let choices = choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
+    let declared = ParamSpec {
+        default: param(spec.get("default"), &format!("the default of {what}"))?,
+        min: spec.number("min", Range::ANY)?,
+        max: spec.number("max", Range::ANY)?,
+        step: spec.number("step", Range::POSITIVE)?,
+        unit: spec.text("unit")?,
+        about: spec.text("about")?,
+        choices,
+    };
+    if declared.min.zip(declared.max).is_some_and(|(min, max)| min > max) {
+        return refuse(format!("{what} has a min above its max"));
+    }
+    match declared.convert(&declared.default) {
+        Ok(_) => Ok(declared),
+        Err(why) => refuse(format!("the default of {what} {why}")),
+    }
+}
+
+fn read_keys(table: &Table) -> mlua::Result<Vec<(String, String)>> {
+    let shape = r#"a list such as { { "+", "add a ball" } }"#;
+    let rows: Vec<[String; 2]> = shaped(table, "keys", shape)?.unwrap_or_default();
+    Ok(rows.into_iter().map(Into::into).collect())
+}
+
+fn read_scenes(table: &Table) -> mlua::Result<Vec<String>> {
+    match member(table, "scenes")? {
+        Value::String(name) => Ok(vec![name.to_string_lossy()]),
+        _ => Ok(shaped(table, "scenes", r#"a list of names, or "*""#)?.unwrap_or_default()),
+    }
+}

@@ -1,0 +1,134 @@
+//! Lua values as text for people: short, in a fixed order, and safe with cycles.
+
+use super::Host;
+use super::store::plain;
+use super::vm::{Handle, meter};
+use mlua::{Table, Value};
+use std::cmp::Ordering;
+
+const DEEPEST: usize = 5;
+const MOST_ENTRIES: usize = 40;
+/// How many entries of a huge table are put in order to choose those from.
+const MOST_SORTED: usize = 2000;
+/// Over the whole value.
+const MOST_VALUES: usize = 600;
+const LONGEST_STRING: usize = 200;
+/// A table that would be wider than this on one line gets a line for each entry.
+const WIDTH: usize = 56;
+
+pub fn on_one_line(host: &Host, value: &Value) -> String {
+    Writer { host, width: usize::MAX, path: Vec::new(), room: MOST_VALUES }.value(value)
+}
+
+pub fn in_lines(host: &Host, value: &Value) -> String {
+    Writer { host, width: WIDTH, path: Vec::new(), room: MOST_VALUES }.value(value)
+}
+
+/// A number much as Lua would write it.
+pub fn number(number: f64) -> String {
+    match number.abs() {
+        f64::INFINITY => if number > 0.0 { "infinity" } else { "-infinity" }.to_owned(),
+        size if size >= 1e9 || (size < 1e-4 && size > 0.0) => format!("{number:e}"),
+        _ => number.to_string(),
+    }
+}
+
+struct Writer<'a> {
+    host: &'a Host,
+    width: usize,
+    /// The tables being written, outermost first.
+    path: Vec<Table>,
+    room: usize,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, value: &Value) -> String {
+        self.room = self.room.saturating_sub(1);
+        match (value, Handle::of(value)) {
+            (_, Some(handle)) => self.handle(handle),
+            (Value::Boolean(on), _) => on.to_string(),
+            (Value::Integer(whole), _) => whole.to_string(),
+            (&Value::Number(real), _) => number(rounded(real)),
+            (Value::String(text), _) => {
+                let bytes = text.as_bytes();
+                let cut = if bytes.len() > LONGEST_STRING { "…" } else { "" };
+                format!("{:?}{cut}", String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_STRING)]))
+            }
+            (Value::Table(table), _) if self.path.contains(table) => "<cycle>".to_owned(),
+            (Value::Table(_), _) if self.path.len() >= DEEPEST || self.room == 0 => "{…}".to_owned(),
+            (Value::Table(table), _) => {
+                self.path.push(table.clone());
+                let entries = self.entries(table);
+                self.path.pop();
+                self.braced(&entries)
+            }
+            (other, _) => other.type_name().to_owned(),
+        }
+    }
+
+    fn handle(&self, handle: Handle) -> String {
+        let stage = self.host.stage.borrow();
+        let Handle::Body(id) = handle else { return handle.to_string() };
+        match stage.body(id).and_then(|(body, _)| body.name.as_ref()) {
+            Some(name) => format!("{handle} ({name})"),
+            None => handle.to_string(),
+        }
+    }
+
+    fn entries(&mut self, table: &Table) -> Vec<String> {
+        let mut pairs: Vec<(Value, Value)> = table.pairs().take(MOST_SORTED).flatten().collect();
+        meter::spend(pairs.len() * MOST_ENTRIES);
+        pairs.sort_by(|(a, _), (b, _)| match (plain(a), plain(b)) {
+            (Some(a), Some(b)) => a.order(&b),
+            (None, None) => Ordering::Equal,
+            (a, b) => a.is_none().cmp(&b.is_none()),
+        });
+        let mut entries = Vec::new();
+        for (place, (key, value)) in (1..).zip(&pairs) {
+            if entries.len() == MOST_ENTRIES || self.room == 0 {
+                entries.push(format!("… {} in all", pairs.len().max(table.raw_len())));
+                break;
+            }
+            let name = key.as_string().map(|name| name.to_string_lossy()).filter(|n| is_name(n));
+            let value = self.value(value);
+            entries.push(match name {
+                _ if key.as_integer() == Some(place) => value,
+                Some(name) => format!("{name} = {value}"),
+                None => format!("[{}] = {value}", self.value(key)),
+            });
+        }
+        entries
+    }
+
+    fn braced(&self, entries: &[String]) -> String {
+        let line = entries.join(", ");
+        if entries.is_empty() {
+            "{}".to_owned()
+        } else if line.len() <= self.width && !line.contains('\n') {
+            format!("{{ {line} }}")
+        } else {
+            // Bare items, such as a list's numbers, share lines.
+            let mut lines: Vec<String> = Vec::new();
+            for entry in entries {
+                match lines.last_mut() {
+                    Some(last) if last.len() + entry.len() < WIDTH && !(last.clone() + entry).contains(['=', '\n']) => {
+                        *last += &format!(" {entry},");
+                    }
+                    _ => lines.push(format!("{entry},")),
+                }
+            }
+            format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  "))
+        }
+    }
+}
+
+/// To seven figures, which is enough to read.
+fn rounded(real: f64) -> f64 {
+    format!("{real:.6e}").parse().unwrap_or(real)
+}
+
+fn is_name(text: &str) -> bool {
+    text.len() <= LONGEST_STRING
+        && text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}

@@ -1,0 +1,43 @@
+//! Who has work to do in each phase, so that a tick need not ask every body.
+
+use super::{Attachment, Role, Stage};
+use crate::script::code::Hook;
+use std::rc::Rc;
+
+/// Derived from the stage, and thrown away whenever a body or a script comes or goes.
+#[derive(Default)]
+pub struct Roster {
+    /// The fields that act on every body.
+    pub fields: Vec<Rc<Attachment>>,
+    /// The scene, then the rules.
+    pub rules: Vec<Rc<Attachment>>,
+    /// Each body's own fields and controller, with its index.
+    pub riders: Vec<(usize, Rc<Attachment>)>,
+    /// The bodies that have a `data` table.
+    pub with_data: Vec<usize>,
+    /// In the order of drawing: the rules' overlays come last.
+    pub painters: Vec<Rc<Attachment>>,
+}
+
+impl Roster {
+    pub fn new(stage: &Stage) -> Self {
+        let mut roster = Self::default();
+        for attachment in stage.root.scripts() {
+            match attachment.role {
+                Role::Field => roster.fields.push(attachment.clone()),
+                Role::Scene | Role::Rule | Role::Guest => roster.rules.push(attachment.clone()),
+                _ => {}
+            }
+        }
+        for (index, rig) in stage.rigs.iter().enumerate() {
+            let riders = rig.with_role(Role::Field).chain(rig.with_role(Role::Controller));
+            roster.riders.extend(riders.map(|attachment| (index, attachment.clone())));
+            roster.with_data.extend(rig.data.as_ref().map(|_| index));
+        }
+        // The world's own response only lends its law.
+        let things = stage.all_rigs().filter(|(_, rig)| !std::ptr::eq(*rig, &stage.root));
+        let all = things.flat_map(|(_, rig)| rig.scripts()).chain(&roster.fields).chain(&roster.rules);
+        roster.painters = all.filter(|attachment| attachment.has(Hook::Draw)).cloned().collect();
+        roster
+    }
+}

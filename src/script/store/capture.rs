@@ -1,0 +1,179 @@
+//! From Lua's tables to a heap of plain data.
+
+use super::worth_sharing;
+use crate::script::Host;
+use crate::script::vm::Handle;
+use crate::world::limits;
+use crate::world::stored::{self, Heap};
+use mlua::{RegistryKey, Table, Value};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Flaws past this many are found by the next audit.
+const MOST_FLAWS: usize = 1000;
+
+/// Something stored that cannot be saved. The heap leaves it out.
+pub struct Flaw {
+    /// The place of the table that holds it, and its key there.
+    pub holder: u32,
+    pub key: Value,
+    pub value: Value,
+    /// Such as `a function`.
+    pub what: String,
+}
+
+/// How a table was first reached.
+pub struct Link {
+    pub parent: Option<(u32, stored::Value)>,
+    depth: usize,
+}
+
+/// A walk over stored tables. Keys are visited in order, so the heap depends on the data alone and
+/// not on how Lua happens to have laid it out.
+pub struct Capture<'a> {
+    host: &'a Host,
+    track: Option<Table>,
+    /// The tables found, by place counted from 1. It is in Lua since mlua can hold only so many.
+    pub(super) found: Table,
+    places: HashMap<usize, u32>,
+    pub(super) links: Vec<Link>,
+    pub(super) flaws: Vec<Flaw>,
+    shelved: HashMap<usize, (Table, Arc<stored::Table>)>,
+}
+
+impl<'a> Capture<'a> {
+    pub fn new(host: &'a Host) -> mlua::Result<Self> {
+        Ok(Self {
+            host,
+            track: host.stage.borrow().circuit.as_ref().map(|circuit| circuit.table.clone()),
+            found: host.vm.lua.create_table()?,
+            places: HashMap::new(),
+            links: Vec::new(),
+            flaws: Vec::new(),
+            shelved: HashMap::new(),
+        })
+    }
+
+    /// Adds a table to start from, and gives its place in the heap.
+    pub fn root(&mut self, key: &RegistryKey) -> mlua::Result<u32> {
+        let table: Table = self.host.vm.lua.registry_value(key)?;
+        match self.places.get(&table.to_pointer().addr()) {
+            Some(&place) => Ok(place),
+            None => self.enqueue(&table, Link { parent: None, depth: 1 }),
+        }
+    }
+
+    /// Everything that can be reached from the roots.
+    pub fn heap(&mut self) -> mlua::Result<Heap> {
+        let mut heap = Heap::default();
+        while heap.tables.len() < self.links.len() {
+            let place = heap.tables.len() as u32;
+            let table: Table = self.found.raw_get(place + 1)?;
+            let address = table.to_pointer().addr();
+            let shared = self.host.shelf.0.borrow().get(&address).map(|(_, stored)| stored.clone());
+            let on_shelf = shared.is_some();
+            let stored = shared.map_or_else(|| self.read(place, &table).map(Arc::new), Ok)?;
+            if on_shelf || worth_sharing(&stored) && self.flaws.is_empty() {
+                self.shelved.insert(address, (table, stored.clone()));
+            }
+            heap.tables.push(stored);
+        }
+        Ok(heap)
+    }
+
+    /// After a walk of the whole game: what it did not reach need not stay on the shelf.
+    pub fn restock_shelf(&mut self) {
+        self.host.shelf.0.replace(std::mem::take(&mut self.shelved));
+    }
+
+    fn enqueue(&mut self, table: &Table, link: Link) -> mlua::Result<u32> {
+        let place = self.links.len() as u32;
+        self.found.raw_set(place + 1, table)?;
+        self.places.insert(table.to_pointer().addr(), place);
+        self.links.push(link);
+        Ok(place)
+    }
+
+    fn read(&mut self, place: u32, table: &Table) -> mlua::Result<stored::Table> {
+        // Inner tables get their places below, once the keys are in order.
+        let mut entries = Vec::new();
+        table.for_each(|key: Value, value: Value| {
+            match (plain(&key), plain(&value)) {
+                (Some(stored), Some(value)) => entries.push((stored, Some(value))),
+                (Some(stored), None) if value.is_table() => entries.push((stored, None)),
+                (Some(_), None) => self.flaw(place, key, value.clone(), describe(&value)),
+                (None, _) => self.flaw(place, key.clone(), value, describe(&key) + " as a key"),
+            }
+            Ok(())
+        })?;
+        entries.sort_by(|a, b| a.0.order(&b.0));
+
+        let mut stored = stored::Table { frozen: table.is_readonly(), ..Default::default() };
+        for (key, value) in entries {
+            let value = value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;
+            match value {
+                Some(value) if key == stored::Value::Number(stored.list.len() as f64 + 1.0) => {
+                    stored.list.push(value);
+                }
+                Some(value) => stored.entries.push((key, value)),
+                None => {}
+            }
+        }
+        Ok(stored)
+    }
+
+    /// The table at `holder[key]`, unless it is a flaw.
+    fn inner(
+        &mut self,
+        place: u32,
+        holder: &Table,
+        key: &stored::Value,
+    ) -> mlua::Result<Option<stored::Value>> {
+        let lua_key = super::rebuild::plain(&self.host.vm.lua, key)?;
+        let table: Table = holder.raw_get(&lua_key)?;
+        if let Some(&known) = self.places.get(&table.to_pointer().addr()) {
+            return Ok(Some(stored::Value::Table(known)));
+        }
+        if self.track.as_ref() == Some(&table) {
+            return Ok(Some(stored::Value::Track));
+        }
+        let depth = self.links[place as usize].depth + 1;
+        let what = if table.has_metatable() {
+            "a table with a metatable".to_owned()
+        } else if depth > limits::NESTING {
+            format!("tables nested past the limit of {} levels", limits::NESTING)
+        } else {
+            let link = Link { parent: Some((place, key.clone())), depth };
+            return Ok(Some(stored::Value::Table(self.enqueue(&table, link)?)));
+        };
+        self.flaw(place, lua_key, Value::Table(table), what);
+        Ok(None)
+    }
+
+    fn flaw(&mut self, holder: u32, key: Value, value: Value, what: String) {
+        if self.flaws.len() < MOST_FLAWS {
+            self.flaws.push(Flaw { holder, key, value, what });
+        }
+    }
+}
+
+/// `value` if it can be stored and is not a table.
+pub fn plain(value: &Value) -> Option<stored::Value> {
+    Some(match (value, Handle::of(value)) {
+        (&Value::Boolean(on), _) => stored::Value::Boolean(on),
+        (&Value::Integer(number), _) => stored::Value::Number(number as f64),
+        (&Value::Number(number), _) => stored::Value::Number(number),
+        (Value::String(text), _) => stored::Value::String((*text.as_bytes()).into()),
+        (_, Some(Handle::Body(id))) => stored::Value::Body(id.0),
+        (_, Some(Handle::Pad(id))) => stored::Value::Pad(id.0),
+        _ => return None,
+    })
+}
+
+fn describe(value: &Value) -> String {
+    match value {
+        Value::Thread(_) => "a coroutine".to_owned(),
+        Value::LightUserData(_) => "a hit".to_owned(),
+        other => format!("a {}", other.type_name()),
+    }
+}

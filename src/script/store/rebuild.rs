@@ -1,0 +1,99 @@
+//! From plain data back to Lua's tables.
+
+use super::worth_sharing;
+use crate::physics::{BodyId, PadId};
+use crate::script::Host;
+use crate::script::vm::Handle;
+use crate::world::stored::{self, Heap};
+use mlua::{Lua, RegistryKey, Table, Value};
+use serde_json::Value as Json;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// A heap as Lua tables again.
+pub struct Rebuilt<'a> {
+    lua: &'a Lua,
+    /// By place, counted from 1.
+    tables: Table,
+}
+
+impl<'a> Rebuilt<'a> {
+    /// `track` is what `world.track` is to be.
+    pub fn new(host: &'a Host, heap: &Heap, track: Option<&Table>) -> mlua::Result<Self> {
+        let lua = &host.vm.lua;
+        let rebuilt = Self { lua, tables: lua.create_table()? };
+        let old_shelf = host.shelf.0.take();
+        let mut reusable: HashMap<_, _> =
+            old_shelf.values().map(|(table, stored)| (Arc::as_ptr(stored), table)).collect();
+        for stored in &heap.tables {
+            let fresh = || lua.create_table_with_capacity(stored.list.len(), stored.entries.len());
+            let table = reusable.remove(&Arc::as_ptr(stored)).cloned().map_or_else(fresh, Ok)?;
+            rebuilt.tables.raw_push(table)?;
+        }
+
+        let value = |value: &stored::Value| match *value {
+            stored::Value::Table(place) => rebuilt.table(place).map(Value::Table),
+            stored::Value::Track => Ok(track.cloned().map_or(Value::Nil, Value::Table)),
+            _ => plain(lua, value),
+        };
+        for (place, stored) in (0..).zip(&heap.tables) {
+            let table = rebuilt.table(place)?;
+            if !table.is_readonly() {
+                for (index, item) in (1..).zip(&stored.list) {
+                    table.raw_seti(index, value(item)?)?;
+                }
+                for (key, item) in &stored.entries {
+                    table.raw_set(plain(lua, key)?, value(item)?)?;
+                }
+                table.set_readonly(stored.frozen);
+            }
+            if worth_sharing(stored) {
+                host.shelf.0.borrow_mut().insert(table.to_pointer().addr(), (table, stored.clone()));
+            }
+        }
+        Ok(rebuilt)
+    }
+
+    /// The table at `place`, if there is to be one, as a key to keep.
+    pub fn root(&self, place: Option<u32>) -> mlua::Result<Option<RegistryKey>> {
+        place.map(|place| self.lua.create_registry_value(self.table(place)?)).transpose()
+    }
+
+    fn table(&self, place: u32) -> mlua::Result<Table> {
+        let table: Option<Table> = self.tables.raw_get(f64::from(place) + 1.0)?;
+        table.ok_or_else(|| mlua::Error::runtime("a stored table is missing"))
+    }
+}
+
+/// Any stored value but a table.
+pub fn plain(lua: &Lua, value: &stored::Value) -> mlua::Result<Value> {
+    Ok(match *value {
+        stored::Value::Boolean(on) => Value::Boolean(on),
+        stored::Value::Number(number) => Value::Number(number),
+        stored::Value::String(ref bytes) => Value::String(lua.create_string(bytes)?),
+        stored::Value::Body(id) => Handle::Body(BodyId(id)).value(),
+        stored::Value::Pad(id) => Handle::Pad(PadId(id)).value(),
+        stored::Value::Table(_) | stored::Value::Track => Value::Nil,
+    })
+}
+
+pub fn from_json(lua: &Lua, json: &Json) -> mlua::Result<Value> {
+    Ok(match json {
+        Json::Null => Value::Nil,
+        Json::Bool(on) => Value::Boolean(*on),
+        Json::Number(number) => number.as_f64().map_or(Value::Nil, Value::Number),
+        Json::String(text) => Value::String(lua.create_string(text)?),
+        Json::Array(items) => {
+            let table = lua.create_table()?;
+            items.iter().try_for_each(|item| table.raw_push(from_json(lua, item)?))?;
+            Value::Table(table)
+        }
+        Json::Object(members) => {
+            let table = lua.create_table()?;
+            for (key, member) in members {
+                table.raw_set(key.as_str(), from_json(lua, member)?)?;
+            }
+            Value::Table(table)
+        }
+    })
+}

@@ -1,0 +1,152 @@
+//! A call that went wrong, and the stack as it was at that moment.
+
+use super::Vm;
+use super::meter::{ALLOWANCE_BYTES, Reading};
+use crate::world::{Fault, limits, text};
+use mlua::{Function, Value, ffi};
+use std::cell::RefCell;
+use std::ffi::{CStr, c_char, c_int};
+
+const MOST_FRAMES: usize = 12;
+const LONGEST_MESSAGE: usize = 1000;
+
+/// One Lua function on the stack.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    pub chunk: String,
+    pub line: u32,
+    pub function: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub message: String,
+    /// Innermost first.
+    pub frames: Vec<Frame>,
+    pub out_of_budget: bool,
+    pub out_of_memory: bool,
+    /// The fault of another file, if loading that is what failed.
+    pub cause: Option<Fault>,
+}
+
+thread_local! {
+    /// The stack at the last error, and whether later errors must leave it alone.
+    static FRAMES: RefCell<(Vec<Frame>, bool)> = const { RefCell::new((Vec::new(), false)) };
+}
+
+impl Failure {
+    #[cold]
+    pub(super) fn new(status: c_int, error: &Value, reading: Reading) -> Box<Self> {
+        let mut failure = match error {
+            Value::Error(error) => Box::<Self>::from(*error.clone()),
+            _ => Self::plain(explain(error)),
+        };
+        failure.frames = FRAMES.take().0;
+        failure.out_of_memory |= status == ffi::LUA_ERRMEM;
+        failure.out_of_budget = !reading.within_budget();
+        if failure.out_of_memory {
+            let limit = limits::LUA_BYTES >> 20;
+            failure.message = format!("out of memory: scripts have a limit of {limit} MiB in all");
+        } else if reading.allocated > ALLOWANCE_BYTES {
+            let limit = ALLOWANCE_BYTES >> 20;
+            failure.message = format!("over budget: one call may allocate {limit} MiB of memory");
+        } else if failure.out_of_budget {
+            failure.message = "over budget: is this an endless loop? Long work must be spread \
+                over several ticks, with a cursor in self"
+                .to_owned();
+        }
+        failure
+    }
+
+    pub fn plain(message: String) -> Box<Self> {
+        let message = text::shorten(&message, LONGEST_MESSAGE).into_owned();
+        let (out_of_budget, out_of_memory) = (false, false);
+        Box::new(Self { message, frames: Vec::new(), out_of_budget, out_of_memory, cause: None })
+    }
+}
+
+impl From<mlua::Error> for Box<Failure> {
+    fn from(error: mlua::Error) -> Self {
+        let mut root = &error;
+        while let mlua::Error::CallbackError { cause, .. } = root {
+            root = cause;
+        }
+        let mut failure = Failure::plain(match root {
+            mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => {
+                message.split("\nstack traceback:").next().unwrap_or_default().to_owned()
+            }
+            other => other.to_string(),
+        });
+        failure.out_of_memory = matches!(root, mlua::Error::MemoryError(_));
+        failure.cause = root.downcast_ref::<Fault>().cloned();
+        failure
+    }
+}
+
+/// The words of whatever was given to `error`.
+pub fn explain(error: &Value) -> String {
+    match error {
+        Value::String(text) => text.to_string_lossy(),
+        Value::Error(error) => {
+            let failure = Box::<Failure>::from(*error.clone());
+            failure.cause.map_or(failure.message, |fault| fault.message)
+        }
+        Value::Integer(number) => number.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Table(table) if let Ok(Value::String(text)) = table.raw_get("message") => {
+            text.to_string_lossy()
+        }
+        other => format!("error() was given a {} instead of a message", other.type_name()),
+    }
+}
+
+impl Vm {
+    /// A handler for `xpcall` inside a coroutine, whose stack is gone when the error reaches us.
+    pub fn frame_keeper(&self) -> mlua::Result<Function> {
+        unsafe extern "C-unwind" fn keep(state: *mut ffi::lua_State) -> c_int {
+            unsafe { pin_frames(state) };
+            1
+        }
+        // SAFETY: `keep` only reads the stack, and returns its argument.
+        unsafe { self.lua.create_c_function(keep) }
+    }
+}
+
+/// The error handler of every call: notes the stack, and returns its argument.
+pub(super) unsafe extern "C-unwind" fn on_error(state: *mut ffi::lua_State) -> c_int {
+    FRAMES.with_borrow_mut(|(frames, pinned)| {
+        if !*pinned {
+            // SAFETY: Luau calls this with a live thread.
+            *frames = unsafe { read_frames(state) };
+        }
+    });
+    1
+}
+
+/// Notes the stack as it is now, for an error that may be caught and raised again.
+pub(super) unsafe fn pin_frames(state: *mut ffi::lua_State) {
+    unsafe { on_error(state) };
+    FRAMES.with_borrow_mut(|(_, pinned)| *pinned = true);
+}
+
+unsafe fn read_frames(state: *mut ffi::lua_State) -> Vec<Frame> {
+    let text = |text: *const c_char| {
+        // SAFETY: Luau gives null or a terminated string, which outlives this function.
+        (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    };
+    let mut frames = Vec::new();
+    // SAFETY: all zeroes is a valid `lua_Debug`, and reading these fields touches no stack.
+    let mut info: ffi::lua_Debug = unsafe { std::mem::zeroed() };
+    for level in 0.. {
+        let found = unsafe { ffi::lua_getinfo(state, level, c"sln".as_ptr(), &mut info) };
+        if found == 0 || frames.len() == MOST_FRAMES {
+            break;
+        }
+        // Only the chunks of scripts have names that begin with @.
+        if let Some(chunk) = text(info.source).as_deref().and_then(|name| name.strip_prefix('@')) {
+            let line = info.currentline.max(1) as u32;
+            frames.push(Frame { chunk: chunk.to_owned(), line, function: text(info.name) });
+        }
+    }
+    frames
+}

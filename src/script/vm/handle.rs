@@ -1,0 +1,74 @@
+//! How scripts hold things that the host owns.
+
+use crate::physics::{BodyId, PadId};
+use mlua::{IntoLua, LightUserData, Lua, Value};
+use std::ffi::c_void;
+use std::fmt;
+
+/// In Lua, a light userdata whose "address" is the id. So a handle takes no memory, cannot be
+/// written to, equals every other handle to the same thing, and hashes alike in every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    Body(BodyId),
+    Pad(PadId),
+    /// The hit that an `impulse` is being asked about.
+    Hit,
+}
+
+impl Handle {
+    /// A number that sorts bodies by id, then pads by id.
+    pub fn rank(self) -> u64 {
+        match self {
+            Self::Hit => 0,
+            Self::Body(BodyId(id)) => u64::from(id),
+            Self::Pad(PadId(id)) => 1 << u32::BITS | u64::from(id),
+        }
+    }
+
+    #[inline]
+    pub(super) fn pointer(self) -> *mut c_void {
+        std::ptr::without_provenance_mut(match self {
+            Self::Hit => 1,
+            Self::Body(BodyId(id)) => (id as usize) << 2 | 2,
+            Self::Pad(PadId(id)) => (id as usize) << 2 | 3,
+        })
+    }
+
+    #[inline]
+    pub(super) fn from_pointer(pointer: *mut c_void) -> Option<Self> {
+        let id = (pointer.addr() >> 2) as u32;
+        match pointer.addr() & 3 {
+            1 => Some(Self::Hit),
+            2 => Some(Self::Body(BodyId(id))),
+            3 => Some(Self::Pad(PadId(id))),
+            _ => None,
+        }
+    }
+
+    pub fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::LightUserData(data) => Self::from_pointer(data.0),
+            _ => None,
+        }
+    }
+
+    pub fn value(self) -> Value {
+        Value::LightUserData(LightUserData(self.pointer()))
+    }
+}
+
+impl IntoLua for Handle {
+    fn into_lua(self, _: &Lua) -> mlua::Result<Value> {
+        Ok(self.value())
+    }
+}
+
+impl fmt::Display for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Body(BodyId(id)) => write!(f, "body {id}"),
+            Self::Pad(PadId(id)) => write!(f, "pad {id}"),
+            Self::Hit => f.write_str("hit"),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The budget: it counts work, never time, so a slow machine gives the same result.
+//!
+//! A *step* is a turn of a loop, a call or a return. Large allocations have an allowance of their
+//! own, because their sizes depend on when the collector last ran and steps must not.
+
+use super::failure;
+use crate::world::limits;
+use mlua::ffi;
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+
+/// Smaller allocations are paid for by the steps that make them.
+const LARGE_BYTES: usize = 4096;
+/// What one call may allocate, kept or not. It is over the memory limit, so that a script which
+/// keeps it all is told about that limit instead.
+pub const ALLOWANCE_BYTES: usize = limits::LUA_BYTES + limits::LUA_BYTES / 4;
+
+/// What is left of the running call's budget, and what it has allocated.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub fuel: i64,
+    pub allocated: usize,
+}
+
+impl Reading {
+    pub fn within_budget(self) -> bool {
+        self.fuel >= 0
+    }
+}
+
+thread_local! {
+    // A thread runs one call at a time, however many games it has.
+    static FUEL: Cell<i64> = const { Cell::new(i64::MAX) };
+    static ALLOCATED: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// The meter of the call that this one is inside, if any.
+pub(super) struct Outer(i64, Option<usize>);
+
+#[inline]
+pub(super) fn start(fuel: i64) -> Outer {
+    Outer(FUEL.replace(fuel), ALLOCATED.replace(Some(0)))
+}
+
+#[inline]
+pub(super) fn stop(outer: Outer) -> Reading {
+    Reading { fuel: FUEL.replace(outer.0), allocated: ALLOCATED.replace(outer.1).unwrap_or(0) }
+}
+
+/// Charges the running script for work that the host does on its behalf.
+pub fn spend(steps: usize) {
+    let left = FUEL.get().saturating_sub_unsigned(steps as u64);
+    if ALLOCATED.get().is_some() && FUEL.get() >= 0 {
+        FUEL.set(left.max(0));
+    }
+}
+
+/// # Safety
+/// `state` is a live Luau thread.
+pub(super) unsafe fn install(state: *mut ffi::lua_State) {
+    let callbacks = unsafe { &mut *ffi::lua_callbacks(state) };
+    callbacks.interrupt = Some(on_step);
+    callbacks.onallocate = Some(on_allocate);
+}
+
+unsafe extern "C-unwind" fn on_step(state: *mut ffi::lua_State, collector_phase: c_int) {
+    if collector_phase < 0 {
+        let fuel = FUEL.get() - 1;
+        FUEL.set(fuel);
+        if fuel < 0 {
+            // SAFETY: outside the collector, Luau lets an interrupt raise an error.
+            unsafe { run_dry(state, fuel == -1) }
+        }
+    }
+}
+
+/// Every later step fails too, so that no `pcall` can outlast the budget.
+#[cold]
+#[inline(never)]
+unsafe fn run_dry(state: *mut ffi::lua_State, first: bool) -> ! {
+    unsafe {
+        if first {
+            failure::pin_frames(state);
+        }
+        ffi::lua_rawcheckstack(state, 1);
+        ffi::lua_pushliteral(state, c"over budget");
+        ffi::lua_error(state)
+    }
+}
+
+unsafe extern "C-unwind" fn on_allocate(
+    _: *mut ffi::lua_State,
+    _: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+    _: u8,
+    _: c_int,
+    _: c_int,
+) {
+    if new_size >= LARGE_BYTES
+        && let Some(before) = ALLOCATED.get()
+    {
+        let allocated = before + new_size.saturating_sub(old_size);
+        ALLOCATED.set(Some(allocated));
+        if allocated > ALLOWANCE_BYTES {
+            FUEL.set(FUEL.get().min(0));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Host functions that scripts call in their inner loops.
+
+use super::{Handle, Scalar, Vm};
+use mlua::{Function, ffi};
+use std::ffi::c_int;
+
+impl Vm {
+    /// An `__index` that tries `quick` with the handle (if it is one that is indexed) and the key,
+    /// and calls `slow` with the same arguments when that has no number or boolean to give.
+    pub fn indexer<F>(&self, quick: F, slow: Function) -> mlua::Result<Function>
+    where
+        F: Fn(Option<Handle>, &[u8]) -> Scalar + 'static,
+    {
+        unsafe extern "C-unwind" fn index<F>(state: *mut ffi::lua_State) -> c_int
+        where
+            F: Fn(Option<Handle>, &[u8]) -> Scalar,
+        {
+            // SAFETY: only Luau can reach this function, and calls it with an object and a key.
+            unsafe {
+                let mut length = 0;
+                let key = ffi::lua_tolstringatom(state, 2, &mut length, std::ptr::null_mut());
+                if !key.is_null() {
+                    let handle = Handle::from_pointer(ffi::lua_tolightuserdata(state, 1));
+                    let key = std::slice::from_raw_parts(key.cast(), length);
+                    match (*captured::<F>(state))(handle, key) {
+                        Scalar::Number(number) => {
+                            ffi::lua_pushnumber(state, number);
+                            return 1;
+                        }
+                        Scalar::Boolean(on) => {
+                            ffi::lua_pushboolean(state, c_int::from(on));
+                            return 1;
+                        }
+                        Scalar::Nil | Scalar::Other(_) => {}
+                    }
+                }
+                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+                ffi::lua_insert(state, 1);
+                ffi::lua_call(state, 2, 1);
+                1
+            }
+        }
+        self.closure(index::<F>, quick, Some(slow))
+    }
+
+    /// A function of `N` numbers. Those after the first `required` are `None` if left out.
+    pub fn arithmetic<const N: usize, F>(&self, required: usize, f: F) -> mlua::Result<Function>
+    where
+        F: Fn([Option<f64>; N]) -> f64 + 'static,
+    {
+        unsafe extern "C-unwind" fn apply<const N: usize, F>(state: *mut ffi::lua_State) -> c_int
+        where
+            F: Fn([Option<f64>; N]) -> f64,
+        {
+            // SAFETY: Luau reads a missing argument as none, and has room for one result.
+            unsafe {
+                let (required, f) = &*captured::<(usize, F)>(state);
+                let args = std::array::from_fn(|i| {
+                    let place = i as c_int + 1;
+                    let given = i < *required || ffi::lua_isnoneornil(state, place) == 0;
+                    given.then(|| ffi::luaL_checknumber(state, place))
+                });
+                ffi::lua_pushnumber(state, f(args));
+                1
+            }
+        }
+        self.closure(apply::<N, F>, (required, f), None)
+    }
+
+    /// `code` as a closure whose upvalues are `capture`, which the collector drops, and `second`.
+    fn closure<T: 'static>(
+        &self,
+        code: ffi::lua_CFunction,
+        capture: T,
+        second: Option<Function>,
+    ) -> mlua::Result<Function> {
+        const { assert!(align_of::<T>() <= align_of::<f64>()) };
+        // SAFETY: `exec_raw` protects the call, and Luau aligns userdata as checked above.
+        unsafe {
+            self.lua.exec_raw(second, |state| {
+                ffi::lua_newuserdata_t(state, capture);
+                ffi::lua_insert(state, 1);
+                ffi::lua_pushcclosure(state, code, 2);
+            })
+        }
+    }
+}
+
+/// # Safety
+/// The running function was made by [`Vm::closure`] with a `T`.
+#[inline]
+unsafe fn captured<T>(state: *mut ffi::lua_State) -> *const T {
+    unsafe { ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast() }
+}
