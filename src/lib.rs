@@ -1,9 +1,19 @@
 //! Carom: a top-down physics game that is changed while it runs.
 //!
-//! The modules are layers. Each imports only those listed after it; see `docs/architecture.md`.
+//! The way to use Carom is through its command line and its Lua API. This library is the program
+//! itself, and offers only [`run`].
+//!
+//! The modules are layers, which `docs/architecture.md` describes.
 
+#![deny(unsafe_code)]
+
+mod cli;
+mod game;
 mod physics;
 mod render;
+mod script;
+mod track;
 mod watch;
 mod world;
-mod track;
+
+pub use cli::run;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `carom` command.
+
+fn main() -> std::process::ExitCode {
+    carom::run(std::env::args_os())
+}

@@ -8,7 +8,9 @@ impl Game {
     /// `ms_per_tick` is the caller's to measure, since a game reads no clock.
     pub fn report(&self, ms_per_tick: f64) -> Value {
         let errors: Vec<Value> = (self.errors().iter())
-            .map(|e| json!({ "file": e.file, "line": e.line, "message": e.message, "tick": e.tick }))
+            .map(
+                |e| json!({ "file": e.file, "line": e.line, "message": e.message, "tick": e.tick }),
+            )
             .collect();
         let hash = format!("{:016x}", self.hash());
         let view = self.view();

@@ -28,7 +28,9 @@ impl Game {
             match step {
                 TestStep::Done => return Ok(()),
                 _ if asked > MOST_TICKS => {
-                    return Err(test.fault(name, format!("a test has a limit of {MOST_TICKS} ticks")));
+                    return Err(
+                        test.fault(name, format!("a test has a limit of {MOST_TICKS} ticks"))
+                    );
                 }
                 TestStep::Ticks(count) => (0..count).for_each(|_| self.tick()),
                 TestStep::Play(event) => self.apply(&event),

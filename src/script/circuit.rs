@@ -83,7 +83,11 @@ impl Host {
     }
 
     /// `world.track` for `track`, written into `kept` if there is one.
-    pub(super) fn track_table(&self, track: &Arc<Track>, kept: Option<Table>) -> mlua::Result<Table> {
+    pub(super) fn track_table(
+        &self,
+        track: &Arc<Track>,
+        kept: Option<Table>,
+    ) -> mlua::Result<Table> {
         let fresh = api::track::table(self, track)?;
         let table = kept.unwrap_or_else(|| fresh.clone());
         table.set_readonly(false);

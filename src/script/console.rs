@@ -19,8 +19,11 @@ impl Host {
     pub fn run_console(&self, line: &str) {
         self.begin_epoch();
         let result = self.evaluate_line(line).map_err(|failure| {
-            self.journal.hit_limit.update(|hit| hit || failure.out_of_budget || failure.out_of_memory);
-            let placed = split_place(&failure.message).filter(|(chunk, ..)| !chunk.ends_with(".lua"));
+            self.journal
+                .hit_limit
+                .update(|hit| hit || failure.out_of_budget || failure.out_of_memory);
+            let placed =
+                split_place(&failure.message).filter(|(chunk, ..)| !chunk.ends_with(".lua"));
             let message = placed.map_or(failure.message.as_str(), |(_, _, rest)| rest);
             failure.cause.as_ref().map_or_else(|| message.to_owned(), ToString::to_string)
         });
@@ -52,7 +55,8 @@ impl Host {
     fn console_environment(&self) -> mlua::Result<Table> {
         let environment = self.vm.lua.create_table()?;
         let require = function(self, |host, name: Value| {
-            let anything = Bundle { path: CHUNK.to_owned(), depth: 0, files: host.sources(), fingerprint: 0 };
+            let anything =
+                Bundle { path: CHUNK.to_owned(), depth: 0, files: host.sources(), fingerprint: 0 };
             host.require(&anything, &name)
         })?;
         environment.raw_set("require", require)?;
@@ -69,7 +73,9 @@ impl Host {
             }
             let lua = &host.vm.lua;
             let variables = &mut host.stage.borrow_mut().console;
-            let key = variables.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
+            let key = variables
+                .take()
+                .map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
             lua.registry_value::<Table>(variables.insert(key))?.raw_set(name, value)
         })?;
         environment.set_metatable(Some(meta))?;
@@ -127,7 +133,8 @@ impl Host {
             let given = given.filter(|pair| pair.iter().all(|&part| Range::COORDINATE.holds(part)));
             [given.map(|[x, _]| x), given.map(|[_, y]| y), None]
         };
-        let edit = BodyEdit { position: parts(position), velocity: parts(velocity), ..Default::default() };
+        let edit =
+            BodyEdit { position: parts(position), velocity: parts(velocity), ..Default::default() };
         self.stage.borrow_mut().edit(id, Edit::Set(Box::new(edit)));
     }
 }

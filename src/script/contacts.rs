@@ -69,7 +69,12 @@ struct Contacts<'a>(&'a Host);
 impl Contacts<'_> {
     /// Puts the moving world where scripts can reach it, for as long as `work` takes.
     #[inline]
-    fn lend<T>(&self, world: &mut World, at_hand: [Option<usize>; 2], work: impl FnOnce() -> T) -> T {
+    fn lend<T>(
+        &self,
+        world: &mut World,
+        at_hand: [Option<usize>; 2],
+        work: impl FnOnce() -> T,
+    ) -> T {
         let mut exchange = || {
             let mut stage = self.0.stage.borrow_mut();
             std::mem::swap(&mut stage.world, world);
@@ -103,14 +108,17 @@ impl Contacts<'_> {
 
     fn tell(&self, side: &Side) -> mlua::Result<()> {
         let host = self.0;
-        let handle = |index: usize| {
-            Arg::Handle(Handle::Body(host.stage.borrow().world.bodies()[index].id))
-        };
+        let handle =
+            |index: usize| Arg::Handle(Handle::Body(host.stage.borrow().world.bodies()[index].id));
         let other = if let Other::Body(index) = side.hit.other { handle(index) } else { Arg::Nil };
         let scripts = (0..).map_while(|place| side.script(&host.stage.borrow(), place));
         for attachment in scripts.filter(|attachment| attachment.has(Hook::React)) {
             let table = host.vm.lua.create_registry_value(hit::table(&host.vm.lua, &side.hit)?)?;
-            host.notify(&attachment, Hook::React, &[handle(side.hit.body), other, Arg::Kept(&table)]);
+            host.notify(
+                &attachment,
+                Hook::React,
+                &[handle(side.hit.body), other, Arg::Kept(&table)],
+            );
             host.vm.lua.remove_registry_value(table)?;
         }
         Ok(())

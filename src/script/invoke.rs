@@ -61,7 +61,9 @@ impl Host {
             let failure = match results.map(&check) {
                 Ok(Ok(answer)) => {
                     let script = &attachment.binding.script;
-                    script.proven.set(script.proven.get() || attachment.health.get() == Health::Current);
+                    script
+                        .proven
+                        .set(script.proven.get() || attachment.health.get() == Health::Current);
                     return Some(answer);
                 }
                 Ok(Err(complaint)) => self.bad_answer(&view.module, hook, &complaint),
@@ -229,7 +231,11 @@ impl Host {
         own.set_readonly(false);
         own.set_metatable(Some(view.metatable.clone()))?;
         // A key that has become a parameter would hide it.
-        view.module.info.params.keys().try_for_each(|name| own.raw_set(name.as_str(), mlua::Nil))?;
+        view.module
+            .info
+            .params
+            .keys()
+            .try_for_each(|name| own.raw_set(name.as_str(), mlua::Nil))?;
         own.set_readonly(frozen);
         Ok(())
     }

@@ -63,7 +63,8 @@ impl Host {
             }
             found => found?,
         };
-        let checked = |value: &Param| spec.as_ref().map_or(Ok(value.clone()), |spec| check(spec, value));
+        let checked =
+            |value: &Param| spec.as_ref().map_or(Ok(value.clone()), |spec| check(spec, value));
         let value = value.map(checked).transpose().map_err(|why| format!("{name} {why}"))?;
 
         let mut stage = self.stage.borrow_mut();
@@ -117,7 +118,9 @@ impl Host {
     fn find_param(&self, name: &str) -> Result<Found, String> {
         let Some((prefix, key)) = name.rsplit_once('.') else {
             let hint = self.similar_param(name);
-            return Err(format!("'{name}' needs its script's name too, as in gravity.strength{hint}"));
+            return Err(format!(
+                "'{name}' needs its script's name too, as in gravity.strength{hint}"
+            ));
         };
         let candidates = self.candidates(prefix);
         let mut found = candidates.iter().filter_map(|Candidate { prefix, module }| {
@@ -131,7 +134,9 @@ impl Host {
             (Some(only), None) => Ok(only),
             // An alias comes first, and is never ambiguous.
             (Some(alias), _) if alias.full_name == name => Ok(alias),
-            (Some(a), Some(b)) => Err(format!("'{name}' could be {} or {}", a.full_name, b.full_name)),
+            (Some(a), Some(b)) => {
+                Err(format!("'{name}' could be {} or {}", a.full_name, b.full_name))
+            }
             (None, _) if candidates.is_empty() => {
                 Err(format!("there is no script called '{prefix}'{}", self.similar_param(name)))
             }
@@ -147,8 +152,10 @@ impl Host {
         let scripts = self.library.scripts();
         let mut bindings = scripts.iter().flat_map(|script| script.bindings());
         let aliased = bindings.find(|binding| binding.reference.alias.as_deref() == Some(prefix));
-        let aliased = aliased
-            .map(|binding| Candidate { prefix: prefix.to_owned(), module: binding.script.module() });
+        let aliased = aliased.map(|binding| Candidate {
+            prefix: prefix.to_owned(),
+            module: binding.script.module(),
+        });
 
         let sources = self.sources();
         let kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Lib);
@@ -168,9 +175,10 @@ impl Host {
         let key = name.rsplit('.').next().unwrap_or_default();
         let sources = self.sources();
         let scripts = sources.iter().filter_map(|source| Kind::split(&source.path));
-        let in_use = self.params().into_iter().filter_map(|info| {
-            Some(info.name.rsplit('/').next()?.to_owned())
-        });
+        let in_use = self
+            .params()
+            .into_iter()
+            .filter_map(|info| Some(info.name.rsplit('/').next()?.to_owned()));
         did_you_mean(name, in_use.chain(scripts.map(|(_, script)| format!("{script}.{key}"))))
     }
 }

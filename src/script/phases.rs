@@ -59,7 +59,8 @@ impl Host {
         if !(roster.fields.is_empty() && roster.riders.is_empty()) {
             let stage = self.stage.borrow();
             let rigs = roster.with_data.iter().map(|&index| &stage.rigs[index]);
-            let locked = self.vm.lock(rigs.chain([&stage.root]).filter_map(|rig| rig.data.as_ref()));
+            let locked =
+                self.vm.lock(rigs.chain([&stage.root]).filter_map(|rig| rig.data.as_ref()));
             drop(stage);
             self.checked(locked);
         }
@@ -201,11 +202,17 @@ pub fn optional_number(result: Scalar, name: &str, range: Range) -> Result<Optio
 
 #[inline]
 fn acceleration([x, y, z, _]: Results) -> Result<DVec3, String> {
-    let part = |result, name| optional_number(result, name, Range::FORCE).map(Option::unwrap_or_default);
+    let part =
+        |result, name| optional_number(result, name, Range::FORCE).map(Option::unwrap_or_default);
     Ok(DVec3::new(part(x, "ax")?, part(y, "ay")?, part(z, "az")?))
 }
 
 fn wanted([vx, vy, vz, spin]: Results) -> Result<Wanted, String> {
     let part = |result, name| optional_number(result, name, Range::COORDINATE);
-    Ok(Wanted { vx: part(vx, "vx")?, vy: part(vy, "vy")?, vz: part(vz, "vz")?, spin: part(spin, "spin")? })
+    Ok(Wanted {
+        vx: part(vx, "vx")?,
+        vy: part(vy, "vy")?,
+        vz: part(vz, "vz")?,
+        spin: part(spin, "spin")?,
+    })
 }

@@ -14,11 +14,13 @@ impl Host {
         let before = self.sources();
         changes.iter().for_each(|change| self.sources.borrow_mut().apply(change));
         let sources = self.sources();
-        let content = |files: &crate::world::Sources, path| files.get(path).map(|s| s.content.clone());
+        let content =
+            |files: &crate::world::Sources, path| files.get(path).map(|s| s.content.clone());
         let saved = changes.iter().map(|change| change.path.as_str());
-        let mut saved: Vec<String> = (saved.filter(|path| content(&before, path) != content(&sources, path)))
-            .map(str::to_owned)
-            .collect();
+        let mut saved: Vec<String> = (saved
+            .filter(|path| content(&before, path) != content(&sources, path)))
+        .map(str::to_owned)
+        .collect();
         // A script may have failed for want of a file that has now come.
         let arrivals = saved.iter().any(|path| before.get(path).is_none());
 
@@ -139,7 +141,8 @@ impl Host {
         // Anything that `init` left pointing at the blank table is plain data from now on.
         blank.set_metatable(None)?;
         blank.for_each(|key: Value, value: Value| {
-            let value = if value.as_table() == Some(&blank) { Value::Table(own.clone()) } else { value };
+            let value =
+                if value.as_table() == Some(&blank) { Value::Table(own.clone()) } else { value };
             if own.raw_get::<Value>(&key)?.is_nil() { own.raw_set(key, value) } else { Ok(()) }
         })
     }

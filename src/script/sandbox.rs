@@ -110,7 +110,11 @@ fn services(host: &Rc<Host>) -> mlua::Result<Table> {
         })
     })?;
     define(host, &services, "owner", |host, key: mlua::LuaString| {
-        Ok(host.caller.owner.get().filter(|owner| (key == "pad") == matches!(owner, Handle::Pad(_))))
+        Ok(host
+            .caller
+            .owner
+            .get()
+            .filter(|owner| (key == "pad") == matches!(owner, Handle::Pad(_))))
     })?;
     Ok(services)
 }

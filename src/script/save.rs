@@ -186,7 +186,12 @@ impl Host {
             });
             let scripts = scripts.collect::<mlua::Result<_>>()?;
             let data = rig.data.as_ref().map(|data| capture.root(data)).transpose()?;
-            saved.rigs.push(SavedRig { look: rig.look.clone(), name: rig.name.clone(), data, scripts });
+            saved.rigs.push(SavedRig {
+                look: rig.look.clone(),
+                name: rig.name.clone(),
+                data,
+                scripts,
+            });
         }
         saved.console = stage.console.as_ref().map(|console| capture.root(console)).transpose()?;
         saved.heap = capture.heap()?;
@@ -197,10 +202,12 @@ impl Host {
     /// Goes back, or forward, to `saved`. On an error the game is as it was.
     pub fn restore(&self, saved: &Saved) -> Result<(), String> {
         saved.validate()?;
-        let scripts = saved.scripts.iter().map(|script| {
-            Ok((script.path.clone(), Rc::new(self.restore_script(script)?)))
-        });
-        let scripts: BTreeMap<_, _> = scripts.collect::<Result<_, Fault>>().map_err(|f| f.to_string())?;
+        let scripts = saved
+            .scripts
+            .iter()
+            .map(|script| Ok((script.path.clone(), Rc::new(self.restore_script(script)?))));
+        let scripts: BTreeMap<_, _> =
+            scripts.collect::<Result<_, Fault>>().map_err(|f| f.to_string())?;
         let stage = self.restore_stage(saved, &scripts).map_err(|error| error.to_string())?;
 
         self.stage.replace(stage);
@@ -262,7 +269,8 @@ impl Host {
             rig.data = heap.root(saved.data)?;
             for script in &saved.scripts {
                 let binding = bindings.get(script.binding as usize).ok_or_else(missing)?;
-                let mut attachment = Attachment::new(binding.clone(), script.role, owner, script.random);
+                let mut attachment =
+                    Attachment::new(binding.clone(), script.role, owner, script.random);
                 attachment.health.set(script.health);
                 attachment.state = heap.root(script.state)?.map(Into::into).unwrap_or_default();
                 self.dress(&attachment)?;

@@ -42,7 +42,8 @@ impl Host {
 
     fn set_up(&self, scene: &str) -> mlua::Result<bool> {
         let recipe = self.stage.borrow().facts.own_recipe().cloned();
-        let data = recipe.as_ref().map(|recipe| from_json(&self.vm.lua, &recipe.data)).transpose()?;
+        let data =
+            recipe.as_ref().map(|recipe| from_json(&self.vm.lua, &recipe.data)).transpose()?;
         let data = data.and_then(|data| data.as_table().cloned());
         let data = data.map_or_else(|| self.vm.lua.create_table(), Ok)?;
         self.stage.borrow_mut().root.data = Some(self.vm.lua.create_registry_value(data)?);
@@ -94,7 +95,8 @@ impl Host {
         stage.cast_changed();
         let rules = stage.roster().rules.clone();
         drop(stage);
-        let present = |name: &str| rules.iter().any(|rule| rule.role != Role::Scene && rule.name() == name);
+        let present =
+            |name: &str| rules.iter().any(|rule| rule.role != Role::Scene && rule.name() == name);
         for name in guests.into_iter().filter(|name| !present(name)) {
             let binding = self.bind(Kind::Rule, Reference::plain(name))?;
             self.stage.borrow_mut().attach_to_world(binding, Role::Guest);

@@ -52,10 +52,15 @@ impl Writer<'_> {
             (Value::String(text), _) => {
                 let bytes = text.as_bytes();
                 let cut = if bytes.len() > LONGEST_STRING { "…" } else { "" };
-                format!("{:?}{cut}", String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_STRING)]))
+                format!(
+                    "{:?}{cut}",
+                    String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_STRING)])
+                )
             }
             (Value::Table(table), _) if self.path.contains(table) => "<cycle>".to_owned(),
-            (Value::Table(_), _) if self.path.len() >= DEEPEST || self.room == 0 => "{…}".to_owned(),
+            (Value::Table(_), _) if self.path.len() >= DEEPEST || self.room == 0 => {
+                "{…}".to_owned()
+            }
             (Value::Table(table), _) => {
                 self.path.push(table.clone());
                 let entries = self.entries(table);
@@ -111,7 +116,10 @@ impl Writer<'_> {
             let mut lines: Vec<String> = Vec::new();
             for entry in entries {
                 match lines.last_mut() {
-                    Some(last) if last.len() + entry.len() < WIDTH && !(last.clone() + entry).contains(['=', '\n']) => {
+                    Some(last)
+                        if last.len() + entry.len() < WIDTH
+                            && !(last.clone() + entry).contains(['=', '\n']) =>
+                    {
                         *last += &format!(" {entry},");
                     }
                     _ => lines.push(format!("{entry},")),

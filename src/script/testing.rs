@@ -42,7 +42,8 @@ impl Host {
         let services = self.vm.lua.create_table()?;
         services.raw_set("keep_frames", self.vm.frame_keeper()?)?;
         define(self, &services, "show", |host, value: Value| Ok(show::on_one_line(host, &value)))?;
-        let kit = self.vm.lua.load(include_str!("testing.lua")).set_name("=carom").call(services)?;
+        let kit =
+            self.vm.lua.load(include_str!("testing.lua")).set_name("=carom").call(services)?;
         Ok(self.test_kit.get_or_init(|| kit))
     }
 
@@ -51,7 +52,8 @@ impl Host {
         let module = self.load_path(path)?;
         let tests = module.value.as_table().and_then(|tests| {
             let names = keys_of(tests).ok()?;
-            let functions = names.iter().all(|name| tests.raw_get::<Function>(name.as_str()).is_ok());
+            let functions =
+                names.iter().all(|name| tests.raw_get::<Function>(name.as_str()).is_ok());
             (functions && !names.is_empty() && tests.raw_len() == 0).then_some(names)
         });
         let shape = "a test file must return a table of functions, each under its name";
@@ -61,17 +63,20 @@ impl Host {
     pub fn start_test(&self, path: &str, name: &str) -> Result<Test, Fault> {
         let module = self.load_path(path)?;
         let start = || {
-            let body: Function = self.vm.lua.unpack::<Table>(module.value.clone())?.raw_get(name)?;
+            let body: Function =
+                self.vm.lua.unpack::<Table>(module.value.clone())?.raw_get(name)?;
             self.test_kit()?.raw_get::<Function>("start")?.call(body)
         };
-        let resume = start().map_err(|error| module.bundle.diagnose(*Box::<Failure>::from(error)))?;
+        let resume =
+            start().map_err(|error| module.bundle.diagnose(*Box::<Failure>::from(error)))?;
         Ok(Test { module, resume, random: Cell::new(self.stage.borrow_mut().facts.next_seed()) })
     }
 
     /// Runs `test` until it wants something. A `refusal` of its last wish is an error in it.
     pub fn resume_test(&self, test: &Test, mut refusal: Option<String>) -> Result<TestStep, Fault> {
         loop {
-            let wish = self.next_wish(test, refusal).map_err(|f| test.module.bundle.diagnose(*f))?;
+            let wish =
+                self.next_wish(test, refusal).map_err(|f| test.module.bundle.diagnose(*f))?;
             self.settle();
             self.stage.borrow_mut().sweep();
             match read_wish(&wish) {
@@ -95,10 +100,13 @@ impl Host {
 fn read_wish(wish: &Table) -> mlua::Result<TestStep> {
     let verb: Option<String> = wish.raw_get(1).unwrap_or_default();
     let verb = verb.unwrap_or_default();
-    let name = || wish.raw_get::<String>(2).or_else(|_| refuse(format!("test.{verb} needs a name")));
+    let name =
+        || wish.raw_get::<String>(2).or_else(|_| refuse(format!("test.{verb} needs a name")));
     let optional = |place: usize, range| {
         let value = Some(wish.raw_get::<Value>(place)?).filter(|value| !value.is_nil());
-        value.map(|value| number(&value, &format!("each argument of test.{verb}"), range)).transpose()
+        value
+            .map(|value| number(&value, &format!("each argument of test.{verb}"), range))
+            .transpose()
     };
     let coordinate = |place| optional(place, Range::COORDINATE);
     Ok(match verb.as_str() {

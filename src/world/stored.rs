@@ -154,7 +154,8 @@ impl JsonWriter<'_> {
             Json::Array(list)
         } else {
             let numbered = (1u32..).map(|key| key.to_string()).zip(list);
-            let named = table.entries.iter().map(|(key, value)| (key.to_string(), self.value(value)));
+            let named =
+                table.entries.iter().map(|(key, value)| (key.to_string(), self.value(value)));
             Json::Object(numbered.chain(named).collect())
         };
         self.path.pop();

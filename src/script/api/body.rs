@@ -11,9 +11,37 @@ use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
 
 pub const MEMBERS: [&str; 31] = [
-    "id", "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "hull", "radius",
-    "length", "width", "height", "grounded", "valid", "data", "color", "sprite", "grip", "air_grip",
-    "top_speed", "top_spin", "controller", "fault", "impulse", "set", "remove", "contributions",
+    "id",
+    "name",
+    "x",
+    "y",
+    "z",
+    "vx",
+    "vy",
+    "vz",
+    "angle",
+    "spin",
+    "mass",
+    "hull",
+    "radius",
+    "length",
+    "width",
+    "height",
+    "grounded",
+    "valid",
+    "data",
+    "color",
+    "sprite",
+    "grip",
+    "air_grip",
+    "top_speed",
+    "top_spin",
+    "controller",
+    "fault",
+    "impulse",
+    "set",
+    "remove",
+    "contributions",
 ];
 
 /// Its numbers and booleans.
@@ -87,7 +115,12 @@ pub fn id_of(value: &Value, what: impl Display) -> mlua::Result<BodyId> {
 }
 
 /// `look` at the body that `value` is a handle to.
-pub fn with<T>(host: &Host, value: &Value, what: &str, look: impl FnOnce(&Body) -> T) -> mlua::Result<T> {
+pub fn with<T>(
+    host: &Host,
+    value: &Value,
+    what: &str,
+    look: impl FnOnce(&Body) -> T,
+) -> mlua::Result<T> {
     let id = id_of(value, what)?;
     host.stage.borrow().body(id).map_or_else(|| gone(Handle::Body(id)), |(body, _)| Ok(look(body)))
 }
@@ -96,7 +129,9 @@ pub fn methods(host: &Host) -> mlua::Result<Table> {
     let methods = host.vm.lua.create_table()?;
     define(host, &methods, "impulse", impulse)?;
     define(host, &methods, "set", |host, (body, changes): (Value, Value)| {
-        change(host, &body, "body:set", || Ok(Edit::Set(spawn::body_edit(host, "set", &changes)?.into())))
+        change(host, &body, "body:set", || {
+            Ok(Edit::Set(spawn::body_edit(host, "set", &changes)?.into()))
+        })
     })?;
     define(host, &methods, "remove", |host, body: Value| match Handle::of(&body) {
         // Removing twice is harmless, however much later.
@@ -115,7 +150,10 @@ fn change(
 ) -> mlua::Result<()> {
     host.caller.must_write(method)?;
     if Handle::of(body).is_none() {
-        return refuse(format!("write {method}(...) with a colon; it was called on {}", describe(body)));
+        return refuse(format!(
+            "write {method}(...) with a colon; it was called on {}",
+            describe(body)
+        ));
     }
     let (id, edit) = (with(host, body, method, |body| body.id)?, edit()?);
     host.stage.borrow_mut().edit(id, edit);
@@ -126,7 +164,9 @@ fn impulse(host: &Host, args: (Value, Value, Value, Value, Value, Value)) -> mlu
     let (body, jx, jy, jz, x, y) = args;
     change(host, &body, "body:impulse", || {
         let read = |value, name, range| number(value, format_args!("impulse: {name}"), range);
-        let part = |value, name| if Value::is_nil(value) { Ok(0.0) } else { read(value, name, Range::IMPULSE) };
+        let part = |value, name| {
+            if Value::is_nil(value) { Ok(0.0) } else { read(value, name, Range::IMPULSE) }
+        };
         let impulse = DVec3::new(part(&jx, "jx")?, part(&jy, "jy")?, part(&jz, "jz")?);
         if x.is_nil() && y.is_nil() {
             return Ok(Edit::Impulse(impulse, None));

@@ -90,7 +90,9 @@ fn install_handles(host: &Host) -> mlua::Result<()> {
         }
     };
     let meta = indexed(host, quick, slow)?;
-    define(host, &meta, "__tostring", |_, owner: Value| Ok(Handle::of(&owner).map(|h| h.to_string())))?;
+    define(host, &meta, "__tostring", |_, owner: Value| {
+        Ok(Handle::of(&owner).map(|h| h.to_string()))
+    })?;
     define(host, &meta, "__newindex", |_, (owner, key): (Value, String)| -> mlua::Result<()> {
         refuse(match Handle::of(&owner) {
             Some(Handle::Body(_)) if spawn::KEYS.contains(&key.as_str()) => {
@@ -160,7 +162,8 @@ pub fn members(host: &Host, value: &Value) -> Vec<String> {
 /// `owner[name]`, without running any script's code.
 pub fn member(host: &Host, owner: &Value, name: &str) -> Option<Value> {
     let Value::Table(table) = owner else { return read_handle(host, owner, name).ok() };
-    let is_world = host.sandbox().globals.raw_get::<Table>("world").is_ok_and(|world| world == *table);
+    let is_world =
+        host.sandbox().globals.raw_get::<Table>("world").is_ok_and(|world| world == *table);
     if is_world { table.get(name).ok() } else { table.raw_get(name).ok() }
 }
 

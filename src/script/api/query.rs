@@ -26,7 +26,9 @@ pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
         meter::spend(world.bodies().len() / ITEM_COST);
         let name = values::name(&name, "the argument of world.find")?;
         let mut present = world.bodies().iter().filter(|body| !body.removed);
-        Ok(present.find(|body| body.name.as_deref() == Some(&name)).map(|body| Handle::Body(body.id)))
+        Ok(present
+            .find(|body| body.name.as_deref() == Some(&name))
+            .map(|body| Handle::Body(body.id)))
     })?;
     query(host, table, "near", |host, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.near: radius", Range::LIMIT)?.min(FURTHEST);
@@ -58,11 +60,16 @@ fn query<A: FromLuaMulti, R: IntoLuaMulti>(
 }
 
 fn point(function: &str, x: &Value, y: &Value) -> mlua::Result<DVec2> {
-    let part = |value, axis| number(value, format_args!("world.{function}: {axis}"), Range::COORDINATE);
+    let part =
+        |value, axis| number(value, format_args!("world.{function}: {axis}"), Range::COORDINATE);
     Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
 }
 
-fn bodies(host: &Host, world: &World, indices: impl ExactSizeIterator<Item = usize>) -> mlua::Result<Table> {
+fn bodies(
+    host: &Host,
+    world: &World,
+    indices: impl ExactSizeIterator<Item = usize>,
+) -> mlua::Result<Table> {
     meter::spend(indices.len() * ITEM_COST);
     let present = indices.map(|index| &world.bodies()[index]).filter(|body| !body.removed);
     let handles: Vec<Handle> = present.map(|body| Handle::Body(body.id)).collect();

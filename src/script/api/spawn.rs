@@ -18,9 +18,31 @@ const DEFAULT_PAD_RADIUS: f64 = 1.0;
 
 /// What `spawn` and `set` take.
 pub const KEYS: [&str; 25] = [
-    "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "radius", "length", "width",
-    "height", "color", "sprite", "data", "controller", "grip", "air_grip", "top_speed", "top_spin",
-    "fields", "responses", "landing",
+    "name",
+    "x",
+    "y",
+    "z",
+    "vx",
+    "vy",
+    "vz",
+    "angle",
+    "spin",
+    "mass",
+    "radius",
+    "length",
+    "width",
+    "height",
+    "color",
+    "sprite",
+    "data",
+    "controller",
+    "grip",
+    "air_grip",
+    "top_speed",
+    "top_spin",
+    "fields",
+    "responses",
+    "landing",
 ];
 
 pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdit> {
@@ -59,7 +81,12 @@ pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdi
     Ok(edit)
 }
 
-fn bindings(host: &Host, spec: &Spec, key: &str, role: Role) -> mlua::Result<Option<Vec<Rc<Binding>>>> {
+fn bindings(
+    host: &Host,
+    spec: &Spec,
+    key: &str,
+    role: Role,
+) -> mlua::Result<Option<Vec<Rc<Binding>>>> {
     let listed = spec.read(key, |value, what| references(value, what))?;
     let bind = |reference| {
         meter::spend(MAKING_COST);
@@ -69,7 +96,13 @@ fn bindings(host: &Host, spec: &Spec, key: &str, role: Role) -> mlua::Result<Opt
 }
 
 /// Checks the caller's right to make one more of something, of which there are `count`.
-fn make_room(host: &Host, what: &str, count: usize, limit: usize, things: &str) -> mlua::Result<()> {
+fn make_room(
+    host: &Host,
+    what: &str,
+    count: usize,
+    limit: usize,
+    things: &str,
+) -> mlua::Result<()> {
     host.caller.must_write(what)?;
     meter::spend(MAKING_COST);
     if count < limit { Ok(()) } else { refuse(format!("a world has a limit of {limit} {things}")) }
@@ -106,7 +139,10 @@ pub fn add_wall(host: &Host, table: Value) -> mlua::Result<()> {
     for binding in responses {
         rig.add(stage.attach(binding, Role::Response, None));
     }
-    stage.add_wall(wall, Some(rig).filter(|rig| rig.look.color.is_some() || !rig.scripts().is_empty()));
+    stage.add_wall(
+        wall,
+        Some(rig).filter(|rig| rig.look.color.is_some() || !rig.scripts().is_empty()),
+    );
     Ok(())
 }
 
@@ -117,7 +153,8 @@ pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
     let spec = Spec::new("add_pad", &table, &keys)?;
     let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
     let radius = spec.number("radius", Range::SIZE)?.unwrap_or(DEFAULT_PAD_RADIUS);
-    let script = spec.read("script", |value, what| host.bind(Kind::Pad, reference(value, what)?))?;
+    let script =
+        spec.read("script", |value, what| host.bind(Kind::Pad, reference(value, what)?))?;
     let mut rig = Rig::default();
     rig.look.color = spec.color("color")?;
     rig.name = spec.text("name")?.map(Into::into);
@@ -137,7 +174,8 @@ pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
 pub fn add_script(host: &Host, what: &str, role: Role, given: &Value) -> mlua::Result<()> {
     let count = host.stage.borrow().root.scripts().len();
     make_room(host, what, count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
-    let binding = host.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
+    let binding =
+        host.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
     host.stage.borrow_mut().attach_to_world(binding, role);
     Ok(())
 }

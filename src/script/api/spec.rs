@@ -1,7 +1,7 @@
 //! A table of named values that a script has given to the host.
 
-use super::values::{self, Range, describe, mismatch};
 use super::refuse;
+use super::values::{self, Range, describe, mismatch};
 use crate::script::vm::meter;
 use crate::world::text::{shorten, suggest};
 use crate::world::{Color, limits};
@@ -15,6 +15,7 @@ pub struct Spec<'a> {
     /// Whose table it is, such as `spawn`.
     what: &'a str,
     entries: Vec<(&'static str, Value)>,
+    nil: Value,
 }
 
 impl<'a> Spec<'a> {
@@ -37,12 +38,12 @@ impl<'a> Spec<'a> {
             Ok(())
         })?;
         meter::spend(entries.len() * KEY_COST);
-        Ok(Self { what, entries })
+        Ok(Self { what, entries, nil: Value::Nil })
     }
 
     /// Nil if it was not given.
     pub fn get(&self, key: &str) -> &Value {
-        self.given(key).unwrap_or(Value::NIL)
+        self.given(key).unwrap_or(&self.nil)
     }
 
     pub fn given(&self, key: &str) -> Option<&Value> {
@@ -66,7 +67,11 @@ impl<'a> Spec<'a> {
         values::number(self.get(key), format_args!("{}: {key}", self.what), range)
     }
 
-    pub fn numbers<const N: usize>(&self, keys: [&str; N], range: Range) -> mlua::Result<[Option<f64>; N]> {
+    pub fn numbers<const N: usize>(
+        &self,
+        keys: [&str; N],
+        range: Range,
+    ) -> mlua::Result<[Option<f64>; N]> {
         let mut numbers = [None; N];
         for (number, key) in numbers.iter_mut().zip(keys) {
             *number = self.number(key, range)?;
@@ -79,7 +84,9 @@ impl<'a> Spec<'a> {
     }
 
     pub fn switch(&self, key: &str) -> mlua::Result<Option<bool>> {
-        self.read(key, |value, what| value.as_boolean().map_or_else(|| mismatch(what, "true or false", value), Ok))
+        self.read(key, |value, what| {
+            value.as_boolean().map_or_else(|| mismatch(what, "true or false", value), Ok)
+        })
     }
 
     pub fn color(&self, key: &str) -> mlua::Result<Option<Color>> {
@@ -87,7 +94,9 @@ impl<'a> Spec<'a> {
     }
 
     pub fn table(&self, key: &str) -> mlua::Result<Option<Table>> {
-        self.read(key, |value, what| value.as_table().cloned().map_or_else(|| mismatch(what, "a table", value), Ok))
+        self.read(key, |value, what| {
+            value.as_table().cloned().map_or_else(|| mismatch(what, "a table", value), Ok)
+        })
     }
 
     /// A shallow copy of `data`, so that each thing made from one table has its own.

@@ -72,7 +72,11 @@ pub fn describe(value: &Value) -> String {
 }
 
 /// The error for a `value` that is not the `wanted` thing.
-pub fn mismatch<T>(what: impl fmt::Display, wanted: impl fmt::Display, value: &Value) -> mlua::Result<T> {
+pub fn mismatch<T>(
+    what: impl fmt::Display,
+    wanted: impl fmt::Display,
+    value: &Value,
+) -> mlua::Result<T> {
     refuse(format!("{what} must be {wanted}, not {}", describe(value)))
 }
 
@@ -88,8 +92,12 @@ pub fn number(value: &Value, what: impl fmt::Display, range: Range) -> mlua::Res
 /// `value` as a short string.
 pub fn name(value: &Value, what: impl fmt::Display) -> mlua::Result<String> {
     match value {
-        Value::String(text) if text.as_bytes().len() <= limits::NAME_BYTES => Ok(text.to_string_lossy()),
-        _ => mismatch(what, format_args!("a string of at most {} bytes", limits::NAME_BYTES), value),
+        Value::String(text) if text.as_bytes().len() <= limits::NAME_BYTES => {
+            Ok(text.to_string_lossy())
+        }
+        _ => {
+            mismatch(what, format_args!("a string of at most {} bytes", limits::NAME_BYTES), value)
+        }
     }
 }
 
@@ -130,7 +138,11 @@ pub fn reference(value: &Value, what: impl fmt::Display) -> mlua::Result<Referen
         other => (other.clone(), None),
     };
     let Value::String(head) = head else {
-        return mismatch(what, r#"a script's name, or a table such as { "drag", rate = 2 }"#, value);
+        return mismatch(
+            what,
+            r#"a script's name, or a table such as { "drag", rate = 2 }"#,
+            value,
+        );
     };
     let mut reference = Reference::parse(&head.to_string_lossy()).or_else(refuse)?;
     let Some(table) = table else { return Ok(reference) };

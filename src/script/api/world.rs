@@ -22,7 +22,9 @@ pub fn table(host: &Host) -> mlua::Result<Table> {
     define(host, &world, "add_pad", spawn::add_pad)?;
     for (name, role) in [("add_field", Role::Field), ("add_rule", Role::Rule)] {
         let what = format!("world.{name}");
-        define(host, &world, name, move |host, given: Value| spawn::add_script(host, &what, role, &given))?;
+        define(host, &world, name, move |host, given: Value| {
+            spawn::add_script(host, &what, role, &given)
+        })?;
     }
     define(host, &world, "remove_field", remove_field)?;
     define(host, &world, "use_track", use_track)?;
@@ -122,6 +124,7 @@ fn set(host: &Host, (name, value): (Value, Value)) -> mlua::Result<()> {
 fn get(host: &Host, name: Value) -> mlua::Result<Value> {
     host.caller.must_read("world.get")?;
     meter::spend(PARAM_COST);
-    let value = host.param_value(&values::name(&name, "the name for world.get")?).or_else(refuse)?;
+    let value =
+        host.param_value(&values::name(&name, "the name for world.get")?).or_else(refuse)?;
     values::param_value(&host.vm.lua, &value)
 }

@@ -107,6 +107,7 @@ fn required_names(text: &str, sources: &Sources) -> Vec<String> {
 /// The `name` of `("name")` or `"name"` at the start of `text`.
 fn written_out(text: &str) -> Option<&str> {
     const QUOTES: [char; 2] = ['"', '\''];
-    let (name, rest) = text.trim_start_matches([' ', '(']).strip_prefix(QUOTES)?.split_once(QUOTES)?;
+    let (name, rest) =
+        text.trim_start_matches([' ', '(']).strip_prefix(QUOTES)?.split_once(QUOTES)?;
     (!rest.trim_start().starts_with("..")).then_some(name)
 }

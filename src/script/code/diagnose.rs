@@ -93,7 +93,8 @@ impl Bundle {
         };
         let callers = frames.iter().map(|frame| (frame.chunk.as_str(), frame.line));
         let mut places = place.into_iter().chain(callers);
-        let mut fault = match places.find_map(|(chunk, line)| Some((self.source_of(chunk)?, line))) {
+        let mut fault = match places.find_map(|(chunk, line)| Some((self.source_of(chunk)?, line)))
+        {
             Some((source, line)) => fault_at(source, line, message.to_owned()),
             None => self.fault(1, message.to_owned()),
         };

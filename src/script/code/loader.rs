@@ -31,7 +31,8 @@ impl Loader {
     /// Forgets the modules that nothing uses and that `sources` would not give again.
     pub fn prune(&self, sources: &Sources) {
         self.modules.borrow_mut().retain(|_, module| {
-            let unchanged = module.bundle.files.iter().all(|old| sources.get(&old.path) == Some(old));
+            let unchanged =
+                module.bundle.files.iter().all(|old| sources.get(&old.path) == Some(old));
             unchanged || Rc::strong_count(module) > 1
         });
     }
@@ -124,7 +125,11 @@ impl Host {
         Ok(environment)
     }
 
-    pub(in crate::script) fn require(&self, importer: &Bundle, name: &Value) -> mlua::Result<Value> {
+    pub(in crate::script) fn require(
+        &self,
+        importer: &Bundle,
+        name: &Value,
+    ) -> mlua::Result<Value> {
         let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
             return refuse(r#"require needs a name, such as "lib/car""#);
         };
@@ -135,7 +140,10 @@ impl Host {
             let chain = self.loader.chain.borrow();
             if let Some(start) = chain.iter().position(|chunk| *chunk == bundle.chunk()) {
                 let cycle = chain[start..].join(" -> ");
-                return refuse(format!("require goes round in a cycle: {cycle} -> {}", chain[start]));
+                return refuse(format!(
+                    "require goes round in a cycle: {cycle} -> {}",
+                    chain[start]
+                ));
             }
             if chain.len() >= LONGEST_CHAIN {
                 return refuse(format!("require has a limit of {LONGEST_CHAIN} files in a chain"));

@@ -19,13 +19,15 @@ pub fn digest(vm: &Vm, bundle: &Bundle, exports: &Value) -> u64 {
     let mut room = MOST_VALUES;
     while let Some(value) = queue.pop() {
         let address = value.to_pointer().addr();
-        hasher.update(&match value {
-            Value::Boolean(on) => u64::from(on) + 1,
-            Value::Integer(number) => (number as f64).to_bits(),
-            Value::Number(number) => number.to_bits(),
-            _ => address as u64,
-        }
-        .to_le_bytes());
+        hasher.update(
+            &match value {
+                Value::Boolean(on) => u64::from(on) + 1,
+                Value::Integer(number) => (number as f64).to_bits(),
+                Value::Number(number) => number.to_bits(),
+                _ => address as u64,
+            }
+            .to_le_bytes(),
+        );
 
         let mut reach = |inner: Value| {
             if room > 0 {
@@ -41,7 +43,8 @@ pub fn digest(vm: &Vm, bundle: &Bundle, exports: &Value) -> u64 {
                 }
             }
             Value::Function(function)
-                if function.info().source.as_ref() == Some(&own_chunk) && visited.insert(address) =>
+                if function.info().source.as_ref() == Some(&own_chunk)
+                    && visited.insert(address) =>
             {
                 vm.upvalues(&function).into_iter().flatten().for_each(reach);
             }

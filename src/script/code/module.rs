@@ -173,7 +173,8 @@ fn misspelt(kind: Kind, table: &Table) -> Option<(String, &'static str)> {
 fn declared_params(table: &Table) -> mlua::Result<BTreeMap<String, Value>> {
     let shape = "a table such as { speed = 3 }";
     let params: BTreeMap<String, Value> = shaped(table, "params", shape)?.unwrap_or_default();
-    let named = |name: &String| name.starts_with(|c: char| !c.is_ascii_digit()) && !name.contains('.');
+    let named =
+        |name: &String| name.starts_with(|c: char| !c.is_ascii_digit()) && !name.contains('.');
     if params.keys().all(named) { Ok(params) } else { refuse(format!("params must be {shape}")) }
 }
 
@@ -189,7 +190,8 @@ fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
     let spec = Spec::new(&what, &value, keys)?;
     let choices = spec.table("choices")?;
     let choices = choices.iter().flat_map(Table::sequence_values::<Value>);
-    let choices = choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
+    let choices =
+        choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
     let declared = ParamSpec {
         default: param(spec.get("default"), &format!("the default of {what}"))?,
         min: spec.number("min", Range::ANY)?,

@@ -93,7 +93,8 @@ impl Attachment {
             return None;
         }
         let script = &self.binding.script;
-        let fault = script.faults.borrow().last().cloned().or(script.load_fault.borrow().clone())?;
+        let fault =
+            script.faults.borrow().last().cloned().or(script.load_fault.borrow().clone())?;
         Some(format!("{}:{}: {}", fault.file, fault.line, fault.message))
     }
 }

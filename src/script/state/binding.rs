@@ -41,7 +41,8 @@ impl Binding {
 
     /// Strongest first: the live value, the reference's, the default.
     pub fn value(&self, name: &str, spec: &ParamSpec, live: &BTreeMap<String, Param>) -> Param {
-        let given = [live.get(&format!("{}.{name}", self.prefix())), self.reference.values.get(name)];
+        let given =
+            [live.get(&format!("{}.{name}", self.prefix())), self.reference.values.get(name)];
         let mut usable = given.into_iter().flatten().filter_map(|value| spec.convert(value).ok());
         usable.next().unwrap_or_else(|| spec.default.clone())
     }
@@ -77,7 +78,8 @@ impl Binding {
         if let Some(binding) = script.bindings.borrow().get(&key).and_then(Weak::upgrade) {
             return Ok(binding);
         }
-        let binding = Rc::new(Self { script: script.clone(), reference, views: RefCell::default() });
+        let binding =
+            Rc::new(Self { script: script.clone(), reference, views: RefCell::default() });
         binding.refresh(host, live)?;
         script.bindings.borrow_mut().insert(key, Rc::downgrade(&binding));
         Ok(binding)

@@ -102,7 +102,9 @@ impl Stage {
         {
             return step.edits.push((id, edit));
         }
-        let Some(index) = index.filter(|&index| !self.world.bodies()[index].removed) else { return };
+        let Some(index) = index.filter(|&index| !self.world.bodies()[index].removed) else {
+            return;
+        };
         match edit {
             Edit::Impulse(impulse, at) => self.world.body_mut(index).apply_impulse(impulse, at),
             Edit::Remove => {

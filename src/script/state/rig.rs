@@ -53,7 +53,9 @@ impl Rig {
         self.scripts.iter().any(|attachment| {
             let script = &attachment.binding.script;
             let versions = [&script.current, &script.fallback];
-            versions.iter().any(|v| v.borrow().as_ref().is_some_and(|m| m.hook(Hook::React).is_some()))
+            versions
+                .iter()
+                .any(|v| v.borrow().as_ref().is_some_and(|m| m.hook(Hook::React).is_some()))
         })
     }
 }

@@ -36,7 +36,8 @@ impl Roster {
         }
         // The world's own response only lends its law.
         let things = stage.all_rigs().filter(|(_, rig)| !std::ptr::eq(*rig, &stage.root));
-        let all = things.flat_map(|(_, rig)| rig.scripts()).chain(&roster.fields).chain(&roster.rules);
+        let all =
+            things.flat_map(|(_, rig)| rig.scripts()).chain(&roster.fields).chain(&roster.rules);
         roster.painters = all.filter(|attachment| attachment.has(Hook::Draw)).cloned().collect();
         roster
     }

@@ -41,14 +41,19 @@ impl Host {
         let mut blamed = HashSet::new();
         for flaw in &capture.flaws {
             let (root, path) = cut_out(self, &capture, flaw)?;
-            let Some((_, keeper)) = keepers.iter().find(|(place, _)| *place == root) else { continue };
+            let Some((_, keeper)) = keepers.iter().find(|(place, _)| *place == root) else {
+                continue;
+            };
             if !blamed.insert(root) {
                 continue;
             }
             match keeper {
                 Keeper::Script(attachment) => {
                     let path = format!("self{path}");
-                    self.demote(attachment, self.blame(&attachment.binding.script.path, flaw, &path));
+                    self.demote(
+                        attachment,
+                        self.blame(&attachment.binding.script.path, flaw, &path),
+                    );
                 }
                 Keeper::Shared(name) => {
                     let scene = self.stage.borrow().facts.scene_path();
@@ -106,7 +111,8 @@ impl Host {
         let _ = lua.set_memory_limit(0);
         let open = |key: Option<&RegistryKey>| lua.registry_value::<Table>(key?).ok();
         let mut stage = self.stage.borrow_mut();
-        let owners = [attachment.owner, None].map(|owner| open(stage.rig_mut(owner)?.data.as_ref()));
+        let owners =
+            [attachment.owner, None].map(|owner| open(stage.rig_mut(owner)?.data.as_ref()));
         drop(stage);
         for table in owners.into_iter().chain([open(attachment.state.get())]).flatten() {
             let _ = shed(&table);
@@ -128,10 +134,13 @@ fn cut_out(host: &Host, capture: &Capture, flaw: &Flaw) -> mlua::Result<(u32, St
     let (mut place, mut key) = (flaw.holder, flaw.key.clone());
     let (mut path, mut removed) = (String::new(), false);
     loop {
-        path.insert_str(0, &match &key {
-            Value::String(name) => format!(".{}", name.to_string_lossy()),
-            other => plain(other).map(|key| format!("[{key}]")).unwrap_or_default(),
-        });
+        path.insert_str(
+            0,
+            &match &key {
+                Value::String(name) => format!(".{}", name.to_string_lossy()),
+                other => plain(other).map(|key| format!("[{key}]")).unwrap_or_default(),
+            },
+        );
         let holder: Table = capture.found.raw_get(place + 1)?;
         if !removed && !holder.is_readonly() {
             holder.raw_set(&key, Value::Nil)?;

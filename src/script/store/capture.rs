@@ -110,7 +110,8 @@ impl<'a> Capture<'a> {
 
         let mut stored = stored::Table { frozen: table.is_readonly(), ..Default::default() };
         for (key, value) in entries {
-            let value = value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;
+            let value =
+                value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;
             match value {
                 Some(value) if key == stored::Value::Number(stored.list.len() as f64 + 1.0) => {
                     stored.list.push(value);

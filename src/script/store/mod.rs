@@ -24,5 +24,7 @@ fn worth_sharing(table: &stored::Table) -> bool {
     const FEWEST_VALUES: usize = 16;
     table.frozen
         && table.list.len() + table.entries.len() >= FEWEST_VALUES
-        && !table.parts().any(|value| matches!(value, stored::Value::Table(_) | stored::Value::Track))
+        && !table
+            .parts()
+            .any(|value| matches!(value, stored::Value::Table(_) | stored::Value::Track))
 }

@@ -48,7 +48,10 @@ impl<'a> Rebuilt<'a> {
                 table.set_readonly(stored.frozen);
             }
             if worth_sharing(stored) {
-                host.shelf.0.borrow_mut().insert(table.to_pointer().addr(), (table, stored.clone()));
+                host.shelf
+                    .0
+                    .borrow_mut()
+                    .insert(table.to_pointer().addr(), (table, stored.clone()));
             }
         }
         Ok(rebuilt)

@@ -101,9 +101,8 @@ impl Vm {
     ) -> Result<Value, Box<Failure>> {
         let function = self.lua.create_registry_value(function)?;
         // SAFETY: as in `call`.
-        let value = self.enter(&function, args, &mut fuel, || unsafe {
-            self.fetch(-(RESULTS as c_int))
-        });
+        let value =
+            self.enter(&function, args, &mut fuel, || unsafe { self.fetch(-(RESULTS as c_int)) });
         self.lua.remove_registry_value(function)?;
         value
     }

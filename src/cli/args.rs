@@ -1,0 +1,88 @@
+//! The commands, and the flags that several of them share.
+
+use super::{Error, output, run};
+use crate::game::Setup;
+use crate::watch::{self, Library};
+use crate::world::Param;
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+/// A top-down physics game that you change in Lua while it runs.
+#[derive(Parser)]
+#[command(name = "carom", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene without a window, as fast as it goes
+    Run(run::RunArgs),
+}
+
+/// Where scripts come from.
+#[derive(Args, Clone, Default)]
+pub struct ModArgs {
+    /// A folder laid out like scripts/; of several, the last wins
+    #[arg(long = "mod", value_name = "DIR")]
+    pub mods: Vec<PathBuf>,
+}
+
+impl ModArgs {
+    /// Reads the folders, and names them on stderr.
+    pub fn open(&self) -> Result<Library, Error> {
+        let library = Library::open(&self.mods)?;
+        output::note(&library.describe());
+        Ok(library)
+    }
+}
+
+/// What every command that starts a game takes.
+#[derive(Args, Clone)]
+pub struct GameArgs {
+    #[command(flatten)]
+    pub mods: ModArgs,
+    /// Give a parameter a value, as in gravity.strength=3
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = Param::parse_setting)]
+    pub values: Vec<(String, Param)>,
+    /// The seed of the scripts' random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t = Setup::DEFAULT_HZ)]
+    pub hz: u32,
+    /// Write a recording, for `carom replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Look for saved files by polling, for folders that send no events
+    #[arg(long)]
+    pub poll: bool,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl GameArgs {
+    /// The setup for `scene` on `track`. Each is a name, or a path that `library` then watches.
+    pub fn setup(
+        &self,
+        library: &mut Library,
+        scene: &str,
+        track: Option<&str>,
+    ) -> Result<Setup, Error> {
+        if scene.is_empty() {
+            return Err("the scene's name is empty".into());
+        }
+        let scene = library.resolve(watch::Kind::Scene, scene)?;
+        let track = track.map(|track| library.resolve(watch::Kind::Track, track)).transpose()?;
+        Ok(Setup {
+            track,
+            seed: self.seed,
+            hz: self.hz,
+            kept: library.kept_values()?,
+            values: self.values.clone(),
+            ..Setup::new(library.sources(), &scene)
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! An inputs file: one event a line, after the number of ticks that come before it.
+
+use crate::world::text::{decode, shorten, suggest};
+use crate::world::{Event, Param};
+use std::path::Path;
+
+const VERBS: [&str; 6] = ["key", "down", "up", "mouse", "set", "console"];
+const LONGEST_QUOTE: usize = 80;
+
+/// The events of the file at `path`, in order of tick.
+pub fn read(path: &Path) -> Result<Vec<(u64, Event)>, String> {
+    let name = path.display();
+    let bytes = std::fs::read(path).map_err(|error| format!("{name}: {error}"))?;
+    parse(&decode(&bytes)).map_err(|(line, why)| format!("{name}:{line}: {why}"))
+}
+
+fn parse(text: &str) -> Result<Vec<(u64, Event)>, (usize, String)> {
+    let mut events = Vec::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        let blank = line.chars().all(|c| c.is_whitespace() || ",;".contains(c));
+        if !blank && !line.starts_with('#') {
+            events.push(parse_line(line).map_err(|why| (number, why))?);
+        }
+    }
+    events.sort_by_key(|(tick, _)| *tick);
+    Ok(events)
+}
+
+fn parse_line(line: &str) -> Result<(u64, Event), String> {
+    // Whatever follows the tick is this line's separator, so that `,` can still be a key.
+    let (tick, rest) =
+        line.split_at(line.find(|c: char| !c.is_ascii_digit()).unwrap_or(line.len()));
+    let separator = rest.chars().next().filter(|c| ",;".contains(*c));
+    let separates = |c: char| c.is_whitespace() || Some(c) == separator;
+    let Some(tick) = tick.parse().ok().filter(|_| rest.starts_with(separates)) else {
+        let line = shorten(line, LONGEST_QUOTE);
+        return Err(format!("'{line}' is not of the form '30 key +'; a comment starts with #"));
+    };
+    let rest = rest.trim_start_matches(separates);
+    let (verb, rest) = rest.split_once(separates).unwrap_or((rest, ""));
+    let words: Vec<&str> = rest.split(separates).filter(|word| !word.is_empty()).collect();
+    let words = match words.iter().skip(1).position(|word| word.starts_with('#')) {
+        Some(comment) => &words[..=comment],
+        None => &words,
+    };
+
+    let event = match (verb.to_lowercase().as_str(), words) {
+        ("key", [name]) => Event::Key(name.to_lowercase()),
+        ("down", [name]) => Event::Down(name.to_lowercase()),
+        ("up", [name]) => Event::Up(name.to_lowercase()),
+        ("key" | "down" | "up", _) => return Err(format!("{verb} takes the name of one key")),
+        ("mouse", _) => mouse(words)?,
+        ("set", _) => {
+            let (name, value) = Param::parse_setting(rest)?;
+            Event::Set { name, value: Some(value) }
+        }
+        ("console", _) => Event::Console(rest.to_owned()),
+        (other, _) => return Err(format!("there is no event '{other}'{}", suggest(other, VERBS))),
+    };
+    Ok((tick, event))
+}
+
+fn mouse(words: &[&str]) -> Result<Event, String> {
+    let number = |word: &&str| {
+        let number = word.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| format!("'{word}' is not a number"))
+    };
+    match words.iter().map(number).collect::<Result<Vec<f64>, _>>()?[..] {
+        [x, y] => Ok(Event::Mouse { x, y, world: None }),
+        [x, y, world_x, world_y] => Ok(Event::Mouse { x, y, world: Some([world_x, world_y]) }),
+        _ => Err("mouse takes two numbers, or four with the point of the world".to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_separator_case_or_order_gives_the_same_events() {
+        let mouse = Event::Mouse { x: 0.5, y: -0.25, world: None };
+        let want = vec![(0, mouse), (45, Event::Key("shift+p".into()))];
+        for text in [
+            "0 mouse 0.5 -0.25\n45 key shift+p",
+            "# a title\n\n45\tKEY\tShift+P  # deletes the pads\n0\tMouse\t0.5\t-0.25\n",
+            "0,mouse,0.5,-0.25\n,,,\n45, key, shift+p,",
+            "0;mouse;0,5;-0,25\n45;key;shift+p;",
+        ] {
+            assert_eq!(parse(text), Ok(want.clone()), "{text}");
+        }
+    }
+
+    #[test]
+    fn punctuation_can_be_a_key() {
+        for key in [",", ";", "#", "-"] {
+            assert_eq!(parse(&format!("3 key {key}")), Ok(vec![(3, Event::Key(key.into()))]));
+        }
+    }
+
+    #[test]
+    fn a_bad_line_is_named_with_its_cause() {
+        for (line, cause) in [
+            ("1.5 key a", "not of the form"),
+            ("-1 key a", "not of the form"),
+            ("1 kye a", "did you mean 'key'"),
+            ("1 key", "one key"),
+            ("1 mouse 1 2 3", "two numbers"),
+            ("1 mouse nan 0", "not a number"),
+        ] {
+            let (number, why) = parse(&format!("0 key a\n\n{line}")).unwrap_err();
+            assert!(number == 3 && why.contains(cause), "{line}: {why}");
+        }
+    }
+}

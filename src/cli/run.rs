@@ -1,0 +1,136 @@
+//! `carom run`: a scene without a window.
+
+use super::args::GameArgs;
+use super::trace::Trace;
+use super::{Error, Outcome, Verdict, inputs, output};
+use crate::game::Game;
+use crate::watch::Watcher;
+use crate::world::Event;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const DEFAULT_TICKS: u64 = 600;
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    /// A scene's name, or the path of a .lua file
+    #[arg(default_value = "race")]
+    scene: String,
+    /// Stop after this many ticks, or when the game finishes [default: 600; with --watch, no limit]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// A circuit's name, or the path of a .csv file
+    #[arg(long, value_name = "NAME|FILE")]
+    track: Option<String>,
+    /// Run in real time, and reload files as they are saved
+    #[arg(long)]
+    watch: bool,
+    /// Play these events, one a line: "30 key +", "50 down left", "0 mouse 0.5 -0.2"
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<PathBuf>,
+    /// Write every body's state at every tick
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
+    /// Write a picture of the last tick
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: &RunArgs) -> Outcome {
+    let mut library = args.game.mods.open()?;
+    let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
+    let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
+    let mut inputs = inputs.into_iter().peekable();
+    let mut game = Game::new(setup.clone())?;
+    let mut outputs = Outputs::create(args, &mut game)?;
+    let mut watcher = args.watch.then(|| Watcher::start(library, args.game.poll, Arc::new(|| {})));
+
+    let mut busy = Duration::ZERO;
+    for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
+        output::notes(game.take_notes(), args.game.json);
+        if game.finished().is_some() || !(game.started() || args.watch) {
+            break;
+        }
+        let mut events = Vec::new();
+        if let Some(watcher) = &mut watcher {
+            std::thread::sleep(Duration::from_secs_f64(game.dt()));
+            watcher.take_warning().inspect(output::note);
+            events
+                .extend(Some(watcher.take_changes()).filter(|c| !c.is_empty()).map(Event::Reload));
+        }
+        events.extend(std::iter::from_fn(|| Some(inputs.next_if(|(tick, _)| *tick <= step)?.1)));
+        for event in &events {
+            game.apply(event);
+        }
+        let started = Instant::now();
+        game.tick();
+        busy += started.elapsed();
+        outputs.ticked(&mut game)?;
+    }
+    outputs.finish(&mut game)?;
+    let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
+    conclude(&mut game, ms_per_tick, args.game.json)
+}
+
+/// Prints how `game` stands, and judges it.
+pub fn conclude(game: &mut Game, ms_per_tick: f64, json: bool) -> Outcome {
+    output::notes(game.take_notes(), json);
+    if json {
+        output::json(&game.report(ms_per_tick));
+    }
+    if !game.started() {
+        return Err(format!("the scene '{}' could not start", game.scene()).into());
+    }
+    if !json {
+        output::line(&summary(game, ms_per_tick));
+    }
+    Ok(Verdict::good_if(game.faults().is_empty()))
+}
+
+fn summary(game: &Game, ms_per_tick: f64) -> String {
+    let (scene, ticks, time, hash) = (game.scene(), game.ticks(), game.time(), game.hash());
+    let ending = game.finished().map(|reason| format!(", finished: {reason}")).unwrap_or_default();
+    let view = game.view();
+    let world = view.world();
+    let (bodies, hits, energy) = (world.bodies().len(), world.hits(), world.energy());
+    format!(
+        "{scene}: {ticks} ticks, {time:.2} s{ending}\n\
+         {bodies} bodies, {hits} hits, energy {energy:.6} J\n\
+         {ms_per_tick:.3} ms a tick, hash {hash:016x}"
+    )
+}
+
+/// The files that a run writes.
+struct Outputs<'a> {
+    trace: Option<(&'a Path, Trace)>,
+}
+
+impl<'a> Outputs<'a> {
+    fn create(args: &'a RunArgs, game: &mut Game) -> Result<Self, Error> {
+        let trace =
+            args.trace.as_deref().map(|path| writing(path, Trace::create(path)).map(|t| (path, t)));
+        let mut outputs = Self { trace: trace.transpose()? };
+        outputs.ticked(game)?;
+        Ok(outputs)
+    }
+
+    fn ticked(&mut self, game: &mut Game) -> Result<(), Error> {
+        if let Some((path, trace)) = &mut self.trace {
+            writing(path, trace.add(game))?;
+        }
+        Ok(())
+    }
+
+    fn finish(self, _game: &mut Game) -> Result<(), Error> {
+        self.trace.map_or(Ok(()), |(path, trace)| writing(path, trace.finish()))
+    }
+}
+
+/// Names the file in an error.
+pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
+    result.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+}

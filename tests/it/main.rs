@@ -1,0 +1,3 @@
+//! The tests that run the real binary. They are one program, so that it links once.
+
+mod support;

@@ -1,0 +1,125 @@
+//! Running the real binary on scratch mods.
+
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+/// The binary, with no display, in `folder`: so it uses its built-in scripts.
+pub fn carom(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+/// A path in the repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// What a command did.
+#[derive(Debug)]
+pub struct Ran {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+}
+
+impl Ran {
+    /// Its stdout as JSON, having checked its status.
+    #[track_caller]
+    pub fn json(&self, status: i32) -> Value {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        serde_json::from_str(&self.stdout).expect("stdout holds one JSON object")
+    }
+
+    /// Checks that it was refused, with all of `words` in the message.
+    #[track_caller]
+    pub fn refused(&self, words: &[&str]) {
+        assert_eq!(self.status, Some(2), "{}", self.stderr);
+        for word in words {
+            assert!(self.stderr.contains(word), "no '{word}' in: {}", self.stderr);
+        }
+    }
+}
+
+/// An empty working folder, with a mod in `mod/`.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    /// `files` are paths inside the mod, with their texts.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        fs::create_dir(scratch.path("mod")).unwrap();
+        files.iter().for_each(|(path, text)| scratch.write(&format!("mod/{path}"), text));
+        scratch
+    }
+
+    /// A mod whose scene `test` has `setup` as the body of its `setup`, on line 2.
+    pub fn scene(setup: &str, files: &[(&str, &str)]) -> Self {
+        let scene = format!("return {{ setup = function(self)\n{setup}\nend }}");
+        Self::new(&[files, &[("scenes/test.lua", &scene)]].concat())
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    /// `path` is inside the working folder.
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn command(&self) -> Command {
+        carom(self.0.path())
+    }
+
+    pub fn carom(&self, args: &[&str]) -> Ran {
+        self.command().args(args).output().unwrap().into()
+    }
+
+    /// `carom run test --mod mod --json --ticks N`, with `more` arguments.
+    pub fn run_with(&self, ticks: u64, more: &[&str]) -> Ran {
+        let ticks = ticks.to_string();
+        self.carom(&[&["run", "test", "--mod", "mod", "--json", "--ticks", &ticks], more].concat())
+    }
+
+    /// The report of a run that must have no errors.
+    #[track_caller]
+    pub fn run(&self, ticks: u64) -> Value {
+        self.run_with(ticks, &[]).json(0)
+    }
+}
+
+/// The body called `name` in a report.
+#[track_caller]
+pub fn body<'a>(report: &'a Value, name: &str) -> &'a Value {
+    let bodies = report["bodies"].as_array().unwrap();
+    bodies.iter().find(|body| body["name"] == name).unwrap_or_else(|| panic!("no body '{name}'"))
+}
+
+#[track_caller]
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("{value} is not a number"))
+}
+
+/// Checks `got` against `want` to a billionth: of `want`, or of 1 if that is more.
+#[track_caller]
+pub fn assert_near(got: f64, want: f64) {
+    assert!((got - want).abs() <= 1e-9 * want.abs().max(1.0), "got {got}, want {want}");
+}
