@@ -2,6 +2,7 @@
 -- The parts are in lib/optimove; this file only decides which of them has the wheel.
 
 local follow = require("lib/optimove/follow")
+local manners = require("lib/optimove/manners")
 local palette = require("lib/palette")
 local planner = require("lib/optimove/planner")
 local recovery = require("lib/optimove/recovery")
@@ -10,6 +11,8 @@ local traffic = require("lib/optimove/traffic")
 -- A body may have no limits at all, but a plan needs some.
 local MOST_GRIP, MOST_SPEED = 200, 1000
 local LOOKS_IN_A_BEAT = 6
+-- Letting a quicker car by, it drives at this share of its usual pace.
+local LIFT = 0.85
 
 ---@type Controller
 local optimove = {
@@ -17,6 +20,7 @@ local optimove = {
   params = {
     skill = { default = 1, min = 0, max = 1, about = "At 0 it uses 30% of its grip; at 1, all" },
     margin = { default = 0.08, min = 0.02, max = 1, about = "Kept from walls, in car widths" },
+    polite = { default = true, about = "Make way for a car that is plainly quicker" },
     show = { default = false, about = "Paint the plan on the track" },
   },
 }
@@ -28,7 +32,9 @@ local optimove = {
 ---@field margin number
 ---@field grip number
 ---@field top_speed number
----@field pace number The share of the grip that it is willing to use.
+---@field usual_pace number The share of the grip that its skill lets it use.
+---@field pace number The share that it is willing to use now.
+---@field throttle number The highest acceleration that it is willing to use.
 ---@field cruise number The highest speed that it is willing to use.
 ---@field beat number The car's own unit of time: 0.6 s for a full-size one.
 ---@field crawl number A speed at which a bump does no harm.
@@ -38,15 +44,19 @@ local optimove = {
 ---@return Limits
 local function limits(self, body)
   local grip, top_speed = math.min(body.grip, MOST_GRIP), math.min(body.top_speed, MOST_SPEED)
-  local pace, beat = math.lerp(0.3, 1, self.skill), math.sqrt(body.length / grip)
+  local usual = math.lerp(0.3, 1, self.skill)
+  local pace = self.yielding and LIFT * usual or usual
+  local beat = math.sqrt(body.length / grip)
   return {
     length = body.length,
     width = body.width,
     margin = self.margin * body.width,
     grip = grip,
     top_speed = top_speed,
+    usual_pace = usual,
     pace = pace,
-    cruise = top_speed * math.sqrt(pace),
+    throttle = grip * math.max(0.2, pace * pace),
+    cruise = top_speed * pace,
     beat = beat,
     crawl = math.min(body.length / beat, top_speed) / 4,
   }
@@ -63,6 +73,7 @@ local function look(self, body)
     self.node = planner.node_at(self.plan, self.distance)
     recovery.look(self, self.car)
     if self.company or self.lane ~= planner.RACING_LINE then
+      self.yielding = self.polite and self.skill < 1 and manners.should_yield(self, self.car) or nil
       traffic.look(self, self.car)
     end
   end
@@ -71,6 +82,7 @@ end
 
 function optimove.init(self)
   self.lane, self.speeds, self.stalled, self.since_look = planner.RACING_LINE, {}, 0, 0
+  self.mirror = {}
 end
 
 function optimove.update(self, body, dt)

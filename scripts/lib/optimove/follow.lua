@@ -6,7 +6,7 @@ local cars = require("lib/car")
 -- The plan leaves this much of the grip unused, for corrections.
 local RESERVE = 0.008
 -- Away from the racing line, or out of its lane, a car leaves this much more.
-local CAUTION_ASIDE, CAUTION_ASTRAY = 0.02, 0.1
+local CAUTION_ASIDE, CAUTION_ASTRAY = 0.02, 0.18
 -- The share of the grip that a move toward the lane counts on for stopping.
 local SIDESTEP = 0.3
 -- No body crosses more nodes than this between two looks at the track.
@@ -71,10 +71,44 @@ end
 ---@param car Limits
 ---@param lane Lane
 ---@param astray number
+---@param drift number
 ---@return number
-function follow.planned_grip(car, lane, astray)
-  local caution = CAUTION_ASTRAY * math.clamp(math.abs(astray) / car.width - 0.05, 0, 1)
+function follow.planned_grip(car, lane, astray, drift)
+  local unsettled = (math.abs(astray) + math.abs(drift) * car.beat) / car.width
+  local caution = CAUTION_ASTRAY * math.clamp(unsettled - 0.1, 0, 1)
   return car.grip * math.min(car.pace, 1 - RESERVE - CAUTION_ASIDE * math.abs(lane.place) - caution)
+end
+
+---How much shorter than a lane a path beside it is, in a turn.
+---@param curvature number
+---@param astray number
+---@return number
+function follow.shortening(curvature, astray)
+  return math.clamp(1 - curvature * astray, 0.5, 2)
+end
+
+---A lane sweeps from wall to wall, so a car that merely runs beside it would hit one. This limits
+---a correction to what keeps the car on the road for the next moments.
+---@param self Self
+---@param lane Lane
+---@param correction number
+---@param astray number
+---@param drift number
+---@param speed number
+local function keep_on_road(self, lane, correction, astray, drift, speed)
+  local plan, car, node = self.plan, self.car, self.node
+  local least, most, time = -math.huge, math.huge, car.beat / 8
+  for _ = 1, LONGEST_WALK do
+    node = node % #lane.x + 1
+    local offset = lane.offset[node] + astray + drift * time
+    most = math.min(most, 2 * (math.max(plan.left[node], lane.offset[node]) - offset) / time ^ 2)
+    least = math.max(least, 2 * (math.min(-plan.right[node], lane.offset[node]) - offset) / time ^ 2)
+    time = time + lane.step[node] / math.max(speed, car.crawl)
+    if time > 3 * car.beat then
+      break
+    end
+  end
+  return least < most and math.clamp(correction, least, most) or (least + most) / 2
 end
 
 ---Shares the grip between a turn and a change of speed.
@@ -84,11 +118,11 @@ end
 ---@param haste number The squared speed as a share of the most that the lane allows.
 ---@return number across
 ---@return number along
-local function share_grip(car, across, along, haste)
+function follow.share_grip(car, across, along, haste)
   local grip = car.grip
   if along > 0 then
     local spare = math.sqrt(math.max(0, (grip * car.pace) ^ 2 - across * across))
-    return math.clamp(across, -grip, grip), math.min(along, spare)
+    return math.clamp(across, -grip, grip), math.min(along, spare, car.throttle)
   end
   -- A car that is too fast for the turn must brake, even though it then runs wide.
   local needed = grip * math.clamp(4 * (haste - 1), 0, 0.8)
@@ -114,18 +148,20 @@ function follow.drive(self, car, lane, most, dt)
   self.node = i
 
   local curvature = math.lerp(lane.curvature[i], lane.curvature[j], t)
-  local turn = speed * speed * curvature
+  local shortening = follow.shortening(curvature, astray)
+  local turn = speed * speed * curvature / shortening
   -- The velocity is the last tick's, so it lags the lane's direction by half a tick's turn.
   local drift = vy * dx - vx * dy + turn * dt / 2
+  local correction = follow.correction(car, astray, drift, speed, dt)
+  if math.abs(astray) + math.abs(drift) * car.beat > car.margin then
+    correction = keep_on_road(self, lane, correction, astray, drift, speed)
+  end
+
   local limit = math.lerp(lane.limit[i], lane.limit[j], t + speed * dt / 2 / lane.step[i])
-  limit = math.max(limit, math.min(lane.limit[i], lane.limit[j]))
-  local wanted = math.min(math.sqrt(limit * follow.planned_grip(car, lane, astray)), most)
-  local across, along = share_grip(
-    car,
-    turn + follow.correction(car, astray, drift, speed, dt),
-    (wanted - speed) / dt,
-    speed * speed / (limit * car.grip)
-  )
+  limit = math.max(limit, math.min(lane.limit[i], lane.limit[j])) * math.min(1, shortening)
+  local wanted = math.min(math.sqrt(limit * follow.planned_grip(car, lane, astray, drift)), most)
+  local haste = speed * speed / (limit * car.grip)
+  local across, along = follow.share_grip(car, turn + correction, (wanted - speed) / dt, haste)
 
   -- Above the top speed the host would shorten the wish, so it is stretched to end below it.
   local span = along < 0 and math.max(dt, (car.top_speed - speed) / along) or dt

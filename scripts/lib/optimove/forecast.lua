@@ -8,11 +8,15 @@ local MOST_HAZARDS = 8
 -- A body lighter than this share of the car is only a nuisance.
 local LIGHT = 0.25
 
+-- In car widths: the space to leave beside anything.
+local ELBOW_ROOM = 0.3
+
 local forecast = { STEPS = 15 }
 
 ---@class Hazard
 ---@field body? Body Nil for a pad.
----@field weight number How much it matters, in seconds of lap time.
+---@field driven? boolean Whether it is racing along the road.
+---@field weight number How much it matters; 1 for a car.
 ---@field length number How near the centres may come, along the line.
 ---@field width number The same across it.
 ---@field ahead number[] At each step, how far it is past where the car is now.
@@ -154,7 +158,7 @@ local function new_hazard(car, ahead, spot, length, width)
   return {
     weight = 1,
     length = (car.length + length) / 2,
-    width = (car.width + width) / 2 + 3 * car.margin,
+    width = (car.width + width) / 2 + ELBOW_ROOM * car.width,
     ahead = table.create(forecast.STEPS, ahead),
     offset = table.create(forecast.STEPS, spot.offset),
   }
@@ -166,6 +170,7 @@ end
 ---@param other Body
 ---@param range number
 ---@return Hazard?
+---@return number? speed
 local function watch(self, car, me, other, range)
   local plan, track = self.plan, world.track
   local distance = track.locate(other)
@@ -188,7 +193,7 @@ local function watch(self, car, me, other, range)
     if
       in_line
       or not driven
-      or ahead < -2 * car.length - 3 * car.beat * (spot.along - me.along)
+      or ahead < -1.3 * car.length - 1.5 * car.beat * (spot.along - me.along)
     then
       return nil
     end
@@ -197,6 +202,7 @@ local function watch(self, car, me, other, range)
   if driven and spot.along > math.max(car.crawl, math.abs(spot.across)) then
     local before = self.speeds[other.id] or spot.along
     local acceleration = math.clamp((spot.along - before) / self.since_look, -car.grip, car.grip)
+    hazard.driven = true
     expect_driving(hazard, plan, car, spot, acceleration)
   else
     expect_coasting(hazard, car, spot)

@@ -4,13 +4,17 @@
 local follow = require("lib/optimove/follow")
 local forecast = require("lib/optimove/forecast")
 
--- Costs, in seconds of lap time.
-local OFF_THE_LINE, CHANGE_OF_MIND = 0.08, 0.1
+-- Costs, on a scale where a square hit that is about to happen is about 1.
+local OFF_THE_LINE, CHANGE_OF_MIND = 0.08, 0.25
+local MAKING_WAY, HELD_UP = 0.5, 15
 local TOO_FAST, OFF_THE_ROAD = 4, 4
 -- Closing on something ahead, a car counts on this share of its grip to slow down.
 local BRAKING = 0.45
 -- A car that is alongside, but behind, gives way once contact is this few steps off.
 local GIVE_WAY = 6
+
+-- Imagined steps are coarse, and would find even the racing line a little too hard to hold.
+local LENIENCE = 1.05
 
 local traffic = {}
 
@@ -39,18 +43,24 @@ local function imagine(plan, car, lane, me, path)
   local node, t, speed, gained = me.node, me.t, math.max(0, me.along), 0
   local haste, overrun = 1, 0
   for step = 2, forecast.STEPS do
-    local limit = math.lerp(lane.limit[node], lane.limit[node % n + 1], t)
-    local turn = speed * speed * lane.curvature[node]
-    local push = math.clamp(turn + follow.correction(car, astray, drift, speed, dt), -grip, grip)
-    astray, drift = astray + (drift + (push - turn) * dt / 2) * dt, drift + (push - turn) * dt
+    local curvature = math.lerp(lane.curvature[node], lane.curvature[node % n + 1], t)
+    local shortening = follow.shortening(curvature, astray)
+    local turn = speed * speed * curvature / shortening
+    local limit = math.lerp(lane.limit[node], lane.limit[node % n + 1], t) * math.min(1, shortening)
     haste = math.max(haste, speed * speed / (limit * grip))
 
-    node, t, gained = forecast.advance(lane, node, t, speed * dt, plan.lanes[1])
+    node, t, gained = forecast.advance(lane, node, t, speed * dt / shortening, plan.lanes[1])
     local after = node % n + 1
-    limit = math.lerp(lane.limit[node], lane.limit[after], t)
-    local most = math.min(math.sqrt(limit * follow.planned_grip(car, lane, astray)), car.cruise)
-    local spare = math.sqrt(math.max(0, (grip * car.pace) ^ 2 - push * push))
-    speed = math.clamp(most, speed - grip * dt, speed + spare * dt)
+    limit = math.lerp(lane.limit[node], lane.limit[after], t) * math.min(1, shortening)
+    local most = math.sqrt(limit * follow.planned_grip(car, lane, astray, drift))
+    local push, pedal = follow.share_grip(
+      car,
+      (turn + follow.correction(car, astray, drift, speed, dt)) / LENIENCE,
+      (math.min(most, car.cruise) - speed) / dt / LENIENCE,
+      1
+    )
+    push, speed = push * LENIENCE - turn, speed + pedal * LENIENCE * dt
+    astray, drift = astray + (drift + push * dt / 2) * dt, drift + push * dt
 
     offset = math.lerp(lane.offset[node], lane.offset[after], t) + astray
     overrun = math.max(
@@ -96,6 +106,26 @@ local function meeting(path, hazard, space)
   return cost * hazard.weight, first
 end
 
+---A car that is well ahead will be followed and not hit, so it costs only the time lost behind it.
+---@param car Limits
+---@param path Path
+---@param hazard Hazard
+---@param space number
+local function hold_up(car, path, hazard, space)
+  local last = forecast.STEPS
+  local lost = path.ahead[last] - hazard.ahead[last] + hazard.length + space
+  return OFF_THE_LINE + HELD_UP * math.max(0, lost) / math.max(path.ahead[last], car.length)
+end
+
+---Whether a hazard is straight ahead and close. A move round it may yet be called off.
+---@param path Path
+---@param hazard Hazard
+---@param space number
+local function in_line(path, hazard, space)
+  return math.abs(hazard.offset[2] - path.offset[2]) < hazard.width
+    and hazard.ahead[GIVE_WAY] - path.ahead[GIVE_WAY] < hazard.length + space
+end
+
 ---Chooses `self.lane`, and lists in `self.blockers` the bodies not to run into.
 ---@param self Self
 ---@param car Limits
@@ -103,7 +133,7 @@ function traffic.look(self, car)
   local plan = self.plan
   local me = forecast.spot(plan, self.node, self.body)
   local hazards = forecast.hazards(self, car, me)
-  if #hazards == 0 and self.lane == 1 then
+  if #hazards == 0 and self.lane == 1 and not self.yielding then
     self.blockers = nil
     return
   end
@@ -112,13 +142,17 @@ function traffic.look(self, car)
   local present, least = plan.lanes[self.lane].place, math.huge
   for index, lane in ipairs(plan.lanes) do
     local cost, blockers = imagine(plan, car, lane, me, path), nil
-    cost = cost + OFF_THE_LINE * math.abs(lane.place)
-    cost = cost + (lane.place == present and 0 or CHANGE_OF_MIND / 2)
+    cost = cost + (self.yielding and -MAKING_WAY or OFF_THE_LINE) * math.abs(lane.place)
+    cost = cost + (lane.place == present and 0 or CHANGE_OF_MIND)
     for _, hazard in ipairs(hazards) do
       local harm, step = meeting(path, hazard, space)
       local lead = hazard.ahead[1]
+      if step and hazard.driven and lead > hazard.length then
+        harm = math.min(harm, hold_up(car, path, hazard, space))
+      end
       cost = cost + harm
-      if step and hazard.body and lead > 0 and (lead > hazard.length or step <= GIVE_WAY) then
+      local meets = step and (lead > hazard.length or step <= GIVE_WAY)
+      if hazard.body and lead > 0 and (meets or in_line(path, hazard, space)) then
         blockers = blockers or {}
         table.insert(
           blockers,
