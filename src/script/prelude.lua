@@ -66,7 +66,7 @@ meter(string, "rep", function(text, count)
 end)
 meter(string, "split", size)
 meter(utf8, "len", size)
-globals.unpack = table.unpack
+globals.unpack = rawget(table, "unpack")
 
 ---Makes the host's errors plain strings, like any other, and charges for unwinding.
 ---@param ok boolean

@@ -52,6 +52,10 @@ impl Sandbox {
         define(host, &strict, "__index", unknown_global)?;
         globals.set_metatable(Some(strict))?;
         globals.set_readonly(true);
+        // As a chunk loads, Luau looks its globals up in the thread's table, whatever environment
+        // the chunk has. So the full library must not be left there.
+        globals.set_safeenv(true);
+        lua.set_globals(globals.clone())?;
 
         let sealed = hidden_metatable(host)?;
         sealed.raw_set("__index", &globals)?;
