@@ -4,6 +4,7 @@ use super::args::GameArgs;
 use super::trace::Trace;
 use super::{Error, Outcome, Verdict, inputs, output};
 use crate::game::Game;
+use crate::render::{self, Clip};
 use crate::watch::Watcher;
 use crate::world::Event;
 use std::io;
@@ -36,6 +37,9 @@ pub struct RunArgs {
     /// Write a picture of the last tick
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
+    /// Write the whole run as an animation
+    #[arg(long, value_name = "FILE.gif")]
+    gif: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -107,13 +111,18 @@ fn summary(game: &Game, ms_per_tick: f64) -> String {
 /// The files that a run writes.
 struct Outputs<'a> {
     trace: Option<(&'a Path, Trace)>,
+    clip: Option<(&'a Path, Clip)>,
+    screenshot: Option<&'a Path>,
 }
 
 impl<'a> Outputs<'a> {
     fn create(args: &'a RunArgs, game: &mut Game) -> Result<Self, Error> {
         let trace =
             args.trace.as_deref().map(|path| writing(path, Trace::create(path)).map(|t| (path, t)));
-        let mut outputs = Self { trace: trace.transpose()? };
+        let clip =
+            args.gif.as_deref().map(|path| writing(path, Clip::create(path)).map(|c| (path, c)));
+        let screenshot = args.screenshot.as_deref();
+        let mut outputs = Self { trace: trace.transpose()?, clip: clip.transpose()?, screenshot };
         outputs.ticked(game)?;
         Ok(outputs)
     }
@@ -122,10 +131,19 @@ impl<'a> Outputs<'a> {
         if let Some((path, trace)) = &mut self.trace {
             writing(path, trace.add(game))?;
         }
+        if let Some((path, clip)) = &mut self.clip {
+            writing(path, clip.capture(game))?;
+        }
         Ok(())
     }
 
-    fn finish(self, _game: &mut Game) -> Result<(), Error> {
+    fn finish(self, game: &mut Game) -> Result<(), Error> {
+        if let Some((path, clip)) = self.clip {
+            writing(path, clip.finish())?.iter().for_each(output::error);
+        }
+        if let Some(path) = self.screenshot {
+            writing(path, render::screenshot(game, path))?.iter().for_each(output::error);
+        }
         self.trace.map_or(Ok(()), |(path, trace)| writing(path, trace.finish()))
     }
 }

@@ -66,6 +66,14 @@ impl Canvas {
         self.size.as_dvec2() / self.scale
     }
 
+    /// The part that can be drawn on; see [`Self::clipped`].
+    pub fn open_part(&self) -> Bounds {
+        Bounds {
+            min: self.clip.min.as_dvec2() / self.scale,
+            max: self.clip.max.as_dvec2() / self.scale,
+        }
+    }
+
     pub fn scale(&self) -> f64 {
         self.scale
     }

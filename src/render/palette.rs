@@ -17,10 +17,10 @@ pub const COOL: Color = Color::rgb(0x62c4f5);
 
 pub const FLOOR: Color = Color::rgb(0x1f2733);
 pub const GRASS: Color = Color::rgb(0x3d6b45);
-pub const FOLIAGE: Color = Color::rgb(0x2a5538);
+pub const FOLIAGE: Color = Color::rgb(0x2b573a);
+pub const SUNLIT_FOLIAGE: Color = Color::rgb(0x4a8250);
 pub const ASPHALT: Color = Color::rgb(0x3b3f48);
-pub const GRAVEL: Color = Color::rgb(0xb9a67c);
-pub const CONCRETE: Color = Color::rgb(0x8b9097);
+pub const GRAVEL: Color = Color::rgb(0xa39672);
 pub const PAINT: Color = Color::rgb(0xe9e9e4);
 pub const KERB: Color = Color::rgb(0xd8433b);
 pub const BARRIER: Color = Color::rgb(0xc3ccd9);

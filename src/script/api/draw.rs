@@ -1,8 +1,26 @@
-//! The `draw` table.
+//! The `draw` table: checks what a script asks for, and adds it to the frame's draw list.
 
+use super::values::{self, Range, mismatch, number};
+use super::{Spec, body, define, refuse};
 use crate::script::Host;
-use crate::world::draw::{DrawContext, DrawList, Layer};
-use mlua::Table;
+use crate::script::vm::meter;
+use crate::world::Color;
+use crate::world::draw::{
+    Align, Bounds, CameraRequest, Command, DrawContext, DrawList, Layer, Shape, TextStyle,
+};
+use glam::DVec2;
+use mlua::{IntoLuaMulti, MultiValue, Table, Value};
+
+/// All that the scripts together may ask for in one frame, in MiB.
+const FRAME_MIB: usize = 64;
+/// Copying this many bytes into the list costs a step.
+const BYTES_A_STEP: usize = 8;
+const COLOR: Color = Color::rgb(0xeef2f8);
+// In logical pixels.
+const WIDTH: f64 = 1.5;
+const TEXT_SIZE: f64 = 14.0;
+/// In metres.
+const SPAN: f64 = 40.0;
 
 /// One frame, while `draw` hooks add to it.
 pub struct Sketch {
@@ -10,14 +28,246 @@ pub struct Sketch {
     pub list: DrawList,
     /// Each hook starts on the default layer.
     pub layer: Layer,
+    bytes: usize,
 }
 
 impl Sketch {
     pub fn new(context: DrawContext) -> Self {
-        Self { context, list: DrawList::default(), layer: Layer::default() }
+        Self { context, list: DrawList::default(), layer: Layer::default(), bytes: 0 }
+    }
+
+    fn add(&mut self, shape: Shape, color: Color) -> mlua::Result<()> {
+        let held = match &shape {
+            Shape::Path { points, .. } | Shape::Polygon { points } => size_of_val(&points[..]),
+            Shape::Text { text, .. } => text.len(),
+            Shape::Sprite { name, .. } => name.len(),
+            _ => 0,
+        };
+        meter::spend(held / BYTES_A_STEP);
+        let bytes = self.bytes + size_of::<Command>() + held;
+        if bytes > FRAME_MIB << 20 {
+            return refuse(format!("one frame has a limit of {FRAME_MIB} MiB of drawing"));
+        }
+        self.bytes = bytes;
+        self.list.push(self.layer, Command { shape, color });
+        Ok(())
     }
 }
 
+type Reader = fn(&mut Arguments) -> mlua::Result<(Shape, Color)>;
+
+const SHAPES: [(&str, Reader); 9] = [
+    ("circle", |args| {
+        let (centre, radius) = (args.point("x", "y")?, args.size("radius")?);
+        Ok((Shape::Circle { centre, radius }, args.color()?))
+    }),
+    ("ring", |args| {
+        let (centre, radius, color) = (args.point("x", "y")?, args.size("radius")?, args.color()?);
+        Ok((Shape::Ring { centre, radius, width: args.width()? }, color))
+    }),
+    ("line", |args| {
+        let (from, to, color) = (args.point("x1", "y1")?, args.point("x2", "y2")?, args.color()?);
+        Ok((Shape::Line { from, to, width: args.width()? }, color))
+    }),
+    ("arrow", |args| {
+        let (from, to, color) = (args.point("x1", "y1")?, args.point("x2", "y2")?, args.color()?);
+        Ok((Shape::Arrow { from, to, width: args.width()? }, color))
+    }),
+    ("path", |args| {
+        let (points, color) = (args.points()?, args.color()?);
+        Ok((Shape::Path { points, width: args.width()? }, color))
+    }),
+    ("polygon", |args| Ok((Shape::Polygon { points: args.points()? }, args.color()?))),
+    ("rect", |args| {
+        let (from, size, color) =
+            (args.point("x", "y")?, args.point("width", "height")?, args.color()?);
+        let corner = args.optional("corner", Range::FINITE)?.unwrap_or(0.0);
+        Ok((Shape::Rect { bounds: Bounds::between(from, from + size), corner }, color))
+    }),
+    ("text", text),
+    ("sprite", |args| {
+        let name = values::name(&args.next(), "draw.sprite: name")?.into();
+        let (centre, size) = (args.point("x", "y")?, args.size("size")?);
+        let angle = args.optional("angle", Range::FINITE)?.unwrap_or(0.0);
+        Ok((Shape::Sprite { name, centre, size, angle }, COLOR))
+    }),
+];
+
 pub fn table(host: &Host) -> mlua::Result<Table> {
-    host.vm.lua.create_table()
+    let table = host.vm.lua.create_table()?;
+    for (name, read) in SHAPES {
+        offer(host, &table, name, move |_, sketch, args| {
+            let (shape, color) = read(args)?;
+            sketch.add(shape, color)
+        })?;
+    }
+    for (name, layer) in
+        [("ground", Layer::Ground), ("world", Layer::World), ("screen", Layer::Screen)]
+    {
+        offer(host, &table, name, move |_, sketch, _| {
+            sketch.layer = layer;
+            Ok(())
+        })?;
+    }
+    offer(host, &table, "background", |_, sketch, args| {
+        sketch.list.background = Some(values::color(&args.next(), "draw.background: color")?);
+        Ok(())
+    })?;
+    offer(host, &table, "camera", |host, sketch, args| {
+        sketch.list.camera = Some(camera(host, &args.next(), sketch.context.fraction)?);
+        Ok(())
+    })?;
+    offer(host, &table, "size", |_, sketch, _| Ok((sketch.context.size.x, sketch.context.size.y)))?;
+    offer(host, &table, "view", |_, sketch, _| {
+        let Bounds { min, max } = sketch.context.visible;
+        Ok((min.x, min.y, max.x, max.y))
+    })?;
+    offer(host, &table, "pose", |host, sketch, args| {
+        let fraction = sketch.context.fraction;
+        let pose = body::with(host, &args.next(), "the argument of draw.pose", |body| {
+            body.pose_at(fraction)
+        })?;
+        Ok((pose.position.x, pose.position.y, pose.position.z, pose.angle))
+    })?;
+    Ok(table)
+}
+
+/// Defines a function that works only while a frame is being drawn. It must run no script.
+fn offer<R: IntoLuaMulti>(
+    host: &Host,
+    table: &Table,
+    function: &'static str,
+    work: impl Fn(&Host, &mut Sketch, &mut Arguments) -> mlua::Result<R> + 'static,
+) -> mlua::Result<()> {
+    define(host, table, function, move |host, values: MultiValue| {
+        host.caller.must_read("draw")?;
+        match &mut *host.sketch.borrow_mut() {
+            Some(sketch) => work(host, sketch, &mut Arguments { function, values }),
+            None => {
+                refuse(format!("draw.{function} can be called only from a script's draw(self)"))
+            }
+        }
+    })
+}
+
+fn text(args: &mut Arguments) -> mlua::Result<(Shape, Color)> {
+    let at = args.point("x", "y")?;
+    let text = match args.next() {
+        Value::String(text) => text.to_string_lossy(),
+        number @ (Value::Integer(_) | Value::Number(_)) => values::describe(&number),
+        other => return mismatch("draw.text: text", "a string or a number", &other),
+    };
+    let (given, plain) = (args.next(), TextStyle::new(TEXT_SIZE as f32));
+    if given.is_nil() {
+        return Ok((Shape::Text { at, text, style: plain }, COLOR));
+    }
+    let spec = Spec::new("draw.text's style", &given, &["size", "color", "align", "bold", "mono"])?;
+    let align = match spec.text("align")?.as_deref() {
+        None | Some("left") => Align::Left,
+        Some("center" | "centre") => Align::Center,
+        Some("right") => Align::Right,
+        Some(_) => {
+            return mismatch(
+                "draw.text: align",
+                r#""left", "center" or "right""#,
+                spec.get("align"),
+            );
+        }
+    };
+    let style = TextStyle {
+        size: spec.number("size", Range::DISTANCE)?.map_or(plain.size, |size| size as f32),
+        bold: spec.switch("bold")?.unwrap_or(plain.bold),
+        mono: spec.switch("mono")?.unwrap_or(plain.mono),
+        align,
+    };
+    Ok((Shape::Text { at, text, style }, spec.color("color")?.unwrap_or(COLOR)))
+}
+
+fn camera(host: &Host, given: &Value, fraction: f64) -> mlua::Result<CameraRequest> {
+    const CORNERS: [&str; 4] = ["x1", "y1", "x2", "y2"];
+    let spec =
+        Spec::new("draw.camera", given, &["follow", "x", "y", "span", "x1", "y1", "x2", "y2"])?;
+    if CORNERS.iter().any(|key| spec.given(key).is_some()) {
+        let [x1, y1, x2, y2] = CORNERS.map(|key| spec.required(key, Range::COORDINATE));
+        return Ok(CameraRequest::Fit(Bounds::between(DVec2::new(x1?, y1?), DVec2::new(x2?, y2?))));
+    }
+    let centre =
+        DVec2::from(spec.numbers(["x", "y"], Range::COORDINATE)?.map(|part| part.unwrap_or(0.0)));
+    let span = spec.number("span", Range::POSITIVE)?.unwrap_or(SPAN);
+    let Some(followed) = spec.given("follow") else {
+        return Ok(CameraRequest::At { centre, span });
+    };
+    body::with(host, followed, "draw.camera: follow", |body| CameraRequest::Follow {
+        centre: centre + body.pose_at(fraction).position.truncate(),
+        velocity: body.velocity.truncate(),
+        span,
+    })
+}
+
+/// The arguments of one call, read from the left.
+struct Arguments {
+    function: &'static str,
+    values: MultiValue,
+}
+
+impl Arguments {
+    fn next(&mut self) -> Value {
+        self.values.pop_front().unwrap_or_default()
+    }
+
+    fn number(&self, value: &Value, name: &str, range: Range) -> mlua::Result<f64> {
+        number(value, format_args!("draw.{}: {name}", self.function), range)
+    }
+
+    fn optional(&mut self, name: &str, range: Range) -> mlua::Result<Option<f64>> {
+        let value = self.next();
+        (!value.is_nil()).then(|| self.number(&value, name, range)).transpose()
+    }
+
+    /// A size that has shrunk past zero, as in an effect that fades, draws nothing.
+    fn size(&mut self, name: &str) -> mlua::Result<f64> {
+        let value = self.next();
+        Ok(self.number(&value, name, Range::FINITE)?.max(0.0))
+    }
+
+    fn width(&mut self) -> mlua::Result<f32> {
+        Ok(self.optional("width", Range::COORDINATE)?.unwrap_or(WIDTH).max(0.0) as f32)
+    }
+
+    fn point(&mut self, x: &str, y: &str) -> mlua::Result<DVec2> {
+        let parts = [self.next(), self.next()];
+        Ok(DVec2::new(
+            self.number(&parts[0], x, Range::FINITE)?,
+            self.number(&parts[1], y, Range::FINITE)?,
+        ))
+    }
+
+    fn color(&mut self) -> mlua::Result<Color> {
+        match self.next() {
+            Value::Nil => Ok(COLOR),
+            value => values::color(&value, format_args!("draw.{}: color", self.function)),
+        }
+    }
+
+    fn points(&mut self) -> mlua::Result<Vec<DVec2>> {
+        let (list, function) = (self.next(), self.function);
+        let Some(table) = list.as_table().filter(|table| table.raw_len() % 2 == 0) else {
+            return mismatch(
+                format_args!("draw.{function}: points"),
+                "pairs of numbers, { x1, y1, x2, y2, ... }",
+                &list,
+            );
+        };
+        let part = |place: usize| {
+            number(
+                &table.raw_get(place)?,
+                format_args!("draw.{function}: points[{place}]"),
+                Range::FINITE,
+            )
+        };
+        (1..table.raw_len())
+            .step_by(2)
+            .map(|place| Ok(DVec2::new(part(place)?, part(place + 1)?)))
+            .collect()
+    }
 }

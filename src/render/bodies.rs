@@ -1,0 +1,174 @@
+//! Bodies and their shadows. Height shows twice: a body grows, and its shadow falls further off.
+
+use glam::{DVec2, DVec3};
+
+use super::ball::{Orb, Stamps};
+use super::boxes::Slab;
+use super::camera::{Projection, flip};
+use super::palette::{self, GLASS, SHADOW};
+use super::sprites::{Placement, Sprites};
+use super::{Canvas, SUNWARD};
+use crate::physics::{Body, Hull};
+use crate::script::WorldView;
+use crate::world::{Color, Look};
+
+/// At this height, in metres, a body looks half as large again; it never looks twice as large.
+const HALFWAY_HEIGHT: f64 = 4.0;
+/// How far a shadow lies from its body for each metre of height.
+const SHADOW_LENGTH: f64 = 0.9;
+/// A grounded body smaller than this many logical pixels in radius casts no shadow.
+const SHADOWED_FROM: f64 = 4.0;
+const BOX_SHADOW: f64 = 0.38;
+/// A car is braking when its controller pushes backward at least this share as hard as sideways.
+const BRAKING: f64 = 0.5;
+
+/// How many times its true size a body looks at height `z`.
+pub fn looming(z: f64) -> f64 {
+    1.0 + z / (z + HALFWAY_HEIGHT)
+}
+
+/// Where on the screen the shadow of a point falls.
+pub fn shadow_of(point: DVec3, view: &Projection) -> DVec2 {
+    view.screen(point.truncate()) - SUNWARD * point.z * SHADOW_LENGTH * view.scale
+}
+
+/// A body in view.
+#[derive(Clone, Copy)]
+struct Figure {
+    index: usize,
+    position: DVec3,
+    /// Of the whole hull on the ground, in logical pixels.
+    radius: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Bodies {
+    stamps: Stamps,
+    grounded: Vec<Figure>,
+    airborne: Vec<Figure>,
+}
+
+impl Bodies {
+    pub fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        game: &WorldView,
+        view: &Projection,
+        fraction: f64,
+        sprites: &mut Sprites,
+    ) {
+        self.gather(game.world().bodies(), view, fraction);
+        let mut painter =
+            Painter { canvas, game, view, fraction, sprites, stamps: &mut self.stamps };
+        for figure in self.grounded.iter().filter(|figure| figure.radius >= SHADOWED_FROM) {
+            painter.shadow(figure);
+        }
+        self.grounded.iter().for_each(|figure| painter.body(figure));
+        self.airborne.iter().for_each(|figure| painter.shadow(figure));
+        self.airborne.iter().for_each(|figure| painter.body(figure));
+    }
+
+    fn gather(&mut self, bodies: &[Body], view: &Projection, fraction: f64) {
+        self.grounded.clear();
+        self.airborne.clear();
+        let visible = view.visible();
+        for (index, body) in bodies.iter().enumerate() {
+            let (position, radius) = (body.pose_at(fraction).position, body.hull.radius());
+            let reach = 2.0 * radius + position.z * SHADOW_LENGTH;
+            if !body.removed && visible.grown(reach).contains(position.truncate()) {
+                let layer = if position.z > 0.0 { &mut self.airborne } else { &mut self.grounded };
+                layer.push(Figure { index, position, radius: radius * view.scale });
+            }
+        }
+        self.airborne.sort_by(|a, b| a.position.z.total_cmp(&b.position.z));
+    }
+}
+
+pub fn color_of(body: &Body, look: &Look) -> Color {
+    look.color.unwrap_or_else(|| palette::of_body(body.id.0))
+}
+
+struct Painter<'a> {
+    canvas: &'a mut Canvas,
+    game: &'a WorldView<'a>,
+    view: &'a Projection,
+    fraction: f64,
+    sprites: &'a mut Sprites,
+    stamps: &'a mut Stamps,
+}
+
+impl Painter<'_> {
+    fn body(&mut self, figure: &Figure) {
+        let (body, look) =
+            (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
+        let centre = self.view.screen(figure.position.truncate());
+        let (color, size) = (color_of(body, look), looming(figure.position.z));
+        match (&look.sprite, body.hull) {
+            (Some(name), _) => self.sprites.paint(
+                self.canvas,
+                name,
+                self.placement(body, centre, size),
+                color,
+                false,
+            ),
+            (None, Hull::Box { .. }) => {
+                self.slab(body, centre, size).paint(self.canvas, color, is_braking(body))
+            }
+            (None, Hull::Sphere { .. }) => {
+                let radius = figure.radius * size;
+                self.stamps.paint(self.canvas, Orb::Ball, centre, radius, color);
+                if radius >= SHADOWED_FROM && self.game.has_controller(figure.index) {
+                    self.nose(body, centre, radius);
+                }
+            }
+        }
+    }
+
+    fn shadow(&mut self, figure: &Figure) {
+        let (body, look) =
+            (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
+        let [length, width, _] = body.hull.size();
+        let lift = DVec3::Z * 0.18 * length.min(width);
+        let centre = shadow_of(figure.position + lift, self.view);
+        let color = Color { a: color_of(body, look).a, ..SHADOW };
+        let hard = color.with_alpha(BOX_SHADOW);
+        match (&look.sprite, body.hull) {
+            (Some(name), _) => {
+                self.sprites.paint(self.canvas, name, self.placement(body, centre, 1.0), hard, true)
+            }
+            (None, Hull::Box { .. }) => {
+                self.slab(body, centre, 1.04).paint_shadow(self.canvas, hard)
+            }
+            (None, Hull::Sphere { .. }) => {
+                self.stamps.paint(self.canvas, Orb::Shadow, centre, figure.radius * 1.2, color)
+            }
+        }
+    }
+
+    /// Shows that a ball is being driven, and which way.
+    fn nose(&mut self, body: &Body, centre: DVec2, radius: f64) {
+        let heading = body.velocity.truncate().normalize_or(DVec2::from_angle(body.angle));
+        let forward = flip(heading) * radius;
+        let dart = [(0.72, 0.0), (-0.4, 0.5), (-0.15, 0.0), (-0.4, -0.5)];
+        let corners = dart.map(|(x, y)| centre + forward.rotate(DVec2::new(x, y)));
+        self.canvas.polygon(corners, GLASS.with_alpha(0.8));
+    }
+
+    fn slab(&self, body: &Body, centre: DVec2, size: f64) -> Slab {
+        let [length, width, _] = body.hull.size();
+        let heading = flip(DVec2::from_angle(body.pose_at(self.fraction).angle));
+        let half = heading * self.view.scale * size / 2.0;
+        Slab { centre, forward: half * length, sideways: half.perp() * width }
+    }
+
+    fn placement(&self, body: &Body, centre: DVec2, size: f64) -> Placement {
+        let [length, width, _] = body.hull.size();
+        let size = length.max(width) * self.view.scale * size;
+        Placement { centre, size, angle: body.pose_at(self.fraction).angle }
+    }
+}
+
+fn is_braking(body: &Body) -> bool {
+    let (push, velocity) = (body.contributions.controller.truncate(), body.velocity.truncate());
+    -push.dot(velocity) > BRAKING * push.perp_dot(velocity).abs()
+}

@@ -1,0 +1,145 @@
+//! What part of the world is in view: a script's request, eased, with the player's zoom and pan.
+
+use glam::DVec2;
+
+use crate::world::draw::{Bounds, CameraRequest};
+
+/// A followed body's camera looks to where it will be after this many seconds...
+const LOOK_AHEAD: f64 = 0.5;
+/// ...but never further than this share of the view's height.
+const LONGEST_LEAD: f64 = 0.24;
+/// The seconds in which easing closes all but 1/e of a gap.
+const EASING: f64 = 0.45;
+/// Gaps under this share of the view's height are closed at once, so that a paused game rests.
+const SETTLED: f64 = 1e-3;
+/// The least and greatest height of the view, in metres.
+const SPANS: (f64, f64) = (1e-5, 1e10);
+const ZOOMS: (f64, f64) = (1.0 / 256.0, 256.0);
+
+/// The mapping between metres and logical pixels in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub centre: DVec2,
+    /// Logical pixels to a metre.
+    pub scale: f64,
+    /// Of the view, in logical pixels.
+    pub size: DVec2,
+}
+
+impl Projection {
+    #[inline]
+    pub fn screen(&self, point: DVec2) -> DVec2 {
+        self.size / 2.0 + flip(point - self.centre) * self.scale
+    }
+
+    pub fn world(&self, pixel: DVec2) -> DVec2 {
+        self.centre + flip(pixel - self.size / 2.0) / self.scale
+    }
+
+    pub fn visible(&self) -> Bounds {
+        Bounds::centred(self.centre, self.size / self.scale)
+    }
+
+    /// Shows the whole of `bounds` in a view of `size`.
+    pub fn fitting(bounds: Bounds, size: DVec2) -> Self {
+        let span = (bounds.size() / size).max_element() * size.y;
+        Self { centre: bounds.centre(), scale: size.y / span.clamp(SPANS.0, SPANS.1), size }
+    }
+}
+
+/// Turns a direction of the world, where y is up, into one of the screen, and back.
+#[inline]
+pub fn flip(direction: DVec2) -> DVec2 {
+    DVec2::new(direction.x, -direction.y)
+}
+
+#[derive(Clone, Debug)]
+pub struct Camera {
+    /// The request as eased so far; `None` until there has been one.
+    aim: Option<Aim>,
+    easing: bool,
+    zoom: f64,
+    /// In metres.
+    pan: DVec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Aim {
+    target: DVec2,
+    lead: DVec2,
+    span: f64,
+    follows: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { aim: None, easing: false, zoom: 1.0, pan: DVec2::ZERO }
+    }
+}
+
+impl Camera {
+    pub fn projection(&self, size: DVec2) -> Projection {
+        let (centre, span) = self.aim.map_or((DVec2::ZERO, size.y), |aim| {
+            (aim.target + aim.lead / self.zoom.max(1.0), aim.span)
+        });
+        let span = (span / self.zoom).clamp(SPANS.0, SPANS.1);
+        Projection { centre: centre + self.pan, scale: size.y / span, size }
+    }
+
+    /// Moves on by `elapsed` seconds. A followed body is held exactly; only the view around it eases.
+    pub fn update(&mut self, request: CameraRequest, size: DVec2, elapsed: f64) {
+        let wanted = Aim::of(request, size);
+        let aim = match self.aim {
+            Some(aim) if aim.follows && wanted.follows => aim.toward(wanted, elapsed),
+            _ => wanted,
+        };
+        (self.aim, self.easing) = (Some(aim), aim != wanted);
+    }
+
+    /// Whether the next frame will differ even if the game stands still.
+    pub fn is_easing(&self) -> bool {
+        self.easing
+    }
+
+    /// Zooms about the point under `pixel`, or about the body that is being followed.
+    pub fn zoom(&mut self, factor: f64, pixel: DVec2, size: DVec2) {
+        let before = self.projection(size).world(pixel);
+        self.zoom = (self.zoom * factor).clamp(ZOOMS.0, ZOOMS.1);
+        if self.pan != DVec2::ZERO || self.aim.is_some_and(|aim| !aim.follows) {
+            self.pan += before - self.projection(size).world(pixel);
+        }
+    }
+
+    /// Drags the world by this many logical pixels.
+    pub fn pan(&mut self, pixels: DVec2, size: DVec2) {
+        self.pan -= flip(pixels) / self.projection(size).scale;
+    }
+
+    pub fn recentre(&mut self) {
+        (self.zoom, self.pan) = (1.0, DVec2::ZERO);
+    }
+}
+
+impl Aim {
+    fn of(request: CameraRequest, size: DVec2) -> Self {
+        let (target, span, velocity) = match request {
+            CameraRequest::At { centre, span } => (centre, span, None),
+            CameraRequest::Follow { centre, velocity, span } => (centre, span, Some(velocity)),
+            CameraRequest::Fit(bounds) => {
+                (bounds.centre(), size.y / Projection::fitting(bounds, size).scale, None)
+            }
+        };
+        let span = span.clamp(SPANS.0, SPANS.1);
+        let lead =
+            (velocity.unwrap_or_default() * LOOK_AHEAD).clamp_length_max(span * LONGEST_LEAD);
+        Self { target, lead, span, follows: velocity.is_some() }
+    }
+
+    fn toward(self, wanted: Self, elapsed: f64) -> Self {
+        let left = (-elapsed / EASING).exp();
+        let lead = wanted.lead.lerp(self.lead, left);
+        let span = wanted.span * (self.span / wanted.span).powf(left);
+        let gap = lead.distance(wanted.lead) + (span - wanted.span).abs();
+        if gap < SETTLED * span { wanted } else { Self { lead, span, ..wanted } }
+    }
+}

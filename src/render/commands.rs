@@ -1,0 +1,52 @@
+//! Paints what scripts asked for.
+
+use glam::DVec2;
+
+use super::Canvas;
+use super::camera::Projection;
+use super::sprites::{Placement, Sprites};
+use crate::world::draw::{Bounds, Command, Shape};
+
+/// Paints `commands`: in metres seen through `view`, or with none in logical pixels.
+pub(super) fn paint(
+    canvas: &mut Canvas,
+    commands: &[Command],
+    view: Option<&Projection>,
+    sprites: &mut Sprites,
+) {
+    let place = |point: &DVec2| view.map_or(*point, |view| view.screen(*point));
+    let scale = view.map_or(1.0, |view| view.scale);
+    for &Command { ref shape, color } in commands {
+        if !canvas.spend(1) {
+            return;
+        }
+        match shape {
+            Shape::Circle { centre, radius } => canvas.circle(place(centre), radius * scale, color),
+            Shape::Ring { centre, radius, width } => {
+                canvas.ring(place(centre), radius * scale, f64::from(*width), color);
+            }
+            Shape::Line { from, to, width } => {
+                canvas.line(place(from), place(to), f64::from(*width), color)
+            }
+            Shape::Arrow { from, to, width } => {
+                canvas.arrow(place(from), place(to), f64::from(*width), color)
+            }
+            Shape::Path { points, width } => {
+                canvas.path(points.iter().map(place), f64::from(*width), color)
+            }
+            Shape::Polygon { points } => canvas.polygon(points.iter().map(place), color),
+            Shape::Rect { bounds, corner } => {
+                canvas.rect(
+                    Bounds::between(place(&bounds.min), place(&bounds.max)),
+                    corner * scale,
+                    color,
+                );
+            }
+            Shape::Text { at, text, style } => canvas.text(place(at), text, *style, color),
+            Shape::Sprite { name, centre, size, angle } => {
+                let at = Placement { centre: place(centre), size: size * scale, angle: *angle };
+                sprites.paint(canvas, name, at, color, false);
+            }
+        }
+    }
+}
