@@ -79,7 +79,7 @@ impl Game {
         self.host.journal.take_notes()
     }
 
-    /// Whether a script has run out of budget or memory since the last tick began. Just where that
+    /// Whether a script ran out of budget or memory in the last tick or event. Just where that
     /// happens can differ between machines, so a recording keeps the outcome.
     pub fn hit_limit(&self) -> bool {
         self.host.journal.hit_limit.get()

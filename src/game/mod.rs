@@ -24,6 +24,7 @@ impl Game {
     /// Changes the game between two ticks. One that cannot be applied changes nothing.
     pub fn apply(&mut self, event: &Event) {
         let host = &self.host;
+        host.journal.hit_limit.set(false);
         let refuse = |why| host.journal.note(Note::Refused(why));
         match event {
             Event::Key(_) | Event::Down(_) | Event::Up(_) | Event::Mouse { .. } => host.play(event),
@@ -46,6 +47,7 @@ impl Game {
 
     /// As [`Self::tick`], calling `done` with the name of each phase as it ends.
     pub(crate) fn tick_in_phases(&mut self, mut done: impl FnMut(&'static str)) {
+        self.host.journal.hit_limit.set(false);
         if !self.started() || self.finished().is_some() {
             return;
         }

@@ -36,7 +36,6 @@ impl Host {
     /// Step 1: the scene and the rules hear of the keys typed since the last tick.
     pub fn deliver_keys(&self) {
         self.begin_epoch();
-        self.journal.hit_limit.set(false);
         let mut stage = self.stage.borrow_mut();
         stage.world.begin_tick();
         let typed = std::mem::take(&mut stage.facts.input.typed);
