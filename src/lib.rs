@@ -9,8 +9,10 @@
 
 mod cli;
 mod game;
+mod live;
 mod physics;
 mod render;
+mod replay;
 mod script;
 mod track;
 mod watch;

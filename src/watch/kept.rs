@@ -33,8 +33,15 @@ pub fn read(file: &Path) -> Result<Vec<(String, Param)>, Error> {
     }
 }
 
-/// Replaces `file` with one that holds `values`.
-pub fn keep_values(file: &Path, values: &[(String, Param)]) -> Result<(), Error> {
+/// Writes `values` to `file`. Of those that it had, it keeps any that is not `replaced`, which may
+/// belong to another scene.
+pub fn keep_values(
+    file: &Path,
+    values: &[(String, Param)],
+    replaced: impl Fn(&str) -> bool,
+) -> Result<(), Error> {
+    let others = read(file)?;
+    let values = others.iter().filter(|(name, _)| !replaced(name)).chain(values);
     let mut text = format!(
         "# Values kept from Carom's tuning panel, and read when it starts.\nversion = {VERSION}\n\n"
     );
@@ -144,7 +151,8 @@ mod tests {
         values.push(("a.third".into(), Param::Number(-1.0 / 3.0)));
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join(IN_A_MOD);
-        keep_values(&file, &values).unwrap();
+        keep_values(&file, &values[..4], |_| true).unwrap();
+        keep_values(&file, &values[3..], |name| name == values[3].0).unwrap();
         assert_eq!(read(&file).unwrap(), values);
     }
 

@@ -1,0 +1,76 @@
+//! What the player's hands are doing, which in the past is not what the game's are.
+
+use crate::world::Event;
+use glam::DVec2;
+use std::collections::BTreeSet;
+
+/// How far the mouse must go to take over, in half window heights: more than a nudge.
+const DELIBERATE_MOVE: f64 = 0.15;
+/// Play that may wait for a tick. A key can repeat for as long as a game is paused.
+const MOST_WAITING: usize = 256;
+
+#[derive(Default)]
+pub struct Hands {
+    held: BTreeSet<String>,
+    /// The last mouse event.
+    mouse: Option<Event>,
+    /// Where the mouse was when play last stopped or started.
+    resting_place: Option<DVec2>,
+    waiting: Vec<Event>,
+}
+
+impl Hands {
+    /// Takes note of a play event. When the hands are not `in_control`, only typed keys wait for
+    /// the game: the rest is made up for by [`Self::take_hold`].
+    pub fn note(&mut self, event: Event, in_control: bool) {
+        let waits = match &event {
+            Event::Key(_) => self.waiting.len() < MOST_WAITING,
+            Event::Down(name) => self.held.insert(name.clone()) && in_control,
+            Event::Up(name) => self.held.remove(name) && in_control,
+            _ => {
+                self.mouse = Some(event.clone());
+                self.resting_place = self.resting_place.or(self.mouse_place());
+                self.waiting.pop_if(|last| matches!(last, Event::Mouse { .. }));
+                in_control
+            }
+        };
+        if waits {
+            self.waiting.push(event);
+        }
+    }
+
+    pub fn take_play(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.waiting)
+    }
+
+    pub fn forget_play(&mut self) {
+        self.waiting.clear();
+    }
+
+    pub fn has_typed(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    /// Measures the mouse's moves from where it is now.
+    pub fn rest(&mut self) {
+        self.resting_place = self.mouse_place();
+    }
+
+    /// Whether the player is trying to play.
+    pub fn want_control(&self) -> bool {
+        let moved =
+            self.mouse_place().zip(self.resting_place).map(|(now, then)| now.distance(then));
+        self.has_typed() || !self.held.is_empty() || moved.is_some_and(|by| by > DELIBERATE_MOVE)
+    }
+
+    /// Queues what makes a game that holds `its_keys` agree with the player.
+    pub fn take_hold(&mut self, its_keys: &BTreeSet<String>) {
+        let released = its_keys.difference(&self.held).cloned().map(Event::Up);
+        let pressed = self.held.difference(its_keys).cloned().map(Event::Down);
+        self.waiting.splice(..0, self.mouse.clone().into_iter().chain(released).chain(pressed));
+    }
+
+    fn mouse_place(&self) -> Option<DVec2> {
+        if let Some(Event::Mouse { x, y, .. }) = self.mouse { Some(DVec2::new(x, y)) } else { None }
+    }
+}

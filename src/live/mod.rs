@@ -1,0 +1,337 @@
+//! A game being played: pacing, pause, the watcher and the timeline. It knows no window.
+//!
+//! The game is always at some step of its history, with `unlogged` edits on top. At the end of the
+//! history there are none. In the past they bring in the present code and values, and hold whatever
+//! the player has changed there; they join the history if play resumes from that step.
+
+mod hands;
+mod pacer;
+mod preview;
+mod saves;
+#[cfg(test)]
+mod tests;
+mod trails;
+mod travel;
+
+pub use crate::replay::{Mark, MarkKind};
+pub use pacer::Pacer;
+pub use preview::Preview;
+pub use trails::Trail;
+pub use travel::Timeline;
+
+use crate::game::{Game, Setup, StartError};
+use crate::replay::{self, Cues, History, Recorder, Recording, Variant};
+use crate::watch::{Library, Wake, Watcher};
+use crate::world::{Event, Note};
+use glam::DVec2;
+use hands::Hands;
+use preview::Previewer;
+use saves::Saves;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The share of full speed in slow motion.
+const SLOW_MOTION: f64 = 0.2;
+/// How long one update may go on starting ticks, before the window gets its turn.
+const FRAME_BUDGET: Duration = Duration::from_millis(25);
+
+#[derive(Default)]
+pub struct Options {
+    /// The folders to reload from, and to keep values in.
+    pub watch: Option<Library>,
+    pub poll: bool,
+    pub record: Option<PathBuf>,
+    /// Called from other threads when [`Live::update`] has something to collect.
+    pub wake: Option<Wake>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Start(#[from] StartError),
+    #[error(transparent)]
+    Recording(#[from] replay::Error),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Playing,
+    Paused,
+    Rewinding,
+    /// Resumed from the past, on the inputs recorded there, until the player gives one.
+    Following,
+    /// Playing a recording.
+    Replaying,
+}
+
+/// News for the player that does not come from the game itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+}
+
+pub struct Live {
+    game: Game,
+    history: History,
+    unlogged: Vec<Event>,
+    /// Reloads and tunings made while in the past, which come along to any other step.
+    carried: Vec<Event>,
+    /// Whether the player has made an edit at this step of the past.
+    edited_here: bool,
+    /// The step that a seek is on its way to.
+    target: Option<u64>,
+    /// Whether the history is a recording that has not been taken over.
+    replaying: bool,
+    /// Play for the steps beyond the history's end, while the game is not in the player's hands.
+    cues: Option<Cues>,
+    hands: Hands,
+    pacer: Pacer,
+    paused: bool,
+    rewinding: bool,
+    slow_motion: bool,
+    watcher: Option<Watcher>,
+    previewer: Previewer,
+    saves: Saves,
+    notes: Vec<Note>,
+    messages: Vec<Message>,
+    /// Whether there is anything new to draw.
+    changed: bool,
+}
+
+impl Live {
+    pub fn new(setup: Setup, options: Options) -> Result<Self, Error> {
+        let game = Game::new(setup.clone())?;
+        let record = |path: &PathBuf| Recorder::create(path, Some(&setup), &game);
+        let recorder = options.record.as_ref().map(record).transpose()?;
+        let history = History::new(&game, History::BYTES, recorder);
+        let mut live = Self::with(game, history, options);
+        setup.kept.iter().chain(&setup.values).for_each(|(name, _)| live.saves.note_tuned(name));
+        Ok(live)
+    }
+
+    /// Plays `recording`, or a variant of it, until the player takes over.
+    pub fn replay(
+        recording: Recording,
+        variant: Option<&Variant>,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let warning = recording.warning();
+        let (history, game) = History::of(recording, variant)?;
+        let mut live = Self { replaying: true, ..Self::with(game, history, options) };
+        live.let_go();
+        warning.into_iter().for_each(|warning| live.complain(warning));
+        Ok(live)
+    }
+
+    fn with(game: Game, history: History, options: Options) -> Self {
+        let wake = options.wake.unwrap_or_else(|| Arc::new(|| ()));
+        Self {
+            game,
+            history,
+            unlogged: Vec::new(),
+            carried: Vec::new(),
+            edited_here: false,
+            target: None,
+            replaying: false,
+            cues: None,
+            hands: Hands::default(),
+            pacer: Pacer::default(),
+            paused: false,
+            rewinding: false,
+            slow_motion: false,
+            saves: Saves::new(options.watch.as_ref()),
+            watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
+            previewer: Previewer::new(wake),
+            notes: Vec::new(),
+            messages: Vec::new(),
+            changed: true,
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// For drawing and inspecting. Events and ticks must go through `self`, or history misses them.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+
+    /// Does a frame's work, `elapsed` after the last. True if there is anything new to draw.
+    pub fn update(&mut self, elapsed: Duration) -> bool {
+        let deadline = Instant::now() + FRAME_BUDGET;
+        self.collect_news();
+        let speed = if self.slow_motion { SLOW_MOTION } else { 1.0 };
+        if self.rewinding {
+            self.rewind(elapsed, speed);
+        }
+        self.travel(Some(deadline));
+        if self.is_running() {
+            self.run(elapsed, speed, deadline);
+        } else if !self.rewinding {
+            self.pacer.stop(self.game.dt());
+        }
+        self.tend_preview();
+        std::mem::take(&mut self.changed)
+    }
+
+    /// Whether nothing will happen until the player acts or `wake` is called.
+    pub fn is_idle(&self) -> bool {
+        let busy = self.is_running() || self.rewinding || self.target.is_some();
+        !(busy || self.changed || (self.wants_preview() && self.previewer.needs_job()))
+    }
+
+    /// How far drawing should go from each body's previous pose to its present one.
+    pub fn fraction(&self) -> f64 {
+        if self.is_running() { self.pacer.fraction(self.game.dt()) } else { 1.0 }
+    }
+
+    pub fn mode(&self) -> Mode {
+        match () {
+            () if self.rewinding => Mode::Rewinding,
+            () if self.paused => Mode::Paused,
+            () if self.replaying => Mode::Replaying,
+            () if self.is_following() => Mode::Following,
+            () => Mode::Playing,
+        }
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.replaying
+    }
+
+    pub fn is_recording(&self) -> bool {
+        self.history.is_recording()
+    }
+
+    /// Play waits for the next tick. An edit acts at once.
+    pub fn send(&mut self, event: Event) {
+        if event.is_play() {
+            self.hands.note(event, self.cues.is_none());
+        } else {
+            self.edit(event);
+        }
+    }
+
+    pub fn restart(&mut self, scene: Option<String>) {
+        self.edit(Event::Restart { scene });
+    }
+
+    pub fn paused(&self) -> bool {
+        self.paused
+    }
+
+    pub fn set_paused(&mut self, paused: bool) {
+        if paused != self.paused {
+            (self.paused, self.changed) = (paused, true);
+            self.pacer.stop(self.game.dt());
+            self.hands.rest();
+            self.previewer.clear();
+        }
+    }
+
+    pub fn slow_motion(&self) -> bool {
+        self.slow_motion
+    }
+
+    pub fn set_slow_motion(&mut self, slow_motion: bool) {
+        (self.slow_motion, self.changed) = (slow_motion, true);
+    }
+
+    /// The next few seconds, while paused.
+    pub fn preview(&self) -> Option<Preview<'_>> {
+        self.wants_preview().then(|| self.previewer.preview())
+    }
+
+    /// In a large scene, only the bodies nearest to `point` get a trail.
+    pub fn look_at(&mut self, point: DVec2) {
+        self.previewer.look_at(point, self.game.view().world().bodies().len());
+    }
+
+    /// Waits until any seek has arrived and the preview is up to date.
+    pub fn settle(&mut self) {
+        self.travel(None);
+        self.tend_preview();
+        while self.previewer.wait() {
+            self.changed = true;
+            self.tend_preview();
+        }
+    }
+
+    /// What the game has had to say, but for what it says again while seeking.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        self.notes.extend(self.game.take_notes());
+        std::mem::take(&mut self.notes)
+    }
+
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+
+    /// Completes the recording, if one is being made.
+    pub fn close(self) -> Result<(), Error> {
+        let at_end = !self.is_in_past() && self.unlogged.is_empty();
+        Ok(self.history.close(at_end.then_some(&self.game))?)
+    }
+
+    fn collect_news(&mut self) {
+        let changes = self.watcher.as_mut().map(Watcher::take_changes).unwrap_or_default();
+        if !changes.is_empty() {
+            self.edit(Event::Reload(changes));
+        }
+        while let Some(warning) = self.watcher.as_mut().and_then(Watcher::take_warning) {
+            self.complain(warning);
+        }
+        if let Some(failure) = self.history.take_recording_failure() {
+            self.complain(failure);
+        }
+    }
+
+    fn is_running(&self) -> bool {
+        let held = self.paused || self.rewinding || self.target.is_some();
+        !held && (self.replaying || self.can_tick())
+    }
+
+    fn can_tick(&self) -> bool {
+        self.game.started() && self.game.finished().is_none()
+    }
+
+    /// Runs the ticks that are due. Those that do not fit are dropped, never owed to the next
+    /// frame: a game too heavy for the machine slows down.
+    fn run(&mut self, elapsed: Duration, speed: f64, deadline: Instant) {
+        self.changed = true;
+        self.pacer.earn(elapsed, speed);
+        while self.is_running() && self.pacer.spend(self.game.dt()) {
+            self.tick();
+            if Instant::now() >= deadline {
+                self.pacer.forgive(self.game.dt());
+            }
+        }
+    }
+
+    fn tend_preview(&mut self) {
+        if self.wants_preview() {
+            self.changed |= self.previewer.collect();
+            if self.target.is_none() && self.previewer.needs_job() {
+                let cues = self.future_play(self.history.now() + trails::steps(&self.game));
+                self.previewer.start(self.game.snapshot(), self.history.now(), cues);
+            }
+        }
+    }
+
+    fn wants_preview(&self) -> bool {
+        self.paused && !self.rewinding
+    }
+
+    fn tell(&mut self, text: impl ToString) {
+        self.messages.push(Message { text: text.to_string(), is_error: false });
+        self.changed = true;
+    }
+
+    fn complain(&mut self, text: impl ToString) {
+        self.messages.push(Message { text: text.to_string(), is_error: true });
+        self.changed = true;
+    }
+}

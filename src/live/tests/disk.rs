@@ -1,0 +1,80 @@
+//! Recordings, saves and kept values made by a live game.
+
+use super::*;
+use crate::replay::Playback;
+use crate::world::Param;
+
+#[test]
+fn a_recording_follows_rewinds_and_loads_and_can_be_taken_over() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.carom");
+    let mut live = start(Options { record: Some(path.clone()), ..Options::default() });
+    live.saves.quick_save = folder.path().join("save.carom");
+    play_to(&mut live, 20);
+    live.quick_save();
+    play_to(&mut live, 350);
+    live.send(gravity(2.0));
+    go_to(&mut live, 50);
+    live.send(key("k"));
+    play_to(&mut live, 80);
+    let midway = live.game().hash();
+    play_to(&mut live, 90);
+    live.quick_load();
+    play_to(&mut live, 130);
+    let last = live.game().hash();
+    live.close().unwrap();
+
+    let mut playback = Playback::new(Recording::open(&path).unwrap(), None).unwrap();
+    while playback.advance().unwrap() {}
+    assert_eq!((playback.game().hash(), playback.verdict().mismatches), (last, 0));
+
+    let mut live = Live::replay(Recording::open(&path).unwrap(), None, Options::default()).unwrap();
+    live.send(key("k"));
+    play_to(&mut live, 130);
+    assert_eq!((live.game().hash(), live.is_replay()), (last, true));
+    go_to(&mut live, 80);
+    assert_eq!(live.game().hash(), midway);
+    live.take_over();
+    live.send(key("k"));
+    play_to(&mut live, 100);
+    assert_eq!((live.timeline().end, live.is_replay()), (100, false));
+    assert_near(ball(live.game()).1.y, 2.0);
+}
+
+#[test]
+fn a_load_brings_back_the_world_and_keeps_the_present_code_and_values() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut live = start(Options::default());
+    live.saves.quick_save = folder.path().join("save.carom");
+    live.quick_load();
+    assert!(live.take_messages()[0].is_error);
+
+    live.send(Event::Down("up".into()));
+    play_to(&mut live, 30);
+    live.quick_save();
+    let saved = ball(live.game());
+    live.send(Event::Up("up".into()));
+    play_to(&mut live, 200);
+    live.send(gravity(2.0));
+    live.send(reload(BREEZE, &breeze(1.0)));
+    live.quick_load();
+    assert_eq!((ball(live.game()), live.game().ticks()), (saved, 30));
+    play_to(&mut live, 260);
+    assert_near(ball(live.game()).1.x, 5.0);
+    assert_near(ball(live.game()).1.y, saved.1.y);
+    assert_eq!(live.game().live_values()["fields/gravity.strength"], Param::Number(2.0));
+    assert!(live.take_messages().iter().all(|message| !message.is_error));
+}
+
+#[test]
+fn the_values_kept_are_the_players_and_not_a_scripts() {
+    let folder = tempfile::tempdir().unwrap();
+    let library = Library::over(hop().sources, &[folder.path().to_owned()]).unwrap();
+    let mut live = start(Options { watch: Some(library.clone()), ..Options::default() });
+    live.send(gravity(3.5));
+    live.send(Event::Console("world.set('jump.speed', 1)".into()));
+    assert_eq!(live.game().live_values().len(), 2);
+    live.keep_values();
+    let kept = [("fields/gravity.strength".to_owned(), Param::Number(3.5))];
+    assert_eq!(library.kept_values().unwrap(), kept);
+}

@@ -1,0 +1,78 @@
+//! A small game with known answers, for the tests of history and of live play.
+
+use crate::game::{Game, Setup};
+use crate::watch::Library;
+use crate::world::{Change, Event, Param, Source};
+use glam::DVec3;
+use std::sync::Arc;
+
+/// A ball rolls along x at 4 m/s and meets a pad at x = 3, which throws it up at 5 m/s. The key
+/// `k` adds 1 m/s along y, and holding `up` adds 1 m/s².
+const HOP: &str = r#"
+local hop = {}
+function hop.setup(self)
+  world.add_field("gravity")
+  world.add_field("breeze")
+  world.add_pad({ script = { "jump", speed = 5 }, x = 4, y = 0, radius = 1 })
+  world.spawn({ name = "rock", radius = 0.5, mass = 1, x = -50, y = 0 })
+  self.ball = world.spawn({ name = "ball", radius = 0.5, mass = 1, vx = 4 })
+end
+function hop.key(self, name)
+  if name == "k" then self.ball:impulse(0, 1, 0) end
+end
+function hop.tick(self, dt)
+  self.luck = math.random()
+  if input.down("up") then self.ball:impulse(0, dt, 0) end
+end
+return hop
+"#;
+
+pub const BREEZE: &str = "fields/breeze.lua";
+
+/// A field that speeds the ball up along x.
+pub fn breeze(acceleration: f64) -> String {
+    format!(
+        "return {{ at = function(_, body) return body.name == 'ball' and {acceleration} or 0, 0, 0 end }}"
+    )
+}
+
+/// Where the ball comes down under `gravity`.
+pub fn landing(gravity: f64) -> f64 {
+    3.0 + 4.0 * 2.0 * 5.0 / gravity
+}
+
+/// The built-in files and `scene`, with no changes.
+pub fn shipped(scene: &str) -> Setup {
+    Setup::new(Library::built_in().sources(), scene)
+}
+
+pub fn hop() -> Setup {
+    let mut setup = shipped("hop");
+    setup.sources.stack(Source::new("scenes/hop.lua", "hop.lua", HOP));
+    setup.sources.stack(Source::new(BREEZE, "breeze.lua", &breeze(0.0)));
+    setup
+}
+
+pub fn reload(path: &str, text: &str) -> Event {
+    let source = Some(Arc::new(Source::new(path, path, text)));
+    Event::Reload(vec![Change { path: path.to_owned(), source }])
+}
+
+pub fn gravity(strength: f64) -> Event {
+    Event::Set { name: "gravity.strength".to_owned(), value: Some(Param::Number(strength)) }
+}
+
+pub fn key(name: &str) -> Event {
+    Event::Key(name.to_owned())
+}
+
+/// The ball's position and velocity.
+pub fn ball(game: &Game) -> (DVec3, DVec3) {
+    let ball = game.view().world().bodies()[1].clone();
+    (ball.position, ball.velocity)
+}
+
+#[track_caller]
+pub fn assert_near(got: f64, want: f64) {
+    assert!((got - want).abs() <= 1e-9 * want.abs().max(1.0), "got {got}, want {want}");
+}

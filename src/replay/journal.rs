@@ -1,0 +1,217 @@
+//! All that was done to a game, in order.
+//!
+//! A step's *edits* are its entries up to the first play event, and its *play* is the rest, just
+//! before the tick. A game is *at* a step when it has had the edits and not yet the play.
+
+use super::Error;
+use super::difference::Difference;
+use super::format::{Document, Reason};
+use super::pieces::Pieces;
+use crate::game::{Game, Snapshot};
+use crate::world::{Change, Content, Event};
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub enum Entry {
+    Event(Event),
+    State(Reason, State),
+}
+
+/// A snapshot, in memory or still packed in its file.
+#[derive(Clone)]
+pub enum State {
+    Held(Arc<Snapshot>),
+    Stored { pieces: Arc<Pieces>, document: Document, hash: u64 },
+}
+
+impl State {
+    pub fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
+        match self {
+            Self::Held(snapshot) => Ok(snapshot.clone()),
+            Self::Stored { pieces, document, .. } => match pieces.read(document) {
+                Ok((snapshot, _)) => Ok(Arc::new(snapshot)),
+                Err(why) => Err(self.unusable(why)),
+            },
+        }
+    }
+
+    pub fn restore(&self, game: &mut Game) -> Result<(), Error> {
+        game.restore(&*self.snapshot()?).map_err(|why| self.unusable(why))
+    }
+
+    /// Puts `game` in this state, and says how it differed if it was not.
+    fn check(&self, game: &mut Game) -> Result<Option<Difference>, Error> {
+        let hash = game.hash();
+        if matches!(self, Self::Stored { hash: stored, .. } if *stored == hash) {
+            return Ok(None);
+        }
+        let (reached, suspects) = (Difference::observe(game), game.stateful_scripts());
+        self.restore(game)?;
+        // The stored hash may be another release's way of hashing the very same state.
+        Ok((game.hash() != hash).then(|| Difference::of_state(&reached, game, suspects)))
+    }
+
+    fn unusable(&self, why: impl std::fmt::Display) -> Error {
+        let cause = format!("a snapshot is unusable: {why}");
+        match self {
+            Self::Held(_) => Error::new(cause),
+            Self::Stored { pieces, .. } => Error::at(&pieces.path, cause),
+        }
+    }
+}
+
+impl Entry {
+    /// Does this again to `game`. After a snapshot the game is in its state, whatever the outcome.
+    pub fn redo(&self, game: &mut Game) -> Result<Option<Difference>, Error> {
+        match self {
+            Self::Event(event) => game.apply(event),
+            Self::State(Reason::Check, state) => return state.check(game),
+            Self::State(Reason::Limit | Reason::Load, state) => state.restore(game)?,
+        }
+        Ok(None)
+    }
+
+    pub fn event(&self) -> Option<&Event> {
+        if let Self::Event(event) = self { Some(event) } else { None }
+    }
+
+    fn is_play(&self) -> bool {
+        self.event().is_some_and(Event::is_play)
+    }
+
+    /// Whether the play after this was meant for another world than the play before it.
+    fn breaks_play(&self) -> bool {
+        matches!(self, Self::Event(Event::Restart { .. }) | Self::State(Reason::Load, _))
+    }
+
+    /// Roughly the bytes that it keeps alive.
+    fn weight(&self) -> usize {
+        let text = |change: &Change| match change.source.as_ref().map(|source| &source.content) {
+            Some(Content::Text(text)) => text.len(),
+            Some(Content::Bytes(bytes)) => bytes.len(),
+            _ => 0,
+        };
+        let carried = match self {
+            Self::Event(Event::Reload(changes)) => changes.iter().map(text).sum(),
+            Self::Event(Event::Console(line)) => line.len(),
+            Self::State(_, State::Held(snapshot)) => snapshot.weight(),
+            _ => 0,
+        };
+        size_of::<(u64, Self)>() + carried
+    }
+}
+
+/// Play that was recorded, to be used again.
+#[derive(Clone, Debug, Default)]
+pub struct Cues {
+    /// Each event with its step.
+    pub events: VecDeque<(u64, Event)>,
+    /// The step at which the recorded play runs out.
+    pub end: u64,
+}
+
+impl Cues {
+    /// Takes the next event, if it is due by `step`.
+    pub fn take(&mut self, step: u64) -> Option<Event> {
+        self.events.pop_front_if(|(due, _)| *due <= step).map(|(_, event)| event)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Journal {
+    entries: VecDeque<(u64, Entry)>,
+    end: u64,
+    weight: usize,
+}
+
+impl Journal {
+    /// The step to which new entries belong.
+    pub fn end(&self) -> u64 {
+        self.end
+    }
+
+    pub fn weight(&self) -> usize {
+        self.weight
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        self.weight += entry.weight();
+        self.entries.push_back((self.end, entry));
+    }
+
+    pub fn tick(&mut self) {
+        self.end += 1;
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(u64, Entry)> {
+        self.entries.iter()
+    }
+
+    /// What brings a game that has just ticked to be at `step`.
+    pub fn edits(&self, step: u64) -> impl Iterator<Item = &Entry> {
+        self.range(self.first(step)..self.first_play(step))
+    }
+
+    /// What a game at `step` is given before it ticks.
+    pub fn play(&self, step: u64) -> impl Iterator<Item = &Entry> {
+        self.range(self.first_play(step)..self.first(step + 1))
+    }
+
+    /// What a game at `step` has yet to be given.
+    pub fn after(&self, step: u64) -> impl Iterator<Item = &(u64, Entry)> {
+        self.entries.range(self.first_play(step)..)
+    }
+
+    /// The play from `step` on, as far as `until` or the next restart or load.
+    pub fn cues(&self, step: u64, until: u64) -> Cues {
+        let mut cues = Cues { events: VecDeque::new(), end: self.end.min(until) };
+        for (at, entry) in self.after(step).take_while(|(at, _)| *at < until) {
+            if entry.breaks_play() {
+                cues.end = *at;
+                break;
+            }
+            cues.events.extend(entry.event().filter(|e| e.is_play()).map(|e| (*at, e.clone())));
+        }
+        cues
+    }
+
+    /// The last snapshot among the edits of `step` or an earlier one, and the step of that.
+    pub fn state_before(&self, step: u64) -> Option<(u64, &State)> {
+        let entries = self.entries.range(..self.first_play(step)).enumerate();
+        entries.rev().find_map(|(index, (at, entry))| match entry {
+            Entry::State(_, state) if index < self.first_play(*at) => Some((*at, state)),
+            _ => None,
+        })
+    }
+
+    /// Forgets what a game at `step` has yet to be given.
+    pub fn cut_after(&mut self, step: u64) {
+        self.forget(self.first_play(step)..self.entries.len());
+        self.end = step;
+    }
+
+    /// Forgets the steps before `step`.
+    pub fn cut_before(&mut self, step: u64) {
+        self.forget(0..self.first(step));
+    }
+
+    fn forget(&mut self, range: Range<usize>) {
+        self.weight -= self.entries.drain(range).map(|(_, entry)| entry.weight()).sum::<usize>();
+    }
+
+    fn range(&self, range: Range<usize>) -> impl Iterator<Item = &Entry> {
+        self.entries.range(range).map(|(_, entry)| entry)
+    }
+
+    fn first(&self, step: u64) -> usize {
+        self.entries.partition_point(|(at, _)| *at < step)
+    }
+
+    fn first_play(&self, step: u64) -> usize {
+        let first = self.first(step);
+        let is_edit = |(at, entry): &&(u64, Entry)| *at == step && !entry.is_play();
+        first + self.entries.range(first..).take_while(is_edit).count()
+    }
+}

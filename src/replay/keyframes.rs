@@ -1,0 +1,98 @@
+//! Snapshots to seek from, within a budget of memory and of time.
+//!
+//! Each is of a game that has just ticked, before any entry of its step. Which ones are kept
+//! depends on the clock, but that changes only how long a seek takes, never where it ends.
+
+use crate::game::{Game, Snapshot};
+use std::time::{Duration, Instant};
+
+/// Steps between snapshots, at the least and at the most.
+const SPACING: std::ops::RangeInclusive<u64> = 30..=300;
+/// Between those, a snapshot is taken once ticks have cost this many times what the last one did.
+const TICKS_PER_SNAPSHOT_COST: u32 = 20;
+
+struct Keyframe {
+    step: u64,
+    snapshot: Snapshot,
+    weight: usize,
+}
+
+pub struct Keyframes {
+    /// In order of step, and never empty.
+    frames: Vec<Keyframe>,
+    cap: usize,
+    snapshot_cost: Duration,
+    ticking_since: Duration,
+}
+
+impl Keyframes {
+    /// Starts with `game` at `step`. Two snapshots are kept even if they come to more than `cap`.
+    pub fn new(step: u64, game: &Game, cap: usize) -> Self {
+        let (frames, snapshot_cost, ticking_since) = Default::default();
+        let mut keyframes = Self { frames, cap, snapshot_cost, ticking_since };
+        keyframes.insert(step, game);
+        keyframes
+    }
+
+    /// The step of the oldest, then of the next if there is one.
+    pub fn oldest(&self) -> (u64, Option<u64>) {
+        (self.frames[0].step, self.frames.get(1).map(|frame| frame.step))
+    }
+
+    pub fn weight(&self) -> usize {
+        self.frames.iter().map(|frame| frame.weight).sum()
+    }
+
+    /// The latest at or before `step`, or else the oldest.
+    pub fn before(&self, step: u64) -> (u64, &Snapshot) {
+        let frame = &self.frames[self.count_until(step).saturating_sub(1)];
+        (frame.step, &frame.snapshot)
+    }
+
+    /// Takes a snapshot of `game`, whose tick to `step` has just taken `cost`, if one is due.
+    pub fn offer(&mut self, step: u64, game: &Game, cost: Duration) {
+        self.ticking_since += cost;
+        let gap = step.saturating_sub(self.before(step).0);
+        let earned = self.ticking_since >= self.snapshot_cost * TICKS_PER_SNAPSHOT_COST;
+        if gap >= *SPACING.end() || (gap >= *SPACING.start() && earned) {
+            self.insert(step, game);
+            while self.weight() > self.cap
+                && let Some(index) = self.least_missed(step)
+            {
+                self.frames.remove(index);
+            }
+        }
+    }
+
+    pub fn drop_oldest(&mut self) {
+        if self.frames.len() > 1 {
+            self.frames.remove(0);
+        }
+    }
+
+    pub fn cut_after(&mut self, step: u64) {
+        self.frames.truncate(self.count_until(step).max(1));
+    }
+
+    fn insert(&mut self, step: u64, game: &Game) {
+        let began = Instant::now();
+        let snapshot = game.snapshot();
+        let frame = Keyframe { step, weight: snapshot.weight(), snapshot };
+        self.frames.insert(self.count_until(step), frame);
+        (self.snapshot_cost, self.ticking_since) = (began.elapsed(), Duration::ZERO);
+    }
+
+    /// The one that leaves the smallest gap for its distance from `now`, so that those which stay
+    /// are dense nearby and sparse far away. The two ends always stay.
+    fn least_missed(&self, now: u64) -> Option<usize> {
+        let loss = |index: &usize| {
+            let [before, this, after] = [index - 1, *index, index + 1].map(|i| self.frames[i].step);
+            (after - before) as f64 / (this.abs_diff(now) + SPACING.start()) as f64
+        };
+        (1..self.frames.len() - 1).min_by(|a, b| loss(a).total_cmp(&loss(b)))
+    }
+
+    fn count_until(&self, step: u64) -> usize {
+        self.frames.partition_point(|frame| frame.step <= step)
+    }
+}

@@ -1,0 +1,92 @@
+//! Playing a recording from end to end with no window, to see whether it comes out the same.
+
+use super::difference::motion_digest;
+use super::format::Reason;
+use super::journal::{Entry, Journal};
+use super::{Difference, Error, Recording, Variant};
+use crate::game::Game;
+
+/// How a replay compares with what was recorded.
+#[derive(Debug, Default)]
+pub struct Verdict {
+    /// State hashes compared.
+    pub checks: usize,
+    /// How many of those differed. Each time, the replay went on from the recorded snapshot.
+    pub mismatches: usize,
+    /// The first tick after which the bodies were not as recorded.
+    pub drifted_at: Option<u64>,
+    /// What differed at the first mismatch.
+    pub mismatch: Option<Difference>,
+    /// Where a variant first parted from the recording.
+    pub change: Option<Difference>,
+}
+
+pub struct Playback {
+    recording: Recording,
+    game: Game,
+    /// Runs beside the game as recorded, step for step.
+    variant: Option<(Game, Journal)>,
+    step: u64,
+    verdict: Verdict,
+}
+
+impl Playback {
+    pub fn new(recording: Recording, variant: Option<&Variant>) -> Result<Self, Error> {
+        let variant = variant.map(|variant| variant.of(&recording)).transpose()?;
+        let game = recording.start()?;
+        let mut playback = Self { recording, game, variant, step: 0, verdict: Verdict::default() };
+        playback.redo_step()?;
+        Ok(playback)
+    }
+
+    /// The game to show: the variant, if there is one.
+    pub fn game(&mut self) -> &mut Game {
+        self.variant.as_mut().map_or(&mut self.game, |(game, _)| game)
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    /// Runs the next tick. False if there was none left.
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        let Some(&digest) = self.recording.digests.get(self.step as usize) else {
+            return Ok(false);
+        };
+        self.step += 1;
+        self.game.tick();
+        self.variant.iter_mut().for_each(|(game, _)| game.tick());
+        let is_limit = |entry: &Entry| matches!(entry, Entry::State(Reason::Limit, _));
+        if self.verdict.drifted_at.is_none()
+            && motion_digest(&self.game) != digest
+            && !self.recording.journal.edits(self.step).any(is_limit)
+        {
+            self.verdict.drifted_at = Some(self.game.ticks());
+        }
+        self.redo_step().map(|()| true)
+    }
+
+    /// Does all that was done between this step's tick and the next.
+    fn redo_step(&mut self) -> Result<(), Error> {
+        let verdict = &mut self.verdict;
+        for entry in whole_step(&self.recording.journal, self.step) {
+            verdict.checks += usize::from(matches!(entry, Entry::State(Reason::Check, _)));
+            if let Some(difference) = entry.redo(&mut self.game)? {
+                verdict.mismatches += 1;
+                verdict.mismatch.get_or_insert(difference);
+            }
+        }
+        if let Some((changed, journal)) = &mut self.variant {
+            whole_step(journal, self.step).try_for_each(|entry| entry.redo(changed).map(drop))?;
+            self.game.take_notes();
+            if verdict.change.is_none() {
+                verdict.change = Difference::between(&Difference::observe(changed), &self.game);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn whole_step(journal: &Journal, step: u64) -> impl Iterator<Item = &Entry> {
+    journal.edits(step).chain(journal.play(step))
+}

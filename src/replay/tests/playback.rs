@@ -1,0 +1,119 @@
+//! A whole recording comes out the same, or says where it does not.
+
+use super::*;
+use crate::replay::format::Item;
+use crate::watch::Library;
+use crate::world::{Param, Source, Sources};
+
+#[test]
+fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
+    let sources = Library::built_in().sources();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("save.carom");
+    assert!(sources.names("scenes").any(|scene| scene == "race"));
+    for scene in sources.names("scenes") {
+        let run = |game: &mut Game, ticks| {
+            for event in [key("+"), key("p"), Event::Mouse { x: 0.3, y: 0.4, world: None }] {
+                game.apply(&event);
+            }
+            (0..ticks).for_each(|_| game.tick());
+            game.hash()
+        };
+        let mut game = Game::new(shipped(scene)).unwrap();
+        // Long enough for a race's countdown to end, where ticks are cheap.
+        let ticks = if game.view().world().bodies().len() > 500 { 20 } else { 240 };
+        let before = run(&mut game, ticks);
+        let snapshot = game.snapshot();
+        save(&path, &game).unwrap();
+        let after = run(&mut game, ticks / 2);
+        assert_ne!(before, after, "{scene}");
+
+        game.restore(&snapshot).unwrap();
+        assert_eq!(run(&mut game, ticks / 2), after, "{scene}, restored");
+        let mut loaded = Recording::open(&path).unwrap().start().unwrap();
+        assert_eq!(run(&mut loaded, ticks / 2), after, "{scene}, loaded");
+        assert_eq!(game.stateful_scripts(), [""; 0], "{scene}");
+    }
+}
+
+#[test]
+fn every_sort_of_event_is_replayed() {
+    let (file, game) = record(&hop(), &eventful(), 400);
+    assert_eq!(*game.errors(), []);
+    let mut playback = play(&file, None).unwrap();
+    assert_eq!(playback.game().hash(), game.hash());
+    let verdict = playback.verdict();
+    // One at the start, one after 300 steps and one at the end.
+    assert_eq!((verdict.checks, verdict.mismatches, verdict.drifted_at), (3, 0, None));
+}
+
+#[test]
+fn what_snapshots_share_is_stored_once() {
+    let size = |steps| record(&hop(), &[], steps).0.len();
+    let (one, eleven) = (size(0), size(3000));
+    assert!(eleven < 2 * one, "ten more snapshots took {one} bytes to {eleven}");
+}
+
+/// A log that lacks a key press stands in for physics that has since been corrected.
+#[test]
+fn a_replay_that_differs_goes_on_from_the_snapshots_and_says_where() {
+    let (file, game) = record(&hop(), &[(140, key("k"))], 700);
+    let file = rewrite_log(&file, |items| items.retain(|item| !matches!(item, Item::Event(_))));
+    let mut playback = play(&file, None).unwrap();
+    assert_eq!(playback.game().hash(), game.hash());
+    let verdict = playback.verdict();
+    assert_eq!((verdict.mismatches, verdict.drifted_at), (1, Some(141)));
+    let mismatch = verdict.mismatch.as_ref().unwrap();
+    assert_eq!((mismatch.tick, &mismatch.body), (300, &Some((2, Some("ball".into())))));
+}
+
+#[test]
+fn a_new_way_of_hashing_is_not_a_difference() {
+    let file = rewrite_log(&record(&hop(), &eventful(), 400).0, |items| {
+        for item in items {
+            if let Item::Snapshot { hash, .. } = item {
+                *hash = !*hash;
+            }
+        }
+    });
+    assert_eq!(play(&file, None).unwrap().verdict().mismatches, 0);
+}
+
+#[test]
+fn a_script_that_ran_out_of_steps_is_replayed_as_recorded() {
+    let endless = reload(BREEZE, "return { at = function() while true do end end }");
+    let (file, game) = record(&hop(), &[(10, endless)], 30);
+    let limits = |recording: Recording| {
+        let is_limit = |entry: &_| matches!(entry, journal::Entry::State(format::Reason::Limit, _));
+        recording.journal.iter().filter(|(_, entry)| is_limit(entry)).count()
+    };
+    assert_eq!(limits(parse(&file).unwrap()), 1);
+    let mut playback = play(&file, None).unwrap();
+    assert_eq!((playback.game().hash(), playback.verdict().mismatches), (game.hash(), 0));
+}
+
+#[test]
+fn a_changed_value_holds_over_recorded_ones_and_its_first_effect_is_named() {
+    let (file, _) = record(&hop(), &[(50, gravity(20.0))], 300);
+    let values = vec![("gravity.strength".into(), Param::Number(4.0))];
+    let mut playback = play(&file, Some(&Variant { values, ..Variant::default() })).unwrap();
+    let change = playback.verdict().change.clone().unwrap();
+    // The pad is reached after 0.75 s, at the end of tick 45: rounding may put it on either side.
+    assert!((45..=46).contains(&change.tick), "{change}");
+    assert_eq!(change.body, Some((2, Some("ball".into()))));
+    assert_eq!(playback.game().live_values()["fields/gravity.strength"], Param::Number(4.0));
+}
+
+#[test]
+fn a_changed_script_holds_over_recorded_reloads() {
+    let (file, _) = record(&hop(), &[(10, reload(BREEZE, &breeze(7.0)))], 30);
+    let variant = |acceleration| {
+        let mut files = Sources::default();
+        files.stack(Source::new(BREEZE, "mod/fields/breeze.lua", &breeze(acceleration)));
+        play(&file, Some(&Variant { files, values: Vec::new() })).unwrap()
+    };
+    let mut stronger = variant(2.0);
+    assert_near(ball(stronger.game()).1.x, 4.0 + 2.0 * 0.5);
+    assert_eq!(stronger.verdict().change.as_ref().unwrap().tick, 1);
+    assert_eq!(variant(0.0).verdict().change.as_ref().unwrap().tick, 11);
+}
