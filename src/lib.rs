@@ -15,7 +15,9 @@ mod render;
 mod replay;
 mod script;
 mod track;
+mod ui;
 mod watch;
+mod window;
 mod world;
 
 pub use cli::run;

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    #[command(flatten)]
+    pub play: super::play::PlayArgs,
 }
 
 #[derive(Subcommand)]

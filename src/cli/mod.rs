@@ -3,6 +3,7 @@
 mod args;
 mod inputs;
 mod output;
+mod play;
 mod run;
 mod trace;
 
@@ -43,7 +44,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     };
     let outcome = match cli.command {
         Some(Command::Run(args)) => run::run(&args),
-        None => Err("no command".into()),
+        None => play::play(&cli.play),
     };
     ExitCode::from(outcome.map_or_else(
         |error| {

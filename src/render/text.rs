@@ -12,7 +12,7 @@ use crate::world::Color;
 use crate::world::draw::{Align, TextStyle};
 
 /// The distance between lines, in text sizes.
-pub const LINE_HEIGHT: f64 = 1.35;
+const LINE_HEIGHT: f64 = 1.35;
 /// How far the baseline lies below the middle of a capital letter, in text sizes.
 const BASELINE: f64 = 0.365;
 /// Larger text is drawn at this many pixels.

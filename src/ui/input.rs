@@ -1,0 +1,60 @@
+//! What a player does, told without reference to any window system.
+
+use glam::DVec2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    KeyDown(Keystroke),
+    /// The key that went down under this name.
+    KeyUp(String),
+    /// To this point, in logical pixels from the top left.
+    Move(DVec2),
+    Press(Button),
+    Release(Button),
+    /// Notches away from the player.
+    Wheel(f64),
+    /// Nothing is held any more, as far as anyone will tell us.
+    FocusLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Left,
+    Right,
+    Middle,
+}
+
+impl Button {
+    /// The name that scripts know it by.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Left => "mouse1",
+            Self::Right => "mouse2",
+            Self::Middle => "mouse3",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Keystroke {
+    /// Such as `p`, `+`, `left` or `f2`, whatever modifiers are held.
+    pub name: String,
+    /// What it types, if anything.
+    pub text: String,
+    pub shift: bool,
+    pub ctrl: bool,
+    pub alt: bool,
+    /// The key is being held, and was not pressed anew.
+    pub repeat: bool,
+}
+
+impl Keystroke {
+    /// The name with its modifiers, such as `shift+p`. Shift is no modifier of a symbol, since
+    /// whether a symbol needs it depends on the keyboard.
+    pub(super) fn chord(&self) -> String {
+        let shift = self.shift && self.name.starts_with(char::is_alphabetic);
+        let held = [("ctrl", self.ctrl), ("alt", self.alt), ("shift", shift)];
+        let modifiers = held.into_iter().filter(|&(name, held)| held && name != self.name);
+        modifiers.map(|(name, _)| name).chain([self.name.as_str()]).collect::<Vec<_>>().join("+")
+    }
+}
