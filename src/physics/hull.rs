@@ -33,6 +33,14 @@ impl Hull {
         }
     }
 
+    /// Half of its least breadth, seen from above.
+    pub fn half_width(&self) -> f64 {
+        match *self {
+            Hull::Sphere { radius } => radius,
+            Hull::Box { length, width, .. } => 0.5 * length.min(width),
+        }
+    }
+
     pub fn is_box(&self) -> bool {
         matches!(self, Hull::Box { .. })
     }

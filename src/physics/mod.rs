@@ -1,15 +1,20 @@
 //! Bodies, hulls, the broad phase, sweeps and contacts. `docs/physics.md` says what is guaranteed.
 
 mod body;
+mod broad;
 mod fixtures;
+mod flight;
 mod hull;
+mod memory;
+mod mover;
 mod order;
 mod query;
 mod scripts;
+mod shape;
+mod solver;
 mod steering;
 mod step;
 mod tolerances;
-mod tree;
 mod world;
 
 pub use body::{Body, BodyId, Contributions, Limits, Pose};

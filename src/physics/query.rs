@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
+use super::broad::{Bounds, Path, Tree};
 use super::tolerances::TOUCH;
-use super::tree::{Bounds, Path, Tree};
 use super::{Body, Hull, Wall, World, order};
 
 /// How many bodies are searched one by one before a tree is worth building, or building again.

@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::broad::{Bounds, Tree};
+use super::memory::{Memory, Partner};
 use super::query::BodyIndex;
 use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
-use super::tree::{Bounds, Tree};
 use super::{Body, BodyId, Contributions, Hull, Pad, PadId, Wall, order};
 
 /// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
@@ -23,6 +24,7 @@ pub(super) struct State {
     pub walls: Arc<Walls>,
     /// In order of id.
     pub pads: Vec<Pad>,
+    pub memory: Memory,
     pub last_body: u32,
     pub last_pad: u32,
     pub hits: u64,
@@ -105,6 +107,7 @@ impl World {
         body.position.z = body.position.z.max(0.0);
         body.previous = body.pose();
         self.0.removals |= body.removed;
+        self.0.memory.suspect(id);
         let index = self.0.bodies.partition_point(|other| other.id < id);
         if index == self.0.bodies.len() {
             self.0.index.moved(index);
@@ -135,6 +138,7 @@ impl World {
         body.mass = motion.mass.unwrap_or(body.mass);
         body.hull = motion.hull.unwrap_or(body.hull);
         if motion.position.is_some() || motion.hull.is_some() {
+            self.0.memory.suspect(body.id);
             self.0.index.moved(index);
         }
     }
@@ -176,6 +180,11 @@ impl World {
 
     /// Later walls move up or down to make room.
     pub fn replace_walls(&mut self, range: Range<usize>, new: impl IntoIterator<Item = Wall>) {
+        let stays =
+            |partner| !matches!(partner, Partner::Wall(wall) if wall as usize >= range.start);
+        if range.start < self.walls().len() {
+            self.0.memory.bonds.retain(|bond| stays(bond.partner));
+        }
         let walls = Arc::make_mut(&mut self.0.walls);
         walls.list.splice(range, new);
         walls.tree.take();
@@ -238,6 +247,7 @@ impl World {
             ("a pad", state.pads.iter().all(sound_pad)),
             ("a body's id", rising(state.bodies.iter().map(|body| body.id.0), state.last_body)),
             ("a pad's id", rising(state.pads.iter().map(|pad| pad.id.0), state.last_pad)),
+            ("a contact", state.memory.is_sound(self.walls().len())),
             ("a count", state.hits.max(state.fallbacks) < u64::MAX / 2),
         ];
         match checks.iter().find(|(_, sound)| !sound) {

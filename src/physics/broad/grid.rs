@@ -1,0 +1,113 @@
+//! Discs of any size, in one level for each range of sizes.
+
+use super::disc::Disc;
+use super::level::Level;
+
+/// Radii are sorted into classes, two to an octave. A level spans this many.
+const LEVEL_CLASSES: usize = 3;
+
+/// So few discs are no burden on the next level up, and not worth a level of their own.
+const FEW: usize = 16;
+
+#[derive(Default)]
+pub struct Grid {
+    /// Those past `used` keep their memory for later.
+    levels: Vec<Level>,
+    used: usize,
+    by_level: Vec<Vec<(Disc, u32)>>,
+}
+
+fn class(disc: Disc) -> usize {
+    (disc.radius.to_bits() >> (f32::MANTISSA_DIGITS - 2)) as usize
+}
+
+impl Grid {
+    pub fn build(&mut self, entries: &[(Disc, u32)]) {
+        let classes = entries.iter().map(|(disc, _)| class(*disc));
+        let (low, high) =
+            classes.fold((usize::MAX, 0), |(a, b), class| (a.min(class), b.max(class)));
+        if entries.is_empty() {
+            self.use_levels(0);
+        } else if entries.len() <= FEW || high - low < LEVEL_CLASSES {
+            self.use_levels(1);
+            self.levels[0].build(entries);
+        } else {
+            self.build_levels(entries, low, high);
+        }
+    }
+
+    fn use_levels(&mut self, count: usize) {
+        self.used = count;
+        self.levels.resize_with(count.max(self.levels.len()), Level::default);
+        self.by_level.resize_with(self.levels.len(), Vec::new);
+    }
+
+    fn build_levels(&mut self, entries: &[(Disc, u32)], low: usize, high: usize) {
+        let mut counts = vec![0; high - low + 1];
+        for (disc, _) in entries {
+            counts[class(*disc) - low] += 1;
+        }
+        let levels = assign_levels(&counts);
+        self.use_levels(levels[high - low] + 1);
+        self.by_level.iter_mut().for_each(Vec::clear);
+        for &entry in entries {
+            self.by_level[levels[class(entry.0) - low]].push(entry);
+        }
+        for (level, entries) in self.levels[..self.used].iter_mut().zip(&self.by_level) {
+            level.build(entries);
+        }
+    }
+
+    fn levels(&self) -> &[Level] {
+        &self.levels[..self.used]
+    }
+
+    /// Finds every overlapping pair; some perhaps twice.
+    pub fn pairs(&self, pairs: &mut Vec<[u32; 2]>) {
+        for (rank, level) in self.levels().iter().enumerate() {
+            level.pairs(pairs);
+            self.levels()[..rank].iter().for_each(|smaller| join(level, smaller, pairs));
+        }
+    }
+
+    /// Finds every overlapping pair of a disc in this grid and one in another, in that order.
+    pub fn pairs_with(&self, other: &Grid, pairs: &mut Vec<[u32; 2]>) {
+        for level in self.levels() {
+            other.levels().iter().for_each(|theirs| join(level, theirs, pairs));
+        }
+    }
+
+    /// Visits the bodies whose discs, scaled by `scale`, overlap `disc`; some perhaps twice.
+    #[inline]
+    pub fn search(&self, disc: Disc, scale: f32, mut visit: impl FnMut(u32)) {
+        self.levels().iter().for_each(|level| level.search(disc, scale, &mut visit));
+    }
+}
+
+/// The level of each class, given how many discs are in it.
+fn assign_levels(counts: &[usize]) -> Vec<usize> {
+    let (mut level, mut first_class, mut members) = (0, 0, 0);
+    let assign = |(class, &count): (usize, &usize)| {
+        if members <= FEW {
+            first_class = class;
+        } else if count > 0 && class - first_class >= LEVEL_CLASSES {
+            (level, first_class, members) = (level + 1, class, 0);
+        }
+        members += count;
+        level
+    };
+    counts.iter().enumerate().map(assign).collect()
+}
+
+/// Finds the pairs between two levels, searching whichever is the cheaper to search.
+fn join(a: &Level, b: &Level, pairs: &mut Vec<[u32; 2]>) {
+    if b.cost_of_searching_for(a) < a.cost_of_searching_for(b) {
+        for (disc, body) in a.entries() {
+            b.search(disc, 1.0, &mut |other| pairs.push([body, other]));
+        }
+    } else {
+        for (disc, body) in b.entries() {
+            a.search(disc, 1.0, &mut |other| pairs.push([other, body]));
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The broad phase: finding what is near what.
+//!
+//! It may offer too many pairs, in any order, but never too few. No result depends on it.
+
+mod disc;
+mod grid;
+mod level;
+mod neighbours;
+pub mod pile;
+mod surroundings;
+mod tree;
+
+pub use disc::Disc;
+pub use neighbours::Neighbours;
+pub use surroundings::{Nearby, Surroundings};
+pub use tree::{Bounds, Path, Tree};

@@ -1,0 +1,203 @@
+//! Which bodies are near which, all through a tick.
+
+use glam::DVec3;
+
+use super::disc::{Disc, Discs};
+use super::grid::Grid;
+use crate::physics::{Body, Hull};
+
+/// A body can be found where it was filed until its disc reaches this many times as far. Most
+/// impacts change a path by less.
+const LEEWAY: f32 = 1.5;
+
+/// Searches allow a little more, for rounding.
+const SEARCH_LEEWAY: f32 = 1.51;
+
+/// The shelf is built again once filing idle bodies has cost about this many such builds.
+const SHELVING_DELAY: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Place {
+    /// Collides with no other body in this tick.
+    #[default]
+    Nowhere,
+    Grid,
+    Shelf,
+    /// Has left the disc it was filed under, and is at this place among the strays.
+    Stray(u32),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    filed: Disc,
+    current: Disc,
+    place: Place,
+}
+
+/// All that decides whether a body at rest overlaps anything.
+#[derive(Clone, Copy, PartialEq)]
+struct Stance {
+    position: DVec3,
+    angle: f64,
+    mass: f64,
+    hull: Hull,
+}
+
+impl Stance {
+    fn of(body: &Body) -> Self {
+        Stance { position: body.position, angle: body.angle, mass: body.mass, hull: body.hull }
+    }
+}
+
+/// Moving bodies are sorted into a grid every tick. Bodies that have stood through a whole tick
+/// with no event go on a shelf, a second grid that is kept: they cannot meet each other.
+#[derive(Default)]
+pub struct Neighbours {
+    /// By body.
+    entries: Vec<Entry>,
+    grid: Grid,
+    filing: Vec<(Disc, u32)>,
+    strays: Discs,
+    shelf: Grid,
+    /// By body, as each was when the shelf was built.
+    stances: Vec<Stance>,
+    /// The bodies at rest that are not on the shelf.
+    idle: Vec<u32>,
+    idle_filings: usize,
+}
+
+impl Neighbours {
+    /// Begins a tick, in which each body must be filed, left out or kept on the shelf.
+    pub fn begin(&mut self, bodies: usize) {
+        self.entries.resize(bodies, Entry::default());
+        self.filing.clear();
+        self.idle.clear();
+    }
+
+    pub fn clear_shelf(&mut self) {
+        self.entries.clear();
+        self.shelf.build(&[]);
+    }
+
+    /// Whether a body at rest is on the shelf, as it now stands. If not, it may be put there later.
+    #[inline]
+    pub fn keep_shelved(&mut self, index: usize, body: &Body) -> bool {
+        let kept =
+            self.entries[index].place == Place::Shelf && self.stances[index] == Stance::of(body);
+        if !kept {
+            self.idle.push(index as u32);
+        }
+        kept
+    }
+
+    #[inline]
+    pub fn file(&mut self, body: usize, disc: Disc) {
+        self.entries[body] = Entry { filed: disc, current: disc, place: Place::Grid };
+        self.filing.push((disc, body as u32));
+    }
+
+    pub fn leave_out(&mut self, body: usize) {
+        self.entries[body].place = Place::Nowhere;
+    }
+
+    /// Leaves out bodies that have been filed already.
+    pub fn withdraw(&mut self, bodies: &[usize]) {
+        if !bodies.is_empty() {
+            bodies.iter().for_each(|&body| self.leave_out(body));
+            self.filing.retain(|&(_, body)| self.entries[body as usize].place == Place::Grid);
+        }
+    }
+
+    pub fn is_shelved(&self, body: usize) -> bool {
+        self.entries[body].place == Place::Shelf
+    }
+
+    /// The disc that holds the rest of a body's path.
+    pub fn disc(&self, body: usize) -> Disc {
+        self.entries[body].current
+    }
+
+    /// Once all are filed, finds the pairs whose discs overlap; some perhaps twice.
+    pub fn find_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+        self.build_grid();
+        pairs.clear();
+        self.grid.pairs_with(&self.shelf, pairs);
+        let place = |body: u32| self.entries.get(body as usize).map(|entry| entry.place);
+        pairs.retain(|&[_, shelved]| place(shelved) == Some(Place::Shelf));
+        self.grid.pairs(pairs);
+    }
+
+    fn build_grid(&mut self) {
+        self.grid.build(&self.filing);
+        self.strays.resize(0);
+    }
+
+    /// Notes a body's new path.
+    pub fn update(&mut self, body: usize, disc: Disc) {
+        let entry = &mut self.entries[body];
+        entry.current = disc;
+        match entry.place {
+            Place::Nowhere => {}
+            Place::Stray(place) => self.strays.set(place as usize, disc, body as u32),
+            _ if entry.filed.scaled(LEEWAY).holds(disc) => {}
+            _ => self.add_stray(body, disc),
+        }
+    }
+
+    fn add_stray(&mut self, body: usize, disc: Disc) {
+        let place = self.strays.len();
+        self.strays.resize(place + 1);
+        self.strays.set(place, disc, body as u32);
+        self.entries[body].place = Place::Stray(place as u32);
+        // Every search reads all the strays. This balances that against sorting the grid again.
+        if place > 32 + 4 * self.entries.len().isqrt() {
+            self.filing.clear();
+            for body in 0..self.entries.len() {
+                if let Entry { current, place: Place::Grid | Place::Stray(_), .. } =
+                    self.entries[body]
+                {
+                    self.file(body, current);
+                }
+            }
+            self.build_grid();
+        }
+    }
+
+    /// Lists the other bodies whose discs overlap a body's; some perhaps twice.
+    pub fn search(&self, body: usize, found: &mut Vec<u32>) {
+        found.clear();
+        let Entry { current: disc, place, .. } = self.entries[body];
+        if place == Place::Nowhere {
+            return;
+        }
+        let mut offer = |other: u32, place: Option<Place>| {
+            let Some(entry) = self.entries.get(other as usize) else { return };
+            let here = place.is_none_or(|place| place == entry.place);
+            if other as usize != body && here && entry.current.overlaps(disc) {
+                found.push(other);
+            }
+        };
+        self.grid.search(disc, SEARCH_LEEWAY, |other| offer(other, Some(Place::Grid)));
+        self.shelf.search(disc, SEARCH_LEEWAY, |other| offer(other, Some(Place::Shelf)));
+        self.strays.scan(0..self.strays.len(), disc, 1.0, &mut |other| offer(other, None));
+    }
+
+    /// Ends a tick, once every body that had an event in it has been left out.
+    pub fn shelve_idle(&mut self, bodies: &[Body]) {
+        self.idle.retain(|&body| self.entries[body as usize].place == Place::Grid);
+        self.idle_filings += self.idle.len();
+        if self.idle_filings <= SHELVING_DELAY * bodies.len() {
+            return;
+        }
+        self.idle_filings = 0;
+        for &body in &self.idle {
+            self.entries[body as usize].place = Place::Shelf;
+        }
+        let shelved = self.entries.iter().zip(0..).filter(|(entry, _)| entry.place == Place::Shelf);
+        self.filing.clear();
+        self.filing.extend(shelved.map(|(entry, body)| (entry.filed, body)));
+        self.shelf.build(&self.filing);
+        self.stances.clear();
+        self.stances.extend(bodies.iter().map(Stance::of));
+    }
+}

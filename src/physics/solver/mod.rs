@@ -1,0 +1,211 @@
+//! The contact solver: the least impulses that stop a set of contacts from closing.
+//!
+//! Every impulse is applied equally to both of its bodies, so momentum is kept whether or not the
+//! solution converges. Impulses along normals never pull. Rows are visited in the order given, so
+//! the same rows in the same order give the same bits. A small set is solved to rounding; a large
+//! one gets a bounded number of Gauss-Seidel sweeps, and [`Solver::lossless_scale`] says how to
+//! keep the result from adding energy.
+
+mod pivot;
+mod row;
+
+use glam::DVec3;
+use pivot::Pivoter;
+pub use row::{Give, Line, Row, Seat, Twist};
+
+use super::mover::Slot;
+use super::tolerances::{
+    CANCELLED, HEAP_PAIRS, MAX_LEVERAGE, MAX_SPEED, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS,
+};
+
+/// How often friction and the normal impulses are solved in turn.
+const FRICTION_PASSES: usize = 4;
+
+/// Friction at a point: a row whose impulse is at most `coefficient` times that of another.
+#[derive(Clone, Copy, Debug)]
+pub struct Rub {
+    pub row: Row,
+    pub pressed_by: usize,
+    pub coefficient: f64,
+}
+
+/// Whose a seat is, and how it came in.
+#[derive(Clone, Copy, Debug)]
+pub struct Guest {
+    pub slot: Slot,
+    pub start: Twist,
+    /// The sum of the sizes of the impulses on it.
+    pub load: f64,
+}
+
+#[derive(Default)]
+pub struct Solver {
+    pub seats: Vec<Seat>,
+    /// Beside `seats`.
+    pub guests: Vec<Guest>,
+    pub rows: Vec<Row>,
+    pub rubs: Vec<Rub>,
+    /// By slot: one more than the index of its seat, or zero.
+    seating: Vec<u32>,
+    pivoter: Pivoter,
+    saved: (Vec<Seat>, Vec<Row>),
+}
+
+impl Solver {
+    /// Makes ready for a new set of contacts among `slots` movers.
+    pub fn clear(&mut self, slots: usize) {
+        for guest in self.guests.drain(..) {
+            self.seating[guest.slot.index()] = 0;
+        }
+        self.seating.resize(slots.max(self.seating.len()), 0);
+        self.seats.clear();
+        self.rows.clear();
+        self.rubs.clear();
+    }
+
+    /// The index of a mover's seat, which is made if need be.
+    #[inline]
+    pub fn seat(&mut self, slot: Slot, make: impl FnOnce() -> Seat) -> u32 {
+        if self.seating[slot.index()] == 0 {
+            let seat = make();
+            self.seats.push(seat);
+            self.guests.push(Guest { slot, start: seat.twist, load: 0.0 });
+            self.seating[slot.index()] = self.seats.len() as u32;
+        }
+        self.seating[slot.index()] - 1
+    }
+
+    #[inline]
+    pub fn add_row(&mut self, seats: [u32; 2], line: Line, target: f64) {
+        self.rows.push(Row::new(seats, line, target, &self.seats));
+    }
+
+    pub fn add_rub(&mut self, pressed_by: usize, line: Line, coefficient: f64) {
+        let row = Row::new(self.rows[pressed_by].seats, line, 0.0, &self.seats);
+        self.rubs.push(Rub { row, pressed_by, coefficient });
+    }
+
+    /// Sweeps until no rate changes by more than `tolerance`, and says whether that happened.
+    pub fn relax(&mut self, sweeps: usize, tolerance: f64) -> bool {
+        (0..sweeps).any(|_| self.sweep_rubs().max(self.sweep_rows()) <= tolerance)
+    }
+
+    fn sweep_rows(&mut self) -> f64 {
+        let mut largest = 0.0;
+        for row in &mut self.rows {
+            let wanted = row.impulse + row.shortfall(&self.seats) * row.mass;
+            let change = row.set_impulse(if wanted > 0.0 { wanted } else { 0.0 }, &mut self.seats);
+            largest = if change > largest { change } else { largest };
+        }
+        largest
+    }
+
+    /// Each step takes as much energy as friction can, and so never adds any.
+    pub fn sweep_rubs(&mut self) -> f64 {
+        let mut largest: f64 = 0.0;
+        for Rub { row, pressed_by, coefficient } in &mut self.rubs {
+            let most = *coefficient * self.rows[*pressed_by].impulse;
+            let wanted = row.impulse + row.shortfall(&self.seats) * row.mass;
+            largest = largest.max(row.set_impulse(wanted.min(most).max(-most), &mut self.seats));
+        }
+        largest
+    }
+
+    /// Solves to rounding if the set is small, and says whether it did.
+    pub fn solve(&mut self) -> bool {
+        if self.rows.len() == 1 && self.rubs.is_empty() {
+            self.sweep_rows();
+            return true;
+        }
+        let speed = self.speed();
+        if self.rows.len() > 2 * HEAP_PAIRS {
+            return self.relax(MAX_SWEEPS, ROUNDING * speed);
+        }
+        for _ in 0..FRICTION_PASSES {
+            if self.relax(TRIAL_SWEEPS, ROUNDING * speed) {
+                return true;
+            }
+            if !self.pivot(speed) {
+                return false;
+            }
+            if self.rubs.is_empty() {
+                break;
+            }
+        }
+        true
+    }
+
+    /// The scale of the rates, and so of their rounding.
+    fn speed(&self) -> f64 {
+        let of_row = |row: &Row| {
+            let of_side = |side: usize| {
+                let twist = self.guests[row.seats[side] as usize].start;
+                twist.linear.abs().element_sum() + (twist.spin * row.line.arms[side]).abs()
+            };
+            of_side(0) + of_side(1) + row.target.max(0.0)
+        };
+        self.rows.iter().map(of_row).fold(0.0, f64::max)
+    }
+
+    fn pivot(&mut self, speed: f64) -> bool {
+        self.saved.0.clone_from(&self.seats);
+        self.saved.1.clone_from(&self.rows);
+        // A light body between heavy ones feels the rounding of their great impulses. Impulses
+        // too great even for that are growing without end, since the set has no solution.
+        let tolerance = |rows: &[Row]| {
+            let greatest = rows.iter().map(|row| row.impulse * row.give).fold(speed, f64::max);
+            if greatest > MAX_LEVERAGE * speed { -1.0 } else { ROUNDING * greatest }
+        };
+        let solved = self.pivoter.solve(&mut self.rows, &mut self.seats, tolerance);
+        if !solved {
+            self.seats.clone_from(&self.saved.0);
+            self.rows.clone_from(&self.saved.1);
+        }
+        solved
+    }
+
+    fn all_rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().chain(self.rubs.iter().map(|rub| &rub.row))
+    }
+
+    /// The factor on every impulse at which they would neither add energy nor take any.
+    pub fn lossless_scale(&self) -> f64 {
+        let taken: f64 = self.all_rows().map(|row| -row.impulse * row.start).sum();
+        let stored = |(seat, guest): (&Seat, &Guest)| {
+            let change = seat.twist - guest.start;
+            let part =
+                |change: f64, give: f64| if give > 0.0 { change * change / give } else { 0.0 };
+            part(change.linear.length(), seat.give.linear.x) + part(change.spin, seat.give.spin)
+        };
+        let given: f64 = self.seats.iter().zip(&self.guests).map(stored).sum();
+        if given > 0.0 { (2.0 * taken / given).max(0.0) } else { 1.0 }
+    }
+
+    pub fn scale(&mut self, factor: f64) {
+        for row in self.rows.iter_mut().chain(self.rubs.iter_mut().map(|rub| &mut rub.row)) {
+            row.set_impulse(row.impulse * factor, &mut self.seats);
+        }
+    }
+
+    /// Each mover that took an impulse, and its twist with what rounding left of zero made zero.
+    pub fn results(&mut self) -> impl Iterator<Item = (Slot, Twist)> {
+        for row in self.rows.iter().chain(self.rubs.iter().map(|rub| &rub.row)) {
+            row.seats.iter().for_each(|&seat| self.guests[seat as usize].load += row.impulse.abs());
+        }
+        let moved = |(seat, guest): &(&Seat, &Guest)| guest.load > 0.0 && seat.give.linear.x > 0.0;
+        self.seats.iter().zip(&self.guests).filter(moved).map(|(seat, guest)| {
+            let Seat { twist, give } = seat;
+            let linear = DVec3::from(
+                [0, 1, 2].map(|axis| tidy(twist.linear[axis], guest.load * give.linear[axis])),
+            );
+            let spin = tidy(twist.spin, guest.load * (give.linear.x * give.spin).sqrt());
+            (guest.slot, Twist { linear, spin })
+        })
+    }
+}
+
+/// Zero if `speed` is lost in the rounding of a change as large as `change`; never out of range.
+#[inline]
+fn tidy(speed: f64, change: f64) -> f64 {
+    if speed.abs() > CANCELLED * change { speed.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 }
+}

@@ -1,0 +1,246 @@
+//! One step of the world: from event to event, in the order that they happen.
+//!
+//! Pairs that were pressing on each other are given support first. Then every body's path is swept
+//! against all that is near it, and the soonest event is dealt with, again and again: an impact, a
+//! landing, the edge of a pad. Each changes a few paths, which are swept afresh.
+//!
+//! No bit of the outcome depends on the order of the bodies, on what the broad phase offers beyond
+//! what is needed, or on anything that a [`Stepper`] holds from an earlier step.
+
+mod agenda;
+mod bonds;
+mod contact;
+mod foresee;
+mod group;
+mod impact;
+mod islands;
+mod landing;
+mod lend;
+mod pads;
+mod pair;
+mod strain;
+mod support;
+
+use std::cmp::Ordering;
+use std::mem::take;
+use std::time::{Duration, Instant};
+
+use agenda::{Agenda, Event, Happening};
+
+use super::broad::{Nearby, Neighbours, Surroundings, pile};
+use super::flight::Flight;
+use super::mover::{Movers, Pair, Slot};
+use super::solver::Solver;
+use super::tolerances::{PILE_DEPTH, TICK_WORK, TICK_WORK_PER_BODY};
+use super::{Body, BodyId, Hit, Scripts, World};
+
+/// The time spent in each phase of a step, by name.
+pub type Timings = [(&'static str, Duration); PHASES.len()];
+
+const PHASES: [&str; 5] = ["support", "broad phase", "sweeps", "impacts", "write back"];
+
+/// Moves a world through time. It holds only scratch space: no result depends on it.
+#[derive(Default)]
+pub struct Stepper {
+    movers: Movers,
+    neighbours: Neighbours,
+    surroundings: Surroundings,
+    agenda: Agenda,
+    bonds: bonds::Bonds,
+    visits: Vec<pads::LiveVisit>,
+    islands: islands::Islands,
+    solver: Solver,
+    contacts: Vec<contact::Contact>,
+    origins: Vec<(usize, usize)>,
+    members: Vec<Slot>,
+    hits: Vec<(Pair, Hit)>,
+    pairs: Vec<[u32; 2]>,
+    found: Vec<u32>,
+    nearby: Nearby,
+    due: Vec<Event>,
+    timings: Option<Timings>,
+}
+
+/// A step under way.
+struct Step<'a> {
+    world: &'a mut World,
+    scripts: &'a mut dyn Scripts,
+    /// The world's time at the start of the tick.
+    start: f64,
+    dt: f64,
+    /// Seconds into the tick.
+    now: f64,
+    work_left: usize,
+
+    movers: &'a mut Movers,
+    neighbours: &'a mut Neighbours,
+    surroundings: &'a mut Surroundings,
+    agenda: &'a mut Agenda,
+    bonds: &'a mut bonds::Bonds,
+    visits: &'a mut Vec<pads::LiveVisit>,
+    islands: &'a mut islands::Islands,
+
+    // The group being solved.
+    solver: &'a mut Solver,
+    contacts: &'a mut Vec<contact::Contact>,
+    /// The contact and the spot that each of the solver's rows stands for.
+    origins: &'a mut Vec<(usize, usize)>,
+    members: &'a mut Vec<Slot>,
+    hits: &'a mut Vec<(Pair, Hit)>,
+
+    // The answers to the latest searches.
+    pairs: &'a mut Vec<[u32; 2]>,
+    found: &'a mut Vec<u32>,
+    nearby: &'a mut Nearby,
+}
+
+impl Stepper {
+    /// Starts timing the phases of each step, from zero.
+    pub fn start_timing(&mut self) {
+        self.timings = Some(PHASES.map(|name| (name, Duration::ZERO)));
+    }
+
+    pub fn timings(&self) -> Option<Timings> {
+        self.timings
+    }
+
+    /// Applies the recorded kicks, then moves every body from `time` to `time + dt`.
+    pub fn step(&mut self, world: &mut World, time: f64, dt: f64, scripts: &mut impl Scripts) {
+        let mut clock = self.timings.as_mut().map(|timings| (timings.iter_mut(), Instant::now()));
+        let mut end_phase = || {
+            if let Some((phases, since)) = &mut clock {
+                let began = std::mem::replace(since, Instant::now());
+                phases.next().into_iter().for_each(|phase| phase.1 += *since - began);
+            }
+        };
+        self.movers.reset(world.bodies().len());
+        let mut step = Step {
+            work_left: TICK_WORK + TICK_WORK_PER_BODY * world.bodies().len(),
+            world,
+            scripts,
+            start: time,
+            dt,
+            now: 0.0,
+            movers: &mut self.movers,
+            neighbours: &mut self.neighbours,
+            surroundings: &mut self.surroundings,
+            agenda: &mut self.agenda,
+            bonds: &mut self.bonds,
+            visits: &mut self.visits,
+            islands: &mut self.islands,
+            solver: &mut self.solver,
+            contacts: &mut self.contacts,
+            origins: &mut self.origins,
+            members: &mut self.members,
+            hits: &mut self.hits,
+            pairs: &mut self.pairs,
+            found: &mut self.found,
+            nearby: &mut self.nearby,
+        };
+        let waiting = step.find_waiting();
+        step.load_visits();
+        step.load_bonds(&waiting);
+        step.support_islands();
+        end_phase();
+        step.survey(&waiting);
+        step.neighbours.find_pairs(step.pairs);
+        end_phase();
+        step.foresee_pairs();
+        end_phase();
+        step.run_events(&mut self.due);
+        end_phase();
+        step.finish(&waiting);
+        end_phase();
+    }
+}
+
+impl Step<'_> {
+    /// The body of a mover, as at the start of the tick.
+    #[inline]
+    fn body(&self, slot: Slot) -> &Body {
+        &self.world.bodies()[self.movers[slot].body]
+    }
+
+    #[inline]
+    fn wake(&mut self, index: usize) -> Slot {
+        self.movers.wake(index, self.world.bodies(), self.dt)
+    }
+
+    #[inline]
+    fn wake_by_id(&mut self, id: BodyId) -> Option<Slot> {
+        let index = self.world.index_of(id).filter(|&index| !self.world.bodies()[index].removed)?;
+        let slot = self.wake(index);
+        self.movers[slot].disturbed = true;
+        Some(slot)
+    }
+
+    /// The indices, in order, of the bodies that are too deep in a pile to collide in this tick.
+    fn find_waiting(&mut self) -> Vec<usize> {
+        let mut suspects = take(&mut self.world.0.memory.suspects);
+        if suspects.len() <= PILE_DEPTH {
+            return Vec::new();
+        }
+        suspects.sort_unstable();
+        suspects.dedup();
+        let indices = suspects.iter().filter_map(|&id| self.world.index_of(id));
+        let mut waiting = pile::waiting(self.world.bodies(), indices);
+        waiting.sort_unstable();
+        waiting
+    }
+
+    fn run_events(&mut self, due: &mut Vec<Event>) {
+        loop {
+            self.agenda.take_next(self.movers, due);
+            let Some(first) = due.first() else { return };
+            self.now = first.time;
+            due.sort_unstable_by(|a, b| self.by_happening(a.what, b.what));
+            due.dedup_by(|a, b| self.by_happening(a.what, b.what).is_eq());
+            for event in due.iter() {
+                match event.what {
+                    _ if !event.stands(self.movers) => {}
+                    Happening::Landing(slot) => self.land(slot),
+                    Happening::Meeting(pair) => self.meet(pair),
+                    Happening::Leaving(slot, pad) => self.leave(slot, pad),
+                    Happening::Entering(slot, pad) => self.enter(slot, pad),
+                }
+            }
+        }
+    }
+
+    /// The order of events at one instant.
+    fn by_happening(&self, a: Happening, b: Happening) -> Ordering {
+        let rank = |what| match what {
+            Happening::Landing(slot) => (0, 0, Pair::bodies(slot, slot)),
+            Happening::Meeting(pair) => (1, 0, self.oriented(pair)),
+            Happening::Leaving(slot, pad) => (2, pad, Pair::bodies(slot, slot)),
+            Happening::Entering(slot, pad) => (3, pad, Pair::bodies(slot, slot)),
+        };
+        let (a, b) = (rank(a), rank(b));
+        (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| self.by_pair(a.2, b.2))
+    }
+
+    fn finish(&mut self, waiting: &[usize]) {
+        self.now = self.dt;
+        self.store_visits();
+        self.store_bonds();
+        let state = &mut *self.world.0;
+        for mover in self.movers.iter().filter(|mover| mover.disturbed) {
+            self.neighbours.leave_out(mover.body);
+        }
+        let parting = self.movers.iter().filter(|mover| mover.suspect).map(|mover| mover.body);
+        let suspects = &mut state.memory.suspects;
+        suspects.extend(parting.chain(waiting.iter().copied()).map(|index| state.bodies[index].id));
+        suspects.sort_unstable();
+
+        for (index, body) in state.bodies.iter_mut().enumerate() {
+            match self.movers.slot_of(index).map(|slot| &self.movers[slot]) {
+                Some(mover) if mover.removed => mover.flight.finish(body, self.dt),
+                Some(mover) => mover.flight.at(self.dt).finish(body, self.dt),
+                None if body.removed => {}
+                None => Flight::of(body, self.dt).at(self.dt).finish(body, self.dt),
+            }
+        }
+        self.neighbours.shelve_idle(&state.bodies);
+        state.index.clear();
+    }
+}
