@@ -1,0 +1,55 @@
+-- Newton's cradle, laid flat: as many balls leave the row as arrive, however slowly they come.
+
+local arena = require("lib/arena")
+local hud = require("lib/hud")
+local palette = require("lib/palette")
+
+local RADIUS = 0.5
+local RUN_UP = 1 -- metres between the arriving balls and the row
+local RUN_OUT = 2 -- and between each end and its wall
+
+---@type Scene
+local cradle = {
+  about = "A shock travels down a row of touching balls",
+  params = {
+    balls = { default = 5, min = 1, max = 200, step = 1, about = "In the row" },
+    arriving = { default = 1, min = 1, max = 20, step = 1 },
+    speed = { default = 1, min = 0, max = 1000, unit = "m/s" },
+    restitution = { default = 1, min = 0, max = 1 },
+  },
+}
+
+function cradle.setup(self)
+  local ball = { radius = RADIUS, mass = 1 }
+  if self.restitution < 1 then
+    ball.responses = { { "bounce", restitution = self.restitution } }
+  end
+  for place = -self.arriving, self.balls - 1 do
+    local arrives = place < 0
+    ball.x = 2 * RADIUS * place - (arrives and RUN_UP or 0)
+    ball.vx = arrives and self.speed or 0
+    ball.color = arrives and palette.orange or palette.text
+    world.spawn(ball)
+  end
+  local left = -2 * RADIUS * self.arriving - RADIUS - RUN_UP - RUN_OUT
+  local right = 2 * RADIUS * self.balls - RADIUS + RUN_UP + RUN_OUT
+  self.outline = { left, -1, right, -1, right, 1, left, 1 }
+  arena.fence(self.outline)
+end
+
+function cradle.draw(self)
+  arena.draw(self.outline)
+  local momentum = 0
+  for _, ball in ipairs(world.bodies()) do
+    momentum = momentum + ball.mass * ball.vx
+    if ball.vx ~= 0 then
+      local style = { size = 14, color = palette.dim, align = "center", mono = true }
+      draw.text(draw.pose(ball), 1.5, string.format("%.3f m/s", ball.vx), style)
+    end
+  end
+  hud.panel(hud.MARGIN, hud.MARGIN, 340, 64)
+  hud.stat(hud.MARGIN + 16, hud.MARGIN + 10, "energy", string.format("%.6f J", world.energy()))
+  hud.stat(hud.MARGIN + 176, hud.MARGIN + 10, "momentum", string.format("%.4f N s", momentum))
+end
+
+return cradle
