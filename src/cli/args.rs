@@ -21,6 +21,10 @@ pub struct Cli {
 pub enum Command {
     /// Run a scene without a window, as fast as it goes
     Run(run::RunArgs),
+    /// Play a recording, check it, or run its inputs through changed scripts
+    Replay(super::replay::ReplayArgs),
+    /// List the scripts, tracks and sprites, and which file wins
+    List(super::list::ListArgs),
 }
 
 /// Where scripts come from.

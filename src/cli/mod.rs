@@ -1,9 +1,12 @@
 //! Arguments in, reports out.
 
 mod args;
+mod exports;
 mod inputs;
+mod list;
 mod output;
 mod play;
+mod replay;
 mod run;
 mod trace;
 
@@ -44,6 +47,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     };
     let outcome = match cli.command {
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Replay(args)) => replay::replay(&args),
+        Some(Command::List(args)) => list::list(&args),
         None => play::play(&cli.play),
     };
     ExitCode::from(outcome.map_or_else(

@@ -80,7 +80,7 @@ impl WindowArgs {
         self.show(display, live, json)
     }
 
-    fn show(&self, display: Display, live: Live, json: bool) -> Result<Live, Error> {
+    pub fn show(&self, display: Display, live: Live, json: bool) -> Result<Live, Error> {
         let mut ui = Ui::new(live);
         let shown =
             display.show(

@@ -1,12 +1,14 @@
 //! `carom run`: a scene without a window.
 
 use super::args::GameArgs;
-use super::trace::Trace;
+use super::exports::{ExportArgs, Exports};
 use super::{Error, Outcome, Verdict, inputs, output};
 use crate::game::Game;
-use crate::render::{self, Clip};
+use crate::live::Pacer;
+use crate::replay::Recorder;
 use crate::watch::Watcher;
 use crate::world::Event;
+use serde_json::{Map, Value};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,15 +33,8 @@ pub struct RunArgs {
     /// Play these events, one a line: "30 key +", "50 down left", "0 mouse 0.5 -0.2"
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
-    /// Write every body's state at every tick
-    #[arg(long, value_name = "FILE.csv")]
-    trace: Option<PathBuf>,
-    /// Write a picture of the last tick
-    #[arg(long, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
-    /// Write the whole run as an animation
-    #[arg(long, value_name = "FILE.gif")]
-    gif: Option<PathBuf>,
+    #[command(flatten)]
+    exports: ExportArgs,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -50,7 +45,11 @@ pub fn run(args: &RunArgs) -> Outcome {
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
-    let mut outputs = Outputs::create(args, &mut game)?;
+    let mut exports = Exports::create(&args.exports)?;
+    exports.add(&mut game)?;
+    let record = |path| Recorder::create(path, Some(&setup), &game);
+    let mut recorder = args.game.record.as_deref().map(record).transpose()?;
+    let mut pacer = Pacer::default();
     let mut watcher = args.watch.then(|| Watcher::start(library, args.game.poll, Arc::new(|| {})));
 
     let mut busy = Duration::ZERO;
@@ -61,7 +60,7 @@ pub fn run(args: &RunArgs) -> Outcome {
         }
         let mut events = Vec::new();
         if let Some(watcher) = &mut watcher {
-            std::thread::sleep(Duration::from_secs_f64(game.dt()));
+            pacer.wait(game.dt());
             watcher.take_warning().inspect(output::note);
             events
                 .extend(Some(watcher.take_changes()).filter(|c| !c.is_empty()).map(Event::Reload));
@@ -69,22 +68,39 @@ pub fn run(args: &RunArgs) -> Outcome {
         events.extend(std::iter::from_fn(|| Some(inputs.next_if(|(tick, _)| *tick <= step)?.1)));
         for event in &events {
             game.apply(event);
+            recorder.iter_mut().for_each(|recorder| recorder.applied(event, &game));
         }
         let started = Instant::now();
         game.tick();
         busy += started.elapsed();
-        outputs.ticked(&mut game)?;
+        recorder.iter_mut().for_each(|recorder| recorder.ticked(&game));
+        exports.add(&mut game)?;
     }
-    outputs.finish(&mut game)?;
+    let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
+    exports.finish(&mut game)?;
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
-    conclude(&mut game, ms_per_tick, args.game.json)
+    let outcome = conclude(&mut game, ms_per_tick, args.game.json);
+    recorded?;
+    outcome
 }
 
 /// Prints how `game` stands, and judges it.
 pub fn conclude(game: &mut Game, ms_per_tick: f64, json: bool) -> Outcome {
+    conclude_with(game, ms_per_tick, json, Map::new())
+}
+
+/// As [`conclude`], with `more` keys in the JSON.
+pub fn conclude_with(
+    game: &mut Game,
+    ms_per_tick: f64,
+    json: bool,
+    more: Map<String, Value>,
+) -> Outcome {
     output::notes(game.take_notes(), json);
     if json {
-        output::json(&game.report(ms_per_tick));
+        let mut report = game.report(ms_per_tick);
+        more.into_iter().for_each(|(key, value)| report[key] = value);
+        output::json(&report);
     }
     if !game.started() {
         return Err(format!("the scene '{}' could not start", game.scene()).into());
@@ -106,46 +122,6 @@ fn summary(game: &Game, ms_per_tick: f64) -> String {
          {bodies} bodies, {hits} hits, energy {energy:.6} J\n\
          {ms_per_tick:.3} ms a tick, hash {hash:016x}"
     )
-}
-
-/// The files that a run writes.
-struct Outputs<'a> {
-    trace: Option<(&'a Path, Trace)>,
-    clip: Option<(&'a Path, Clip)>,
-    screenshot: Option<&'a Path>,
-}
-
-impl<'a> Outputs<'a> {
-    fn create(args: &'a RunArgs, game: &mut Game) -> Result<Self, Error> {
-        let trace =
-            args.trace.as_deref().map(|path| writing(path, Trace::create(path)).map(|t| (path, t)));
-        let clip =
-            args.gif.as_deref().map(|path| writing(path, Clip::create(path)).map(|c| (path, c)));
-        let screenshot = args.screenshot.as_deref();
-        let mut outputs = Self { trace: trace.transpose()?, clip: clip.transpose()?, screenshot };
-        outputs.ticked(game)?;
-        Ok(outputs)
-    }
-
-    fn ticked(&mut self, game: &mut Game) -> Result<(), Error> {
-        if let Some((path, trace)) = &mut self.trace {
-            writing(path, trace.add(game))?;
-        }
-        if let Some((path, clip)) = &mut self.clip {
-            writing(path, clip.capture(game))?;
-        }
-        Ok(())
-    }
-
-    fn finish(self, game: &mut Game) -> Result<(), Error> {
-        if let Some((path, clip)) = self.clip {
-            writing(path, clip.finish())?.iter().for_each(output::error);
-        }
-        if let Some(path) = self.screenshot {
-            writing(path, render::screenshot(game, path))?.iter().for_each(output::error);
-        }
-        self.trace.map_or(Ok(()), |(path, trace)| writing(path, trace.finish()))
-    }
 }
 
 /// Names the file in an error.

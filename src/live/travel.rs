@@ -198,9 +198,18 @@ impl Live {
     fn head_for(&mut self, step: u64) {
         let step = step.clamp(self.history.start(), self.history.end());
         if step != self.destination() {
+            if self.cues.is_none() {
+                self.warn_of_stateful_scripts();
+            }
             self.target = Some(step);
             self.let_go();
             self.previewer.moved();
+        }
+    }
+
+    fn warn_of_stateful_scripts(&mut self) {
+        for script in self.game.stateful_scripts() {
+            self.complain(replay::stateful_warning(&script));
         }
     }
 

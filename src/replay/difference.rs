@@ -105,9 +105,12 @@ impl fmt::Display for Difference {
             None => {}
         }
         f.write_str(&self.what)?;
-        self.stateful_scripts.iter().try_for_each(|script| {
-            let advice = "keeps changing state in file-level locals, which cannot be rewound";
-            write!(f, "\n{} {advice}; keep it in self", printable(script))
-        })
+        self.stateful_scripts.iter().try_for_each(|path| write!(f, "\n{}", stateful_warning(path)))
     }
+}
+
+/// What to say of a script that [`Game::stateful_scripts`] names.
+pub fn stateful_warning(path: &str) -> String {
+    let path = printable(path);
+    format!("{path} changes file-level locals, which cannot be rewound; keep that state in self")
 }

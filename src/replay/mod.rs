@@ -20,11 +20,11 @@ mod tests;
 mod variant;
 mod writer;
 
-pub use difference::Difference;
+pub use difference::{Difference, stateful_warning};
 pub use history::{History, Mark, MarkKind};
 pub use journal::Cues;
 pub use parts::Ending;
-pub use playback::Playback;
+pub use playback::{Findings, Playback};
 pub use recorder::{Recorder, save};
 pub use recording::Recording;
 pub use variant::Variant;

@@ -8,7 +8,7 @@ use crate::game::Game;
 
 /// How a replay compares with what was recorded.
 #[derive(Debug, Default)]
-pub struct Verdict {
+pub struct Findings {
     /// State hashes compared.
     pub checks: usize,
     /// How many of those differed. Each time, the replay went on from the recorded snapshot.
@@ -21,20 +21,28 @@ pub struct Verdict {
     pub change: Option<Difference>,
 }
 
+impl Findings {
+    /// Whether the recording played as it was recorded.
+    pub fn agree(&self) -> bool {
+        self.mismatches == 0 && self.drifted_at.is_none()
+    }
+}
+
 pub struct Playback {
     recording: Recording,
     game: Game,
     /// Runs beside the game as recorded, step for step.
     variant: Option<(Game, Journal)>,
     step: u64,
-    verdict: Verdict,
+    findings: Findings,
 }
 
 impl Playback {
     pub fn new(recording: Recording, variant: Option<&Variant>) -> Result<Self, Error> {
         let variant = variant.map(|variant| variant.of(&recording)).transpose()?;
         let game = recording.start()?;
-        let mut playback = Self { recording, game, variant, step: 0, verdict: Verdict::default() };
+        let mut playback =
+            Self { recording, game, variant, step: 0, findings: Findings::default() };
         playback.redo_step()?;
         Ok(playback)
     }
@@ -44,8 +52,9 @@ impl Playback {
         self.variant.as_mut().map_or(&mut self.game, |(game, _)| game)
     }
 
-    pub fn verdict(&self) -> &Verdict {
-        &self.verdict
+    /// The game that was shown, as far as it has got, and how it compared.
+    pub fn finish(self) -> (Game, Findings) {
+        (self.variant.map_or(self.game, |(game, _)| game), self.findings)
     }
 
     /// Runs the next tick. False if there was none left.
@@ -57,30 +66,30 @@ impl Playback {
         self.game.tick();
         self.variant.iter_mut().for_each(|(game, _)| game.tick());
         let is_limit = |entry: &Entry| matches!(entry, Entry::State(Reason::Limit, _));
-        if self.verdict.drifted_at.is_none()
+        if self.findings.drifted_at.is_none()
             && motion_digest(&self.game) != digest
             && !self.recording.journal.edits(self.step).any(is_limit)
         {
-            self.verdict.drifted_at = Some(self.game.ticks());
+            self.findings.drifted_at = Some(self.game.ticks());
         }
         self.redo_step().map(|()| true)
     }
 
     /// Does all that was done between this step's tick and the next.
     fn redo_step(&mut self) -> Result<(), Error> {
-        let verdict = &mut self.verdict;
+        let findings = &mut self.findings;
         for entry in whole_step(&self.recording.journal, self.step) {
-            verdict.checks += usize::from(matches!(entry, Entry::State(Reason::Check, _)));
+            findings.checks += usize::from(matches!(entry, Entry::State(Reason::Check, _)));
             if let Some(difference) = entry.redo(&mut self.game)? {
-                verdict.mismatches += 1;
-                verdict.mismatch.get_or_insert(difference);
+                findings.mismatches += 1;
+                findings.mismatch.get_or_insert(difference);
             }
         }
         if let Some((changed, journal)) = &mut self.variant {
             whole_step(journal, self.step).try_for_each(|entry| entry.redo(changed).map(drop))?;
             self.game.take_notes();
-            if verdict.change.is_none() {
-                verdict.change = Difference::between(&Difference::observe(changed), &self.game);
+            if findings.change.is_none() {
+                findings.change = Difference::between(&Difference::observe(changed), &self.game);
             }
         }
         Ok(())

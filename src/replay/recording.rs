@@ -128,7 +128,7 @@ impl Recording {
         Ok(setup.map(|(setup, _)| setup))
     }
 
-    fn snapshot_before(&self, step: u64) -> Result<Arc<Snapshot>, Error> {
+    pub(super) fn snapshot_before(&self, step: u64) -> Result<Arc<Snapshot>, Error> {
         let (_, state) =
             self.journal.state_before(step).ok_or_else(|| self.error("no snapshot"))?;
         state.snapshot()

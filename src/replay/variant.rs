@@ -82,15 +82,29 @@ impl Variant {
         changes.filter(|change| change.source.as_ref() != recorded.get(&change.path)).collect()
     }
 
-    /// The file at `path`, given the `recorded` one. A mod that the recording was made with takes
-    /// the place of its older self, so that a script which wraps another does so once.
-    fn over(&self, path: &str, recorded: Option<&Arc<Source>>) -> Change {
-        let mut layers: Vec<&Source> =
-            self.files.get(path).iter().flat_map(|f| f.layers()).collect();
-        let origins: Vec<&str> = layers.iter().map(|layer| layer.origin.as_str()).collect();
-        let older = recorded.into_iter().flat_map(|file| file.layers());
-        layers.extend(older.filter(|layer| !origins.contains(&layer.origin.as_str())));
-        let stack = |below, layer: &Source| Some(Arc::new(Source { below, ..layer.clone() }));
-        Change { path: path.to_owned(), source: layers.into_iter().rev().fold(None, stack) }
+    /// The recording's first files, as they lie under this variant's.
+    pub fn base(&self, recording: &Recording) -> Result<Sources, Error> {
+        let first = recording.snapshot_before(0)?;
+        Ok(first.sources().iter().filter_map(|file| pile(self.kept_layers(file))).collect())
     }
+
+    /// The file at `path`, given the `recorded` one.
+    fn over(&self, path: &str, recorded: Option<&Arc<Source>>) -> Change {
+        let ours = self.files.get(path).into_iter().flat_map(|file| file.layers());
+        let older = recorded.into_iter().flat_map(|file| self.kept_layers(file));
+        Change { path: path.to_owned(), source: pile(ours.chain(older)) }
+    }
+
+    /// A mod that the recording was made with takes the place of its older self, so that a script
+    /// which wraps another does so once.
+    fn kept_layers<'a>(&'a self, recorded: &'a Source) -> impl Iterator<Item = &'a Source> {
+        let ours = || self.files.get(&recorded.path).into_iter().flat_map(|file| file.layers());
+        recorded.layers().filter(move |layer| ours().all(|our| our.origin != layer.origin))
+    }
+}
+
+/// The first of `layers`, with the others below it.
+fn pile<'a>(layers: impl Iterator<Item = &'a Source>) -> Option<Arc<Source>> {
+    let stack = |below, layer: &Source| Some(Arc::new(Source { below, ..layer.clone() }));
+    layers.collect::<Vec<_>>().into_iter().rev().fold(None, stack)
 }

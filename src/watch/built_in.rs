@@ -5,6 +5,9 @@ use crate::world::{Source, Sources};
 use include_dir::{Dir, include_dir};
 use std::sync::{Arc, LazyLock};
 
+/// Stands for a folder in the origin of these files.
+pub const BUILT_IN: &str = "(built in)";
+
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static TRACKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/tracks");
 
@@ -32,7 +35,7 @@ fn gather(dir: &Dir, folder: &str, format: Format, found: &mut Vec<Arc<Source>>)
         if let Some(inner) = entry.as_dir() {
             gather(inner, &path, format, found);
         } else if let (Some(file), Some(_)) = (entry.as_file(), format.stem(&name)) {
-            let origin = format!("(built in)/{path}");
+            let origin = format!("{BUILT_IN}/{path}");
             let content = format.decode(file.contents());
             found.push(Arc::new(Source { path, origin, content, below: None }));
         }

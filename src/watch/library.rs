@@ -1,9 +1,9 @@
 //! The lookup: which file, of all the folders in use, stands at each path.
 
-use super::file::{Format, is_blank};
+use super::file::{Format, is_blank, is_litter};
 use super::survey::{Reading, Readings, Survey};
 use super::{Error, built_in, kept};
-use crate::world::text::printable;
+use crate::world::text::{nearest, printable};
 use crate::world::{Content, Param, Source, Sources};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -138,7 +138,7 @@ impl Library {
     /// The places that are searched, strongest first.
     pub fn places(&self) -> Vec<String> {
         let folders = self.folders.iter().rev().map(|folder| folder.display().to_string());
-        folders.chain(["(built in)".to_owned()]).collect()
+        folders.chain([built_in::BUILT_IN.to_owned()]).collect()
     }
 
     /// One line that names the folders in use, and any file of kept values.
@@ -162,6 +162,23 @@ impl Library {
         let supplied = self.readings.keys().filter(|(layer, _)| mods.contains(layer));
         let paths: std::collections::BTreeSet<_> = supplied.map(|(_, path)| path).collect();
         paths.into_iter().cloned().collect()
+    }
+
+    /// Scripts at the top of a mod, or in a folder whose name is a slip for one of ours.
+    pub fn strays(&self) -> Vec<PathBuf> {
+        let inside = |folder: &PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let name =
+            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let is_slip = |path: &PathBuf| {
+            let name = name(path);
+            nearest(&name, Format::folders().map(|(folder, _)| folder)).is_some_and(|f| f != name)
+        };
+        let top: Vec<PathBuf> = self.mods().iter().flat_map(inside).map(|e| e.path()).collect();
+        let misfiled = top.iter().filter(|path| is_slip(path)).flat_map(inside).map(|e| e.path());
+        let mut strays: Vec<PathBuf> = top.iter().cloned().chain(misfiled).collect();
+        strays.retain(|path| Format::Script.stem(&name(path)).is_some() && !is_litter(&name(path)));
+        strays.sort();
+        strays
     }
 
     /// The values kept from the tuning panel, weakest first.

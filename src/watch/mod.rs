@@ -10,6 +10,7 @@ mod survey;
 mod tests;
 mod watcher;
 
+pub use built_in::BUILT_IN;
 pub use kept::keep_values;
 pub use library::{Kind, Library};
 pub use watcher::Watcher;

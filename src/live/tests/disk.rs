@@ -26,7 +26,8 @@ fn a_recording_follows_rewinds_and_loads_and_can_be_taken_over() {
 
     let mut playback = Playback::new(Recording::open(&path).unwrap(), None).unwrap();
     while playback.advance().unwrap() {}
-    assert_eq!((playback.game().hash(), playback.verdict().mismatches), (last, 0));
+    let (replayed, findings) = playback.finish();
+    assert_eq!((replayed.hash(), findings.agree()), (last, true));
 
     let mut live = Live::replay(Recording::open(&path).unwrap(), None, Options::default()).unwrap();
     live.send(key("k"));

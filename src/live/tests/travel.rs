@@ -28,7 +28,9 @@ fn holding_rewind_goes_back_at_twice_the_speed_and_then_plays_on() {
     play_to(&mut live, 200);
     live.set_paused(false);
     live.set_rewinding(true);
-    (0..=50).for_each(|_| drop(live.update(Duration::from_millis(20))));
+    for _ in 0..=50 {
+        live.update(Duration::from_millis(20));
+    }
     assert_eq!(live.mode(), Mode::Rewinding);
     assert!(live.timeline().now.abs_diff(200 - 120) <= 1, "{}", live.timeline().now);
     live.set_rewinding(false);

@@ -31,8 +31,7 @@ fn assert_plays_truly(file: &[u8]) {
     if let Ok(recording) = parse(file) {
         assert!(recording.warning().is_some());
         assert!(parse(&FILE).unwrap().digests.starts_with(&recording.digests));
-        let playback = play(file, None).unwrap();
-        assert_eq!((playback.verdict().mismatches, playback.verdict().drifted_at), (0, None));
+        assert!(play(file, None).unwrap().1.agree());
     }
 }
 
@@ -141,8 +140,7 @@ proptest! {
         let (mut snapshot, places) = (SNAPSHOT.0.clone(), &SNAPSHOT.1);
         spoil(&mut snapshot, place.get::<Vec<usize>>(places), choice);
         match play(&forge(&snapshot), None) {
-            Ok(mut playback) => {
-                let game = playback.game();
+            Ok((mut game, _)) => {
                 game.draw(Default::default());
                 game.apply(&Event::Restart { scene: None });
                 game.tick();
@@ -169,7 +167,7 @@ fn a_snapshot_with_fields_from_another_release_opens() {
     let fields = snapshot.as_map_mut().unwrap();
     fields.reverse();
     fields.push(("since_removed".into(), Value::Array(vec![1.5.into()])));
-    let hash = |snapshot| play(&forge(snapshot), None).unwrap().game().hash();
+    let hash = |snapshot| play(&forge(snapshot), None).unwrap().0.hash();
     assert_eq!(hash(&snapshot), hash(&SNAPSHOT.0));
 }
 
@@ -219,7 +217,7 @@ fn recorded_scripts_stay_in_the_sandbox() {
     let file = [FILE.clone(), log(&[Item::Event(line), Item::Event(spin)])].concat();
     let last = parse(&file).unwrap().journal.iter().last().cloned();
     assert!(matches!(last, Some((STEPS, Entry::Event(Event::Console(_))))));
-    let notes = play(&file, None).unwrap().game().take_notes();
+    let notes = play(&file, None).unwrap().0.take_notes();
     let refused = notes.iter().filter(|note| matches!(note, crate::world::Note::Console(Err(_))));
     assert_eq!((refused.count(), loot.exists()), (2, false));
 }

@@ -44,10 +44,10 @@ fn parse(file: &[u8]) -> Result<Recording, Error> {
     Recording::parse(Path::new("game.carom"), file.to_vec())
 }
 
-fn play(file: &[u8], variant: Option<&Variant>) -> Result<Playback, Error> {
+fn play(file: &[u8], variant: Option<&Variant>) -> Result<(Game, Findings), Error> {
     let mut playback = Playback::new(parse(file)?, variant)?;
     while playback.advance()? {}
-    Ok(playback)
+    Ok(playback.finish())
 }
 
 /// `file` with the content of each part put through `change`, and its checksums made good.

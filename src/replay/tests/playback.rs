@@ -20,6 +20,7 @@ fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
             game.hash()
         };
         let mut game = Game::new(shipped(scene)).unwrap();
+        assert!(game.started(), "{scene}: {:?}", game.faults());
         // Long enough for a race's countdown to end, where ticks are cheap.
         let ticks = if game.view().world().bodies().len() > 500 { 20 } else { 240 };
         let before = run(&mut game, ticks);
@@ -40,11 +41,10 @@ fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
 fn every_sort_of_event_is_replayed() {
     let (file, game) = record(&hop(), &eventful(), 400);
     assert_eq!(*game.errors(), []);
-    let mut playback = play(&file, None).unwrap();
-    assert_eq!(playback.game().hash(), game.hash());
-    let verdict = playback.verdict();
+    let (replayed, findings) = play(&file, None).unwrap();
+    assert_eq!(replayed.hash(), game.hash());
     // One at the start, one after 300 steps and one at the end.
-    assert_eq!((verdict.checks, verdict.mismatches, verdict.drifted_at), (3, 0, None));
+    assert_eq!((findings.checks, findings.mismatches, findings.drifted_at), (3, 0, None));
 }
 
 #[test]
@@ -59,11 +59,10 @@ fn what_snapshots_share_is_stored_once() {
 fn a_replay_that_differs_goes_on_from_the_snapshots_and_says_where() {
     let (file, game) = record(&hop(), &[(140, key("k"))], 700);
     let file = rewrite_log(&file, |items| items.retain(|item| !matches!(item, Item::Event(_))));
-    let mut playback = play(&file, None).unwrap();
-    assert_eq!(playback.game().hash(), game.hash());
-    let verdict = playback.verdict();
-    assert_eq!((verdict.mismatches, verdict.drifted_at), (1, Some(141)));
-    let mismatch = verdict.mismatch.as_ref().unwrap();
+    let (replayed, findings) = play(&file, None).unwrap();
+    assert_eq!(replayed.hash(), game.hash());
+    assert_eq!((findings.mismatches, findings.drifted_at), (1, Some(141)));
+    let mismatch = findings.mismatch.as_ref().unwrap();
     assert_eq!((mismatch.tick, &mismatch.body), (300, &Some((2, Some("ball".into())))));
 }
 
@@ -76,7 +75,7 @@ fn a_new_way_of_hashing_is_not_a_difference() {
             }
         }
     });
-    assert_eq!(play(&file, None).unwrap().verdict().mismatches, 0);
+    assert_eq!(play(&file, None).unwrap().1.mismatches, 0);
 }
 
 #[test]
@@ -88,20 +87,21 @@ fn a_script_that_ran_out_of_steps_is_replayed_as_recorded() {
         recording.journal.iter().filter(|(_, entry)| is_limit(entry)).count()
     };
     assert_eq!(limits(parse(&file).unwrap()), 1);
-    let mut playback = play(&file, None).unwrap();
-    assert_eq!((playback.game().hash(), playback.verdict().mismatches), (game.hash(), 0));
+    let (replayed, findings) = play(&file, None).unwrap();
+    assert_eq!((replayed.hash(), findings.mismatches), (game.hash(), 0));
 }
 
 #[test]
 fn a_changed_value_holds_over_recorded_ones_and_its_first_effect_is_named() {
     let (file, _) = record(&hop(), &[(50, gravity(20.0))], 300);
     let values = vec![("gravity.strength".into(), Param::Number(4.0))];
-    let mut playback = play(&file, Some(&Variant { values, ..Variant::default() })).unwrap();
-    let change = playback.verdict().change.clone().unwrap();
+    let (replayed, findings) =
+        play(&file, Some(&Variant { values, ..Variant::default() })).unwrap();
+    let change = findings.change.clone().unwrap();
     // The pad is reached after 0.75 s, at the end of tick 45: rounding may put it on either side.
     assert!((45..=46).contains(&change.tick), "{change}");
     assert_eq!(change.body, Some((2, Some("ball".into()))));
-    assert_eq!(playback.game().live_values()["fields/gravity.strength"], Param::Number(4.0));
+    assert_eq!(replayed.live_values()["fields/gravity.strength"], Param::Number(4.0));
 }
 
 #[test]
@@ -112,8 +112,8 @@ fn a_changed_script_holds_over_recorded_reloads() {
         files.stack(Source::new(BREEZE, "mod/fields/breeze.lua", &breeze(acceleration)));
         play(&file, Some(&Variant { files, values: Vec::new() })).unwrap()
     };
-    let mut stronger = variant(2.0);
-    assert_near(ball(stronger.game()).1.x, 4.0 + 2.0 * 0.5);
-    assert_eq!(stronger.verdict().change.as_ref().unwrap().tick, 1);
-    assert_eq!(variant(0.0).verdict().change.as_ref().unwrap().tick, 11);
+    let (stronger, findings) = variant(2.0);
+    assert_near(ball(&stronger).1.x, 4.0 + 2.0 * 0.5);
+    assert_eq!(findings.change.as_ref().unwrap().tick, 1);
+    assert_eq!(variant(0.0).1.change.as_ref().unwrap().tick, 11);
 }

@@ -1,0 +1,65 @@
+//! The traces and pictures that `run` and `replay` write.
+
+use super::run::writing;
+use super::trace::Trace;
+use super::{Error, output};
+use crate::game::Game;
+use crate::render::{self, Clip};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// Write every body's state at every tick
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
+    /// Write a picture of the last tick
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Write the whole run as an animation
+    #[arg(long, value_name = "FILE.gif")]
+    gif: Option<PathBuf>,
+}
+
+impl ExportArgs {
+    pub fn any(&self) -> bool {
+        self.trace.is_some() || self.screenshot.is_some() || self.gif.is_some()
+    }
+}
+
+pub struct Exports<'a> {
+    trace: Option<(&'a Path, Trace)>,
+    clip: Option<(&'a Path, Clip)>,
+    screenshot: Option<&'a Path>,
+}
+
+impl<'a> Exports<'a> {
+    pub fn create(args: &'a ExportArgs) -> Result<Self, Error> {
+        let trace =
+            args.trace.as_deref().map(|path| writing(path, Trace::create(path)).map(|t| (path, t)));
+        let clip =
+            args.gif.as_deref().map(|path| writing(path, Clip::create(path)).map(|c| (path, c)));
+        let screenshot = args.screenshot.as_deref();
+        Ok(Self { trace: trace.transpose()?, clip: clip.transpose()?, screenshot })
+    }
+
+    /// To be called before the first tick, and after each.
+    pub fn add(&mut self, game: &mut Game) -> Result<(), Error> {
+        if let Some((path, trace)) = &mut self.trace {
+            writing(path, trace.add(game))?;
+        }
+        if let Some((path, clip)) = &mut self.clip {
+            writing(path, clip.capture(game))?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, game: &mut Game) -> Result<(), Error> {
+        if let Some((path, clip)) = self.clip {
+            writing(path, clip.finish())?.iter().for_each(output::error);
+        }
+        if let Some(path) = self.screenshot {
+            writing(path, render::screenshot(game, path))?.iter().for_each(output::error);
+        }
+        self.trace.map_or(Ok(()), |(path, trace)| writing(path, trace.finish()))
+    }
+}
