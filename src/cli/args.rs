@@ -1,9 +1,9 @@
 //! The commands, and the flags that several of them share.
 
-use super::{Error, output, run};
+use super::{Error, new, output, run, test};
 use crate::game::Setup;
 use crate::watch::{self, Library};
-use crate::world::Param;
+use crate::world::{Param, Source};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -25,6 +25,12 @@ pub enum Command {
     Replay(super::replay::ReplayArgs),
     /// List the scripts, tracks and sprites, and which file wins
     List(super::list::ListArgs),
+    /// Make a mod, or copy a built-in script into one
+    New(new::NewArgs),
+    /// Load every file of a mod, and try each script briefly
+    Check(SubjectArgs),
+    /// Run a mod's Lua tests
+    Test(test::TestArgs),
 }
 
 /// Where scripts come from.
@@ -41,6 +47,30 @@ impl ModArgs {
         let library = Library::open(&self.mods)?;
         output::note(&library.describe());
         Ok(library)
+    }
+}
+
+/// A mod to be examined.
+#[derive(Args)]
+pub struct SubjectArgs {
+    /// The mod's folder
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub folder: PathBuf,
+    /// Another mod that it is laid over
+    #[arg(long = "mod", value_name = "DIR")]
+    mods: Vec<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl SubjectArgs {
+    /// All the files of a game with this mod on top, and those that are the mod's own.
+    pub fn open(&self) -> Result<(Library, Vec<Source>), Error> {
+        let mods = self.mods.iter().chain([&self.folder]).cloned().collect();
+        let library = ModArgs { mods }.open()?;
+        let own = library.top_mod_files();
+        Ok((library, own))
     }
 }
 

@@ -1,13 +1,16 @@
 //! Arguments in, reports out.
 
 mod args;
+mod check;
 mod exports;
 mod inputs;
 mod list;
+mod new;
 mod output;
 mod play;
 mod replay;
 mod run;
+mod test;
 mod trace;
 
 use args::{Cli, Command};
@@ -49,6 +52,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Replay(args)) => replay::replay(&args),
         Some(Command::List(args)) => list::list(&args),
+        Some(Command::New(args)) => new::run(&args),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Test(args)) => test::run(&args),
         None => play::play(&cli.play),
     };
     ExitCode::from(outcome.map_or_else(

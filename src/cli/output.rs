@@ -1,7 +1,7 @@
 //! Writing to the terminal. Users' text stays text, and a closed pipe is no cause for a panic.
 
-use crate::world::Note;
 use crate::world::text::printable;
+use crate::world::{Fault, Note};
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
@@ -24,6 +24,12 @@ pub fn json(value: &serde_json::Value) {
     let mut out = BufWriter::new(io::stdout().lock());
     let _ = serde_json::to_writer(&mut out, value);
     let _ = writeln!(out).and_then(|()| out.flush());
+}
+
+/// A fault's place and cause. `file` is its path inside the script folders, and `origin` on disk.
+pub fn fault_json(fault: &Fault) -> serde_json::Value {
+    let Fault { file, origin, line, message, .. } = fault;
+    serde_json::json!({ "file": file, "origin": origin, "line": line, "message": message })
 }
 
 /// Passes on what a game has said. Under `--json`, `print` goes to stderr with the rest.

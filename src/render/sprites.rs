@@ -105,6 +105,11 @@ impl Sprites {
     }
 }
 
+/// Says why `source` cannot be drawn, if it cannot.
+pub fn check_sprite(source: &Source) -> Result<(), String> {
+    decode(source).map(drop)
+}
+
 fn decode(source: &Source) -> Result<Picture, String> {
     let Content::Bytes(bytes) = &source.content else {
         return Err(source.text().err().unwrap_or("this is text, not a PNG").to_owned());

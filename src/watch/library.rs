@@ -156,12 +156,10 @@ impl Library {
         printable(&line).into_owned()
     }
 
-    /// The paths that the mods supply, in order.
-    pub fn mod_files(&self) -> Vec<String> {
-        let mods = self.first_mod..self.folders.len();
-        let supplied = self.readings.keys().filter(|(layer, _)| mods.contains(layer));
-        let paths: std::collections::BTreeSet<_> = supplied.map(|(_, path)| path).collect();
-        paths.into_iter().cloned().collect()
+    /// The files of the strongest folder, in order, even those that are empty and so replace nothing.
+    pub fn top_mod_files(&self) -> Vec<Source> {
+        let top = self.readings.iter().filter(|((layer, _), _)| layer + 1 == self.folders.len());
+        top.map(|((_, path), reading)| source_of(path, reading)).collect()
     }
 
     /// Scripts at the top of a mod, or in a folder whose name is a slip for one of ours.

@@ -11,6 +11,7 @@ mod tests;
 mod watcher;
 
 pub use built_in::BUILT_IN;
+pub use file::{Format, is_litter};
 pub use kept::keep_values;
 pub use library::{Kind, Library};
 pub use watcher::Watcher;

@@ -281,7 +281,8 @@ fn the_last_mod_wins_and_the_others_lie_below_it() {
     assert_eq!(layers.collect::<Vec<_>>(), [2, 1, 0].map(script));
     let bird = &sources.get("sprites/bird.png").unwrap().content;
     assert_eq!(*bird, Content::Bytes(b"\x89PNG\r\n".to_vec()));
-    assert_eq!(library.mod_files(), [WIND, "sprites/bird.png"]);
+    let own: Vec<_> = library.top_mod_files().into_iter().map(|file| file.path).collect();
+    assert_eq!(own, [WIND]);
     assert!(Library::over(base(), &[scratch.path().join("c")]).is_err());
 }
 

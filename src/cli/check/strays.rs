@@ -1,0 +1,86 @@
+//! Files that look as if they were meant for the game, where the game will not find them.
+
+use super::finding::Finding;
+use crate::watch::{Format, is_litter};
+use crate::world::Source;
+use crate::world::text::nearest;
+use std::fs;
+use std::path::Path;
+
+/// A stray lies near the top, and the folder given may be a vast one, or hold a link to itself.
+const DEEPEST: usize = 3;
+
+pub fn find(folder: &Path) -> Vec<Finding> {
+    let mut paths = Vec::new();
+    list(folder, "", &mut paths);
+    let warn = |path: &String| {
+        let file = Source::new(path, &folder.join(path).display().to_string(), "");
+        Some(Finding::warning(&file, 0, advice(path)?))
+    };
+    paths.iter().filter_map(warn).collect()
+}
+
+fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if is_litter(&name) {
+            continue;
+        } else if !entry.path().is_dir() {
+            paths.push(format!("{prefix}{name}"));
+        } else if prefix.matches('/').count() < DEEPEST {
+            list(&entry.path(), &format!("{prefix}{name}/"), paths);
+        }
+    }
+}
+
+fn advice(path: &str) -> Option<String> {
+    let top = path.split_once('/').map_or("", |(top, _)| top);
+    let lower = path.to_lowercase();
+    let format = Format::folders().map(|(_, format)| format).find(|f| f.stem(path).is_some());
+    let home = Format::folders().find(|&(name, _)| name == top).map(|(_, format)| format);
+    let homes = || Format::folders().filter(|&(_, f)| Some(f) == format).map(|(name, _)| name);
+    let list = || homes().map(|name| format!("{name}/")).collect::<Vec<_>>().join(", ");
+    let advice = match (home, format) {
+        (Some(home), Some(format)) if home == format => return None,
+        (Some(Format::Script), None) if lower.ends_with(".luau") || lower.ends_with(".lua.txt") => {
+            "a script's name must end in .lua".to_owned()
+        }
+        (Some(Format::Sprite), None) if is_a_picture(&lower) => "a sprite must be a PNG".to_owned(),
+        (_, None) => return None,
+        (None, Some(_)) if let Some(meant) = nearest(top, homes()) => {
+            format!("rename the folder '{top}' to '{meant}'")
+        }
+        // Screenshots and traces often lie about.
+        (None, Some(Format::Sprite | Format::Track)) => return None,
+        (_, Some(Format::Script)) => format!("move it to the folder of its kind: {}", list()),
+        (_, Some(_)) => format!("move it to {}", list()),
+    };
+    Some(format!("the game will not load this file; {advice}"))
+}
+
+fn is_a_picture(path: &str) -> bool {
+    [".jpg", ".jpeg", ".gif", ".bmp", ".webp"].iter().any(|ending| path.ends_with(ending))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stray_gets_its_own_advice() {
+        for (path, words) in [
+            ("gravity.lua", "the folder of its kind"),
+            ("scripts/fields/gravity.lua", "the folder of its kind"),
+            ("field/gravity.lua", "'field' to 'fields'"),
+            ("Sprites/bird.png", "'Sprites' to 'sprites'"),
+            ("fields/gravity.lua.txt", "end in .lua"),
+            ("scenes/oval.csv", "move it to tracks/"),
+            ("sprites/bird.JPG", "must be a PNG"),
+        ] {
+            assert!(advice(path).is_some_and(|advice| advice.contains(words)), "{path}");
+        }
+        for path in ["lib/a/b.LUA", "README.md", "shot.png", "out/trace.csv", "fields/notes.txt"] {
+            assert_eq!(advice(path), None, "{path}");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Trying a script briefly, so that each of its hooks is called.
+
+use super::finding::Finding;
+use super::locals;
+use super::tokens::{self, Token};
+use crate::game::{Game, Setup, StartError};
+use crate::world::draw::{DrawContext, Layer, Shape};
+use crate::world::text::did_you_mean;
+use crate::world::{Change, Content, Event, Kind, Source, Sources};
+use serde_json::json;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+const RIG: &str = include_str!("../../../assets/trial.lua");
+/// The name of the rule that builds the rig, and of an empty scene for it to join.
+const RIG_NAME: &str = "(trial)";
+/// Where a script that needs a track and laps can be expected to work.
+const RACE: &str = "race";
+
+const TICKS: usize = 120;
+const DRAW_EVERY: usize = 10;
+/// Keys are pressed after the rig has done its work, two ticks to a key.
+const FIRST_KEY_TICK: usize = 40;
+const USUAL_KEYS: [&str; 2] = ["mouse1", "x"];
+const LONGEST_KEY: usize = 16;
+
+pub struct Trial<'a> {
+    sources: Sources,
+    kind: Kind,
+    name: &'a str,
+    /// The strings in the script, among which are the keys and the scenes that it knows.
+    strings: BTreeSet<&'a str>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(mut sources: Sources, kind: Kind, name: &'a str, tokens: &[Token<'a>]) -> Self {
+        if kind != Kind::Scene {
+            sources.stack(Source::new(&Kind::Rule.path(RIG_NAME), RIG_NAME, RIG));
+            sources.stack(Source::new(&Kind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
+        }
+        Self { sources, kind, name, strings: tokens.iter().filter_map(Token::string).collect() }
+    }
+
+    /// A script may count on what its own scene provides. So it is at fault only if it fails in an
+    /// empty world and also in every scene that it might be meant for.
+    pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
+        if self.kind == Kind::Scene {
+            return self.run_in(self.name);
+        }
+        let mut findings = self.run_in(RIG_NAME)?;
+        for scene in self.likely_scenes(mod_files) {
+            if findings.is_empty() {
+                break;
+            }
+            // Faults of the scene's own are reported when its turn comes.
+            let there = self.run_in(scene)?;
+            let ours = |finding: &Finding| finding.fault.file == self.kind.path(self.name);
+            if there.is_empty() || (there.iter().any(ours) && self.belongs_in(scene)) {
+                findings = there;
+            }
+        }
+        Ok(findings)
+    }
+
+    fn likely_scenes(&self, mod_files: &[Source]) -> impl Iterator<Item = &str> {
+        self.sources.names(Kind::Scene.folder()).filter(move |&scene| {
+            let in_mod = mod_files.iter().any(|file| file.path == Kind::Scene.path(scene));
+            in_mod || scene == RACE || self.belongs_in(scene)
+        })
+    }
+
+    /// Whether the scene or the script names the other.
+    fn belongs_in(&self, scene: &str) -> bool {
+        let file = self.sources.get(&Kind::Scene.path(scene));
+        let tokens = tokens::split(file.and_then(|file| file.text().ok()).unwrap_or_default());
+        self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
+    }
+
+    fn run_in(&self, scene: &str) -> Result<Vec<Finding>, StartError> {
+        let mut setup = Setup::new(self.sources.clone(), scene);
+        if self.kind != Kind::Scene {
+            setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
+        }
+        let mut game = Game::new(setup)?;
+        let mut sprites = BTreeSet::new();
+        let mut keys = self.key_events();
+        for tick in 0..TICKS {
+            if tick >= FIRST_KEY_TICK {
+                keys.next().iter().flatten().for_each(|event| game.apply(event));
+            }
+            game.tick();
+            if tick % DRAW_EVERY == 0 {
+                sprites.extend(draw(&mut game));
+            }
+        }
+        let stateful = game.stateful_scripts();
+        game.apply(&self.saving());
+        game.tick();
+        // Whatever cannot be stored comes to light here.
+        game.snapshot();
+
+        let mut findings: Vec<Finding> = game.errors().iter().cloned().map(Finding::from).collect();
+        findings.extend(
+            stateful.iter().filter_map(|path| Some(locals::blame(self.sources.get(path)?))),
+        );
+        findings.extend(sprites.iter().filter_map(|name| self.missing_sprite(name)));
+        Ok(findings)
+    }
+
+    /// A press in one tick and a release in the next, of anything that might be a key of the script's.
+    fn key_events(&self) -> impl Iterator<Item = Vec<Event>> {
+        let named = self.strings.iter().copied();
+        let mut keys: Vec<&str> =
+            named.filter(|key| (1..=LONGEST_KEY).contains(&key.len())).collect();
+        keys.sort_by_key(|key| key.len());
+        USUAL_KEYS.into_iter().chain(keys).flat_map(|key| {
+            let mouse = Event::Mouse { x: 0.2, y: 0.1, world: Some([2.0, 1.0]) };
+            [
+                vec![mouse, Event::Down(key.into()), Event::Key(key.into())],
+                vec![Event::Up(key.into())],
+            ]
+        })
+    }
+
+    /// The script saved again, with a blank line more.
+    fn saving(&self) -> Event {
+        let path = self.kind.path(self.name);
+        let source = self.sources.get(&path).map(|source| {
+            let content = Content::Text(format!("{}\n", source.text().unwrap_or_default()));
+            Arc::new(Source { content, ..Source::clone(source) })
+        });
+        Event::Reload(vec![Change { path, source }])
+    }
+
+    fn missing_sprite(&self, name: &str) -> Option<Finding> {
+        if self.sources.get(&format!("sprites/{name}.png")).is_some() {
+            return None;
+        }
+        let file = self.sources.get(&self.kind.path(self.name))?;
+        let tokens = tokens::split(file.text().ok()?);
+        let line = tokens.iter().find(|token| token.string() == Some(name)).map_or(0, |at| at.line);
+        let hint = did_you_mean(name, self.sources.names("sprites"));
+        Some(Finding::error(file, line, format!("there is no sprites/{name}.png{hint}")))
+    }
+}
+
+/// Runs the `draw` hooks, and gives the names of the sprites that the frame would need.
+fn draw(game: &mut Game) -> BTreeSet<Arc<str>> {
+    let list = game.draw(DrawContext::default());
+    let commands = [Layer::Ground, Layer::World, Layer::Screen].map(|layer| list.layer(layer));
+    let drawn = commands.into_iter().flatten().filter_map(|command| match &command.shape {
+        Shape::Sprite { name, .. } => Some(name.clone()),
+        _ => None,
+    });
+    let view = game.view();
+    let worn = (0..view.world().bodies().len()).filter_map(|i| view.body_look(i).sprite.clone());
+    drawn.chain(worn).collect()
+}

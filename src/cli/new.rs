@@ -1,0 +1,144 @@
+//! `carom new`: a mod to start from. It only ever adds files.
+
+use super::{Error, Outcome, Verdict, output};
+use crate::watch::Library;
+use crate::world::text::did_you_mean;
+use crate::world::{Source, Sources};
+use include_dir::{Dir, include_dir};
+use serde_json::json;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
+static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
+
+const EDITOR_SETTINGS: &str = ".luarc.json";
+/// Where the editor settings look for what the game provides. The game itself never reads it.
+const EDITOR_LIBRARY: &str = ".carom";
+/// The template's test that holds for any mod.
+const GENERAL_TEST: &str = "tests/sandbox_runs.lua";
+const TEMPLATE_SCENE: &str = "playground";
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The mod's folder, which may exist already
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Start from a copy of a built-in script or track, such as fields/gravity
+    #[arg(long, value_name = "SCRIPT")]
+    from: Vec<String>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+/// A path inside the mod, and what goes there.
+type File = (String, Vec<u8>);
+
+pub fn run(args: &NewArgs) -> Outcome {
+    let built_in = Library::built_in().sources();
+    let exists = |path: &str| args.folder.join(path).symlink_metadata().is_ok();
+    let (mut extras, mut wanted): (Vec<File>, Vec<File>) =
+        files_of(&TEMPLATE).into_iter().partition(|(path, _)| path == EDITOR_SETTINGS);
+    if args.from.is_empty() {
+        wanted.retain(|(path, _)| path != GENERAL_TEST);
+    } else {
+        extras
+            .extend(wanted.drain(..).filter(|(path, _)| path == GENERAL_TEST && !exists("tests")));
+        for name in &args.from {
+            wanted.push(copy_of(find(&built_in, name)?, ""));
+        }
+    }
+    if let Some((path, _)) = wanted.iter().find(|(path, _)| exists(path)) {
+        let path = args.folder.join(path);
+        return Err(format!("{} exists already, so nothing was written", path.display()).into());
+    }
+
+    let mut written = Vec::new();
+    for (path, contents) in wanted.into_iter().chain(extras).chain(editor_library(&built_in)) {
+        if !exists(&path) {
+            let place = args.folder.join(&path);
+            super::run::writing(&place, create(&place, &contents))?;
+            written.push(path);
+        }
+    }
+    report(args, &written);
+    Ok(Verdict::Good)
+}
+
+fn files_of(dir: &Dir) -> Vec<File> {
+    let own =
+        dir.files().map(|file| (file.path().to_string_lossy().into(), file.contents().into()));
+    own.chain(dir.dirs().flat_map(files_of)).collect()
+}
+
+fn copy_of(source: &Source, prefix: &str) -> File {
+    (format!("{prefix}{}", source.path), source.text().unwrap_or_default().into())
+}
+
+/// The API's definitions and the built-in libs, so that an editor can complete both.
+fn editor_library(built_in: &Sources) -> Vec<File> {
+    let definitions = files_of(&DEFINITIONS).into_iter();
+    let libs = built_in.iter().filter(|source| source.path.starts_with("lib/"));
+    (definitions.map(|(path, text)| (format!("{EDITOR_LIBRARY}/api/{path}"), text)))
+        .chain(libs.map(|source| copy_of(source, &format!("{EDITOR_LIBRARY}/"))))
+        .collect()
+}
+
+/// The built-in file that `name` means: `fields/gravity`, with or without its folder or ending.
+fn find<'a>(built_in: &'a Sources, name: &str) -> Result<&'a Source, Error> {
+    fn stem(path: &str) -> &str {
+        path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+    }
+    let name = name.replace('\\', "/");
+    let name = stem(name.trim_start_matches("./").trim_start_matches("scripts/"));
+    let is_meant = |path: &str| match path.split_once('/') {
+        Some((folder, rest)) => path == name || (rest == name && folder != "tests"),
+        None => false,
+    };
+    let found: Vec<_> = built_in.iter().filter(|source| is_meant(stem(&source.path))).collect();
+    let paths: Vec<&str> = found.iter().map(|source| stem(&source.path)).collect();
+    match found[..] {
+        [only] => Ok(only),
+        [] => {
+            let all = built_in.iter().map(|source| stem(&source.path));
+            let hint = did_you_mean(
+                name,
+                all.flat_map(|path| [path, path.rsplit('/').next().unwrap_or(path)]),
+            );
+            let hint = if hint.is_empty() { "; `carom list` names them all" } else { &hint };
+            Err(format!("there is no built-in script '{name}'{hint}").into())
+        }
+        _ => Err(format!("'{name}' could be {}", paths.join(" or ")).into()),
+    }
+}
+
+/// Makes a file appear whole, unless one has appeared there meanwhile.
+fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let open = |draft: &Path| fs::File::create_new(draft);
+    let mut draft = tempfile::Builder::new().prefix(".draft").make_in(folder, open)?;
+    draft.write_all(contents)?;
+    draft.persist_noclobber(path)?;
+    Ok(())
+}
+
+fn report(args: &NewArgs, written: &[String]) {
+    let folder = args.folder.display().to_string();
+    if args.json {
+        return output::json(&json!({ "folder": folder, "files": written }));
+    }
+    for path in written.iter().filter(|path| !path.starts_with(&format!("{EDITOR_LIBRARY}/"))) {
+        output::line(&format_args!("wrote {}", args.folder.join(path).display()));
+    }
+    let plain = folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    let folder = if plain { folder } else { format!("\"{folder}\"") };
+    let scenes =
+        written.iter().filter_map(|path| path.strip_prefix("scenes/")?.strip_suffix(".lua"));
+    let has_template = args.folder.join(format!("scenes/{TEMPLATE_SCENE}.lua")).exists();
+    let scene = scenes.chain(has_template.then_some(TEMPLATE_SCENE)).next().unwrap_or("sandbox");
+    output::line(&format_args!("\nPlay it, and edit it as it runs:  carom {scene} --mod {folder}"));
+    output::line(&format_args!("Run its tests:                    carom test {folder}"));
+}
