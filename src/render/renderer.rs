@@ -120,9 +120,10 @@ impl Renderer {
         view: &Projection,
         fraction: f64,
     ) {
+        self.paint_layer(canvas, Layer::Ground, Some(view));
         canvas
             .rationed(COATS, |canvas| fixtures::paint_pads(canvas, game, view, &mut self.sprites));
-        self.paint_layer(canvas, Layer::Ground, Some(view));
+        self.paint_layer(canvas, Layer::OnPads, Some(view));
         canvas.rationed(COATS, |canvas| fixtures::paint_walls(canvas, game, view));
         canvas.rationed(COATS, |canvas| {
             self.bodies.paint(canvas, game, view, fraction, &mut self.sprites)

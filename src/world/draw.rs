@@ -76,8 +76,10 @@ impl Bounds {
 /// Where a command is drawn, which also decides the unit of its coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layer {
-    /// Metres, beneath the bodies.
+    /// Metres, beneath the pads and the bodies.
     Ground,
+    /// What a pad's script paints on the ground, which lies over the pads.
+    OnPads,
     /// Metres, above the bodies.
     #[default]
     World,
@@ -188,7 +190,7 @@ pub enum CameraRequest {
 /// Everything that the `draw` hooks of one frame asked for, in the order they asked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawList {
-    layers: [Vec<Command>; 3],
+    layers: [Vec<Command>; 4],
     /// The last request wins. With none, the camera fits the walls.
     pub camera: Option<CameraRequest>,
     pub background: Option<Color>,

@@ -3,7 +3,7 @@
 use super::values::{self, Range, mismatch, number};
 use super::{Spec, body, define, refuse};
 use crate::script::Host;
-use crate::script::vm::meter;
+use crate::script::vm::{Handle, meter};
 use crate::world::Color;
 use crate::world::draw::{
     Align, Bounds, CameraRequest, Command, DrawContext, DrawList, Layer, Shape, TextStyle,
@@ -104,8 +104,9 @@ pub fn table(host: &Host) -> mlua::Result<Table> {
     for (name, layer) in
         [("ground", Layer::Ground), ("world", Layer::World), ("screen", Layer::Screen)]
     {
-        offer(host, &table, name, move |_, sketch, _| {
-            sketch.layer = layer;
+        offer(host, &table, name, move |host, sketch, _| {
+            let on_a_pad = matches!(host.caller.owner.get(), Some(Handle::Pad(_)));
+            sketch.layer = if on_a_pad && layer == Layer::Ground { Layer::OnPads } else { layer };
             Ok(())
         })?;
     }
