@@ -34,7 +34,6 @@ pub use capture::{Clip, VIEW_SIZE, screenshot};
 pub use export::GifWriter;
 pub use renderer::Renderer;
 pub use sprites::check_sprite;
-pub use text::LINE_HEIGHT;
 
 /// The direction of the sun on the screen: up and to the left.
 const SUNWARD: DVec2 = DVec2::new(-0.6, -0.8);
