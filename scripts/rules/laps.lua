@@ -10,6 +10,8 @@
 ---@field name string
 ---@field color Color
 ---@field entry integer Its place in the list of entries.
+---@field controller string
+---@field grid integer Where it started.
 ---@field distance number Along the lap.
 ---@field progress number Past the start line, over all laps; negative on the grid.
 ---@field laps number[] The time of each whole lap.

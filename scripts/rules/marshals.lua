@@ -14,7 +14,7 @@ local marshals = {
   params = {
     patience = { default = 20, min = 1, max = 600, unit = "s", about = "Before a car is stuck" },
     tow_after = { default = 15, min = 0, max = 600, unit = "s", about = "How long a wreck stays" },
-    forgiving = { default = false, about = "A failed controller rejoins when it is mended" },
+    forgiving = { default = false, about = "Wait for the player, and for mended scripts" },
   },
 }
 
@@ -60,7 +60,7 @@ local function watch(self, racer, body)
   elseif (racer.damage or 0) >= 1 then
     effects.blast(body.x, body.y, 2 * body.length)
     retire(self, racer, "wrecked")
-  elseif body.fault or body.name == "player" then
+  elseif self.forgiving and (body.fault or body.name == "player") then
     self.marks[racer.entry] = nil
   elseif is_stuck(self, racer, body) then
     retire(self, racer, string.format("stuck: it got nowhere for %g s", self.patience))

@@ -61,9 +61,10 @@ local function line_up(self, entries)
     spec.color = entry.color or grid.color(entry.entry or place)
     local body = world.spawn(spec)
     local racer = body.data
-    racer.body, racer.name, racer.entry, racer.position =
-      body, entry.name, entry.entry or place, place
-    racer.laps, racer.lap_start, racer.held, racer.color = {}, world.data.start, true, spec.color
+    racer.body, racer.name, racer.color = body, entry.name, spec.color
+    racer.controller, racer.entry = body.controller, entry.entry or place
+    racer.grid, racer.position = place, place
+    racer.laps, racer.lap_start, racer.held = {}, world.data.start, true
     world.data.cars[place] = racer
     self.places[body] = { x = spec.x, y = spec.y, angle = spec.angle, vx = 0, vy = 0, spin = 0 }
   end

@@ -1,5 +1,7 @@
 //! Where a point is on the lap.
 
+use std::cell::Cell;
+
 use glam::DVec2;
 
 use super::divide::DETOUR;
@@ -14,15 +16,23 @@ pub struct Location {
     /// The widths of the road here.
     pub left: f64,
     pub right: f64,
+    /// How many segments were examined, for a script's budget.
+    pub work: usize,
 }
 
 impl Track {
     /// Finds a finite point on the lap. `near` is the distance at which it was last seen: with it
     /// the answer stays on that stretch, however close another one passes.
     pub fn locate(&self, point: DVec2, near: Option<f64>) -> Location {
+        let work = Cell::new(0);
+        let measure = |segment| {
+            work.set(work.get() + 1);
+            let [a, b] = ends(&self.stations, segment).map(|end| end.centre);
+            point.distance_squared(a.lerp(b, foot(a, b, point)))
+        };
         let segment = match near {
-            Some(near) => self.follow(point, self.segment_at(self.wrap(near))),
-            None => self.tree.nearest(point, |segment| self.distance_squared(segment, point)),
+            Some(near) => self.follow(self.segment_at(self.wrap(near)), measure),
+            None => self.tree.nearest(point, measure),
         };
         let (segment, t) = self.cross_section_through(point, segment);
         let road = self.sample_segment(segment, t);
@@ -32,16 +42,17 @@ impl Track {
             offset: from_centre.length().copysign(from_centre.dot(road.normal)),
             left: road.left,
             right: road.right,
+            work: work.get(),
         }
     }
 
     /// The nearest segment that can be reached from `start` without leaving its stretch.
-    fn follow(&self, point: DVec2, start: usize) -> usize {
+    fn follow(&self, start: usize, measure: impl Fn(usize) -> f64) -> usize {
         let count = self.stations.len();
         let here = &self.stations[start];
         // Far enough to see round a hairpin whose two sides have no wall between them.
         let window = (DETOUR * (here.left + here.right)).min(self.length / 8.0);
-        let mut best = (self.distance_squared(start, point), start);
+        let mut best = (measure(start), start);
         for step in [1, count - 1] {
             let (mut segment, mut travelled, mut improving) = (start, 0.0, true);
             while improving || travelled < window {
@@ -50,7 +61,7 @@ impl Track {
                     segment -= count;
                 }
                 travelled += self.span(segment);
-                let distance = self.distance_squared(segment, point);
+                let distance = measure(segment);
                 improving = distance < best.0;
                 if improving {
                     best = (distance, segment);
@@ -58,11 +69,6 @@ impl Track {
             }
         }
         best.1
-    }
-
-    fn distance_squared(&self, segment: usize, point: DVec2) -> f64 {
-        let [a, b] = ends(&self.stations, segment).map(|end| end.centre);
-        point.distance_squared(a.lerp(b, foot(a, b, point)))
     }
 
     /// The place near a segment whose normal passes through `point`. Unlike the nearest point of

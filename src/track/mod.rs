@@ -17,7 +17,6 @@ mod tests;
 use glam::DVec2;
 
 use bounds::{Bounds, BoundsTree};
-pub use locate::Location;
 pub use stations::Station;
 
 /// The most points a circuit file may hold.
@@ -75,6 +74,7 @@ impl Sample {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Track {
     name: String,
+    id: u64,
     stations: Vec<Station>,
     length: f64,
     width: f64,
@@ -88,6 +88,7 @@ impl Track {
     /// Reads a circuit from the decoded text of a CSV file.
     pub fn parse(name: &str, text: &str) -> Result<Self, TrackError> {
         let points = file::read(text)?;
+        let id = hash(&points);
         let width = stations::typical_width(&points);
         let (mut stations, length) = stations::lay_out(&points, width)?;
         let tree = BoundsTree::new(
@@ -96,11 +97,16 @@ impl Track {
         divide::share_overlaps(&mut stations, length, &tree)?;
         let walls = outline::walls(&stations, width)?;
         let wall_tree = BoundsTree::new(walls.iter().copied().map(Bounds::around));
-        Ok(Self { name: name.to_owned(), stations, length, width, walls, tree, wall_tree })
+        Ok(Self { name: name.to_owned(), id, stations, length, width, walls, tree, wall_tree })
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// A hash of the file's points.
+    pub fn id(&self) -> u64 {
+        self.id
     }
 
     /// The length of a lap along the centre line.
@@ -175,6 +181,14 @@ impl Track {
             right: reach(a.right, b.right),
         }
     }
+}
+
+fn hash(points: &[file::Point]) -> u64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    for number in points.iter().flat_map(|p| [p.centre.x, p.centre.y, p.right, p.left]) {
+        hasher.update(&number.to_le_bytes());
+    }
+    hasher.digest()
 }
 
 /// The stations at the two ends of a segment.

@@ -17,7 +17,7 @@ local BARRIER, BARRIER_FALL, BARRIER_LEAST = 1e-2, 0.75, 3e-4
 -- would swing from round to round and never settle.
 local TRUST, TRUST_FALL = 0.3, 0.9
 -- Bounds on the nodes. The most keeps a round within one tick's budget.
-local FEWEST_NODES, MOST_NODES = 32, 20000
+local FEWEST_NODES, MOST_NODES = 32, 8000
 -- Steps of this share of the lap never put the anchor near the same place twice.
 local GOLDEN = 0.618
 

@@ -1,13 +1,109 @@
-//! `world.track`.
+//! `world.track`. It keeps no state: where a body was last seen is an argument, or in its `data`.
 
+use super::values::{Range, number};
+use super::{body, define};
 use crate::script::Host;
+use crate::script::vm::{Handle, meter};
 use crate::track::Track;
-use mlua::Table;
+use glam::DVec2;
+use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value};
 use std::sync::Arc;
 
+/// How many of the track's segments can be examined in the time of one step.
+const SEGMENTS_A_STEP: usize = 4;
+/// The walls that lie within reach of each road width of a stick's length, at most.
+const WALLS_A_WIDTH: f64 = 24.0;
+
 pub fn table(host: &Host, track: &Arc<Track>) -> mlua::Result<Table> {
-    let table = host.vm.lua.create_table()?;
-    table.raw_set("name", track.name())?;
-    table.raw_set("length", track.length())?;
-    Ok(table)
+    let members = Members { host, track, table: host.vm.lua.create_table()? };
+    members.table.raw_set("name", track.name())?;
+    members.table.raw_set("length", track.length())?;
+    members.table.raw_set("width", track.width())?;
+    members.table.raw_set("id", format!("{:016x}", track.id()))?;
+
+    members.define("sample", |_, track, at: Value| {
+        let road = track.sample(distance(&at, "sample")?);
+        Ok((road.centre.x, road.centre.y, road.heading(), road.curvature, road.left, road.right))
+    })?;
+    members.define("point", |_, track, (at, offset): (Value, Value)| {
+        let offset = optional(&offset, "track.point: offset")?.unwrap_or(0.0);
+        Ok(<(f64, f64)>::from(track.sample(distance(&at, "point")?).point(offset)))
+    })?;
+    members.define("gap", |_, track, (from, to): (Value, Value)| {
+        Ok(track.gap(distance(&from, "gap")?, distance(&to, "gap")?))
+    })?;
+    members.define("wrap", |_, track, at: Value| Ok(track.wrap(distance(&at, "wrap")?)))?;
+    members.define("locate", locate)?;
+    members.define("room", room)?;
+    Ok(members.table)
+}
+
+struct Members<'a> {
+    host: &'a Host,
+    track: &'a Arc<Track>,
+    table: Table,
+}
+
+impl Members<'_> {
+    fn define<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        answer: impl Fn(&Host, &Track, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let track = self.track.clone();
+        define(self.host, &self.table, name, move |host, args| answer(host, &track, args))
+    }
+}
+
+fn locate(
+    host: &Host,
+    track: &Track,
+    (first, second, third): (Value, Value, Value),
+) -> mlua::Result<(f64, f64, f64, f64)> {
+    const NEAR: &str = "track.locate: near";
+    let (position, near) = match Handle::of(&first) {
+        Some(handle) => {
+            let position = body::with(host, &first, "track.locate: body", |body| body.position)?;
+            (position.truncate(), optional(&second, NEAR)?.or_else(|| last_seen(host, handle)))
+        }
+        None => (point(&first, &second, "locate")?, optional(&third, NEAR)?),
+    };
+    let found = track.locate(position, near);
+    meter::spend(found.work / SEGMENTS_A_STEP);
+    Ok((found.distance, found.offset, found.left, found.right))
+}
+
+/// A body's `data.distance`. Reading `data` as a script does would create it.
+fn last_seen(host: &Host, body: Handle) -> Option<f64> {
+    let mut stage = host.stage.borrow_mut();
+    let key = stage.rig_mut(Some(body))?.data.as_ref()?;
+    let data: Table = host.vm.lua.registry_value(key).ok()?;
+    data.raw_get::<Option<f64>>("distance").ok()?.filter(|distance| distance.is_finite())
+}
+
+fn room(
+    _: &Host,
+    track: &Track,
+    (x, y, angle, length): (Value, Value, Value, Value),
+) -> mlua::Result<(f64, f64)> {
+    let angle = number(&angle, "track.room: angle", Range::COORDINATE)?;
+    let length = number(&length, "track.room: length", Range::DISTANCE)?;
+    let widths = length / track.width();
+    let walls = (WALLS_A_WIDTH * widths * widths.max(1.0)) as usize;
+    meter::spend(walls.min(track.walls().len()) / SEGMENTS_A_STEP);
+    Ok(track.room(point(&x, &y, "room")?, crate::physics::heading(angle), length).into())
+}
+
+fn distance(value: &Value, function: &str) -> mlua::Result<f64> {
+    number(value, format_args!("track.{function}: a distance"), Range::FORCE)
+}
+
+fn optional(value: &Value, what: &str) -> mlua::Result<Option<f64>> {
+    (!value.is_nil()).then(|| number(value, what, Range::FORCE)).transpose()
+}
+
+fn point(x: &Value, y: &Value, function: &str) -> mlua::Result<DVec2> {
+    let part =
+        |value, axis| number(value, format_args!("track.{function}: {axis}"), Range::COORDINATE);
+    Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
 }

@@ -1,0 +1,81 @@
+//! Results as tables for a terminal.
+
+use super::results::{Placing, Race};
+use super::standings::Standing;
+
+/// The columns of every table that hold a name, and the last, are aligned to the left.
+const NAME_COLUMN: usize = 1;
+
+pub fn race(race: &Race) -> String {
+    format!("{}\n{}", title(race), results(race))
+}
+
+pub fn championship(races: &[Race], standings: &[Standing]) -> String {
+    let repeated = races.iter().any(|race| race.run > 1);
+    let mut parts: Vec<String> = (races.iter())
+        .map(|race| {
+            let run = if repeated { format!(", run {}", race.run) } else { String::new() };
+            format!("{}{run}\n{}", title(race), results(race))
+        })
+        .collect();
+    let rows = standings.iter().map(|s| {
+        let counts = [s.points, s.wins, s.finishes].map(|count| count.to_string());
+        let rest = [clock(s.time), s.wall_hits.to_string(), s.car_hits.to_string(), String::new()];
+        [&[s.position.to_string(), s.name.clone()][..], &counts, &rest].concat()
+    });
+    let headings = ["pos", "entry", "points", "wins", "finishes", "time", "walls", "cars", ""];
+    parts.push(format!("Standings after {} races\n{}", races.len(), table(&headings, rows)));
+    parts.join("\n\n")
+}
+
+pub fn title(race: &Race) -> String {
+    let plural = if race.laps == 1 { "" } else { "s" };
+    format!("{}, {:.1} m, {} lap{plural}", race.track.name, race.track.length, race.laps)
+}
+
+/// Seconds as `1:51.620`.
+pub fn clock(seconds: f64) -> String {
+    let thousandths = (seconds * 1000.0).round() as u64;
+    format!("{}:{:02}.{:03}", thousandths / 60_000, thousandths / 1000 % 60, thousandths % 1000)
+}
+
+fn results(race: &Race) -> String {
+    let headings = ["pos", "entry", "grid", "time", "gap", "walls", "cars", "damage", "laps"];
+    let mut text = table(&headings, race.results.iter().map(row));
+    for placing in &race.results {
+        if let Some(error) = &placing.error {
+            text += &format!("\n{} is out: {error}", placing.name);
+        }
+    }
+    text
+}
+
+fn row(placing: &Placing) -> Vec<String> {
+    let behind = placing.gap.filter(|_| placing.position > 1);
+    vec![
+        placing.position.to_string(),
+        placing.name.clone(),
+        placing.grid.to_string(),
+        placing.time.map_or("out".to_owned(), clock),
+        behind.map(|gap| format!("+{gap:.3}")).unwrap_or_default(),
+        placing.wall_hits.to_string(),
+        placing.car_hits.to_string(),
+        format!("{:.0}%", 100.0 * placing.damage),
+        placing.laps.iter().map(|&lap| clock(lap)).collect::<Vec<_>>().join("  "),
+    ]
+}
+
+fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let headings: Vec<String> = headings.iter().map(|&heading| heading.to_owned()).collect();
+    let rows: Vec<Vec<String>> = std::iter::once(headings).chain(rows).collect();
+    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: Vec<usize> = (0..rows[0].len()).filter_map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            let left = column == NAME_COLUMN || column + 1 == widths.len();
+            if left { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

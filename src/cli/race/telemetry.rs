@@ -1,0 +1,113 @@
+//! Following the cars tick by tick, for `--telemetry` and `--plot`.
+
+use super::heat::Files;
+use super::results::Sheet;
+use crate::cli::Error;
+use crate::cli::run::writing;
+use crate::game::Game;
+use crate::physics::{Body, BodyId};
+use crate::track::Track;
+use crate::world::files::{AtomicFile, inert_cell};
+use glam::DVec2;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+const COLUMNS: &str =
+    "time entry name lap distance offset x y z vx vy speed angle spin accel_along accel_across";
+/// The plot keeps a point each time a car has moved this many road widths.
+const PLOT_SPACING: f64 = 0.2;
+
+/// One car, and where it has been.
+pub struct Trail {
+    pub entry: usize,
+    pub points: Vec<Point>,
+    body: BodyId,
+    /// Past the start line, over all laps.
+    progress: f64,
+}
+
+pub struct Point {
+    /// Since the start signal.
+    pub time: f64,
+    pub position: DVec2,
+    pub speed: f64,
+    /// Along the lap.
+    pub distance: f64,
+}
+
+pub struct Telemetry<'a> {
+    track: Arc<Track>,
+    start: f64,
+    /// Empty when nothing has been asked for.
+    trails: Vec<Trail>,
+    plotting: bool,
+    csv: Option<(&'a Path, csv::Writer<AtomicFile>)>,
+}
+
+impl<'a> Telemetry<'a> {
+    pub fn new(game: &Game, sheet: &Sheet, files: &'a Files) -> Result<Self, Error> {
+        let view = game.view();
+        let wanted = files.telemetry.is_some() || files.plot.is_some();
+        let trails = sheet.cars.iter().filter(|_| wanted).filter_map(|car| {
+            let mut bodies = view.world().bodies().iter();
+            let body = bodies.find(|body| body.name.as_deref() == Some(&car.name))?.id;
+            Some(Trail { entry: car.entry, points: Vec::new(), body, progress: car.progress })
+        });
+        let csv = files.telemetry.as_deref().map(|path| writing(path, create(path)).map(|w| (path, w)));
+        Ok(Self {
+            track: sheet.track.clone(),
+            start: sheet.start,
+            trails: trails.collect(),
+            plotting: files.plot.is_some(),
+            csv: csv.transpose()?,
+        })
+    }
+
+    pub fn add(&mut self, game: &Game) -> Result<(), Error> {
+        let (time, dt, view) = (game.time() - self.start, game.dt(), game.view());
+        for trail in self.trails.iter_mut().filter(|_| time > -dt / 2.0) {
+            let Some(index) = view.world().index_of(trail.body) else { continue };
+            let body = &view.world().bodies()[index];
+            let (position, speed) = (body.position.truncate(), body.velocity.truncate().length());
+            let place = self.track.locate(position, Some(trail.progress));
+            trail.progress += self.track.gap(trail.progress, place.distance);
+
+            let spacing = PLOT_SPACING * self.track.width();
+            let moved = trail.points.last().is_none_or(|p| p.position.distance(position) > spacing);
+            if self.plotting && moved {
+                trail.points.push(Point { time, position, speed, distance: place.distance });
+            }
+            if let Some((path, csv)) = &mut self.csv {
+                let name = inert_cell(body.name.as_deref().unwrap_or_default());
+                let lap = (trail.progress / self.track.length()).max(0.0) as u32 + 1;
+                let (at, moving) = (body.position.to_array(), body.velocity.truncate().to_array());
+                let motion = (at, moving, speed, body.angle, body.spin, acceleration(body, dt));
+                let row = (time, trail.entry, name, lap, place.distance, place.offset, motion);
+                writing(path, csv.serialize(row).map_err(io::Error::from))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Vec<Trail>, Error> {
+        if let Some((path, csv)) = self.csv {
+            let file = csv.into_inner().map_err(csv::IntoInnerError::into_error);
+            writing(path, file.and_then(AtomicFile::commit))?;
+        }
+        Ok(self.trails)
+    }
+}
+
+fn create(path: &Path) -> io::Result<csv::Writer<AtomicFile>> {
+    let mut writer = csv::Writer::from_writer(AtomicFile::create(path)?);
+    writer.write_record(COLUMNS.split(' '))?;
+    Ok(writer)
+}
+
+/// The controller's share of the acceleration: along the line of travel, and to the left of it.
+fn acceleration(body: &Body, dt: f64) -> [f64; 2] {
+    let along = body.velocity.truncate().normalize_or(crate::physics::heading(body.angle));
+    let push = body.contributions.controller.truncate() / dt;
+    [along.dot(push), along.perp_dot(push)]
+}
