@@ -31,6 +31,8 @@ pub enum Command {
     Check(SubjectArgs),
     /// Run a mod's Lua tests
     Test(test::TestArgs),
+    /// Race controllers against each other, and report the result
+    Race(super::race::RaceArgs),
 }
 
 /// Where scripts come from.

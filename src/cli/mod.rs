@@ -9,6 +9,7 @@ mod new;
 mod output;
 mod play;
 mod replay;
+mod race;
 mod run;
 mod test;
 mod trace;
@@ -55,6 +56,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         Some(Command::New(args)) => new::run(&args),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Test(args)) => test::run(&args),
+        Some(Command::Race(args)) => race::race(&args),
         None => play::play(&cli.play),
     };
     ExitCode::from(outcome.map_or_else(

@@ -51,6 +51,10 @@ pub fn play(args: &PlayArgs) -> Outcome {
     let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
     let display = match Display::connect() {
         Ok(display) => display,
+        Err(error) if args.scene == DEFAULT_SCENE => {
+            output::note(&format_args!("{error}; racing without a window, optimove in every car"));
+            return super::race::exhibition(setup, &args.game);
+        }
         Err(error) => {
             // A scene that does not exist is the graver mistake, and the one to report.
             crate::game::Game::new(setup)?;

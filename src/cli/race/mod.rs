@@ -13,8 +13,10 @@ mod telemetry;
 mod tracks;
 
 use super::args::GameArgs;
+use super::play::WindowArgs;
 use super::{Error, Outcome, Verdict, output};
 use crate::game::Setup;
+use crate::live::{self, Live};
 use crate::watch::Library;
 use crate::world::Param;
 use entries::Entry;
@@ -56,6 +58,8 @@ pub struct RaceArgs {
     window: bool,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    display: WindowArgs,
 }
 
 pub fn race(args: &RaceArgs) -> Outcome {
@@ -131,8 +135,17 @@ fn conclude(race: &Race, json: bool) -> Verdict {
     Verdict::good_if(!race.faulty)
 }
 
-fn watch(_args: &RaceArgs, _library: Library, _heat: &Heat) -> Outcome {
-    Err("no window".into())
+fn watch(args: &RaceArgs, library: Library, heat: &Heat) -> Outcome {
+    let live = args.display.open(args.game.json, |wake| {
+        let (poll, record) = (args.game.poll, args.game.record.clone());
+        let options = live::Options { watch: Some(library), poll, record, wake: Some(wake) };
+        Ok(Live::new(heat.setup.clone(), options)?)
+    })?;
+    let race = Race::of(live.game(), heat);
+    let sound = live.game().faults().is_empty();
+    live.close()?;
+    // The window may have been closed on another scene, which leaves no result to give.
+    Ok(race.map_or(Verdict::good_if(sound), |race| conclude(&race, args.game.json)))
 }
 
 fn championship(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
@@ -150,7 +163,8 @@ fn championship(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
     };
     let threads = args.threads.map_or(0, |threads| usize::from(threads).min(heats.len()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(heat::STACK_BYTES);
-    let races: Vec<_> = pool.build()?.install(|| heats.par_iter().with_max_len(1).map(run).collect());
+    let races: Vec<_> =
+        pool.build()?.install(|| heats.par_iter().with_max_len(1).map(run).collect());
     bar.finish_and_clear();
     let races = races.into_iter().collect::<Result<Vec<Race>, _>>()?;
     note_speed(&races, began);
@@ -168,5 +182,8 @@ fn championship(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
 fn note_speed(races: &[Race], began: Instant) {
     let raced: f64 = races.iter().map(|race| race.duration).sum();
     let took = began.elapsed().as_secs_f64();
-    output::note(&format_args!("raced {raced:.0} s in {took:.2} s: {:.0}x real time", raced / took));
+    output::note(&format_args!(
+        "raced {raced:.0} s in {took:.2} s: {:.0}x real time",
+        raced / took
+    ));
 }

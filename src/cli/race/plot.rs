@@ -4,7 +4,7 @@ use super::report;
 use super::results::{Placing, Race};
 use super::telemetry::{Point, Trail};
 use crate::render::Canvas;
-use crate::render::palette::{self, ASPHALT, CONCRETE, INK, MUTED, PANEL};
+use crate::render::palette::{self, ASPHALT, INK, MUTED, PANEL};
 use crate::track::Track;
 use crate::world::Color;
 use crate::world::draw::{Align, Bounds, TextStyle};
@@ -72,7 +72,11 @@ fn speed_color(share: f64) -> Color {
 /// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `parts`.
 fn round_step(span: f64, parts: f64) -> f64 {
     let power = libm::exp10(libm::log10(span / parts).floor());
-    [1.0, 2.0, 5.0].map(|m| m * power).into_iter().find(|s| span / s <= parts).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .map(|m| m * power)
+        .into_iter()
+        .find(|s| span / s <= parts)
+        .unwrap_or(10.0 * power)
 }
 
 /// The round values from zero up to `span`, with their labels.
@@ -112,7 +116,7 @@ fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
         canvas.line(from, to, (a.left + a.right) * zoom, ASPHALT.mix(PANEL, 0.3));
     }
     for &[a, b] in track.walls() {
-        canvas.line(pixel(a), pixel(b), 0.8, CONCRETE);
+        canvas.line(pixel(a), pixel(b), 0.8, MUTED);
     }
     for (distance, label) in marks(track.length(), 12.0) {
         let road = track.sample(distance);

@@ -54,7 +54,8 @@ impl<'a> Telemetry<'a> {
             let body = bodies.find(|body| body.name.as_deref() == Some(&car.name))?.id;
             Some(Trail { entry: car.entry, points: Vec::new(), body, progress: car.progress })
         });
-        let csv = files.telemetry.as_deref().map(|path| writing(path, create(path)).map(|w| (path, w)));
+        let csv =
+            files.telemetry.as_deref().map(|path| writing(path, create(path)).map(|w| (path, w)));
         Ok(Self {
             track: sheet.track.clone(),
             start: sheet.start,

@@ -10,12 +10,15 @@ pub fn resolve(library: &mut Library, typed: &[String]) -> Result<Vec<Option<Str
     let mut names = Vec::new();
     for text in typed {
         let known = library.sources().names("tracks").any(|name| name == text);
-        let files = if !known && Path::new(text).is_dir() { in_folder(text)? } else { vec![text.into()] };
+        let files =
+            if !known && Path::new(text).is_dir() { in_folder(text)? } else { vec![text.into()] };
         for file in files {
             let name = Some(library.resolve(Kind::Track, &file.to_string_lossy())?);
             if names.contains(&name) {
                 let file = file.display();
-                return Err(format!("the track {file} is given twice; use --runs to repeat it").into());
+                return Err(
+                    format!("the track {file} is given twice; use --runs to repeat it").into()
+                );
             }
             names.push(name);
         }
@@ -29,7 +32,8 @@ fn in_folder(folder: &str) -> Result<Vec<PathBuf>, String> {
         !hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
     };
     let listing = fs::read_dir(folder).map_err(|error| format!("cannot read {folder}: {error}"))?;
-    let mut files: Vec<PathBuf> = listing.flatten().map(|file| file.path()).filter(is_circuit).collect();
+    let mut files: Vec<PathBuf> =
+        listing.flatten().map(|file| file.path()).filter(is_circuit).collect();
     if files.is_empty() {
         return Err(format!("there is no .csv file in {folder}"));
     }
