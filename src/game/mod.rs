@@ -5,6 +5,8 @@ mod report;
 mod setup;
 mod snapshot;
 mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;

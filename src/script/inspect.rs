@@ -72,6 +72,14 @@ impl Host {
         self.stage.borrow().scene_changed
     }
 
+    /// The bytes that Lua holds, once it has dropped all that it can.
+    #[cfg(test)]
+    pub fn lua_memory(&self) -> usize {
+        self.vm.lua.expire_registry_values();
+        (0..2).for_each(|_| drop(self.vm.lua.gc_collect()));
+        self.vm.lua.used_memory()
+    }
+
     pub fn inspect(&self, id: BodyId) -> Option<Inspection> {
         let stage = self.stage.borrow();
         let (_, rig) = stage.body(id)?;

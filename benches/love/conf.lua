@@ -1,0 +1,8 @@
+-- With only its physics and its timer on, LÖVE needs no display.
+
+---@param config table
+function love.conf(config)
+  for name in pairs(config.modules) do
+    config.modules[name] = name == "physics" or name == "timer" or name == "data"
+  end
+end

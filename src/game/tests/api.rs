@@ -1,0 +1,108 @@
+//! The script API does what the reference says.
+
+use super::*;
+use serde_json::json;
+
+const RESPONSE: &str = "responses/probe.lua";
+
+/// Two balls, of which the first has `responses`, meet head on half way through the first tick.
+fn meeting(responses: &str, files: &[(&str, &str)]) -> Game {
+    let start = format!(
+        "world.spawn({{ name = 'a', vx = 60, responses = {responses} }})
+        world.spawn({{ name = 'b', x = 1.5 }}) world.spawn({{ name = 'far', y = 50, vx = 60 }})"
+    );
+    let mut game = game(&start, files);
+    game.tick();
+    game.assert_sound();
+    game
+}
+
+#[test]
+fn the_two_laws_are_averaged_and_false_passes_through() {
+    for (law, want) in [
+        ("return 2 * a.mass * a.speed", "0, 60"),
+        ("return a.mass * a.speed", "15, 45"),
+        ("return -1000", "15, 45"),
+        ("return false", "60, 0"),
+    ] {
+        let mut game = meeting("{ 'probe' }", &[(RESPONSE, &script("impulse", law))]);
+        assert_eq!(game.console("world.find('a').vx, world.find('b').vx"), want, "{law}");
+    }
+}
+
+#[test]
+fn react_sees_its_pair_at_the_instant_and_the_rest_as_they_were() {
+    let react = "local far = world.find('far') far:impulse(6, 0)
+        local child = world.spawn({ y = -50, data = { n = 1 } }) child:impulse(2, 0)
+        world.data.seen = { a.x, b.x, b.vx, far.x, far.vx, #world.bodies(), child.data.n }
+        world.data.hit = { c.kind, c.speed, c.mass, c.nx, c.x, c.time * 120, c.impulse, self.body == a }";
+    let mut game = meeting("{ 'probe' }", &[(RESPONSE, &script("react", react))]);
+    assert_eq!(game.console("world.data.seen"), "{ 0.5, 1.5, 60, 0, 60, 3, 1 }");
+    assert_eq!(game.console("world.data.hit"), r#"{ "body", 60, 0.5, -1, 1, 1, 60, true }"#);
+    assert_eq!(game.console("world.find('far').vx, world.bodies()[4].vx"), "66, 2");
+}
+
+#[test]
+fn a_wall_has_a_law_only_if_given_one() {
+    for (responses, want) in [("nil", "-60"), ("{ { 'bounce', restitution = 0 } }", "-30")] {
+        let wall = format!(
+            "world.add_wall({{ x1 = 1, y1 = -1, x2 = 1, y2 = 1, responses = {responses} }})"
+        );
+        let mut game = game(&format!("{wall} world.spawn({{ vx = 60 }})"), &[]);
+        game.tick();
+        assert_eq!(game.console("world.bodies()[1].vx"), want);
+    }
+}
+
+#[test]
+fn each_attachment_has_a_random_stream_that_follows_the_seed() {
+    let draws = |seed, greedy: u32| {
+        let rule = script("tick", &format!("for _ = 1, {greedy} do math.random() end"));
+        let scene = "return { setup = function() world.add_rule('probe') end,
+            tick = function() world.data[world.tick] = math.random(1e9) end }";
+        let mut setup = Setup { seed, ..setup("", &[("rules/probe.lua", &rule)]) };
+        setup.sources.stack(Source::new("scenes/test.lua", "", scene));
+        let mut game = Game::new(setup).unwrap();
+        game.run(3);
+        game.data_json()
+    };
+    assert_eq!(draws(1, 0), draws(1, 5));
+    assert_ne!(draws(1, 0), draws(2, 0));
+}
+
+#[test]
+fn keys_are_heard_once_and_edges_last_one_tick() {
+    let rule = "return { key = function(_, name) table.insert(world.data.log, name) end, tick = function()
+        table.insert(world.data.log, { input.down('left'), input.pressed('left'), input.released('left') }) end }";
+    let mut game =
+        game("world.data.log = {} world.add_rule('probe')", &[("rules/probe.lua", rule)]);
+    game.apply(&Event::Key("shift+p".into()));
+    game.apply(&Event::Down("left".into()));
+    game.run(2);
+    game.apply(&Event::Up("left".into()));
+    game.tick();
+    let want = json!(["shift+p", [true, true, false], [true, false, false], [false, false, true]]);
+    assert_eq!(game.data("log"), want);
+}
+
+#[test]
+fn a_finished_game_stands_still() {
+    let mut game = game(
+        "world.add_rule('probe')",
+        &[("rules/probe.lua", &script("tick", "world.finish('crashed')"))],
+    );
+    game.run(5);
+    assert_eq!((game.ticks(), game.finished().as_deref()), (1, Some("crashed")));
+}
+
+#[test]
+fn the_console_keeps_variables_and_completes_names() {
+    let mut game = game("world.spawn({ name = 'cue', x = 3 })", &[]);
+    game.console("ball = world.find('cue')");
+    assert_eq!(game.console("ball, ball.x, { 1, a = {} }"), "body 1 (cue), 3, { 1, a = {} }");
+    assert!(game.try_console("while true do end").unwrap_err().starts_with("over budget"));
+    assert_eq!(game.complete("x = world.sp"), ["x = world.spawn"]);
+    assert_eq!(game.complete("ball:im"), ["ball:impulse"]);
+    assert_eq!(game.complete("world.find('c"), ["world.find('cue"]);
+    game.assert_sound();
+}

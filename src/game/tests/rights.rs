@@ -1,0 +1,122 @@
+//! The sandbox, and who may write what.
+
+use super::*;
+use crate::world::draw::DrawContext;
+
+const CONTROLLER: &str = "controllers/probe.lua";
+const RESPONSE: &str = "responses/probe.lua";
+
+#[test]
+fn scripts_cannot_reach_the_machine() {
+    for name in ["io", "os", "debug", "loadstring", "getfenv", "setfenv", "_G", "collectgarbage"] {
+        game(&format!("local _ = {name}"), &[]).assert_fault("scenes/test.lua", 2, "sandbox");
+    }
+    game("local _ = os.clock()", &[]).assert_fault("scenes/test.lua", 2, "sandbox");
+    for name in ["../secret", "/etc/passwd", "lib/../../secret"] {
+        game(&format!("require('{name}')"), &[]).assert_fault("scenes/test.lua", 2, "cannot leave");
+    }
+}
+
+#[test]
+fn one_script_cannot_see_or_change_anothers_globals() {
+    let lib =
+        [("lib/own.lua", "secret = 1 return { list = { 1 }, get = function() return secret end }")];
+    let mut game = game("world.data.got = require('lib/own').get()", &lib);
+    assert_eq!(game.data("got"), 1);
+    assert!(game.try_console("secret").unwrap_err().contains("unknown global"));
+    for code in [
+        "math.pi = 3",
+        "world.spawn = nil",
+        "getmetatable('').__index = {}",
+        "require('lib/own').get = nil",
+        "require('lib/own').list[1] = 2",
+        "rawset(string, 'rep', 1)",
+    ] {
+        assert!(game.try_console(code).unwrap_err().contains("readonly"), "{code}");
+    }
+}
+
+#[test]
+fn a_controller_writes_only_its_own_self() {
+    for code in [
+        "a:impulse(1, 0)",
+        "a:set({ x = 1 })",
+        "a:remove()",
+        "world.spawn({})",
+        "world.finish()",
+        "world.set('gravity.strength', 0)",
+        "world.data.n = 2",
+        "world.data.deep.list[1] = 2",
+        "table.insert(world.data.deep.list, 2)",
+        "rawset(world.data, 'n', 2)",
+        "a.data.n = 2",
+        "world.find('other').data.n = 2",
+        "if self.kept then self.kept.list[1] = 2 else self.kept = world.data.deep end",
+    ] {
+        let start = "world.data.deep = { list = { 1 } } \
+            world.spawn({ controller = 'probe' }) world.spawn({ name = 'other', x = 5 })";
+        let mut game = game(start, &[(CONTROLLER, &script("update", code))]);
+        game.run(2);
+        game.assert_fault(CONTROLLER, 2, "may write only their own self");
+        assert_eq!(game.data_json(), serde_json::json!({ "deep": { "list": [1] } }), "{code}");
+        assert_eq!(
+            game.console("world.data.deep.list[1] = 3 return world.data.deep.list"),
+            "{ 3 }"
+        );
+    }
+}
+
+#[test]
+fn impulse_and_draw_write_nothing() {
+    for code in [
+        "self.n = 1",
+        "self.list[1] = 2",
+        "world.data.n = 1",
+        "self.body.data.n = 1",
+        "self.body:remove()",
+    ] {
+        for hook in ["impulse", "draw"] {
+            let init = "init = function(self) self.list = { 1 } end";
+            let response = format!("return {{ {hook} = function(self)\n{code}\nend, {init} }}");
+            let start =
+                "world.spawn({ vx = 60, responses = { 'probe' } }) world.spawn({ x = 1.5 })";
+            let mut game = game(start, &[(RESPONSE, &response)]);
+            game.tick();
+            game.draw(DrawContext::default());
+            game.assert_fault(RESPONSE, 2, &format!("{hook} may write nothing"));
+        }
+    }
+}
+
+#[test]
+fn a_file_cannot_see_the_world_as_it_loads() {
+    for code in ["world.time", "world.data", "world.bodies()", "input.mouse_x"] {
+        let field = format!("\nlocal _ = {code} return {{}}");
+        game(BALL_IN_PROBE, &[("fields/probe.lua", &field)]).assert_fault(
+            "fields/probe.lua",
+            2,
+            "while a file loads",
+        );
+    }
+}
+
+#[test]
+fn parameters_and_the_owner_cannot_be_assigned_to() {
+    for (code, words) in [("self.speed = 1", "a parameter"), ("self.body = 1", "owner")] {
+        let text =
+            format!("return {{ params = {{ speed = 3 }}, update = function(self)\n{code}\nend }}");
+        let mut game = game("world.spawn({ controller = 'probe' })", &[(CONTROLLER, &text)]);
+        game.tick();
+        game.assert_fault(CONTROLLER, 2, words);
+    }
+}
+
+#[test]
+fn fields_and_controllers_all_read_the_same_state() {
+    // Each wants the other's velocity, so they swap only if neither sees the other's change.
+    let copy = script("update", "return world.bodies()[3 - a.id].vx");
+    let start = "for i = 1, 2 do world.spawn({ y = 9 * i, vx = i, controller = 'probe', grip = math.huge }) end";
+    let mut game = game(start, &[(CONTROLLER, &copy)]);
+    game.tick();
+    assert_eq!(game.console("world.bodies()[1].vx, world.bodies()[2].vx"), "2, 1");
+}
