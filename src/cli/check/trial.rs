@@ -147,7 +147,8 @@ impl<'a> Trial<'a> {
 /// Runs the `draw` hooks, and gives the names of the sprites that the frame would need.
 fn draw(game: &mut Game) -> BTreeSet<Arc<str>> {
     let list = game.draw(DrawContext::default());
-    let commands = [Layer::Ground, Layer::OnPads, Layer::World, Layer::Screen].map(|layer| list.layer(layer));
+    let commands =
+        [Layer::Ground, Layer::OnPads, Layer::World, Layer::Screen].map(|layer| list.layer(layer));
     let drawn = commands.into_iter().flatten().filter_map(|command| match &command.shape {
         Shape::Sprite { name, .. } => Some(name.clone()),
         _ => None,

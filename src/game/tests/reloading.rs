@@ -176,7 +176,8 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
     }
     assert_eq!((game.data("n"), reloads(&game)), (1000.into(), 1000.into()));
     assert_eq!(game.view().world().bodies().len(), 1);
-    assert!(memory[1] < memory[0] + 500 * 16, "{memory:?}");
+    // Luau takes memory in pages of 16 KiB. One leaked table a reload would fill two more.
+    assert!(memory[1] <= memory[0] + (24 << 10), "{memory:?}");
 }
 
 #[test]

@@ -121,8 +121,10 @@ impl Bundle {
     pub fn sole_return(&self, line: u32) -> Option<u32> {
         let indent = |text: &str| text.len() - text.trim_start().len();
         let mut lines = (1..).zip(self.lines()).skip(line.checked_sub(1)? as usize);
-        let (_, head) = lines.next()?;
-        let body = lines.take_while(|(_, text)| text.is_empty() || indent(text) > indent(head));
+        let (_, head) = lines.next().filter(|(_, head)| !head.contains(" end"))?;
+        let closes =
+            |text: &str| text.trim_start().starts_with("end") && indent(text) <= indent(head);
+        let body = lines.take_while(|(_, text)| !closes(text));
         let mut returns = body.filter(|(_, text)| text.contains("return "));
         let (first, _) = returns.next()?;
         returns.next().is_none().then_some(first)

@@ -173,6 +173,7 @@ fn shed(table: &Table) -> mlua::Result<()> {
 /// Whether `value` holds more than [`HOARD_BYTES`], not counting `parent` or frozen tables.
 fn is_hoard(value: Value, parent: Option<&Table>) -> bool {
     const VALUE_BYTES: usize = 16;
+    const TABLE_BYTES: usize = 96;
     let mut visited: HashSet<_> = parent.iter().map(|parent| parent.to_pointer()).collect();
     let (mut queue, mut bytes) = (vec![value], 0);
     while let Some(value) = queue.pop().filter(|_| bytes <= HOARD_BYTES) {
@@ -180,6 +181,7 @@ fn is_hoard(value: Value, parent: Option<&Table>) -> bool {
             Value::String(text) => bytes += text.as_bytes().len(),
             Value::Table(table) if !table.is_readonly() && visited.insert(table.to_pointer()) => {
                 let room = (HOARD_BYTES - bytes) / VALUE_BYTES + 1;
+                bytes += TABLE_BYTES;
                 for (key, inner) in table.pairs::<Value, Value>().take(room).flatten() {
                     bytes += VALUE_BYTES;
                     queue.extend([key, inner]);
