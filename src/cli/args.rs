@@ -33,6 +33,8 @@ pub enum Command {
     Test(test::TestArgs),
     /// Race controllers against each other, and report the result
     Race(super::race::RaceArgs),
+    /// Measure speed and memory, phase by phase
+    Bench(super::bench::BenchArgs),
 }
 
 /// Where scripts come from.

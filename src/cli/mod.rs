@@ -1,6 +1,7 @@
 //! Arguments in, reports out.
 
 mod args;
+mod bench;
 mod check;
 mod exports;
 mod inputs;
@@ -57,6 +58,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Test(args)) => test::run(&args),
         Some(Command::Race(args)) => race::race(&args),
+        Some(Command::Bench(args)) => bench::bench(&args),
         None => play::play(&cli.play),
     };
     ExitCode::from(outcome.map_or_else(

@@ -53,7 +53,11 @@ fn compare(carom: &str, love: &str, names: &[String]) -> Result<(), Box<dyn Erro
 }
 
 /// Carom first.
-fn engines(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<(&'static str, Command)>> {
+fn engines(
+    work: Workload,
+    carom: &str,
+    love: &str,
+) -> std::io::Result<Vec<(&'static str, Command)>> {
     let command = |program: &std::ffi::OsStr, args: &[&str]| {
         let mut command = Command::new(program);
         command.args(args);
@@ -61,10 +65,15 @@ fn engines(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<(&'st
     };
     let mut engines = vec![("Carom", command(carom.as_ref(), &["bench", work.name, "--json"]))];
     if work.rapier {
-        engines.push(("Rapier", command(std::env::current_exe()?.as_ref(), &["--rapier", work.name])));
+        engines
+            .push(("Rapier", command(std::env::current_exe()?.as_ref(), &["--rapier", work.name])));
     }
     if work.love {
-        let args = [work.count.to_string(), work.ticks.to_string(), (work.kind == Kind::Swirl).to_string()];
+        let args = [
+            work.count.to_string(),
+            work.ticks.to_string(),
+            (work.kind == Kind::Swirl).to_string(),
+        ];
         engines.push(("LÖVE", command("love".as_ref(), &[love, &args[0], &args[1], &args[2]])));
     }
     Ok(engines)
@@ -73,7 +82,9 @@ fn engines(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<(&'st
 fn measure(command: &mut Command) -> Result<Value, Box<dyn Error>> {
     let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
     if !output.status.success() {
-        return Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into());
+        return Err(
+            format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     let figures: Value = serde_json::from_slice(&output.stdout)?;
     Ok(figures.pointer("/workloads/0").unwrap_or(&figures).clone())
@@ -84,7 +95,11 @@ fn time(figures: &Value) -> f64 {
 }
 
 fn print_row(work: Workload, engine: &str, figures: &Value, carom_time: f64) {
-    let ratio = if engine == "Carom" { String::new() } else { format!("{:.1}×", time(figures) / carom_time) };
+    let ratio = if engine == "Carom" {
+        String::new()
+    } else {
+        format!("{:.1}×", time(figures) / carom_time)
+    };
     let memory = figures["peak_mib"].as_f64().map(|mib| format!("{mib:.0}")).unwrap_or_default();
     // A heap is meant to lose its energy.
     let drift = figures["energy_drift"].as_f64().filter(|_| work.kind != Kind::Heap);

@@ -8,7 +8,7 @@ use std::time::Instant;
 const GOLDEN_ANGLE: f64 = 2.399963229728653;
 const SPEED: f64 = 5.0;
 const RADIUS: Real = 0.5;
-const BOX: [Real; 2] = [1.0, 0.6];
+const BOX_SIDE: Real = 1.0;
 const HEAP_RESTITUTION: Real = 0.3;
 const HEAP_PULL: Real = 5.0;
 const HEAP_DRAG: Real = 0.5;
@@ -60,7 +60,7 @@ fn build(workload: Workload, across: usize) -> PhysicsWorld {
             .linear_damping(if heap { HEAP_DRAG } else { 0.0 })
             .can_sleep(false);
         let shape = match workload.kind {
-            Kind::Boxes => ColliderBuilder::cuboid(BOX[0] / 2.0, BOX[1] / 2.0),
+            Kind::Boxes => ColliderBuilder::cuboid(BOX_SIDE / 2.0, BOX_SIDE / 2.0),
             _ => ColliderBuilder::ball(RADIUS),
         };
         world.insert(body, surface(shape).mass((1 + i % 3) as Real));
