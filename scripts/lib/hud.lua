@@ -45,7 +45,7 @@ end
 function hud.hint(text)
   local width, height = draw.size()
   draw.screen()
-  draw.text(width / 2, height - 22, text, { size = 14, color = palette.dim, align = "center" })
+  draw.text(width / 2, height - 38, text, { size = 14, color = palette.dim, align = "center" })
 end
 
 ---An announcement across the window.

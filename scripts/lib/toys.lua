@@ -126,10 +126,6 @@ end
 ---@type table<string, fun(body: Body, x: number, y: number)>
 local trimmings = {}
 
-function trimmings.player(body, x, y)
-  draw.circle(x, y, 0.55 * body.radius, palette.blue)
-end
-
 function trimmings.bumper(body, x, y)
   draw.text(
     x,
@@ -153,10 +149,6 @@ function trimmings.hazard(body, x, y)
   end
   draw.polygon(star, palette.red)
   draw.circle(x, y, 0.5 * body.radius, palette.night)
-end
-
-function trimmings.drone(body, x, y)
-  draw.arrow(x, y, x + 0.4 * body.vx, y + 0.4 * body.vy, palette.orange, 2)
 end
 
 function trimmings.balloon(body, x, y)

@@ -22,7 +22,7 @@ end
 function damage.draw(self)
   local body = self.body
   local health = 1 - (body and body.data.damage or 0)
-  if self.bar and health < 1 then
+  if self.bar and health > 0 and health < 1 then
     local x, y = draw.pose(body)
     local half, thickness = 0.8 * body.radius, 0.18 * body.radius
     y = y + 1.2 * body.radius

@@ -11,7 +11,7 @@ local CARS = {
 }
 local LENGTH, WIDTH = 10, 5
 local HANDLE, HANDLE_RADIUS = 6.6, 0.7 -- the knob ahead of a car, by which it is turned
-local RULERS = { 17, 13.5, -14, -16 } -- how far to the left of the cars each axis is drawn
+local RULERS = { 17, 13.5, 14, -16 } -- how far to the left of the cars each axis is drawn
 local TURN_RATE = 1.5
 
 ---@type Scene
@@ -167,7 +167,7 @@ end
 
 function hulls.draw(self)
   draw.background(palette.night)
-  draw.camera({ x1 = -46, y1 = -24, x2 = 28, y2 = 22 })
+  draw.camera({ x1 = -48, y1 = -24, x2 = 22, y2 = 18 })
   draw.ground()
   for number = 1, #RULERS do
     draw_ruler(self.cars, number)
@@ -178,6 +178,8 @@ function hulls.draw(self)
   end
   for i, car in ipairs(self.cars) do
     local x, y = knob(car)
+    local a, b, c, d = table.unpack(projection.corners(car))
+    draw.path({ a[1], a[2], b[1], b[2], c[1], c[2], d[1], d[2], a[1], a[2] }, palette.text, 1.5)
     draw.ring(car.x, car.y, car.radius, palette.fade(CARS[i].color, 0.7), 1.5)
     draw.circle(x, y, HANDLE_RADIUS, car.color)
     draw.ring(x, y, HANDLE_RADIUS, palette.text, 1.5)

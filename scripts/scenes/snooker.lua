@@ -102,7 +102,7 @@ function snooker.draw(self)
   local x, y = layout.HALF_LENGTH + 0.16, layout.HALF_WIDTH + 0.16
   local cue, swing = world.find("cue"), self.phase == "swinging" and power(self) or nil
   draw.background(palette.night)
-  draw.camera({ x1 = -x, y1 = -y - 0.08, x2 = x, y2 = y + 0.22 })
+  draw.camera({ x1 = -x, y1 = -y - 0.14, x2 = x, y2 = y + 0.22 })
   layout.draw()
   if cue and (swing or self.phase == "aiming") then
     aim.draw(cue, aim_angle(cue), swing or 0)

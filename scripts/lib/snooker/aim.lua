@@ -1,6 +1,5 @@
 -- Where a shot will go, found by sweeping the cue ball along a ray.
 
-local balls = require("lib/snooker/balls")
 local layout = require("lib/snooker/table")
 local palette = require("lib/palette")
 
@@ -105,7 +104,7 @@ function aim.draw(cue, angle, power)
   draw.ring(x, y, RADIUS, palette.text, 1)
   if ball then
     onward(x, y, forecast.cue_way, faint)
-    onward(ball.x, ball.y, forecast.ball_way, balls.COLORS[ball.name] or faint)
+    onward(ball.x, ball.y, forecast.ball_way, palette.yellow)
   end
   draw_cue(cue, angle, power)
 end

@@ -5,14 +5,14 @@ local hud = require("lib/hud")
 local palette = require("lib/palette")
 local referee = require("lib/snooker/referee")
 
-local WIDTH, HEIGHT, COLUMN = 520, 64, 110
+local WIDTH, HEIGHT, COLUMN = 430, 64, 82
 
 local scoreboard = {}
 
 ---@param frame Frame
 ---@param power number? While the cue is being drawn back.
 function scoreboard.draw(frame, power)
-  local left, top = (draw.size() - WIDTH) / 2, 10
+  local left, top = hud.MARGIN, 10
   local x, y = left + 20, top + 10
   hud.panel(left, top, WIDTH, HEIGHT)
   for player, score in ipairs(frame.scores) do
@@ -26,7 +26,7 @@ function scoreboard.draw(frame, power)
     draw.ring(x + 3 * COLUMN + 25 * i - 15, y + 31, 10, palette.fade(palette.text, 0.4), 1)
   end
   if power then
-    hud.bar(left, top + HEIGHT + 2, WIDTH, power, palette.health(1 - power))
+    hud.bar(x, top + HEIGHT - 8, WIDTH - 40, power, palette.health(1 - power))
   end
 
   local help = frame.in_hand and "Drag the white anywhere in the D. " or ""

@@ -10,8 +10,9 @@ local POCKET_RADIUS, CORNER_SETBACK = 0.048, 0.018
 local CORNER_JAW = { { 0.085, 0 }, { 0.066, 0.004 }, { 0.05, 0.014 }, { 0.019, CUSHION } }
 local MIDDLE_JAW = { { 0.085, 0 }, { 0.066, 0.005 }, { 0.054, 0.018 }, { 0.047, CUSHION } }
 
-local CLOTH, SHADE, RUBBER, CHALK = "#1c7a48", "#17693d", "#115c35", "#ffffff66"
+local CLOTH, SHADE, RUBBER, CHALK = "#1c7a48", "#186c3f", "#125a34", "#ffffff66"
 local WOOD, WOOD_EDGE, BRASS, HOLE = "#5a3220", "#3a1f14", "#c9a55a", "#07090c"
+local UNSEEN = "#00000000"
 
 ---The outline of the cushion from one pocket to the next, going anticlockwise.
 ---@param from number[]
@@ -70,7 +71,7 @@ function layout.build()
   for _, points in ipairs(layout.cushions) do
     for i = 1, #points - 2, 2 do
       local x1, y1, x2, y2 = table.unpack(points, i, i + 3)
-      world.add_wall({ x1 = x1, y1 = y1, x2 = x2, y2 = y2, color = RUBBER, responses = { rubber } })
+      world.add_wall({ x1 = x1, y1 = y1, x2 = x2, y2 = y2, color = UNSEEN, responses = { rubber } })
     end
   end
   for _, at in ipairs(layout.pockets) do
@@ -118,9 +119,8 @@ function layout.draw()
   slab(CUSHION, SHADE, 0)
   slab(-0.012, CLOTH, 0.04)
   draw_markings()
-  for i, at in ipairs(layout.pockets) do
-    draw.circle(at[1], at[2], POCKET_RADIUS, HOLE)
-    draw.polygon(layout.cushions[i], RUBBER)
+  for _, points in ipairs(layout.cushions) do
+    draw.polygon(points, RUBBER)
   end
 end
 

@@ -36,7 +36,7 @@ local function car(name, controller, angle)
     controller = controller,
     top_speed = 22,
     data = { running = true },
-    responses = { { "bounce", restitution = 0.35 }, { "damage", toughness = 40 } },
+    responses = { { "bounce", restitution = 0.35 }, { "damage", toughness = 70 } },
   })
 end
 

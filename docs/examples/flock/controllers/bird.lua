@@ -5,17 +5,17 @@ local flight = require("lib/flight")
 
 local NEIGHBOURS = 6
 local THINK_EVERY = 6 -- ticks; the birds take turns, so a tick costs a sixth as much
-local ROOST_X, ROOST_Y = 70, 38 -- beyond this oval, they turn for home
+local ROOST_X, ROOST_Y = 85, 45 -- beyond this oval, they turn for home
 
 ---@type Controller
 local bird = {
   about = "Flocks",
   params = {
     speed = { default = 12, min = 1, max = 40, unit = "m/s" },
-    sight = { default = 3.2, min = 0.5, max = 8, unit = "m" },
-    separation = { default = 3, min = 0, max = 20 },
+    sight = { default = 3.6, min = 0.5, max = 8, unit = "m" },
+    separation = { default = 7, min = 0, max = 20 },
     alignment = { default = 1.5, min = 0, max = 5 },
-    cohesion = { default = 1.5, min = 0, max = 10 },
+    cohesion = { default = 1.2, min = 0, max = 10 },
     fear = { default = 15, min = 0, max = 50, unit = "m", about = "How near the hawk may come" },
   },
 }

@@ -24,7 +24,7 @@ function flock.setup(self)
   })
   -- A sunflower spiral spreads any number of birds evenly.
   for i = 1, self.count do
-    local angle, distance = i * math.pi * (3 - math.sqrt(5)), 1.15 * math.sqrt(i)
+    local angle, distance = i * math.pi * (3 - math.sqrt(5)), 1.25 * math.sqrt(i)
     local heading = angle + math.pi / 2 + math.random() - 0.5
     world.spawn({
       x = 1.5 * distance * math.cos(angle),
