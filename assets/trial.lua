@@ -30,7 +30,7 @@ local function add_bodies(extras)
     for key, value in pairs(extras) do
       spec[key] = value
     end
-    spec.data = table.clone(data)
+    spec.data = data
     world.spawn(spec)
   end
 end

@@ -21,7 +21,7 @@
 ---@field grounded boolean
 ---@field valid boolean False once the body has been removed.
 ---@field data table<any, any> Plain data about this body, shared between scripts.
----@field color Color
+---@field color string? Nil unless it was given one.
 ---@field sprite string?
 ---@field grip number
 ---@field air_grip number
@@ -91,7 +91,7 @@ function Body:contributions() end
 ---@field x number
 ---@field y number
 ---@field radius number
----@field color Color
+---@field color string? Nil unless it was given one.
 ---@field script string? The name of its script.
 ---@field valid boolean False once the pad has been removed.
 ---@field data table<any, any>

@@ -7,7 +7,7 @@ draw = {}
 ---Draws in metres, above the bodies. Every hook starts this way.
 function draw.world() end
 
----Draws in metres, beneath the bodies.
+---Draws in metres, on the floor: beneath the bodies, and beneath pads unless a pad is drawing.
 function draw.ground() end
 
 ---Draws in pixels from the window's top left, above everything.

@@ -35,10 +35,10 @@ function test.mouse(x, y, world_x, world_y) end
 ---Fails unless two numbers are close.
 ---@param got number
 ---@param want number
----@param tolerance? number
+---@param tolerance? number By default a billionth of `want`, or of 1 if that is more.
 function test.near(got, want, tolerance) end
 
----Fails unless two values are equal.
+---Fails unless two values are equal. Tables are compared by their contents.
 ---@param got any
 ---@param want any
 function test.equal(got, want) end

@@ -34,7 +34,7 @@ function world.add_wall(spec) end
 ---@return Pad
 function world.add_pad(spec) end
 
----Lays a circuit's walls and sets `world.track`.
+---Lays a circuit's walls and sets `world.track`, unless the player chose one with `--track`.
 ---@param name string
 function world.use_track(name) end
 
@@ -44,7 +44,7 @@ function world.finish(reason) end
 
 ---Gives a parameter a live value, as the tuning panel does.
 ---@param name string Such as `"gravity.strength"`.
----@param value Value
+---@param value Value? Nil drops the live value.
 function world.set(name, value) end
 
 ---The present value of a parameter.

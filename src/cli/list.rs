@@ -61,9 +61,10 @@ fn print_table(entries: &[Entry]) {
 }
 
 fn warn_of_strays(library: &Library) {
-    for file in library.strays() {
-        let advice = "a script belongs in a folder such as fields/ or scenes/";
-        output::note(&format_args!("warning: {} is not used; {advice}", file.display()));
+    for folder in library.mods() {
+        for (path, advice) in crate::watch::strays(folder) {
+            output::note(&format_args!("warning: {}: {advice}", folder.join(path).display()));
+        }
     }
 }
 

@@ -28,6 +28,9 @@ pub struct NewArgs {
     /// Start from a copy of a built-in script or track, such as fields/gravity
     #[arg(long, value_name = "SCRIPT")]
     from: Vec<String>,
+    /// Write only what an editor needs, for a mod that has none of it
+    #[arg(long, conflicts_with = "from")]
+    editor: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -41,7 +44,9 @@ pub fn run(args: &NewArgs) -> Outcome {
     let exists = |path: &str| args.folder.join(path).symlink_metadata().is_ok();
     let (mut extras, mut wanted): (Vec<File>, Vec<File>) =
         files_of(&TEMPLATE).into_iter().partition(|(path, _)| path == EDITOR_SETTINGS);
-    if args.from.is_empty() {
+    if args.editor {
+        wanted.clear();
+    } else if args.from.is_empty() {
         wanted.retain(|(path, _)| path != GENERAL_TEST);
     } else {
         extras

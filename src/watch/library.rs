@@ -1,9 +1,9 @@
 //! The lookup: which file, of all the folders in use, stands at each path.
 
-use super::file::{Format, is_blank, is_litter};
+use super::file::{Format, is_blank};
 use super::survey::{Reading, Readings, Survey};
 use super::{Error, built_in, kept};
-use crate::world::text::{nearest, printable};
+use crate::world::text::printable;
 use crate::world::{Content, Param, Source, Sources};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -162,23 +162,6 @@ impl Library {
         top.map(|((_, path), reading)| source_of(path, reading)).collect()
     }
 
-    /// Scripts at the top of a mod, or in a folder whose name is a slip for one of ours.
-    pub fn strays(&self) -> Vec<PathBuf> {
-        let inside = |folder: &PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-        let name =
-            |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let is_slip = |path: &PathBuf| {
-            let name = name(path);
-            nearest(&name, Format::folders().map(|(folder, _)| folder)).is_some_and(|f| f != name)
-        };
-        let top: Vec<PathBuf> = self.mods().iter().flat_map(inside).map(|e| e.path()).collect();
-        let misfiled = top.iter().filter(|path| is_slip(path)).flat_map(inside).map(|e| e.path());
-        let mut strays: Vec<PathBuf> = top.iter().cloned().chain(misfiled).collect();
-        strays.retain(|path| Format::Script.stem(&name(path)).is_some() && !is_litter(&name(path)));
-        strays.sort();
-        strays
-    }
-
     /// The values kept from the tuning panel, weakest first.
     pub fn kept_values(&self) -> Result<Vec<(String, Param)>, Error> {
         let files = kept::files(self.mods());
@@ -191,7 +174,7 @@ impl Library {
         kept::files(self.mods()).pop().unwrap_or_default()
     }
 
-    fn mods(&self) -> &[PathBuf] {
+    pub fn mods(&self) -> &[PathBuf] {
         &self.folders[self.first_mod..]
     }
 

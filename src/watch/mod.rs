@@ -5,15 +5,16 @@ mod file;
 mod hints;
 mod kept;
 mod library;
+mod strays;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod watcher;
 
 pub use built_in::BUILT_IN;
-pub use file::{Format, is_litter};
 pub use kept::keep_values;
 pub use library::{Kind, Library};
+pub use strays::strays;
 pub use watcher::Watcher;
 
 use crate::world::text::printable;

@@ -3,24 +3,24 @@
 mod finding;
 mod locals;
 mod order;
-mod strays;
 mod tokens;
 mod trial;
 
 use super::args::SubjectArgs;
 use super::{Outcome, Verdict, output};
-use crate::game::{Game, Setup};
+use crate::game::{Game, Setup, StartError};
 use crate::render::check_sprite;
 use crate::track::Track;
-use crate::watch::Library;
+use crate::watch::{Library, strays};
 use crate::world::{Kind, Source};
 use finding::{Finding, Severity};
 use rayon::prelude::*;
 use serde_json::json;
+use std::path::Path;
 
 pub fn run(args: &SubjectArgs) -> Outcome {
     let (library, files) = args.open()?;
-    let mut findings: Vec<Finding> = strays::find(&args.folder);
+    let mut findings = misplaced(&args.folder);
     if files.is_empty() {
         findings.iter().for_each(output::note);
         let (folder, layout) = (args.folder.display(), "scenes/, fields/ or the like");
@@ -53,6 +53,14 @@ pub fn run(args: &SubjectArgs) -> Outcome {
     Ok(Verdict::good_if(errors.is_empty()))
 }
 
+fn misplaced(folder: &Path) -> Vec<Finding> {
+    let warn = |(path, advice): (String, String)| {
+        let file = Source::new(&path, &folder.join(&path).display().to_string(), "");
+        Finding::warning(&file, 0, advice)
+    };
+    strays(folder).into_iter().map(warn).collect()
+}
+
 fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
@@ -82,7 +90,7 @@ fn check_script(
     text: &str,
     library: &Library,
     fellows: &[Source],
-) -> Result<Vec<Finding>, crate::game::StartError> {
+) -> Result<Vec<Finding>, StartError> {
     let game = Game::new(Setup::new(library.sources(), ""))?;
     let Some((kind, name)) = Kind::split(&file.path) else {
         return Ok(game.test_names(&file.path).err().map(Finding::from).into_iter().collect());

@@ -15,7 +15,7 @@ pub struct Roster {
     pub riders: Vec<(usize, Rc<Attachment>)>,
     /// The bodies that have a `data` table.
     pub with_data: Vec<usize>,
-    /// In the order of drawing: the rules' overlays come last.
+    /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
     pub painters: Vec<Rc<Attachment>>,
 }
 
@@ -36,8 +36,10 @@ impl Roster {
         }
         // The world's own response only lends its law.
         let things = stage.all_rigs().filter(|(_, rig)| !std::ptr::eq(*rig, &stage.root));
-        let all =
-            things.flat_map(|(_, rig)| rig.scripts()).chain(&roster.fields).chain(&roster.rules);
+        let (scene, rules): (Vec<_>, Vec<_>) =
+            roster.rules.iter().partition(|attachment| attachment.role == Role::Scene);
+        let things = things.flat_map(|(_, rig)| rig.scripts());
+        let all = scene.into_iter().chain(&roster.fields).chain(things).chain(rules);
         roster.painters = all.filter(|attachment| attachment.has(Hook::Draw)).cloned().collect();
         roster
     }

@@ -1,8 +1,6 @@
 //! Files that look as if they were meant for the game, where the game will not find them.
 
-use super::finding::Finding;
-use crate::watch::{Format, is_litter};
-use crate::world::Source;
+use super::file::{Format, is_litter};
 use crate::world::text::nearest;
 use std::fs;
 use std::path::Path;
@@ -10,14 +8,12 @@ use std::path::Path;
 /// A stray lies near the top, and the folder given may be a vast one, or hold a link to itself.
 const DEEPEST: usize = 3;
 
-pub fn find(folder: &Path) -> Vec<Finding> {
+/// The path inside `folder` of each stray file, in order, and what to do about it.
+pub fn strays(folder: &Path) -> Vec<(String, String)> {
     let mut paths = Vec::new();
     list(folder, "", &mut paths);
-    let warn = |path: &String| {
-        let file = Source::new(path, &folder.join(path).display().to_string(), "");
-        Some(Finding::warning(&file, 0, advice(path)?))
-    };
-    paths.iter().filter_map(warn).collect()
+    paths.sort();
+    paths.into_iter().filter_map(|path| advice(&path).map(|advice| (path, advice))).collect()
 }
 
 fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
