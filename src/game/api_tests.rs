@@ -168,7 +168,8 @@ fn each_kind_of_script_has_the_hooks_described() {
         (Kind::Response, &["Response", "Script"]),
     ] {
         let path = kind.path("all");
-        let info = game_with(&[(&path, &format!("return {{ {script} }}"))]).check_script(&path);
+        let info = game_with(&[(&path, &format!("return {{ keys = {{}}, {script} }}"))])
+            .check_script(&path);
         let real: Names = info.unwrap().hooks.into_iter().map(Into::into).collect();
         assert_eq!(classes.iter().copied().flat_map(hooks_of).collect::<Names>(), real, "{kind:?}");
         all.extend(real);

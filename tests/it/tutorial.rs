@@ -46,3 +46,16 @@ fn the_tutorial_works_as_written() {
     let played = scratch.carom(&["run", "playground", "--mod", "my-mod", "--json"]).json(0);
     assert!(played["finished"].as_str().unwrap().starts_with("tagged after"));
 }
+
+#[test]
+fn the_scripts_on_the_modding_page_make_a_sound_mod() {
+    let page = fs::read_to_string(repo("docs/modding.md")).unwrap();
+    let scripts =
+        page.split("```").filter_map(|block| block.strip_prefix("lua\n-- ")?.split_once('\n'));
+    let (tests, scripts): (Vec<_>, Vec<_>) =
+        scripts.partition(|(path, _)| path.starts_with("tests/"));
+    assert!(
+        command(&Scratch::new(&scripts), "carom check mod").ends_with("0 errors, 0 warnings\n")
+    );
+    command(&Scratch::new(&tests), "carom test mod");
+}
