@@ -1,6 +1,11 @@
 ---@meta
 -- What Luau's standard library has and Lua 5.3's lacks.
 
+---As `type`, but it names the host's own types too.
+---@param value any
+---@return string
+function typeof(value) end
+
 ---@param x number
 ---@param min number
 ---@param max number

@@ -8,7 +8,7 @@
 ---@field scene string The name of the scene.
 ---@field finished string? The reason given to `world.finish`.
 ---@field data table<any, any> Plain data shared between scripts, such as the score.
----@field track Track? The circuit, if one is in use.
+---@field track Track|any The circuit, or nil if none is in use.
 world = {}
 
 ---Makes a body.

@@ -44,8 +44,9 @@ end
 ---@param text string
 function hud.hint(text)
   local width, height = draw.size()
-  draw.screen()
-  draw.text(width / 2, height - 38, text, { size = 14, color = palette.dim, align = "center" })
+  local plate = 7 * #text + 16
+  hud.panel((width - plate) / 2, height - 52, plate, 28)
+  draw.text(width / 2, height - 38, text, { size = 14, color = palette.text, align = "center" })
 end
 
 ---An announcement across the window.

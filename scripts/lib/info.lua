@@ -3,9 +3,10 @@
 local hud = require("lib/hud")
 local palette = require("lib/palette")
 
-local MOST_BODIES = 150
+local MOST_BODIES = 80
 local HIT_LINGERS = 0.4 -- seconds; a hit lasts one tick, which is too short to see
 local UP_X, UP_Y = 0.25, 0.4 -- the slant at which the vertical is drawn
+local TAG_WIDTH, TAG_HEIGHT, TAG_TRIES = 70, 30, 40 -- in pixels
 local PARTS = {
   { name = "field", color = palette.cyan },
   { name = "controller", color = palette.green },
@@ -32,28 +33,74 @@ function info.recent_hits(before)
   return hits
 end
 
+---A hit is a hundred times gravity: only a logarithm fits both on the screen.
+---@param change number In m/s, over one tick.
+---@param pixel number Its size in metres.
+local function length_of(change, pixel)
+  return 20 * pixel * math.log(1 + math.abs(change) / world.dt)
+end
+
 ---@param x number
 ---@param y number
 ---@param change Vector
----@param unit number The length drawn for about 2 m/s².
----@param color Color
-local function arrow(x, y, change, unit, color)
-  local dx, dy = change.x + UP_X * change.z, change.y + UP_Y * change.z
-  local size = math.sqrt(dx * dx + dy * dy)
-  -- A hit is a hundred times gravity: only a logarithm fits both on the screen.
-  local length = unit * math.log(1 + size / world.dt)
-  if length > 0.1 * unit then
-    draw.arrow(x, y, x + length * dx / size, y + length * dy / size, color, 2)
+---@param pixel number
+---@param color string
+local function arrows(x, y, change, pixel, color)
+  local up = math.sign(change.z) * length_of(change.z, pixel)
+  if math.abs(up) > 4 * pixel then
+    draw.arrow(x, y, x + UP_X * up, y + UP_Y * up, palette.fade(color, 0.6), 1)
+  end
+  local size = math.sqrt(change.x ^ 2 + change.y ^ 2)
+  local length = length_of(size, pixel)
+  if length > 2 * pixel then
+    draw.arrow(x, y, x + length * change.x / size, y + length * change.y / size, color, 2.5)
   end
 end
 
 ---@param body Body
 local function caption(body)
-  local mass = body.mass < math.huge and string.format("%.4g kg", body.mass) or "immovable"
-  if body.hull == "box" then
-    return string.format("%s · %.3g × %.3g m", mass, body.length, body.width)
+  local mass = string.format(body.mass < 100 and "%.3g kg" or "%.0f kg", body.mass)
+  local size = body.hull == "box" and string.format("%.3g×%.3g m", body.length, body.width)
+  return body.mass < math.huge and mass or "fixed", size or string.format("r %.2f m", body.radius)
+end
+
+---The first place on a spiral round a body where a tag would hide no other tag, nor a body.
+---@param x number
+---@param y number
+---@param radius number
+---@param pixel number
+---@param taken number[][] The middles of the tags so far.
+local function place_tag(x, y, radius, pixel, taken)
+  local width, height = TAG_WIDTH * pixel, TAG_HEIGHT * pixel
+  local tag_x, tag_y = x, y
+  for try = 0, TAG_TRIES do
+    local angle, reach = 2.4 * try, 0.7 + 0.08 * try
+    tag_x = x + (radius + reach * width) * math.sin(angle)
+    tag_y = y - (radius + reach * height) * math.cos(angle)
+    local clear = #world.near(tag_x, tag_y, 0.7 * height) == 0
+    for _, other in ipairs(taken) do
+      clear = clear and (math.abs(other[1] - tag_x) > width or math.abs(other[2] - tag_y) > height)
+    end
+    if clear then
+      break
+    end
   end
-  return string.format("%s · r %.2g m", mass, body.radius)
+  table.insert(taken, { tag_x, tag_y })
+  return tag_x, tag_y
+end
+
+---@param body Body
+---@param pixel number
+---@param taken number[][]
+local function tag(body, pixel, taken)
+  local body_x, body_y = draw.pose(body)
+  local x, y = place_tag(body_x, body_y, body.radius, pixel, taken)
+  local width, height = (TAG_WIDTH - 2) * pixel, (TAG_HEIGHT - 2) * pixel
+  local mass, size = caption(body)
+  draw.line(body_x, body_y, x, y, palette.fade(palette.text, 0.3), 1)
+  draw.rect(x - width / 2, y - height / 2, width, height, palette.panel, 4 * pixel)
+  draw.text(x, y + 6 * pixel, mass, { size = 11, color = palette.text, align = "center" })
+  draw.text(x, y - 6 * pixel, size, { size = 11, color = palette.dim, align = "center" })
 end
 
 local function legend()
@@ -64,24 +111,27 @@ local function legend()
     draw.arrow(x + 14, y + 20 * row, x + 40, y + 20 * row, part.color, 2)
     draw.text(x + 50, y + 20 * row, part.name, { size = 14, color = palette.text })
   end
-  draw.text(x + 14, y + 86, "vertical is drawn slanted", { size = 12, color = palette.dim })
+  draw.text(x + 14, y + 86, "thin arrows: up and down", { size = 12, color = palette.dim })
 end
 
 ---@param hits RecentHits
 function info.draw(hits)
   local x1, y1, x2, y2 = draw.view()
-  local unit = (y2 - y1) / 36
-  local style = { size = 12, color = palette.text, align = "center" }
-  local seen = world.near((x1 + x2) / 2, (y1 + y2) / 2, math.max(x2 - x1, y2 - y1))
+  local _, height = draw.size()
+  local pixel, taken = (y2 - y1) / height, {}
+  local reach = math.sqrt((x2 - x1) ^ 2 + (y2 - y1) ^ 2) / 2
+  local seen = world.near((x1 + x2) / 2, (y1 + y2) / 2, reach)
+  for i = 1, math.min(#seen, MOST_BODIES) do
+    tag(seen[i], pixel, taken)
+  end
   for i = 1, math.min(#seen, MOST_BODIES) do
     local body = seen[i]
     local x, y = draw.pose(body)
     local changes = body:contributions()
     changes.collision = hits[body] and hits[body].change or changes.collision
     for _, part in ipairs(PARTS) do
-      arrow(x, y, changes[part.name], unit, part.color)
+      arrows(x, y, changes[part.name], pixel, part.color)
     end
-    draw.text(x, y - body.radius - 0.6 * unit, caption(body), style)
   end
   legend()
 end
