@@ -2,7 +2,7 @@
 
 local palette = {
   night = "#11151c",
-  floor = "#1b222d",
+  floor = "#252e3d",
   panel = "#0d1117d0",
   text = "#eef2f7",
   dim = "#93a1b5",

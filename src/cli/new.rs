@@ -16,6 +16,7 @@ static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
 const EDITOR_SETTINGS: &str = ".luarc.json";
 /// Where the editor settings look for what the game provides. The game itself never reads it.
 const EDITOR_LIBRARY: &str = ".carom";
+const EDITOR_NOTICE: &str = "-- A copy for your editor. The game does not read it.\n";
 /// The template's test that holds for any mod.
 const GENERAL_TEST: &str = "tests/sandbox_runs.lua";
 const TEMPLATE_SCENE: &str = "playground";
@@ -52,7 +53,7 @@ pub fn run(args: &NewArgs) -> Outcome {
         extras
             .extend(wanted.drain(..).filter(|(path, _)| path == GENERAL_TEST && !exists("tests")));
         for name in &args.from {
-            wanted.push(copy_of(find(&built_in, name)?, ""));
+            wanted.push(copy_of(find(&built_in, name)?));
         }
     }
     if let Some((path, _)) = wanted.iter().find(|(path, _)| exists(path)) {
@@ -78,17 +79,19 @@ fn files_of(dir: &Dir) -> Vec<File> {
     own.chain(dir.dirs().flat_map(files_of)).collect()
 }
 
-fn copy_of(source: &Source, prefix: &str) -> File {
-    (format!("{prefix}{}", source.path), source.text().unwrap_or_default().into())
+fn copy_of(source: &Source) -> File {
+    (source.path.clone(), source.text().unwrap_or_default().into())
 }
 
 /// The API's definitions and the built-in libs, so that an editor can complete both.
 fn editor_library(built_in: &Sources) -> Vec<File> {
     let definitions = files_of(&DEFINITIONS).into_iter();
+    let definitions = definitions.map(|(path, text)| (format!("api/{path}"), text));
     let libs = built_in.iter().filter(|source| source.path.starts_with("lib/"));
-    (definitions.map(|(path, text)| (format!("{EDITOR_LIBRARY}/api/{path}"), text)))
-        .chain(libs.map(|source| copy_of(source, &format!("{EDITOR_LIBRARY}/"))))
-        .collect()
+    let shelve = |(path, text): File| {
+        (format!("{EDITOR_LIBRARY}/{path}"), [EDITOR_NOTICE.as_bytes(), &text].concat())
+    };
+    definitions.chain(libs.map(|source| copy_of(source))).map(shelve).collect()
 }
 
 /// The built-in file that `name` means: `fields/gravity`, with or without its folder or ending.

@@ -128,6 +128,6 @@ fn unknown_global(_: &Host, (globals, name): (Table, String)) -> mlua::Result<()
         return refuse(format!("'{name}' is not available: scripts run in a sandbox"));
     }
     let mut known = api::keys_of(&globals)?;
-    known.push("require".to_owned());
+    known.extend(["require", "self"].map(str::to_owned).into_iter().filter(|other| *other != name));
     refuse(format!("unknown global '{name}'{}", did_you_mean(&name, known)))
 }

@@ -133,6 +133,12 @@ fn check_lets_a_script_count_on_its_own_scene() {
 }
 
 #[test]
+fn a_scene_that_ends_at_once_excuses_nothing() {
+    let scratch = Scratch::scene("world.finish()", &[("pads/p.lua", "return { enter = error }")]);
+    assert_eq!(scratch.carom(&["check", "mod"]).status, Some(1));
+}
+
+#[test]
 fn check_names_state_kept_in_a_file_level_local() {
     let script = "local count = 0\nreturn { tick = function()\n  count = count + 1\nend }";
     assert_one(&check(&[("rules/r.lua", script)], 1)["errors"], "rules/r.lua:3", "'count'");
@@ -145,6 +151,7 @@ fn check_warns_without_failing() {
     for (path, text, line, words) in [
         ("rules/r.lua", looping, 2, "pairs"),
         ("fields/f.lua", driver, 1, "none of a field's"),
+        ("rules/r.lua", "return { tick = print,\nscenes = { 'snoker' } }", 2, "'snooker'?"),
         ("fields/gravity.lua", "", 1, "empty"),
         ("field/f.lua", driver, 0, "'fields'"),
     ] {

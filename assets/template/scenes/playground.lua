@@ -27,7 +27,7 @@ end
 
 function playground.draw(self)
   arena.draw(OUTLINE)
-  hud.hint("Steer with the mouse. Jumps so far: " .. (world.data.jumps or 0))
+  hud.hint("Point away from the centre to move. Jumps: " .. (world.data.jumps or 0))
 end
 
 return playground

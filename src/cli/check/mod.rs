@@ -12,6 +12,7 @@ use crate::game::{Game, Setup, StartError};
 use crate::render::check_sprite;
 use crate::track::Track;
 use crate::watch::{Library, strays};
+use crate::world::text::did_you_mean;
 use crate::world::{Kind, Source};
 use finding::{Finding, Severity};
 use rayon::prelude::*;
@@ -103,6 +104,14 @@ fn check_script(
     let doubts = order::doubts(&tokens).into_iter();
     let mut findings: Vec<_> =
         doubts.map(|(line, why)| Finding::warning(file, line, why)).collect();
+    let sources = library.sources();
+    let is_missing =
+        |scene: &&String| *scene != "*" && sources.get(&Kind::Scene.path(scene)).is_none();
+    for scene in info.scenes.iter().filter(is_missing) {
+        let hint = did_you_mean(scene, sources.names(Kind::Scene.folder()));
+        let why = format!("there is no scene '{scene}' to join{hint}");
+        findings.push(Finding::warning(file, tokens::line_of(&tokens, scene), why));
+    }
     if kind != Kind::Lib {
         if info.hooks.is_empty() {
             let (noun, folder) = (kind.noun(), kind.folder());
@@ -110,7 +119,7 @@ fn check_script(
                 format!("this has none of a {noun}'s functions; does it belong in {folder}/?");
             findings.push(Finding::warning(file, 1, why));
         }
-        let trial = trial::Trial::new(library.sources(), kind, name, &tokens);
+        let trial = trial::Trial::new(sources, kind, name, &tokens);
         findings.extend(trial.run(fellows)?);
     }
     Ok(findings)

@@ -37,6 +37,11 @@ pub fn split(mut rest: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// The line on which `string` is first quoted, or 0.
+pub fn line_of(tokens: &[Token], string: &str) -> u32 {
+    tokens.iter().find(|token| token.string() == Some(string)).map_or(0, |token| token.line)
+}
+
 fn in_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }

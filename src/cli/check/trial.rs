@@ -18,6 +18,8 @@ const RIG_NAME: &str = "(trial)";
 const RACE: &str = "race";
 
 const TICKS: usize = 120;
+/// A trial is meant to be brief, so it ends early in a world this full.
+const MOST_BODIES: usize = 20_000;
 const DRAW_EVERY: usize = 10;
 /// Keys are pressed after the rig has done its work, two ticks to a key.
 const FIRST_KEY_TICK: usize = 40;
@@ -30,6 +32,14 @@ pub struct Trial<'a> {
     name: &'a str,
     /// The strings in the script, among which are the keys and the scenes that it knows.
     strings: BTreeSet<&'a str>,
+}
+
+/// How a script fared in one scene.
+struct Run {
+    findings: Vec<Finding>,
+    ticks: u64,
+    /// It ran out of budget or memory, which is slow to repeat and which no scene excuses.
+    hit_limit: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -45,21 +55,20 @@ impl<'a> Trial<'a> {
     /// empty world and also in every scene that it might be meant for.
     pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
         if self.kind == Kind::Scene {
-            return self.run_in(self.name);
+            return Ok(self.run_in(self.name)?.findings);
         }
-        let mut findings = self.run_in(RIG_NAME)?;
+        let mut run = self.run_in(RIG_NAME)?;
+        let ours = |finding: &Finding| finding.fault.file == self.kind.path(self.name);
         for scene in self.likely_scenes(mod_files) {
-            if findings.is_empty() {
-                break;
-            }
-            // Faults of the scene's own are reported when its turn comes.
+            let Some(first) = run.findings.first().filter(|_| !run.hit_limit) else { break };
             let there = self.run_in(scene)?;
-            let ours = |finding: &Finding| finding.fault.file == self.kind.path(self.name);
-            if there.is_empty() || (there.iter().any(ours) && self.belongs_in(scene)) {
-                findings = there;
+            // A scene that ends before the fault would have come proves nothing.
+            let works = there.findings.is_empty() && there.ticks > first.fault.tick;
+            if works || (there.findings.iter().any(ours) && self.belongs_in(scene)) {
+                run = there;
             }
         }
-        Ok(findings)
+        Ok(run.findings)
     }
 
     fn likely_scenes(&self, mod_files: &[Source]) -> impl Iterator<Item = &str> {
@@ -76,7 +85,7 @@ impl<'a> Trial<'a> {
         self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
     }
 
-    fn run_in(&self, scene: &str) -> Result<Vec<Finding>, StartError> {
+    fn run_in(&self, scene: &str) -> Result<Run, StartError> {
         let mut setup = Setup::new(self.sources.clone(), scene);
         if self.kind != Kind::Scene {
             setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
@@ -89,11 +98,15 @@ impl<'a> Trial<'a> {
                 keys.next().iter().flatten().for_each(|event| game.apply(event));
             }
             game.tick();
+            if game.hit_limit() || game.view().world().bodies().len() > MOST_BODIES {
+                break;
+            }
             if tick % DRAW_EVERY == 0 {
                 sprites.extend(draw(&mut game));
             }
         }
-        let stateful = game.stateful_scripts();
+        let (stateful, ticks, hit_limit) =
+            (game.stateful_scripts(), game.ticks(), game.hit_limit());
         game.apply(&self.saving());
         game.tick();
         // Whatever cannot be stored comes to light here.
@@ -104,7 +117,7 @@ impl<'a> Trial<'a> {
             stateful.iter().filter_map(|path| Some(locals::blame(self.sources.get(path)?))),
         );
         findings.extend(sprites.iter().filter_map(|name| self.missing_sprite(name)));
-        Ok(findings)
+        Ok(Run { findings, ticks, hit_limit })
     }
 
     /// A press in one tick and a release in the next, of anything that might be a key of the script's.
@@ -138,7 +151,7 @@ impl<'a> Trial<'a> {
         }
         let file = self.sources.get(&self.kind.path(self.name))?;
         let tokens = tokens::split(file.text().ok()?);
-        let line = tokens.iter().find(|token| token.string() == Some(name)).map_or(0, |at| at.line);
+        let line = tokens::line_of(&tokens, name);
         let hint = did_you_mean(name, self.sources.names("sprites"));
         Some(Finding::error(file, line, format!("there is no sprites/{name}.png{hint}")))
     }
