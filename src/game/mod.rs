@@ -32,7 +32,10 @@ impl Game {
         let refuse = |why| host.journal.note(Note::Refused(why));
         match event {
             Event::Key(_) | Event::Down(_) | Event::Up(_) | Event::Mouse { .. } => host.play(event),
-            Event::Reload(changes) => host.reload(changes),
+            Event::Reload(changes) => {
+                host.reload(changes);
+                self.renew_if_worn();
+            }
             Event::Set { name, value } => host.tune(name, value.as_ref()).unwrap_or_else(refuse),
             Event::Console(line) => host.run_console(line),
             &Event::Place { body, position, velocity } => {

@@ -9,7 +9,7 @@ use crate::world::text::did_you_mean;
 use crate::world::{Fault, Sources, limits};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -17,6 +17,8 @@ use std::rc::Rc;
 pub const LOAD_BUDGET: i64 = 20_000_000;
 /// Files that require one another, each inside the last.
 const LONGEST_CHAIN: usize = 32;
+/// Chunks that a Lua state may compile, beyond one for each file, before it is replaced.
+const SPARE_CHUNKS: usize = 128;
 
 /// Loaded files, by fingerprint. It is only a cache: a file cannot see the world as it loads, so
 /// the same bundle always gives the same module.
@@ -25,6 +27,8 @@ pub struct Loader {
     modules: RefCell<HashMap<u64, Rc<Module>>>,
     /// The files now being run, outermost first.
     chain: RefCell<Vec<String>>,
+    /// How many chunks this Lua state has compiled.
+    compiled: Cell<usize>,
 }
 
 impl Loader {
@@ -61,6 +65,23 @@ impl Host {
     /// Loads the file at `path` as it now is, without putting it to use.
     pub(in crate::script) fn load_path(&self, path: &str) -> Result<Rc<Module>, Fault> {
         self.load(&Bundle::gather(&self.sources(), path, 0))
+    }
+
+    /// Whether it is time to move the game to a new host. Luau frees the native code of old
+    /// versions only with the whole state, so without that each save would cost memory for good.
+    pub fn is_worn(&self) -> bool {
+        self.loader.compiled.get() > self.sources().iter().count() + SPARE_CHUNKS
+    }
+
+    /// Takes over what `old`, which held the same game, kept outside its snapshots.
+    pub fn succeed(&self, old: &Self) {
+        old.journal.take_notes().into_iter().for_each(|note| self.journal.note(note));
+        self.journal.hit_limit.set(old.journal.hit_limit.get());
+        self.profiling.set(old.profiling.get());
+        for script in self.library.scripts() {
+            let faults = old.library.get(&script.path).map(|old| old.draw_faults.take());
+            script.draw_faults.replace(faults.unwrap_or_default());
+        }
     }
 
     /// The loaded files that have changed a file-level local since, and so cannot be rewound.
@@ -100,6 +121,7 @@ impl Host {
         text: &str,
         environment: &Table,
     ) -> Result<Function, Box<Failure>> {
+        self.loader.compiled.update(|count| count + 1);
         let chunk = self.vm.lua.load(text).set_name(name).set_mode(ChunkMode::Text);
         Ok(chunk.set_environment(environment.clone()).into_function()?)
     }
