@@ -96,7 +96,7 @@ impl Entry {
         let carried = match self {
             Self::Event(Event::Reload(changes)) => changes.iter().map(text).sum(),
             Self::Event(Event::Console(line)) => line.len(),
-            Self::State(_, State::Held(snapshot)) => snapshot.weight(),
+            Self::State(_, State::Held(snapshot)) => snapshot.weight(None),
             _ => 0,
         };
         size_of::<(u64, Self)>() + carried

@@ -14,6 +14,7 @@ const TICKS_PER_SNAPSHOT_COST: u32 = 20;
 struct Keyframe {
     step: u64,
     snapshot: Snapshot,
+    /// The bytes that it does not share with the one before.
     weight: usize,
 }
 
@@ -59,14 +60,14 @@ impl Keyframes {
             while self.weight() > self.cap
                 && let Some(index) = self.least_missed(step)
             {
-                self.frames.remove(index);
+                self.remove(index);
             }
         }
     }
 
     pub fn drop_oldest(&mut self) {
         if self.frames.len() > 1 {
-            self.frames.remove(0);
+            self.remove(0);
         }
     }
 
@@ -77,9 +78,24 @@ impl Keyframes {
     fn insert(&mut self, step: u64, game: &Game) {
         let began = Instant::now();
         let snapshot = game.snapshot();
-        let frame = Keyframe { step, weight: snapshot.weight(), snapshot };
-        self.frames.insert(self.count_until(step), frame);
+        let index = self.count_until(step);
+        self.frames.insert(index, Keyframe { step, snapshot, weight: 0 });
+        self.weigh(index);
+        self.weigh(index + 1);
         (self.snapshot_cost, self.ticking_since) = (began.elapsed(), Duration::ZERO);
+    }
+
+    fn remove(&mut self, index: usize) {
+        self.frames.remove(index);
+        self.weigh(index);
+    }
+
+    fn weigh(&mut self, index: usize) {
+        if let Some((frame, earlier)) =
+            self.frames.get_mut(..=index).and_then(<[_]>::split_last_mut)
+        {
+            frame.weight = frame.snapshot.weight(earlier.last().map(|before| &before.snapshot));
+        }
     }
 
     /// The one that leaves the smallest gap for its distance from `now`, so that those which stay

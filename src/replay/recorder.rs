@@ -139,7 +139,7 @@ pub fn save(path: &Path, game: &Game) -> Result<(), Error> {
 }
 
 fn spacing(snapshot: &Snapshot) -> u64 {
-    SNAPSHOT_STEPS * snapshot.weight().div_ceil(LIGHT_SNAPSHOT).max(1) as u64
+    SNAPSHOT_STEPS * snapshot.weight(None).div_ceil(LIGHT_SNAPSHOT).max(1) as u64
 }
 
 /// Puts `start` at `path`, whole or not at all, and opens it to add more.

@@ -12,7 +12,7 @@ use crate::world::stored::Heap;
 use crate::world::{Fault, Look, Param, Reference, Source, Sources, limits};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -113,12 +113,17 @@ impl Saved {
         hasher.digest()
     }
 
-    /// Roughly the bytes that it takes, leaving out what it shares with other snapshots.
-    pub fn weight(&self) -> usize {
-        let own_tables = self.heap.tables.iter().filter(|table| Arc::strong_count(table) == 1);
+    /// Roughly the bytes that it takes, leaving out the files and what it shares with `neighbour`.
+    pub fn weight(&self, neighbour: Option<&Self>) -> usize {
+        let theirs = neighbour.iter().flat_map(|other| &other.heap.tables);
+        let shared: HashSet<_> = theirs.filter(|table| table.frozen).map(Arc::as_ptr).collect();
+        let own_tables = self.heap.tables.iter().filter(|t| !shared.contains(&Arc::as_ptr(t)));
+        let walls = self.world.walls();
+        let same_walls = neighbour.is_some_and(|other| std::ptr::eq(other.world.walls(), walls));
         let rigs = self.rigs.iter().map(|rig| size_of_val(rig) + size_of_val(&*rig.scripts));
         size_of::<Self>()
             + size_of_val(self.world.bodies())
+            + if same_walls { 0 } else { size_of_val(walls) }
             + size_of_val(&*self.scripts)
             + size_of_val(&*self.bindings)
             + rigs.sum::<usize>()
@@ -131,6 +136,7 @@ impl Saved {
         let walls = self.world.walls().len();
         let things = self.rigged_walls.len() + self.world.pads().len() + self.world.bodies().len();
         let track = self.track.as_ref().map_or(0..0, |(_, range)| range.clone());
+        let versions = self.scripts.iter().flat_map(|script| [&script.current, &script.fallback]);
         let sound = self.rigs.len() == things + 1
             && self.rigged_walls.iter().chain([&walls]).is_sorted_by(|a, b| a < b)
             && track.start <= track.end
@@ -138,6 +144,7 @@ impl Saved {
             && self.world.bodies().len() <= limits::BODIES
             && self.world.bodies().iter().all(|body| !body.removed)
             && self.world.pads().iter().all(|pad| !pad.removed)
+            && versions.flatten().all(|bundle| bundle.source().is_some())
             && limits::HZ.contains(&self.facts.recipe.hz)
             && self.facts.tick.max(self.log.reloads) < u64::MAX / 2;
         if sound { Ok(()) } else { Err("its parts do not fit together".to_owned()) }

@@ -78,7 +78,7 @@ fn a_memory_bomb_is_stopped_and_its_hoard_freed() {
     for place in ["self", "world.data"] {
         for item in ["string.rep('x', 3e7) .. i", "{}"] {
             let code = format!("{place}.t = {{}} for i = 1, 1e9 do {place}.t[i] = {item} end");
-            assert!(survives_rule(&code, "").snapshot().weight() < 4 << 20, "{code}");
+            assert!(survives_rule(&code, "").snapshot().weight(None) < 4 << 20, "{code}");
         }
     }
 }

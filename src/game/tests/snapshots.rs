@@ -79,8 +79,8 @@ fn pairs_has_one_order_whatever_the_table_has_been_through() {
 fn a_frozen_array_is_shared_between_snapshots() {
     let weight = |freeze: &str| {
         let game = game(&format!("self.line = {freeze}({{ x = table.create(10000, 1) }})"), &[]);
-        let _first = game.snapshot();
-        game.snapshot().weight()
+        let first = game.snapshot();
+        game.snapshot().weight(Some(&first))
     };
     assert!(weight("table.freeze") * 10 < weight(""));
 }

@@ -66,7 +66,7 @@ fn a_big_scene_keeps_fewer_snapshots_and_the_same_reach() {
     let mut setup = shipped("gas");
     setup.values.push(("gas.count".into(), Param::Number(50.0)));
     let mut game = Game::new(setup).unwrap();
-    let cap = 6 * game.snapshot().weight();
+    let cap = 6 * game.snapshot().weight(None);
     let mut history = History::new(&game, cap, None);
     let hashes = live_through(&mut history, &mut game, &[], 2400);
     for step in [2399, 0, 1234, 1233] {
@@ -88,4 +88,21 @@ fn saves_without_end_cannot_fill_memory_even_while_paused() {
     }
     let hashes = live_through(&mut history, &mut game, &[], 10);
     assert_eq!(hash_at(&mut history, &mut game, 0), hashes[0]);
+}
+
+#[test]
+fn a_frozen_table_is_held_once_for_as_long_as_it_is_the_same_one() {
+    const NUMBERS: usize = 10_000;
+    let weight = |remade: bool| {
+        let make =
+            format!("world.data.line = table.freeze(table.create({NUMBERS}, math.random()))");
+        let steps = if remade { (0..1500).step_by(100) } else { (0..1).step_by(1) };
+        let events: Vec<_> = steps.map(|step| (step, Event::Console(make.clone()))).collect();
+        let mut game = Game::new(hop()).unwrap();
+        let mut history = History::new(&game, History::BYTES, None);
+        live_through(&mut history, &mut game, &events, 1500);
+        history.weight() / (NUMBERS * size_of::<crate::world::stored::Value>())
+    };
+    assert_eq!(weight(false), 1);
+    assert!(weight(true) >= 5, "there is a snapshot every 300 steps at the least");
 }
