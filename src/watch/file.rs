@@ -96,17 +96,19 @@ pub fn is_blank(content: &Content) -> bool {
     }
 }
 
-/// Whether the last statement at the script's left margin is a `return` with its braces closed.
+/// Whether the script ends in a `return` at its left margin, with that statement's braces closed.
 fn ends_in_return(script: &str) -> bool {
     let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with("--");
     let code: Vec<&str> = script.lines().filter(is_code).collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
     let margin = code.iter().map(|line| indent(line)).min();
-    let starts_statement =
-        |line: &&str| Some(indent(line)) == margin && !line.trim_start().starts_with(['}', ')']);
-    let Some(last) = code.iter().rposition(starts_statement) else { return false };
-    let count = |brace| code[last..].iter().flat_map(|line| line.matches(brace)).count();
-    code[last].contains("return") && count('{') == count('}')
+    let closes = code.last().is_some_and(|line| line.contains(['}', ')']));
+    let (mut opened, mut closed) = (0, 0);
+    code.iter().rev().take(if closes { code.len() } else { 1 }).any(|line| {
+        opened += line.matches('{').count();
+        closed += line.matches('}').count();
+        Some(indent(line)) == margin && line.contains("return") && opened == closed
+    })
 }
 
 /// What the file system says of a file. While this stays the same, so does the content.
@@ -152,7 +154,8 @@ mod tests {
     fn a_script_cut_at_any_line_looks_unfinished() {
         let named = "local f = {\n  a = 1,\n}\n\nfunction f.at()\n  return 0\nend\n\nreturn f\n";
         let inline = "return {\n  at = function()\n    return {}\n  end,\n}\n";
-        for script in [named, inline] {
+        let cramped = "return { at = function()\nlocal a = {}\nend }\n";
+        for script in [named, inline, cramped] {
             assert!(ends_in_return(script));
             assert!(ends_in_return(&format!("{script}\n-- the end\n")));
             for (cut, _) in script.trim_end().match_indices('\n') {
