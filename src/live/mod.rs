@@ -252,7 +252,7 @@ impl Live {
 
     /// Waits until any seek has arrived and the preview is up to date.
     pub fn settle(&mut self) {
-        self.travel(None);
+        self.finish_seeking();
         self.tend_preview();
         while self.previewer.wait() {
             self.changed = true;

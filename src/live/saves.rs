@@ -39,7 +39,7 @@ fn stands_for(name: &str, full_name: &str) -> bool {
 
 impl Live {
     pub fn quick_save(&mut self) {
-        self.travel(None);
+        self.finish_seeking();
         match replay::save(&self.saves.quick_save, &self.game) {
             Ok(()) => self.tell(format!("Saved to {}", self.saves.quick_save.display())),
             Err(error) => self.complain(error),

@@ -42,6 +42,11 @@ impl Live {
         self.head_for(step);
     }
 
+    /// Does at once whatever is left of a seek.
+    pub fn finish_seeking(&mut self) {
+        self.travel(None);
+    }
+
     pub fn step_back(&mut self) {
         self.seek(self.destination().saturating_sub(1));
     }
@@ -223,7 +228,7 @@ impl Live {
     /// Ends any seek where it has got to.
     fn halt(&mut self) {
         self.target = self.target.map(|_| self.history.now());
-        self.travel(None);
+        self.finish_seeking();
     }
 
     /// Works toward the target until `deadline`, and on arrival brings in the present code.

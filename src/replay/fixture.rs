@@ -53,6 +53,30 @@ pub fn hop() -> Setup {
     setup
 }
 
+/// With few of the built-in files, so that most bytes of its recording are state.
+pub fn lean_hop() -> Setup {
+    let mut setup = hop();
+    let used = ["hop", "breeze", "gravity", "jump", "palette", "elastic", "bounce", "constant"];
+    let is_used = |path: &str| used.iter().any(|name| path.ends_with(&format!("/{name}.lua")));
+    setup.sources = setup.sources.iter().filter(|file| is_used(&file.path)).cloned().collect();
+    setup
+}
+
+/// Adds some of everything that a snapshot can hold, far from the ball.
+pub fn furnish() -> [Event; 2] {
+    let line = r##"
+        world.use_track("square")
+        world.add_wall({ x1 = 0, y1 = -9, x2 = 9, y2 = -9, height = 1, responses = { "bounce" } })
+        local car = world.spawn({ length = 4, width = 2, height = 1, mass = 9, x = 120, y = 100,
+          vx = 1, color = "#ff0000", controller = { "constant", speed = 2, as = "car" } })
+        car.data.line = table.freeze(table.create(300, 0.5))
+        car.data.all = { [car] = world.pads()[1], [true] = "text", car.data }
+        world.data.typed = "in the console"
+    "##;
+    let square = "100,100,5,5\n160,100,5,5\n160,160,5,5\n100,160,5,5\n";
+    [reload("tracks/square.csv", square), Event::Console(line.to_owned())]
+}
+
 pub fn reload(path: &str, text: &str) -> Event {
     let source = Some(Arc::new(Source::new(path, path, text)));
     Event::Reload(vec![Change { path: path.to_owned(), source }])

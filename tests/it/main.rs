@@ -1,5 +1,9 @@
 //! The tests that run the real binary. They are one program, so that it links once.
 
+mod replay;
+mod saving;
+mod soak;
 mod support;
 mod tools;
 mod tutorial;
+mod watching;

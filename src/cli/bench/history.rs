@@ -49,7 +49,8 @@ pub fn measure() -> Result<Figures, Error> {
     }
     let (steps, bytes) = (live.timeline().end, live.timeline().bytes);
     // Backwards, so that none can go on from where the last one ended.
-    let places = |count: u64| (0..count).rev().map(move |index| (index * steps + steps / 2) / count + index);
+    let places =
+        |count: u64| (0..count).rev().map(move |index| (index * steps + steps / 2) / count + index);
     let seek = places(SEEKS).map(|step| time_seek(&mut live, step)).max().unwrap_or_default();
     let preview = places(PREVIEWS).map(|step| time_preview(&mut live, step)).max();
     Ok(Figures {
@@ -70,7 +71,7 @@ fn steering(step: u64) -> Event {
 fn time_seek(live: &mut Live, step: u64) -> Duration {
     time(|| {
         live.seek(step);
-        live.settle();
+        live.finish_seeking();
     })
 }
 

@@ -79,3 +79,22 @@ fn the_values_kept_are_the_players_and_not_a_scripts() {
     let kept = [("fields/gravity.strength".to_owned(), Param::Number(3.5))];
     assert_eq!(library.kept_values().unwrap(), kept);
 }
+
+#[test]
+fn a_script_that_keeps_state_in_a_local_is_named_on_rewinding_and_on_replaying() {
+    let counter = "local n = 0\nreturn { uniform = function() n = n + 1 return n, 0, 0 end }";
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.carom");
+    let mut live = start(Options { record: Some(path.clone()), ..Options::default() });
+    play_to(&mut live, 1);
+    live.send(reload(BREEZE, counter));
+    play_to(&mut live, 100);
+    go_to(&mut live, 99);
+    assert!(live.take_messages()[0].text.starts_with(BREEZE));
+    play_to(&mut live, 120);
+    live.close().unwrap();
+
+    let mut playback = Playback::new(Recording::open(&path).unwrap(), None).unwrap();
+    while playback.advance().unwrap() {}
+    assert_eq!(playback.finish().1.mismatch.unwrap().stateful_scripts, [BREEZE]);
+}

@@ -1,6 +1,7 @@
 mod disk;
 mod pacing;
 mod preview;
+mod sample;
 mod travel;
 
 use super::*;

@@ -36,7 +36,7 @@ fn a_preview_uses_the_recorded_play_changes_nothing_and_comes_true() {
     live.send(key("k"));
     play_to(&mut live, 150);
     live.seek(30);
-    live.travel(None);
+    live.finish_seeking();
     live.send(gravity(5.0));
     let hash = live.game().hash();
     live.settle();

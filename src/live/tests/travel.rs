@@ -17,7 +17,7 @@ fn stepping_either_way_shows_the_same_states() {
         } else {
             live.step_back()
         }
-        live.travel(None);
+        live.finish_seeking();
         assert_eq!((live.game().hash(), live.timeline().end), (hashes[step], 70));
     }
 }

@@ -11,16 +11,7 @@ use std::sync::LazyLock;
 
 const STEPS: u64 = 330;
 
-/// Only the files that the scene uses, so that most of its bytes are state.
-fn small_setup() -> Setup {
-    let mut setup = hop();
-    let used = ["hop", "breeze", "gravity", "jump", "palette", "elastic", "bounce"];
-    let is_used = |path: &str| used.iter().any(|name| path.ends_with(&format!("/{name}.lua")));
-    setup.sources = setup.sources.iter().filter(|file| is_used(&file.path)).cloned().collect();
-    setup
-}
-
-static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| record(&small_setup(), &eventful(), STEPS).0);
+static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| record(&lean_hop(), &eventful(), STEPS).0);
 
 fn refusal(file: &[u8]) -> String {
     play(file, None).err().expect("a refusal").to_string()

@@ -9,13 +9,15 @@ use crate::world::Event;
 
 /// Some of every sort of event, each with the step at which it comes.
 fn eventful() -> Vec<(u64, Event)> {
+    let [track, furniture] = furnish();
     vec![
         (5, key("k")),
         (10, Event::Down("up".into())),
         (12, Event::Mouse { x: 0.5, y: -0.25, world: Some([1.0, 2.0]) }),
         (20, Event::Up("up".into())),
         (50, gravity(3.0)),
-        (70, Event::Console("world.spawn({ radius = 1, mass = 2, y = 9, vx = 1 })".into())),
+        (70, track),
+        (70, furniture),
         (90, reload(BREEZE, &breeze(0.5))),
         (100, Event::Place { body: 1, position: Some([-9.0, 3.0]), velocity: Some([0.0, 1.0]) }),
         (320, Event::Restart { scene: None }),

@@ -41,6 +41,7 @@ fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
 fn every_sort_of_event_is_replayed() {
     let (file, game) = record(&hop(), &eventful(), 400);
     assert_eq!(*game.errors(), []);
+    assert_eq!(record(&hop(), &eventful(), 71).1.data_json()["typed"], "in the console");
     let (replayed, findings) = play(&file, None).unwrap();
     assert_eq!(replayed.hash(), game.hash());
     // One at the start, one after 300 steps and one at the end.
