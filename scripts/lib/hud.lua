@@ -63,4 +63,11 @@ function hud.banner(title, detail)
   end
 end
 
+---Announces why the game has finished, once it has.
+function hud.ending()
+  if world.finished then
+    hud.banner((world.finished:gsub("^%l", string.upper)), "F8 starts again, Backspace rewinds")
+  end
+end
+
 return hud

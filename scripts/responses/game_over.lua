@@ -1,4 +1,4 @@
--- `world.finish` stops the game, and its reason is shown on screen and in reports.
+-- `world.finish` stops the game, and reports give its reason. `hud.ending` puts it on screen.
 
 ---@type Response
 local game_over = {

@@ -132,6 +132,7 @@ function sandbox.draw(self)
   end
   hud.panel(hud.MARGIN, hud.MARGIN, 120, 64)
   hud.stat(hud.MARGIN + 16, hud.MARGIN + 10, "score", world.data.score, palette.yellow)
+  hud.ending()
 end
 
 return sandbox

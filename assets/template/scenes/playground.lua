@@ -28,6 +28,7 @@ end
 function playground.draw(self)
   arena.draw(OUTLINE)
   hud.hint("Point away from the centre to move. Jumps: " .. (world.data.jumps or 0))
+  hud.ending()
 end
 
 return playground

@@ -32,6 +32,7 @@ function scoreboard.draw(frame, power)
   local help = frame.in_hand and "Drag the white anywhere in the D. " or ""
   help = help .. "Point to aim, hold the button for power, let go to strike."
   hud.hint(frame.call ~= "" and frame.call .. ".  " .. help or help)
+  hud.ending()
 end
 
 return scoreboard

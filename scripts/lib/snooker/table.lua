@@ -119,8 +119,9 @@ function layout.draw()
   slab(CUSHION, SHADE, 0)
   slab(-0.012, CLOTH, 0.04)
   draw_markings()
-  for _, points in ipairs(layout.cushions) do
-    draw.polygon(points, RUBBER)
+  for i, at in ipairs(layout.pockets) do
+    draw.polygon(layout.cushions[i], RUBBER)
+    draw.circle(at[1], at[2], POCKET_RADIUS, HOLE)
   end
 end
 

@@ -1,4 +1,4 @@
--- A demolition derby: the last car running wins.
+-- A demolition derby: the last car running wins. Drive with the arrow keys.
 --   carom derby --mod docs/examples/derby
 
 local arena = require("lib/arena")
@@ -90,6 +90,7 @@ function derby.draw(self)
     )
     hud.bar(hud.MARGIN + 68, y - 3, 70, health, palette.health(health))
   end
+  hud.ending()
 end
 
 return derby
