@@ -13,7 +13,7 @@ use crate::world::Color;
 const CAR_PROPORTIONS: RangeInclusive<f64> = 1.6..=3.2;
 /// A box shorter than this many logical pixels is a plain block, and a car needs this many more
 /// for its lamps and stripes.
-const DETAIL_FROM: (f64, f64) = (9.0, 22.0);
+const DETAIL_FROM: (f64, f64) = (9.0, 28.0);
 
 const HEADLAMP: Color = Color::rgb(0xfff6d6);
 const TAIL_LAMP: Color = Color::rgb(0x7a1518);

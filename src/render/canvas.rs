@@ -3,12 +3,14 @@
 use glam::DVec2;
 
 use super::outline::Outline;
-use super::pixel::{self, Area, OPAQUE, Point};
-use super::raster::Raster;
+use super::pixel::{self, Area, BLOCK, OPAQUE, Point};
+use super::raster::{Piece, Raster};
 use super::text::Glyphs;
 use crate::world::Color;
 use crate::world::draw::Bounds;
 
+/// The last block of an outline can reach this many pixels past the end of a row.
+const SPARE: usize = 2 * BLOCK;
 /// A pixel on an edge costs about as much as this many inside a shape.
 const EDGE_COST: u64 = 16;
 /// The length of an arrow's head, in widths of its shaft and then in logical pixels more.
@@ -16,6 +18,7 @@ const ARROW_HEAD: (f64, f64) = (2.5, 4.0);
 
 /// A picture. Positions and sizes are in logical pixels from the top left, and may lie outside it.
 pub struct Canvas {
+    /// With `SPARE` more at the end.
     pixels: Vec<u32>,
     size: Point,
     /// Pixels to a logical pixel.
@@ -48,7 +51,7 @@ impl Canvas {
         self.size = Point::new(width.max(1) as i32, height.max(1) as i32);
         self.scale = scale;
         self.clip = Area { min: Point::ZERO, max: self.size };
-        self.pixels.resize(self.clip.width() * self.clip.height(), 0);
+        self.pixels.resize(self.clip.width() * self.clip.height() + SPARE, 0);
     }
 
     /// The width in pixels.
@@ -80,7 +83,7 @@ impl Canvas {
 
     /// Rows from the top, each pixel `0x00RRGGBB`.
     pub fn pixels(&self) -> &[u32] {
-        &self.pixels
+        &self.pixels[..self.pixels.len() - SPARE]
     }
 
     pub fn clear(&mut self, color: Color) {
@@ -90,9 +93,12 @@ impl Canvas {
     /// Fills the outline that `build` puts together.
     pub fn fill(&mut self, color: Color, build: impl FnOnce(&mut Outline)) {
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
-        self.shade(build, |run, _, coverage| {
-            pixel::blend_run(run, over, coverage * opacity / OPAQUE);
-        });
+        let faded = |coverage: u32| coverage * opacity / OPAQUE;
+        self.shade(
+            build,
+            |block, _, coverage| pixel::blend_block(block, over, coverage.map(faded)),
+            |run, _, coverage| pixel::blend_run(run, over, faded(coverage)),
+        );
     }
 
     pub fn circle(&mut self, centre: DVec2, radius: f64, color: Color) {
@@ -154,24 +160,27 @@ impl Canvas {
         self.allowance > 0
     }
 
-    /// Calls `paint(pixels, position of the first, coverage)` for each run inside an outline.
+    /// Paints the blocks on the edge of an outline, and the runs between them. Each painter is
+    /// given pixels, the position of the first, and their coverage; at zero it must change nothing.
     pub(super) fn shade(
         &mut self,
         build: impl FnOnce(&mut Outline),
-        mut paint: impl FnMut(&mut [u32], Point, u32),
+        mut paint_block: impl FnMut(&mut [u32; BLOCK], Point, [u32; BLOCK]),
+        mut paint_run: impl FnMut(&mut [u32], Point, u32),
     ) {
         build(&mut Outline { raster: &mut self.raster, clip: self.clip, scale: self.scale });
         if !self.spend(self.raster.cost() * EDGE_COST) {
             return self.raster.discard();
         }
-        let (width, right, mut painted) = (self.size.x as usize, self.clip.max.x as usize, 0);
-        self.raster.fill(|y, columns, coverage| {
-            // Rounding can leave a trace of coverage beyond an edge that lies on the clip's side.
-            let columns = y * width + columns.start..y * width + columns.end.min(right);
-            let at = Point::new((columns.start - y * width) as i32, y as i32);
-            if let Some(run) = self.pixels.get_mut(columns) {
-                painted += run.len() as u64;
-                paint(run, at, coverage);
+        let (pixels, width, mut painted) = (&mut self.pixels[..], self.size.x as usize, 0);
+        self.raster.fill(|at, piece| {
+            let rest = &mut pixels[at.y as usize * width + at.x as usize..];
+            match piece {
+                Piece::Block(coverage) => paint_block(&mut rest.as_chunks_mut().0[0], at, coverage),
+                Piece::Run { length, coverage } => {
+                    painted += length as u64;
+                    paint_run(&mut rest[..length], at, coverage);
+                }
             }
         });
         self.spend(painted);

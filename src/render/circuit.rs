@@ -1,4 +1,4 @@
-//! The road of a circuit: verge, kerbs, edge lines, asphalt and the start line.
+//! The road of a circuit: verge, barriers, kerbs, edge lines, asphalt and the start line.
 //!
 //! Each layer is one band that spans the whole road, a little narrower than the one before. So
 //! wherever road lies on road, at a crossing or in a tight corner, asphalt covers the markings.
@@ -12,15 +12,19 @@ use super::Canvas;
 use super::camera::Projection;
 use super::ground::Ground;
 use super::outline::Outline;
-use super::palette::{ASPHALT, GRAVEL, KERB, PAINT, TYRE, WHITE};
+use super::palette::{ASPHALT, BARRIER, GRAVEL, KERB, PAINT, SHADOW, TYRE};
 use super::trees::{self, Grove};
 use crate::track::{Station, Track};
 use crate::world::draw::Bounds;
 
 // Lengths are in road widths, so that a 1:10 circuit looks like its original.
-const VERGE: f64 = 0.17;
-const SHOULDER: f64 = 0.07;
+const VERGE: f64 = 0.19;
+/// The barrier, whose inner face is the track's wall.
+const RAIL: f64 = 0.045;
+const SHOULDER: f64 = 0.075;
 const EDGE_LINE: f64 = 0.018;
+/// Between a kerb and the barrier.
+const KERB_GAP: f64 = 0.012;
 /// One red block and one white.
 const KERB_PERIOD: f64 = 0.3;
 /// There are kerbs where the road turns by `KERB_TURN` radians within this far to either side.
@@ -37,6 +41,7 @@ const SECTION: usize = 8;
 /// A track, with what is worked out once in order to paint it.
 pub(super) struct Circuit {
     pub track: Arc<Track>,
+    pub extent: Bounds,
     sections: Vec<Section>,
     kerbed: Vec<bool>,
 }
@@ -53,7 +58,8 @@ impl Circuit {
             |at: f64| track.sample(at - reach).normal.angle_to(track.sample(at + reach).normal);
         let kerbed =
             track.stations().iter().map(|at| turn(at.distance).abs() > KERB_TURN).collect();
-        let mut circuit = Self { track, sections: Vec::new(), kerbed };
+        let (min, max) = track.bounds();
+        let mut circuit = Self { track, extent: Bounds { min, max }, sections: Vec::new(), kerbed };
         circuit.sections = (0..circuit.kerbed.len().div_ceil(SECTION))
             .filter_map(|section| {
                 let Range { start, end } = circuit.segments(section);
@@ -79,14 +85,21 @@ impl Circuit {
             stretches.iter().for_each(|stretch| self.band(outline, view, stretch.clone(), inset));
         };
         self.paint_trees(canvas, view);
-        canvas.fill(GRAVEL, |outline| road(outline, -VERGE));
-        if width * view.scale < MARKED_FROM {
+        let pixel = 1.0 / (width * view.scale);
+        if 1.0 / pixel < MARKED_FROM {
+            canvas.fill(BARRIER, |outline| road(outline, -pixel));
             canvas.fill(ASPHALT, |outline| road(outline, 0.0));
         } else {
-            canvas.fill(ASPHALT.mix(WHITE, 0.08), |outline| road(outline, 0.0));
+            canvas.fill(GRAVEL, |outline| road(outline, -VERGE));
+            canvas.fill(BARRIER, |outline| road(outline, -RAIL));
+            canvas.fill(ASPHALT.mix(SHADOW, 0.25), |outline| road(outline, 0.0));
             self.paint_kerbs(canvas, view, &stretches);
-            canvas.fill(PAINT, |outline| road(outline, SHOULDER));
-            ground.pave(canvas, |outline| road(outline, SHOULDER + EDGE_LINE));
+            // Under a pixel wide, a line would only shimmer.
+            let line = if EDGE_LINE < pixel { 0.0 } else { EDGE_LINE };
+            if line > 0.0 {
+                canvas.fill(PAINT, |outline| road(outline, SHOULDER));
+            }
+            ground.pave(canvas, |outline| road(outline, SHOULDER + line));
         }
         self.paint_start(canvas, view);
     }
@@ -154,7 +167,8 @@ impl Circuit {
             return;
         }
         let depth = (SHOULDER + EDGE_LINE / 2.0) * self.track.width();
-        let [outer, inner] = [0.0, depth].map(|inset| segment.map(|station| edges(station, inset)));
+        let [outer, inner] = [KERB_GAP * self.track.width(), depth]
+            .map(|inset| segment.map(|station| edges(station, inset)));
         for side in 0..2 {
             let corners = [(outer, ends[0]), (outer, ends[1]), (inner, ends[1]), (inner, ends[0])];
             outline

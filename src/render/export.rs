@@ -30,7 +30,7 @@ impl Canvas {
 /// A looping GIF. Each frame has its own palette, and stores only the pixels that changed.
 pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
-    size: (u16, u16),
+    width: u16,
     /// What a viewer is showing, as it was before the palette rounded it.
     shown: Vec<u32>,
 }
@@ -42,7 +42,7 @@ impl<W: Write> GifWriter<W> {
         let size = (side(like.width())?, side(like.height())?);
         let mut encoder = gif::Encoder::new(sink, size.0, size.1, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, size, shown: Vec::new() })
+        Ok(Self { encoder, width: size.0, shown: Vec::new() })
     }
 
     /// Adds a frame that is shown for `delay` hundredths of a second.
@@ -55,11 +55,16 @@ impl<W: Write> GifWriter<W> {
             *shown = new.unwrap_or(*shown);
         }
         let palette = Palette::of(changed.iter().flatten().copied());
-        let indices = changed.iter().map(|new| new.map_or(UNCHANGED, |new| palette.index(new)));
+        let rows = || changed.chunks(self.width.into()).map(|row| row.iter().any(Option::is_some));
+        let top = rows().position(|changed| changed).unwrap_or(0);
+        let height = rows().rposition(|changed| changed).unwrap_or(0) + 1 - top;
+        let band = changed.chunks(self.width.into()).skip(top).take(height).flatten();
+        let indices = band.map(|new| new.map_or(UNCHANGED, |new| palette.index(new)));
         let frame = gif::Frame {
             delay,
-            width: self.size.0,
-            height: self.size.1,
+            width: self.width,
+            top: top as u16,
+            height: height as u16,
             transparent: Some(UNCHANGED),
             buffer: indices.collect(),
             palette: Some(palette.colors),

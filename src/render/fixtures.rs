@@ -14,59 +14,56 @@ use crate::world::draw::Bounds;
 
 /// A wall has no thickness, so it is given this one, in logical pixels.
 const WALL_WIDTH: f64 = 4.0;
-/// On a circuit it is this share of the road's width instead, within these logical pixels.
-const BARRIER_WIDTH: (f64, f64, f64) = (0.035, 1.0, 7.0);
 /// How opaque a wall is that can be jumped.
 const LOW_WALL: f64 = 0.55;
 
 /// Walls in view that follow on from one another and look alike.
 struct Chain {
     color: Color,
-    /// Indices into the list of corners.
-    corners: std::ops::Range<usize>,
+    corners: Vec<DVec2>,
+}
+
+/// The walls that scripts added, with their indices. A track's own are painted with its road.
+pub(super) fn loose_walls<'a>(game: &'a WorldView) -> impl Iterator<Item = (usize, &'a Wall)> {
+    let (walls, tracks) = (game.world().walls(), game.track_walls());
+    (0..tracks.start).chain(tracks.end..walls.len()).map(|index| (index, &walls[index]))
 }
 
 pub(super) fn paint_walls(canvas: &mut Canvas, game: &WorldView, view: &Projection) {
-    let (share, thinnest, thickest) = BARRIER_WIDTH;
-    let width = game
-        .track()
-        .map_or(WALL_WIDTH, |track| (share * track.width() * view.scale).clamp(thinnest, thickest));
-    let (chains, corners) = chain(game, view, view.visible().grown(2.0 * width / view.scale));
+    let chains = chains(game, view.visible().grown(2.0 * WALL_WIDTH / view.scale));
     let trace = |outline: &mut Outline, chains: &[Chain], shift: DVec2| {
-        for chain in chains.iter().filter(|chain| chain.color.a > 0) {
-            let corners = &corners[chain.corners.clone()];
-            outline.stroke(corners.iter().map(|&corner| corner + shift), width);
-            outline.disc(corners[0] + shift, width / 2.0);
-            outline.disc(corners[corners.len() - 1] + shift, width / 2.0);
+        for Chain { corners, .. } in chains {
+            let place = |corner: &DVec2| view.screen(*corner) + shift;
+            outline.stroke(corners.iter().map(place), WALL_WIDTH);
+            for end in corners.first().into_iter().chain(corners.last()) {
+                outline.disc(place(end), WALL_WIDTH / 2.0);
+            }
         }
     };
-    canvas.fill(SHADOW.with_alpha(0.35), |outline| trace(outline, &chains, -SUNWARD * width));
+    canvas.fill(SHADOW.with_alpha(0.35), |outline| trace(outline, &chains, -SUNWARD * WALL_WIDTH));
     for alike in chains.chunk_by(|a, b| a.color == b.color) {
         canvas.fill(alike[0].color, |outline| trace(outline, alike, DVec2::ZERO));
     }
 }
 
-fn chain(game: &WorldView, view: &Projection, visible: Bounds) -> (Vec<Chain>, Vec<DVec2>) {
-    let (mut chains, mut corners) = (Vec::<Chain>::new(), Vec::new());
-    let mut end = None;
-    for (index, wall) in game.world().walls().iter().enumerate() {
-        if !Bounds::between(wall.a, wall.b).meets(visible) {
-            continue;
-        }
+fn chains(game: &WorldView, visible: Bounds) -> Vec<Chain> {
+    let mut chains = Vec::<Chain>::new();
+    for (index, wall) in
+        loose_walls(game).filter(|(_, wall)| Bounds::between(wall.a, wall.b).meets(visible))
+    {
         let color = game
             .wall_look(index)
             .and_then(|look| look.color)
             .unwrap_or_else(|| default_color(wall));
-        if end.replace((wall.b, color)) != Some((wall.a, color)) {
-            chains.push(Chain { color, corners: corners.len()..corners.len() });
-            corners.push(view.screen(wall.a));
-        }
-        corners.push(view.screen(wall.b));
-        if let Some(chain) = chains.last_mut() {
-            chain.corners.end = corners.len();
+        match chains.last_mut() {
+            Some(chain) if chain.color == color && chain.corners.last() == Some(&wall.a) => {
+                chain.corners.push(wall.b)
+            }
+            _ if color.a == 0 => {}
+            _ => chains.push(Chain { color, corners: vec![wall.a, wall.b] }),
         }
     }
-    (chains, corners)
+    chains
 }
 
 fn default_color(wall: &Wall) -> Color {

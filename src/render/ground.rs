@@ -13,13 +13,13 @@ use crate::world::Color;
 const TILE: usize = 256;
 /// The side of a blotch within a tile, in pixels.
 const BLOTCH: usize = 32;
-/// How much lighter the second tone is.
-const SECOND_TONE: f64 = 0.018;
+/// What is added to a pixel of the second tone. The floor and the grass have room for it.
+const SECOND_TONE: u32 = 0x03_0404;
 /// The least side of a floor's square, in logical pixels.
 const SMALLEST_SQUARE: f64 = 56.0;
 /// Mown stripes are this many road widths wide, and vanish below this many logical pixels.
 const STRIPE: (f64, f64) = (1.4, 24.0);
-/// How far a stripe moves right for each step down.
+/// How far a stripe moves left for each step down.
 const STRIPE_SLANT: f64 = 0.6;
 /// How far grain strays from its colour, out of 255: speckle, then blotches.
 const FLOOR_GRAIN: (f64, f64) = (1.5, 0.6);
@@ -38,7 +38,7 @@ pub(super) enum Surface {
 pub(super) struct Ground {
     /// Leaves out the grain, which a GIF would spend most of its bytes on.
     smooth: bool,
-    tones: [Tile; 2],
+    tile: Tile,
     asphalt: Tile,
     /// How far the grain has scrolled, in pixels. It is summed from frame to frame, since a
     /// position times a changing scale would race past whenever the camera zoomed.
@@ -61,31 +61,33 @@ impl Ground {
             Surface::Plain(color) => (color, FLOOR_GRAIN),
         };
         let grain = self.grain(grain);
-        self.tones[0].prepare(color, grain);
-        self.tones[1].prepare(color.mix(WHITE, SECOND_TONE), grain);
+        self.tile.prepare(color, grain);
 
-        let pattern = Pattern::of(surface, view, canvas.scale());
+        let pattern = Pattern::new(surface, view, canvas);
         let scroll = Point::round(self.scroll);
-        canvas.each_row(canvas.clip, |mut row, mut at| {
-            let (mut tone, mut end) = pattern.first_run(at);
-            while !row.is_empty() {
-                let length = ((end - f64::from(at.x)) as usize).clamp(1, row.len());
-                let (run, rest) = row.split_at_mut(length);
-                self.tones[tone].copy(run, at + scroll);
-                (row, tone, end) = (rest, 1 - tone, end + pattern.width);
-                at.x += length as i32;
-            }
+        canvas.each_row(canvas.clip, |row, at| {
+            let mut lift = pattern.row(at);
+            self.tile.lay(row, at + scroll, |piece, grain| {
+                for ((pixel, grain), lift) in piece.iter_mut().zip(grain).zip(lift) {
+                    *pixel = grain.wrapping_add(*lift);
+                }
+                lift = &lift[piece.len()..];
+            });
         });
     }
 
     /// Fills an outline with asphalt.
     pub fn pave(&mut self, canvas: &mut Canvas, build: impl FnOnce(&mut Outline)) {
         self.asphalt.prepare(ASPHALT, self.grain(ASPHALT_GRAIN));
-        let scroll = Point::round(self.scroll);
-        canvas.shade(build, |run, at, coverage| match coverage {
-            OPAQUE => self.asphalt.copy(run, at + scroll),
-            _ => pixel::blend_run(run, pixel::pack(ASPHALT), coverage),
-        });
+        let (scroll, plain) = (Point::round(self.scroll), pixel::pack(ASPHALT));
+        canvas.shade(
+            build,
+            |block, _, coverage| pixel::blend_block(block, plain, coverage),
+            |run, at, coverage| match coverage {
+                OPAQUE => self.asphalt.lay(run, at + scroll, <[u32]>::copy_from_slice),
+                _ => pixel::blend_run(run, plain, coverage),
+            },
+        );
     }
 
     fn grain(&self, grain: (f64, f64)) -> (f64, f64) {
@@ -93,40 +95,49 @@ impl Ground {
     }
 }
 
-/// Stripes or squares of the two tones, fixed to the world. All lengths are in pixels.
+/// Stripes or squares fixed to the world, as what to add to each pixel. Lengths are in pixels.
 struct Pattern {
-    origin: DVec2,
-    width: f64,
+    /// The top row, and the same with its tones swapped. Every other row is a slice of these.
+    rows: [Vec<u32>; 2],
+    /// Where the world's origin is, and the height of a square.
+    top: f64,
     height: f64,
     slant: f64,
 }
 
 impl Pattern {
-    const NONE: Self =
-        Self { origin: DVec2::ZERO, width: f32::MAX as f64, height: f64::INFINITY, slant: 0.0 };
-
-    fn of(surface: Surface, view: &Projection, density: f64) -> Self {
-        let origin = view.screen(DVec2::ZERO) * density;
-        match surface {
-            Surface::Floor => {
-                let side = round_up(SMALLEST_SQUARE / view.scale) * view.scale * density;
-                Self { origin, width: side, height: side, slant: 0.0 }
-            }
-            Surface::Grass { road_width } if STRIPE.0 * road_width * view.scale > STRIPE.1 => {
-                let width = STRIPE.0 * road_width * view.scale * density;
-                Self { origin, width, slant: STRIPE_SLANT, ..Self::NONE }
-            }
-            _ => Self::NONE,
-        }
+    fn new(surface: Surface, view: &Projection, canvas: &Canvas) -> Self {
+        let (metres, slant) = match surface {
+            Surface::Floor => (Some(round_up(SMALLEST_SQUARE / view.scale)), 0.0),
+            Surface::Grass { road_width } => (
+                Some(STRIPE.0 * road_width).filter(|width| width * view.scale > STRIPE.1),
+                STRIPE_SLANT,
+            ),
+            Surface::Plain(_) => (None, 0.0),
+        };
+        let origin = view.screen(DVec2::ZERO) * canvas.scale();
+        let width = metres.map(|metres| metres * view.scale * canvas.scale());
+        let length = canvas.width() + (f64::from(canvas.height()) * slant) as u32;
+        let is_light = |x: u32| {
+            width.is_some_and(|width| is_odd((f64::from(x) - origin.x - origin.y * slant) / width))
+        };
+        let lifts: Vec<u32> =
+            (0..length).map(|x| if is_light(x) { SECOND_TONE } else { 0 }).collect();
+        let swapped = lifts.iter().map(|lift| SECOND_TONE - lift).collect();
+        let height = width.filter(|_| slant == 0.0).unwrap_or(f64::INFINITY);
+        Self { rows: [lifts, swapped], top: origin.y, height, slant }
     }
 
-    /// The tone at a pixel, and the column at which it ends.
-    fn first_run(&self, at: Point) -> (usize, f64) {
-        let from_origin = at.as_dvec2() - self.origin;
-        let column = (from_origin.x - from_origin.y * self.slant) / self.width;
-        let tone = (column.floor() + (from_origin.y / self.height).floor()) as i64 & 1;
-        (tone as usize, f64::from(at.x) + (column.floor() + 1.0 - column) * self.width)
+    fn row(&self, at: Point) -> &[u32] {
+        let y = f64::from(at.y);
+        &self.rows[usize::from(is_odd((y - self.top) / self.height))]
+            [at.x as usize + (y * self.slant) as usize..]
     }
+}
+
+/// Whether the whole number below `number` is odd.
+fn is_odd(number: f64) -> bool {
+    (number as i64 % 2 != 0) != (number < 0.0)
 }
 
 /// The next of 1, 2, 5, 10, 20 and so on.
@@ -156,13 +167,14 @@ impl Tile {
         self.pixels = (0..TILE * TILE).map(shade).collect();
     }
 
+    /// Calls `lay` with each piece of `run`, and the grain that belongs there.
     #[inline]
-    fn copy(&self, mut run: &mut [u32], at: Point) {
+    fn lay(&self, mut run: &mut [u32], at: Point, mut lay: impl FnMut(&mut [u32], &[u32])) {
         let row = &self.pixels[at.y as usize % TILE * TILE..][..TILE];
         let mut source = &row[at.x as usize % TILE..];
         while !run.is_empty() {
             let (piece, rest) = run.split_at_mut(source.len().min(run.len()));
-            piece.copy_from_slice(&source[..piece.len()]);
+            lay(piece, &source[..piece.len()]);
             (run, source) = (rest, row);
         }
     }

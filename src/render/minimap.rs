@@ -18,12 +18,18 @@ const DOT: f64 = 3.0;
 /// The map takes at most this share of the view's height.
 const LARGEST_SHARE: f64 = 0.28;
 /// The road is drawn through about this many points.
-const ROAD_POINTS: usize = 240;
+const ROAD_POINTS: usize = 160;
 /// In a crowd, only this many walls, pads and bodies are shown.
 const MOST_MARKS: usize = 400;
 
 /// Paints the map of `extent`, unless it is all in view already.
-pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, extent: Bounds) {
+pub(super) fn paint(
+    canvas: &mut Canvas,
+    game: &WorldView,
+    view: &Projection,
+    extent: Bounds,
+    covered: Option<Bounds>,
+) {
     let visible = view.visible();
     if visible.contains(extent.min) && visible.contains(extent.max) {
         return;
@@ -34,7 +40,11 @@ pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, ex
     }
     let fit = Projection::fitting(extent, DVec2::splat(side));
     let size = extent.size() * fit.scale;
-    let frame = Bounds::new(view.size - MARGIN - PADDING - size, size).grown(PADDING);
+    let above = |floor: f64| {
+        Bounds::new(view.size.with_y(floor) - MARGIN - PADDING - size, size).grown(PADDING)
+    };
+    let in_the_way = covered.filter(|covered| covered.meets(above(view.size.y)));
+    let frame = above(in_the_way.map_or(view.size.y, |covered| covered.min.y));
     let map = Projection { size: 2.0 * frame.centre(), ..fit };
     canvas.rect(frame, 10.0, PANEL.with_alpha(0.8));
     canvas.clipped(frame, |canvas| {

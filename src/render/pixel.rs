@@ -3,11 +3,16 @@
 use std::ops::{Add, Sub};
 
 use glam::DVec2;
+use wide::bytemuck::cast;
+use wide::u16x8;
 
 use crate::world::Color;
 
 /// Full coverage or opacity. It is 256, not 255, so that weighing is a shift.
 pub(super) const OPAQUE: u32 = 256;
+
+/// Pixels that are blended together, by vector instructions.
+pub(super) const BLOCK: usize = 4;
 
 const RED_AND_BLUE: u32 = 0x00ff_00ff;
 const GREEN: u32 = 0x0000_ff00;
@@ -40,12 +45,25 @@ pub(super) fn blend(under: u32, over: u32, opacity: u32) -> u32 {
     weigh(under, OPAQUE - opacity, over, opacity)
 }
 
+/// As [`blend`], for a block of pixels at once, each with an opacity of its own.
+#[inline]
+pub(super) fn blend_block(block: &mut [u32; BLOCK], over: u32, opacities: [u32; BLOCK]) {
+    let [under, over, opacities]: [u16x8; 3] =
+        [*block, [over; BLOCK], opacities.map(|opacity| opacity << 16 | opacity)].map(cast);
+    let (keep, low) = (u16x8::splat(OPAQUE as u16) - opacities, u16x8::splat(0x00ff));
+    let red_and_blue = (under & low) * keep + (over & low) * opacities;
+    let green = (under >> 8_u32) * keep + (over >> 8_u32) * opacities;
+    *block = cast(red_and_blue >> 8_u32 | green & !low);
+}
+
+/// `run` must be whole blocks.
 #[inline]
 pub(super) fn blend_run(run: &mut [u32], over: u32, opacity: u32) {
-    match run {
-        [pixel] => *pixel = blend(*pixel, over, opacity),
-        _ if opacity == OPAQUE => run.fill(over),
-        _ => run.iter_mut().for_each(|pixel| *pixel = blend(*pixel, over, opacity)),
+    let blocks = run.as_chunks_mut().0;
+    if opacity == OPAQUE {
+        blocks.fill([over; BLOCK]);
+    } else {
+        blocks.iter_mut().for_each(|block| blend_block(block, over, [opacity; BLOCK]));
     }
 }
 
@@ -84,8 +102,13 @@ impl Point {
     }
 
     #[inline]
-    fn clamp(self, min: Self, max: Self) -> Self {
-        Self::new(self.x.max(min.x).min(max.x), self.y.max(min.y).min(max.y))
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y))
+    }
+
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y))
     }
 }
 
@@ -119,8 +142,8 @@ impl Area {
     }
 
     pub fn within(self, min: Point, max: Point) -> Self {
-        let min = min.clamp(self.min, self.max);
-        Self { min, max: max.clamp(min, self.max) }
+        let min = min.max(self.min).min(self.max);
+        Self { min, max: max.max(min).min(self.max) }
     }
 
     pub fn width(self) -> usize {

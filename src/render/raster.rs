@@ -1,39 +1,61 @@
-//! Turns closed outlines into runs of pixels, each with the exact share of it that is covered.
+//! Turns closed outlines into pixels, each with the share of it that is covered.
 //!
 //! Every edge adds, to the cells it passes through, the change of coverage that it causes from left
-//! to right. Summing a row gives the coverage. Only the cells that an edge touched are visited, so
-//! a shape costs its perimeter plus plain fills. Outlines that turn the same way add up without a
-//! seam, and one that turns the other way cuts a hole.
+//! to right. Summing a row gives the coverage. Only the blocks of cells that an edge touched are
+//! visited, so a shape costs its perimeter plus plain fills. The sums are of whole numbers, and so
+//! exact: outlines that turn the same way add up without a seam, one that turns the other way cuts
+//! a hole, and outside them the coverage is zero.
 
-use std::ops::Range;
+use glam::DVec2;
 
-use glam::{DVec2, Vec2};
+use super::pixel::{Area, BLOCK, OPAQUE, Point};
 
-use super::pixel::{Area, OPAQUE, Point};
+/// Positions are in 256ths of a pixel, and so coverage is in 65,536ths.
+const FINE_BITS: u32 = 8;
+const FINE: i32 = 1 << FINE_BITS;
+/// In pixels: differences between points must not overflow.
+const FURTHEST: f64 = 1e300;
+const SLOPE_BITS: u32 = 24;
+const BLOCKS_PER_WORD: usize = u64::BITS as usize;
 
-const CELLS_PER_WORD: usize = u64::BITS as usize;
+/// Some pixels of one row.
+pub(super) enum Piece {
+    /// The coverage of each pixel of a block, which may reach past the outline and the clip.
+    Block([u32; BLOCK]),
+    Run {
+        length: usize,
+        coverage: u32,
+    },
+}
 
 /// Between fills, `cells` and `touched` are all zero and `edges` is empty.
 #[derive(Default)]
 pub(super) struct Raster {
-    edges: Vec<[Vec2; 2]>,
-    cells: Vec<f32>,
+    edges: Vec<[Point; 2]>,
+    cells: Vec<i32>,
+    /// A bit for each block of cells.
     touched: Vec<u64>,
-    /// Cells in a row, a multiple of `CELLS_PER_WORD`.
-    stride: usize,
 }
 
 impl Raster {
     /// Adds what matters of an edge inside `clip`. Parts to either side are pressed onto that side,
     /// where they still open or close the rows they span.
+    #[inline]
     pub fn add_edge(&mut self, from: DVec2, to: DVec2, clip: Area) {
         let (min, max) = (clip.min.as_dvec2(), clip.max.as_dvec2());
-        let (low, high) = (from.min(to), from.max(to));
-        if low.y == high.y || high.y <= min.y || low.y >= max.y || !(from + to).is_finite() {
-            return;
+        let inside = |at: DVec2| min.cmple(at).all() && at.cmple(max).all();
+        if inside(from) && inside(to) {
+            self.push(from, to);
+        } else {
+            self.add_clipped(from, to, min, max);
         }
-        if min.cmple(low).all() && high.cmple(max).all() {
-            self.edges.push([from.as_vec2(), to.as_vec2()]);
+    }
+
+    fn add_clipped(&mut self, from: DVec2, to: DVec2, min: DVec2, max: DVec2) {
+        // Even a point that is infinite or NaN gets one place, so that the outline still closes.
+        let tame = |part: f64| if part.is_nan() { 0.0 } else { part.clamp(-FURTHEST, FURTHEST) };
+        let [from, to] = [from, to].map(|at| at.map(tame));
+        if from.y.max(to.y) <= min.y || from.y.min(to.y) >= max.y {
             return;
         }
         let step = to - from;
@@ -41,113 +63,143 @@ impl Raster {
         let mut cuts = [crossings[0].x, crossings[0].y, crossings[1].x, crossings[1].y, 1.0]
             .map(|cut| if cut > 0.0 { cut.min(1.0) } else { 0.0 });
         cuts.sort_unstable_by(f64::total_cmp);
-        let mut start = from.clamp(min, max).as_vec2();
+        let mut start = from.clamp(min, max);
         for cut in cuts {
-            let end = if cut < 1.0 { from + step * cut } else { to }.clamp(min, max).as_vec2();
-            if start.y != end.y {
-                self.edges.push([start, end]);
-            }
+            let end = if cut < 1.0 { from + step * cut } else { to }.clamp(min, max);
+            self.push(start, end);
             start = end;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, from: DVec2, to: DVec2) {
+        let fine = |at: DVec2| at * f64::from(FINE) + 0.5;
+        let [from, to] = [fine(from), fine(to)].map(|at| Point::new(at.x as i32, at.y as i32));
+        if from.y != to.y {
+            self.edges.push([from, to]);
         }
     }
 
     /// About how many cells the edges added so far pass through.
     pub fn cost(&self) -> u64 {
-        self.edges.iter().map(|[a, b]| (*a - *b).abs().element_sum() as u64 + 1).sum()
+        let length = |[a, b]: &[Point; 2]| (a.x.abs_diff(b.x) + a.y.abs_diff(b.y)) >> FINE_BITS;
+        self.edges.iter().map(|edge| u64::from(length(edge)) + 1).sum()
     }
 
     pub fn discard(&mut self) {
         self.edges.clear();
     }
 
-    /// Calls `run(y, columns, coverage)` for all that the edges enclose, and forgets them.
-    pub fn fill(&mut self, mut run: impl FnMut(usize, Range<usize>, u32)) {
+    /// Calls `paint` with each piece that the edges enclose and where it starts, and forgets them.
+    pub fn fill(&mut self, mut paint: impl FnMut(Point, Piece)) {
         let Some(area) = self.extent() else { return };
-        let (left, top) = (area.min.x as usize, area.min.y as usize);
-        let words = (area.width() + 1).div_ceil(CELLS_PER_WORD);
-        self.stride = words * CELLS_PER_WORD;
-        if self.touched.len() < words * area.height() {
-            self.touched.resize(words * area.height(), 0);
-            self.cells.resize(self.stride * area.height(), 0.0);
-        }
-        let origin = area.min.as_dvec2().as_vec2();
-        while let Some([from, to]) = self.edges.pop() {
-            self.trace(from - origin, to - origin);
-        }
-        let rows = self.touched.chunks_exact_mut(words).zip(self.cells.chunks_mut(self.stride));
-        for (y, (touched, cells)) in rows.take(area.height()).enumerate() {
-            sweep(touched, cells, |columns, coverage| {
-                run(top + y, left + columns.start..left + columns.end, coverage);
+        // An odd number of blocks keeps the rows from crowding into a few sets of the cache.
+        let blocks = (area.width() + 1).div_ceil(BLOCK) | 1;
+        let (stride, words) = (blocks * BLOCK, blocks.div_ceil(BLOCKS_PER_WORD));
+        self.cells.resize(self.cells.len().max(stride * area.height()), 0);
+        self.touched.resize(self.touched.len().max(words * area.height()), 0);
+        let mut grid = Grid { cells: &mut self.cells, touched: &mut self.touched, stride, words };
+        let origin = Point::new(area.min.x * FINE, area.min.y * FINE);
+        self.edges.drain(..).for_each(|[from, to]| grid.trace(from - origin, to - origin));
+
+        let rows = self.touched.chunks_exact_mut(words).zip(self.cells.chunks_exact_mut(stride));
+        for (y, (touched, cells)) in (area.min.y..area.max.y).zip(rows) {
+            sweep(touched, cells.as_chunks_mut().0, |column, piece| {
+                paint(Point::new(area.min.x + column as i32, y), piece);
             });
         }
     }
 
     /// The pixels that hold the ends of all edges.
     fn extent(&self) -> Option<Area> {
-        let each = self.edges.iter().map(|&[a, b]| (a.min(b), a.max(b)));
-        let (min, max) = each.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some(Area { min: Point::floor(min.as_dvec2()), max: Point::floor(max.as_dvec2() + 1.0) })
+        let first = self.edges.first()?[0];
+        let widen = |(min, max): (Point, Point), &end| (min.min(end), max.max(end));
+        let (min, max) = self.edges.as_flattened().iter().fold((first, first), widen);
+        let pixel = |at: Point| Point::new(at.x >> FINE_BITS, at.y >> FINE_BITS);
+        Some(Area { min: pixel(min), max: pixel(max + Point::new(FINE, FINE - 1)) })
     }
+}
 
-    fn trace(&mut self, from: Vec2, to: Vec2) {
-        let (top, bottom, sign) = if from.y < to.y { (from, to, 1.0) } else { (to, from, -1.0) };
-        let slope = (bottom.x - top.x) / (bottom.y - top.y);
-        let (least, most) = (top.x.min(bottom.x), top.x.max(bottom.x));
-        let (mut row, mut at) = (top.y as i32, top);
-        while at.y < bottom.y {
-            let y = bottom.y.min((row + 1) as f32);
-            let x = (top.x + (y - top.y) * slope).max(least).min(most);
-            self.cross_row(row as usize, at.x.min(x), at.x.max(x), (y - at.y) * sign);
-            (row, at) = (row + 1, Vec2::new(x, y));
+struct Grid<'a> {
+    cells: &'a mut [i32],
+    touched: &'a mut [u64],
+    /// Cells in a row, and words of `touched`.
+    stride: usize,
+    words: usize,
+}
+
+impl Grid<'_> {
+    #[inline]
+    fn trace(&mut self, from: Point, to: Point) {
+        let (top, bottom, sign) = if from.y < to.y { (from, to, 1) } else { (to, from, -1) };
+        let step = bottom - top;
+        let slope = (i64::from(step.x) << SLOPE_BITS) / i64::from(step.y);
+        let x_at = |y: i32| top.x + ((i64::from(y - top.y) * slope) >> SLOPE_BITS) as i32;
+        let mut y = top.y;
+        while y < bottom.y {
+            let (row, end) = ((y >> FINE_BITS) as usize, bottom.y.min((y | (FINE - 1)) + 1));
+            if step.x.abs() <= step.y {
+                // Taking a steep piece as upright keeps its area, and needs no branch.
+                self.add(row, x_at((y + end) / 2), (end - y) * sign);
+            } else {
+                let ends = [x_at(y), x_at(end)];
+                self.add_shallow(row, ends[0].min(ends[1]), ends[0].max(ends[1]), (end - y) * sign);
+            }
+            y = end;
         }
     }
 
     /// Records the piece of an edge that lies in one row, and drops by `height` within it.
     #[inline]
-    fn cross_row(&mut self, row: usize, left: f32, right: f32, height: f32) {
-        let (first, last) = (left as i32, right as i32);
-        let mut cell = row * self.stride + first as usize;
-        let mut carried = 0.0;
-        if first == last {
-            carried = height * ((left + right) * 0.5 - first as f32);
-            self.add(cell, height - carried);
-            cell += 1;
-        } else {
-            let drop = height / (right - left);
-            for column in first..=last {
-                let start = (left - column as f32).max(0.0);
-                let end = (right - column as f32).min(1.0);
-                let piece = drop * (end - start);
-                let beyond = piece * (start + end) * 0.5;
-                self.add(cell, carried + piece - beyond);
-                (cell, carried) = (cell + 1, beyond);
-            }
+    fn add_shallow(&mut self, row: usize, left: i32, right: i32, height: i32) {
+        const BITS: u32 = 22;
+        let drop = (height << BITS) / (right - left).max(1);
+        let (mut x, mut dropped) = (left, 0);
+        while right > (x | (FINE - 1)) + 1 {
+            let end = (x | (FINE - 1)) + 1;
+            let so_far = ((end - left) * drop) >> BITS;
+            self.add(row, (x + end) / 2, so_far - dropped);
+            (x, dropped) = (end, so_far);
         }
-        self.add(cell, carried);
+        self.add(row, (x + right) / 2, height - dropped);
     }
 
+    /// Records an upright piece of an edge.
     #[inline]
-    fn add(&mut self, cell: usize, change: f32) {
-        self.cells[cell] += change;
-        self.touched[cell / CELLS_PER_WORD] |= 1 << (cell % CELLS_PER_WORD);
+    fn add(&mut self, row: usize, x: i32, height: i32) {
+        let (column, beyond) = ((x >> FINE_BITS) as usize, height * (x & (FINE - 1)));
+        let pair = &mut self.cells[row * self.stride + column..][..2];
+        pair[0] = pair[0].wrapping_add(height * FINE - beyond);
+        pair[1] = pair[1].wrapping_add(beyond);
+        for block in [column / BLOCK, (column + 1) / BLOCK] {
+            self.touched[row * self.words + block / BLOCKS_PER_WORD] |=
+                1 << (block % BLOCKS_PER_WORD);
+        }
     }
 }
 
 /// Sums one row from the left, clearing it on the way.
 #[inline]
-fn sweep(touched: &mut [u64], cells: &mut [f32], mut run: impl FnMut(Range<usize>, u32)) {
-    let (mut sum, mut coverage, mut start) = (0.0_f32, 0, 0);
+fn sweep(touched: &mut [u64], blocks: &mut [[i32; BLOCK]], mut paint: impl FnMut(usize, Piece)) {
+    let coverage = |sum: i32| ((sum.unsigned_abs() + OPAQUE / 2) >> FINE_BITS).min(OPAQUE);
+    let (mut sum, mut next) = (0_i32, 0);
     for (word, bits) in touched.iter_mut().enumerate() {
         let mut bits = std::mem::take(bits);
         while bits != 0 {
-            let column = word * CELLS_PER_WORD + bits.trailing_zeros() as usize;
+            let block = word * BLOCKS_PER_WORD + bits.trailing_zeros() as usize;
             bits &= bits - 1;
-            if coverage > 0 {
-                run(start..column, coverage);
+            if block > next && sum != 0 {
+                paint(
+                    next * BLOCK,
+                    Piece::Run { length: (block - next) * BLOCK, coverage: coverage(sum) },
+                );
             }
-            sum += std::mem::take(&mut cells[column]);
-            coverage = ((sum.abs() * OPAQUE as f32 + 0.5) as i32 as u32).min(OPAQUE);
-            start = column;
+            let sums = std::mem::take(&mut blocks[block]).map(|change| {
+                sum = sum.wrapping_add(change);
+                sum
+            });
+            paint(block * BLOCK, Piece::Block(sums.map(coverage)));
+            next = block + 1;
         }
     }
 }

@@ -50,7 +50,7 @@ impl Renderer {
     /// frame before.
     pub fn frame(&mut self, game: &mut Game, canvas: &mut Canvas, fraction: f64, elapsed: f64) {
         self.paint_world(game, canvas, fraction, elapsed);
-        self.paint_screen(game, canvas);
+        self.paint_screen(game, canvas, None);
     }
 
     /// The part of a frame that is in metres. The view ends where the canvas is clipped.
@@ -61,8 +61,7 @@ impl Renderer {
         fraction: f64,
         elapsed: f64,
     ) {
-        self.walls =
-            Bounds::around(game.view().world().walls().iter().flat_map(|wall| [wall.a, wall.b]));
+        self.survey(&game.view());
         let size = canvas.open_part().max;
         let expected = self.camera.projection(size).visible();
         self.list = game.draw(DrawContext { size, visible: expected, fraction });
@@ -82,11 +81,12 @@ impl Renderer {
         self.paint_things(canvas, &game.view(), &view, fraction);
     }
 
-    /// The rest of the frame that [`Self::paint_world`] began: the minimap and the screen layer.
-    pub fn paint_screen(&mut self, game: &Game, canvas: &mut Canvas) {
+    /// The rest of the frame that [`Self::paint_world`] began: the screen layer, and the
+    /// minimap, which keeps clear of what will be `covered`.
+    pub fn paint_screen(&mut self, game: &Game, canvas: &mut Canvas, covered: Option<Bounds>) {
         if let Some(walls) = self.walls {
             let view = self.camera.projection(canvas.open_part().max);
-            minimap::paint(canvas, &game.view(), &view, walls);
+            minimap::paint(canvas, &game.view(), &view, walls, covered);
         }
         self.paint_layer(canvas, Layer::Screen, None);
     }
@@ -96,12 +96,19 @@ impl Renderer {
         std::mem::take(&mut self.sprites.complaints)
     }
 
-    fn paint_ground(&mut self, canvas: &mut Canvas, game: &WorldView, view: &Projection) {
+    /// Takes note of the track, and of how far the walls reach.
+    fn survey(&mut self, game: &WorldView) {
         let known = self.circuit.take();
         self.circuit = game.track().map(|track| {
             let same = known.filter(|circuit| Arc::ptr_eq(&circuit.track, track));
             same.unwrap_or_else(|| Circuit::new(Arc::clone(track)))
         });
+        let loose = fixtures::loose_walls(game).map(|(_, wall)| [wall.a, wall.b]);
+        let circuit = self.circuit.iter().map(|circuit| [circuit.extent.min, circuit.extent.max]);
+        self.walls = Bounds::around(loose.chain(circuit).flatten());
+    }
+
+    fn paint_ground(&mut self, canvas: &mut Canvas, game: &WorldView, view: &Projection) {
         let surface = match (self.list.background, game.track()) {
             (Some(color), _) => Surface::Plain(color),
             (None, Some(track)) => Surface::Grass { road_width: track.width() },

@@ -184,21 +184,23 @@ impl Picture {
         let corners = [half, half * DVec2::new(-1.0, 1.0), -half, half * DVec2::new(1.0, -1.0)];
         let area = (at.size * canvas.scale()).powi(2).min(canvas.pixels().len() as f64);
         canvas.spend((area * SAMPLE_COST) as u64);
+        let paint = |run: &mut [u32], first: Point, coverage: &dyn Fn(usize) -> u32| {
+            let start = half + onto_picture * (first.as_dvec2() + 0.5 - centre);
+            for (step, under) in run.iter_mut().enumerate().filter(|&(step, _)| coverage(step) > 0)
+            {
+                let texel = self.sample(start + onto_picture.x_axis * step as f64);
+                let opacity = coverage(step) * pixel::opacity(color.a) / OPAQUE;
+                let hidden = pixel::opacity((texel >> 24) as u8) * opacity / OPAQUE;
+                *under = match silhouette {
+                    true => pixel::blend(*under, pixel::pack(color), hidden),
+                    false => over(*under, hidden, texel, opacity),
+                };
+            }
+        };
         canvas.shade(
             |outline| outline.polygon(corners.map(|corner| at.centre + onto_screen * corner)),
-            |run, first, coverage| {
-                let opacity = coverage * pixel::opacity(color.a) / OPAQUE;
-                let mut point = half + onto_picture * (first.as_dvec2() + 0.5 - centre);
-                for under in run {
-                    let texel = self.sample(point);
-                    let hidden = pixel::opacity((texel >> 24) as u8) * opacity / OPAQUE;
-                    *under = match silhouette {
-                        true => pixel::blend(*under, pixel::pack(color), hidden),
-                        false => over(*under, hidden, texel, opacity),
-                    };
-                    point += onto_picture.x_axis;
-                }
-            },
+            |block, first, coverage| paint(block, first, &|step| coverage[step]),
+            |run, first, coverage| paint(run, first, &|_| coverage),
         );
     }
 }
