@@ -2,6 +2,7 @@
 
 use super::args::GameArgs;
 use super::{Error, Outcome, Verdict, output};
+use crate::game::Game;
 use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
 use crate::ui::{News, Ui};
@@ -57,7 +58,7 @@ pub fn play(args: &PlayArgs) -> Outcome {
         }
         Err(error) => {
             // A scene that does not exist is the graver mistake, and the one to report.
-            crate::game::Game::new(setup)?;
+            Game::new(setup)?;
             return Err(format!("{error}; `carom run {}` needs none", args.scene).into());
         }
     };
@@ -66,7 +67,8 @@ pub fn play(args: &PlayArgs) -> Outcome {
     let live = args.window.show(display, Live::new(setup, options)?, args.game.json)?;
     let verdict = Verdict::good_if(live.game().faults().is_empty());
     if args.game.json {
-        output::json(&live.game().report(0.0));
+        // Ticks are not timed in a window, so `ms_per_tick` is null.
+        output::json(&live.game().report(f64::NAN));
     }
     live.close()?;
     Ok(verdict)

@@ -103,14 +103,13 @@ impl Form<'_> {
         self.label(bounds.grown(-3.0), text, style, if lit { PANEL } else { INK });
     }
 
-    /// A key's name on a cap, at the left of `row`. Returns the rest of the row.
-    pub fn keycap(&mut self, row: Bounds, key: &str) -> Bounds {
+    /// A key's name on a cap, at the left of `row`.
+    pub fn keycap(&mut self, row: Bounds, key: &str) {
         let width = (self.canvas.text_width(key, HEADING) + 12.0).max(20.0);
-        let (cap, rest) = split_left(row, width);
+        let cap = split_left(row, width).0;
         let cap = Bounds::centred(cap.centre(), DVec2::new(cap.size().x, 19.0));
         self.canvas.rect(cap, 4.0, HOVERED);
         self.label(cap, key, HEADING.align(Align::Center), INK);
-        split_left(rest, 7.0).1
     }
 
     /// A groove that is filled up to `share`, with a knob there.

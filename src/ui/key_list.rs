@@ -9,34 +9,51 @@ use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
 use crate::world::draw::Bounds;
 
 // In logical pixels.
-const WIDEST: f64 = 720.0;
+const WIDEST: f64 = 780.0;
 const ROW_HEIGHT: f64 = 25.0;
-const KEY_WIDTH: f64 = 104.0;
+const KEY_WIDTH: f64 = 112.0;
 
 const MOUSE: [(&str, &str); 2] = [("wheel", "zoom"), ("right drag", "pan")];
 
 pub fn paint(form: &mut Form, view: DVec2, scene: &str, scene_keys: &[(String, String)]) {
-    let ours =
-        BINDINGS.iter().map(|binding| (binding.keys[0], binding.purpose)).chain(MOUSE).collect();
-    let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str())).collect();
-    let lists: [(&str, Vec<_>); 2] = [(scene, theirs), ("everywhere", ours)];
-    let rows = lists.iter().map(|(_, keys)| keys.len() + 1).max().unwrap_or(1) as f64;
-    let size = DVec2::new(WIDEST, rows * ROW_HEIGHT + 2.0 * MARGIN).min(view - MARGIN);
+    let width = WIDEST.min(view.x - MARGIN);
+    let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
+    let ours = BINDINGS.iter().map(|binding| (binding.keys[0], binding.purpose)).chain(MOUSE);
+    let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
+    let lists = [(scene, rows(form, theirs, room)), ("everywhere", rows(form, ours, room))];
+    let count = lists.iter().map(|(_, rows)| rows.len() + 1).max().unwrap_or(1) as f64;
+    let size = DVec2::new(width, (count * ROW_HEIGHT + 2.0 * MARGIN).min(view.y - MARGIN));
     let card = Bounds::centred(view / 2.0, size);
     form.card(card);
-    let height = (size.y - 2.0 * MARGIN) / rows;
-    for (half, (title, keys)) in cells(card.grown(-MARGIN), 2).zip(lists) {
+    let height = (size.y - 2.0 * MARGIN) / count;
+    for (half, (title, rows)) in cells(card.grown(-MARGIN), 2).zip(lists) {
         let mut column = Column::new(half);
         form.label(column.row(height), &title.to_uppercase(), HEADING, ACCENT);
-        if keys.is_empty() {
+        if rows.is_empty() {
             form.label(column.row(height), "This scene lists no keys.", BODY, MUTED);
         }
-        for (key, purpose) in keys {
-            let row = column.row(height);
-            let used = form.keycap(row, &label_of(key)).min.x - row.min.x;
-            form.label(split_left(row, used.max(KEY_WIDTH)).1, purpose, BODY, INK);
+        for (key, words) in rows {
+            let (cap, rest) = split_left(column.row(height), KEY_WIDTH);
+            if let Some(key) = key {
+                form.keycap(cap, &label_of(key));
+            }
+            form.label(rest, words, BODY, INK);
         }
     }
+}
+
+/// Each key beside the first line of its purpose, and any further lines by themselves.
+fn rows<'a>(
+    form: &Form,
+    keys: impl Iterator<Item = (&'a str, &'a str)>,
+    room: f64,
+) -> Vec<(Option<&'a str>, &'a str)> {
+    const MOST_LINES: usize = 3;
+    let lines = |(key, purpose)| {
+        let lines = form.wrap(purpose, BODY, room, MOST_LINES).into_iter().enumerate();
+        lines.map(move |(number, line)| ((number == 0).then_some(key), line))
+    };
+    keys.flat_map(lines).collect()
 }
 
 /// Function keys have a capital on every keyboard.
@@ -45,7 +62,7 @@ fn label_of(key: &str) -> String {
     if is_function { key.to_uppercase() } else { key.to_owned() }
 }
 
-/// Always in the bottom left corner: the way in to everything else, and any lasting mode.
+/// In the bottom left corner: the way in to everything else, and any lasting mode.
 pub fn paint_hint(form: &mut Form, view: DVec2, live: &Live) {
     let parts = [
         ("F1 keys", INK.with_alpha(0.85), true),

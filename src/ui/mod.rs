@@ -17,6 +17,8 @@ mod pointer;
 mod profile;
 mod scale;
 mod sidebar;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod tuning;
 
@@ -176,7 +178,7 @@ impl Ui {
             if self.sidebar.tab == Some(Tab::Inspector) {
                 self.sidebar.inspector.paint_marker(canvas, self.live.game(), &view, fraction);
             }
-            self.renderer.paint_screen(self.live.game(), canvas);
+            self.renderer.paint_screen(self.live.game(), canvas, timeline::place(size, &self.live));
         });
     }
 
@@ -188,9 +190,9 @@ impl Ui {
             hotspots: &mut self.hotspots,
             cursor: self.pointer.cursor,
         };
-        key_list::paint_hint(form, view, &self.live);
-        if timeline::is_wanted(&self.live) {
-            timeline::paint(form, view, &self.live);
+        match timeline::place(view, &self.live) {
+            Some(card) => timeline::paint(form, card, &self.live),
+            None => key_list::paint_hint(form, view, &self.live),
         }
         let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
         let game = self.live.game_mut();

@@ -1,10 +1,10 @@
 //! Which number a place on a slider stands for.
 
-use crate::world::{Param, ParamSpec};
+use crate::world::ParamSpec;
 
 /// A positive range whose ends are this far apart, as a ratio, is spread by ratio.
 const WIDE: f64 = 500.0;
-/// A missing end lies this many times the default's size from the default.
+/// A missing end lies this many times the usual value's size from that value.
 const REACH: f64 = 3.0;
 /// Without a declared step, a slider has at least this many.
 const STEPS: f64 = 250.0;
@@ -17,15 +17,13 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// The declared range, completed from the default where it is open.
-    pub fn of(spec: &ParamSpec) -> Self {
-        let usual = match spec.default {
-            Param::Number(number) if number.is_finite() => number,
-            _ => 0.0,
-        };
+    /// The declared range, completed around a `usual` value where it is open.
+    pub fn of(spec: &ParamSpec, usual: f64) -> Self {
+        let usual = if usual.abs() < f64::MAX / (2.0 * REACH) { usual } else { 0.0 };
         let reach = REACH * if usual == 0.0 { 1.0 } else { usual.abs() };
         let [min, max] = [spec.min, spec.max].map(|end| end.filter(|end| end.is_finite()));
-        let min = min.unwrap_or(if usual > 0.0 { 0.0 } else { usual - reach });
+        let low = if usual > 0.0 { 0.0 } else { usual - reach };
+        let min = min.unwrap_or(low.min(max.unwrap_or(low)));
         let max = max.unwrap_or(usual.max(min) + reach).max(min);
         Self { min, max, step: spec.step.filter(|step| step.is_normal() && *step > 0.0) }
     }
@@ -58,6 +56,10 @@ impl Scale {
             (value - self.min) / (self.max - self.min)
         };
         if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+
+    pub fn holds(self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value)
     }
 
     fn is_wide(self) -> bool {

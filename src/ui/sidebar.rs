@@ -70,7 +70,7 @@ impl Sidebar {
         let top = room.min.y - self.scroll;
         let mut column = Column::new(Bounds { min: inside.min.with_y(top), ..inside });
         form.clipped(room, |form| match open {
-            Tab::Tuning => self.tuning.paint(form, &mut column, &game.params()),
+            Tab::Tuning => self.tuning.paint(form, &mut column, game.params()),
             Tab::Inspector => self.inspector.paint(form, &mut column, game),
             Tab::Profile => {
                 self.profile.sample(game);

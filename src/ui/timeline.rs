@@ -17,17 +17,17 @@ const WIDEST: f64 = 760.0;
 const BUTTONS_WIDTH: f64 = 108.0;
 const TAKE_OVER_WIDTH: f64 = 90.0;
 
-/// Whether the game is anywhere but running along at the end of its own history.
-pub fn is_wanted(live: &Live) -> bool {
-    live.mode() != Mode::Playing || live.game().finished().is_some()
+/// Where the timeline goes, unless the game is running along at the end of its own history.
+pub fn place(view: DVec2, live: &Live) -> Option<Bounds> {
+    let size = DVec2::new(WIDEST.min(view.x - 2.0 * MARGIN), HEIGHT);
+    let wanted = live.mode() != Mode::Playing || live.game().finished().is_some();
+    wanted.then(|| Bounds::new(DVec2::new((view.x - size.x) / 2.0, view.y - HEIGHT - MARGIN), size))
 }
 
-pub fn paint(form: &mut Form, view: DVec2, live: &Live) {
-    let size = DVec2::new(WIDEST.min(view.x - 2.0 * MARGIN), HEIGHT);
-    let card =
-        Bounds::new(DVec2::new((view.x - size.x) / 2.0, view.y - HEIGHT - MARGIN / 2.0), size);
+pub fn paint(form: &mut Form, card: Bounds, live: &Live) {
     form.card(card);
-    let row = Bounds::centred(card.centre(), DVec2::new(size.x - 2.0 * MARGIN, BUTTON_HEIGHT));
+    let row =
+        Bounds::centred(card.centre(), DVec2::new(card.size().x - 2.0 * MARGIN, BUTTON_HEIGHT));
     let (buttons, rest) = split_left(row, BUTTONS_WIDTH);
     paint_buttons(form, buttons, live.paused());
     let mut rest = split_left(rest, MARGIN).1;

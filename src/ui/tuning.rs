@@ -1,5 +1,7 @@
 //! The tuning panel: every parameter of the scripts in use, as a slider, a switch or a choice.
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
 use super::Keystroke;
@@ -10,7 +12,7 @@ use super::scale::Scale;
 use crate::live::Live;
 use crate::render::palette::{ACCENT, COOL, INK, MUTED};
 use crate::world::draw::{Align, Bounds};
-use crate::world::{Event, Param, ParamInfo};
+use crate::world::{Event, Kind, Param, ParamInfo};
 
 // In logical pixels.
 const CAPTION_HEIGHT: f64 = 22.0;
@@ -28,6 +30,8 @@ pub struct Tuning {
     pub typing: Option<(String, Line)>,
     /// What the parameter under the cursor is for.
     about: Option<String>,
+    /// The value that each open-ended slider is laid out around. It holds still during a drag.
+    anchors: HashMap<String, f64>,
 }
 
 impl Tuning {
@@ -44,8 +48,10 @@ impl Tuning {
         }
     }
 
-    pub fn paint(&mut self, form: &mut Form, column: &mut Column, params: &[ParamInfo]) {
+    pub fn paint(&mut self, form: &mut Form, column: &mut Column, mut params: Vec<ParamInfo>) {
         self.about = None;
+        // Fields act at once and on everything, so they are what a player reaches for first.
+        params.sort_by_key(|param| !param.name.starts_with(Kind::Field.folder()));
         if params.is_empty() {
             column.row(8.0);
             column.paragraph(form, "No script in use declares any params.", BODY, MUTED);
@@ -75,7 +81,7 @@ impl Tuning {
         }
     }
 
-    fn paint_param(&self, form: &mut Form, column: &mut Column, param: &ParamInfo) {
+    fn paint_param(&mut self, form: &mut Form, column: &mut Column, param: &ParamInfo) {
         let set = |value| Action::Set { name: param.name.clone(), value };
         let (caption, field) = split_right(column.row(CAPTION_HEIGHT), VALUE_WIDTH);
         let (caption, reset) = split_right(caption, if param.live { RESET_WIDTH } else { 0.0 });
@@ -116,7 +122,7 @@ impl Tuning {
             }
             Param::Number(number) => {
                 self.paint_value(form, field, param, &brief(number));
-                let (groove, scale) = (column.row(SLIDER_HEIGHT), Scale::of(&param.spec));
+                let (groove, scale) = (column.row(SLIDER_HEIGHT), self.scale(param, number));
                 form.hotspot(
                     groove.grown(2.0),
                     Action::Slide { name: param.name.clone(), scale, groove },
@@ -125,6 +131,14 @@ impl Tuning {
             }
             ref text => self.paint_value(form, field, param, &text.to_string()),
         }
+    }
+
+    fn scale(&mut self, param: &ParamInfo, value: f64) -> Scale {
+        let anchor = self.anchors.entry(param.name.clone()).or_insert(value);
+        if !Scale::of(&param.spec, *anchor).holds(value) {
+            *anchor = value;
+        }
+        Scale::of(&param.spec, *anchor)
     }
 
     fn paint_value(&self, form: &mut Form, field: Bounds, param: &ParamInfo, shown: &str) {

@@ -28,7 +28,12 @@ const WORKLOADS: [(&str, &str, u64, Measure); 18] = [
     ("walled-10k", "gas count=10000 layout=walled", 600, ticking::by_phase),
     ("resting-10k", "gas count=10000 layout=resting", 600, ticking::by_phase),
     ("grid", "grid", 3600, ticking::by_phase),
-    ("race", "race opponents=0 balls=0 pads=0 laps=2 player=optimove", u64::MAX, ticking::whole_race),
+    (
+        "race",
+        "race opponents=0 balls=0 pads=0 laps=2 player=optimove",
+        u64::MAX,
+        ticking::whole_race,
+    ),
     ("draw-gas", "gas count=10000", 300, drawing::against_a_fill),
     ("draw-grid", "grid", 1200, drawing::against_a_fill),
     ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),

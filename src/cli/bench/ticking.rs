@@ -28,7 +28,10 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
 
     let ticks = game.ticks().max(1) as f64;
     let per_tick = |parts: &[(&str, Duration)]| -> Map<String, Value> {
-        parts.iter().map(|(name, total)| (name.replace(' ', "_"), (ms(*total) / ticks).into())).collect()
+        parts
+            .iter()
+            .map(|(name, total)| (name.replace(' ', "_"), (ms(*total) / ticks).into()))
+            .collect()
     };
     let motion = game.stepper().timings().map(|parts| per_tick(&parts));
     let view = game.view();

@@ -1,0 +1,120 @@
+mod panels;
+mod pictures;
+mod play;
+mod sliders;
+
+use super::action::Action;
+use super::*;
+use crate::game::Setup;
+use crate::live::Options;
+use crate::replay::fixture;
+use crate::world::{Param, Source};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+
+/// Two bodies at rest, a parameter of every kind, and a log of the keys heard. A metre is 20 pixels.
+const BENCH: &str = r#"
+local bench = {
+  about = "A test bench",
+  params = { lit = false, hull = { default = "box", choices = { "box", "sphere" } }, title = "x" },
+}
+function bench.setup(self)
+  world.add_field("gravity")
+  world.data.keys = {}
+  world.spawn({ name = "rock", radius = 1, x = -20, y = -10 })
+  world.spawn({ name = "ball", radius = 1, x = 5, y = 2, data = { score = 7 } })
+end
+function bench.key(self, name) table.insert(world.data.keys, name) end
+function bench.draw(self) draw.camera({ span = 36 }) end
+return bench
+"#;
+
+fn bench() -> Ui {
+    let mut setup = fixture::shipped("bench");
+    setup.sources.stack(Source::new("scenes/bench.lua", "bench.lua", BENCH));
+    open(setup)
+}
+
+fn open(setup: Setup) -> Ui {
+    let mut ui = Ui::new(Live::new(setup, Options::default()).unwrap());
+    assert_eq!(ui.live.game().faults(), []);
+    ui.paint();
+    ui
+}
+
+/// A key, or a chord such as `shift+p`.
+fn stroke(chord: &str) -> Keystroke {
+    let name = chord.trim_start_matches("ctrl+").trim_start_matches("shift+");
+    Keystroke {
+        name: name.to_owned(),
+        text: if name.chars().count() == 1 { name.to_owned() } else { String::new() },
+        shift: chord.contains("shift+"),
+        ctrl: chord.contains("ctrl+"),
+        ..Keystroke::default()
+    }
+}
+
+/// A player's hands.
+impl Ui {
+    fn tap(&mut self, chords: &[&str]) {
+        for key in chords.iter().map(|chord| stroke(chord)) {
+            self.input(Input::KeyDown(key.clone()));
+            self.input(Input::KeyUp(key.name));
+        }
+    }
+
+    fn type_in(&mut self, text: &str) {
+        for letter in text.chars().map(String::from) {
+            let name = if letter == " " { "space".to_owned() } else { letter.to_lowercase() };
+            self.input(Input::KeyDown(Keystroke { text: letter, ..stroke(&name) }));
+        }
+    }
+
+    fn frames(&mut self, count: u32) {
+        for _ in 0..count {
+            self.update(FRAME);
+        }
+    }
+
+    /// Where the control is whose action `is_it`.
+    #[track_caller]
+    fn find(&mut self, is_it: impl Fn(&Action) -> bool) -> Bounds {
+        self.paint();
+        let hotspot =
+            self.hotspots.iter().find(|hotspot| is_it(&hotspot.action)).expect("no such control");
+        match hotspot.action {
+            Action::Slide { groove, .. } | Action::Seek { groove, .. } => groove,
+            _ => hotspot.bounds,
+        }
+    }
+
+    fn click_at(&mut self, at: DVec2) {
+        self.input(Input::Move(at));
+        self.input(Input::Press(Button::Left));
+        self.input(Input::Release(Button::Left));
+        self.frames(1);
+    }
+
+    #[track_caller]
+    fn click(&mut self, action: &Action) {
+        let control = self.find(|other| other == action);
+        self.click_at(control.centre());
+    }
+
+    fn value(&self, name: &str) -> Param {
+        self.live.game().params().into_iter().find(|param| param.name == name).unwrap().value
+    }
+
+    fn keys_heard(&mut self) -> serde_json::Value {
+        self.frames(2);
+        self.live.game().data_json()["keys"].clone()
+    }
+}
+
+fn along(groove: Bounds, share: f64) -> DVec2 {
+    groove.centre().with_x(groove.min.x + groove.size().x * share)
+}
+
+fn is_gravity(action: &Action) -> bool {
+    matches!(action, Action::Slide { name, .. } if name == "fields/gravity.strength")
+}
