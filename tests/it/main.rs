@@ -1,5 +1,6 @@
 //! The tests that run the real binary. They are one program, so that it links once.
 
+mod desktop;
 mod replay;
 mod saving;
 mod soak;
@@ -7,3 +8,4 @@ mod support;
 mod tools;
 mod tutorial;
 mod watching;
+mod window;

@@ -1,0 +1,165 @@
+//! The real binary in a real window, on an X server of its own, worked by `xdotool`.
+
+use crate::support::{Ran, Scratch};
+use serde_json::Value;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// Far longer than anything takes, even on a busy machine that emulates its GPU.
+const PATIENCE: Duration = Duration::from_secs(60);
+const GLANCE: Duration = Duration::from_millis(20);
+
+/// A process that ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// A screen of 1280 by 720, with the game's window at its top left.
+pub struct Desktop<'a> {
+    game: Process,
+    _server: Process,
+    scratch: &'a Scratch,
+    display: String,
+    pub window: String,
+    /// How many bytes of the game's stderr have been passed over.
+    heard: usize,
+}
+
+impl<'a> Desktop<'a> {
+    /// Starts `carom ARGS --mod mod --json`, with `scale` pixels to a logical pixel.
+    pub fn open(scratch: &'a Scratch, args: &[&str], scale: u32) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x720x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+        ]);
+        server.arg(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Process(server.spawn().expect("this test needs Xvfb"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.expect("Xvfb did not start").unwrap());
+
+        let mut game = scratch.command();
+        game.args(args).args(["--mod", "mod", "--json"]);
+        game.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let [stdout, stderr] =
+            ["stdout", "stderr"].map(|name| File::create(scratch.path(name)).unwrap());
+        let game = Process(game.stdout(stdout).stderr(stderr).spawn().unwrap());
+
+        let mut desktop =
+            Self { game, _server: server, scratch, display, window: String::new(), heard: 0 };
+        desktop.window = desktop.wait_for("a window", |desktop| {
+            let found = desktop.xdotool(&["search", "--onlyvisible", "--name", "^Carom: "]);
+            found.stdout.lines().next().map(str::to_owned)
+        });
+        desktop.act(&format!("windowfocus --sync {}", desktop.window));
+        desktop
+    }
+
+    fn xdotool(&self, args: &[&str]) -> Ran {
+        let output = Command::new("xdotool").args(args).env("DISPLAY", &self.display).output();
+        output.expect("this test needs xdotool").into()
+    }
+
+    /// Runs `xdotool` commands, such as `key shift+p` or `mousemove 10 20 click 1`.
+    #[track_caller]
+    pub fn act(&self, commands: &str) {
+        let ran = self.xdotool(&commands.split(' ').collect::<Vec<_>>());
+        assert_eq!(ran.status, Some(0), "xdotool {commands}: {}", ran.stderr);
+    }
+
+    pub fn type_in(&self, text: &str) {
+        assert_eq!(self.xdotool(&["type", "--", text]).status, Some(0));
+    }
+
+    /// The red, green and blue on the screen at a point.
+    pub fn color_at(&self, x: usize, y: usize) -> [u8; 3] {
+        // The server keeps its screen in an XWD file: a header, a colour map, and then rows.
+        let dump = fs::read(self.scratch.path("Xvfb_screen0")).unwrap();
+        let field = |number: usize| u32::from_be_bytes(dump.as_chunks().0[number]) as usize;
+        let (header, row, colors) = (field(0), field(12), field(19));
+        let pixel = &dump[header + 12 * colors + y * row + 4 * x..];
+        [pixel[2], pixel[1], pixel[0]]
+    }
+
+    /// Waits for a colour, to within the rounding of a GPU.
+    #[track_caller]
+    pub fn see(&mut self, x: usize, y: usize, color: [u8; 3]) {
+        self.wait_for(&format!("{color:?} at {x}, {y}"), |desktop| {
+            desktop
+                .color_at(x, y)
+                .iter()
+                .zip(color)
+                .all(|(got, want)| got.abs_diff(want) <= 2)
+                .then_some(())
+        });
+    }
+
+    /// Waits for a line on stderr that `read` accepts, passing over all before it.
+    #[track_caller]
+    pub fn hear<T>(&mut self, what: &str, read: impl Fn(&str) -> Option<T>) -> T {
+        self.wait_for(what, |desktop| {
+            let said = desktop.text_of("stderr");
+            said[desktop.heard..].split_inclusive('\n').find_map(|line| {
+                let whole = line.strip_suffix('\n')?;
+                desktop.heard += line.len();
+                read(whole)
+            })
+        })
+    }
+
+    /// Waits for a script to print a JSON object for which `holds`.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        self.hear(what, |line| {
+            serde_json::from_str(line)
+                .ok()
+                .filter(|state: &Value| state.is_object() && holds(state))
+        })
+    }
+
+    /// Quits, and returns the game's last report, having checked its status.
+    #[track_caller]
+    pub fn quit(mut self, status: i32) -> Value {
+        self.act("key ctrl+q");
+        let ended = self.wait_for("the end", |desktop| desktop.game.0.try_wait().unwrap());
+        Ran { status: ended.code(), stdout: self.text_of("stdout"), stderr: self.text_of("stderr") }
+            .json(status)
+    }
+
+    #[track_caller]
+    pub fn wait_for<T>(&mut self, what: &str, mut look: impl FnMut(&mut Self) -> Option<T>) -> T {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let hopeless = Instant::now() > deadline || self.game.0.try_wait().unwrap().is_some();
+            if let Some(found) = look(self) {
+                return found;
+            }
+            if hopeless {
+                let said = self.text_of("stderr");
+                panic!(
+                    "waited in vain for {what}; last came {:#?}",
+                    said.lines().rev().take(8).collect::<Vec<_>>()
+                );
+            }
+            std::thread::sleep(GLANCE);
+        }
+    }
+
+    fn text_of(&self, stream: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.scratch.path(stream)).unwrap()).into_owned()
+    }
+}
