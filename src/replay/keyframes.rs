@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 /// Steps between snapshots, at the least and at the most.
 const SPACING: std::ops::RangeInclusive<u64> = 30..=300;
-/// Between those, a snapshot is taken once ticks have cost this many times what the last one did.
+/// Between those, a snapshot is taken once ticks have cost this many times what one does.
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
 
 struct Keyframe {
@@ -22,15 +22,16 @@ pub struct Keyframes {
     /// In order of step, and never empty.
     frames: Vec<Keyframe>,
     cap: usize,
-    snapshot_cost: Duration,
+    /// What the last two snapshots took. The lesser counts: the other may have been interrupted.
+    costs: [Duration; 2],
     ticking_since: Duration,
 }
 
 impl Keyframes {
     /// Starts with `game` at `step`. Two snapshots are kept even if they come to more than `cap`.
     pub fn new(step: u64, game: &Game, cap: usize) -> Self {
-        let (frames, snapshot_cost, ticking_since) = Default::default();
-        let mut keyframes = Self { frames, cap, snapshot_cost, ticking_since };
+        let (frames, costs, ticking_since) = Default::default();
+        let mut keyframes = Self { frames, cap, costs, ticking_since };
         keyframes.insert(step, game);
         keyframes
     }
@@ -54,7 +55,7 @@ impl Keyframes {
     pub fn offer(&mut self, step: u64, game: &Game, cost: Duration) {
         self.ticking_since += cost;
         let gap = step.saturating_sub(self.before(step).0);
-        let earned = self.ticking_since >= self.snapshot_cost * TICKS_PER_SNAPSHOT_COST;
+        let earned = self.ticking_since >= self.costs[0].min(self.costs[1]) * TICKS_PER_SNAPSHOT_COST;
         if gap >= *SPACING.end() || (gap >= *SPACING.start() && earned) {
             self.insert(step, game);
             while self.weight() > self.cap
@@ -82,7 +83,7 @@ impl Keyframes {
         self.frames.insert(index, Keyframe { step, snapshot, weight: 0 });
         self.weigh(index);
         self.weigh(index + 1);
-        (self.snapshot_cost, self.ticking_since) = (began.elapsed(), Duration::ZERO);
+        (self.costs, self.ticking_since) = ([self.costs[1], began.elapsed()], Duration::ZERO);
     }
 
     fn remove(&mut self, index: usize) {

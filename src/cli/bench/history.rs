@@ -9,15 +9,15 @@ use std::time::{Duration, Instant};
 
 /// A minute of racing.
 const STEPS: u64 = 3600;
-/// Ticks in a turn of each game: few enough that both meet the same load on the machine.
-const TURN: u64 = 20;
+/// Two games, one with history, take turns of this many ticks. Each turn has several snapshots.
+const TURN: u64 = 150;
 const SEEKS: u64 = 60;
 const PREVIEWS: u64 = 10;
 
 pub struct Figures {
     /// A tick with no history kept.
     pub tick: Duration,
-    /// What history adds, as a share of that.
+    /// What history adds, as a share of that: the median over the turns.
     pub share: f64,
     /// The memory that a minute takes.
     pub bytes: usize,
@@ -31,22 +31,25 @@ pub fn measure() -> Result<Figures, Error> {
     let setup = Setup::new(Library::built_in().sources(), "race");
     let mut bare = Game::new(setup.clone())?;
     let mut live = Live::new(setup, Options::default())?;
-    let (mut without, mut with) = (Duration::ZERO, Duration::ZERO);
+    let (mut ticking, mut ratios) = (Duration::ZERO, Vec::new());
     for first in (0..STEPS).step_by(TURN as usize) {
         let play = || (first..first + TURN).map(steering);
-        without += time(|| {
+        let without = time(|| {
             for event in play() {
                 bare.apply(&event);
                 bare.tick();
             }
         });
-        with += time(|| {
+        let with = time(|| {
             for event in play() {
                 live.send(event);
                 live.step_forward();
             }
         });
+        ticking += without;
+        ratios.push(with.div_duration_f64(without));
     }
+    ratios.sort_by(f64::total_cmp);
     let (steps, bytes) = (live.timeline().end, live.timeline().bytes);
     // Backwards, so that none can go on from where the last one ended.
     let places =
@@ -54,8 +57,8 @@ pub fn measure() -> Result<Figures, Error> {
     let seek = places(SEEKS).map(|step| time_seek(&mut live, step)).max().unwrap_or_default();
     let preview = places(PREVIEWS).map(|step| time_preview(&mut live, step)).max();
     Ok(Figures {
-        tick: without / steps.max(1) as u32,
-        share: with.as_secs_f64() / without.as_secs_f64() - 1.0,
+        tick: ticking / steps.max(1) as u32,
+        share: ratios[ratios.len() / 2] - 1.0,
         bytes,
         seek,
         preview: preview.unwrap_or_default(),
