@@ -164,10 +164,13 @@ impl Live {
         let deadline = Instant::now() + FRAME_BUDGET;
         self.collect_news();
         let speed = if self.slow_motion { SLOW_MOTION } else { 1.0 };
+        // A scene too heavy to seek in one frame rewinds from snapshot to snapshot, so that it is
+        // not seen to run forward from each.
+        let is_behind = self.rewinding && self.target.is_some();
         if self.rewinding {
             self.rewind(elapsed, speed);
         }
-        self.travel(Some(deadline));
+        self.travel(Some(if is_behind { Instant::now() } else { deadline }));
         if self.is_running() {
             self.run(elapsed, speed, deadline);
         } else if !self.rewinding {

@@ -260,11 +260,8 @@ impl Live {
         self.history.approach(&mut self.game, target, !self.unlogged.is_empty())?;
         self.unlogged.clear();
         self.edited_here = false;
-        while self.history.now() < target {
+        while self.history.now() < target && deadline.is_none_or(|end| Instant::now() < end) {
             self.history.advance(&mut self.game)?;
-            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                break;
-            }
         }
         Ok(())
     }

@@ -91,7 +91,7 @@ impl History {
             Entry::State(Reason::Load, _) => Some(MarkKind::Load),
             _ => None,
         };
-        let edits = self.journal.iter().filter_map(|(step, entry)| Some((*step, kind(entry)?)));
+        let edits = self.journal.iter().filter_map(|(step, entry)| Some((step, kind(entry)?)));
         let differences = self.differences.keys().map(|step| (*step, MarkKind::Differs));
         let mut marks: Vec<_> =
             edits.chain(differences).map(|(step, kind)| Mark { step, kind }).collect();

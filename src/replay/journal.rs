@@ -99,7 +99,7 @@ impl Entry {
             Self::State(_, State::Held(snapshot)) => snapshot.weight(None),
             _ => 0,
         };
-        size_of::<(u64, Self)>() + carried
+        size_of::<(Moment, Self)>() + carried
     }
 }
 
@@ -119,9 +119,12 @@ impl Cues {
     }
 }
 
+/// A step, and whether this is in its play.
+type Moment = (u64, bool);
+
 #[derive(Clone, Default)]
 pub struct Journal {
-    entries: VecDeque<(u64, Entry)>,
+    entries: VecDeque<(Moment, Entry)>,
     end: u64,
     weight: usize,
 }
@@ -138,15 +141,16 @@ impl Journal {
 
     pub fn push(&mut self, entry: Entry) {
         self.weight += entry.weight();
-        self.entries.push_back((self.end, entry));
+        let play_has_begun = self.entries.back().is_some_and(|(last, _)| *last == (self.end, true));
+        self.entries.push_back(((self.end, play_has_begun || entry.is_play()), entry));
     }
 
     pub fn tick(&mut self) {
         self.end += 1;
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(u64, Entry)> {
-        self.entries.iter()
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &Entry)> {
+        self.entries.iter().map(|((step, _), entry)| (*step, entry))
     }
 
     /// What brings a game that has just ticked to be at `step`.
@@ -160,8 +164,8 @@ impl Journal {
     }
 
     /// What a game at `step` has yet to be given.
-    pub fn after(&self, step: u64) -> impl Iterator<Item = &(u64, Entry)> {
-        self.entries.range(self.first_play(step)..)
+    pub fn after(&self, step: u64) -> impl Iterator<Item = (u64, &Entry)> {
+        self.entries.range(self.first_play(step)..).map(|((step, _), entry)| (*step, entry))
     }
 
     /// The play from `step` on, as far as `until` or the next restart or load.
@@ -169,19 +173,18 @@ impl Journal {
         let mut cues = Cues { events: VecDeque::new(), end: self.end.min(until) };
         for (at, entry) in self.after(step).take_while(|(at, _)| *at < until) {
             if entry.breaks_play() {
-                cues.end = *at;
+                cues.end = at;
                 break;
             }
-            cues.events.extend(entry.event().filter(|e| e.is_play()).map(|e| (*at, e.clone())));
+            cues.events.extend(entry.event().filter(|e| e.is_play()).map(|e| (at, e.clone())));
         }
         cues
     }
 
     /// The last snapshot among the edits of `step` or an earlier one, and the step of that.
     pub fn state_before(&self, step: u64) -> Option<(u64, &State)> {
-        let entries = self.entries.range(..self.first_play(step)).enumerate();
-        entries.rev().find_map(|(index, (at, entry))| match entry {
-            Entry::State(_, state) if index < self.first_play(*at) => Some((*at, state)),
+        self.entries.range(..self.first_play(step)).rev().find_map(|entry| match entry {
+            ((at, false), Entry::State(_, state)) => Some((*at, state)),
             _ => None,
         })
     }
@@ -206,12 +209,10 @@ impl Journal {
     }
 
     fn first(&self, step: u64) -> usize {
-        self.entries.partition_point(|(at, _)| *at < step)
+        self.entries.partition_point(|(moment, _)| *moment < (step, false))
     }
 
     fn first_play(&self, step: u64) -> usize {
-        let first = self.first(step);
-        let is_edit = |(at, entry): &&(u64, Entry)| *at == step && !entry.is_play();
-        first + self.entries.range(first..).take_while(is_edit).count()
+        self.entries.partition_point(|(moment, _)| *moment < (step, true))
     }
 }

@@ -55,7 +55,8 @@ impl Keyframes {
     pub fn offer(&mut self, step: u64, game: &Game, cost: Duration) {
         self.ticking_since += cost;
         let gap = step.saturating_sub(self.before(step).0);
-        let earned = self.ticking_since >= self.costs[0].min(self.costs[1]) * TICKS_PER_SNAPSHOT_COST;
+        let earned =
+            self.ticking_since >= self.costs[0].min(self.costs[1]) * TICKS_PER_SNAPSHOT_COST;
         if gap >= *SPACING.end() || (gap >= *SPACING.start() && earned) {
             self.insert(step, game);
             while self.weight() > self.cap

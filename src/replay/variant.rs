@@ -34,7 +34,7 @@ impl Variant {
         }
         let mut journal = Journal::default();
         for (step, entry) in recording.journal.iter() {
-            (journal.end()..*step).for_each(|_| journal.tick());
+            (journal.end()..step).for_each(|_| journal.tick());
             self.rewrite(entry)?.into_iter().for_each(|entry| journal.push(entry));
         }
         (journal.end()..recording.steps()).for_each(|_| journal.tick());

@@ -112,3 +112,22 @@ fn a_restart_and_the_end_of_the_game_can_both_be_rewound() {
     play_to(&mut live, 60);
     assert_near(ball(live.game()).0.x, 4.0);
 }
+
+#[test]
+fn a_rewind_that_falls_behind_shows_no_step_later_than_the_last() {
+    let mut live = start(Options::default());
+    play_to(&mut live, 700);
+    live.set_rewinding(true);
+    let mut shown = vec![700];
+    for _ in 0..40 {
+        // As if every frame had run out of time before its seek arrived.
+        live.target.get_or_insert(live.history.now());
+        live.update(Duration::from_millis(100));
+        shown.push(live.game().ticks());
+    }
+    assert!(shown.is_sorted_by(|a, b| a >= b) && shown[40] < 250, "{shown:?}");
+    let destination = live.timeline().now;
+    live.set_rewinding(false);
+    live.finish_seeking();
+    assert_eq!(live.game().ticks(), destination);
+}

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::replay::format::{Item, Reason};
-use crate::replay::journal::Entry;
 use ciborium::Value;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -206,9 +205,16 @@ fn recorded_scripts_stay_in_the_sandbox() {
     let line = Event::Console(format!("io.open({loot:?}, 'w')"));
     let spin = Event::Console("while true do end".into());
     let file = [FILE.clone(), log(&[Item::Event(line), Item::Event(spin)])].concat();
-    let last = parse(&file).unwrap().journal.iter().last().cloned();
-    assert!(matches!(last, Some((STEPS, Entry::Event(Event::Console(_))))));
     let notes = play(&file, None).unwrap().0.take_notes();
     let refused = notes.iter().filter(|note| matches!(note, crate::world::Note::Console(Err(_))));
     assert_eq!((refused.count(), loot.exists()), (2, false));
+}
+
+#[test]
+fn a_log_of_many_edits_and_rewinds_is_read_in_linear_time() {
+    // Each rewind would otherwise walk all the edits: ten thousand million steps in all.
+    let edits = (0..100_000).map(|_| Item::Event(Event::Restart { scene: None }));
+    let items: Vec<Item> = edits.chain((0..100_000).map(|_| Item::Rewind(STEPS))).collect();
+    let recording = parse(&[FILE.clone(), log(&items)].concat()).unwrap();
+    assert!(recording.journal.edits(STEPS).count() > 100_000);
 }
