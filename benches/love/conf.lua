@@ -1,5 +1,7 @@
 -- With only its physics and its timer on, LÖVE needs no display.
 
+local love = require("love")
+
 ---@param config table
 function love.conf(config)
   for name in pairs(config.modules) do

@@ -1,6 +1,8 @@
 -- The gas and swirl workloads in LÖVE: `love benches/love COUNT TICKS SWIRL` prints the figures
 -- that `carom bench --json` gives.
 
+local love = require("love")
+
 local GOLDEN_ANGLE = 2.399963229728653
 local DT = 1 / 60
 

@@ -45,6 +45,9 @@ pub fn run(args: &RunArgs) -> Outcome {
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
+    if !game.started() && !args.watch {
+        return conclude(&mut game, 0.0, args.game.json);
+    }
     let mut exports = Exports::create(&args.exports)?;
     exports.add(&mut game)?;
     let record = |path| Recorder::create(path, Some(&setup), &game);
@@ -55,7 +58,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let mut busy = Duration::ZERO;
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
         output::notes(game.take_notes(), args.game.json);
-        if game.finished().is_some() || !(game.started() || args.watch) {
+        if game.finished().is_some() {
             break;
         }
         let mut events = Vec::new();

@@ -1,6 +1,8 @@
 //! The tests that run the real binary. They are one program, so that it links once.
 
+mod command_line;
 mod desktop;
+mod release;
 mod replay;
 mod saving;
 mod soak;

@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
-/// The binary, with no display, in `folder`: so it uses its built-in scripts.
+/// The binary that was built with these tests.
+pub const BUILT: &str = env!("CARGO_BIN_EXE_carom");
+
+/// The binary, with no display, in `folder`: so it uses its built-in scripts. `CAROM_BINARY` may
+/// name another to test, such as an installed one.
 pub fn carom(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    let mut command = Command::new(std::env::var_os("CAROM_BINARY").unwrap_or(BUILT.into()));
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
