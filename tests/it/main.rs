@@ -1,7 +1,9 @@
 //! The tests that run the real binary. They are one program, so that it links once.
 
+mod circuits;
 mod command_line;
 mod desktop;
+mod race;
 mod release;
 mod replay;
 mod saving;

@@ -1,0 +1,103 @@
+//! `optimove` on real circuits, which are not ours to ship. `CAROM_CIRCUITS` names a folder that
+//! holds them in `tum/` and `f1tenth/`; see `docs/racing.md`. Use a release build.
+
+use crate::support::{Scratch, number};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// Each circuit's length, and the flying lap of a point mass on the racing line published with it.
+const PUBLISHED: [(&str, f64, f64); 5] = [
+    ("Monza", 5790.2, 112.0),
+    ("Norisring", 2295.8, 51.3),
+    ("Spa", 7000.1, 147.8),
+    ("Suzuka", 5802.9, 131.0),
+    ("Zandvoort", 4316.5, 107.2),
+];
+
+fn circuits(path: &str) -> PathBuf {
+    let folder = std::env::var_os("CAROM_CIRCUITS").expect("CAROM_CIRCUITS names a folder");
+    std::path::absolute(folder).unwrap().join(path)
+}
+
+fn race(track: &Path, laps: &str, controllers: &[&str]) -> Value {
+    let mut args = vec!["race", "--json", "--laps", laps, "--track", track.to_str().unwrap()];
+    args.extend(controllers.iter().flat_map(|controller| ["--controller", controller]));
+    Scratch::new(&[]).carom(&args).json(0)
+}
+
+/// The results of each race on a folder of circuits.
+fn each_result(report: &Value) -> impl Iterator<Item = (&Value, &Value)> {
+    let races = report["races"].as_array().unwrap();
+    assert!(races.len() >= 2);
+    races.iter().flat_map(|race| {
+        race["results"].as_array().unwrap().iter().map(move |r| (&race["track"], r))
+    })
+}
+
+fn clean_second_lap(track: &Path) -> (f64, f64) {
+    let report = race(track, "2", &["optimove"]);
+    let result = &report["results"][0];
+    assert!(result["finished"] == true && result["wall_hits"] == 0, "{report}");
+    (number(&report["track"]["length"]), number(&result["laps"][1]))
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn alone_optimove_is_as_quick_as_the_published_line_and_touches_no_wall() {
+    for (name, published_length, published_lap) in PUBLISHED {
+        let (length, lap) = clean_second_lap(&circuits(&format!("tum/{name}.csv")));
+        assert!((length - published_length).abs() < 0.051, "{name} is {length} m");
+        assert!(lap < 1.005 * published_lap, "{name} took {lap} s");
+    }
+}
+
+/// For a point mass the reference lap is the same either way round, and in a mirror.
+#[test]
+#[ignore = "needs the real circuits"]
+fn it_is_as_quick_on_the_same_circuits_reversed_and_mirrored() {
+    let scratch = Scratch::new(&[]);
+    for (name, _, published_lap) in PUBLISHED {
+        let text = std::fs::read_to_string(circuits(&format!("tum/{name}.csv"))).unwrap();
+        let rows = text.lines().skip(1).collect::<Vec<_>>();
+        let backwards = rows.iter().rev().copied().collect::<Vec<_>>();
+        for (header, rows) in [("x,y,left,right", backwards), ("y,x,left,right", rows)] {
+            scratch.write("changed.csv", format!("{header}\n{}", rows.join("\n")));
+            let (_, lap) = clean_second_lap(&scratch.path("changed.csv"));
+            assert!(lap < 1.01 * published_lap, "{name} as {header} took {lap} s");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn the_small_circuits_are_lapped_cleanly() {
+    for (track, result) in each_result(&race(&circuits("f1tenth"), "3", &["optimove"])) {
+        assert!(result["finished"] == true && result["wall_hits"] == 0, "{track}: {result}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn eight_equal_cars_all_finish_three_laps() {
+    for set in ["tum", "f1tenth"] {
+        for (track, result) in each_result(&race(&circuits(set), "3", &["optimove"; 8])) {
+            assert!(result["finished"] == true, "{track}: {result}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn a_car_that_starts_last_among_slower_ones_wins() {
+    let mut entries = ["optimove:skill=0.85"; 8];
+    entries[7] = "optimove";
+    let small = ["Montreal", "Spielberg"].map(|name| format!("f1tenth/{name}_centerline.csv"));
+    for file in PUBLISHED.map(|(name, ..)| format!("tum/{name}.csv")).iter().chain(&small) {
+        let report = race(&circuits(file), "3", &entries);
+        let results = report["results"].as_array().unwrap();
+        assert!(
+            results[0]["grid"] == 8 && results.iter().all(|r| r["finished"] == true),
+            "{report}"
+        );
+    }
+}
