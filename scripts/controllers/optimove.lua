@@ -86,7 +86,8 @@ function optimove.init(self)
 end
 
 function optimove.update(self, body, dt)
-  if not world.track or body.grip == 0 or body.top_speed == 0 then
+  local track = world.track
+  if not track or body.grip == 0 or body.top_speed == 0 then
     return 0, 0
   end
   self.since_look = self.since_look + dt
@@ -94,27 +95,27 @@ function optimove.update(self, body, dt)
     look(self, body)
   end
   local car = self.car
-  self.plan = planner.advance(self.plan, car, self.company)
+  self.plan = planner.advance(self.plan, track.id, car, self.company)
   if not (self.plan.lanes and self.node) then
     self.lane, self.node = planner.RACING_LINE, nil
-    return recovery.creep(self, car, 4 * car.crawl, 0)
+    return recovery.creep(self, car, 4 * car.crawl)
   elseif self.rescue then
     return recovery.creep(self, car, self.rescue.speed, self.rescue.share)
   end
   return follow.drive(self, car, self.plan.lanes[self.lane], traffic.safe_speed(self, car), dt)
 end
 
----Green where the plan gathers speed, and red where it brakes.
+---The lane that it is using: red where its present speed would be too much, and else green.
 function optimove.draw(self)
   local lane = self.show and self.node and self.plan.lanes[self.lane]
   if lane then
     local x1, y1, x2, y2 = draw.view()
+    local squared = self.body.vx ^ 2 + self.body.vy ^ 2
     draw.ground()
     for i, x in ipairs(lane.x) do
       local j, y, reach = i % #lane.x + 1, lane.y[i], lane.step[i]
       if x > x1 - reach and x < x2 + reach and y > y1 - reach and y < y2 + reach then
-        local limit = lane.limit[i]
-        local braking = lane.limit[j] < limit and limit * self.car.grip < self.car.top_speed ^ 2
+        local braking = lane.limit[i] * self.car.grip * self.car.pace < squared
         draw.line(x, y, lane.x[j], lane.y[j], braking and palette.red or palette.green, 2)
       end
     end

@@ -31,12 +31,13 @@ local SKIP = 3.5
 ---@type Rule
 local laps = { about = "Counts and times laps, and ranks the cars" }
 
+---@param track Track
 ---@param racer Racer
 ---@param gained number
 ---@param dt number
-local function advance(racer, gained, dt)
+local function advance(track, racer, gained, dt)
   racer.progress = racer.progress + gained
-  local past = racer.progress - (#racer.laps + 1) * world.track.length
+  local past = racer.progress - (#racer.laps + 1) * track.length
   if past >= 0 and gained > 0 and not (racer.finished or racer.retired) then
     local now = world.time - dt * math.min(1, past / gained)
     table.insert(racer.laps, now - racer.lap_start)
@@ -47,11 +48,11 @@ local function advance(racer, gained, dt)
   end
 end
 
+---@param track Track
 ---@param racer Racer
 ---@param body Body
 ---@param dt number
-local function track_progress(racer, body, dt)
-  local track = world.track
+local function track_progress(track, racer, body, dt)
   local distance, offset, left, right = track.locate(body, racer.distance)
   local gained = track.gap(racer.distance, distance)
   local stride = SKIP * (left + right) + 2 * (math.abs(body.vx) + math.abs(body.vy)) * dt
@@ -60,7 +61,7 @@ local function track_progress(racer, body, dt)
     racer.lost = racer.lost or world.time
   else
     racer.lost, racer.distance = nil, distance
-    advance(racer, gained, dt)
+    advance(track, racer, gained, dt)
   end
 end
 
@@ -98,7 +99,7 @@ function laps.tick(self, dt)
       if stretch then
         find_again(racer, body, stretch)
       end
-      track_progress(racer, body, dt)
+      track_progress(track, racer, body, dt)
     end
   end
   -- The order hardly changes in a tick, and cars that are level must not swap.

@@ -7,6 +7,8 @@ local effects = require("lib/effects")
 local HEADWAY = 10
 -- Seconds off the road before a car is put back.
 local PUT_BACK_AFTER = 1
+-- In ticks. Nothing here is urgent.
+local LOOK_EVERY = 6
 
 ---@type Rule
 local marshals = {
@@ -72,6 +74,9 @@ function marshals.init(self)
 end
 
 function marshals.tick(self)
+  if world.tick % LOOK_EVERY ~= 0 then
+    return
+  end
   for _, racer in ipairs(world.data.cars or {}) do
     local body = racer.body
     if body and not body.valid then

@@ -3,7 +3,6 @@
 local car = require("lib/car")
 local format = require("lib/race_hud/format")
 local guide = require("lib/race_hud/guide")
-local hud = require("lib/hud")
 local palette = require("lib/palette")
 local panels = require("lib/race_hud/panels")
 
@@ -57,7 +56,7 @@ local function announce(racer, body)
     panels.notice(format.time(laps[#laps]) .. last, best and palette.green or palette.text)
   end
   if HINTS[body.controller] and racer.progress < 4 * world.track.width then
-    hud.hint(HINTS[body.controller])
+    panels.hint(HINTS[body.controller])
   end
 end
 

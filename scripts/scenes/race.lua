@@ -7,7 +7,7 @@ local palette = require("lib/palette")
 
 local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Flint", "Zephyr" }
 -- The slowest opponent has this much less skill than the fastest.
-local SKILL_SPREAD = 0.3
+local SKILL_SPREAD = 0.25
 -- Touching one of these hands the player's car to that controller.
 local CONTROLS =
   { keyboard = { "up", "down", "left", "right", "w", "a", "s", "d" }, mouse = { "mouse1" } }
@@ -16,7 +16,7 @@ local params = table.clone(grid.params)
 params.laps = { default = 3, min = 1, max = 1000, step = 1 }
 params.countdown = { default = 3, min = 0, max = 10, unit = "s" }
 params.opponents = { default = 5, min = 0, max = 31, step = 1 }
-params.skill = { default = 0.85, min = 0, max = 1, about = "That of the fastest opponent" }
+params.skill = { default = 0.9, min = 0, max = 1, about = "That of the fastest opponent" }
 params.player = { default = "mouse", about = "The controller of your car" }
 params.advantage = { default = 1.6, min = 0.5, max = 4, about = "Your grip, over the others'" }
 params.balls = { default = 12, min = 0, max = 1000, step = 1 }
@@ -44,7 +44,10 @@ local function usual_entries(self)
   local entries, count = {}, math.floor(self.opponents)
   for i = 1, count do
     local skill = math.max(0, self.skill - SKILL_SPREAD * (i - 1) / math.max(1, count - 1))
-    entries[i] = { name = RIVALS[i] or "Car " .. i, controller = { "optimove", skill = skill } }
+    entries[i] = {
+      name = RIVALS[i] or "Car " .. i,
+      controller = { "optimove", skill = skill, polite = false },
+    }
   end
   local controller = controls(self, self.player)
   table.insert(entries, { name = "player", controller = controller, color = palette.yellow })
@@ -141,7 +144,7 @@ local function outcome(self)
     if racer.name == "player" and self.human and (racer.finished or racer.retired) then
       return racer.finished and "finished" or racer.retired
     elseif not (racer.finished or racer.retired) then
-      local broken = racer.body and racer.body.valid and racer.body.fault
+      local broken = self.live and racer.body and racer.body.valid and racer.body.fault
       running, waiting = running or not broken, waiting or broken
     end
     finishers = finishers or racer.finished

@@ -110,11 +110,11 @@ function tests.optimove_recovers_from_facing_backwards_a_shunt_and_a_jump()
 end
 
 function tests.optimove_goes_round_a_wreck_or_a_ball_wherever_it_lies()
-  local body = optimove_at(-200)
+  local body = optimove_at(-150)
   for y = -6, 6, 2 do
     local wreck = y % 4 == 0 and spawn_car({ x = 0, y = y, angle = 1 })
     local thing = wreck or world.spawn({ x = 0, y = y, radius = 1, mass = 30 })
-    body:set({ x = -200, y = 0, angle = 0, vx = 30, vy = 0, spin = 0 })
+    body:set({ x = -150, y = 0, angle = 0, vx = 30, vy = 0, spin = 0 })
     test.step(5 * 60)
     assert(body.x > 10, "held up at " .. y)
     test.equal({ thing.x, thing.y, body.data.wall_hits }, { 0, y })

@@ -76,10 +76,10 @@ end
 
 function tests.hard_knocks_wreck_the_player_and_end_the_race()
   local car = alone({ ["race.player"] = "mouse" })
-  for knock = 1, 3 do
+  for knock = 1, 4 do
     test.equal(world.finished, nil)
     car:set({ x = 0, y = 0, angle = 0, spin = 0, vx = 0, vy = 60 })
-    test.step(10)
+    test.step(20)
     assert(car.data.wall_hits >= knock)
   end
   test.equal(world.finished, "wrecked")
@@ -88,7 +88,10 @@ end
 function tests.the_hull_is_a_parameter_and_small_tracks_get_small_cars()
   test.equal(alone({ ["race.hull"] = "sphere" }).hull, "sphere")
   local car = alone({ ["race.hull"] = "box" })
-  test.equal({ car.length, car.width, car.mass, car.grip, car.top_speed }, { 4.5, 1.9, 750, 12, 70 })
+  test.equal(
+    { car.length, car.width, car.mass, car.grip, car.top_speed },
+    { 4.5, 1.9, 750, 12, 70 }
+  )
   car = alone({ ["race.scale"] = 0.25 })
   test.equal({ car.length, car.grip, car.top_speed }, { 4.5 / 4, 12, 70 / 2 })
 end

@@ -102,7 +102,8 @@ local function keep_on_road(self, lane, correction, astray, drift, speed)
     node = node % #lane.x + 1
     local offset = lane.offset[node] + astray + drift * time
     most = math.min(most, 2 * (math.max(plan.left[node], lane.offset[node]) - offset) / time ^ 2)
-    least = math.max(least, 2 * (math.min(-plan.right[node], lane.offset[node]) - offset) / time ^ 2)
+    least =
+      math.max(least, 2 * (math.min(-plan.right[node], lane.offset[node]) - offset) / time ^ 2)
     time = time + lane.step[node] / math.max(speed, car.crawl)
     if time > 3 * car.beat then
       break

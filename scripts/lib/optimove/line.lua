@@ -39,11 +39,13 @@ local line = {}
 function line.survey(path, car)
   local room, n = world.track.room, #path.x
   local left, right = table.create(n, 0), table.create(n, 0)
-  local keep = car.width / 2 + car.margin
   for i = 1, n do
     local step = path.step[i]
     local heading = math.atan2(-path.nx[i], path.ny[i])
     local to_left, to_right = room(path.x[i], path.y[i], heading, math.max(car.length, step))
+    -- In a turn little wider than the car is long, its nose swings out from the line.
+    local swing = math.min(0.15 * car.length * (path.curvature[i] * car.length) ^ 2, car.width / 4)
+    local keep = car.width / 2 + car.margin + swing
     -- The car drives a curve that passes inside the nodes, and further inside between them.
     local inside = path.curvature[i] * step * step
     left[i] = to_left - keep - math.max(inside / 6, inside / 4)

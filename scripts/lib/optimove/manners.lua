@@ -26,10 +26,14 @@ local function sight(self, car, other, distance, before)
   local node = follow.locate(line, planner.node_at(self.plan, distance), other.x, other.y)
   local limit = math.max(line.limit[node], line.limit[node % #line.limit + 1])
   local speed = cars.speed(other)
-  local faster = speed > PLAINLY * math.min(math.sqrt(limit * car.grip * pace), car.top_speed * pace)
+  local faster = speed
+    > PLAINLY * math.min(math.sqrt(limit * car.grip * pace), car.top_speed * pace)
   local keener = before and (speed - before.speed) / self.since_look > PLAINLY * pace * car.grip
   local known = before and before.quicker_until or 0
-  return { speed = speed, quicker_until = (faster or keener) and world.time + MEMORY * car.beat or known }
+  return {
+    speed = speed,
+    quicker_until = (faster or keener) and world.time + MEMORY * car.beat or known,
+  }
 end
 
 ---@param self Self Its `mirror` holds what it has seen of the cars behind.

@@ -27,6 +27,7 @@ local planner = { RACING_LINE = 1 }
 ---@field width number The road that the car needs, with its margins.
 ---@field draft? Draft The racing line.
 ---@field lanes? Lane[] Present once the racing line is ready.
+---@field length number That of the track.
 ---@field node_at number[] The node at each nth of the track's length.
 ---@field middle number[] The offset of the middle of the road.
 ---@field left number[] The greatest offset at which the car fits.
@@ -75,7 +76,7 @@ local function settle(plan, car)
     node_at[slot] = i > n and known or node_at[slot]
   end
   plan.left, plan.right, plan.node_at, plan.middle = left, right, node_at, shape.smooth(middle)
-  plan.lanes = { lane(path, table.create(n, 0), 0) }
+  plan.length, plan.lanes = track.length, { lane(path, table.create(n, 0), 0) }
 end
 
 ---A lane down the middle of one side's strip of road.
@@ -146,13 +147,14 @@ end
 
 ---The plan after one more round of work, or the same plan if there is nothing to do.
 ---@param before Plan?
+---@param track string The id of the track.
 ---@param car Limits
 ---@param company boolean Whether there is anything to pass. Alone, the racing line is enough.
 ---@return Plan
-function planner.advance(before, car, company)
+function planner.advance(before, track, car, company)
   local width = car.width + 2 * car.margin
-  if not before or before.track ~= world.track.id or before.width ~= width then
-    return table.freeze({ track = world.track.id, width = width, draft = line.begin(car) })
+  if not before or before.track ~= track or before.width ~= width then
+    return table.freeze({ track = track, width = width, draft = line.begin(car) })
   elseif not before.draft or (before.lanes and not company) then
     return before
   end
@@ -175,7 +177,7 @@ end
 ---@return integer
 function planner.node_at(plan, distance)
   local n = #plan.node_at
-  return plan.node_at[math.floor(distance / world.track.length * n) % n + 1]
+  return plan.node_at[math.floor(distance / plan.length * n) % n + 1]
 end
 
 return planner

@@ -13,7 +13,7 @@ local recovery = {}
 ---@param self Self
 ---@param car Limits
 ---@param speed number
----@param share number The offset, as a share of the road's half width.
+---@param share? number The offset, as a share of the road's half width. Nil keeps it.
 ---@return number vx
 ---@return number vy
 ---@return nil vz
@@ -22,7 +22,8 @@ function recovery.creep(self, car, speed, share)
   local body, track = self.body, world.track
   local distance, offset, left, right = track.locate(body, self.distance)
   local _, _, heading = track.sample(distance)
-  local goal = (left - right + share * (left + right - 2 * car.width)) / 2
+  local middle, half = (left - right) / 2, math.max(0, (left + right) / 2 - car.width)
+  local goal = middle + (share and share * half or math.clamp(offset - middle, -half, half))
   local across = math.clamp((goal - offset) / car.beat, -2 * car.crawl, 2 * car.crawl)
   local cos, sin = math.cos(heading), math.sin(heading)
   return speed * cos - across * sin, speed * sin + across * cos, nil, cars.face(body, heading)

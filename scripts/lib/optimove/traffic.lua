@@ -6,7 +6,7 @@ local forecast = require("lib/optimove/forecast")
 
 -- Costs, on a scale where a square hit that is about to happen is about 1.
 local OFF_THE_LINE, CHANGE_OF_MIND = 0.08, 0.25
-local MAKING_WAY, HELD_UP = 0.5, 15
+local MAKING_WAY, HELD_UP, STANDSTILL = 0.5, 15, 0.6
 local TOO_FAST, OFF_THE_ROAD = 4, 4
 -- Closing on something ahead, a car counts on this share of its grip to slow down.
 local BRAKING = 0.45
@@ -107,14 +107,13 @@ local function meeting(path, hazard, space)
 end
 
 ---A car that is well ahead will be followed and not hit, so it costs only the time lost behind it.
----@param car Limits
 ---@param path Path
 ---@param hazard Hazard
 ---@param space number
-local function hold_up(car, path, hazard, space)
+local function hold_up(path, hazard, space)
   local last = forecast.STEPS
   local lost = path.ahead[last] - hazard.ahead[last] + hazard.length + space
-  return OFF_THE_LINE + HELD_UP * math.max(0, lost) / math.max(path.ahead[last], car.length)
+  return OFF_THE_LINE + HELD_UP * math.max(0, lost) / math.max(path.ahead[last], hazard.length)
 end
 
 ---Whether a hazard is straight ahead and close. A move round it may yet be called off.
@@ -126,6 +125,33 @@ local function in_line(path, hazard, space)
     and hazard.ahead[GIVE_WAY] - path.ahead[GIVE_WAY] < hazard.length + space
 end
 
+---What the hazards add to the cost of a path, and those that must be braked for.
+---@param path Path
+---@param hazards Hazard[]
+---@param space number The headway.
+---@return number cost
+---@return { body: Body, length: number, light: boolean }[]? blockers
+local function obstruction(path, hazards, space)
+  local cost, blockers = 0, nil
+  for _, hazard in ipairs(hazards) do
+    local harm, step = meeting(path, hazard, space)
+    local lead = hazard.ahead[1]
+    if step and lead > hazard.length then
+      harm = hazard.driven and math.min(harm, hold_up(path, hazard, space)) or harm + STANDSTILL
+    end
+    cost = cost + harm
+    local meets = step and (lead > hazard.length or step <= GIVE_WAY)
+    if hazard.body and lead > 0 and (meets or in_line(path, hazard, space)) then
+      blockers = blockers or {}
+      table.insert(
+        blockers,
+        { body = hazard.body, length = hazard.length, light = hazard.weight < 1 }
+      )
+    end
+  end
+  return cost, blockers
+end
+
 ---Chooses `self.lane`, and lists in `self.blockers` the bodies not to run into.
 ---@param self Self
 ---@param car Limits
@@ -133,35 +159,21 @@ function traffic.look(self, car)
   local plan = self.plan
   local me = forecast.spot(plan, self.node, self.body)
   local hazards = forecast.hazards(self, car, me)
-  if #hazards == 0 and self.lane == 1 and not self.yielding then
-    self.blockers = nil
-    return
-  end
   local steps, space = forecast.STEPS, headway(car, me.along)
   local path = { ahead = table.create(steps, 0), offset = table.create(steps, me.offset) }
   local present, least = plan.lanes[self.lane].place, math.huge
+  local settled = present == 0 and math.abs(me.offset) < car.margin and not self.yielding
   for index, lane in ipairs(plan.lanes) do
-    local cost, blockers = imagine(plan, car, lane, me, path), nil
-    cost = cost + (self.yielding and -MAKING_WAY or OFF_THE_LINE) * math.abs(lane.place)
+    local cost = imagine(plan, car, lane, me, path)
+    local harm, blockers = obstruction(path, hazards, space)
+    cost = cost + harm + (self.yielding and -MAKING_WAY or OFF_THE_LINE) * math.abs(lane.place)
     cost = cost + (lane.place == present and 0 or CHANGE_OF_MIND)
-    for _, hazard in ipairs(hazards) do
-      local harm, step = meeting(path, hazard, space)
-      local lead = hazard.ahead[1]
-      if step and hazard.driven and lead > hazard.length then
-        harm = math.min(harm, hold_up(car, path, hazard, space))
-      end
-      cost = cost + harm
-      local meets = step and (lead > hazard.length or step <= GIVE_WAY)
-      if hazard.body and lead > 0 and (meets or in_line(path, hazard, space)) then
-        blockers = blockers or {}
-        table.insert(
-          blockers,
-          { body = hazard.body, length = hazard.length, weight = hazard.weight }
-        )
-      end
-    end
     if cost < least then
       least, self.lane, self.blockers = cost, index, blockers
+    end
+    -- The racing line comes first, and if it is clear there is no more to think about.
+    if settled and lane.place == 0 and harm == 0 then
+      break
     end
   end
 end
@@ -188,8 +200,7 @@ function traffic.safe_speed(self, car)
       if gap > 0 then
         safe = math.min(safe, math.sqrt(theirs * theirs + 2 * BRAKING * car.grip * gap))
       end
-      most =
-        math.min(most, math.max(safe, blocker.weight < 1 and theirs + 8 * car.crawl or car.crawl))
+      most = math.min(most, math.max(safe, blocker.light and theirs + 8 * car.crawl or car.crawl))
     end
   end
   return most

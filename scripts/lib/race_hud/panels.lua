@@ -98,6 +98,15 @@ function panels.notice(text, color)
   )
 end
 
+---A line of help below the car.
+---@param text string
+function panels.hint(text)
+  local width, height = draw.size()
+  local half = 20 + 3.6 * #text
+  hud.panel(width / 2 - half, height * 0.78 - 18, 2 * half, 36)
+  draw.text(width / 2, height * 0.78, text, { size = 15, color = palette.text, align = "center" })
+end
+
 ---@param watched Racer
 local function headline(watched)
   local winner = world.data.cars[1]

@@ -4,8 +4,9 @@ use crate::cli::Error;
 use crate::game::{Game, Setup};
 use crate::watch::{self, Library};
 use crate::world::text::{shorten, suggest};
-use crate::world::{Kind, Reference, limits};
+use crate::world::{Kind, Param, Reference, limits};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 const MOST_ENTRIES: usize = 32;
 
@@ -16,6 +17,8 @@ pub struct Entry {
     pub name: String,
     /// How the scene asks for it.
     reference: String,
+    script: String,
+    values: BTreeMap<String, Param>,
 }
 
 /// A script that is broken is still entered: it retires with its error, like one that fails later.
@@ -24,20 +27,31 @@ pub fn read(library: &mut Library, typed: &[String]) -> Result<Vec<Entry>, Error
         let count = typed.len();
         return Err(format!("a race has at most {MOST_ENTRIES} controllers, not {count}").into());
     }
-    let (mut entries, mut references) = (Vec::new(), Vec::new());
-    for (index, text) in typed.iter().enumerate() {
-        let mut reference = Reference::parse(text)?;
-        let settings = &text[reference.name.len()..];
-        reference.name = library.resolve(watch::Kind::Controller, &reference.name)?;
-        entries.push(Entry {
+    let entry = |(index, text): (usize, &String)| {
+        let Reference { name: given, values, .. } = Reference::parse(text)?;
+        let script = library.resolve(watch::Kind::Controller, &given)?;
+        let sources = library.sources();
+        if sources.get(&Kind::Controller.path(&script)).is_none() {
+            let hint = suggest(&script, sources.names(Kind::Controller.folder()));
+            return Err(format!("there is no controller called '{script}'{hint}").into());
+        }
+        let reference = format!("{script}{}", &text[given.len()..]);
+        Ok(Entry {
             controller: text.clone(),
             name: name_of(typed, index),
-            reference: format!("{}{settings}", reference.name),
-        });
-        references.push(reference);
+            reference,
+            script,
+            values,
+        })
+    };
+    let entries = typed.iter().enumerate().map(entry).collect::<Result<Vec<_>, Error>>()?;
+    // Loading a script takes as long as a lap does, so it is not done for nothing.
+    if entries.iter().any(|entry| !entry.values.is_empty()) {
+        let game = Game::new(Setup::new(library.sources(), ""))?;
+        for same in entries.chunk_by(|a, b| a.script == b.script) {
+            check_values(&game, same)?;
+        }
     }
-    let game = Game::new(Setup::new(library.sources(), ""))?;
-    references.iter().try_for_each(|reference| check(&game, reference))?;
     Ok(entries)
 }
 
@@ -50,14 +64,11 @@ fn name_of(typed: &[String], index: usize) -> String {
     }
 }
 
-fn check(game: &Game, Reference { name, values, .. }: &Reference) -> Result<(), String> {
-    let (sources, path) = (game.sources(), Kind::Controller.path(name));
-    if sources.get(&path).is_none() {
-        let hint = suggest(name, sources.names(Kind::Controller.folder()));
-        return Err(format!("there is no controller called '{name}'{hint}"));
-    }
-    let Ok(script) = game.check_script(&path) else { return Ok(()) };
-    for (key, value) in values {
+/// `entries` all have the same script.
+fn check_values(game: &Game, entries: &[Entry]) -> Result<(), String> {
+    let name = &entries[0].script;
+    let Ok(script) = game.check_script(&Kind::Controller.path(name)) else { return Ok(()) };
+    for (key, value) in entries.iter().flat_map(|entry| &entry.values) {
         let spec = script.params.get(key).ok_or_else(|| {
             format!("{name} has no parameter '{key}'{}", suggest(key, script.params.keys()))
         })?;

@@ -1,8 +1,9 @@
 //! `world.track`. It keeps no state: where a body was last seen is an argument, or in its `data`.
 
 use super::values::{Range, number};
-use super::{body, define};
+use super::{body, define, keys_of, no_such_key};
 use crate::script::Host;
+use crate::script::sandbox::hidden_metatable;
 use crate::script::vm::{Handle, meter};
 use crate::track::Track;
 use glam::DVec2;
@@ -35,6 +36,12 @@ pub fn table(host: &Host, track: &Arc<Track>) -> mlua::Result<Table> {
     members.define("wrap", |_, track, at: Value| Ok(track.wrap(distance(&at, "wrap")?)))?;
     members.define("locate", locate)?;
     members.define("room", room)?;
+
+    let meta = hidden_metatable(host)?;
+    define(host, &meta, "__index", |_, (table, key): (Table, String)| {
+        no_such_key::<(), _>("world.track", &key, keys_of(&table)?)
+    })?;
+    members.table.set_metatable(Some(meta))?;
     Ok(members.table)
 }
 
