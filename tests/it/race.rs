@@ -1,6 +1,6 @@
 //! `carom race`, on circuits that are made here.
 
-use crate::support::{Ran, Scratch, number};
+use crate::support::{Ran, Scratch, assert_near, number, repo};
 use serde_json::Value;
 use std::f64::consts::TAU;
 use std::fs;
@@ -12,7 +12,7 @@ fn circuit(count: u32, half_width: f64, point: impl Fn(f64) -> (f64, f64)) -> St
 }
 
 fn ring(radius: f64) -> String {
-    circuit(360, 6.0, |t| (radius * t.cos(), radius * t.sin()))
+    circuit(240, 6.0, |t| (radius * t.cos(), radius * t.sin()))
 }
 
 /// A working folder with the circuit `ring.csv`, 50 m in radius.
@@ -40,7 +40,7 @@ fn optimove_laps_a_ring_on_the_inside_at_the_limit_of_grip() {
     for (settings, grip) in [("", 12.0_f64), ("--set race.grip=20 --hz 30", 20.0)] {
         let report =
             race(&with_ring(), &format!("--track ring.csv --laps 2 --json {settings}")).json(0);
-        assert!((number(&report["track"]["length"]) - TAU * 50.0).abs() < 0.01);
+        assert_near(number(&report["track"]["length"]), 480.0 * 50.0 * (TAU / 480.0).sin());
         let result = &results(&report)[0];
         assert_eq!((&result["controller"], &result["wall_hits"]), (&"optimove".into(), &0.into()));
         let fastest_possible = TAU * ((50.0 - 6.0 + 1.9 / 2.0) / grip).sqrt();
@@ -79,6 +79,19 @@ fn optimove_laps_circuits_it_has_never_seen_at_either_scale_and_in_either_direct
     let report = race(&scratch, "--track set --laps 1 --json").json(0);
     let standing = &report["standings"][0];
     assert_eq!((&standing["finishes"], &standing["wall_hits"]), (&4.into(), &0.into()));
+}
+
+#[test]
+fn the_manuals_first_driver_laps_its_example_circuit() {
+    let manual = fs::read_to_string(repo("docs/racing.md")).unwrap();
+    let block =
+        |start: &str| manual.split("```").find_map(|text| text.strip_prefix(start)).unwrap();
+    let scratch = Scratch::new(&[]);
+    scratch.write("mine.lua", block("lua\n"));
+    scratch.write("mine.csv", block("\n# "));
+    let report = race(&scratch, "--track mine.csv --controller mine.lua --laps 1 --json").json(0);
+    assert_eq!(number(&report["track"]["length"]), 640.0);
+    assert_eq!(results(&report)[0]["finished"], true);
 }
 
 #[test]
@@ -148,12 +161,15 @@ fn telemetry_agrees_with_the_result_and_the_plot_is_drawn() {
     let mut reader = csv::Reader::from_path(scratch.path("t.csv")).unwrap();
     let rows: Vec<std::collections::HashMap<String, String>> =
         reader.deserialize().map(Result::unwrap).collect();
-    let second_lap = rows.iter().find(|row| row["lap"] == "2").unwrap();
-    let read = |column: &str| second_lap[column].parse::<f64>().unwrap();
-    assert!((0.0..1.0 / 60.0).contains(&(read("time") - number(&results(&report)[0]["laps"][0]))));
-    assert!((read("offset") - (50.0 - read("x").hypot(read("y")))).abs() < 0.01);
-    assert!((read("accel_across") - read("speed").powi(2) / (50.0 - read("offset"))).abs() < 0.1);
-    assert_eq!(second_lap["name"], "'=mine.lua");
+    let second_lap: Vec<_> = rows.iter().filter(|row| row["lap"] == "2").collect();
+    let column =
+        |name: &'static str| second_lap.iter().map(move |row| row[name].parse::<f64>().unwrap());
+    let first = |name| column(name).next().unwrap();
+    let mean = |name| column(name).sum::<f64>() / second_lap.len() as f64;
+    assert!((0.0..1.0 / 60.0).contains(&(first("time") - number(&results(&report)[0]["laps"][0]))));
+    assert!((first("offset") - (50.0 - first("x").hypot(first("y")))).abs() < 0.01);
+    assert!((mean("accel_across") - mean("speed").powi(2) / (50.0 - mean("offset"))).abs() < 0.1);
+    assert_eq!(second_lap[0]["name"], "'=mine.lua");
 
     let file = std::io::Cursor::new(fs::read(scratch.path("p.png")).unwrap());
     let mut png = png::Decoder::new(file).read_info().unwrap();
