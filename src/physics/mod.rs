@@ -25,3 +25,6 @@ pub use scripts::{Hit, Law, Other, PadEvent, Scripts};
 pub use steering::Wanted;
 pub use step::{Stepper, Timings};
 pub use world::{Motion, World};
+
+#[cfg(test)]
+mod tests;

@@ -74,6 +74,8 @@ pub struct Mover {
     pub sunk: f64,
     /// The last of its visits to pads.
     pub last_visit: Option<u32>,
+    /// The place of its latest bond with a wall.
+    pub wall_bond: Option<u32>,
     /// It is part of a heap, or has fallen back to being treated as one.
     pub heaped: bool,
     /// It may have a bond.
@@ -104,6 +106,7 @@ impl Mover {
             strain: 0.0,
             sunk: 0.0,
             last_visit: None,
+            wall_bond: None,
             heaped: false,
             bonded: false,
             enlisted: false,

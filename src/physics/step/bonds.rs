@@ -60,6 +60,9 @@ impl Step<'_> {
             self.movers[slot].bonded = true;
         }
         *places.entry(pair.key()).or_insert_with(|| {
+            if pair.wall().is_some() {
+                self.movers[pair.a].wall_bond = Some(list.len() as u32);
+            }
             list.push(LiveBond { bond, pair, loaded: false });
             list.len() as u32 - 1
         }) as usize

@@ -16,9 +16,6 @@ use crate::physics::tolerances::HEAP_SINK;
 impl Step<'_> {
     /// Files every body with the broad phase, and foresees what each will meet that is not a body.
     pub(super) fn survey(&mut self, waiting: &[usize]) {
-        if self.surroundings.update(self.world) {
-            self.neighbours.clear_shelf();
-        }
         self.neighbours.begin(self.world.bodies().len());
         for index in 0..self.world.bodies().len() {
             if let Some(disc) = self.file(index) {

@@ -10,7 +10,6 @@ use std::mem::take;
 
 use super::Step;
 use super::contact::{Contact, Verdict};
-use crate::physics::mover::Slot;
 use crate::physics::tolerances::{
     HEAP_PATIENCE, LOAD_MARGIN, LOSS_STRAIN, MAX_KICKS, MAX_STRAIN, MAX_STRIKES, MAX_SWEEPS,
     PATIENCE, REST_SPEED, SMOOTH_JOINT, STILL, TRIAL_SWEEPS,
@@ -84,10 +83,6 @@ impl Step<'_> {
     fn is_gentle(&self, contact: &Contact) -> bool {
         let spot = contact.focus(self.movers);
         let closing = contact.closing_at(&spot, self.movers);
-        let held = |contact: &Contact| {
-            let closing = contact.closing_at(&contact.focus(self.movers), self.movers);
-            contact.bond.is_some_and(|place| closing <= self.bonds.list[place].bond.press)
-        };
         let pushed_from_rest = || {
             let pushed = contact.pushed_at(&spot, self.movers);
             self.now == 0.0 && pushed > 0.0 && closing - pushed <= REST_SPEED
@@ -96,18 +91,10 @@ impl Step<'_> {
             let [a, b] = self.solids(contact.pair);
             contact.manifold.curve(&a, &b, a.horizon(&b, self.dt)) < 0.0
         };
-        let rubs_on = |other: &Contact| {
-            (other.pair.a, other.pair.b) == (contact.pair.a, Slot::FIXED)
-                && other.normal().dot(contact.normal()) > SMOOTH_JOINT
-                && other.bond.is_some_and(|place| self.bonds.list[place].loaded)
-                && held(other)
-        };
-        held(contact)
+        contact.bond.is_some_and(|place| closing <= self.bonds.list[place].bond.press)
             || pushed_from_rest()
             || (closing <= REST_SPEED && pressed())
-            || (contact.pair.wall().is_some()
-                && self.movers[contact.pair.a].bonded
-                && self.contacts.iter().any(rubs_on))
+            || self.rubs_on(contact, closing)
     }
 
     /// Gives the solver the spots that are closing, and says whether there are any.
@@ -240,7 +227,12 @@ impl Step<'_> {
         let spot = contact.focus(self.movers);
         let rebound = -contact.closing_at(&spot, self.movers);
         let pushed = contact.pushed_at(&spot, self.movers);
-        self.strain_pair(pair, 1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0));
+        // Many walls at once are one impact.
+        let same =
+            |other: &Contact| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
+        if !self.contacts[..place].last().is_some_and(same) {
+            self.strain_pair(pair, 1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0));
+        }
 
         let [a, b] =
             [pair.a, pair.b].map(|slot| self.movers[slot].heaped || self.movers[slot].immovable());

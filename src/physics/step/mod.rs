@@ -18,6 +18,7 @@ mod landing;
 mod lend;
 mod pads;
 mod pair;
+mod rubbing;
 mod strain;
 mod support;
 
@@ -137,9 +138,13 @@ impl Stepper {
             found: &mut self.found,
             nearby: &mut self.nearby,
         };
+        if step.surroundings.update(step.world) {
+            step.neighbours.clear_shelf();
+        }
         let waiting = step.find_waiting();
         step.load_visits();
         step.load_bonds(&waiting);
+        step.follow_walls();
         step.support_islands();
         end_phase();
         step.survey(&waiting);

@@ -59,8 +59,8 @@ impl Step<'_> {
         if scale < 1.0 - STILL {
             self.solver.scale(scale);
         }
-        self.record_loads(occasion);
         self.adopt_velocities(occasion);
+        self.record_loads(occasion);
         self.solve_paths(occasion);
         self.spend(if occasion.warm { 0 } else { self.solver.rows.len() });
     }
@@ -136,11 +136,7 @@ impl Step<'_> {
             let advancing = [pair.a, pair.b].iter().any(|&slot| {
                 self.movers[slot].immovable() && self.movers[slot].twist() != Twist::default()
             });
-            let row = &self.solver.rows[row];
-            if advancing
-                && verdict != Verdict::Passes
-                && row.shortfall(&self.solver.seats) > REST_SPEED
-            {
+            if advancing && verdict != Verdict::Passes && self.solver.rows[row].impulse > 0.0 {
                 self.let_pass(place);
                 any = true;
             }
@@ -157,7 +153,11 @@ impl Step<'_> {
                 live.bond.loads[spot] = row.impulse;
             }
             let taken = row.impulse * row.give;
-            if taken <= STILL * row.start.abs() {
+            // In a heap a loose body rattles, so all its contacts are kept while any is loaded.
+            let burdened = |seat: u32| self.solver.guests[seat as usize].load > 0.0;
+            if taken <= STILL * row.start.abs()
+                && !(occasion.large && row.seats.into_iter().all(burdened))
+            {
                 continue;
             }
             // The first load of a tick says afresh what the pair can take.
@@ -268,8 +268,9 @@ impl Step<'_> {
         };
         let size = self.half_width(pair);
         let live = &mut self.bonds.list[bond];
-        if depth > slack {
-            live.bond.patience = live.bond.patience.max(PATIENCE);
+        if depth > slack && live.bond.patience < PATIENCE {
+            // Only the overlap keeps the bond now.
+            (live.bond.patience, live.bond.press) = (PATIENCE, REST_SPEED);
         }
         if depth > BOND_REACH * size && pair.wall().is_none() {
             self.movers[pair.a].suspect = true;

@@ -1,0 +1,13 @@
+//! The physics on its own, with Rust standing in for the scripts. The cases with textbook answers
+//! are played through the real ones, in `scripts/tests/`.
+
+mod broad;
+mod extremes;
+mod lab;
+mod pads;
+mod polygon;
+mod queries;
+mod random;
+mod shapes;
+mod support;
+mod worlds;
