@@ -139,6 +139,14 @@ impl Body {
         }
     }
 
+    /// Puts down to collisions whatever part of a new velocity the kicks, and what was `gained`
+    /// from the uniform field, do not explain.
+    #[inline(always)]
+    pub(super) fn account_for(&mut self, velocity: DVec3, kick: DVec3, gained: DVec3) {
+        self.contributions.field += gained;
+        self.contributions.collision += velocity - (self.velocity + kick + gained);
+    }
+
     /// Kinetic energy, of travel and of spin.
     pub fn energy(&self) -> f64 {
         let turning = self.hull.unit_inertia() * self.spin * self.spin;
@@ -151,7 +159,14 @@ impl Body {
 pub(super) fn add_speed(speed: f64, change: f64) -> f64 {
     let sum = speed + change;
     // Written so that a NaN, from opposite infinite changes, also gives zero.
-    if sum.abs() > CANCELLED * speed.abs() { sum.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 }
+    if sum.abs() > CANCELLED * speed.abs() { bounded(sum) } else { 0.0 }
+}
+
+/// A speed that is not NaN, brought into range.
+#[inline]
+pub(super) fn bounded(speed: f64) -> f64 {
+    let speed = if speed < MAX_SPEED { speed } else { MAX_SPEED };
+    if speed > -MAX_SPEED { speed } else { -MAX_SPEED }
 }
 
 #[inline]

@@ -25,6 +25,14 @@ pub struct Flight {
     pub halted: bool,
 }
 
+/// The motion of a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Course {
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub acceleration: DVec3,
+}
+
 impl Flight {
     /// How a body sets out in a tick, once kicked.
     #[inline(always)]
@@ -82,18 +90,27 @@ impl Flight {
         Flight { time, position, velocity, angle: self.angle + self.turning() * elapsed, ..*self }
     }
 
-    /// Position, travel and acceleration at a later time.
+    /// The motion of the centre at a later time.
     #[inline(always)]
-    pub fn course(&self, time: f64) -> [DVec3; 3] {
+    pub fn course(&self, time: f64) -> Course {
         let (elapsed, travel, acceleration) =
             (time - self.time, self.travel(), self.acceleration());
         let gained = acceleration * elapsed;
-        [self.position + (travel + 0.5 * gained) * elapsed, travel + gained, acceleration]
+        let position = self.position + (travel + 0.5 * gained) * elapsed;
+        Course { position, velocity: travel + gained, acceleration }
     }
 
     #[inline]
     pub fn is_still(&self) -> bool {
         self.velocity == DVec3::ZERO && self.spin == 0.0 && self.acceleration() == DVec3::ZERO
+    }
+
+    /// A bound on how far any point within `radius` of the centre moves by `end`.
+    #[inline]
+    pub fn roam(&self, radius: f64, end: f64) -> f64 {
+        let span = end - self.time;
+        let speed = self.travel().abs() + self.acceleration().abs() * span;
+        (speed.element_sum() + self.turning().abs() * radius) * span
     }
 
     /// How near two surfaces must be to touch, given the rounding of this flight's positions.
@@ -114,8 +131,7 @@ impl Flight {
         self.position.z + fall * span <= 0.0
     }
 
-    /// Leaves a body where this flight stands, and puts down to collisions whatever change of
-    /// velocity its kicks and its uniform field do not explain.
+    /// Leaves a body where this flight stands, at the end of the tick.
     #[inline(always)]
     pub fn finish(&self, body: &mut Body, dt: f64) {
         let (kick, pull) = forces(body);
@@ -124,8 +140,7 @@ impl Flight {
             body.contributions.field = DVec3::ZERO;
         }
         if kick != DVec3::ZERO || gained != DVec3::ZERO || self.velocity != body.velocity {
-            body.contributions.field += gained;
-            body.contributions.collision += self.velocity - (body.velocity + kick + gained);
+            body.account_for(self.velocity, kick, gained);
         }
         self.place(body);
         if body.position.abs().element_sum() > MAX_COORDINATE {

@@ -4,6 +4,7 @@ mod body;
 mod broad;
 mod fixtures;
 mod flight;
+mod glide;
 mod hull;
 mod memory;
 mod mover;

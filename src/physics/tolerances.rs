@@ -82,11 +82,12 @@ pub const HEAP_PAIRS: usize = 32;
 /// again within a tick. This is what lets a shock die out after a few neighbours.
 pub const HEAP_SINK: f64 = 0.015;
 
-/// Overlap in a heap up to this share of the smaller half width is left, so that it can be still.
-pub const HEAP_OVERLAP: f64 = 0.002;
+/// A gap or an overlap in a heap up to this share of the smaller half width is left as it is, so
+/// that the heap can be still. Parting begins once any overlap is twice it.
+pub const HEAP_OVERLAP: f64 = 0.005;
 
 /// The share of any further overlap in a heap that is parted in one tick.
-pub const HEAP_PARTING: f64 = 0.5;
+pub const HEAP_PARTING: f64 = 0.3;
 
 /// Loads come and go in a heap, so its bonds last this many ticks without one.
 pub const HEAP_PATIENCE: u8 = 30;
@@ -95,7 +96,7 @@ pub const HEAP_PATIENCE: u8 = 30;
 pub const HEAP_SWEEPS: usize = 8;
 
 /// A heap is solved once a sweep changes no speed by more than this (m/s).
-pub const HEAP_SETTLED: f64 = 1e-4;
+pub const HEAP_SETTLED: f64 = 5e-4;
 
 /// No more than this many overlapping bodies in a cell of their own size collide in one tick. It
 /// is the most that fit there without overlap, and it keeps the pairs of a pile linear in number.

@@ -6,6 +6,7 @@ use glam::DVec2;
 use wide::f32x4;
 
 use crate::physics::flight::Flight;
+use crate::physics::glide::Glide;
 use crate::physics::tolerances::{SINGLE_ROUNDING, TOUCH};
 
 const LANES: usize = 4;
@@ -35,6 +36,13 @@ impl Disc {
         Disc::new(flight.position.truncate() + half_way, radius + half_way.length() + bend)
     }
 
+    /// The same for a whole tick's glide.
+    #[inline(always)]
+    pub fn glided(glide: &Glide, radius: f64, dt: f64) -> Self {
+        let half_way = glide.velocity * (0.5 * dt);
+        Disc::new(glide.position + half_way, radius + half_way.length())
+    }
+
     pub fn centre(self) -> DVec2 {
         DVec2::new(self.x.into(), self.y.into())
     }
@@ -60,40 +68,60 @@ impl Disc {
     }
 }
 
-/// A list of discs, each a body's, kept column by column.
-#[derive(Default)]
-pub struct Discs {
-    // These run on past the last disc, so that any disc can start a vector.
-    x: Vec<f32>,
-    y: Vec<f32>,
-    radius: Vec<f32>,
-    bodies: Vec<u32>,
+/// A body's disc, laid out as one vector.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(16))]
+pub struct Filed {
+    pub disc: Disc,
+    pub body: u32,
+}
+
+impl Filed {
+    /// The last lane is only there to make this a plain load.
+    #[inline(always)]
+    fn lanes(&self) -> f32x4 {
+        f32x4::from([self.disc.x, self.disc.y, self.disc.radius, f32::from_bits(self.body)])
+    }
+}
+
+/// The least and the greatest x, y and radius among some discs.
+pub fn extremes(entries: &[Filed]) -> [Disc; 2] {
+    let start = [f32x4::splat(f32::MAX), f32x4::splat(f32::MIN)];
+    let widen = |[low, high]: [f32x4; 2], entry: &Filed| {
+        [low.fast_min(entry.lanes()), high.fast_max(entry.lanes())]
+    };
+    entries.iter().fold(start, widen).map(f32x4::to_array).map(|[x, y, radius, _]| Disc {
+        x,
+        y,
+        radius,
+    })
+}
+
+/// A list of discs. It runs on past the last, so that any disc can be the first of four.
+pub struct Discs(Vec<Filed>);
+
+impl Default for Discs {
+    fn default() -> Self {
+        Discs(vec![Filed::default(); LANES])
+    }
 }
 
 impl Discs {
     pub fn len(&self) -> usize {
-        self.bodies.len()
+        self.0.len() - LANES
     }
 
     pub fn resize(&mut self, len: usize) {
-        for column in [&mut self.x, &mut self.y, &mut self.radius] {
-            column.resize(len + LANES, 0.0);
-        }
-        self.bodies.resize(len, 0);
+        self.0.resize(len + LANES, Filed::default());
+    }
+
+    pub fn all(&self) -> &[Filed] {
+        &self.0[..self.len()]
     }
 
     #[inline]
-    pub fn get(&self, place: usize) -> (Disc, u32) {
-        (
-            Disc { x: self.x[place], y: self.y[place], radius: self.radius[place] },
-            self.bodies[place],
-        )
-    }
-
-    #[inline]
-    pub fn set(&mut self, place: usize, disc: Disc, body: u32) {
-        (self.x[place], self.y[place], self.radius[place]) = (disc.x, disc.y, disc.radius);
-        self.bodies[place] = body;
+    pub fn set(&mut self, place: usize, entry: Filed) {
+        self.0[place] = entry;
     }
 
     /// Visits the bodies in `places` whose discs, scaled by `scale`, overlap `disc`.
@@ -102,16 +130,18 @@ impl Discs {
         let mut first = places.start;
         // An empty range is tested too, since that is cheaper than a branch that cannot be guessed.
         loop {
-            let lanes = |column: &[f32]| {
-                let part = &column[first..first + LANES];
-                f32x4::from([part[0], part[1], part[2], part[3]])
-            };
-            let (x, y) = (lanes(&self.x) - disc.x, lanes(&self.y) - disc.y);
-            let reach = lanes(&self.radius) * scale + disc.radius;
+            let four = &self.0[first..first + LANES];
+            let [x, y, radius, _] = f32x4::transpose([
+                four[0].lanes(),
+                four[1].lanes(),
+                four[2].lanes(),
+                four[3].lanes(),
+            ]);
+            let (x, y, reach) = (x - disc.x, y - disc.y, radius * scale + disc.radius);
             let wanted = (1 << (places.end - first).min(LANES)) - 1;
             let mut found = (x * x + y * y).simd_le(reach * reach).to_bitmask() & wanted;
             while found != 0 {
-                visit(self.bodies[first + found.trailing_zeros() as usize]);
+                visit(four[found.trailing_zeros() as usize % LANES].body);
                 found &= found - 1;
             }
             first += LANES;

@@ -1,6 +1,6 @@
 //! Discs of any size, in one level for each range of sizes.
 
-use super::disc::Disc;
+use super::disc::{Disc, Filed, extremes};
 use super::level::Level;
 
 /// Radii are sorted into classes, two to an octave. A level spans this many.
@@ -14,7 +14,7 @@ pub struct Grid {
     /// Those past `used` keep their memory for later.
     levels: Vec<Level>,
     used: usize,
-    by_level: Vec<Vec<(Disc, u32)>>,
+    by_level: Vec<Vec<Filed>>,
 }
 
 fn class(disc: Disc) -> usize {
@@ -22,15 +22,14 @@ fn class(disc: Disc) -> usize {
 }
 
 impl Grid {
-    pub fn build(&mut self, entries: &[(Disc, u32)]) {
-        let classes = entries.iter().map(|(disc, _)| class(*disc));
-        let (low, high) =
-            classes.fold((usize::MAX, 0), |(a, b), class| (a.min(class), b.max(class)));
+    pub fn build(&mut self, entries: &[Filed]) {
+        let [least, most] = extremes(entries);
+        let (low, high) = (class(least), class(most));
         if entries.is_empty() {
             self.use_levels(0);
         } else if entries.len() <= FEW || high - low < LEVEL_CLASSES {
             self.use_levels(1);
-            self.levels[0].build(entries);
+            self.levels[0].build(entries, [least, most]);
         } else {
             self.build_levels(entries, low, high);
         }
@@ -42,19 +41,19 @@ impl Grid {
         self.by_level.resize_with(self.levels.len(), Vec::new);
     }
 
-    fn build_levels(&mut self, entries: &[(Disc, u32)], low: usize, high: usize) {
+    fn build_levels(&mut self, entries: &[Filed], low: usize, high: usize) {
         let mut counts = vec![0; high - low + 1];
-        for (disc, _) in entries {
-            counts[class(*disc) - low] += 1;
+        for entry in entries {
+            counts[class(entry.disc) - low] += 1;
         }
         let levels = assign_levels(&counts);
         self.use_levels(levels[high - low] + 1);
         self.by_level.iter_mut().for_each(Vec::clear);
         for &entry in entries {
-            self.by_level[levels[class(entry.0) - low]].push(entry);
+            self.by_level[levels[class(entry.disc) - low]].push(entry);
         }
         for (level, entries) in self.levels[..self.used].iter_mut().zip(&self.by_level) {
-            level.build(entries);
+            level.build(entries, extremes(entries));
         }
     }
 
@@ -102,11 +101,11 @@ fn assign_levels(counts: &[usize]) -> Vec<usize> {
 /// Finds the pairs between two levels, searching whichever is the cheaper to search.
 fn join(a: &Level, b: &Level, pairs: &mut Vec<[u32; 2]>) {
     if b.cost_of_searching_for(a) < a.cost_of_searching_for(b) {
-        for (disc, body) in a.entries() {
+        for &Filed { disc, body } in a.entries() {
             b.search(disc, 1.0, &mut |other| pairs.push([body, other]));
         }
     } else {
-        for (disc, body) in b.entries() {
+        for &Filed { disc, body } in b.entries() {
             a.search(disc, 1.0, &mut |other| pairs.push([other, body]));
         }
     }

@@ -1,8 +1,6 @@
 //! Discs of about one size, sorted by the cell that holds their centre.
 
-use glam::Vec2;
-
-use super::disc::{Disc, Discs};
+use super::disc::{Disc, Discs, Filed};
 
 /// Adding this to a number leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
@@ -27,13 +25,14 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn build(&mut self, entries: &[(Disc, u32)]) {
-        self.lay_out(entries);
+    /// `extremes` are those of the entries.
+    pub fn build(&mut self, entries: &[Filed], extremes: [Disc; 2]) {
+        self.lay_out(entries.len(), extremes);
         self.starts.clear();
         self.starts.resize(self.mask as usize + 3, 0);
         let mut buckets = std::mem::take(&mut self.buckets);
         buckets.clear();
-        buckets.extend(entries.iter().map(|(disc, _)| self.bucket(*disc)));
+        buckets.extend(entries.iter().map(|entry| self.bucket(entry.disc)));
 
         // A counting sort. The counts sit two along, so that filling leaves the starts in place.
         for &bucket in &buckets {
@@ -45,24 +44,18 @@ impl Level {
             *start = total;
         }
         self.discs.resize(entries.len());
-        for (&(disc, body), &bucket) in entries.iter().zip(&buckets) {
+        for (&entry, &bucket) in entries.iter().zip(&buckets) {
             let next = &mut self.starts[bucket as usize + 1];
-            self.discs.set(*next as usize, disc, body);
+            self.discs.set(*next as usize, entry);
             *next += 1;
         }
         self.buckets = buckets;
     }
 
-    fn lay_out(&mut self, entries: &[(Disc, u32)]) {
-        let (mut low, mut high, mut largest) = (Vec2::MAX, Vec2::MIN, f32::MIN_POSITIVE);
-        for (disc, _) in entries {
-            let centre = Vec2::new(disc.x, disc.y);
-            (low, high) = (low.min(centre), high.max(centre));
-            largest = if disc.radius > largest { disc.radius } else { largest };
-        }
-        let buckets = (entries.len() * 3 / 2).next_power_of_two().max(16) as u32;
-        self.largest = largest;
-        self.cells_per_metre = (CELL_RADII * f64::from(largest)).recip();
+    fn lay_out(&mut self, count: usize, [low, high]: [Disc; 2]) {
+        let buckets = (count * 3 / 2).next_power_of_two().max(16) as u32;
+        self.largest = high.radius;
+        self.cells_per_metre = (CELL_RADII * f64::from(high.radius)).recip();
         self.mask = buckets - 1;
         // Rows that fit are laid end to end. Longer ones are staggered by the golden ratio.
         let columns = f64::from(high.x - low.x) * self.cells_per_metre + 3.0;
@@ -85,8 +78,8 @@ impl Level {
         self.number(disc.x.into(), disc.y.into()) & self.mask
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (Disc, u32)> {
-        (0..self.discs.len()).map(|place| self.discs.get(place))
+    pub fn entries(&self) -> &[Filed] {
+        self.discs.all()
     }
 
     /// Roughly the work of searching this level once for each disc of another.
@@ -98,7 +91,7 @@ impl Level {
     /// Finds every overlapping pair within the level. Each disc looks only ahead: at the rest of
     /// its cell, the next cell, and the three above.
     pub fn pairs(&self, pairs: &mut Vec<[u32; 2]>) {
-        for (place, (disc, body)) in self.entries().enumerate() {
+        for (place, &Filed { disc, body }) in self.entries().iter().enumerate() {
             let mut found = |other| {
                 if other != body {
                     pairs.push([body, other]);

@@ -1,8 +1,8 @@
 //! Which bodies are near which, all through a tick.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec2};
 
-use super::disc::{Disc, Discs};
+use super::disc::{Disc, Discs, Filed};
 use super::grid::Grid;
 use crate::physics::{Body, Hull};
 
@@ -31,7 +31,21 @@ enum Place {
 struct Entry {
     filed: Disc,
     current: Disc,
+    /// From the centre of `filed` to the end of a straight path through the whole tick.
+    half_way: Vec2,
     place: Place,
+}
+
+impl Entry {
+    /// Whether two bodies filed at the start of a tick may be in the same place at the same time.
+    #[inline]
+    fn may_meet(&self, other: &Entry) -> bool {
+        let (a, b) = (self.filed, other.filed);
+        let (offset, motion) = (Vec2::new(a.x - b.x, a.y - b.y), self.half_way - other.half_way);
+        let when = (-offset.dot(motion) / (motion.length_squared() + f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
+        let reach = (a.radius - self.half_way.length()) + (b.radius - other.half_way.length());
+        (offset + motion * when).length_squared() <= reach * reach
+    }
 }
 
 /// All that decides whether a body at rest overlaps anything.
@@ -56,7 +70,7 @@ pub struct Neighbours {
     /// By body.
     entries: Vec<Entry>,
     grid: Grid,
-    filing: Vec<(Disc, u32)>,
+    filing: Vec<Filed>,
     strays: Discs,
     shelf: Grid,
     /// By body, as each was when the shelf was built.
@@ -90,10 +104,12 @@ impl Neighbours {
         kept
     }
 
+    /// The body's disc was made about a straight path, twice as long as `half_way`.
     #[inline]
-    pub fn file(&mut self, body: usize, disc: Disc) {
-        self.entries[body] = Entry { filed: disc, current: disc, place: Place::Grid };
-        self.filing.push((disc, body as u32));
+    pub fn file(&mut self, body: usize, disc: Disc, half_way: DVec2) {
+        let half_way = half_way.as_vec2();
+        self.entries[body] = Entry { filed: disc, current: disc, half_way, place: Place::Grid };
+        self.filing.push(Filed { disc, body: body as u32 });
     }
 
     pub fn leave_out(&mut self, body: usize) {
@@ -104,7 +120,7 @@ impl Neighbours {
     pub fn withdraw(&mut self, bodies: &[usize]) {
         if !bodies.is_empty() {
             bodies.iter().for_each(|&body| self.leave_out(body));
-            self.filing.retain(|&(_, body)| self.entries[body as usize].place == Place::Grid);
+            self.filing.retain(|filed| self.entries[filed.body as usize].place == Place::Grid);
         }
     }
 
@@ -117,7 +133,7 @@ impl Neighbours {
         self.entries[body].current
     }
 
-    /// Once all are filed, finds the pairs whose discs overlap; some perhaps twice.
+    /// Once all are filed, finds the pairs that may meet; some perhaps twice.
     pub fn find_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
         self.build_grid();
         pairs.clear();
@@ -125,6 +141,7 @@ impl Neighbours {
         let place = |body: u32| self.entries.get(body as usize).map(|entry| entry.place);
         pairs.retain(|&[_, shelved]| place(shelved) == Some(Place::Shelf));
         self.grid.pairs(pairs);
+        pairs.retain(|&[a, b]| self.entries[a as usize].may_meet(&self.entries[b as usize]));
     }
 
     fn build_grid(&mut self) {
@@ -138,7 +155,9 @@ impl Neighbours {
         entry.current = disc;
         match entry.place {
             Place::Nowhere => {}
-            Place::Stray(place) => self.strays.set(place as usize, disc, body as u32),
+            Place::Stray(place) => {
+                self.strays.set(place as usize, Filed { disc, body: body as u32 })
+            }
             _ if entry.filed.scaled(LEEWAY).holds(disc) => {}
             _ => self.add_stray(body, disc),
         }
@@ -147,7 +166,7 @@ impl Neighbours {
     fn add_stray(&mut self, body: usize, disc: Disc) {
         let place = self.strays.len();
         self.strays.resize(place + 1);
-        self.strays.set(place, disc, body as u32);
+        self.strays.set(place, Filed { disc, body: body as u32 });
         self.entries[body].place = Place::Stray(place as u32);
         // Every search reads all the strays. This balances that against sorting the grid again.
         if place > 32 + 4 * self.entries.len().isqrt() {
@@ -156,7 +175,7 @@ impl Neighbours {
                 if let Entry { current, place: Place::Grid | Place::Stray(_), .. } =
                     self.entries[body]
                 {
-                    self.file(body, current);
+                    self.file(body, current, DVec2::ZERO);
                 }
             }
             self.build_grid();
@@ -195,7 +214,7 @@ impl Neighbours {
         }
         let shelved = self.entries.iter().zip(0..).filter(|(entry, _)| entry.place == Place::Shelf);
         self.filing.clear();
-        self.filing.extend(shelved.map(|(entry, body)| (entry.filed, body)));
+        self.filing.extend(shelved.map(|(entry, body)| Filed { disc: entry.filed, body }));
         self.shelf.build(&self.filing);
         self.stances.clear();
         self.stances.extend(bodies.iter().map(Stance::of));

@@ -24,12 +24,15 @@ pub enum Overlap {
 }
 
 impl Overlap {
+    /// The share of its allowance by which an overlap may always deepen.
+    pub const LEEWAY: f64 = 0.25;
+
     /// The gap at which shapes that start with `gap` meet, or `None` if they do so already.
     #[inline]
     fn floor(self, gap: f64, slack: f64) -> Option<f64> {
         match self {
             Overlap::Meets => (gap >= -slack).then_some(gap.min(0.0)),
-            Overlap::Allowed(depth) => Some((gap - 0.25 * depth).min(-depth)),
+            Overlap::Allowed(depth) => Some((gap - Self::LEEWAY * depth).min(-depth)),
         }
     }
 }
@@ -46,7 +49,7 @@ pub struct Approach {
 
 impl Approach {
     /// When the point enters the sphere, if it does within `span`.
-    #[inline]
+    #[inline(always)]
     pub fn enters(&self, span: f64, overlap: Overlap) -> Option<f64> {
         let gap = self.gap(self.offset);
         let Some(floor) = overlap.floor(gap, self.slack) else { return Some(0.0) };

@@ -13,10 +13,9 @@ use glam::DVec3;
 use pivot::Pivoter;
 pub use row::{Give, Line, Row, Seat, Twist};
 
+use super::body::bounded;
 use super::mover::Slot;
-use super::tolerances::{
-    CANCELLED, HEAP_PAIRS, MAX_LEVERAGE, MAX_SPEED, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS,
-};
+use super::tolerances::{CANCELLED, HEAP_PAIRS, MAX_LEVERAGE, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS};
 
 /// How often friction and the normal impulses are solved in turn.
 const FRICTION_PASSES: usize = 4;
@@ -83,6 +82,12 @@ impl Solver {
     pub fn add_rub(&mut self, pressed_by: usize, line: Line, coefficient: f64) {
         let row = Row::new(self.rows[pressed_by].seats, line, 0.0, &self.seats);
         self.rubs.push(Rub { row, pressed_by, coefficient });
+    }
+
+    /// Starts every row afresh from the seats as they are.
+    pub fn restart(&mut self) {
+        let rubs = self.rubs.iter_mut().map(|rub| &mut rub.row);
+        self.rows.iter_mut().chain(rubs).for_each(|row| row.restart(&self.seats));
     }
 
     /// Sweeps until no rate changes by more than `tolerance`, and says whether that happened.
@@ -195,9 +200,9 @@ impl Solver {
         let moved = |(seat, guest): &(&Seat, &Guest)| guest.load > 0.0 && seat.give.linear.x > 0.0;
         self.seats.iter().zip(&self.guests).filter(moved).map(|(seat, guest)| {
             let Seat { twist, give } = seat;
-            let linear = DVec3::from(
-                [0, 1, 2].map(|axis| tidy(twist.linear[axis], guest.load * give.linear[axis])),
-            );
+            let change = guest.load * give.linear;
+            let DVec3 { x, y, z } = twist.linear;
+            let linear = DVec3::new(tidy(x, change.x), tidy(y, change.y), tidy(z, change.z));
             let spin = tidy(twist.spin, guest.load * (give.linear.x * give.spin).sqrt());
             (guest.slot, Twist { linear, spin })
         })
@@ -207,5 +212,5 @@ impl Solver {
 /// Zero if `speed` is lost in the rounding of a change as large as `change`; never out of range.
 #[inline]
 fn tidy(speed: f64, change: f64) -> f64 {
-    if speed.abs() > CANCELLED * change { speed.clamp(-MAX_SPEED, MAX_SPEED) } else { 0.0 }
+    if speed.abs() > CANCELLED * change { bounded(speed) } else { 0.0 }
 }

@@ -52,7 +52,7 @@ impl Line {
     /// The inverse of the pair's effective mass.
     #[inline]
     pub fn give(&self, a: &Give, b: &Give) -> f64 {
-        let [on_a, on_b] = self.arms.map(|arm| (self.direction, arm));
+        let (on_a, on_b) = ((self.direction, self.arms[0]), (self.direction, self.arms[1]));
         a.coupling(on_a, on_a) + b.coupling(on_b, on_b)
     }
 }
@@ -90,10 +90,20 @@ impl Row {
     /// Starts afresh from the seats as they are.
     #[inline]
     pub fn restart(&mut self, seats: &[Seat]) {
-        let [a, b] = self.seats.map(|seat| &seats[seat as usize]);
+        let (a, b) = (&seats[self.seats[0] as usize], &seats[self.seats[1] as usize]);
         self.give = self.line.give(&a.give, &b.give);
         self.mass = if self.give > 0.0 { self.give.recip() } else { 0.0 };
         (self.impulse, self.start) = (0.0, self.line.rate(&a.twist, &b.twist));
+    }
+
+    /// Leaves the row with nothing to do, whatever it is aimed at later.
+    pub fn switch_off(&mut self) {
+        self.target = f64::MIN;
+    }
+
+    #[inline]
+    pub fn aim(&mut self, target: f64) {
+        self.target = if self.target == f64::MIN { f64::MIN } else { target };
     }
 
     /// How far the rate is short of its target.

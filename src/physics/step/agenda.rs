@@ -15,12 +15,13 @@ pub enum Happening {
 }
 
 impl Happening {
-    pub fn slots(self) -> [Slot; 2] {
+    #[inline]
+    fn versions(self, movers: &Movers) -> [u32; 2] {
         match self {
-            Happening::Meeting(pair) => [pair.a, pair.b],
+            Happening::Meeting(pair) => [movers[pair.a].version, movers[pair.b].version],
             Happening::Landing(slot)
             | Happening::Leaving(slot, _)
-            | Happening::Entering(slot, _) => [slot, Slot::FIXED],
+            | Happening::Entering(slot, _) => [movers[slot].version, 0],
         }
     }
 }
@@ -36,7 +37,7 @@ pub struct Event {
 impl Event {
     /// Whether nothing has changed either body's flight since.
     pub fn stands(&self, movers: &Movers) -> bool {
-        self.what.slots().map(|slot| movers[slot].version) == self.versions
+        self.what.versions(movers) == self.versions
     }
 }
 
@@ -66,8 +67,7 @@ pub struct Agenda(BinaryHeap<Event>);
 
 impl Agenda {
     pub fn add(&mut self, time: f64, what: Happening, movers: &Movers) {
-        let versions = what.slots().map(|slot| movers[slot].version);
-        self.0.push(Event { time, what, versions });
+        self.0.push(Event { time, what, versions: what.versions(movers) });
     }
 
     /// Takes all the events that stand at the soonest time, in no particular order.

@@ -1,7 +1,6 @@
 //! The bonds in force during a step, found by their pairs.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::mem::{replace, take};
 
 use super::Step;
 use crate::physics::memory::{Bond, Partner};
@@ -16,28 +15,64 @@ pub struct LiveBond {
     pub loaded: bool,
 }
 
+/// The bonds in the order they were made, and a hash table over them with a chain to a bucket.
+/// That is several times quicker to fill than a `HashMap`, and it is filled every tick.
 #[derive(Default)]
 pub struct Bonds {
     pub list: Vec<LiveBond>,
-    places: HashMap<u64, u32, BuildHasherDefault<PairHasher>>,
+    /// Beside `list`: each pair's key, and the link to the bond before it in its bucket.
+    links: Vec<(u64, Link)>,
+    buckets: Vec<Link>,
 }
 
-/// Keys are slots, which no script chooses, so one multiplication mixes them enough.
-#[derive(Default)]
-struct PairHasher(u64);
+/// One more than a place in the list, or zero for none.
+type Link = u32;
 
-impl Hasher for PairHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+impl Bonds {
+    fn clear(&mut self, expected: usize) {
+        self.list.clear();
+        self.links.clear();
+        self.rehash(expected);
     }
 
-    fn write_u64(&mut self, key: u64) {
-        let product = u128::from(self.0 ^ key) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+    fn rehash(&mut self, room: usize) {
+        self.buckets.clear();
+        self.buckets.resize(4 * room.next_power_of_two(), 0);
+        (0..self.links.len()).for_each(|place| self.link(place));
     }
 
-    fn finish(&self) -> u64 {
-        self.0
+    /// Keys are slots, which no script chooses, so one multiplication mixes them enough.
+    #[inline]
+    fn bucket(&self, key: u64) -> usize {
+        let bits = self.buckets.len().trailing_zeros();
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - bits)) as usize
+    }
+
+    #[inline]
+    fn link(&mut self, place: usize) {
+        let bucket = self.bucket(self.links[place].0);
+        self.links[place].1 = replace(&mut self.buckets[bucket], place as Link + 1);
+    }
+
+    #[inline]
+    fn find(&self, key: u64) -> Option<usize> {
+        let mut place = self.buckets[self.bucket(key)].checked_sub(1)? as usize;
+        while self.links[place].0 != key {
+            place = self.links[place].1.checked_sub(1)? as usize;
+        }
+        Some(place)
+    }
+
+    #[inline]
+    fn add(&mut self, pair: Pair, bond: Bond) -> usize {
+        let place = self.list.len();
+        if 2 * place > self.buckets.len() {
+            self.rehash(place);
+        }
+        self.list.push(LiveBond { bond, pair, loaded: false });
+        self.links.push((pair.key(), 0));
+        self.link(place);
+        place
     }
 }
 
@@ -47,29 +82,25 @@ impl Step<'_> {
     pub(super) fn bond_of(&self, pair: Pair) -> Option<usize> {
         let possible =
             self.movers[pair.a].bonded && (pair.wall().is_some() || self.movers[pair.b].bonded);
-        if possible {
-            self.bonds.places.get(&pair.key()).map(|&place| place as usize)
-        } else {
-            None
-        }
+        if possible { self.bonds.find(pair.key()) } else { None }
     }
 
+    #[inline]
     fn add_bond(&mut self, pair: Pair, bond: Bond) -> usize {
-        let Bonds { list, places } = self.bonds;
-        for slot in [pair.a, pair.b] {
-            self.movers[slot].bonded = true;
+        let place = self.bonds.add(pair, bond);
+        self.movers[pair.a].bonded = true;
+        match pair.wall() {
+            Some(_) => self.movers[pair.a].wall_bond = Some(place as u32),
+            None => self.movers[pair.b].bonded = true,
         }
-        *places.entry(pair.key()).or_insert_with(|| {
-            if pair.wall().is_some() {
-                self.movers[pair.a].wall_bond = Some(list.len() as u32);
-            }
-            list.push(LiveBond { bond, pair, loaded: false });
-            list.len() as u32 - 1
-        }) as usize
+        place
     }
 
     /// The place of a pair's bond, which is made if there is none.
     pub(super) fn bind(&mut self, pair: Pair) -> usize {
+        if let Some(place) = self.bond_of(pair) {
+            return place;
+        }
         let id = |slot| self.body(slot).id;
         let partner = match pair.wall() {
             Some(wall) => Partner::Wall(wall as u32),
@@ -90,9 +121,8 @@ impl Step<'_> {
 
     /// Takes up the last tick's bonds, but for those of the `waiting` bodies with each other.
     pub(super) fn load_bonds(&mut self, waiting: &[usize]) {
-        self.bonds.list.clear();
-        self.bonds.places.clear();
-        let bonds = std::mem::take(&mut self.world.0.memory.bonds);
+        self.bonds.clear(self.world.0.memory.bonds.len());
+        let bonds = take(&mut self.world.0.memory.bonds);
         for bond in &bonds {
             let Some(a) = self.wake_by_id(bond.body) else { continue };
             let pair = match bond.partner {

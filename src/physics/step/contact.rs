@@ -65,13 +65,6 @@ impl Contact {
         Line { direction: self.normal(), arms: spot.arms }
     }
 
-    /// The gap at a spot, or zero if it touches.
-    #[inline]
-    pub fn open_gap(&self, spot: usize) -> f64 {
-        let gap = self.manifold.spots()[spot].gap;
-        if gap > self.slack { gap } else { 0.0 }
-    }
-
     /// The touching spots, each with its place in the manifold.
     #[inline]
     pub fn touching(&self) -> impl Iterator<Item = (usize, &Spot)> {
@@ -117,17 +110,15 @@ impl Contact {
 }
 
 impl Step<'_> {
-    /// Spheres with one centre part the way they are going, or else each pair its own way.
-    pub(super) fn choose_missing_normals(&mut self) {
-        for (place, contact) in self.contacts.iter_mut().enumerate() {
-            if contact.normal() == DVec3::ZERO {
-                let [a, b] =
-                    [contact.pair.a, contact.pair.b].map(|slot| self.movers[slot].flight.travel());
-                let way = (a - b).truncate().try_normalize();
-                let way = way.unwrap_or_else(|| heading(place as f64 * GOLDEN_ANGLE));
-                contact.manifold.plane.normal = way.extend(0.0);
-            }
+    /// Spheres with one centre part the way they are going, or else each pair of a group its own
+    /// way, by its `place` there.
+    #[inline]
+    pub(super) fn normal_for(&self, contact: &Contact, place: usize) -> DVec3 {
+        if contact.normal() != DVec3::ZERO {
+            return contact.normal();
         }
+        let way = self.movers[contact.pair.a].flight.travel() - self.movers[contact.pair.b].flight.travel();
+        way.truncate().try_normalize().unwrap_or_else(|| heading(place as f64 * GOLDEN_ANGLE)).extend(0.0)
     }
 
     /// Asks the scripts for the law of a contact. Returns the hit that they were shown.
@@ -174,29 +165,29 @@ impl Step<'_> {
     pub(super) fn clear_solver(&mut self) {
         self.solver.clear(self.movers.len());
         self.origins.clear();
+        self.props.clear();
     }
 
     /// Gives the solver a row for one spot of a contact, and seats its movers as they are.
     #[inline]
     pub(super) fn add_row(&mut self, place: usize, spot: usize, target: f64) {
         let contact = &self.contacts[place];
-        let seats = [contact.pair.a, contact.pair.b].map(|slot| {
+        let mut seat = |slot| {
             let mover = &self.movers[slot];
             self.solver.seat(slot, || Seat { twist: mover.twist(), give: mover.give() })
-        });
+        };
+        let seats = [seat(contact.pair.a), seat(contact.pair.b)];
         self.solver.add_row(seats, contact.line(&contact.manifold.spots()[spot]), target);
         self.origins.push((place, spot));
     }
 
     /// Gives the solver friction at one of its rows: along the surface if all is level, and
     /// otherwise against the way the pair is slipping.
-    pub(super) fn add_rub(&mut self, row: usize, coefficient: f64) {
-        let (place, spot) = self.origins[row];
-        let contact = &self.contacts[place];
-        let (normal, point) = (contact.normal(), contact.manifold.spots()[spot].point);
+    pub(super) fn add_rub(&mut self, row: usize, pair: Pair, point: DVec3, coefficient: f64) {
+        let normal = self.solver.rows[row].line.direction;
         let [a, b] = self.solver.rows[row].seats.map(|seat| self.solver.seats[seat as usize].twist);
-        let levers = [contact.pair.a, contact.pair.b]
-            .map(|slot| (point - self.movers[slot].flight.course(self.now)[0]).truncate());
+        let levers = [pair.a, pair.b]
+            .map(|slot| (point - self.movers[slot].flight.course(self.now).position).truncate());
 
         let sideways = normal.truncate().perp().extend(0.0).normalize_or(DVec3::X);
         let slip =

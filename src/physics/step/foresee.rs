@@ -2,52 +2,88 @@
 
 use std::mem::take;
 
-use glam::DVec3;
+use glam::DVec2;
 
 use super::Step;
 use super::agenda::Happening;
-use crate::physics::Hull;
 use crate::physics::broad::Disc;
 use crate::physics::flight::Flight;
+use crate::physics::glide::Glide;
 use crate::physics::mover::{Pair, Slot};
 use crate::physics::shape::sweep::{self, Approach, Overlap};
 use crate::physics::tolerances::HEAP_SINK;
+use crate::physics::{Body, Hull};
+
+/// Marks the index of a body that must become a mover whatever is near it.
+const BUSY: u32 = 1 << 31;
+
+/// How a body stands as a tick begins.
+struct Filing {
+    disc: Disc,
+    travel: DVec2,
+    /// It may land, or has a bond or business with a pad.
+    busy: bool,
+    /// It is not busy, and does not move.
+    idle: bool,
+}
+
+impl Filing {
+    #[inline]
+    fn of(flight: &Flight, body: &Body, dt: f64, busy: bool) -> Self {
+        let busy = busy || flight.may_land(dt);
+        Filing {
+            disc: Disc::swept(flight, body.hull.radius(), dt), travel: flight.travel().truncate(),
+            busy,
+            idle: !busy && flight.is_still(),
+        }
+    }
+
+    #[inline(always)]
+    fn of_glide(glide: &Glide, body: &Body, dt: f64) -> Self {
+        let idle = glide.velocity == DVec2::ZERO && body.spin == 0.0;
+        Filing { disc: Disc::glided(glide, body.hull.radius(), dt), travel: glide.velocity, busy: false, idle }
+    }
+}
 
 impl Step<'_> {
     /// Files every body with the broad phase, and foresees what each will meet that is not a body.
     pub(super) fn survey(&mut self, waiting: &[usize]) {
-        self.neighbours.begin(self.world.bodies().len());
-        for index in 0..self.world.bodies().len() {
-            if let Some(disc) = self.file(index) {
-                let slot = self.wake(index);
-                self.foresee_surroundings(slot, disc);
+        let (bodies, dt) = (self.world.bodies(), self.dt);
+        let (movers, neighbours, surroundings) =
+            (&*self.movers, &mut *self.neighbours, &*self.surroundings);
+        let mut unclear = take(self.found);
+        unclear.clear();
+        neighbours.begin(bodies.len());
+        for (index, body) in bodies.iter().enumerate() {
+            let filing = match (movers.slot_of(index), Glide::of(body)) {
+                (Some(slot), _) => Filing::of(&movers[slot].flight, body, dt, true),
+                (None, Some(glide)) => Filing::of_glide(&glide, body, dt),
+                (None, None) if body.removed => {
+                    neighbours.leave_out(index);
+                    continue;
+                }
+                (None, None) => Filing::of(&Flight::of(body, dt), body, dt, body.placed),
+            };
+            if filing.idle && neighbours.keep_shelved(index, body) {
+                continue;
+            }
+            neighbours.file(index, filing.disc, filing.travel * (0.5 * dt));
+            if filing.busy {
+                unclear.push(index as u32 | BUSY);
+            } else if !surroundings.is_clear(index, filing.disc) {
+                unclear.push(index as u32);
             }
         }
+        for &entry in &unclear {
+            let index = (entry & !BUSY) as usize;
+            self.surroundings.search(index, self.neighbours.disc(index), self.nearby);
+            if entry & BUSY != 0 || !self.nearby.walls.is_empty() || !self.nearby.pads.is_empty() {
+                let slot = self.wake(index);
+                self.foresee_surroundings(slot);
+            }
+        }
+        *self.found = unclear;
         self.neighbours.withdraw(waiting);
-    }
-
-    /// Returns the body's disc if a wall, a pad or the ground may have something for it.
-    #[inline(always)]
-    fn file(&mut self, index: usize) -> Option<Disc> {
-        let body = &self.world.bodies()[index];
-        if body.removed {
-            self.neighbours.leave_out(index);
-            return None;
-        }
-        let slot = self.movers.slot_of(index);
-        let flight =
-            slot.map_or_else(|| Flight::of(body, self.dt), |slot| self.movers[slot].flight);
-        let busy = slot.is_some() || body.placed || flight.may_land(self.dt);
-        if !busy && flight.is_still() && self.neighbours.keep_shelved(index, body) {
-            return None;
-        }
-        let disc = Disc::swept(&flight, body.hull.radius(), self.dt);
-        self.neighbours.file(index, disc);
-        if busy {
-            return Some(disc);
-        }
-        self.surroundings.search(index, disc, self.nearby);
-        (!self.nearby.walls.is_empty() || !self.nearby.pads.is_empty()).then_some(disc)
     }
 
     /// Foresees the first meeting of every pair of bodies.
@@ -89,15 +125,17 @@ impl Step<'_> {
                 }
             }
             self.movers[slot].searched = true;
-            self.foresee_surroundings(slot, self.neighbours.disc(body));
+            self.surroundings.search(body, self.neighbours.disc(body), self.nearby);
+            self.foresee_surroundings(slot);
         }
         *self.found = found;
         slots.iter().for_each(|&slot| self.movers[slot].searched = false);
     }
 
-    fn foresee_surroundings(&mut self, slot: Slot, disc: Disc) {
+    /// For the ground, and the walls and pads that have just been found near a mover.
+    #[inline]
+    fn foresee_surroundings(&mut self, slot: Slot) {
         self.foresee_landing(slot);
-        self.surroundings.search(self.movers[slot].body, disc, self.nearby);
         for place in 0..self.nearby.walls.len() {
             self.foresee_meeting(Pair::with_wall(slot, self.nearby.walls[place]));
         }
@@ -124,6 +162,13 @@ impl Step<'_> {
             }
             Some(_) => Overlap::Allowed(0.0),
         };
+        let roam = |slot: Slot| {
+            let mover = &self.movers[slot];
+            mover.flight.roam(mover.hull.radius(), self.dt)
+        };
+        if matches!(overlap, Overlap::Allowed(depth) if depth > 0.0 && roam(pair.a) + roam(pair.b) < Overlap::LEEWAY * depth) {
+            return;
+        }
         if let Some(wait) = self.sweep(pair, overlap) {
             self.schedule(wait, Happening::Meeting(pair));
         }
@@ -137,11 +182,15 @@ impl Step<'_> {
         if let (None, Hull::Sphere { radius: of_a }, Hull::Sphere { radius: of_b }) =
             (pair.wall(), a.hull, b.hull)
         {
-            let [a, b] = [a, b].map(|mover| mover.flight.course(self.now));
-            let [offset, velocity, acceleration]: [DVec3; 3] = [0, 1, 2].map(|i| a[i] - b[i]);
-            let slack = self.slack(pair);
-            return Approach { offset, velocity, acceleration, radius: of_a + of_b, slack }
-                .enters(span, overlap);
+            let (a, b) = (a.flight.course(self.now), b.flight.course(self.now));
+            let approach = Approach {
+                offset: a.position - b.position,
+                velocity: a.velocity - b.velocity,
+                acceleration: a.acceleration - b.acceleration,
+                radius: of_a + of_b,
+                slack: self.slack(pair),
+            };
+            return approach.enters(span, overlap);
         }
         let [a, b] = self.solids(self.oriented(pair));
         sweep::solids(&a, &b, span, overlap)

@@ -56,7 +56,9 @@ impl Step<'_> {
             contacts.dedup_by_key(|contact| contact.pair);
             *self.contacts = contacts;
         }
-        self.choose_missing_normals();
+        for place in 0..self.contacts.len() {
+            self.contacts[place].manifold.plane.normal = self.normal_for(&self.contacts[place], place);
+        }
         self.spend(self.contacts.len());
     }
 
@@ -71,8 +73,9 @@ impl Step<'_> {
         }
         // Mostly the broad phase has never found the body near any but the one it has just met.
         let met = u32::from(seed.wall().is_none() && (slot == seed.a || slot == seed.b));
-        let alone = self.movers[slot].company <= met && !self.neighbours.is_shelved(body);
-        if alone || self.movers[slot].heaped {
+        let mover = &self.movers[slot];
+        let alone = mover.company <= met && !mover.bonded && !self.neighbours.is_shelved(body);
+        if alone || mover.heaped {
             return;
         }
         let mut found = take(self.found);

@@ -188,9 +188,10 @@ impl Step<'_> {
 
     fn add_rubs(&mut self) {
         for row in 0..self.origins.len() {
-            let friction = self.contacts[self.origins[row].0].friction();
-            if friction > 0.0 {
-                self.add_rub(row, friction);
+            let (place, spot) = self.origins[row];
+            let contact = &self.contacts[place];
+            if contact.friction() > 0.0 {
+                self.add_rub(row, contact.pair, contact.manifold.spots()[spot].point, contact.friction());
             }
         }
     }

@@ -5,6 +5,8 @@ use std::mem::take;
 use super::Step;
 use super::contact::Contact;
 use super::support::Occasion;
+use crate::physics::mover::Slot;
+use crate::physics::shape::Spot;
 use crate::physics::tolerances::{BOND_REACH, HEAP_PAIRS};
 
 /// Sorts bonds by the island that they belong to.
@@ -33,12 +35,9 @@ impl Step<'_> {
         self.find_islands(&mut islands);
         for island in islands.bonds.chunk_by(|a, b| a.0 == b.0) {
             let large = island.len() > HEAP_PAIRS;
-            self.contacts.clear();
+            self.clear_solver();
             island.iter().for_each(|&(_, place)| self.take_up(place as usize, large));
-            if !self.contacts.is_empty() {
-                self.choose_missing_normals();
-                self.support(Occasion { warm: true, large });
-            }
+            self.support(Occasion { warm: true, large });
         }
         *self.islands = islands;
     }
@@ -50,13 +49,13 @@ impl Step<'_> {
         islands.bonds.clear();
         for (live, place) in self.bonds.list.iter().zip(0..).filter(|(live, _)| !live.bond.passing)
         {
-            let movable = [live.pair.a, live.pair.b]
-                .map(|slot| (!self.movers[slot].immovable()).then_some(slot.0));
-            if let [Some(a), Some(b)] = movable {
+            let movable = |slot: Slot| (!self.movers[slot].immovable()).then_some(slot.0);
+            let (a, b) = (movable(live.pair.a), movable(live.pair.b));
+            if let (Some(a), Some(b)) = (a, b) {
                 let (a, b) = (islands.root(a), islands.root(b));
                 islands.parents[a.max(b) as usize] = a.min(b);
             }
-            islands.bonds.extend(movable[0].or(movable[1]).map(|slot| (slot, place)));
+            islands.bonds.extend(a.or(b).map(|slot| (slot, place)));
         }
         for entry in 0..islands.bonds.len() {
             islands.bonds[entry].0 = islands.root(islands.bonds[entry].0);
@@ -64,7 +63,8 @@ impl Step<'_> {
         islands.bonds.sort_unstable();
     }
 
-    /// Makes a bond a contact, unless its pair has moved apart or is about to hit.
+    /// Gives the solver a bond, unless its pair has moved apart or is about to hit.
+    #[inline]
     fn take_up(&mut self, place: usize, large: bool) {
         let pair = self.bonds.list[place].pair;
         if large {
@@ -72,25 +72,20 @@ impl Step<'_> {
                 self.movers[slot].heaped = !self.movers[slot].immovable();
             }
         }
-        let slack = self.slack(pair);
-        let manifold = self.manifold(pair, slack + BOND_REACH * self.half_width(pair));
-        let bond = &mut self.bonds.list[place].bond;
-        let Some(contact) =
-            manifold.map(|manifold| Contact::new(pair, manifold, slack, Some(place)))
-        else {
+        let (slack, size) = (self.slack(pair), self.half_width(pair));
+        let Some(manifold) = self.manifold(pair, slack + BOND_REACH * size) else {
             // The pair of a heap is not bouncing to rest, and has nothing to wait for.
+            let bond = &mut self.bonds.list[place].bond;
             bond.patience = if bond.in_heap() { 0 } else { bond.patience };
             (bond.loads, bond.rubs) = Default::default();
             return;
         };
-        let hits = |spot| {
-            contact.closing_at(spot, self.movers) - contact.pushed_at(spot, self.movers)
-                > bond.press
-        };
-        if bond.in_heap()
-            || !contact.touching().any(|(_, spot)| hits(spot)) && !hits(&contact.focus(self.movers))
-        {
-            self.contacts.push(contact);
+        let mut contact = Contact::new(pair, manifold, slack, Some(place));
+        contact.manifold.plane.normal = self.normal_for(&contact, self.props.len());
+        let bond = &self.bonds.list[place].bond;
+        let hits = |spot: &Spot| contact.closing_at(spot, self.movers) - contact.pushed_at(spot, self.movers) > bond.press;
+        if bond.in_heap() || !hits(&contact.focus(self.movers)) {
+            self.add_props(&contact, place, size);
         }
     }
 }

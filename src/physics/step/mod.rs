@@ -18,6 +18,7 @@ mod landing;
 mod lend;
 mod pads;
 mod pair;
+mod paths;
 mod rubbing;
 mod strain;
 mod support;
@@ -30,6 +31,7 @@ use agenda::{Agenda, Event, Happening};
 
 use super::broad::{Nearby, Neighbours, Surroundings, pile};
 use super::flight::Flight;
+use super::glide::Glide;
 use super::mover::{Movers, Pair, Slot};
 use super::solver::Solver;
 use super::tolerances::{PILE_DEPTH, TICK_WORK, TICK_WORK_PER_BODY};
@@ -53,6 +55,7 @@ pub struct Stepper {
     solver: Solver,
     contacts: Vec<contact::Contact>,
     origins: Vec<(usize, usize)>,
+    props: Vec<support::Prop>,
     members: Vec<Slot>,
     hits: Vec<(Pair, Hit)>,
     pairs: Vec<[u32; 2]>,
@@ -84,8 +87,9 @@ struct Step<'a> {
     // The group being solved.
     solver: &'a mut Solver,
     contacts: &'a mut Vec<contact::Contact>,
-    /// The contact and the spot that each of the solver's rows stands for.
+    /// What each of the solver's rows stands for: in an impact a contact and a spot, else a prop.
     origins: &'a mut Vec<(usize, usize)>,
+    props: &'a mut Vec<support::Prop>,
     members: &'a mut Vec<Slot>,
     hits: &'a mut Vec<(Pair, Hit)>,
 
@@ -132,6 +136,7 @@ impl Stepper {
             solver: &mut self.solver,
             contacts: &mut self.contacts,
             origins: &mut self.origins,
+            props: &mut self.props,
             members: &mut self.members,
             hits: &mut self.hits,
             pairs: &mut self.pairs,
@@ -241,8 +246,11 @@ impl Step<'_> {
             match self.movers.slot_of(index).map(|slot| &self.movers[slot]) {
                 Some(mover) if mover.removed => mover.flight.finish(body, self.dt),
                 Some(mover) => mover.flight.at(self.dt).finish(body, self.dt),
-                None if body.removed => {}
-                None => Flight::of(body, self.dt).at(self.dt).finish(body, self.dt),
+                None => match Glide::of(body) {
+                    Some(glide) => glide.finish(body, self.dt),
+                    None if body.removed => {}
+                    None => Flight::of(body, self.dt).at(self.dt).finish(body, self.dt),
+                },
             }
         }
         self.neighbours.shelve_idle(&state.bodies);

@@ -61,9 +61,10 @@ impl Step<'_> {
     /// The path of a mover's centre over the ground, as seen from a pad's.
     fn approach(&self, slot: Slot, pad: u32) -> Approach {
         let (mover, pad) = (&self.movers[slot], &self.world.pads()[pad as usize]);
-        let [position, velocity, acceleration] =
-            mover.flight.course(self.now).map(|v| v.with_z(0.0));
-        let offset = position - pad.centre.extend(0.0);
+        let course = mover.flight.course(self.now);
+        let offset = (course.position.truncate() - pad.centre).extend(0.0);
+        let (velocity, acceleration) =
+            (course.velocity.with_z(0.0), course.acceleration.with_z(0.0));
         Approach { offset, velocity, acceleration, radius: pad.radius, slack: mover.slack }
     }
 

@@ -38,7 +38,7 @@ impl Step<'_> {
     /// How near a pair must be to touch.
     #[inline]
     pub(super) fn slack(&self, pair: Pair) -> f64 {
-        let [a, b] = [pair.a, pair.b].map(|slot| self.movers[slot].slack);
+        let (a, b) = (self.movers[pair.a].slack, self.movers[pair.b].slack);
         if a > b { a } else { b }
     }
 
@@ -67,13 +67,13 @@ impl Step<'_> {
     }
 
     /// Where a pair touches, if it is no further apart than `reach`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn manifold(&self, pair: Pair, reach: f64) -> Option<Manifold> {
         let (a, b) = (&self.movers[pair.a], &self.movers[pair.b]);
         if let (None, Hull::Sphere { radius: of_a }, Hull::Sphere { radius: of_b }) =
             (pair.wall(), a.hull, b.hull)
         {
-            let centres = [a, b].map(|mover| mover.flight.course(self.now)[0]);
+            let centres = [a.flight.course(self.now).position, b.flight.course(self.now).position];
             return Manifold::of_spheres(centres, [of_a, of_b], reach);
         }
         let [a, b] = self.solids(pair);

@@ -17,7 +17,7 @@ impl Step<'_> {
 
     /// The lighter body bears it all; a much heavier one, which is hardly deflected, next to none.
     pub(super) fn strain_pair(&mut self, pair: Pair, strain: f64) {
-        let [a, b] = [pair.a, pair.b].map(|slot| self.movers[slot].mobility());
+        let (a, b) = (self.movers[pair.a].mobility(), self.movers[pair.b].mobility());
         for (slot, mobility) in [(pair.a, a), (pair.b, b)] {
             if mobility > 0.0 {
                 self.strain_by(slot, strain, mobility / a.max(b));

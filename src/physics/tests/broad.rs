@@ -29,7 +29,7 @@ fn filed(discs: &[(DVec2, f64)], pairs: &mut Vec<[u32; 2]>) -> Neighbours {
     let mut neighbours = Neighbours::default();
     neighbours.begin(discs.len());
     for (body, &(centre, radius)) in discs.iter().enumerate() {
-        neighbours.file(body, Disc::new(centre, radius));
+        neighbours.file(body, Disc::new(centre, radius), DVec2::ZERO);
     }
     neighbours.find_pairs(pairs);
     neighbours

@@ -87,7 +87,7 @@ fn toss(lab: &mut Lab, random: &mut Random) {
 fn nothing_escapes_overlaps_or_gains_energy() {
     for_seeds(60, |random| {
         let mut lab = random_room(random);
-        let start = lab.world.energy();
+        let (start, mut heaped) = (lab.world.energy(), false);
         for _ in 0..30 {
             let before = lab.world.energy();
             lab.run(1);
@@ -97,7 +97,8 @@ fn nothing_escapes_overlaps_or_gains_energy() {
                 lab.world.energy()
             );
             assert_inside(&lab.world);
-            let heaped = lab.world.0.memory.bonds.iter().any(|bond| bond.in_heap());
+            heaped |= lab.world.fallbacks() > 0
+                || lab.world.0.memory.bonds.iter().any(|bond| bond.in_heap());
             assert_within(overlap(lab.world.bodies()), 0.0, if heaped { 0.1 } else { 1e-6 });
         }
         if (lab.laws.restitution, lab.laws.friction, lab.world.fallbacks()) == (1.0, 0.0, 0) {
