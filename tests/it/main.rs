@@ -3,6 +3,7 @@
 mod circuits;
 mod command_line;
 mod desktop;
+mod physics;
 mod race;
 mod release;
 mod replay;

@@ -42,7 +42,8 @@ impl Entry {
     fn may_meet(&self, other: &Entry) -> bool {
         let (a, b) = (self.filed, other.filed);
         let (offset, motion) = (Vec2::new(a.x - b.x, a.y - b.y), self.half_way - other.half_way);
-        let when = (-offset.dot(motion) / (motion.length_squared() + f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
+        let when =
+            (-offset.dot(motion) / (motion.length_squared() + f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
         let reach = (a.radius - self.half_way.length()) + (b.radius - other.half_way.length());
         (offset + motion * when).length_squared() <= reach * reach
     }

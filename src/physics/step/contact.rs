@@ -117,8 +117,12 @@ impl Step<'_> {
         if contact.normal() != DVec3::ZERO {
             return contact.normal();
         }
-        let way = self.movers[contact.pair.a].flight.travel() - self.movers[contact.pair.b].flight.travel();
-        way.truncate().try_normalize().unwrap_or_else(|| heading(place as f64 * GOLDEN_ANGLE)).extend(0.0)
+        let way = self.movers[contact.pair.a].flight.travel()
+            - self.movers[contact.pair.b].flight.travel();
+        way.truncate()
+            .try_normalize()
+            .unwrap_or_else(|| heading(place as f64 * GOLDEN_ANGLE))
+            .extend(0.0)
     }
 
     /// Asks the scripts for the law of a contact. Returns the hit that they were shown.

@@ -32,7 +32,8 @@ impl Filing {
     fn of(flight: &Flight, body: &Body, dt: f64, busy: bool) -> Self {
         let busy = busy || flight.may_land(dt);
         Filing {
-            disc: Disc::swept(flight, body.hull.radius(), dt), travel: flight.travel().truncate(),
+            disc: Disc::swept(flight, body.hull.radius(), dt),
+            travel: flight.travel().truncate(),
             busy,
             idle: !busy && flight.is_still(),
         }
@@ -41,7 +42,12 @@ impl Filing {
     #[inline(always)]
     fn of_glide(glide: &Glide, body: &Body, dt: f64) -> Self {
         let idle = glide.velocity == DVec2::ZERO && body.spin == 0.0;
-        Filing { disc: Disc::glided(glide, body.hull.radius(), dt), travel: glide.velocity, busy: false, idle }
+        Filing {
+            disc: Disc::glided(glide, body.hull.radius(), dt),
+            travel: glide.velocity,
+            busy: false,
+            idle,
+        }
     }
 }
 
@@ -166,7 +172,8 @@ impl Step<'_> {
             let mover = &self.movers[slot];
             mover.flight.roam(mover.hull.radius(), self.dt)
         };
-        if matches!(overlap, Overlap::Allowed(depth) if depth > 0.0 && roam(pair.a) + roam(pair.b) < Overlap::LEEWAY * depth) {
+        if matches!(overlap, Overlap::Allowed(depth) if depth > 0.0 && roam(pair.a) + roam(pair.b) < Overlap::LEEWAY * depth)
+        {
             return;
         }
         if let Some(wait) = self.sweep(pair, overlap) {

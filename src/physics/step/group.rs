@@ -57,7 +57,8 @@ impl Step<'_> {
             *self.contacts = contacts;
         }
         for place in 0..self.contacts.len() {
-            self.contacts[place].manifold.plane.normal = self.normal_for(&self.contacts[place], place);
+            self.contacts[place].manifold.plane.normal =
+                self.normal_for(&self.contacts[place], place);
         }
         self.spend(self.contacts.len());
     }

@@ -191,7 +191,12 @@ impl Step<'_> {
             let (place, spot) = self.origins[row];
             let contact = &self.contacts[place];
             if contact.friction() > 0.0 {
-                self.add_rub(row, contact.pair, contact.manifold.spots()[spot].point, contact.friction());
+                self.add_rub(
+                    row,
+                    contact.pair,
+                    contact.manifold.spots()[spot].point,
+                    contact.friction(),
+                );
             }
         }
     }

@@ -83,7 +83,10 @@ impl Step<'_> {
         let mut contact = Contact::new(pair, manifold, slack, Some(place));
         contact.manifold.plane.normal = self.normal_for(&contact, self.props.len());
         let bond = &self.bonds.list[place].bond;
-        let hits = |spot: &Spot| contact.closing_at(spot, self.movers) - contact.pushed_at(spot, self.movers) > bond.press;
+        let hits = |spot: &Spot| {
+            contact.closing_at(spot, self.movers) - contact.pushed_at(spot, self.movers)
+                > bond.press
+        };
         if bond.in_heap() || !hits(&contact.focus(self.movers)) {
             self.add_props(&contact, place, size);
         }

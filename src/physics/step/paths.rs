@@ -28,7 +28,8 @@ impl Step<'_> {
             *seat = Seat { twist: guest.start, give: Give { linear, spin: 0.0 } };
         }
         if self.note_overlaps() && self.aim_paths(|step, prop| step.parting_rate(prop, occasion)) {
-            let (sweeps, enough) = if occasion.large { (HEAP_SWEEPS / 2, HEAP_SETTLED) } else { (MAX_SWEEPS, 0.0) };
+            let (sweeps, enough) =
+                if occasion.large { (HEAP_SWEEPS / 2, HEAP_SETTLED) } else { (MAX_SWEEPS, 0.0) };
             self.solver.relax(sweeps, enough);
         }
         if occasion.large || !self.hold_paths() {
@@ -46,7 +47,9 @@ impl Step<'_> {
     /// Whether a pair is held up by the rest of a heap, and may be left to overlap a little.
     #[inline]
     fn rests_in_heap(&self, prop: &Prop) -> bool {
-        prop.pair.wall().is_none() && self.bonds.list[prop.bond as usize].bond.in_heap() && self.is_heaped(prop.pair)
+        prop.pair.wall().is_none()
+            && self.bonds.list[prop.bond as usize].bond.in_heap()
+            && self.is_heaped(prop.pair)
     }
 
     /// Keeps the bond of each pair that overlaps, and says whether any is due to be parted.
@@ -86,7 +89,8 @@ impl Step<'_> {
 
     /// Makes no path go deeper than touching, or than it is. False if that cannot be done.
     fn hold_paths(&mut self) -> bool {
-        let rate = |step: &Self, prop: &Prop| step.lift(prop) + prop.closing_rate(step.dt - step.now);
+        let rate =
+            |step: &Self, prop: &Prop| step.lift(prop) + prop.closing_rate(step.dt - step.now);
         !self.aim_paths(rate) || self.solver.solve()
     }
 
@@ -94,7 +98,8 @@ impl Step<'_> {
     fn lift(&self, prop: &Prop) -> f64 {
         let curves = |slot| {
             let mover = &self.movers[slot];
-            mover.flight.acceleration() != DVec3::ZERO || (mover.hull.is_box() && mover.flight.spin != 0.0)
+            mover.flight.acceleration() != DVec3::ZERO
+                || (mover.hull.is_box() && mover.flight.spin != 0.0)
         };
         if !curves(prop.pair.a) && !curves(prop.pair.b) {
             return 0.0;

@@ -11,7 +11,8 @@ use super::contact::{Contact, Verdict};
 use crate::physics::mover::Pair;
 use crate::physics::solver::{Seat, Twist};
 use crate::physics::tolerances::{
-    HEAP_OVERLAP, HEAP_PAIRS, HEAP_PATIENCE, HEAP_SETTLED, HEAP_SWEEPS, LOAD_MARGIN, PATIENCE, REST_SPEED, STILL,
+    HEAP_OVERLAP, HEAP_PAIRS, HEAP_PATIENCE, HEAP_SETTLED, HEAP_SWEEPS, LOAD_MARGIN, PATIENCE,
+    REST_SPEED, STILL,
 };
 
 /// When support is solved, and for what.
@@ -62,7 +63,8 @@ impl Step<'_> {
     }
 
     fn bind_contact(&mut self, place: usize) {
-        let Contact { pair, bond: None, verdict, manifold, slack, .. } = self.contacts[place] else {
+        let Contact { pair, bond: None, verdict, manifold, slack, .. } = self.contacts[place]
+        else {
             return;
         };
         if verdict == Verdict::Unasked {
@@ -99,9 +101,11 @@ impl Step<'_> {
             let kept = &self.bonds.list[bond].bond;
             let (friction, last_load) = (kept.friction, kept.loads[spot]);
             // A heap that closed every gap which parting opens would never be still.
-            let play = if kept.in_heap() && pair.wall().is_none() { HEAP_OVERLAP * size } else { 0.0 };
+            let play =
+                if kept.in_heap() && pair.wall().is_none() { HEAP_OVERLAP * size } else { 0.0 };
             let gap = at.gap.min((at.gap - play).max(0.0));
-            let prop = Prop { pair, bond: bond as u32, spot: spot as u8, gap, slack, size, last_load };
+            let prop =
+                Prop { pair, bond: bond as u32, spot: spot as u8, gap, slack, size, last_load };
             self.solver.add_row(seats, contact.line(at), prop.closing_rate(span));
             self.props.push(prop);
             if friction > 0.0 {
@@ -135,7 +139,8 @@ impl Step<'_> {
     fn feel_falls(&mut self) -> DVec3 {
         let solver = &mut *self.solver;
         let fall = |slot| self.movers[slot].flight.acceleration().z * (self.dt - self.now);
-        let level = || solver.rubs.is_empty() && solver.rows.iter().all(|row| row.line.direction.z == 0.0);
+        let level =
+            || solver.rubs.is_empty() && solver.rows.iter().all(|row| row.line.direction.z == 0.0);
         if solver.guests.iter().all(|guest| fall(guest.slot) == 0.0) || level() {
             return DVec3::ONE.with_z(0.0);
         }
@@ -163,7 +168,8 @@ impl Step<'_> {
     /// When an immovable body leaves others no room, the wall wins: it passes through those that
     /// it is pressing. False if there are none.
     fn release_crushed(&mut self) -> bool {
-        let advances = |slot| self.movers[slot].immovable() && self.movers[slot].twist() != Twist::default();
+        let advances =
+            |slot| self.movers[slot].immovable() && self.movers[slot].twist() != Twist::default();
         let mut any = false;
         for (row, prop) in self.solver.rows.iter().zip(self.props.iter()) {
             if row.impulse > 0.0 && (advances(prop.pair.a) || advances(prop.pair.b)) {

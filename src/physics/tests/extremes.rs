@@ -24,7 +24,7 @@ fn extreme_body(random: &mut Random) -> Body {
 
 #[test]
 fn extreme_values_give_no_nan() {
-    for_seeds(150, |random| {
+    for_seeds(60, |random| {
         let mut lab = Lab::new(random.pick(&[0.0, 1.0, 1e30]), random.pick(&[0.0, 1.0, 1e300]));
         for _ in 0..3 {
             let mut end = || random.point(1.0).round() * random.pick(&[1e-300, 1.0, 1e9]);

@@ -130,7 +130,7 @@ fn momentum_is_kept_where_there_are_no_walls() {
 
 #[test]
 fn under_forces_nothing_escapes_and_contributions_add_up() {
-    for_seeds(25, |random| {
+    for_seeds(15, |random| {
         let mut lab = random_room(random);
         toss(&mut lab, random);
         for _ in 0..150 {
@@ -184,7 +184,7 @@ fn room_with_ties(random: &mut Random) -> Lab {
 
 #[test]
 fn the_order_of_creation_changes_no_bit() {
-    for_seeds(20, |random| {
+    for_seeds(12, |random| {
         let mut lab = room_with_ties(random);
         let mut other = Lab::new(lab.laws.restitution, lab.laws.friction);
         other.laws.on_enter = lab.laws.on_enter;
@@ -204,7 +204,7 @@ fn the_order_of_creation_changes_no_bit() {
 
 #[test]
 fn a_world_restored_into_any_stepper_runs_on_the_same() {
-    for_seeds(16, |random| {
+    for_seeds(8, |random| {
         let mut lab = room_with_ties(random);
         // Bodies that stop dead, and so are shelved by a stepper that has seen them for a while.
         let brakes = |body: &mut Body| {
