@@ -56,6 +56,9 @@ impl Side {
     #[inline]
     fn script(&self, stage: &Stage, place: usize) -> Option<Rc<Attachment>> {
         let rig: &Rig = match self.party {
+            Other::Body(index) if (self.role, place) == (Role::Response, 0) => {
+                return stage.first_response(index).cloned();
+            }
             Other::Body(index) => stage.rigs.get(index)?,
             Other::Wall(index) => stage.wall_rigs.get(&index)?,
             Other::Ground => return None,
@@ -90,7 +93,7 @@ impl Contacts<'_> {
 
     /// A side's answer, if it has a law: the bounce, or `None` to pass through.
     #[inline]
-    fn answer(&self, side: &Side) -> Option<Option<Law>> {
+    fn answer(&self, side: &Side, first: Option<Rc<Attachment>>) -> Option<Option<Law>> {
         let host = self.0;
         host.caller.hit.set(Some(side.hit));
         let dead_stop = side.hit.mass * side.hit.speed;
@@ -98,8 +101,8 @@ impl Contacts<'_> {
             let args = [Arg::Handle(Handle::Hit)];
             host.invoke(attachment, Hook::Impulse, &args, |results| law(results, dead_stop))
         };
-        let scripts = (0..).map_while(|place| side.script(&host.stage.borrow(), place));
-        scripts.into_iter().find_map(|attachment| ask(&attachment)).or_else(|| {
+        let later = (1..).map_while(|place| side.script(&host.stage.borrow(), place));
+        first.into_iter().chain(later).find_map(|attachment| ask(&attachment)).or_else(|| {
             let lawless_body = side.role == Role::Response && matches!(side.party, Other::Body(_));
             let usual = host.stage.borrow().root.with_role(Role::Response).next()?.clone();
             lawless_body.then(|| ask(&usual))?
@@ -128,7 +131,10 @@ impl Contacts<'_> {
 impl physics::Scripts for Contacts<'_> {
     fn law(&mut self, world: &mut World, hit: &Hit) -> Option<Law> {
         let (near, far) = Side::both(hit);
-        let answers = || (self.answer(&near), far.and_then(|far| self.answer(&far)));
+        // Both are fetched before either is asked, so that the waits for memory overlap.
+        let first = |side: &Side| side.script(&self.0.stage.borrow(), 0);
+        let (mine, theirs) = (first(&near), far.as_ref().and_then(first));
+        let answers = || (self.answer(&near, mine), far.and_then(|far| self.answer(&far, theirs)));
         match self.lend(world, [None; 2], answers) {
             (Some(a), Some(b)) => {
                 let (a, b) = (a?, b?);

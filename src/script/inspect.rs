@@ -32,10 +32,6 @@ impl WorldView<'_> {
         &self.0.pad_rigs[index].look
     }
 
-    pub fn pad_script(&self, index: usize) -> Option<&str> {
-        self.0.pad_rigs[index].scripts().first().map(|script| script.name())
-    }
-
     pub fn wall_look(&self, index: usize) -> Option<&Look> {
         self.0.wall_rigs.get(&index).map(|rig| &rig.look)
     }

@@ -4,7 +4,8 @@ use super::Host;
 use super::caller::Rights;
 use super::code::{Hook, LOAD_BUDGET, Module};
 use super::state::{Attachment, Health, Role, View};
-use super::vm::{Arg, Failure, Results};
+use super::vm::{Arg, Failure, Handle, Results};
+use crate::physics::Body;
 use crate::world::Fault;
 use mlua::{Function, RegistryKey, Table};
 use std::time::Instant;
@@ -101,7 +102,7 @@ impl Host {
         Ok(table)
     }
 
-    /// Calls `function` on `own` and `args`, with the attachment's rights, stream and budget.
+    /// Calls `function` on `own` and `args`, as the attachment.
     #[inline]
     pub(super) fn call(
         &self,
@@ -111,6 +112,59 @@ impl Host {
         own: &RegistryKey,
         args: &[Arg],
     ) -> Result<Results, Box<Failure>> {
+        let mut all = [Arg::Kept(own); 4];
+        all[1..=args.len()].copy_from_slice(args);
+        self.acting_as(attachment, hook, own, |fuel| {
+            (self.vm.call(function, &all[..=args.len()], fuel), 1)
+        })
+    }
+
+    /// Calls `at` of a field that has just come through a call, for the bodies from `first` on, at a
+    /// fraction of the cost of invoking it for each. `answer` takes each one's results. Gives the
+    /// index of the first body that has had no answer.
+    pub(super) fn sweep_field(
+        &self,
+        field: &Attachment,
+        first: usize,
+        answer: impl Fn(&mut Body, Results) -> Result<(), String>,
+    ) -> usize {
+        let Some(view) = field.view() else { return first };
+        let (Some(at), Some(own)) = (view.module.hook(Hook::At), field.state.get()) else {
+            return first;
+        };
+        let (dt, count) = (self.facts().dt(), self.stage.borrow().rigs.len());
+        field.credit.update(|(epoch, left)| (epoch, left + CALL_BUDGET * (count - first) as i64));
+        let (mut index, mut complaint) = (first, None);
+        let swept = self.acting_as(field, Hook::At, own, |fuel| {
+            let swept = self.vm.call_for_each([at, own], dt, fuel, |results| {
+                let world = &mut self.stage.borrow_mut().world;
+                if let Some(results) = results {
+                    answer(world.body_mut(index), results)
+                        .map_err(|why| complaint = Some(why))
+                        .ok()?;
+                    index += 1;
+                }
+                index += world.bodies()[index..].iter().take_while(|body| body.removed).count();
+                Some(Handle::Body(world.bodies().get(index)?.id))
+            });
+            (swept, (index - first) as u64)
+        });
+        let bad_answer = complaint.map(|why| self.bad_answer(&view.module, Hook::At, &why));
+        if let Some(failure) = swept.err().or(bad_answer) {
+            self.fail(field, &view, Hook::At, *failure);
+        }
+        index
+    }
+
+    /// Runs `calls` with the attachment's rights, stream and budget. It says how many it made.
+    #[inline]
+    fn acting_as<T>(
+        &self,
+        attachment: &Attachment,
+        hook: Hook,
+        own: &RegistryKey,
+        calls: impl FnOnce(&mut i64) -> (Result<T, Box<Failure>>, u64),
+    ) -> Result<T, Box<Failure>> {
         let rights = hook.rights(attachment.role);
         let _visit = self.caller.visit(rights);
         self.caller.owner.set(attachment.owner);
@@ -119,15 +173,13 @@ impl Host {
         if rights.write_nothing() && attachment.state.get().is_some() {
             self.vm.lock([own])?;
         }
-        let mut all = [Arg::Kept(own); 4];
-        all[1..=args.len()].copy_from_slice(args);
 
         let budget = self.budget(attachment, hook);
         let mut fuel = budget;
         let started = self.profiling.get().then(Instant::now);
-        let results = self.vm.call(function, &all[..=args.len()], &mut fuel);
+        let (results, count) = calls(&mut fuel);
         if let Some(started) = started {
-            attachment.binding.script.charge(budget - fuel, started.elapsed());
+            attachment.binding.script.charge(count, budget - fuel, started.elapsed());
         }
         if !matches!(hook, Hook::Draw | Hook::Setup) {
             attachment.credit.set((self.epoch.get(), fuel));

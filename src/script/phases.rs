@@ -7,7 +7,7 @@ use super::caller::Rights;
 use super::code::Hook;
 use super::state::{Attachment, Health, Role};
 use super::vm::{Arg, Handle, Results, Scalar};
-use crate::physics::Wanted;
+use crate::physics::{Body, Wanted};
 use crate::world::Event;
 use crate::world::draw::{DrawContext, DrawList, Layer};
 use glam::DVec3;
@@ -67,7 +67,7 @@ impl Host {
         let uniform = roster.fields.iter().filter_map(|field| self.uniform(field));
         self.give_every_body(uniform.fold(DVec3::ZERO, |sum, part| sum + part));
         for field in roster.fields.iter().filter(|field| field.has(Hook::At)) {
-            (0..count).for_each(|index| self.kick(field, index, dt));
+            self.kick_every_body(field, count, dt);
         }
         for &(index, ref rider) in &roster.riders {
             if rider.role == Role::Controller {
@@ -94,11 +94,25 @@ impl Host {
         }
     }
 
-    #[inline]
-    fn kick(&self, field: &Attachment, index: usize, dt: f64) {
-        if let Some(acceleration) = self.ask_about(field, Hook::At, index, dt, acceleration) {
-            self.stage.borrow_mut().world.body_mut(index).kick(acceleration * dt);
+    /// A call by itself deals with `init` and with falling back; a sweep does the rest, to a fault.
+    fn kick_every_body(&self, field: &Attachment, count: usize, dt: f64) {
+        let mut index = 0;
+        while index < count {
+            let answered = self.kick(field, index, dt);
+            index += 1;
+            if answered {
+                let kick =
+                    |body: &mut Body, results| acceleration(results).map(|a| body.kick(a * dt));
+                index = self.sweep_field(field, index, kick);
+            }
         }
+    }
+
+    /// Says whether the field answered.
+    #[inline]
+    fn kick(&self, field: &Attachment, index: usize, dt: f64) -> bool {
+        let answer = self.ask_about(field, Hook::At, index, dt, acceleration);
+        answer.map(|a| self.stage.borrow_mut().world.body_mut(index).kick(a * dt)).is_some()
     }
 
     fn steer(&self, controller: &Attachment, index: usize, dt: f64) {

@@ -4,12 +4,12 @@ use super::Host;
 use super::circuit::Circuit;
 use super::code::{Bundle, Module, Script};
 use super::journal::Log;
-use super::state::{Attachment, Binding, Facts, Health, Input, Rig, Role, Stage};
+use super::state::{Attachment, Binding, Facts, Health, Rig, Role, Stage};
 use super::store::{Capture, Rebuilt};
 use super::vm::Handle;
 use crate::physics::World;
 use crate::world::stored::Heap;
-use crate::world::{Fault, Look, Param, Reference, Source, Sources, limits};
+use crate::world::{Fault, Look, Reference, Source, Sources, limits};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -69,24 +69,8 @@ struct SavedScript {
 }
 
 impl Saved {
-    pub fn world(&self) -> &World {
-        &self.world
-    }
-
     pub fn sources(&self) -> &Sources {
         &self.sources
-    }
-
-    pub fn input(&self) -> &Input {
-        &self.facts.input
-    }
-
-    pub fn live_values(&self) -> &BTreeMap<String, Param> {
-        &self.facts.live
-    }
-
-    pub fn ticks(&self) -> u64 {
-        self.facts.tick
     }
 
     pub fn recipe(&self) -> &super::Recipe {

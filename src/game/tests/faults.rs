@@ -249,3 +249,20 @@ fn a_script_past_the_size_limit_is_refused() {
     let huge = format!("return {{}} --{}", "x".repeat(4 << 20));
     game(BALL_IN_PROBE, &[(FIELD, &huge)]).assert_fault(FIELD, 1, "4 MiB");
 }
+
+#[test]
+fn a_field_that_fails_part_way_through_the_bodies_hands_the_rest_to_its_last_good_version() {
+    for failure in ["error('no')", "return 0 / 0"] {
+        let start = "world.add_field('probe') for i = 1, 5 do world.spawn({ y = 9 * i }) end";
+        let mut game = game(start, &[(FIELD, &script("at", "return 60"))]);
+        game.tick();
+        game.save(&[(
+            FIELD,
+            &script("at", &format!("if a.id == 3 then {failure} end return 600")),
+        )]);
+        game.tick();
+        let speeds: Vec<f64> =
+            game.view().world().bodies().iter().map(|body| body.velocity.x.round()).collect();
+        assert_eq!(speeds, [11.0, 11.0, 2.0, 2.0, 2.0], "{failure}");
+    }
+}

@@ -13,7 +13,7 @@ mod values;
 mod world;
 
 pub use spec::Spec;
-pub use values::{Range, color, number, param, param_value};
+pub use values::{Range, number, param, param_value};
 
 use super::Host;
 use super::caller::Rights;

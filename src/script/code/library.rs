@@ -79,10 +79,10 @@ impl Script {
         self.overspends.take();
     }
 
-    /// Adds one call to its cost.
-    pub fn charge(&self, steps: i64, time: Duration) {
+    /// Adds to its cost.
+    pub fn charge(&self, calls: u64, steps: i64, time: Duration) {
         self.cost.update(|cost| Cost {
-            calls: cost.calls + 1,
+            calls: cost.calls + calls,
             steps: cost.steps + steps.unsigned_abs(),
             time: cost.time + time,
         });

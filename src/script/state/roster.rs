@@ -13,6 +13,8 @@ pub struct Roster {
     pub rules: Vec<Rc<Attachment>>,
     /// Each body's own fields and controller, with its index.
     pub riders: Vec<(usize, Rc<Attachment>)>,
+    /// Each body's first response. Reaching it through the rig is two more misses of the cache.
+    pub first_responses: Vec<Option<Rc<Attachment>>>,
     /// The bodies that have a `data` table.
     pub with_data: Vec<usize>,
     /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
@@ -32,6 +34,7 @@ impl Roster {
         for (index, rig) in stage.rigs.iter().enumerate() {
             let riders = rig.with_role(Role::Field).chain(rig.with_role(Role::Controller));
             roster.riders.extend(riders.map(|attachment| (index, attachment.clone())));
+            roster.first_responses.push(rig.with_role(Role::Response).next().cloned());
             roster.with_data.extend(rig.data.as_ref().map(|_| index));
         }
         // The world's own response only lends its law.

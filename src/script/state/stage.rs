@@ -78,6 +78,15 @@ impl Stage {
         self.roster.insert(roster).clone()
     }
 
+    /// The first response of the body at `index`, by the quickest way.
+    #[inline]
+    pub fn first_response(&self, index: usize) -> Option<&Rc<Attachment>> {
+        match &self.roster {
+            Some(roster) => roster.first_responses.get(index)?.as_ref(),
+            None => self.rigs.get(index)?.with_role(Role::Response).next(),
+        }
+    }
+
     /// To be called when a body, a script or a `data` table comes or goes.
     pub fn cast_changed(&mut self) {
         self.roster = None;

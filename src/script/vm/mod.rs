@@ -58,6 +58,20 @@ pub struct Vm {
     locks: Cell<c_int>,
 }
 
+/// The part of the stack that one call uses, from its error handler up. Dropping it pops them all.
+struct StackFrame<'a> {
+    vm: &'a Vm,
+    handler: c_int,
+}
+
+impl Drop for StackFrame<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        // SAFETY: the stack was this high when the frame was opened.
+        unsafe { ffi::lua_settop(self.vm.state, self.handler - 1) }
+    }
+}
+
 impl Vm {
     pub fn new() -> mlua::Result<Self> {
         let lua = Lua::new();
@@ -86,10 +100,8 @@ impl Vm {
         args: &[Arg],
         fuel: &mut i64,
     ) -> Result<Results, Box<Failure>> {
-        // SAFETY: `enter` leaves exactly `RESULTS` values on top of the stack.
-        self.enter(function, args, fuel, || {
-            std::array::from_fn(|i| unsafe { scalar(self.state, i as c_int - RESULTS as c_int) })
-        })
+        // SAFETY: `enter` reads just after a call that came through.
+        self.enter(function, args, fuel, || unsafe { self.results() })
     }
 
     /// As [`Self::call`], for a first result of any type.
@@ -107,6 +119,37 @@ impl Vm {
         value
     }
 
+    /// Calls `function(own, subject, dt)` for each subject that `next` gives. `next` is shown the
+    /// results of the call before.
+    #[inline]
+    pub fn call_for_each(
+        &self,
+        [function, own]: [&RegistryKey; 2],
+        dt: f64,
+        fuel: &mut i64,
+        mut next: impl FnMut(Option<Results>) -> Option<Handle>,
+    ) -> Result<(), Box<Failure>> {
+        const ARGS: usize = 3;
+        let state = self.state;
+        let frame = self.open_frame(2 + ARGS)?;
+        // SAFETY: the frame has room for these two and for one call, and nothing pushed allocates.
+        unsafe {
+            push(state, Arg::Kept(function));
+            push(state, Arg::Kept(own));
+            let mut results = None;
+            while let Some(subject) = next(results) {
+                ffi::lua_settop(state, frame.handler + 2);
+                ffi::lua_pushvalue(state, frame.handler + 1);
+                ffi::lua_pushvalue(state, frame.handler + 2);
+                push(state, Arg::Handle(subject));
+                push(state, Arg::Number(dt));
+                self.protected_call(&frame, ARGS, fuel)?;
+                results = Some(self.results());
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     fn enter<T>(
         &self,
@@ -115,30 +158,57 @@ impl Vm {
         fuel: &mut i64,
         read: impl FnOnce() -> T,
     ) -> Result<T, Box<Failure>> {
-        let state = self.state;
-        // SAFETY: room is made first, nothing pushed allocates, and the top is put back.
+        let frame = self.open_frame(args.len())?;
+        // SAFETY: the frame has room for the call, and nothing pushed allocates.
         unsafe {
-            if ffi::lua_checkstack(state, (args.len() + RESULTS + 2) as c_int) == 0 {
+            push(self.state, Arg::Kept(function));
+            args.iter().for_each(|&arg| push(self.state, arg));
+            self.protected_call(&frame, args.len(), fuel)?;
+        }
+        Ok(read())
+    }
+
+    /// Pushes the error handler, with room above it for a function, `values` more, and results.
+    #[inline]
+    fn open_frame(&self, values: usize) -> Result<StackFrame<'_>, Box<Failure>> {
+        // SAFETY: room is made before the push.
+        unsafe {
+            if ffi::lua_checkstack(self.state, (values + RESULTS + 3) as c_int) == 0 {
                 return Err(mlua::Error::StackError.into());
             }
-            let top = ffi::lua_gettop(state);
-            push(state, Arg::Kept(&self.on_error));
-            push(state, Arg::Kept(function));
-            args.iter().for_each(|&arg| push(state, arg));
-
-            let outer = meter::start(*fuel);
-            let status = ffi::lua_pcall(state, args.len() as c_int, RESULTS as c_int, top + 1);
-            let reading = meter::stop(outer);
-            *fuel = reading.fuel;
-
-            let result = if status == ffi::LUA_OK && reading.within_budget() {
-                Ok(read())
-            } else {
-                Err(Failure::new(status, &self.fetch(-1), reading))
-            };
-            ffi::lua_settop(state, top);
-            result
+            push(self.state, Arg::Kept(&self.on_error));
+            Ok(StackFrame { vm: self, handler: ffi::lua_gettop(self.state) })
         }
+    }
+
+    /// Leaves exactly `RESULTS` values on top of the stack, if the call comes through.
+    ///
+    /// # Safety
+    /// A function and its `args` arguments are on top of the stack, inside `frame`.
+    #[inline]
+    unsafe fn protected_call(
+        &self,
+        frame: &StackFrame,
+        args: usize,
+        fuel: &mut i64,
+    ) -> Result<(), Box<Failure>> {
+        let outer = meter::start(*fuel);
+        let status =
+            unsafe { ffi::lua_pcall(self.state, args as c_int, RESULTS as c_int, frame.handler) };
+        let reading = meter::stop(outer);
+        *fuel = reading.fuel;
+        if status == ffi::LUA_OK && reading.within_budget() {
+            return Ok(());
+        }
+        Err(Failure::new(status, &unsafe { self.fetch(-1) }, reading))
+    }
+
+    /// # Safety
+    /// A call has just come through.
+    #[inline]
+    unsafe fn results(&self) -> Results {
+        let result = |place| unsafe { scalar(self.state, place - RESULTS as c_int) };
+        [result(0), result(1), result(2), result(3)]
     }
 
     /// # Safety
