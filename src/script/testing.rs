@@ -105,7 +105,7 @@ fn read_wish(wish: &Table) -> mlua::Result<TestStep> {
     let optional = |place: usize, range| {
         let value = Some(wish.raw_get::<Value>(place)?).filter(|value| !value.is_nil());
         value
-            .map(|value| number(&value, &format!("each argument of test.{verb}"), range))
+            .map(|value| number(&value, format!("each argument of test.{verb}"), range))
             .transpose()
     };
     let coordinate = |place| optional(place, Range::COORDINATE);
