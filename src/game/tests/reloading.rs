@@ -224,3 +224,10 @@ fn the_syntax_of_other_luas_gets_the_luau_spelling() {
         game(code, &[]).assert_fault("scenes/test.lua", 2, spelling);
     }
 }
+
+#[test]
+fn each_bad_save_of_a_scene_that_has_not_started_is_told_once() {
+    let mut game = game("world.spawn({", &[]);
+    game.save(&[("scenes/test.lua", "return } {")]);
+    assert_eq!(game.errors().len(), 2);
+}

@@ -116,8 +116,7 @@ impl Library {
 
     /// Sets every script aside, for a new scene to take up those that it uses.
     pub fn retire(&self) {
-        let mut scripts = self.in_use.take();
-        scripts.retain(|_, script| script.module().is_some());
+        let scripts = self.in_use.take();
         for script in scripts.values() {
             script.pardon();
             script.bindings.take();
