@@ -43,7 +43,7 @@ struct Figure {
 
 #[derive(Default)]
 pub(super) struct Bodies {
-    stamps: Stamps,
+    pub stamps: Stamps,
     grounded: Vec<Figure>,
     airborne: Vec<Figure>,
 }

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Canvas;
+use super::ball::{Orb, Stamps};
 use super::bodies::color_of;
 use super::camera::Projection;
 use super::palette::{ACCENT, COOL, INK, MUTED, PANEL};
@@ -14,7 +15,7 @@ const SIDE: f64 = 190.0;
 const MARGIN: f64 = 16.0;
 const PADDING: f64 = 14.0;
 const ROAD_WIDTH: f64 = 4.0;
-const DOT: f64 = 3.0;
+const DOT: f64 = 3.5;
 /// The map takes at most this share of the view's height.
 const LARGEST_SHARE: f64 = 0.28;
 /// The road is drawn through about this many points.
@@ -28,8 +29,7 @@ pub(super) fn paint(
     game: &WorldView,
     view: &Projection,
     extent: Bounds,
-    covered: Option<Bounds>,
-) {
+    covered: Option<Bounds>, stamps: &mut Stamps) {
     let visible = view.visible();
     if visible.contains(extent.min) && visible.contains(extent.max) {
         return;
@@ -51,7 +51,7 @@ pub(super) fn paint(
         paint_ground_plan(canvas, game, &map);
         let seen = Bounds::between(map.screen(visible.min), map.screen(visible.max));
         canvas.fill(INK.with_alpha(0.25), |outline| outline.frame(seen, 0.0, 1.0));
-        paint_marks(canvas, game, &map);
+        paint_marks(canvas, game, &map, stamps);
     });
 }
 
@@ -71,7 +71,7 @@ fn paint_ground_plan(canvas: &mut Canvas, game: &WorldView, map: &Projection) {
     canvas.line(from, to, 2.0, ACCENT);
 }
 
-fn paint_marks(canvas: &mut Canvas, game: &WorldView, map: &Projection) {
+fn paint_marks(canvas: &mut Canvas, game: &WorldView, map: &Projection, stamps: &mut Stamps) {
     let world = game.world();
     let speck = |at: DVec2| Bounds::centred(map.screen(at), DVec2::splat(2.0));
     for pad in world.pads().iter().take(MOST_MARKS) {
@@ -84,7 +84,6 @@ fn paint_marks(canvas: &mut Canvas, game: &WorldView, map: &Projection) {
     }
     for (index, body) in bodies().filter(|&(index, _)| game.has_controller(index)) {
         let at = map.screen(body.position.truncate());
-        canvas.circle(at, DOT + 1.0, PANEL);
-        canvas.circle(at, DOT, color_of(body, game.body_look(index)));
+        stamps.paint(canvas, Orb::Ball, at, DOT, color_of(body, game.body_look(index)));
     }
 }

@@ -16,6 +16,8 @@ const FINE: i32 = 1 << FINE_BITS;
 /// In pixels: differences between points must not overflow.
 const FURTHEST: f64 = 1e300;
 const SLOPE_BITS: u32 = 24;
+/// Rows that are worked on together: few enough that their cells stay in the cache.
+const BAND: usize = 32;
 const BLOCKS_PER_WORD: usize = u64::BITS as usize;
 
 /// Some pixels of one row.
@@ -96,18 +98,24 @@ impl Raster {
         // An odd number of blocks keeps the rows from crowding into a few sets of the cache.
         let blocks = (area.width() + 1).div_ceil(BLOCK) | 1;
         let (stride, words) = (blocks * BLOCK, blocks.div_ceil(BLOCKS_PER_WORD));
-        self.cells.resize(self.cells.len().max(stride * area.height()), 0);
-        self.touched.resize(self.touched.len().max(words * area.height()), 0);
-        let mut grid = Grid { cells: &mut self.cells, touched: &mut self.touched, stride, words };
-        let origin = Point::new(area.min.x * FINE, area.min.y * FINE);
-        self.edges.drain(..).for_each(|[from, to]| grid.trace(from - origin, to - origin));
-
-        let rows = self.touched.chunks_exact_mut(words).zip(self.cells.chunks_exact_mut(stride));
-        for (y, (touched, cells)) in (area.min.y..area.max.y).zip(rows) {
-            sweep(touched, cells.as_chunks_mut().0, |column, piece| {
-                paint(Point::new(area.min.x + column as i32, y), piece);
-            });
+        self.cells.resize(self.cells.len().max(stride * BAND), 0);
+        self.touched.resize(self.touched.len().max(words * BAND), 0);
+        for top in (area.min.y..area.max.y).step_by(BAND) {
+            let mut grid = Grid { cells: &mut self.cells, touched: &mut self.touched, stride, words };
+            let origin = Point::new(area.min.x * FINE, top * FINE);
+            for &[from, to] in &self.edges {
+                if from.y.max(to.y) > origin.y && from.y.min(to.y) < origin.y + BAND as i32 * FINE {
+                    grid.trace(from - origin, to - origin);
+                }
+            }
+            for (row, y) in (top..area.max.y).take(BAND).enumerate() {
+                let blocks = self.cells[row * stride..].as_chunks_mut().0;
+                sweep(&mut self.touched[row * words..][..words], blocks, |column, piece| {
+                    paint(Point::new(area.min.x + column as i32, y), piece);
+                });
+            }
         }
+        self.edges.clear();
     }
 
     /// The pixels that hold the ends of all edges.
@@ -120,6 +128,7 @@ impl Raster {
     }
 }
 
+/// One band of rows.
 struct Grid<'a> {
     cells: &'a mut [i32],
     touched: &'a mut [u64],
@@ -133,48 +142,68 @@ impl Grid<'_> {
     fn trace(&mut self, from: Point, to: Point) {
         let (top, bottom, sign) = if from.y < to.y { (from, to, 1) } else { (to, from, -1) };
         let step = bottom - top;
-        let slope = (i64::from(step.x) << SLOPE_BITS) / i64::from(step.y);
+        let slope = (f64::from(step.x) / f64::from(step.y) * f64::from(1 << SLOPE_BITS)) as i64;
         let x_at = |y: i32| top.x + ((i64::from(y - top.y) * slope) >> SLOPE_BITS) as i32;
-        let mut y = top.y;
-        while y < bottom.y {
-            let (row, end) = ((y >> FINE_BITS) as usize, bottom.y.min((y | (FINE - 1)) + 1));
-            if step.x.abs() <= step.y {
-                // Taking a steep piece as upright keeps its area, and needs no branch.
-                self.add(row, x_at((y + end) / 2), (end - y) * sign);
-            } else {
-                let ends = [x_at(y), x_at(end)];
-                self.add_shallow(row, ends[0].min(ends[1]), ends[0].max(ends[1]), (end - y) * sign);
+        let rows = ((top.y >> FINE_BITS).max(0)..(((bottom.y - 1) >> FINE_BITS) + 1).min(BAND as i32))
+            .map(|row| (row as usize, top.y.max(row * FINE), bottom.y.min((row + 1) * FINE)));
+        if step.x.abs() <= step.y {
+            // Taking a steep piece as upright keeps its area, and needs no branch.
+            for (row, start, end) in rows {
+                self.add_upright(row, x_at((start + end) >> 1), (end - start) * sign);
             }
-            y = end;
+        } else {
+            let drop = (step.y as f32 / step.x.abs() as f32 * (FINE * FINE) as f32) as i32 * sign;
+            for (row, start, end) in rows {
+                let (a, b) = (x_at(start), x_at(end));
+                self.add_shallow(row, a.min(b), a.max(b), (end - start) * sign, drop);
+            }
         }
     }
 
     /// Records the piece of an edge that lies in one row, and drops by `height` within it.
-    #[inline]
-    fn add_shallow(&mut self, row: usize, left: i32, right: i32, height: i32) {
-        const BITS: u32 = 22;
-        let drop = (height << BITS) / (right - left).max(1);
-        let (mut x, mut dropped) = (left, 0);
-        while right > (x | (FINE - 1)) + 1 {
-            let end = (x | (FINE - 1)) + 1;
-            let so_far = ((end - left) * drop) >> BITS;
-            self.add(row, (x + end) / 2, so_far - dropped);
-            (x, dropped) = (end, so_far);
-        }
-        self.add(row, (x + right) / 2, height - dropped);
-    }
-
-    /// Records an upright piece of an edge.
-    #[inline]
-    fn add(&mut self, row: usize, x: i32, height: i32) {
+    #[inline(always)]
+    fn add_upright(&mut self, row: usize, x: i32, height: i32) {
         let (column, beyond) = ((x >> FINE_BITS) as usize, height * (x & (FINE - 1)));
         let pair = &mut self.cells[row * self.stride + column..][..2];
         pair[0] = pair[0].wrapping_add(height * FINE - beyond);
         pair[1] = pair[1].wrapping_add(beyond);
-        for block in [column / BLOCK, (column + 1) / BLOCK] {
-            self.touched[row * self.words + block / BLOCKS_PER_WORD] |=
-                1 << (block % BLOCKS_PER_WORD);
+        self.touch(row, column, column + 1);
+    }
+
+    /// The same for a piece that crosses columns, and drops by `drop` in each whole one.
+    #[inline(always)]
+    fn add_shallow(&mut self, row: usize, left: i32, right: i32, height: i32, drop: i32) {
+        let (first, last) = ((left >> FINE_BITS) as usize, (right >> FINE_BITS) as usize + 1);
+        let (near, far) = (FINE - (left & (FINE - 1)), right & (FINE - 1));
+        if last == first + 1 {
+            return self.add_upright(row, (left + right) >> 1, height);
         }
+        // The coverage of each pixel in turn: a triangle, then a ramp, then all but a triangle.
+        let triangle = |width: i32| (((drop * width) >> FINE_BITS) * width) >> (FINE_BITS + 1);
+        let cells = &mut self.cells[row * self.stride..][first..=last];
+        let [cell, middle @ .., penultimate, ultimate] = cells else { return };
+        let (mut before, mut ramp) = (triangle(near), (drop * (near + FINE / 2)) >> FINE_BITS);
+        *cell = cell.wrapping_add(before);
+        for cell in middle {
+            *cell = cell.wrapping_add(ramp - before);
+            (before, ramp) = (ramp, ramp + drop);
+        }
+        *penultimate = penultimate.wrapping_add(height * FINE - triangle(far) - before);
+        *ultimate = ultimate.wrapping_add(triangle(far));
+        self.touch(row, first, last);
+    }
+
+    /// Marks the blocks that hold the columns from `first` to `last`.
+    #[inline(always)]
+    fn touch(&mut self, row: usize, first: usize, last: usize) {
+        let [first, last] = [first, last].map(|column| row * self.words * BLOCKS_PER_WORD + column / BLOCK);
+        let mut word = first / BLOCKS_PER_WORD;
+        let mut bits = u64::MAX << (first % BLOCKS_PER_WORD);
+        while word < last / BLOCKS_PER_WORD {
+            self.touched[word] |= bits;
+            (word, bits) = (word + 1, u64::MAX);
+        }
+        self.touched[word] |= bits & u64::MAX >> (BLOCKS_PER_WORD - 1 - last % BLOCKS_PER_WORD);
     }
 }
 

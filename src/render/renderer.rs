@@ -86,7 +86,7 @@ impl Renderer {
     pub fn paint_screen(&mut self, game: &Game, canvas: &mut Canvas, covered: Option<Bounds>) {
         if let Some(walls) = self.walls {
             let view = self.camera.projection(canvas.open_part().max);
-            minimap::paint(canvas, &game.view(), &view, walls, covered);
+            minimap::paint(canvas, &game.view(), &view, walls, covered, &mut self.bodies.stamps);
         }
         self.paint_layer(canvas, Layer::Screen, None);
     }

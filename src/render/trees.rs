@@ -1,7 +1,9 @@
 //! Trees beside a circuit. They are scenery only: something to rush past.
 
 use std::cell::OnceCell;
+use std::f64::consts::{PI, TAU};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use glam::DVec2;
 
@@ -20,6 +22,8 @@ const CLEARANCE: f64 = 0.45;
 const RADII: Range<f64> = 0.14..0.3;
 /// Trees for each road width of the lap, before those on the road are dropped.
 const DENSITY: f64 = 1.3;
+/// A crown of fewer logical pixels in radius than this has pointed lobes, which are cheaper.
+const ROUND_FROM: f64 = 18.0;
 
 pub(super) struct Tree {
     centre: DVec2,
@@ -66,20 +70,21 @@ pub(super) fn paint<'a>(
             let radius = tree.radius * view.scale;
             let centre = view.screen(tree.centre) + SUNWARD * radius * sunward;
             let turn = DVec2::from_angle(tree.centre.x + size);
-            canvas.polygon(CROWN.iter().map(|&at| centre + turn.rotate(at) * radius * size), color);
+            let stride = if radius * size < ROUND_FROM { 2 } else { 1 };
+canvas.polygon(CROWN.iter().step_by(stride).map(|&at| centre + turn.rotate(at) * radius * size), color);
         }
     }
 }
 
 /// The edge of a crown of unit radius: a ring of round lobes.
-static CROWN: std::sync::LazyLock<Vec<DVec2>> = std::sync::LazyLock::new(|| {
+static CROWN: LazyLock<Vec<DVec2>> = LazyLock::new(|| {
     const LOBES: u32 = 7;
-    const STEPS: u32 = 5;
+    const STEPS: u32 = 4;
     let edge = |step: u32| {
         let lobes = f64::from(step) / f64::from(STEPS);
-        let swell = (lobes.fract() * std::f64::consts::PI).sin();
+        let swell = (lobes.fract() * PI).sin();
         let depth = 0.12 + 0.14 * noise(u64::from(step / STEPS));
-        DVec2::from_angle(lobes / f64::from(LOBES) * std::f64::consts::TAU) * (0.84 + depth * swell)
+        DVec2::from_angle(lobes / f64::from(LOBES) * TAU) * (0.84 + depth * swell)
     };
     (0..LOBES * STEPS).map(edge).collect()
 });
