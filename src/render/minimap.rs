@@ -29,7 +29,9 @@ pub(super) fn paint(
     game: &WorldView,
     view: &Projection,
     extent: Bounds,
-    covered: Option<Bounds>, stamps: &mut Stamps) {
+    covered: Option<Bounds>,
+    stamps: &mut Stamps,
+) {
     let visible = view.visible();
     if visible.contains(extent.min) && visible.contains(extent.max) {
         return;

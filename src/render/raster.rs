@@ -101,7 +101,8 @@ impl Raster {
         self.cells.resize(self.cells.len().max(stride * BAND), 0);
         self.touched.resize(self.touched.len().max(words * BAND), 0);
         for top in (area.min.y..area.max.y).step_by(BAND) {
-            let mut grid = Grid { cells: &mut self.cells, touched: &mut self.touched, stride, words };
+            let mut grid =
+                Grid { cells: &mut self.cells, touched: &mut self.touched, stride, words };
             let origin = Point::new(area.min.x * FINE, top * FINE);
             for &[from, to] in &self.edges {
                 if from.y.max(to.y) > origin.y && from.y.min(to.y) < origin.y + BAND as i32 * FINE {
@@ -144,7 +145,8 @@ impl Grid<'_> {
         let step = bottom - top;
         let slope = (f64::from(step.x) / f64::from(step.y) * f64::from(1 << SLOPE_BITS)) as i64;
         let x_at = |y: i32| top.x + ((i64::from(y - top.y) * slope) >> SLOPE_BITS) as i32;
-        let rows = ((top.y >> FINE_BITS).max(0)..(((bottom.y - 1) >> FINE_BITS) + 1).min(BAND as i32))
+        let rows = ((top.y >> FINE_BITS).max(0)
+            ..(((bottom.y - 1) >> FINE_BITS) + 1).min(BAND as i32))
             .map(|row| (row as usize, top.y.max(row * FINE), bottom.y.min((row + 1) * FINE)));
         if step.x.abs() <= step.y {
             // Taking a steep piece as upright keeps its area, and needs no branch.
@@ -196,7 +198,8 @@ impl Grid<'_> {
     /// Marks the blocks that hold the columns from `first` to `last`.
     #[inline(always)]
     fn touch(&mut self, row: usize, first: usize, last: usize) {
-        let [first, last] = [first, last].map(|column| row * self.words * BLOCKS_PER_WORD + column / BLOCK);
+        let [first, last] =
+            [first, last].map(|column| row * self.words * BLOCKS_PER_WORD + column / BLOCK);
         let mut word = first / BLOCKS_PER_WORD;
         let mut bits = u64::MAX << (first % BLOCKS_PER_WORD);
         while word < last / BLOCKS_PER_WORD {

@@ -71,7 +71,10 @@ pub(super) fn paint<'a>(
             let centre = view.screen(tree.centre) + SUNWARD * radius * sunward;
             let turn = DVec2::from_angle(tree.centre.x + size);
             let stride = if radius * size < ROUND_FROM { 2 } else { 1 };
-canvas.polygon(CROWN.iter().step_by(stride).map(|&at| centre + turn.rotate(at) * radius * size), color);
+            canvas.polygon(
+                CROWN.iter().step_by(stride).map(|&at| centre + turn.rotate(at) * radius * size),
+                color,
+            );
         }
     }
 }
