@@ -7,7 +7,7 @@ use crate::game::{Game, Snapshot};
 use std::time::{Duration, Instant};
 
 /// Steps between snapshots, at the least and at the most.
-const SPACING: std::ops::RangeInclusive<u64> = 30..=300;
+const SPACING: std::ops::RangeInclusive<u64> = 10..=120;
 /// Between those, a snapshot is taken once ticks have cost this many times what one does.
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
 

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 const STEPS: u64 = 3600;
 /// Two games, one with history, take turns of this many ticks. Each turn has several snapshots.
 const TURN: u64 = 150;
+/// The first seek is to this step, when the opponents are planning and ticks cost most.
+const PLANNING: u64 = 29;
 const SEEKS: u64 = 60;
 const PREVIEWS: u64 = 10;
 
@@ -53,7 +55,7 @@ pub fn measure() -> Result<Figures, Error> {
     let (steps, bytes) = (live.timeline().end, live.timeline().bytes);
     // Backwards, so that none can go on from where the last one ended.
     let places =
-        |count: u64| (0..count).rev().map(move |index| (index * steps + steps / 2) / count + index);
+        |count: u64| (0..count).rev().map(move |index| index * steps / count + index + PLANNING);
     let seek = places(SEEKS).map(|step| time_seek(&mut live, step)).max().unwrap_or_default();
     let preview = places(PREVIEWS).map(|step| time_preview(&mut live, step)).max();
     Ok(Figures {

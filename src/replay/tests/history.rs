@@ -56,7 +56,7 @@ fn history_reaches_back_two_minutes_and_then_stops_growing() {
     let mut history = History::new(&game, History::BYTES, None);
     let hashes = live_through(&mut history, &mut game, &eventful(), 3 * MINUTE);
     let start = history.start();
-    assert!((MINUTE - 300..=MINUTE).contains(&start), "{start}");
+    assert!((MINUTE - 120..=MINUTE).contains(&start), "{start}");
     assert_eq!(history.marks(), []);
     assert_eq!(hash_at(&mut history, &mut game, start), hashes[start as usize]);
 }
@@ -92,7 +92,7 @@ fn saves_without_end_cannot_fill_memory_even_while_paused() {
 
 #[test]
 fn a_frozen_table_is_held_once_for_as_long_as_it_is_the_same_one() {
-    const NUMBERS: usize = 10_000;
+    const NUMBERS: usize = 50_000;
     let weight = |remade: bool| {
         let make =
             format!("world.data.line = table.freeze(table.create({NUMBERS}, math.random()))");
@@ -104,5 +104,5 @@ fn a_frozen_table_is_held_once_for_as_long_as_it_is_the_same_one() {
         history.weight() / (NUMBERS * size_of::<crate::world::stored::Value>())
     };
     assert_eq!(weight(false), 1);
-    assert!(weight(true) >= 5, "there is a snapshot every 300 steps at the least");
+    assert!(weight(true) >= 12, "there is a snapshot every 120 steps at the least");
 }
