@@ -121,7 +121,7 @@ fn the_list_shows_which_file_wins() {
     let words: Vec<&str> = row.split_whitespace().collect();
     assert_eq!(words.join(" "), "gravity top [replaces mod, scripts, (built in)] Mine");
     assert!(ran.stderr.contains("scripts: top, then mod, then scripts, then (built in)"));
-    assert!(ran.stderr.contains("mod/field/lost.lua is not used"));
+    assert!(ran.stderr.contains("warning: mod/field/lost.lua: "));
     scratch.carom(&["list", "--mod", "nowhere"]).refused(&["nowhere"]);
 }
 
