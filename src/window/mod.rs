@@ -2,6 +2,7 @@
 
 mod presenter;
 mod translate;
+mod watchdog;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -127,9 +128,7 @@ impl Shown {
             return Ok(());
         }
         ui.resize(size.width, size.height, self.window.scale_factor());
-        let canvas = ui.paint();
-        // A surface whose size has gone stale makes pixels retry for ever. A new frame is coming.
-        if self.window.inner_size() == size { self.presenter.show(canvas) } else { Ok(()) }
+        self.presenter.show(&self.window, ui.paint())
     }
 }
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use pixels::wgpu::{self, DeviceType};
 use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
+use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::Error;
+use super::watchdog::Watchdog;
 use crate::render::Canvas;
 
 /// Which presenter to use.
@@ -23,7 +25,7 @@ pub enum Present {
 }
 
 pub(super) enum Presenter {
-    Pixels(Box<Pixels<'static>>),
+    Pixels(Box<Pixels<'static>>, Watchdog),
     Softbuffer(softbuffer::Surface<Arc<Window>, Arc<Window>>),
 }
 
@@ -48,8 +50,10 @@ impl Presenter {
         )
         // The order of a canvas's bytes, so that a frame is copied and not shuffled.
         .texture_format(wgpu::TextureFormat::Bgra8UnormSrgb)
-        .build();
-        Ok(Self::Pixels(Box::new(pixels.map_err(failed_by_pixels)?)))
+        .build()
+        .map_err(failed_by_pixels)?;
+        let watchdog = Watchdog::new(window, &pixels);
+        Ok(Self::Pixels(Box::new(pixels), watchdog))
     }
 
     fn softbuffer(window: &Arc<Window>) -> Result<Self, Error> {
@@ -60,13 +64,25 @@ impl Presenter {
 
     /// Whether showing a frame waits for the display, and so sets the pace by itself.
     pub fn waits_for_display(&self) -> bool {
-        matches!(self, Self::Pixels(_))
+        matches!(self, Self::Pixels(..))
     }
 
-    /// Shows `canvas`, which must have the window's size.
-    pub fn show(&mut self, canvas: &Canvas) -> Result<(), Error> {
+    /// Shows `canvas`, which had the window's size when it was begun.
+    pub fn show(&mut self, window: &Arc<Window>, canvas: &Canvas) -> Result<(), Error> {
         match self {
-            Self::Pixels(pixels) => show_by_pixels(pixels, canvas).map_err(failed_by_pixels),
+            Self::Pixels(pixels, watchdog) => {
+                load(pixels, canvas).map_err(failed_by_pixels)?;
+                let size = PhysicalSize::new(canvas.width(), canvas.height());
+                if window.inner_size() != size {
+                    // The resize brings a frame of its own.
+                    return Ok(());
+                }
+                let Some(outcome) = watchdog.render(pixels, size) else {
+                    *self = Self::softbuffer(window)?;
+                    return Ok(());
+                };
+                outcome.map_err(failed_by_pixels)
+            }
             Self::Softbuffer(surface) => {
                 show_by_softbuffer(surface, canvas).map_err(failed_by_softbuffer)
             }
@@ -83,7 +99,7 @@ fn has_gpu() -> bool {
     adapter.is_ok_and(|adapter| adapter.get_info().device_type != DeviceType::Cpu)
 }
 
-fn show_by_pixels(pixels: &mut Pixels, canvas: &Canvas) -> Result<(), pixels::Error> {
+fn load(pixels: &mut Pixels, canvas: &Canvas) -> Result<(), pixels::Error> {
     const OPAQUE: u32 = 0xff00_0000;
     let (width, height) = (canvas.width(), canvas.height());
     if (pixels.texture().width(), pixels.texture().height()) != (width, height) {
@@ -93,7 +109,7 @@ fn show_by_pixels(pixels: &mut Pixels, canvas: &Canvas) -> Result<(), pixels::Er
     for (bytes, pixel) in pixels.frame_mut().as_chunks_mut().0.iter_mut().zip(canvas.pixels()) {
         *bytes = (pixel | OPAQUE).to_le_bytes();
     }
-    pixels.render()
+    Ok(())
 }
 
 fn show_by_softbuffer(

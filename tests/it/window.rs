@@ -204,6 +204,10 @@ fn the_picture_follows_the_windows_size_and_density() {
         let scratch = yard();
         let mut desktop =
             Desktop::open(&scratch, &["yard", "--present", presenter, "--size", "500x300"], 2);
+        // A storm of resizes, so that some land while a frame is being shown.
+        for step in 0..100 {
+            desktop.act(&format!("windowsize {} {} 500", desktop.window, 700 + step));
+        }
         for (width, height) in [(1000, 600), (1200, 700), (700, 420)] {
             desktop.act(&format!("windowsize {} {width} {height}", desktop.window));
             desktop.see(width - 78, 78, RED);
