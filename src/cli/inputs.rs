@@ -7,23 +7,31 @@ use std::path::Path;
 const VERBS: [&str; 6] = ["key", "down", "up", "mouse", "set", "console"];
 const LONGEST_QUOTE: usize = 80;
 
-/// The events of the file at `path`, in order of tick.
-pub fn read(path: &Path) -> Result<Vec<(u64, Event)>, String> {
-    let name = path.display();
-    let bytes = std::fs::read(path).map_err(|error| format!("{name}: {error}"))?;
-    parse(&decode(&bytes)).map_err(|(line, why)| format!("{name}:{line}: {why}"))
+pub struct Input {
+    pub tick: u64,
+    pub event: Event,
+    /// Its file and line.
+    pub place: String,
 }
 
-fn parse(text: &str) -> Result<Vec<(u64, Event)>, (usize, String)> {
-    let mut events = Vec::new();
+/// The events of the file at `path`, in order of tick.
+pub fn read(path: &Path) -> Result<Vec<Input>, String> {
+    let name = path.display().to_string();
+    parse(&name, &decode(&std::fs::read(path).map_err(|error| format!("{name}: {error}"))?))
+}
+
+fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {
+    let mut inputs = Vec::new();
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let blank = line.chars().all(|c| c.is_whitespace() || ",;".contains(c));
         if !blank && !line.starts_with('#') {
-            events.push(parse_line(line).map_err(|why| (number, why))?);
+            let place = format!("{name}:{number}");
+            let (tick, event) = parse_line(line).map_err(|why| format!("{place}: {why}"))?;
+            inputs.push(Input { tick, event, place });
         }
     }
-    events.sort_by_key(|(tick, _)| *tick);
-    Ok(events)
+    inputs.sort_by_key(|input| input.tick);
+    Ok(inputs)
 }
 
 fn parse_line(line: &str) -> Result<(u64, Event), String> {
@@ -76,6 +84,10 @@ fn mouse(words: &[&str]) -> Result<Event, String> {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Vec<(u64, Event)>, String> {
+        Ok(super::parse("file", text)?.into_iter().map(|input| (input.tick, input.event)).collect())
+    }
+
     #[test]
     fn any_separator_case_or_order_gives_the_same_events() {
         let mouse = Event::Mouse { x: 0.5, y: -0.25, world: None };
@@ -107,8 +119,8 @@ mod tests {
             ("1 mouse 1 2 3", "two numbers"),
             ("1 mouse nan 0", "not a number"),
         ] {
-            let (number, why) = parse(&format!("0 key a\n\n{line}")).unwrap_err();
-            assert!(number == 3 && why.contains(cause), "{line}: {why}");
+            let why = parse(&format!("0 key a\n\n{line}")).unwrap_err();
+            assert!(why.starts_with("file:3: ") && why.contains(cause), "{line}: {why}");
         }
     }
 }

@@ -41,6 +41,7 @@ pub struct ReplayArgs {
 }
 
 pub fn replay(args: &ReplayArgs) -> Outcome {
+    args.exports.spare(&args.file)?;
     let recording = Recording::open(&args.file)?;
     let last = recording.steps().min(args.ticks.unwrap_or(u64::MAX));
     if args.from > last {

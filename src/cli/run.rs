@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::live::Pacer;
 use crate::replay::Recorder;
 use crate::watch::Watcher;
-use crate::world::Event;
+use crate::world::{Event, Note};
 use serde_json::{Map, Value};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -42,6 +42,7 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs) -> Outcome {
     let mut library = args.game.mods.open()?;
     let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
+    args.inputs.iter().try_for_each(|path| args.exports.spare(path))?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
@@ -55,23 +56,32 @@ pub fn run(args: &RunArgs) -> Outcome {
     let mut pacer = Pacer::default();
     let mut watcher = args.watch.then(|| Watcher::start(library, args.game.poll, Arc::new(|| {})));
 
-    let mut busy = Duration::ZERO;
+    let (dt, mut busy, mut inputs_failed) = (game.dt(), Duration::ZERO, false);
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
         output::notes(game.take_notes(), args.game.json);
         if game.finished().is_some() {
             break;
         }
-        let mut events = Vec::new();
-        if let Some(watcher) = &mut watcher {
-            pacer.wait(game.dt());
-            watcher.take_warning().inspect(output::note);
-            events
-                .extend(Some(watcher.take_changes()).filter(|c| !c.is_empty()).map(Event::Reload));
-        }
-        events.extend(std::iter::from_fn(|| Some(inputs.next_if(|(tick, _)| *tick <= step)?.1)));
-        for event in &events {
+        let mut apply = |event: &Event| {
             game.apply(event);
             recorder.iter_mut().for_each(|recorder| recorder.applied(event, &game));
+            game.take_notes()
+        };
+        if let Some(watcher) = &mut watcher {
+            pacer.wait(dt);
+            watcher.take_warning().inspect(output::note);
+            if let Some(changes) = Some(watcher.take_changes()).filter(|all| !all.is_empty()) {
+                output::notes(apply(&Event::Reload(changes)), args.game.json);
+            }
+        }
+        while let Some(input) = inputs.next_if(|input| input.tick <= step) {
+            let mut notes = apply(&input.event);
+            for note in &mut notes {
+                if let Note::Refused(why) | Note::Console(Err(why)) = note {
+                    (*why, inputs_failed) = (format!("{}: {why}", input.place), true);
+                }
+            }
+            output::notes(notes, args.game.json);
         }
         let started = Instant::now();
         game.tick();
@@ -84,7 +94,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
     let outcome = conclude(&mut game, ms_per_tick, args.game.json);
     recorded?;
-    outcome
+    outcome.map(|verdict| if inputs_failed { Verdict::Faulty } else { verdict })
 }
 
 /// Prints how `game` stands, and judges it.

@@ -108,9 +108,8 @@ impl Host {
 
     /// The rows of the key list that the scripts in use give, the scene's first.
     pub fn keys(&self) -> Vec<(String, String)> {
-        let mut scripts = self.library.scripts();
+        let mut scripts = self.library.scripts_by_kind();
         scripts.retain(|script| !script.bindings().is_empty());
-        scripts.sort_by_key(|script| crate::world::Kind::split(&script.path).map(|(kind, _)| kind));
         let modules = scripts.iter().filter_map(|script| script.module());
         let mut rows = Vec::new();
         for row in modules.flat_map(|module| module.info.keys.clone()) {

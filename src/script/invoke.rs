@@ -247,11 +247,17 @@ impl Host {
     }
 
     #[cold]
-    pub(super) fn fail(&self, attachment: &Attachment, view: &View, hook: Hook, failure: Failure) {
+    pub(super) fn fail(
+        &self,
+        attachment: &Attachment,
+        view: &View,
+        hook: Hook,
+        mut failure: Failure,
+    ) {
         if failure.out_of_budget || failure.out_of_memory {
             self.journal.hit_limit.set(true);
             attachment.binding.script.overspends.update(|count| count.saturating_add(1));
-            self.reclaim_memory(attachment, view);
+            self.reclaim_memory(attachment, view, &mut failure);
         }
         self.demote(attachment, self.place(view, hook.rights(attachment.role), failure));
     }

@@ -97,8 +97,7 @@ impl Host {
     /// Every parameter of the scripts in use.
     pub fn params(&self) -> Vec<ParamInfo> {
         let live = &self.stage.borrow().facts.live;
-        let mut scripts = self.library.scripts();
-        scripts.sort_by_key(|script| Kind::split(&script.path).map(|(kind, _)| kind));
+        let scripts = self.library.scripts_by_kind();
         let mut infos = Vec::new();
         let mut prefixes = BTreeSet::new();
         for binding in scripts.iter().flat_map(|script| script.bindings()) {

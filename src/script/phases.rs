@@ -25,6 +25,7 @@ impl Host {
     pub(super) fn begin_epoch(&self) {
         self.epoch.update(|epoch| epoch + 1);
         self.journal.allow_prints();
+        self.stage.borrow().new_walls.set(false);
     }
 
     /// Runs the `init` of every attachment that has been made since this was last done.

@@ -11,6 +11,8 @@ impl Host {
     /// Takes in files that changed together. A version that does not load leaves the last one running.
     pub fn reload(&self, changes: &[Change]) {
         self.begin_epoch();
+        // What the old code has stored must not be blamed on the new.
+        self.audit();
         let before = self.sources();
         changes.iter().for_each(|change| self.sources.borrow_mut().apply(change));
         let sources = self.sources();

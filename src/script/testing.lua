@@ -18,7 +18,7 @@ end
 ---@param want number
 ---@param tolerance? number By default a billionth of `want`, or of 1 if that is more.
 function test.near(got, want, tolerance)
-  tolerance = tolerance or 1e-9 * math.max(1, math.abs(want))
+  tolerance = tolerance or math.abs(want) < math.huge and 1e-9 * math.max(1, math.abs(want)) or 0
   local close = type(got) == "number" and (got == want or math.abs(got - want) <= tolerance)
   if not close then
     error(("got %s, but want %s give or take %s"):format(tostring(got), want, tolerance), 2)

@@ -103,3 +103,20 @@ fn editing_elastic_changes_the_benchmark() {
     assert!(drift(Scratch::new(&[])).abs() < 1e-9);
     assert!(drift(Scratch::new(&[("responses/elastic.lua", soft)])) < -0.1);
 }
+
+#[test]
+fn an_input_that_cannot_be_applied_is_named_and_has_status_1() {
+    let scratch = Scratch::scene("", &[]);
+    scratch.write("inputs", "1 key a\n2 set nothing.speed=1\n3 console error('no')");
+    let ran = scratch.run_with(5, &["--inputs", "inputs"]);
+    assert_eq!(ran.json(1)["ticks"], 5);
+    assert!(ran.stderr.contains("inputs:2: there is no") && ran.stderr.contains("inputs:3: no"));
+}
+
+#[test]
+fn a_file_being_read_is_not_written_over() {
+    let scratch = Scratch::scene("", &[]);
+    scratch.run_with(5, &["--record", "game"]).json(0);
+    scratch.carom(&["replay", "game", "--trace", "./game"]).refused(&["being read"]);
+    scratch.carom(&["replay", "game", "--json"]).json(0);
+}

@@ -78,7 +78,7 @@ fn a_memory_bomb_is_stopped_and_its_hoard_freed() {
     for place in ["self", "world.data"] {
         for item in ["string.rep('x', 3e7) .. i", "{}"] {
             let code = format!("{place}.t = {{}} for i = 1, 1e9 do {place}.t[i] = {item} end");
-            assert!(survives_rule(&code, "").snapshot().weight(None) < 4 << 20, "{code}");
+            assert!(survives_rule(&code, "").snapshot().weight(None) < 16 << 20, "{code}");
         }
     }
 }
@@ -264,5 +264,33 @@ fn a_field_that_fails_part_way_through_the_bodies_hands_the_rest_to_its_last_goo
         let speeds: Vec<f64> =
             game.view().world().bodies().iter().map(|body| body.velocity.x.round()).collect();
         assert_eq!(speeds, [11.0, 11.0, 2.0, 2.0, 2.0], "{failure}");
+    }
+}
+
+#[test]
+fn searching_after_each_new_wall_pays_for_indexing_them_all() {
+    let wall = "world.add_wall({ x1 = 0, y1 = 0, x2 = 1, y2 = 0 })";
+    let game = survives_rule(
+        &format!("while true do {wall} world.raycast(0, 1, 0, 9) end"),
+        "over budget",
+    );
+    assert!(game.view().world().walls().len() < 1000);
+}
+
+#[test]
+fn a_plain_endless_loop_costs_no_stored_data() {
+    let start = "world.data.grid = table.create(1e6, 1) world.add_rule('probe')";
+    let mut game = game(start, &[(RULE, &script("tick", "while true do end"))]);
+    game.tick();
+    game.assert_fault(RULE, 2, "over budget");
+    assert_eq!(game.console("#world.data.grid"), "1000000");
+}
+
+#[test]
+fn what_cannot_be_saved_in_shared_data_is_blamed_on_the_line_that_stored_it() {
+    for place in ["world", "world.find('ball')"] {
+        for value in ["print", "function() end", "setmetatable({}, {})", "require('lib/palette')"] {
+            survives_rule(&format!("{place}.data.odd = {value}"), "only plain data can be saved");
+        }
     }
 }

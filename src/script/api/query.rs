@@ -11,6 +11,8 @@ use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 /// In steps: a search of the world, and each thing that it lists.
 const SEARCH_COST: usize = 30;
 const ITEM_COST: usize = 4;
+/// For each wall.
+const INDEXING_COST: usize = 8;
 /// No ray or search need reach further than the world is wide.
 const FURTHEST: f64 = 4e9;
 
@@ -34,8 +36,9 @@ pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
         let radius = number(&radius, "world.near: radius", Range::LIMIT)?.min(FURTHEST);
         bodies(host, world, world.near(point("near", &x, &y)?, radius).into_iter())
     })?;
-    query(host, table, "is_free", |_, world, (x, y, radius): (Value, Value, Value)| {
+    query(host, table, "is_free", |host, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.is_free: radius", Range::DISTANCE)?;
+        pay_for_new_walls(host, world);
         Ok(world.is_free(point("is_free", &x, &y)?, radius))
     })?;
     query(host, table, "raycast", raycast)?;
@@ -57,6 +60,13 @@ fn query<A: FromLuaMulti, R: IntoLuaMulti>(
         meter::spend(SEARCH_COST);
         answer(host, &host.stage.borrow().world, args)
     })
+}
+
+/// The first search after a wall has been added builds the index of the walls afresh.
+fn pay_for_new_walls(host: &Host, world: &World) {
+    if host.stage.borrow().new_walls.take() {
+        meter::spend(world.walls().len() * INDEXING_COST);
+    }
 }
 
 fn point(function: &str, x: &Value, y: &Value) -> mlua::Result<DVec2> {
@@ -109,6 +119,7 @@ fn raycast(
         let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
         ray.ignore = ignored.and_then(|id| world.index_of(id));
     }
+    pay_for_new_walls(host, world);
     let Some(hit) = world.raycast(ray) else { return Value::Nil.into_lua_multi(&host.vm.lua) };
     let body = hit.body.map(|index| Handle::Body(world.bodies()[index].id));
     (hit.distance, body, hit.normal.x, hit.normal.y).into_lua_multi(&host.vm.lua)

@@ -70,12 +70,17 @@ impl Bundle {
 
     /// A fault at the first line that has `word` on it: for a mistake in a declaration.
     pub fn fault_near(&self, word: &str, message: String) -> Fault {
-        let has_word = |line: &str| {
+        self.fault(self.line_with(&[word]).unwrap_or(1), message)
+    }
+
+    /// The first line whose code has all of `words`.
+    pub fn line_with(&self, words: &[&str]) -> Option<u32> {
+        let has_words = |line: &str| {
             let code = line.split("--").next().unwrap_or_default();
-            code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|other| other == word)
+            let own = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+            words.iter().all(|word| own.clone().any(|other| other == *word))
         };
-        let line = self.lines().position(has_word).map_or(1, |index| index + 1);
-        self.fault(line as u32, message)
+        self.lines().position(has_words).map(|index| index as u32 + 1)
     }
 
     /// Places `failure`, which came from running this bundle's code.

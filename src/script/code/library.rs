@@ -3,7 +3,7 @@
 use super::{Bundle, Module};
 use crate::script::Host;
 use crate::script::state::Binding;
-use crate::world::{Fault, Sources};
+use crate::world::{Fault, Kind, Sources};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
@@ -112,6 +112,13 @@ impl Library {
 
     pub fn scripts(&self) -> Vec<Rc<Script>> {
         self.in_use.borrow().values().cloned().collect()
+    }
+
+    /// The scene first, then the rules, and so on.
+    pub fn scripts_by_kind(&self) -> Vec<Rc<Script>> {
+        let mut scripts = self.scripts();
+        scripts.sort_by_key(|script| Kind::split(&script.path).map(|(kind, _)| kind));
+        scripts
     }
 
     /// Sets every script aside, for a new scene to take up those that it uses.

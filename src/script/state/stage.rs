@@ -9,6 +9,7 @@ use crate::script::vm::Handle;
 use crate::world::Fault;
 use glam::DVec3;
 use mlua::RegistryKey;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -36,6 +37,8 @@ pub struct Stage {
     pub step: Option<Step>,
     /// The uniform acceleration that every body is known to have been given.
     pub uniform: Option<DVec3>,
+    /// Whether a wall has been added in this epoch since the walls were last searched.
+    pub new_walls: Cell<bool>,
     roster: Option<Rc<Roster>>,
     /// Whether anything has been removed since the last sweep.
     pub removals: bool,
@@ -68,6 +71,7 @@ impl Stage {
             unborn: Vec::new(),
             step: None,
             uniform: None,
+            new_walls: Cell::new(false),
             roster: None,
             removals: false,
         }
@@ -176,6 +180,7 @@ impl Stage {
             Some(step) => step.walls.push((wall, rig)),
             None => {
                 let index = self.world.add_wall(wall);
+                self.new_walls.set(true);
                 self.wall_rigs.extend(rig.map(|rig| (index, rig)));
                 self.cast_changed();
             }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod capture;
+mod hoard;
 mod rebuild;
 
 pub use capture::{Capture, plain};

@@ -18,13 +18,15 @@ pub struct Frame {
     pub function: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Failure {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
     pub out_of_budget: bool,
     pub out_of_memory: bool,
+    /// The bytes that the call allocated, kept or not.
+    pub allocated: usize,
     /// The fault of another file, if loading that is what failed.
     pub cause: Option<Fault>,
 }
@@ -43,11 +45,12 @@ impl Failure {
         };
         failure.frames = FRAMES.take().0;
         failure.out_of_memory |= status == ffi::LUA_ERRMEM;
+        failure.allocated = reading.allocated;
         failure.out_of_budget = !reading.within_budget();
         if failure.out_of_memory {
             let limit = limits::LUA_BYTES >> 20;
             failure.message = format!("out of memory: scripts have a limit of {limit} MiB in all");
-        } else if reading.allocated > ALLOWANCE_BYTES {
+        } else if reading.allocated_large > ALLOWANCE_BYTES {
             let limit = ALLOWANCE_BYTES >> 20;
             failure.message = format!("over budget: one call may allocate {limit} MiB of memory");
         } else if failure.out_of_budget {
@@ -60,8 +63,7 @@ impl Failure {
 
     pub fn plain(message: String) -> Box<Self> {
         let message = text::shorten(&message, LONGEST_MESSAGE).into_owned();
-        let (out_of_budget, out_of_memory) = (false, false);
-        Box::new(Self { message, frames: Vec::new(), out_of_budget, out_of_memory, cause: None })
+        Box::new(Self { message, ..Self::default() })
     }
 }
 

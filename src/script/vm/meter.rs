@@ -20,6 +20,7 @@ pub const ALLOWANCE_BYTES: usize = limits::LUA_BYTES + limits::LUA_BYTES / 4;
 pub struct Reading {
     pub fuel: i64,
     pub allocated: usize,
+    pub allocated_large: usize,
 }
 
 impl Reading {
@@ -31,26 +32,37 @@ impl Reading {
 thread_local! {
     // A thread runs one call at a time, however many games it has.
     static FUEL: Cell<i64> = const { Cell::new(i64::MAX) };
-    static ALLOCATED: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The bytes of the running call's large allocations; `None` outside any call.
+    static LARGE: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The bytes of all allocations, ever.
+    static TOTAL: Cell<usize> = const { Cell::new(0) };
 }
 
-/// The meter of the call that this one is inside, if any.
-pub(super) struct Outer(i64, Option<usize>);
+/// The meter of the call that this one is inside, if any, and the total when this one began.
+pub(super) struct Outer {
+    fuel: i64,
+    large: Option<usize>,
+    total: usize,
+}
 
 #[inline]
 pub(super) fn start(fuel: i64) -> Outer {
-    Outer(FUEL.replace(fuel), ALLOCATED.replace(Some(0)))
+    Outer { fuel: FUEL.replace(fuel), large: LARGE.replace(Some(0)), total: TOTAL.get() }
 }
 
 #[inline]
 pub(super) fn stop(outer: Outer) -> Reading {
-    Reading { fuel: FUEL.replace(outer.0), allocated: ALLOCATED.replace(outer.1).unwrap_or(0) }
+    Reading {
+        fuel: FUEL.replace(outer.fuel),
+        allocated: TOTAL.get().wrapping_sub(outer.total),
+        allocated_large: LARGE.replace(outer.large).unwrap_or(0),
+    }
 }
 
 /// Charges the running script for work that the host does on its behalf.
 pub fn spend(steps: usize) {
     let left = FUEL.get().saturating_sub_unsigned(steps as u64);
-    if ALLOCATED.get().is_some() && FUEL.get() >= 0 {
+    if LARGE.get().is_some() && FUEL.get() >= 0 {
         FUEL.set(left.max(0));
     }
 }
@@ -97,11 +109,13 @@ unsafe extern "C-unwind" fn on_allocate(
     _: c_int,
     _: c_int,
 ) {
+    let growth = new_size.saturating_sub(old_size);
+    TOTAL.set(TOTAL.get().wrapping_add(growth));
     if new_size >= LARGE_BYTES
-        && let Some(before) = ALLOCATED.get()
+        && let Some(before) = LARGE.get()
     {
-        let allocated = before + new_size.saturating_sub(old_size);
-        ALLOCATED.set(Some(allocated));
+        let allocated = before + growth;
+        LARGE.set(Some(allocated));
         if allocated > ALLOWANCE_BYTES {
             FUEL.set(FUEL.get().min(0));
         }
