@@ -95,6 +95,9 @@ pub const HEAP_PATIENCE: u8 = 30;
 /// The sweeps over a heap's contacts in one tick. Each tick starts from the last one's answer.
 pub const HEAP_SWEEPS: usize = 8;
 
+/// A small heap gets more sweeps, up to this many contacts' worth, which very unequal masses need.
+pub const HEAP_WORK: usize = 32_000;
+
 /// A heap is solved once a sweep changes no speed by more than this (m/s).
 pub const HEAP_SETTLED: f64 = 5e-4;
 

@@ -37,6 +37,12 @@ pub struct Guest {
     pub load: f64,
 }
 
+/// A row's impulse before the latest sweep, and how it last changed.
+struct Trend {
+    before: f64,
+    direction: f64,
+}
+
 #[derive(Default)]
 pub struct Solver {
     pub seats: Vec<Seat>,
@@ -46,6 +52,7 @@ pub struct Solver {
     pub rubs: Vec<Rub>,
     /// By slot: one more than the index of its seat, or zero.
     seating: Vec<u32>,
+    trends: Vec<Trend>,
     pivoter: Pivoter,
     saved: (Vec<Seat>, Vec<Row>),
 }
@@ -93,6 +100,32 @@ impl Solver {
     /// Sweeps until no rate changes by more than `tolerance`, and says whether that happened.
     pub fn relax(&mut self, sweeps: usize, tolerance: f64) -> bool {
         (0..sweeps).any(|_| self.sweep_rubs().max(self.sweep_rows()) <= tolerance)
+    }
+
+    /// As [`Solver::relax`], but carries on after each sweep in the direction that the impulses have
+    /// been going: nonsmooth conjugate gradients. Over many sweeps that converges far sooner.
+    pub fn relax_with_momentum(&mut self, sweeps: usize, tolerance: f64) {
+        let mut trends = std::mem::take(&mut self.trends);
+        trends.clear();
+        trends.extend(self.rows.iter().map(|row| Trend { before: row.impulse, direction: 0.0 }));
+        let mut last_size = 0.0;
+        for _ in 1..sweeps {
+            if self.relax(1, tolerance) {
+                break;
+            }
+            let squared = |(row, trend): (&Row, &Trend)| {
+                (row.impulse - trend.before) * (row.impulse - trend.before) * row.give
+            };
+            let size: f64 = self.rows.iter().zip(&trends).map(squared).sum();
+            let share = if size < last_size { size / last_size } else { 0.0 };
+            for (row, trend) in self.rows.iter_mut().zip(&mut trends) {
+                row.set_impulse((row.impulse + share * trend.direction).max(0.0), &mut self.seats);
+                *trend = Trend { before: row.impulse, direction: row.impulse - trend.before };
+            }
+            last_size = size;
+        }
+        self.relax(1, tolerance);
+        self.trends = trends;
     }
 
     fn sweep_rows(&mut self) -> f64 {

@@ -23,7 +23,11 @@ impl Step<'_> {
         self.solver.rubs.clear();
         for (seat, guest) in self.solver.seats.iter_mut().zip(&mut self.solver.guests) {
             let flight = &self.movers[guest.slot].flight;
-            let linear = if flight.halted { DVec3::ZERO } else { seat.give.linear };
+            let mut linear = if flight.halted { DVec3::ZERO } else { seat.give.linear };
+            if occasion.large && linear.x > 0.0 {
+                // Sweeps would barely move a heavy body off light ones, so here all weigh the same.
+                linear /= linear.x;
+            }
             guest.start = Twist { linear: flight.travel(), spin: flight.turning() };
             *seat = Seat { twist: guest.start, give: Give { linear, spin: 0.0 } };
         }

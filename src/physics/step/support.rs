@@ -11,8 +11,8 @@ use super::contact::{Contact, Verdict};
 use crate::physics::mover::Pair;
 use crate::physics::solver::{Seat, Twist};
 use crate::physics::tolerances::{
-    HEAP_OVERLAP, HEAP_PAIRS, HEAP_PATIENCE, HEAP_SETTLED, HEAP_SWEEPS, LOAD_MARGIN, PATIENCE,
-    REST_SPEED, STILL,
+    HEAP_OVERLAP, HEAP_PAIRS, HEAP_PATIENCE, HEAP_SETTLED, HEAP_SWEEPS, HEAP_WORK, LOAD_MARGIN,
+    PATIENCE, REST_SPEED, STILL,
 };
 
 /// When support is solved, and for what.
@@ -121,7 +121,13 @@ impl Step<'_> {
             self.start_from_last_loads();
         }
         if occasion.large {
-            self.solver.relax(HEAP_SWEEPS, HEAP_SETTLED);
+            let sweeps =
+                if occasion.warm { HEAP_WORK / self.props.len().max(HEAP_PAIRS) } else { 0 };
+            if sweeps > 2 * HEAP_SWEEPS {
+                self.solver.relax_with_momentum(sweeps, HEAP_SETTLED);
+            } else {
+                self.solver.relax(HEAP_SWEEPS, HEAP_SETTLED);
+            }
         } else {
             while !self.solver.solve() && self.release_crushed() {}
         }

@@ -231,14 +231,25 @@ fn a_pair_that_passes_through_is_asked_again_only_once_it_has_parted() {
 
 #[test]
 fn heaps_of_either_hull_go_quiet() {
-    for (boxes, friction) in [(false, 0.0), (false, 0.4), (true, 0.0), (true, 0.4)] {
+    let cases = [
+        (false, 0.0, 1.0),
+        (false, 0.4, 1.0),
+        (true, 0.0, 1.0),
+        (true, 0.4, 1.0),
+        (false, 0.0, 1e3),
+    ];
+    for (boxes, friction, heaviest) in cases {
         let mut lab = Lab::new(0.3, friction);
         lab.room(12.0);
         for i in 0..100 {
             let at = dvec2(f64::from(i % 10), f64::from(i / 10)) * 2.0 - 9.0;
             let body = if boxes { block(1.0, 1.0, at.x, at.y) } else { ball(0.5, at.x, at.y) };
             let velocity = heading(f64::from(i) * 2.4) * 5.0;
-            lab.add(body.moving(velocity.x, velocity.y));
+            lab.add(body.moving(velocity.x, velocity.y).weighing(if i % 17 == 0 {
+                heaviest
+            } else {
+                1.0
+            }));
         }
         let slope = |body: &mut Body| {
             body.uniform = dvec3(-2.0, -5.0, 0.0);
@@ -249,7 +260,7 @@ fn heaps_of_either_hull_go_quiet() {
         lab.run_with(120, slope);
         let speed =
             lab.world.bodies().iter().map(|body| body.velocity.length()).sum::<f64>() / 100.0;
-        let case = format!("boxes {boxes}, friction {friction}");
+        let case = format!("boxes {boxes}, friction {friction}, mass {heaviest}");
         assert!(speed < 0.01, "{case}: {speed} m/s");
         assert!(overlap(lab.world.bodies()) < 0.01, "{case}");
         assert!(lab.world.hits() - hits < 30, "{case}: {} more hits", lab.world.hits() - hits);
