@@ -18,13 +18,13 @@ mod step;
 mod tolerances;
 mod world;
 
-pub use body::{Body, BodyId, Contributions, Limits, Pose};
+pub use body::{Body, BodyId, Contributions};
 pub use fixtures::{Pad, PadId, Wall};
 pub use hull::Hull;
-pub use query::{Ray, RayHit, clearance, heading};
+pub use query::{Ray, clearance, heading};
 pub use scripts::{Hit, Law, Other, PadEvent, Scripts};
 pub use steering::Wanted;
-pub use step::{Stepper, Timings};
+pub use step::Stepper;
 pub use world::{Motion, World};
 
 #[cfg(test)]

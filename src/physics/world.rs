@@ -89,6 +89,7 @@ impl World {
         range.binary_search_by_key(&id, |body| body.id).ok().map(|found| earliest + found)
     }
 
+    #[cfg(test)]
     pub fn spawn(&mut self, body: Body) -> BodyId {
         let id = self.reserve_id();
         self.spawn_reserved(id, body);

@@ -5,7 +5,8 @@ use glam::{DVec2, DVec3};
 use super::lab::{Lab, assert_near, assert_within, ball, block};
 use super::polygon::{gap_between, gap_to_wall};
 use super::random::{Random, for_seeds};
-use crate::physics::{Limits, Motion, Ray, Wall, Wanted, World, heading};
+use crate::physics::body::Limits;
+use crate::physics::{Motion, Ray, Wall, Wanted, World, heading};
 
 /// With some bodies moved and removed after the index was built.
 fn clutter(random: &mut Random) -> World {
