@@ -16,7 +16,8 @@ function funnel.at(self, body)
   if distance == 0 then
     return 0, 0, 0
   end
-  return self.strength * dx / distance, self.strength * dy / distance, 0
+  local strength = self.strength
+  return strength * dx / distance, strength * dy / distance, 0
 end
 
 return funnel

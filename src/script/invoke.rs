@@ -4,8 +4,7 @@ use super::Host;
 use super::caller::Rights;
 use super::code::{Hook, LOAD_BUDGET, Module};
 use super::state::{Attachment, Health, Role, View};
-use super::vm::{Arg, Failure, Handle, Results};
-use crate::physics::Body;
+use super::vm::{Arg, Failure, Results};
 use crate::world::Fault;
 use mlua::{Function, RegistryKey, Table};
 use std::time::Instant;
@@ -13,7 +12,7 @@ use std::time::Instant;
 /// The steps that an attachment may take in one tick, over all its calls.
 pub const BUDGET: i64 = 1_000_000;
 /// Added for each call, since one field or law may serve very many bodies.
-const CALL_BUDGET: i64 = 1_000;
+pub const CALL_BUDGET: i64 = 1_000;
 /// Added for each body to a scene's or a rule's budget, so that it can visit them all.
 const BODY_BUDGET: i64 = 200;
 /// `setup` builds a whole world.
@@ -119,46 +118,9 @@ impl Host {
         })
     }
 
-    /// Calls `at` of a field that has just come through a call, for the bodies from `first` on, at a
-    /// fraction of the cost of invoking it for each. `answer` takes each one's results. Gives the
-    /// index of the first body that has had no answer.
-    pub(super) fn sweep_field(
-        &self,
-        field: &Attachment,
-        first: usize,
-        answer: impl Fn(&mut Body, Results) -> Result<(), String>,
-    ) -> usize {
-        let Some(view) = field.view() else { return first };
-        let (Some(at), Some(own)) = (view.module.hook(Hook::At), field.state.get()) else {
-            return first;
-        };
-        let (dt, count) = (self.facts().dt(), self.stage.borrow().rigs.len());
-        field.credit.update(|(epoch, left)| (epoch, left + CALL_BUDGET * (count - first) as i64));
-        let (mut index, mut complaint) = (first, None);
-        let swept = self.acting_as(field, Hook::At, own, |fuel| {
-            let swept = self.vm.call_for_each([at, own], dt, fuel, |results| {
-                let world = &mut self.stage.borrow_mut().world;
-                if let Some(results) = results {
-                    answer(world.body_mut(index), results)
-                        .map_err(|why| complaint = Some(why))
-                        .ok()?;
-                    index += 1;
-                }
-                index += world.bodies()[index..].iter().take_while(|body| body.removed).count();
-                Some(Handle::Body(world.bodies().get(index)?.id))
-            });
-            (swept, (index - first) as u64)
-        });
-        let bad_answer = complaint.map(|why| self.bad_answer(&view.module, Hook::At, &why));
-        if let Some(failure) = swept.err().or(bad_answer) {
-            self.fail(field, &view, Hook::At, *failure);
-        }
-        index
-    }
-
     /// Runs `calls` with the attachment's rights, stream and budget. It says how many it made.
     #[inline]
-    fn acting_as<T>(
+    pub(super) fn acting_as<T>(
         &self,
         attachment: &Attachment,
         hook: Hook,
@@ -218,7 +180,7 @@ impl Host {
 
     /// Blames the hook's `return`, or its first line if it has several.
     #[cold]
-    fn bad_answer(&self, module: &Module, hook: Hook, complaint: &str) -> Box<Failure> {
+    pub(super) fn bad_answer(&self, module: &Module, hook: Hook, complaint: &str) -> Box<Failure> {
         let mut failure = Failure::plain(format!("{} returned {complaint}", hook.name()));
         failure.cause = self.hook_start(module, hook).map(|(chunk, line)| {
             let own = chunk == module.bundle.chunk();

@@ -22,6 +22,7 @@ mod scene;
 mod show;
 mod state;
 mod store;
+mod sweep;
 mod testing;
 mod vm;
 

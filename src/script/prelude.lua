@@ -240,6 +240,36 @@ function prelude.run_file(chunk, environment)
   return result
 end
 
+---Makes the function that runs a field over a batch of bodies. `sweep.rs` lays out `lane`.
+---@param lane any A buffer.
+---@return fun(at: function, self: table, dt: number, count: integer): any, any, any
+function prelude.sweep(lane)
+  return function(at, self, dt, count)
+    local body = { x = 0, y = 0, z = 0, vx = 0, vy = 0, vz = 0, mass = 0, radius = 0 }
+    for done = 1, count do
+      local place = done * 64 - 56
+      body.x = buffer.readf64(lane, place)
+      body.y = buffer.readf64(lane, place + 8)
+      body.z = buffer.readf64(lane, place + 16)
+      body.vx = buffer.readf64(lane, place + 24)
+      body.vy = buffer.readf64(lane, place + 32)
+      body.vz = buffer.readf64(lane, place + 40)
+      body.mass = buffer.readf64(lane, place + 48)
+      body.radius = buffer.readf64(lane, place + 56)
+      local ax, ay, az = at(self, body, dt)
+      ax, ay, az = ax == nil and 0 or ax, ay == nil and 0 or ay, az == nil and 0 or az
+      if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
+        return ax, ay, az
+      end
+      buffer.writef64(lane, place, ax)
+      buffer.writef64(lane, place + 8, ay)
+      buffer.writef64(lane, place + 16, az)
+      buffer.writef64(lane, 0, done)
+    end
+    return nil
+  end
+end
+
 ---All that a console line returns, with their number in `n`.
 ---@param chunk function
 ---@return table

@@ -1,6 +1,7 @@
 //! The globals that scripts see. All else of Luau's library is out of their reach.
 
 use super::api::{self, define, refuse};
+use super::sweep::Lane;
 use super::vm::{Handle, explain, meter};
 use super::{Host, math, show};
 use crate::world::text::did_you_mean;
@@ -16,6 +17,7 @@ const WITHHELD: &str = "io os debug package load loadfile loadstring dofile getf
 /// What every script's environment is made from.
 pub struct Sandbox {
     pub globals: Table,
+    pub lane: Lane,
     /// The host's own Lua functions: see `prelude.lua`.
     prelude: Table,
     /// The metatable of an environment whose file has been run.
@@ -41,7 +43,7 @@ impl Sandbox {
         math::install(host, &globals.raw_get("math")?)?;
         api::install(host, &globals)?;
         let prelude = lua.load(include_str!("prelude.lua")).set_name("=carom");
-        let prelude = prelude.call((&globals, services(host)?))?;
+        let prelude: Table = prelude.call((&globals, services(host)?))?;
 
         globals.for_each(|_: Value, value: Value| {
             value.as_table().inspect(|library| library.set_readonly(true));
@@ -62,7 +64,7 @@ impl Sandbox {
         define(host, &sealed, "__newindex", |_, (_, name): (Value, String)| -> mlua::Result<()> {
             refuse(format!("'{name}' is not declared; write 'local {name}', or keep it in self"))
         })?;
-        Ok(Self { globals, prelude, sealed })
+        Ok(Self { globals, lane: Lane::new(host, &prelude)?, prelude, sealed })
     }
 
     pub fn helper(&self, name: &str) -> mlua::Result<Function> {

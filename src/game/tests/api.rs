@@ -106,3 +106,20 @@ fn the_console_keeps_variables_and_completes_names() {
     assert_eq!(game.complete("world.find('c"), ["world.find('cue"]);
     game.assert_sound();
 }
+
+#[test]
+fn a_field_gives_the_same_bits_whether_or_not_it_needs_a_handle() {
+    let start = "world.add_field('probe') for i = 1, 600 do
+        world.spawn({ x = 9 * i, y = i, z = i + 9, vx = 1, vy = -2, vz = 3, mass = i, radius = 1 / i }) end";
+    let bodies = |extra: &str| {
+        let pull = "a.x + 2 * a.vx + a.mass, a.y + 2 * a.vy + a.radius, a.z + 2 * a.vz";
+        let field = script("at", &format!("{extra}\nreturn {pull}"));
+        let remover = "return { scenes = '*', key = function() world.bodies()[300]:remove() end }";
+        let mut game = game(start, &[("fields/probe.lua", &field), ("rules/remover.lua", remover)]);
+        game.apply(&Event::Key("x".into()));
+        game.run(3);
+        game.assert_sound();
+        game.report(0.0)["bodies"].clone()
+    };
+    assert_eq!(bodies(""), bodies("assert(a.valid)"));
+}

@@ -252,14 +252,14 @@ fn a_script_past_the_size_limit_is_refused() {
 
 #[test]
 fn a_field_that_fails_part_way_through_the_bodies_hands_the_rest_to_its_last_good_version() {
-    for failure in ["error('no')", "return 0 / 0"] {
+    // One test reads only numbers and the other does not, so the sweep goes each of its two ways.
+    let failures = ["error('no')", "return 0 / 0", "return 'no'", "return false"];
+    let cases = failures.map(|failure| [("a.id > 2", failure), ("a.y > 20", failure)]);
+    for (test, failure) in cases.concat() {
         let start = "world.add_field('probe') for i = 1, 5 do world.spawn({ y = 9 * i }) end";
         let mut game = game(start, &[(FIELD, &script("at", "return 60"))]);
         game.tick();
-        game.save(&[(
-            FIELD,
-            &script("at", &format!("if a.id == 3 then {failure} end return 600")),
-        )]);
+        game.save(&[(FIELD, &script("at", &format!("if {test} then {failure} end return 600")))]);
         game.tick();
         let speeds: Vec<f64> =
             game.view().world().bodies().iter().map(|body| body.velocity.x.round()).collect();

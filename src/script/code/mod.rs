@@ -6,9 +6,11 @@ mod library;
 mod loader;
 mod locals;
 mod module;
+mod reads;
 
 pub use bundle::Bundle;
 pub use diagnose::{definition, fault_at, split_place};
 pub use library::{Library, Script, ScriptCost};
 pub use loader::{LOAD_BUDGET, Loader};
 pub use module::{Hook, Module, ScriptInfo};
+pub use reads::PLAIN_NUMBERS;

@@ -1,9 +1,10 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
-use super::Bundle;
+use super::reads::reads_only_numbers;
+use super::{Bundle, definition};
 use crate::script::api::{Range, Spec, param, refuse};
 use crate::script::vm::Failure;
-use crate::world::{Fault, Kind, Param, ParamSpec};
+use crate::world::{Fault, Kind, Param, ParamSpec, Source};
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::collections::BTreeMap;
 
@@ -69,6 +70,8 @@ pub struct Module {
     /// What the file returned, frozen.
     pub value: Value,
     pub info: ScriptInfo,
+    /// Whether its `at` can be given a table of numbers in place of a body.
+    pub reads_only_numbers: bool,
     /// A digest of its file-level locals as they were once it had loaded.
     pub(super) locals: u64,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
@@ -77,7 +80,8 @@ pub struct Module {
 impl Module {
     pub fn new(lua: &Lua, bundle: Bundle, value: Value, locals: u64) -> Result<Self, Fault> {
         let (info, hooks) = Default::default();
-        let mut module = Self { bundle, value: value.clone(), info, locals, hooks };
+        let mut module =
+            Self { bundle, value: value.clone(), info, reads_only_numbers: false, locals, hooks };
         match (Kind::split(&module.bundle.path), value) {
             (None | Some((Kind::Lib, _)), _) => {}
             (Some((kind, _)), Value::Table(table)) => {
@@ -113,6 +117,12 @@ impl Module {
             let name = hook.name();
             self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
             self.info.hooks.extend(self.hook(hook).map(|_| name));
+        }
+        let at = member(table, Hook::At.name()).ok();
+        if let Some((chunk, line)) = at.and_then(|at| definition(at.as_function()?))
+            && let Some(Ok(text)) = self.bundle.source_of(&chunk).map(Source::text)
+        {
+            self.reads_only_numbers = reads_only_numbers(text, line);
         }
         if let Some((slip, meant)) = misspelt(kind, table) {
             let error = format!("a {} has no '{slip}'; did you mean '{meant}'?", kind.noun());
