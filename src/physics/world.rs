@@ -152,7 +152,8 @@ impl World {
 
     /// Clears the contributions and remembers each pose. `uniform` is left as it was.
     pub fn begin_tick(&mut self) {
-        for body in &mut self.0.bodies {
+        // Backwards: it starts on what the last tick left in the cache, and ends where this begins.
+        for body in self.0.bodies.iter_mut().rev() {
             body.contributions = Contributions::default();
             body.turn = 0.0;
             body.previous = body.pose();
