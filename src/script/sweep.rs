@@ -54,6 +54,7 @@ impl Host {
         let (Some(at), Some(own)) = (view.module.hook(Hook::At), field.state.get()) else {
             return first;
         };
+        let own = if view.module.reads_only_params { &view.values } else { own };
         let (dt, count) = (self.facts().dt(), self.stage.borrow().rigs.len());
         field.credit.update(|(epoch, left)| (epoch, left + CALL_BUDGET * (count - first) as i64));
         let mut sweep =

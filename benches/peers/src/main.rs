@@ -98,7 +98,7 @@ fn print_row(work: Workload, engine: &str, figures: &Value, carom_time: f64) {
     let ratio = if engine == "Carom" {
         String::new()
     } else {
-        format!("{:.1}×", time(figures) / carom_time)
+        format!("{:.2}×", time(figures) / carom_time)
     };
     let memory = figures["peak_mib"].as_f64().map(|mib| format!("{mib:.0}")).unwrap_or_default();
     // A heap is meant to lose its energy.

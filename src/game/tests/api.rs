@@ -123,3 +123,15 @@ fn a_field_gives_the_same_bits_whether_or_not_it_needs_a_handle() {
     };
     assert_eq!(bodies(""), bodies("assert(a.valid)"));
 }
+
+#[test]
+fn a_field_sees_a_tuned_parameter_for_every_body() {
+    let field =
+        "return { params = { pull = 60 },\nat = function(self, body)\nreturn self.pull end }";
+    let start = "world.add_field('probe') for i = 1, 3 do world.spawn({ y = 9 * i }) end";
+    let mut game = game(start, &[("fields/probe.lua", field)]);
+    game.tick();
+    game.console("world.set('probe.pull', 600)");
+    game.tick();
+    assert!(game.view().world().bodies().iter().all(|body| (body.velocity.x - 11.0).abs() < 1e-9));
+}

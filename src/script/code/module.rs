@@ -1,6 +1,6 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
-use super::reads::reads_only_numbers;
+use super::reads::{PLAIN_NUMBERS, only_reads};
 use super::{Bundle, definition};
 use crate::script::api::{Range, Spec, param, refuse};
 use crate::script::vm::Failure;
@@ -72,6 +72,8 @@ pub struct Module {
     pub info: ScriptInfo,
     /// Whether its `at` can be given a table of numbers in place of a body.
     pub reads_only_numbers: bool,
+    /// Whether its `at` can be given the table of its parameters in place of `self`.
+    pub reads_only_params: bool,
     /// A digest of its file-level locals as they were once it had loaded.
     pub(super) locals: u64,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
@@ -80,8 +82,15 @@ pub struct Module {
 impl Module {
     pub fn new(lua: &Lua, bundle: Bundle, value: Value, locals: u64) -> Result<Self, Fault> {
         let (info, hooks) = Default::default();
-        let mut module =
-            Self { bundle, value: value.clone(), info, reads_only_numbers: false, locals, hooks };
+        let mut module = Self {
+            bundle,
+            value: value.clone(),
+            info,
+            reads_only_numbers: false,
+            reads_only_params: false,
+            locals,
+            hooks,
+        };
         match (Kind::split(&module.bundle.path), value) {
             (None | Some((Kind::Lib, _)), _) => {}
             (Some((kind, _)), Value::Table(table)) => {
@@ -107,6 +116,18 @@ impl Module {
         self.hooks[hook as usize].as_ref()
     }
 
+    /// Notes how little its `at` needs of its arguments.
+    fn study_at(&mut self, table: &Table) {
+        let at = member(table, Hook::At.name()).ok();
+        if let Some((chunk, line)) = at.and_then(|at| definition(at.as_function()?))
+            && let Some(Ok(text)) = self.bundle.source_of(&chunk).map(Source::text)
+        {
+            let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
+            self.reads_only_params = only_reads(text, line, 0, &params);
+            self.reads_only_numbers = only_reads(text, line, 1, &PLAIN_NUMBERS);
+        }
+    }
+
     /// An error comes with the word that it is about.
     fn read(&mut self, lua: &Lua, kind: Kind, table: &Table) -> Result<(), (String, mlua::Error)> {
         let about = |word: &str| {
@@ -118,12 +139,6 @@ impl Module {
             self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
             self.info.hooks.extend(self.hook(hook).map(|_| name));
         }
-        let at = member(table, Hook::At.name()).ok();
-        if let Some((chunk, line)) = at.and_then(|at| definition(at.as_function()?))
-            && let Some(Ok(text)) = self.bundle.source_of(&chunk).map(Source::text)
-        {
-            self.reads_only_numbers = reads_only_numbers(text, line);
-        }
         if let Some((slip, meant)) = misspelt(kind, table) {
             let error = format!("a {} has no '{slip}'; did you mean '{meant}'?", kind.noun());
             return Err((slip, mlua::Error::runtime(error)));
@@ -132,6 +147,7 @@ impl Module {
             let spec = read_param(&name, value).map_err(about(&name))?;
             self.info.params.insert(name, spec);
         }
+        self.study_at(table);
         self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
         self.info.keys = read_keys(table).map_err(about("keys"))?;
         if kind == Kind::Rule {

@@ -22,7 +22,7 @@ pub struct Binding {
 pub struct View {
     pub module: Rc<Module>,
     /// The parameters' values, which `self` reads through `metatable`.
-    values: Table,
+    pub values: RegistryKey,
     pub metatable: Table,
     /// An empty, frozen `self`, for hooks that write nothing.
     pub blank: RegistryKey,
@@ -50,9 +50,10 @@ impl Binding {
     /// Brings the values that `self` reads up to date.
     pub fn retune(&self, host: &Host, live: &BTreeMap<String, Param>) -> mlua::Result<()> {
         for view in self.views.borrow().iter().flatten() {
+            let values: Table = host.vm.lua.registry_value(&view.values)?;
             for (name, spec) in &view.module.info.params {
                 let value = param_value(&host.vm.lua, &self.value(name, spec, live))?;
-                view.values.raw_set(name.as_str(), value)?;
+                values.raw_set(name.as_str(), value)?;
             }
         }
         Ok(())
@@ -94,7 +95,9 @@ impl View {
         let blank = lua.create_table()?;
         blank.set_metatable(Some(metatable.clone()))?;
         blank.set_readonly(true);
-        Ok(Rc::new(Self { module, values, metatable, blank: lua.create_registry_value(blank)? }))
+        let (values, blank) =
+            (lua.create_registry_value(values)?, lua.create_registry_value(blank)?);
+        Ok(Rc::new(Self { module, values, metatable, blank }))
     }
 }
 
