@@ -20,6 +20,8 @@ const NEAR_MISS: f64 = 8.0;
 const STEADY_HAND: f64 = 4.0;
 /// A throw has the hand's mean velocity over this many seconds.
 const THROW_TIME: f64 = 0.1;
+/// The clock moves once a frame, so a flick between two frames is taken to have lasted this long.
+const QUICKEST_THROW: f64 = 1.0 / 60.0;
 const ADVICE: &str = "Click a body to see its state and its scripts. Drag it to move it, and let go on the move to throw it.";
 
 #[derive(Default)]
@@ -142,8 +144,8 @@ impl Grab {
         let (Some(&(then, from)), Some(&(now, to))) = (self.path.front(), self.path.back()) else {
             return;
         };
-        if from != to && now > then {
-            let velocity = (to - from) / (now - then);
+        if from != to {
+            let velocity = (to - from) / (now - then).max(QUICKEST_THROW);
             live.send(Event::Place {
                 body: self.body.0,
                 position: None,

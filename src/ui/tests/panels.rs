@@ -134,6 +134,18 @@ fn a_dragged_body_is_put_down_from_a_still_hand_and_thrown_from_a_moving_one() {
 }
 
 #[test]
+fn a_flick_between_two_frames_is_a_throw() {
+    let mut ui = bench();
+    let at = grab(&mut ui);
+    ui.input(Input::Move(at - DVec2::X * 10.0));
+    ui.frames(1);
+    ui.input(Input::Move(at - DVec2::X * 20.0));
+    ui.input(Input::Release(Button::Left));
+    let (_, velocity) = fixture::ball(ui.live.game());
+    assert!(velocity.distance(DVec3::NEG_X * 0.5 * 60.0) < 1e-6, "{velocity}");
+}
+
+#[test]
 fn the_energy_plot_follows_the_game_back_in_time() {
     let mut ui = open(fixture::hop());
     ui.resize(400, 300, 1.0);
