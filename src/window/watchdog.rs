@@ -6,6 +6,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use pixels::Pixels;
@@ -19,6 +20,18 @@ pub(super) struct Watchdog {
     /// Each frame's size, as it begins and again as it ends.
     frames: mpsc::Sender<PhysicalSize<u32>>,
     intervened: Arc<AtomicBool>,
+    /// After `frames`, whose dropping ends the thread.
+    _thread: Joined,
+}
+
+/// Waits for a thread when dropped. This one holds the device, and a driver that is still letting go
+/// of that when the display closes will crash.
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl Watchdog {
@@ -27,7 +40,7 @@ impl Watchdog {
         let intervened = Arc::new(AtomicBool::new(false));
         let (window, device, flag) =
             (Arc::downgrade(window), pixels.device().clone(), Arc::clone(&intervened));
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             while let Ok(size) = news.recv() {
                 while news.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
                     if window.upgrade().is_some_and(|window| window.inner_size() != size) {
@@ -37,7 +50,7 @@ impl Watchdog {
                 }
             }
         });
-        Self { frames, intervened }
+        Self { frames, intervened, _thread: Joined(Some(thread)) }
     }
 
     /// Renders a frame of `size`. `None` means that `pixels` had to be stopped, and is now useless.
