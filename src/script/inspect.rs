@@ -68,12 +68,14 @@ impl Host {
         self.stage.borrow().scene_changed
     }
 
-    /// The bytes that Lua holds, once it has dropped all that it can.
+    /// How many objects Lua holds, once it has dropped all that it can. Its bytes are no measure:
+    /// they come in pages, and which stay in use depends on the clock that paces the collector.
     #[cfg(test)]
-    pub fn lua_memory(&self) -> usize {
-        self.vm.lua.expire_registry_values();
-        (0..2).for_each(|_| drop(self.vm.lua.gc_collect()));
-        self.vm.lua.used_memory()
+    pub fn lua_objects(&self) -> usize {
+        let lua = &self.vm.lua;
+        lua.expire_registry_values();
+        (0..2).for_each(|_| lua.gc_collect().unwrap());
+        lua.heap_dump().unwrap().size_by_type(None).values().map(|(count, _)| count).sum()
     }
 
     pub fn inspect(&self, id: BodyId) -> Option<Inspection> {

@@ -168,16 +168,18 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
         )
     };
     let mut game = game("world.data.n = 0 world.spawn({})", &[(RULE, &guest(0))]);
-    let mut memory = Vec::new();
+    let first_host = std::rc::Rc::downgrade(&game.host);
+    // A worn Lua state is replaced, leaks and all, so two samples would not do.
+    let mut objects = Vec::new();
     for n in 1..=1000 {
         game.save(&[(RULE, &guest(n))]);
         game.tick();
-        memory.extend((n % 500 == 0).then(|| game.host.lua_memory()));
+        objects.extend((n % 50 == 0).then(|| game.host.lua_objects()));
     }
     assert_eq!((game.data("n"), reloads(&game)), (1000.into(), 1000.into()));
     assert_eq!(game.view().world().bodies().len(), 1);
-    // Luau takes memory in pages of 16 KiB. One leaked table a reload would fill two more.
-    assert!(memory[1] <= memory[0] + (24 << 10), "{memory:?}");
+    assert!(objects.iter().all(|&count| count <= objects[0]), "{objects:?}");
+    assert_eq!(first_host.strong_count(), 0, "only this frees the native code of old versions");
 }
 
 #[test]
