@@ -12,6 +12,7 @@ mod reference;
 mod sources;
 pub mod stored;
 pub mod text;
+pub mod tokens;
 
 pub use color::{Color, Look};
 pub use event::Event;

@@ -3,7 +3,6 @@
 mod finding;
 mod locals;
 mod order;
-mod tokens;
 mod trial;
 
 use super::args::SubjectArgs;
@@ -13,7 +12,7 @@ use crate::render::check_sprite;
 use crate::track::Track;
 use crate::watch::{Library, strays};
 use crate::world::text::did_you_mean;
-use crate::world::{Kind, Source};
+use crate::world::{Kind, Source, tokens};
 use finding::{Finding, Severity};
 use rayon::prelude::*;
 use serde_json::json;

@@ -1,6 +1,6 @@
 //! Loops whose order can differ between two runs. Only `pairs` has a fixed order.
 
-use super::tokens::Token;
+use crate::world::tokens::Token;
 
 const BARE_FOR: &str = "a bare 'for ... in t' may visit keys in another order after a rewind or \
                         in a replay; write pairs(t) or ipairs(t)";
@@ -48,8 +48,8 @@ fn takes_a_key(before: &str, after: &[&str]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tokens::split;
     use super::*;
+    use crate::world::tokens::split;
 
     #[test]
     fn loops_that_bypass_pairs_are_found() {

@@ -2,10 +2,10 @@
 
 use super::finding::Finding;
 use super::locals;
-use super::tokens::{self, Token};
 use crate::game::{Game, Setup, StartError};
 use crate::world::draw::{DrawContext, Layer, Shape};
 use crate::world::text::did_you_mean;
+use crate::world::tokens::{self, Token};
 use crate::world::{Change, Content, Event, Kind, Source, Sources};
 use serde_json::json;
 use std::collections::BTreeSet;
