@@ -87,7 +87,15 @@ fn a_script_broken_from_the_start_comes_alive_with_its_init() {
 
 #[test]
 fn an_edit_to_a_library_reaches_all_who_require_it() {
-    for require in ["require('lib/outer')", "require('lib/' .. 'outer')"] {
+    for require in [
+        "require('lib/outer')",
+        "require 'lib/outer'",
+        "require('lib/' .. 'outer')",
+        "require('lib/'\n.. 'outer')",
+        "require(('lib/%s'):format('outer'))",
+        "'--' and require(string.lower('LIB/OUTER'))",
+        "tonumber(`{require('lib/outer')}`)",
+    ] {
         let files = [
             ("lib/inner.lua", "return 1"),
             ("lib/outer.lua", "return require('lib/inner') * 10"),
@@ -98,6 +106,14 @@ fn an_edit_to_a_library_reaches_all_who_require_it() {
         game.save(&[("lib/inner.lua", "return 2")]);
         assert_eq!(game.pull(), 20.0);
     }
+}
+
+#[test]
+fn a_library_that_is_only_mentioned_is_not_required() {
+    let rule = script("reloaded", "error('require it') -- require('lib/old')");
+    let mut game = game("world.add_rule('probe')", &[(RULE, &rule), ("lib/old.lua", "return 1")]);
+    game.save(&[("lib/old.lua", "return 2")]);
+    game.assert_sound();
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One version of a script: its text, with the texts of all that it requires.
 
-use crate::world::{Kind, Source, Sources};
+use crate::world::{Kind, Source, Sources, tokens};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
@@ -81,33 +81,20 @@ fn target(path: &str, depth: usize, name: &str) -> (String, usize) {
 
 /// What `text` may pass to `require`: where a name is not written out, that is any library.
 fn required_names(text: &str, sources: &Sources) -> Vec<String> {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    const REQUIRE: &str = "require";
+    let tokens = if text.contains(REQUIRE) { tokens::split(text) } else { Vec::new() };
     let mut names = Vec::new();
     let mut computed = false;
-    for line in text.lines() {
-        let comment = line.find("--").unwrap_or(line.len());
-        for (at, word) in line.match_indices("require") {
-            let after = &line[at + word.len()..];
-            if line[..at].ends_with(in_word) || after.starts_with(in_word) {
-                continue;
-            }
-            match written_out(after) {
-                Some(name) => names.push(name.to_owned()),
-                None => computed |= at < comment,
-            }
-        }
+    for after in tokens.split(|token| token.text == REQUIRE).skip(1) {
+        let brackets = after.iter().take_while(|token| token.text == "(").count();
+        let name = after.get(brackets).and_then(|token| token.string());
+        let closed = after.iter().skip(brackets + 1).take_while(|token| token.text == ")").count();
+        computed |= name.is_none() || closed < brackets;
+        names.extend(name.map(str::to_owned));
     }
     if computed {
         let folder = Kind::Lib.folder();
         names.extend(sources.names(folder).map(|name| format!("{folder}/{name}")));
     }
     names
-}
-
-/// The `name` of `("name")` or `"name"` at the start of `text`.
-fn written_out(text: &str) -> Option<&str> {
-    const QUOTES: [char; 2] = ['"', '\''];
-    let (name, rest) =
-        text.trim_start_matches([' ', '(']).strip_prefix(QUOTES)?.split_once(QUOTES)?;
-    (!rest.trim_start().starts_with("..")).then_some(name)
 }
