@@ -118,6 +118,21 @@ fn a_force_must_be_a_finite_number() {
 }
 
 #[test]
+fn a_bad_answer_is_blamed_on_the_one_return_or_else_on_the_hook() {
+    for (code, line) in [
+        ("-- return early\nreturn('no')", 3),
+        ("local function f()\nreturn 'no'\nend\nreturn f()", 5),
+        ("local s = if a then 'no' else 0\nfor _ = 1, 2 do\nend\nreturn s", 5),
+        ("if a then\nreturn 'no'\nend\nreturn 0", 1),
+    ] {
+        let field = format!("local f = {{}} function f.at(_, a)\n{code}\nend\nreturn f");
+        let mut game = game(BALL_IN_PROBE, &[(FIELD, &field)]);
+        game.tick();
+        game.assert_fault(FIELD, line, "a string as ax");
+    }
+}
+
+#[test]
 fn a_body_must_have_a_positive_mass_and_size() {
     for key in ["mass", "radius", "length"] {
         for value in ["0", "-1", "0 / 0", "'big'"] {
@@ -165,6 +180,7 @@ fn only_plain_data_can_be_stored() {
     survives_field("self.t = { coroutine.create(print) }", "a coroutine");
     survives_field("self.t = setmetatable({}, {})", "a table with a metatable");
     survives_field("self.t = { [{}] = 1 }", "a table as a key");
+    survives_rule("world.data[{}] = 1", "a table as a key");
     survives_field("for _ = 1, 300 do self.t = { self.t } end", "limit of 200 levels");
 }
 

@@ -237,6 +237,9 @@ fn the_syntax_of_other_luas_gets_the_luau_spelling() {
         ("local n = 8 >> 2", "bit32.rshift"),
         ("local n = 1 & 2", "bit32.band"),
         ("local n = 1 | 2", "bit32.bor"),
+        ("local n = 1~2", "bit32.bxor"),
+        ("local n = -~2", "bit32.bnot"),
+        ("local s = \"it's\" != 'a | b'", "~="),
         ("local n <const> = 1", "plain local"),
     ] {
         game(code, &[]).assert_fault("scenes/test.lua", 2, spelling);

@@ -3,23 +3,23 @@
 use super::Bundle;
 use crate::script::vm::{Failure, Frame};
 use crate::world::text::shorten;
+use crate::world::tokens::{self, Token};
 use crate::world::{Fault, Source};
 
 const LONGEST_SOURCE_LINE: usize = 200;
 
-/// What other Luas have and Luau lacks, with the Luau spelling.
-const SPELLINGS: [(&str, &str); 11] = [
-    ("goto ", "Luau has no goto: use continue or break, or return from a function"),
-    ("::", "Luau has no goto or labels: use continue or break"),
-    ("<const>", "Luau has no <const>: write a plain local"),
-    ("<close>", "Luau has no <close>: write a plain local"),
-    ("<<", "Luau has no <<: write bit32.lshift(a, n)"),
-    (">>", "Luau has no >>: write bit32.rshift(a, n)"),
-    ("&", "Luau has no &: write bit32.band(a, b), or 'and' for a condition"),
-    ("|", "Luau has no |: write bit32.bor(a, b), or 'or' for a condition"),
-    ("!=", "Luau writes 'not equal' as ~="),
-    ("~ ", "Luau has no ~: write bit32.bxor(a, b) or bit32.bnot(a)"),
-    ("= ~", "Luau has no ~: write bit32.bnot(a)"),
+/// The tokens that other Luas have and Luau lacks, with the Luau spelling.
+const SPELLINGS: [(&[&str], &str); 10] = [
+    (&["goto"], "Luau has no goto: use continue or break, or return from a function"),
+    (&[":", ":"], "Luau has no goto or labels: use continue or break"),
+    (&["<", "const", ">"], "Luau has no <const>: write a plain local"),
+    (&["<", "close", ">"], "Luau has no <close>: write a plain local"),
+    (&["<", "<"], "Luau has no <<: write bit32.lshift(a, n)"),
+    (&[">", ">"], "Luau has no >>: write bit32.rshift(a, n)"),
+    (&["&"], "Luau has no &: write bit32.band(a, b), or 'and' for a condition"),
+    (&["|"], "Luau has no |: write bit32.bor(a, b), or 'or' for a condition"),
+    (&["!", "="], "Luau writes 'not equal' as ~="),
+    (&["~"], "Luau has no ~: write bit32.bxor(a, b) or bit32.bnot(a)"),
 ];
 
 /// A fault at `line` of `source`, with no callers.
@@ -73,14 +73,14 @@ impl Bundle {
         self.fault(self.line_with(&[word]).unwrap_or(1), message)
     }
 
-    /// The first line whose code has all of `words`.
+    /// The first line whose code has all of `words`, as names or as strings.
     pub fn line_with(&self, words: &[&str]) -> Option<u32> {
-        let has_words = |line: &str| {
-            let code = line.split("--").next().unwrap_or_default();
-            let own = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-            words.iter().all(|word| own.clone().any(|other| other == *word))
+        let has = |line: &[Token], word: &str| {
+            line.iter().any(|token| token.string().unwrap_or(token.text) == word)
         };
-        self.lines().position(has_words).map(|index| index as u32 + 1)
+        let tokens = self.tokens();
+        let mut lines = tokens.chunk_by(|a, b| a.line == b.line);
+        lines.find(|line| words.iter().all(|word| has(line, word))).map(|line| line[0].line)
     }
 
     /// Places `failure`, which came from running this bundle's code.
@@ -114,9 +114,15 @@ impl Bundle {
     /// As [`Self::diagnose`], for a file that did not compile.
     pub fn diagnose_syntax(&self, failure: Failure) -> Fault {
         let mut fault = self.diagnose(failure);
-        let code = without_strings(&fault.source_line);
-        let code = code.split("--").next().unwrap_or_default();
-        if let Some((_, advice)) = SPELLINGS.iter().find(|(foreign, _)| code.contains(foreign)) {
+        let on_the_line = self.tokens().into_iter().filter(|token| token.line == fault.line);
+        let mut code: Vec<&str> = Vec::new();
+        for Token { text, .. } in on_the_line {
+            // `~=` is Luau's own.
+            code.pop_if(|last| (*last, text) == ("~", "="));
+            code.push(text);
+        }
+        let uses = |foreign: &[&str]| code.windows(foreign.len()).any(|run| run == foreign);
+        if let Some((_, advice)) = SPELLINGS.iter().find(|(foreign, _)| uses(foreign)) {
             fault.message = format!("{}; {advice}", fault.message.trim_end_matches('.'));
         }
         fault
@@ -124,27 +130,35 @@ impl Bundle {
 
     /// The line of the `return` of the function that starts at `line`, if it has just the one.
     pub fn sole_return(&self, line: u32) -> Option<u32> {
-        let indent = |text: &str| text.len() - text.trim_start().len();
-        let mut lines = (1..).zip(self.lines()).skip(line.checked_sub(1)? as usize);
-        let (_, head) = lines.next().filter(|(_, head)| !head.contains(" end"))?;
-        let closes =
-            |text: &str| text.trim_start().starts_with("end") && indent(text) <= indent(head);
-        let body = lines.take_while(|(_, text)| !closes(text));
-        let mut returns = body.filter(|(_, text)| text.contains("return "));
-        let (first, _) = returns.next()?;
-        returns.next().is_none().then_some(first)
+        let tokens = self.tokens();
+        let start =
+            tokens.iter().position(|token| (token.line, token.text) == (line, "function"))?;
+        // The words that opened the blocks that are open inside it.
+        let (mut blocks, mut returns) = (Vec::new(), Vec::new());
+        for (before, token) in tokens[start..].iter().zip(&tokens[start + 1..]) {
+            match token.text {
+                "if" if wants_a_value(before.text) => {}
+                "function" | "do" | "if" => blocks.push(token.text),
+                "end" if blocks.pop().is_none() => break,
+                "return" if !blocks.contains(&"function") => returns.push(token.line),
+                _ => {}
+            }
+        }
+        if let [only] = returns[..] { Some(only) } else { None }
     }
 
-    fn lines(&self) -> std::str::Lines<'_> {
-        self.source().and_then(|source| source.text().ok()).unwrap_or_default().lines()
+    fn tokens(&self) -> Vec<Token<'_>> {
+        tokens::split(self.source().and_then(|source| source.text().ok()).unwrap_or_default())
     }
+}
+
+/// Whether an `if` after `token` is an expression, which has no `end`.
+fn wants_a_value(token: &str) -> bool {
+    matches!(token, "return" | "and" | "or" | "not")
+        || (token.len() == 1 && "=,([{+-*/%^<>".contains(token))
 }
 
 fn describe(frame: &Frame) -> String {
     let function = frame.function.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
     format!("{}:{}{function}", frame.chunk, frame.line)
-}
-
-fn without_strings(line: &str) -> String {
-    line.split(['"', '\'']).step_by(2).collect()
 }

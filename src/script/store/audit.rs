@@ -96,8 +96,9 @@ impl Host {
         let table = holder.rsplit('.').next().unwrap_or_default();
         let modules: Vec<_> = suspects.iter().filter_map(|script| script.module()).collect();
         let mention = |words: &[&str]| {
+            let words: Vec<&str> = words.iter().copied().filter(|word| !word.is_empty()).collect();
             modules.iter().find_map(|module| {
-                Some(module.bundle.fault(module.bundle.line_with(words)?, message.clone()))
+                Some(module.bundle.fault(module.bundle.line_with(&words)?, message.clone()))
             })
         };
         let written = || {
