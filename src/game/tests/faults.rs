@@ -167,6 +167,23 @@ fn a_misspelling_suggests_the_nearest_name() {
 }
 
 #[test]
+fn a_colon_in_place_of_a_dot_is_named() {
+    for code in [
+        "world:spawn({})",
+        "world:add_field('gravity')",
+        "world:near(0, 0, 1)",
+        "input:down('left')",
+        "world.use_track('harbour') world.track:sample(0)",
+    ] {
+        survives_rule(code, "with a dot, not a colon");
+    }
+    let rule = script("draw", "draw:circle(0, 0, 1)");
+    let mut game = game("world.add_rule('probe')", &[(RULE, &rule)]);
+    game.draw(DrawContext::default());
+    game.assert_fault(RULE, 2, "not draw itself");
+}
+
+#[test]
 fn a_removed_body_is_readable_until_the_tick_ends() {
     let code = "self.b = self.b or world.find('ball') self.b:remove() world.data.x = self.b.x";
     let game = survives_rule(code, "body 1 has been removed");

@@ -1,8 +1,9 @@
 //! The `draw` table: checks what a script asks for, and adds it to the frame's draw list.
 
 use super::values::{self, Range, mismatch, number};
-use super::{Spec, body, define, refuse};
+use super::{Spec, api_table, body, define, refuse};
 use crate::script::Host;
+use crate::script::sandbox::hidden_metatable;
 use crate::script::vm::{Handle, meter};
 use crate::world::Color;
 use crate::world::draw::{
@@ -130,7 +131,7 @@ pub fn table(host: &Host) -> mlua::Result<Table> {
         })?;
         Ok((pose.position.x, pose.position.y, pose.position.z, pose.angle))
     })?;
-    Ok(table)
+    api_table("draw", table, hidden_metatable(host)?)
 }
 
 /// Defines a function that works only while a frame is being drawn. It must run no script.

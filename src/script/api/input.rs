@@ -1,6 +1,6 @@
 //! The `input` table.
 
-use super::{define, indexed, members, no_such_key, values};
+use super::{api_table, define, indexed, members, no_such_key, values};
 use crate::script::vm::Scalar;
 use crate::script::{Host, Input};
 use mlua::{Table, Value};
@@ -31,6 +31,5 @@ pub fn table(host: &Host) -> mlua::Result<Table> {
         host.caller.must_read("reading the input")?;
         no_such_key("input", key, members(host, input))
     })?;
-    table.set_metatable(Some(meta))?;
-    Ok(table)
+    api_table("input", table, meta)
 }

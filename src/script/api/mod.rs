@@ -70,6 +70,13 @@ pub fn install(host: &Host, globals: &Table) -> mlua::Result<()> {
     install_handles(host)
 }
 
+/// `table` with the metatable `meta`, marked so that a message can call it `name`.
+fn api_table(name: &str, table: Table, meta: Table) -> mlua::Result<Table> {
+    meta.raw_set(values::API_NAME, name)?;
+    table.set_metatable(Some(meta))?;
+    Ok(table)
+}
+
 /// All handles have the one metatable.
 fn install_handles(host: &Host) -> mlua::Result<()> {
     let (body_methods, pad_methods) = (body::methods(host)?, pad::methods(host)?);

@@ -20,8 +20,9 @@ pub struct Spec<'a> {
 
 impl<'a> Spec<'a> {
     pub fn new(what: &'a str, value: &Value, known: &[&'static str]) -> mlua::Result<Self> {
-        let Value::Table(table) = value else {
-            return refuse(format!("{what} needs a table, not {}", describe(value)));
+        let table = match value {
+            Value::Table(table) if values::api_name(value).is_none() => table,
+            _ => return refuse(format!("{what} needs a table, not {}", describe(value))),
         };
         let mut entries = Vec::new();
         table.for_each(|key: Value, value: Value| {

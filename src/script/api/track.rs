@@ -1,7 +1,7 @@
 //! `world.track`. It keeps no state: where a body was last seen is an argument, or in its `data`.
 
 use super::values::{Range, number};
-use super::{body, define, keys_of, no_such_key};
+use super::{api_table, body, define, keys_of, no_such_key};
 use crate::script::Host;
 use crate::script::sandbox::hidden_metatable;
 use crate::script::vm::{Handle, meter};
@@ -41,8 +41,7 @@ pub fn table(host: &Host, track: &Arc<Track>) -> mlua::Result<Table> {
     define(host, &meta, "__index", |_, (table, key): (Table, String)| {
         no_such_key::<(), _>("world.track", &key, keys_of(&table)?)
     })?;
-    members.table.set_metatable(Some(meta))?;
-    Ok(members.table)
+    api_table("world.track", members.table, meta)
 }
 
 struct Members<'a> {

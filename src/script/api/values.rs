@@ -57,7 +57,15 @@ impl fmt::Display for Range {
     }
 }
 
-/// What `value` is, to follow "not".
+/// The key under which the metatable of `world`, `draw` or the like holds that name.
+pub const API_NAME: &str = "__api";
+
+/// The name of `value` if it is such a table, as the first argument of `world:spawn()` is.
+pub fn api_name(value: &Value) -> Option<String> {
+    value.as_table()?.metatable()?.raw_get(API_NAME).ok()
+}
+
+/// What `value` is, to follow "not" at the end of a message.
 pub fn describe(value: &Value) -> String {
     const LONGEST: usize = 40;
     match (value, Handle::of(value)) {
@@ -67,6 +75,9 @@ pub fn describe(value: &Value) -> String {
         (Value::Integer(whole), _) => whole.to_string(),
         (&Value::Number(real), _) => show::number(real),
         (Value::String(text), _) => format!("'{}'", shorten(&text.to_string_lossy(), LONGEST)),
+        _ if let Some(name) = api_name(value) => {
+            format!("{name} itself; call its functions with a dot, not a colon")
+        }
         (other, _) => format!("a {}", other.type_name()),
     }
 }

@@ -1,7 +1,7 @@
 //! The `world` table.
 
 use super::values::{self, mismatch};
-use super::{data_of, define, indexed, members, no_such_key, query, refuse, spawn};
+use super::{api_table, data_of, define, indexed, members, no_such_key, query, refuse, spawn};
 use crate::script::Host;
 use crate::script::state::Role;
 use crate::script::vm::{Scalar, meter};
@@ -35,8 +35,7 @@ pub fn table(host: &Host) -> mlua::Result<Table> {
 
     let meta = indexed(host, |host, _, key| quick(host, key), read)?;
     define(host, &meta, "__newindex", write)?;
-    world.set_metatable(Some(meta))?;
-    Ok(world)
+    api_table("world", world, meta)
 }
 
 fn quick(host: &Host, key: &[u8]) -> Scalar {
