@@ -228,10 +228,8 @@ impl Live {
 
     pub fn set_paused(&mut self, paused: bool) {
         if paused != self.paused {
-            (self.paused, self.changed) = (paused, true);
-            self.pacer.stop(self.game.dt());
-            self.hands.rest();
-            self.previewer.clear();
+            self.paused = paused;
+            self.change_pace();
         }
     }
 
@@ -290,6 +288,14 @@ impl Live {
         if let Some(failure) = self.history.take_recording_failure() {
             self.complain(failure);
         }
+    }
+
+    /// After a pause or a rewind has begun or ended.
+    fn change_pace(&mut self) {
+        self.changed = true;
+        self.pacer.stop(self.game.dt());
+        self.hands.rest();
+        self.previewer.clear();
     }
 
     fn is_running(&self) -> bool {

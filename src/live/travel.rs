@@ -65,10 +65,8 @@ impl Live {
 
     pub fn set_rewinding(&mut self, rewinding: bool) {
         if rewinding != self.rewinding {
-            (self.rewinding, self.changed) = (rewinding, true);
-            self.pacer.stop(self.game.dt());
-            self.hands.rest();
-            self.previewer.clear();
+            self.rewinding = rewinding;
+            self.change_pace();
         }
     }
 

@@ -4,45 +4,21 @@ use super::values::{Range, describe, mismatch, number};
 use super::{data_of, define, no_such_key, refuse, spawn};
 use crate::physics::{Body, BodyId};
 use crate::script::Host;
+use crate::script::caller::Rights;
 use crate::script::state::{Edit, Role};
 use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
 
-pub const MEMBERS: [&str; 31] = [
-    "id",
-    "name",
-    "x",
-    "y",
-    "z",
-    "vx",
-    "vy",
-    "vz",
-    "angle",
-    "spin",
-    "mass",
-    "hull",
-    "radius",
-    "length",
-    "width",
-    "height",
-    "grounded",
-    "valid",
-    "data",
-    "color",
-    "sprite",
-    "grip",
-    "air_grip",
-    "top_speed",
-    "top_spin",
-    "controller",
-    "fault",
-    "impulse",
-    "set",
-    "remove",
-    "contributions",
-];
+/// All that can be read from a body: most of what can be set, and more.
+pub fn members() -> impl Iterator<Item = &'static str> {
+    const WRITE_ONLY: [&str; 3] = ["fields", "responses", "landing"];
+    const READ_ONLY: [&str; 5] = ["id", "hull", "grounded", "valid", "fault"];
+    const METHODS: [&str; 4] = ["impulse", "set", "remove", "contributions"];
+    let settable = spawn::KEYS.into_iter().filter(|key| !WRITE_ONLY.contains(key));
+    settable.chain(READ_ONLY).chain(METHODS)
+}
 
 /// Its numbers and booleans.
 #[inline]
@@ -97,7 +73,7 @@ pub fn read(host: &Host, id: BodyId, key: &str) -> mlua::Result<Value> {
         "sprite" => rig.look.sprite.as_deref().into_lua(lua),
         "controller" => controller().map(|script| script.name()).into_lua(lua),
         "fault" => controller().and_then(|script| script.fault()).into_lua(lua),
-        _ => no_such_key("a body", key, MEMBERS),
+        _ => no_such_key("a body", key, members()),
     }
 }
 
@@ -178,7 +154,7 @@ fn impulse(host: &Host, args: (Value, Value, Value, Value, Value, Value)) -> mlu
 
 fn contributions(host: &Host, body: Value) -> mlua::Result<Table> {
     // Half of them would be in, and which half would depend on the order of the bodies.
-    if host.caller.rights.get() == crate::script::caller::Rights::Read {
+    if host.caller.rights.get() == Rights::Read {
         return refuse("contributions are still being gathered; read them in a rule or in draw");
     }
     let lua = &host.vm.lua;

@@ -154,7 +154,7 @@ pub fn no_such_key<T, S: AsRef<str>>(
 pub fn members(host: &Host, value: &Value) -> Vec<String> {
     let is = |name: &str| host.sandbox().globals.raw_get::<Value>(name).is_ok_and(|g| g == *value);
     let computed: &[&str] = match Handle::of(value) {
-        Some(Handle::Body(_)) => &body::MEMBERS,
+        Some(Handle::Body(_)) => &body::members().collect::<Vec<_>>(),
         Some(Handle::Pad(_)) => &pad::MEMBERS,
         Some(Handle::Hit) => &hit::MEMBERS,
         None if is("world") => &world::VALUES,

@@ -1,17 +1,18 @@
 //! The functions of `world` that only look.
 
-use super::values::{self, Range, number};
+use super::values::{self, Range, number, point};
 use super::{Spec, body, define};
 use crate::physics::{Ray, World};
 use crate::script::Host;
 use crate::script::vm::{Handle, meter};
-use glam::DVec2;
 use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 
 /// In steps: a search of the world, and each thing that it lists.
 const SEARCH_COST: usize = 30;
 const ITEM_COST: usize = 4;
-/// For each wall.
+/// How many bodies' names can be compared in the time of one step.
+const NAMES_A_STEP: usize = 4;
+/// In steps, for each wall.
 const INDEXING_COST: usize = 8;
 /// No ray or search need reach further than the world is wide.
 const FURTHEST: f64 = 4e9;
@@ -25,7 +26,7 @@ pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
     })?;
     query(host, table, "walls", walls)?;
     query(host, table, "find", |_, world, name: Value| {
-        meter::spend(world.bodies().len() / ITEM_COST);
+        meter::spend(world.bodies().len() / NAMES_A_STEP);
         let name = values::name(&name, "the argument of world.find")?;
         let mut present = world.bodies().iter().filter(|body| !body.removed);
         Ok(present
@@ -34,12 +35,12 @@ pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
     })?;
     query(host, table, "near", |host, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.near: radius", Range::LIMIT)?.min(FURTHEST);
-        bodies(host, world, world.near(point("near", &x, &y)?, radius).into_iter())
+        bodies(host, world, world.near(point(&x, &y, "world.near")?, radius).into_iter())
     })?;
     query(host, table, "is_free", |host, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.is_free: radius", Range::DISTANCE)?;
         pay_for_new_walls(host, world);
-        Ok(world.is_free(point("is_free", &x, &y)?, radius))
+        Ok(world.is_free(point(&x, &y, "world.is_free")?, radius))
     })?;
     query(host, table, "raycast", raycast)?;
     query(host, table, "energy", |_, world, ()| {
@@ -67,12 +68,6 @@ fn pay_for_new_walls(host: &Host, world: &World) {
     if host.stage.borrow().new_walls.take() {
         meter::spend(world.walls().len() * INDEXING_COST);
     }
-}
-
-fn point(function: &str, x: &Value, y: &Value) -> mlua::Result<DVec2> {
-    let part =
-        |value, axis| number(value, format_args!("world.{function}: {axis}"), Range::COORDINATE);
-    Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
 }
 
 fn bodies(
@@ -103,7 +98,7 @@ fn raycast(
     (x, y, angle, range, options): (Value, Value, Value, Value, Value),
 ) -> mlua::Result<MultiValue> {
     let mut ray = Ray {
-        origin: point("raycast", &x, &y)?,
+        origin: point(&x, &y, "world.raycast")?,
         angle: number(&angle, "world.raycast: angle", Range::COORDINATE)?,
         range: number(&range, "world.raycast: range", Range::LIMIT)?.min(FURTHEST),
         radius: 0.0,

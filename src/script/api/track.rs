@@ -1,12 +1,11 @@
 //! `world.track`. It keeps no state: where a body was last seen is an argument, or in its `data`.
 
-use super::values::{Range, number};
+use super::values::{Range, number, point};
 use super::{api_table, body, define, keys_of, no_such_key};
 use crate::script::Host;
 use crate::script::sandbox::hidden_metatable;
 use crate::script::vm::{Handle, meter};
 use crate::track::Track;
-use glam::DVec2;
 use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value};
 use std::sync::Arc;
 
@@ -72,7 +71,7 @@ fn locate(
             let position = body::with(host, &first, "track.locate: body", |body| body.position)?;
             (position.truncate(), optional(&second, NEAR)?.or_else(|| last_seen(host, handle)))
         }
-        None => (point(&first, &second, "locate")?, optional(&third, NEAR)?),
+        None => (point(&first, &second, "track.locate")?, optional(&third, NEAR)?),
     };
     let found = track.locate(position, near);
     meter::spend(found.work / SEGMENTS_A_STEP);
@@ -97,7 +96,7 @@ fn room(
     let widths = length / track.width();
     let walls = (WALLS_A_WIDTH * widths * widths.max(1.0)) as usize;
     meter::spend(walls.min(track.walls().len()) / SEGMENTS_A_STEP);
-    Ok(track.room(point(&x, &y, "room")?, crate::physics::heading(angle), length).into())
+    Ok(track.room(point(&x, &y, "track.room")?, crate::physics::heading(angle), length).into())
 }
 
 fn distance(value: &Value, function: &str) -> mlua::Result<f64> {
@@ -106,10 +105,4 @@ fn distance(value: &Value, function: &str) -> mlua::Result<f64> {
 
 fn optional(value: &Value, what: &str) -> mlua::Result<Option<f64>> {
     (!value.is_nil()).then(|| number(value, what, Range::FORCE)).transpose()
-}
-
-fn point(x: &Value, y: &Value, function: &str) -> mlua::Result<DVec2> {
-    let part =
-        |value, axis| number(value, format_args!("track.{function}: {axis}"), Range::COORDINATE);
-    Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
 }

@@ -5,6 +5,7 @@ use crate::script::show;
 use crate::script::vm::Handle;
 use crate::world::text::shorten;
 use crate::world::{Color, Param, Reference, limits};
+use glam::DVec2;
 use mlua::{Lua, Table, Value};
 use std::fmt;
 
@@ -98,6 +99,12 @@ pub fn number(value: &Value, what: impl fmt::Display, range: Range) -> mlua::Res
         Value::Number(real) if range.holds(real) => Ok(real),
         _ => mismatch(what, range, value),
     }
+}
+
+/// The arguments `x` and `y` of `function`, as a place in the world.
+pub fn point(x: &Value, y: &Value, function: &str) -> mlua::Result<DVec2> {
+    let part = |value, axis| number(value, format_args!("{function}: {axis}"), Range::COORDINATE);
+    Ok(DVec2::new(part(x, "x")?, part(y, "y")?))
 }
 
 /// `value` as a short string.
