@@ -1,6 +1,7 @@
 //! Reloading swaps code and keeps state.
 
 use super::*;
+use std::rc::Rc;
 
 const FIELD: &str = "fields/probe.lua";
 const RULE: &str = "rules/probe.lua";
@@ -168,6 +169,17 @@ fn saving_a_scene_does_not_rerun_its_setup_and_a_restart_does() {
 }
 
 #[test]
+fn a_restart_stays_on_offer_when_the_lua_state_is_replaced() {
+    let mut game = probed();
+    game.save(&[("scenes/test.lua", "return {}")]);
+    let first_host = Rc::downgrade(&game.host);
+    for n in (2..1000).take_while(|_| first_host.strong_count() > 0) {
+        game.save(&[(FIELD, &pulling(&n.to_string()))]);
+    }
+    assert!(first_host.strong_count() == 0 && game.scene_changed());
+}
+
+#[test]
 fn a_restart_keeps_the_last_good_version_of_a_broken_file() {
     let mut game = probed();
     game.save(&[(FIELD, "return {")]);
@@ -184,7 +196,7 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
         )
     };
     let mut game = game("world.data.n = 0 world.spawn({})", &[(RULE, &guest(0))]);
-    let first_host = std::rc::Rc::downgrade(&game.host);
+    let first_host = Rc::downgrade(&game.host);
     // A worn Lua state is replaced, leaks and all, so two samples would not do.
     let mut objects = Vec::new();
     for n in 1..=1000 {

@@ -78,6 +78,7 @@ impl Host {
         old.journal.take_notes().into_iter().for_each(|note| self.journal.note(note));
         self.journal.hit_limit.set(old.journal.hit_limit.get());
         self.profiling.set(old.profiling.get());
+        self.stage.borrow_mut().scene_changed = old.scene_changed();
         for script in self.library.scripts() {
             let faults = old.library.get(&script.path).map(|old| old.draw_faults.take());
             script.draw_faults.replace(faults.unwrap_or_default());
