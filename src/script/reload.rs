@@ -3,7 +3,7 @@
 use super::Host;
 use super::code::{Hook, Module, Script};
 use super::state::{Attachment, Health};
-use crate::world::{Change, Note};
+use crate::world::{Change, Note, Sources};
 use mlua::{Table, Value};
 use std::rc::Rc;
 
@@ -16,13 +16,9 @@ impl Host {
         let before = self.sources();
         changes.iter().for_each(|change| self.sources.borrow_mut().apply(change));
         let sources = self.sources();
-        let content =
-            |files: &crate::world::Sources, path| files.get(path).map(|s| s.content.clone());
-        let saved = changes.iter().map(|change| change.path.as_str());
-        let mut saved: Vec<String> = (saved
-            .filter(|path| content(&before, path) != content(&sources, path)))
-        .map(str::to_owned)
-        .collect();
+        let content = |files: &Sources, path: &str| files.get(path).map(|s| s.content.clone());
+        let mut saved: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
+        saved.retain(|path| content(&before, path) != content(&sources, path));
         // A script may have failed for want of a file that has now come.
         let arrivals = saved.iter().any(|path| before.get(path).is_none());
 
@@ -30,7 +26,10 @@ impl Host {
         let started = stage.facts.started;
         stage.facts.reloaded_at = stage.facts.tick;
         if !saved.is_empty() {
-            stage.stray_faults.clear();
+            // Only a save of its own file mends the track.
+            let track = stage.circuit.as_ref().map(|circuit| circuit.source.path.clone());
+            let unmended = track.filter(|path| !saved.contains(path));
+            stage.stray_faults.retain(|fault| Some(&fault.file) == unmended.as_ref());
         }
         drop(stage);
         let known_faults = self.faults();

@@ -264,3 +264,17 @@ fn each_bad_save_of_a_scene_that_has_not_started_is_told_once() {
     game.save(&[("scenes/test.lua", "return } {")]);
     assert_eq!(game.errors().len(), 2);
 }
+
+#[test]
+fn a_bad_save_of_the_track_is_told_once_and_spoils_no_other_reload() {
+    const TRACK: &str = "tracks/ring.csv";
+    let ring = |width| format!("0,0,5,5\n90,0,5,{width}\n0,90,5,5\n");
+    let start = format!("{BALL_IN_PROBE} world.use_track('ring')");
+    let mut game = game(&start, &[(FIELD, &pulling("1")), (TRACK, &ring(5))]);
+    game.save(&[(TRACK, &ring(-5))]);
+    game.save(&[(FIELD, &pulling("2"))]);
+    game.assert_fault(TRACK, 2, "negative");
+    assert_eq!((game.errors().len(), reloads(&game)), (1, 1.into()));
+    game.save(&[(TRACK, &ring(6))]);
+    game.assert_sound();
+}
