@@ -19,7 +19,7 @@ const QUIET: Duration = Duration::from_millis(35);
 /// How long a second look must agree with the first.
 const CONFIRMATION: Duration = Duration::from_millis(10);
 /// The same, when a file is missing or looks half written.
-const GRACE: Duration = Duration::from_millis(500);
+pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// A file that never comes to rest holds up the others no longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
 /// The time between looks when there are no hints.
@@ -139,23 +139,24 @@ impl Lookout {
         self.news.warn(&format!("cannot watch for saves ({error}); polling instead"));
     }
 
-    /// Looks again until the files stay as they are.
+    /// Looks again until the files stay as they are. Only the time between two looks counts: this
+    /// thread may be held up after a look, and knows nothing of the files meanwhile.
     fn settle(&mut self, mut readings: Readings) -> Option<Readings> {
         let began = Instant::now();
         let mut unchanged_since = began;
-        while began.elapsed() < LONGEST_WAIT {
+        loop {
             let pause = if self.hints.is_some() { CONFIRMATION } else { POLL };
             let patience = if self.is_doubtful(&readings) { GRACE } else { pause };
-            if unchanged_since.elapsed() >= patience {
-                break;
-            }
             self.rest(patience.min(POLL))?;
+            let looked = Instant::now();
             let next = self.look();
             if next != readings {
                 (readings, unchanged_since) = (next, Instant::now());
             }
+            if looked >= (unchanged_since + patience).min(began + LONGEST_WAIT) {
+                return Some(readings);
+            }
         }
-        Some(readings)
     }
 
     /// Whether `readings` may have caught an editor in the middle of a save.
