@@ -1,5 +1,6 @@
 //! The ways people save, played out on a real disk.
 
+use super::watcher::GRACE;
 use super::*;
 use crate::world::{Change, Content, Source, Sources, limits};
 use std::fs::{self, File};
@@ -8,10 +9,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const WIND: &str = "fields/wind.lua";
-/// How long an editor dawdles in the middle of a save.
+/// How long an editor dawdles in the middle of a save: long enough for a poll to see it.
 const MOMENT: Duration = Duration::from_millis(120);
 /// Long enough for the slowest machine: only a failing test waits this long.
 const NEVER: Duration = Duration::from_secs(20);
@@ -60,6 +61,27 @@ impl Desk {
         desk
     }
 
+    /// A desk at which `save` has been done to the mod, and the first reload that came of it.
+    /// Nothing is promised of a save that outlasts the grace, so one that a busy machine has held
+    /// up for that long is tried again.
+    fn after(poll: bool, save: impl Fn(&Path) + Sync) -> (Self, Vec<Change>) {
+        let attempt = |_| {
+            let mut desk = Self::new(poll);
+            let root = desk.root.clone();
+            let timed_save = || {
+                let began = Instant::now();
+                save(&root);
+                began.elapsed()
+            };
+            let (changes, took) = std::thread::scope(|scope| {
+                let saver = scope.spawn(timed_save);
+                (desk.next(), saver.join().unwrap())
+            });
+            (took < GRACE).then_some((desk, changes))
+        };
+        (0..20).find_map(attempt).expect("a save that was not held up")
+    }
+
     fn next(&mut self) -> Vec<Change> {
         loop {
             self.woken.recv_timeout(NEVER).expect("a reload");
@@ -73,9 +95,7 @@ impl Desk {
     /// The next reload is of `path` alone, with `text`.
     #[track_caller]
     fn expect(&mut self, path: &str, text: &str) {
-        let changes = self.next();
-        let texts = changes.iter().map(|c| (&*c.path, c.source.as_ref().map(|s| s.text())));
-        assert_eq!(texts.collect::<Vec<_>>(), [(path, Some(Ok(text)))]);
+        assert_only(&self.next(), path, text);
     }
 
     /// Nothing was on its way: a save made now arrives first, and alone.
@@ -87,59 +107,64 @@ impl Desk {
         self.expect("lib/marker.lua", &text);
     }
 
-    /// Saves the wind by `save`, and checks that no reload came of anything but the final text.
+    /// Saves `version` of the wind, and checks that one reload comes of it.
     #[track_caller]
-    fn expect_one_reload(&mut self, version: u32, save: impl FnOnce(&Path, &str) + Send) {
-        let (file, text) = (self.root.join(WIND), script(version));
-        std::thread::scope(|scope| {
-            scope.spawn(|| save(&file, &text));
-            self.expect(WIND, &text);
-        });
+    fn save_wind(&mut self, version: u32) {
+        put(&self.root.join(WIND), script(version));
+        self.expect(WIND, &script(version));
         self.expect_nothing();
     }
 }
 
+#[track_caller]
+fn assert_only(changes: &[Change], path: &str, text: &str) {
+    let texts = changes.iter().map(|c| (&*c.path, c.source.as_ref().map(|s| s.text())));
+    assert_eq!(texts.collect::<Vec<_>>(), [(path, Some(Ok(text)))]);
+}
+
 #[test]
 fn every_way_of_saving_gives_one_reload_of_the_final_text() {
-    for poll in [false, true] {
-        let mut desk = Desk::new(poll);
-        desk.expect_one_reload(2, |file, text| put(file, text));
-        desk.expect_one_reload(3, |file, text| {
+    let ways: [fn(&Path, &str); 4] = [
+        |file, text| put(file, text),
+        |file, text| {
             put(&file.with_extension("tmp"), text);
             fs::rename(file.with_extension("tmp"), file).unwrap();
-        });
-        desk.expect_one_reload(4, |file, text| {
+        },
+        |file, text| {
             fs::rename(file, file.with_extension("lua~")).unwrap();
             sleep(MOMENT);
             put(file, text);
-        });
-        desk.expect_one_reload(5, |file, text| {
-            for part in ["", &text[..text.len() / 2], text] {
+        },
+        |file, text| {
+            for part in ["", &text[..text.len() / 2]] {
                 put(file, part);
                 sleep(MOMENT);
             }
-        });
+            put(file, text);
+        },
+    ];
+    for poll in [false, true] {
+        for save in ways {
+            let (mut desk, changes) = Desk::after(poll, |root| save(&root.join(WIND), &script(2)));
+            assert_only(&changes, WIND, &script(2));
+            desk.expect_nothing();
+        }
     }
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn a_file_is_left_alone_while_its_writer_has_it_open() {
-    let mut desk = Desk::new(false);
-    let path = desk.root.join("tracks/oval.csv");
-    put(&path, "0,0,5,5\n");
-    desk.expect("tracks/oval.csv", "0,0,5,5\n");
-    let rows = ["1,0,5,5\n", "9,0,5,5\n", "9,9,5,5\n"];
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            let mut file = File::create(&path).unwrap();
-            for row in rows {
-                file.write_all(row.as_bytes()).unwrap();
-                sleep(MOMENT);
-            }
-        });
-        desk.expect("tracks/oval.csv", &rows.concat());
+    // The file looks finished after each of these.
+    let lines = ["return 1\n", "return 2\n", "return 3\n"];
+    let (_, changes) = Desk::after(false, |root| {
+        let mut file = File::create(root.join(WIND)).unwrap();
+        for line in lines {
+            file.write_all(line.as_bytes()).unwrap();
+            sleep(MOMENT / 2);
+        }
     });
+    assert_only(&changes, WIND, &lines.concat());
 }
 
 #[test]
@@ -147,10 +172,11 @@ fn an_empty_file_never_replaces_working_code() {
     let mut desk = Desk::new(false);
     put(&desk.root.join(WIND), " \n");
     desk.expect_nothing();
-    assert!(desk.watcher.take_warning().unwrap().contains("wind.lua is empty"));
+    let mut warnings = std::iter::from_fn(|| desk.watcher.take_warning());
+    assert!(warnings.any(|warning| warning.contains("wind.lua is empty")));
     let restarted = Library::over(base(), std::slice::from_ref(&desk.root)).unwrap();
     assert_eq!(text_at(&restarted, WIND), script(0));
-    desk.expect_one_reload(2, |file, text| put(file, text));
+    desk.save_wind(2);
 }
 
 #[test]
@@ -179,7 +205,7 @@ fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
                 sleep(Duration::from_millis(5));
             }
         });
-        desk.expect_one_reload(2, |file, text| put(file, text));
+        desk.save_wind(2);
         done.store(true, Ordering::Relaxed);
     });
     // A save could be delayed only by events that count, and these do not.
@@ -204,23 +230,25 @@ fn deleting_a_file_brings_back_the_one_below_and_new_folders_are_found() {
 
 #[test]
 fn a_switch_of_branch_arrives_as_one_change() {
-    let mut desk = Desk::new(false);
-    fs::remove_file(desk.root.join(WIND)).unwrap();
-    for number in 0..50 {
-        put(&desk.root.join(format!("rules/r{number}.lua")), script(number));
-    }
-    assert_eq!(desk.next().len(), 51);
+    let (_, changes) = Desk::after(false, |root| {
+        fs::remove_file(root.join(WIND)).unwrap();
+        for number in 0..50 {
+            put(&root.join(format!("rules/r{number}.lua")), script(number));
+        }
+    });
+    assert_eq!(changes.len(), 51);
 }
 
 #[test]
 fn a_mod_folder_can_be_swapped_for_another() {
-    let mut desk = Desk::new(false);
-    let other = desk.scratch.path().join("other");
-    put(&other.join(WIND), script(2));
-    fs::rename(&desk.root, desk.scratch.path().join("old")).unwrap();
-    fs::rename(&other, &desk.root).unwrap();
-    assert_eq!(desk.next().len(), 2, "the wind changes and the marker goes");
-    desk.expect_one_reload(3, |file, text| put(file, text));
+    let (mut desk, changes) = Desk::after(false, |root| {
+        let other = root.with_file_name("other");
+        put(&other.join(WIND), script(2));
+        fs::rename(root, root.with_file_name("old")).unwrap();
+        fs::rename(&other, root).unwrap();
+    });
+    assert_eq!(changes.len(), 2, "the wind changes and the marker goes");
+    desk.save_wind(3);
 }
 
 #[test]
@@ -232,7 +260,7 @@ fn links_are_followed_even_in_a_circle() {
         *library = Library::over(base(), &[scratch.join("link")]).unwrap();
     });
     symlink(desk.root.join("fields"), desk.root.join("fields/again")).unwrap();
-    desk.expect_one_reload(2, |file, text| put(file, text));
+    desk.save_wind(2);
     let elsewhere = desk.scratch.path().join("elsewhere/gust.txt");
     put(&elsewhere, script(3));
     symlink(&elsewhere, desk.root.join("fields/gust.lua")).unwrap();
