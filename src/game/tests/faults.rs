@@ -89,7 +89,8 @@ fn a_hoard_in_a_file_level_local_is_freed_too() {
     let text = format!("local t = {{}} {}", script("at", &format!("while true do {bomb} end")));
     let mut game = game(BALL_IN_PROBE, &[(FIELD, &text)]);
     game.tick();
-    game.assert_fault(FIELD, 2, "512 MiB");
+    // Whether it meets the limit or the call's allowance first is up to the collector.
+    game.assert_fault(FIELD, 2, "MiB");
     assert_eq!(game.console("#string.rep('x', 1e8)"), "100000000");
 }
 

@@ -10,7 +10,28 @@ use std::sync::LazyLock;
 
 const STEPS: u64 = 330;
 
-static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| record(&lean_hop(), &eventful(), STEPS).0);
+/// The same bytes in every run, so that the seeded cases are the same too. A recorder would end
+/// the parts of the log by the clock.
+static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let (setup, events) = (lean_hop(), eventful());
+    let mut game = Game::new(setup.clone()).unwrap();
+    let mut writer = writer::Writer::begin(Vec::new(), Some(&setup)).unwrap();
+    for step in 0..STEPS {
+        if step.is_multiple_of(300) {
+            writer.snapshot(Reason::Check, &game.snapshot()).unwrap();
+        }
+        for (_, event) in events.iter().filter(|(at, _)| *at == step) {
+            game.apply(event);
+            writer.event(event.clone()).unwrap();
+        }
+        game.tick();
+        writer.item(Item::Tick(difference::motion_digest(&game)));
+    }
+    writer.snapshot(Reason::Check, &game.snapshot()).unwrap();
+    writer.item(Item::End);
+    writer.flush().unwrap();
+    std::mem::take(writer.sink())
+});
 
 fn refusal(file: &[u8]) -> String {
     play(file, None).err().expect("a refusal").to_string()

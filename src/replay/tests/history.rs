@@ -96,13 +96,13 @@ fn a_frozen_table_is_held_once_for_as_long_as_it_is_the_same_one() {
     let weight = |remade: bool| {
         let make =
             format!("world.data.line = table.freeze(table.create({NUMBERS}, math.random()))");
-        let steps = if remade { (0..1500).step_by(100) } else { (0..1).step_by(1) };
+        // Whatever the clock says, there is a snapshot in every 120 steps.
+        let steps = (0..if remade { 600 } else { 1 }).step_by(120);
         let events: Vec<_> = steps.map(|step| (step, Event::Console(make.clone()))).collect();
         let mut game = Game::new(hop()).unwrap();
         let mut history = History::new(&game, History::BYTES, None);
-        live_through(&mut history, &mut game, &events, 1500);
+        live_through(&mut history, &mut game, &events, 600);
         history.weight() / (NUMBERS * size_of::<crate::world::stored::Value>())
     };
-    assert_eq!(weight(false), 1);
-    assert!(weight(true) >= 12, "there is a snapshot every 120 steps at the least");
+    assert_eq!([weight(false), weight(true)], [1, 5]);
 }
