@@ -1,7 +1,5 @@
 //! One game: its tick, the events that change it, and its snapshots.
 
-#[cfg(test)]
-mod api_tests;
 mod inspect;
 mod report;
 mod setup;

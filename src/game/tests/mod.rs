@@ -3,6 +3,7 @@
 mod api;
 mod faults;
 mod params;
+mod reference;
 mod reloading;
 mod rights;
 mod snapshots;

@@ -1,14 +1,13 @@
 //! The editor definitions in `assets/api`, the reference page and the running game must all name
 //! the same things.
 
-use super::{Game, Setup};
-use crate::watch::Library;
-use crate::world::{Event, Kind, Note, Source};
+use super::*;
+use crate::world::Kind;
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeSet;
 
 static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
-const REFERENCE: &str = include_str!("../../docs/scripting.md");
+const REFERENCE: &str = include_str!("../../../docs/scripting.md");
 
 type Names = BTreeSet<String>;
 
@@ -45,18 +44,9 @@ fn documented(heading: &str) -> Vec<&'static str> {
     cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect()
 }
 
+/// A world with no scene.
 fn game_with(files: &[(&str, &str)]) -> Game {
-    let mut sources = Library::built_in().sources();
-    files.iter().for_each(|(path, text)| sources.stack(Source::new(path, path, text)));
-    Game::new(Setup::new(sources, "")).unwrap()
-}
-
-fn console(game: &mut Game, line: &str) -> Result<String, String> {
-    game.apply(&Event::Console(line.to_owned()));
-    match game.take_notes().pop() {
-        Some(Note::Console(result)) => result,
-        other => panic!("{line}: {other:?}"),
-    }
+    Game::new(Setup { scene: String::new(), ..setup("", files) }).unwrap()
 }
 
 /// The keys of the table `t` that `body` declares, in a Lua test.
@@ -92,7 +82,7 @@ fn agree(owner: &str, class: &str, table: &str, real: &Names) {
 fn tables_and_handles_have_the_members_described() {
     let mut game = game_with(&[]);
     let start = "body, pad = world.spawn({}), world.add_pad({}) world.use_track('harbour')";
-    console(&mut game, &format!("{start} track = world.track")).unwrap();
+    game.console(&format!("{start} track = world.track"));
     for (owner, class, table) in [
         ("world", "World", "world"),
         ("input", "Input", "input"),
@@ -102,7 +92,7 @@ fn tables_and_handles_have_the_members_described() {
         ("track", "Track", "Track"),
     ] {
         let lines = game.complete(&format!("{owner}."));
-        lines.iter().for_each(|line| drop(console(&mut game, line).unwrap()));
+        lines.iter().for_each(|line| drop(game.console(line)));
         agree(
             owner,
             class,
@@ -183,7 +173,7 @@ fn the_additions_to_the_standard_library_exist() {
     for library in ["math", "table", "string"] {
         assert!(functions(library).next().is_some());
         for name in functions(library).map(word) {
-            console(&mut game, &format!("assert({library}.{name})")).unwrap();
+            game.console(&format!("assert({library}.{name})"));
         }
     }
 }
