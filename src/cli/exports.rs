@@ -1,6 +1,6 @@
 //! The traces and pictures that `run` and `replay` write.
 
-use super::run::writing;
+use super::files::writing;
 use super::trace::Trace;
 use super::{Error, output};
 use crate::game::Game;
@@ -40,25 +40,24 @@ impl ExportArgs {
 }
 
 pub struct Exports<'a> {
-    trace: Option<(&'a Path, Trace)>,
+    trace: Option<Trace<'a>>,
     clip: Option<(&'a Path, Clip)>,
     screenshot: Option<&'a Path>,
 }
 
 impl<'a> Exports<'a> {
     pub fn create(args: &'a ExportArgs) -> Result<Self, Error> {
-        let trace =
-            args.trace.as_deref().map(|path| writing(path, Trace::create(path)).map(|t| (path, t)));
+        let trace = args.trace.as_deref().map(Trace::create).transpose()?;
         let clip =
             args.gif.as_deref().map(|path| writing(path, Clip::create(path)).map(|c| (path, c)));
         let screenshot = args.screenshot.as_deref();
-        Ok(Self { trace: trace.transpose()?, clip: clip.transpose()?, screenshot })
+        Ok(Self { trace, clip: clip.transpose()?, screenshot })
     }
 
     /// To be called before the first tick, and after each.
     pub fn add(&mut self, game: &mut Game) -> Result<(), Error> {
-        if let Some((path, trace)) = &mut self.trace {
-            writing(path, trace.add(game))?;
+        if let Some(trace) = &mut self.trace {
+            trace.add(game)?;
         }
         if let Some((path, clip)) = &mut self.clip {
             writing(path, clip.capture(game))?;
@@ -73,6 +72,6 @@ impl<'a> Exports<'a> {
         if let Some(path) = self.screenshot {
             writing(path, render::screenshot(game, path))?.iter().for_each(output::error);
         }
-        self.trace.map_or(Ok(()), |(path, trace)| writing(path, trace.finish()))
+        self.trace.map_or(Ok(()), Trace::finish)
     }
 }

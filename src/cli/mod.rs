@@ -3,7 +3,10 @@
 mod args;
 mod bench;
 mod check;
+mod display;
+mod ending;
 mod exports;
+mod files;
 mod inputs;
 mod list;
 mod new;

@@ -1,5 +1,6 @@
 //! `carom new`: a mod to start from. It only ever adds files.
 
+use super::files::writing;
 use super::{Error, Outcome, Verdict, output};
 use crate::watch::Library;
 use crate::world::text::did_you_mean;
@@ -65,7 +66,7 @@ pub fn run(args: &NewArgs) -> Outcome {
     for (path, contents) in wanted.into_iter().chain(extras).chain(editor_library(&built_in)) {
         if !exists(&path) {
             let place = args.folder.join(&path);
-            super::run::writing(&place, create(&place, &contents))?;
+            writing(&place, create(&place, &contents))?;
             written.push(path);
         }
     }

@@ -1,9 +1,10 @@
 //! `carom replay`: a recording in the window, or checked without one.
 
 use super::args::ModArgs;
+use super::display::WindowArgs;
+use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
-use super::play::WindowArgs;
-use super::{Outcome, Verdict, output, run};
+use super::{Outcome, Verdict, output};
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
 use crate::watch::Library;
@@ -110,7 +111,7 @@ fn check(args: &ReplayArgs, recording: Recording, variant: Option<&Variant>, las
         more.insert("difference".into(), difference_json(mismatch));
     }
     let ms_per_tick = 1e3 * busy.as_secs_f64() / last.max(1) as f64;
-    let verdict = run::conclude_with(&mut game, ms_per_tick, args.json, more)?;
+    let verdict = conclude(&mut game, ms_per_tick, args.json, more)?;
     Ok(Verdict::good_if(verdict == Verdict::Good && findings.agree() && !is_damaged))
 }
 

@@ -1,16 +1,16 @@
 //! `carom run`: a scene without a window.
 
 use super::args::GameArgs;
+use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
-use super::{Error, Outcome, Verdict, inputs, output};
+use super::{Outcome, Verdict, inputs, output};
 use crate::game::Game;
 use crate::live::Pacer;
 use crate::replay::Recorder;
 use crate::watch::Watcher;
 use crate::world::{Event, Note};
-use serde_json::{Map, Value};
-use std::io;
-use std::path::{Path, PathBuf};
+use serde_json::Map;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -47,7 +47,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
     if !game.started() && !args.watch {
-        return conclude(&mut game, 0.0, args.game.json);
+        return conclude(&mut game, 0.0, args.game.json, Map::new());
     }
     let mut exports = Exports::create(&args.exports)?;
     exports.add(&mut game)?;
@@ -92,52 +92,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
     exports.finish(&mut game)?;
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
-    let outcome = conclude(&mut game, ms_per_tick, args.game.json);
+    let outcome = conclude(&mut game, ms_per_tick, args.game.json, Map::new());
     recorded?;
     outcome.map(|verdict| if inputs_failed { Verdict::Faulty } else { verdict })
-}
-
-/// Prints how `game` stands, and judges it.
-pub fn conclude(game: &mut Game, ms_per_tick: f64, json: bool) -> Outcome {
-    conclude_with(game, ms_per_tick, json, Map::new())
-}
-
-/// As [`conclude`], with `more` keys in the JSON.
-pub fn conclude_with(
-    game: &mut Game,
-    ms_per_tick: f64,
-    json: bool,
-    more: Map<String, Value>,
-) -> Outcome {
-    output::notes(game.take_notes(), json);
-    if json {
-        let mut report = game.report(ms_per_tick);
-        more.into_iter().for_each(|(key, value)| report[key] = value);
-        output::json(&report);
-    }
-    if !game.started() {
-        return Err(format!("the scene '{}' could not start", game.scene()).into());
-    }
-    if !json {
-        output::line(&summary(game, ms_per_tick));
-    }
-    Ok(Verdict::good_if(game.faults().is_empty()))
-}
-
-fn summary(game: &Game, ms_per_tick: f64) -> String {
-    let (scene, ticks, time, hash) = (game.scene(), game.ticks(), game.time(), game.hash());
-    let ending = game.finished().map(|reason| format!(", finished: {reason}")).unwrap_or_default();
-    let view = game.view();
-    let world = view.world();
-    let (bodies, hits, energy) = (world.bodies().len(), world.hits(), world.energy());
-    format!(
-        "{scene}: {ticks} ticks, {time:.2} s{ending}\n\
-         {bodies} bodies, {hits} hits, energy {energy:.6} J\n\
-         {ms_per_tick:.3} ms a tick, hash {hash:016x}"
-    )
-}
-
-/// Names the file in an error.
-pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
-    result.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

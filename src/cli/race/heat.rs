@@ -5,7 +5,7 @@ use super::plot;
 use super::results::{Race, Sheet};
 use super::telemetry::Telemetry;
 use crate::cli::Error;
-use crate::cli::run::writing;
+use crate::cli::files::writing;
 use crate::game::{Game, Setup};
 use crate::replay::Recorder;
 use crate::world::Note;

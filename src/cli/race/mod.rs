@@ -13,11 +13,11 @@ mod telemetry;
 mod tracks;
 
 use super::args::GameArgs;
-use super::play::WindowArgs;
+use super::display::WindowArgs;
 use super::{Error, Outcome, Verdict, output};
 use crate::game::Setup;
-use crate::live::{self, Live};
 use crate::watch::Library;
+use crate::window::Display;
 use crate::world::Param;
 use entries::Entry;
 use heat::{Files, Heat};
@@ -136,11 +136,7 @@ fn conclude(race: &Race, json: bool) -> Verdict {
 }
 
 fn watch(args: &RaceArgs, library: Library, heat: &Heat) -> Outcome {
-    let live = args.display.open(args.game.json, |wake| {
-        let (poll, record) = (args.game.poll, args.game.record.clone());
-        let options = live::Options { watch: Some(library), poll, record, wake: Some(wake) };
-        Ok(Live::new(heat.setup.clone(), options)?)
-    })?;
+    let live = args.display.play(Display::connect()?, heat.setup.clone(), library, &args.game)?;
     let race = Race::of(live.game(), heat);
     let sound = live.game().faults().is_empty();
     live.close()?;

@@ -3,14 +3,12 @@
 use super::heat::Files;
 use super::results::Sheet;
 use crate::cli::Error;
-use crate::cli::run::writing;
+use crate::cli::files::CsvFile;
 use crate::game::Game;
 use crate::physics::{Body, BodyId};
 use crate::track::Track;
-use crate::world::files::{AtomicFile, inert_cell};
+use crate::world::files::inert_cell;
 use glam::DVec2;
-use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 const COLUMNS: &str =
@@ -42,7 +40,7 @@ pub struct Telemetry<'a> {
     /// Empty when nothing has been asked for.
     trails: Vec<Trail>,
     plotting: bool,
-    csv: Option<(&'a Path, csv::Writer<AtomicFile>)>,
+    csv: Option<CsvFile<'a>>,
 }
 
 impl<'a> Telemetry<'a> {
@@ -54,8 +52,7 @@ impl<'a> Telemetry<'a> {
             let body = bodies.find(|body| body.name.as_deref() == Some(&car.name))?.id;
             Some(Trail { entry: car.entry, points: Vec::new(), body, progress: car.progress })
         });
-        let csv =
-            files.telemetry.as_deref().map(|path| writing(path, create(path)).map(|w| (path, w)));
+        let csv = files.telemetry.as_deref().map(|path| CsvFile::create(path, COLUMNS));
         Ok(Self {
             track: sheet.track.clone(),
             start: sheet.start,
@@ -79,31 +76,22 @@ impl<'a> Telemetry<'a> {
             if self.plotting && moved {
                 trail.points.push(Point { time, position, speed, distance: place.distance });
             }
-            if let Some((path, csv)) = &mut self.csv {
+            if let Some(csv) = &mut self.csv {
                 let name = inert_cell(body.name.as_deref().unwrap_or_default());
                 let lap = (trail.progress / self.track.length()).max(0.0) as u32 + 1;
                 let (at, moving) = (body.position.to_array(), body.velocity.truncate().to_array());
                 let motion = (at, moving, speed, body.angle, body.spin, acceleration(body, dt));
                 let row = (time, trail.entry, name, lap, place.distance, place.offset, motion);
-                writing(path, csv.serialize(row).map_err(io::Error::from))?;
+                csv.add(row)?;
             }
         }
         Ok(())
     }
 
     pub fn finish(self) -> Result<Vec<Trail>, Error> {
-        if let Some((path, csv)) = self.csv {
-            let file = csv.into_inner().map_err(csv::IntoInnerError::into_error);
-            writing(path, file.and_then(AtomicFile::commit))?;
-        }
+        self.csv.map_or(Ok(()), CsvFile::finish)?;
         Ok(self.trails)
     }
-}
-
-fn create(path: &Path) -> io::Result<csv::Writer<AtomicFile>> {
-    let mut writer = csv::Writer::from_writer(AtomicFile::create(path)?);
-    writer.write_record(COLUMNS.split(' '))?;
-    Ok(writer)
 }
 
 /// The controller's share of the acceleration: along the line of travel, and to the left of it.
