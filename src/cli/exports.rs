@@ -21,21 +21,12 @@ pub struct ExportArgs {
 }
 
 impl ExportArgs {
-    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.trace, &self.screenshot, &self.gif].into_iter().flatten()
     }
 
     pub fn any(&self) -> bool {
         self.paths().count() > 0
-    }
-
-    /// Refuses to write over `input`.
-    pub fn spare(&self, input: &Path) -> Result<(), String> {
-        let Ok(real) = input.canonicalize() else { return Ok(()) };
-        match self.paths().find(|path| path.canonicalize().is_ok_and(|path| path == real)) {
-            Some(path) => Err(format!("{} is being read; write to another file", path.display())),
-            None => Ok(()),
-        }
     }
 }
 

@@ -1,14 +1,33 @@
 //! What the commands that write files have in common.
 
 use super::Error;
+use crate::world::Sources;
 use crate::world::files::AtomicFile;
 use serde::Serialize;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Names the file in an error.
 pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
     result.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+}
+
+/// Refuses if a file that is to be `written` is one of those that are `read`, by whatever path.
+pub fn spare<'a>(
+    read: impl IntoIterator<Item = &'a Path>,
+    written: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), String> {
+    let read: Vec<PathBuf> = read.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let is_read = |path: &&PathBuf| path.canonicalize().is_ok_and(|real| read.contains(&real));
+    match written.into_iter().find(is_read) {
+        Some(path) => Err(format!("{} is being read; write to another file", path.display())),
+        None => Ok(()),
+    }
+}
+
+/// Where on the disk a game's scripts, tracks and sprites are.
+pub fn origins(sources: &Sources) -> impl Iterator<Item = &Path> {
+    sources.iter().map(|source| Path::new(&source.origin))
 }
 
 /// A CSV file that appears, whole, when it is finished.

@@ -2,7 +2,7 @@
 
 use super::args::GameArgs;
 use super::display::WindowArgs;
-use super::{Outcome, Verdict, output};
+use super::{Outcome, Verdict, files, output};
 use crate::game::Game;
 use crate::window::Display;
 
@@ -25,6 +25,7 @@ pub struct PlayArgs {
 pub fn play(args: &PlayArgs) -> Outcome {
     let mut library = args.game.mods.open()?;
     let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
+    files::spare(files::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,
         Err(error) if args.scene == DEFAULT_SCENE => {

@@ -4,6 +4,7 @@ use super::args::ModArgs;
 use super::display::WindowArgs;
 use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
+use super::files::spare;
 use super::{Outcome, Verdict, output};
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
@@ -42,7 +43,7 @@ pub struct ReplayArgs {
 }
 
 pub fn replay(args: &ReplayArgs) -> Outcome {
-    args.exports.spare(&args.file)?;
+    spare([args.file.as_path()], args.exports.paths())?;
     let recording = Recording::open(&args.file)?;
     let last = recording.steps().min(args.ticks.unwrap_or(u64::MAX));
     if args.from > last {

@@ -3,7 +3,7 @@
 use super::args::GameArgs;
 use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
-use super::{Outcome, Verdict, inputs, output};
+use super::{Outcome, Verdict, files, inputs, output};
 use crate::game::Game;
 use crate::live::Pacer;
 use crate::replay::Recorder;
@@ -42,7 +42,8 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs) -> Outcome {
     let mut library = args.game.mods.open()?;
     let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
-    args.inputs.iter().try_for_each(|path| args.exports.spare(path))?;
+    let read = files::origins(&setup.sources).chain(args.inputs.as_deref());
+    files::spare(read, args.exports.paths().chain(&args.game.record))?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;

@@ -117,6 +117,18 @@ fn an_input_that_cannot_be_applied_is_named_and_has_status_1() {
 fn a_file_being_read_is_not_written_over() {
     let scratch = Scratch::scene("", &[]);
     scratch.run_with(5, &["--record", "game"]).json(0);
-    scratch.carom(&["replay", "game", "--trace", "./game"]).refused(&["being read"]);
-    scratch.carom(&["replay", "game", "--json"]).json(0);
+    scratch.write("inputs", "1 key a");
+    scratch.write("track.csv", "0,0,5,5\n90,0,5,5\n0,90,5,5");
+    for (line, file) in [
+        ("replay game --trace", "game"),
+        ("run gas --inputs inputs --record", "inputs"),
+        ("run race --track track.csv --trace", "track.csv"),
+        ("race --track track.csv --telemetry", "track.csv"),
+        ("sandbox --mod mod --record", "mod/scenes/test.lua"),
+    ] {
+        let before = fs::read(scratch.path(file)).unwrap();
+        let line = format!("{line} ./{file}");
+        scratch.carom(&line.split(' ').collect::<Vec<_>>()).refused(&["being read"]);
+        assert_eq!(fs::read(scratch.path(file)).unwrap(), before, "{line}");
+    }
 }

@@ -37,6 +37,10 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.telemetry, &self.plot, &self.record].into_iter().flatten()
+    }
+
     /// In a championship each race has files of its own: `laps.csv` becomes `laps-Spa-2.csv`.
     pub fn for_race(&self, track: Option<&str>, run: u32) -> Self {
         let rename = |path: &PathBuf| {

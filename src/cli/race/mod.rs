@@ -14,6 +14,7 @@ mod tracks;
 
 use super::args::GameArgs;
 use super::display::WindowArgs;
+use super::files::{origins, spare};
 use super::{Error, Outcome, Verdict, output};
 use crate::game::Setup;
 use crate::watch::Library;
@@ -67,6 +68,7 @@ pub fn race(args: &RaceArgs) -> Outcome {
     let entries = entries::read(&mut library, &args.controllers)?;
     let tracks = tracks::resolve(&mut library, &args.tracks)?;
     let heats = schedule(args, &mut library, &entries, &tracks)?;
+    spare(origins(&library.sources()), heats.iter().flat_map(|heat| heat.files.paths()))?;
     match &heats[..] {
         [heat] if args.window => watch(args, library, heat),
         [heat] => alone(heat, args.game.json),
