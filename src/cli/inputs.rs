@@ -44,7 +44,7 @@ fn parse_line(line: &str) -> Result<(u64, Event), String> {
         let line = shorten(line, LONGEST_QUOTE);
         return Err(format!("'{line}' is not of the form '30 key +'; a comment starts with #"));
     };
-    let rest = rest.trim_start_matches(separates);
+    let rest = rest.trim_matches(separates);
     let (verb, rest) = rest.split_once(separates).unwrap_or((rest, ""));
     let words: Vec<&str> = rest.split(separates).filter(|word| !word.is_empty()).collect();
     let words = match words.iter().skip(1).position(|word| word.starts_with('#')) {
@@ -59,13 +59,23 @@ fn parse_line(line: &str) -> Result<(u64, Event), String> {
         ("key" | "down" | "up", _) => return Err(format!("{verb} takes the name of one key")),
         ("mouse", _) => mouse(words)?,
         ("set", _) => {
-            let (name, value) = Param::parse_setting(rest)?;
+            let (name, value) = Param::parse_setting(without_comment(rest, separates))?;
             Event::Set { name, value: Some(value) }
         }
+        // In Lua a `#` is an operator, so this line takes only a Lua comment.
         ("console", _) => Event::Console(rest.to_owned()),
         (other, _) => return Err(format!("there is no event '{other}'{}", suggest(other, VERBS))),
     };
     Ok((tick, event))
+}
+
+/// A `name=value` without the comment after it. The value itself may start with `#`, as a colour does.
+fn without_comment(setting: &str, separates: impl Fn(char) -> bool + Copy) -> &str {
+    let Some((_, value)) = setting.split_once('=') else { return setting };
+    let start = setting.len() - value.trim_start().len();
+    let mut heads = setting.match_indices('#').map(|(at, _)| &setting[..at]);
+    let head = heads.find(|head| head.len() > start && head.ends_with(separates));
+    head.unwrap_or(setting).trim_end_matches(separates)
 }
 
 fn mouse(words: &[&str]) -> Result<Event, String> {
@@ -107,6 +117,22 @@ mod tests {
         for key in [",", ";", "#", "-"] {
             assert_eq!(parse(&format!("3 key {key}")), Ok(vec![(3, Event::Key(key.into()))]));
         }
+    }
+
+    #[test]
+    fn a_comment_or_an_empty_cell_is_no_part_of_a_value() {
+        let text = |text: &str| Param::Text(text.into());
+        for (line, value) in [
+            ("1 set a.b=3  # the moon", Param::Number(3.0)),
+            ("1,set,a.b=3,,", Param::Number(3.0)),
+            ("1;set;a.b=3;# the moon", Param::Number(3.0)),
+            ("1 set a.b = #ff0000 # red", text("#ff0000")),
+            ("1 set a.b=in C# major", text("in C# major")),
+        ] {
+            let event = Event::Set { name: "a.b".into(), value: Some(value) };
+            assert_eq!(parse(line), Ok(vec![(1, event)]), "{line}");
+        }
+        assert_eq!(parse("1,console,f(1, #t),,"), Ok(vec![(1, Event::Console("f(1, #t)".into()))]));
     }
 
     #[test]
