@@ -180,6 +180,21 @@ fn telemetry_agrees_with_the_result_and_the_plot_is_drawn() {
 }
 
 #[test]
+fn absurd_results_from_a_mods_rules_are_still_printed_and_plotted() {
+    let scratch = with_ring();
+    let rule = "return { scenes = '*', tick = function()
+        if world.time < 10 then return end
+        local car = world.data.cars[1]
+        car.name, car.laps = string.rep('x', 70000), { 6, -5 }
+        world.finish()
+    end }";
+    scratch.write("mod/rules/absurd.lua", rule);
+    let ran = race(&scratch, "--track ring.csv --mod mod --plot p.png");
+    assert_eq!(ran.status, Some(0), "{}", ran.stderr);
+    assert!(ran.stdout.contains(&"x".repeat(70_000)) && scratch.path("p.png").is_file());
+}
+
+#[test]
 fn bad_usage_is_refused_with_its_cause() {
     let scratch = with_ring();
     scratch.write("line.csv", "# x_m,y_m\n0,0\n9,0\n9,9\n");

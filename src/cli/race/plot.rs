@@ -58,7 +58,8 @@ fn best_lap<'a>(placing: &'a Placing, trails: &'a [Trail]) -> Option<Lap<'a>> {
     if let Some((lap, time)) = placing.best_lap() {
         let began: f64 = placing.laps[..lap].iter().sum();
         let at = |time| points.partition_point(|point| point.time < time);
-        points = &points[at(began)..at(began + time)];
+        // The times are a script's, so they may even be negative.
+        points = points.get(at(began)..at(began + time))?;
     }
     Some(Lap { placing, points, color: placing.color.unwrap_or(palette::ACCENT) })
 }

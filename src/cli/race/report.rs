@@ -73,7 +73,9 @@ fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
             let left = column == NAME_COLUMN || column + 1 == widths.len();
-            if left { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+            // `format!` panics at a width over 65,535, and a script chooses what is in a cell.
+            let padding = " ".repeat(width - cell.chars().count());
+            if left { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
         });
         cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
     };
