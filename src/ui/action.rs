@@ -75,7 +75,10 @@ impl Ui {
             Action::Nothing | Action::Sidebar | Action::Console => {}
             Action::ToggleTab(tab) => self.toggle_tab(tab),
             Action::ToggleKeyList => self.key_list = !self.key_list,
-            Action::ToggleConsole => self.console.open = !self.console.open,
+            Action::ToggleConsole => {
+                self.console.open = !self.console.open;
+                self.sidebar.tuning.typing = None;
+            }
             Action::ToggleMenu if self.menu.is_some() => self.menu = None,
             Action::ToggleMenu => self.menu = Some(Menu::new(self.live.game())),
             Action::FoldErrors => self.notices.folded = !self.notices.folded,

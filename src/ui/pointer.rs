@@ -91,6 +91,8 @@ impl Ui {
     pub(super) fn wheel(&mut self, notches: f64) {
         let (size, cursor) = (self.view_size(), self.pointer.cursor);
         match (self.pointed_at(), &mut self.menu) {
+            // Scrolling sideways is a turn of no notches.
+            (_, Some(_)) if notches == 0.0 => {}
             (_, Some(menu)) => menu.step(-notches.signum() as isize),
             (Some(Action::Console), _) => self.console.scroll_by(notches * CONSOLE_LINES),
             (Some(_), _) if cursor.is_some_and(|at| at.x >= size.x) => {

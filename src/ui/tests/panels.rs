@@ -74,6 +74,16 @@ fn the_console_answers_acts_and_keeps_its_keys_from_the_game() {
 }
 
 #[test]
+fn the_console_takes_the_keys_from_a_value_that_was_being_typed() {
+    let mut ui = bench();
+    ui.tap(&["f2"]);
+    ui.click(&Action::Type { name: GRAVITY.to_owned() });
+    ui.tap(&["`"]);
+    assert_eq!(ask(&mut ui, "7"), (Voice::Answer, "7".to_owned()));
+    assert_eq!(ui.value(GRAVITY), Param::Number(9.81));
+}
+
+#[test]
 fn the_console_recalls_edits_and_completes() {
     let mut ui = bench();
     ui.tap(&["`"]);

@@ -122,6 +122,15 @@ fn the_menu_starts_a_scene_by_keys_or_by_a_click() {
 }
 
 #[test]
+fn the_wheel_moves_through_the_menu_unless_it_is_pushed_sideways() {
+    let mut ui = bench();
+    ui.tap(&["tab"]);
+    [-1.0, 0.0, 0.0].into_iter().for_each(|notches| ui.input(Input::Wheel(notches)));
+    ui.tap(&["up", "enter"]);
+    assert_eq!(ui.title(), "Carom: bench");
+}
+
+#[test]
 fn a_screenshot_never_replaces_a_file() {
     let (mut ui, folder) = (bench(), tempfile::tempdir().unwrap());
     ui.pictures = folder.path().to_owned();
