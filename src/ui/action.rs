@@ -14,10 +14,9 @@ use crate::world::{Event, Param};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// The face of a card, which only keeps a click from the game.
+    /// The face of a card or of the sidebar, which only keeps a click from the game.
     Nothing,
-    /// The faces of the sidebar and the console, which the wheel scrolls.
-    Sidebar,
+    /// The face of the console, which the wheel scrolls.
     Console,
     ToggleTab(Tab),
     ToggleKeyList,
@@ -72,7 +71,7 @@ impl Ui {
         let across =
             |groove| self.pointer.cursor.map_or(0.0, |cursor| share_across(groove, cursor));
         match action {
-            Action::Nothing | Action::Sidebar | Action::Console => {}
+            Action::Nothing | Action::Console => {}
             Action::ToggleTab(tab) => self.toggle_tab(tab),
             Action::ToggleKeyList => self.key_list = !self.key_list,
             Action::ToggleConsole => {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::form::{BODY, Column, Form, HEADING, MARGIN, SMALL, cells, split_left};
-use super::keyboard::BINDINGS;
+use super::keyboard::{BINDINGS, is_function_key};
 use crate::live::Live;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
 use crate::world::draw::Bounds;
@@ -58,8 +58,7 @@ fn rows<'a>(
 
 /// Function keys have a capital on every keyboard.
 fn label_of(key: &str) -> String {
-    let is_function = key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok());
-    if is_function { key.to_uppercase() } else { key.to_owned() }
+    if is_function_key(key) { key.to_uppercase() } else { key.to_owned() }
 }
 
 /// In the bottom left corner: the way in to everything else, and any lasting mode.

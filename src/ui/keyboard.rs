@@ -41,24 +41,29 @@ pub static BINDINGS: [Binding; 17] = [
 /// The only keys that act again while they are held.
 const REPEATING: [&str; 4] = ["+", "-", ",", "."];
 
+pub fn is_function_key(name: &str) -> bool {
+    name.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
 impl Ui {
     pub(super) fn key_down(&mut self, key: &Keystroke) {
         let chord = key.chord();
         let bound = BINDINGS.iter().find(|binding| binding.keys.contains(&chord.as_str()));
         let action = bound.map(|binding| binding.action.clone());
-        // Keys that type nothing and edit nothing stay with the host even while a line is typed.
-        let is_function = chord.len() > 1 && chord.starts_with('f');
-        let always =
-            action.is_some() && (is_function || matches!(&*chord, "`" | "ctrl+q" | "ctrl+r"));
+        // These stay with the host even while a line is typed.
+        let always = action.is_some()
+            && (is_function_key(&chord) || matches!(&*chord, "`" | "ctrl+q" | "ctrl+r"));
 
         if self.sidebar.tuning.typing.is_some() && !always {
             self.sidebar.tuning.key(key, &mut self.live);
         } else if chord == "escape" && (key.repeat || self.close_something()) {
+            // One press closes one thing, and only a press that closes nothing goes further.
         } else if self.console.open && !always {
             self.console.key(key, &mut self.live);
         } else if self.menu.is_some() && action.is_none() {
             self.menu_key(&chord);
         } else if key.repeat && !REPEATING.contains(&chord.as_str()) {
+            // It acted when it went down.
         } else if let Some(action) = action {
             self.perform(action);
         } else if chord == "enter" && self.live.is_replay() {

@@ -57,7 +57,7 @@ impl Sidebar {
         let panel = Bounds { min: DVec2::X * (window.x - self.width(window)), max: window };
         form.canvas.rect(panel.grown(1.0), 0.0, PANEL);
         form.canvas.line(panel.min, panel.min.with_y(window.y), 2.0, FAINT);
-        form.hotspot(panel, Action::Sidebar);
+        form.hotspot(panel, Action::Nothing);
 
         let inside = panel.grown(-MARGIN);
         let tabs = Column::new(inside).row(BUTTON_HEIGHT);

@@ -21,7 +21,8 @@ use translate::Translator;
 
 /// Frames a second, when the monitor does not say.
 const USUAL_RATE: f64 = 60.0;
-/// When the display sets the pace, the timer only stops a driver that does not from spinning.
+/// The share of a frame that the timer waits when the display sets the pace. It is then only a
+/// brake, for drivers that do not wait for the display as they should.
 const SLACK: f64 = 0.8;
 const SMALLEST: LogicalSize<u32> = LogicalSize::new(320, 200);
 

@@ -1,3 +1,5 @@
+//! The interface worked as a player works it, with no window.
+
 mod panels;
 mod pictures;
 mod play;
@@ -11,6 +13,7 @@ use crate::replay::fixture;
 use crate::world::{Param, Source};
 
 const FRAME: Duration = Duration::from_micros(16_667);
+const GRAVITY: &str = "fields/gravity.strength";
 
 /// Two bodies at rest, a parameter of every kind, and a log of the keys heard. A metre is 20 pixels.
 const BENCH: &str = r#"
@@ -116,5 +119,5 @@ fn along(groove: Bounds, share: f64) -> DVec2 {
 }
 
 fn is_gravity(action: &Action) -> bool {
-    matches!(action, Action::Slide { name, .. } if name == "fields/gravity.strength")
+    matches!(action, Action::Slide { name, .. } if name == GRAVITY)
 }

@@ -6,8 +6,6 @@ use super::super::console::Voice;
 use super::*;
 use crate::physics::BodyId;
 
-const GRAVITY: &str = "fields/gravity.strength";
-
 fn set(name: &str, value: Option<Param>) -> Action {
     Action::Set { name: name.to_owned(), value }
 }

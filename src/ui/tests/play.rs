@@ -154,32 +154,9 @@ fn the_manual_lists_every_host_key() {
 }
 
 fn any_input() -> impl Strategy<Value = Input> {
-    let keys = vec![
-        "f1",
-        "f2",
-        "f3",
-        "f4",
-        "`",
-        "tab",
-        "space",
-        ",",
-        ".",
-        "backspace",
-        "f8",
-        "escape",
-        "enter",
-        "up",
-        "down",
-        "left",
-        "right",
-        "delete",
-        "home",
-        "ctrl+w",
-        "pageup",
-        "é",
-        "1",
-        "w",
-    ];
+    let keys = "f1 f2 f3 f4 ` tab space , . backspace f8 escape enter up down left right delete home \
+        ctrl+w pageup é 1 w";
+    let keys: Vec<&str> = keys.split(' ').collect();
     let button = prop::sample::select(vec![Button::Left, Button::Right]);
     prop_oneof![
         4 => prop::sample::select(keys).prop_map(|chord| Input::KeyDown(stroke(chord))),

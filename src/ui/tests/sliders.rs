@@ -1,13 +1,11 @@
+//! The numbers that sliders give, and how numbers are shown.
+
 use super::super::form::brief;
 use super::super::scale::Scale;
 use crate::world::{Param, ParamSpec};
 
 fn scale(usual: f64, min: Option<f64>, max: Option<f64>, step: Option<f64>) -> Scale {
-    let default = Param::Number(usual);
-    Scale::of(
-        &ParamSpec { default, min, max, step, unit: None, about: None, choices: vec![] },
-        usual,
-    )
+    Scale::of(&ParamSpec { min, max, step, ..ParamSpec::plain(Param::Number(usual)) }, usual)
 }
 
 #[test]
