@@ -25,9 +25,7 @@ fn the_report_has_the_state_after_the_ticks_asked_for() {
 fn the_trace_has_a_row_a_tick_and_names_stay_text() {
     let scratch = Scratch::scene(FALLING, &[]);
     scratch.run_with(60, &["--trace", "out.csv"]).json(0);
-    let mut table = csv::Reader::from_path(scratch.path("out.csv")).unwrap();
-    let rows: Vec<std::collections::HashMap<String, String>> =
-        table.deserialize().map(Result::unwrap).collect();
+    let rows = scratch.rows("out.csv");
     assert_eq!((rows.len(), rows[60]["name"].as_str()), (61, "'=ball"));
     assert_near(rows[60]["vz"].parse().unwrap(), -9.81);
     assert_near(rows[60]["field_z"].parse().unwrap(), -9.81 / 60.0);
@@ -80,7 +78,7 @@ fn bad_input_has_status_2_and_names_the_place_and_the_cause() {
         ("run gas --trace nowhere/out.csv", &["cannot write nowhere/out.csv"]),
         ("bench gas-2k", &["did you mean 'gas-1k'"]),
     ] {
-        scratch.carom(&line.split(' ').collect::<Vec<_>>()).refused(words);
+        scratch.typed(line).refused(words);
     }
 }
 
@@ -127,8 +125,7 @@ fn a_file_being_read_is_not_written_over() {
         ("sandbox --mod mod --record", "mod/scenes/test.lua"),
     ] {
         let before = fs::read(scratch.path(file)).unwrap();
-        let line = format!("{line} ./{file}");
-        scratch.carom(&line.split(' ').collect::<Vec<_>>()).refused(&["being read"]);
+        scratch.typed(&format!("{line} ./{file}")).refused(&["being read"]);
         assert_eq!(fs::read(scratch.path(file)).unwrap(), before, "{line}");
     }
 }

@@ -2,7 +2,6 @@
 
 mod circuits;
 mod command_line;
-mod desktop;
 mod physics;
 mod race;
 mod release;
@@ -12,5 +11,4 @@ mod soak;
 mod support;
 mod tools;
 mod tutorial;
-mod watching;
 mod window;

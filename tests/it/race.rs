@@ -22,9 +22,8 @@ fn with_ring() -> Scratch {
     scratch
 }
 
-/// `carom race` with `args`, which are split at spaces.
 fn race(scratch: &Scratch, args: &str) -> Ran {
-    scratch.carom(&std::iter::once("race").chain(args.split_whitespace()).collect::<Vec<_>>())
+    scratch.typed(&format!("race {args}"))
 }
 
 fn results(report: &Value) -> &[Value] {
@@ -158,9 +157,7 @@ fn telemetry_agrees_with_the_result_and_the_plot_is_drawn() {
     scratch.write("=mine.lua", "return table.clone(require('controllers/follower'))");
     let args = "--track ring.csv --laps 2 --controller =mine.lua --telemetry t.csv --plot p.png";
     let report = race(&scratch, &format!("{args} --json")).json(0);
-    let mut reader = csv::Reader::from_path(scratch.path("t.csv")).unwrap();
-    let rows: Vec<std::collections::HashMap<String, String>> =
-        reader.deserialize().map(Result::unwrap).collect();
+    let rows = scratch.rows("t.csv");
     let second_lap: Vec<_> = rows.iter().filter(|row| row["lap"] == "2").collect();
     let column =
         |name: &'static str| second_lap.iter().map(move |row| row[name].parse::<f64>().unwrap());

@@ -1,7 +1,6 @@
 //! Recordings made by one process and played by another.
 
-use crate::support::{Ran, Scratch, assert_near, body, number};
-use crate::watching::Watching;
+use crate::support::{BUILT, Ran, Scratch, Watching, assert_near, body, number};
 use serde_json::Value;
 use std::fs;
 
@@ -110,7 +109,7 @@ fn a_full_disk_is_reported_and_loses_neither_the_start_nor_an_old_file() {
             "trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" run test --mod mod --ticks 30000 --record game.carom"
         );
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_carom")]).current_dir(scratch.path(""));
+        shell.args(["-c", &script, BUILT]).current_dir(scratch.path(""));
         shell.env("POSIXLY_CORRECT", "1").output().unwrap().into()
     };
     record_within(start.len() / 2).refused(&["game.carom", "cannot record"]);

@@ -1,7 +1,6 @@
 //! Files saved on a real disk while a real game runs, and how they are found at its start.
 
-use crate::support::{Scratch, assert_near, body, carom, number};
-use crate::watching::Watching;
+use crate::support::{Ran, Scratch, Watching, assert_near, body, carom, number};
 use serde_json::json;
 use std::fs;
 
@@ -84,7 +83,7 @@ fn a_mod_gives_the_same_result_through_a_link_an_odd_path_or_from_another_folder
         [(odd.clone(), "."), (odd.join("fields"), ".."), ("/".into(), odd.to_str().unwrap())]
     {
         let args = ["run", "test", "--ticks", "60", "--json", "--mod", path];
-        let ran = crate::support::Ran::from(carom(&folder).args(args).output().unwrap());
+        let ran = Ran::from(carom(&folder).args(args).output().unwrap());
         assert_eq!(ran.json(0)["hash"], plain["hash"], "{path}");
     }
 }

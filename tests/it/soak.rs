@@ -2,8 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use crate::support::Scratch;
-use crate::watching::Watching;
+use crate::support::{Scratch, Watching};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use std::fs;

@@ -1,8 +1,7 @@
 //! Playing in a real window, by both presenters. These need Xvfb, xdotool and a Vulkan driver:
 //! `cargo test --test it window:: -- --ignored`.
 
-use crate::desktop::Desktop;
-use crate::support::{Scratch, assert_near, body, number};
+use crate::support::{Desktop, Scratch, assert_near, body, number};
 use serde_json::json;
 
 const PRESENTERS: [&str; 2] = ["softbuffer", "pixels"];

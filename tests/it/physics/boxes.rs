@@ -34,7 +34,7 @@ fn boxes_that_meet_face_to_face_do_not_spin() {
              world.spawn({{ length = 4, width = 2, height = 1, angle = {angle}, mass = math.huge,
                x = 5 * c - {aside} * s, y = 5 * s + {aside} * c }})"
         );
-        let report = play(&setup.replace("- -", "+ "), 30);
+        let report = play(&setup, 30);
         assert_column(&report, "vx", &[-5.0 * f64::cos(angle), 0.0]);
         assert_column(&report, "spin", &[0.0, 0.0]);
         assert_eq!(report["hits"], 1);

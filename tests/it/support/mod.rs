@@ -1,13 +1,36 @@
 //! Running the real binary on scratch mods.
 
+mod desktop;
+mod watching;
+
+pub use desktop::Desktop;
+pub use watching::Watching;
+
 use serde_json::Value;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
+use std::time::Duration;
 use tempfile::TempDir;
 
 /// The binary that was built with these tests.
 pub const BUILT: &str = env!("CARGO_BIN_EXE_carom");
+
+/// Far longer than anything takes, even on a busy machine that emulates its GPU. Only a failing
+/// test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+const GLANCE: Duration = Duration::from_millis(20);
+
+/// A process that ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
 
 /// The binary, with no display, in `folder`: so it uses its built-in scripts. `CAROM_BINARY` may
 /// name another to test, such as an installed one.
@@ -89,12 +112,23 @@ impl Scratch {
         fs::write(path, contents).unwrap();
     }
 
+    /// The rows of a CSV file, each by its headings.
+    pub fn rows(&self, path: &str) -> Vec<HashMap<String, String>> {
+        let mut table = csv::Reader::from_path(self.path(path)).unwrap();
+        table.deserialize().map(Result::unwrap).collect()
+    }
+
     pub fn command(&self) -> Command {
         carom(self.0.path())
     }
 
     pub fn carom(&self, args: &[&str]) -> Ran {
         self.command().args(args).output().unwrap().into()
+    }
+
+    /// `carom` with `line`, which is split at spaces.
+    pub fn typed(&self, line: &str) -> Ran {
+        self.carom(&line.split_whitespace().collect::<Vec<_>>())
     }
 
     /// `carom run test --mod mod --json --ticks N`, with `more` arguments.

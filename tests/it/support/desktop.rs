@@ -1,25 +1,11 @@
 //! The real binary in a real window, on an X server of its own, worked by `xdotool`.
 
-use crate::support::{Ran, Scratch};
+use super::{GLANCE, PATIENCE, Process, Ran, Scratch};
 use serde_json::Value;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-
-/// Far longer than anything takes, even on a busy machine that emulates its GPU.
-const PATIENCE: Duration = Duration::from_secs(60);
-const GLANCE: Duration = Duration::from_millis(20);
-
-/// A process that ends with the test, however that ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 /// A screen of 1280 by 720, with the game's window at its top left.
 pub struct Desktop<'a> {

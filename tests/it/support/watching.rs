@@ -1,20 +1,17 @@
 //! A game left running under `--watch`, to be saved at.
 
-use crate::support::{Ran, Scratch};
+use super::{PATIENCE, Process, Ran, Scratch};
 use std::io::{BufRead, BufReader, Read};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
-
-/// Long enough for the slowest machine: only a failing test waits this long.
-const NEVER: Duration = Duration::from_secs(60);
+use std::time::Instant;
 
 /// The game is killed when this is dropped.
 pub struct Watching {
-    child: Child,
+    game: Process,
     lines: Receiver<String>,
     /// All of stderr that has been waited through.
-    pub said: String,
+    said: String,
 }
 
 impl Watching {
@@ -28,15 +25,15 @@ impl Watching {
         std::thread::spawn(move || {
             stderr.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
         });
-        Self { child, lines, said: String::new() }
+        Self { game: Process(child), lines, said: String::new() }
     }
 
     /// Waits for a line on stderr that holds `words`, and gives it.
     #[track_caller]
     pub fn wait_for(&mut self, words: &str) -> String {
-        let deadline = std::time::Instant::now() + NEVER;
+        let deadline = Instant::now() + PATIENCE;
         loop {
-            let left = deadline.saturating_duration_since(std::time::Instant::now());
+            let left = deadline.saturating_duration_since(Instant::now());
             let Ok(line) = self.lines.recv_timeout(left) else {
                 let last: Vec<&str> = self.said.lines().rev().take(20).collect();
                 panic!("the game never said '{words}'; last first, it said:\n{}", last.join("\n"));
@@ -51,7 +48,7 @@ impl Watching {
     /// The memory that the game has in use, in KiB.
     #[cfg(target_os = "linux")]
     pub fn resident(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.game.0.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
@@ -59,16 +56,9 @@ impl Watching {
     /// Waits for the game to end by itself.
     pub fn finish(mut self) -> Ran {
         let mut stdout = String::new();
-        self.child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
-        let status = self.child.wait().unwrap().code();
+        self.game.0.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        let status = self.game.0.wait().unwrap().code();
         let rest: String = self.lines.iter().map(|line| line + "\n").collect();
         Ran { status, stdout, stderr: format!("{}{rest}", self.said) }
-    }
-}
-
-impl Drop for Watching {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
