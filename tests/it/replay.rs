@@ -1,6 +1,6 @@
 //! Recordings made by one process and played by another.
 
-use crate::support::{BUILT, Ran, Scratch, Watching, assert_near, body, number};
+use crate::support::{BUILT, Ran, Scratch, Watching, assert_near, body, eventually, number};
 use serde_json::Value;
 use std::fs;
 
@@ -28,9 +28,13 @@ fn throw(ticks: u64) -> Scratch {
 
 #[test]
 fn every_shipped_scene_replays_with_its_keys_slider_console_and_reload_once_the_mod_is_gone() {
+    // The saved version ends the game, so the save cannot come too late.
     let rule = |version| {
         format!(
-            "return {{ scenes = '*', params = {{ knob = 1 }}, tick = function(self) world.data.mark = {version} * self.knob end }}"
+            "return {{ scenes = '*', params = {{ knob = 1 }}, tick = function(self)
+               world.data.mark = {version} * self.knob
+               if {version} == 2 and world.tick >= 90 then world.finish() end
+             end }}"
         )
     };
     let listing = Scratch::new(&[]).carom(&["list", "--json"]).json(0);
@@ -45,7 +49,7 @@ fn every_shipped_scene_replays_with_its_keys_slider_console_and_reload_once_the_
             "1 key +\n2 key p\n3 mouse 0.2 0.3 1 1\n4 down mouse1\n9 up mouse1\n\
              10 set mark.knob=3\n11 console world.data.typed = math.random()\n",
         );
-        let args = [scene, "--ticks", "90", "--inputs", "inputs.txt", "--record", "game.carom"];
+        let args = [scene, "--inputs", "inputs.txt", "--record", "game.carom"];
         let mut game = Watching::start(&scratch, &args);
         game.wait_for("scripts: ");
         scratch.write("mod/rules/mark.lua", rule(2));
@@ -85,17 +89,22 @@ fn a_changed_value_or_script_is_followed_to_the_first_body_that_it_moves() {
 #[test]
 fn a_killed_game_leaves_a_recording_that_plays() {
     let scratch = Scratch::scene(THROW, &[]);
-    scratch.write("inputs.txt", "90 console 'late' .. ' enough'");
-    let args = ["test", "--inputs", "inputs.txt", "--record", "game.carom"];
-    let mut game = Watching::start(&scratch, &args);
-    game.wait_for("late enough");
+    // So slow that no snapshot or full buffer, but only the timer, can bring a tick to the disk.
+    let slow = ["--hz", "4"];
+    let game =
+        Watching::start(&scratch, &[&["test", "--record", "game.carom"], &slow[..]].concat());
+    let has_a_tick = || {
+        let report: Value = serde_json::from_str(&replay(&scratch, &[]).stdout).ok()?;
+        (report["ticks"] != 0).then_some(())
+    };
+    eventually(has_a_tick).expect("no tick reached the disk");
     drop(game);
     let ran = replay(&scratch, &[]);
     assert!(ran.stderr.contains("cut short"), "{}", ran.stderr);
     let report = ran.json(0);
     let ticks = report["ticks"].as_u64().unwrap();
     assert!(ticks > 0);
-    assert_eq!(report["hash"], scratch.run(ticks)["hash"]);
+    assert_eq!(report["hash"], scratch.run_with(ticks, &slow).json(0)["hash"]);
 }
 
 #[test]

@@ -6,21 +6,23 @@ use serde_json::json;
 
 const PRESENTERS: [&str; 2] = ["softbuffer", "pixels"];
 
-/// The shipped keys, which also print what they have done after each tick. `j` hangs a ball in
-/// the air.
+/// The shipped keys, which also print what they have done after each tick. `added` leaves out the
+/// bodies that the scene makes and removes as time passes. `j` hangs a ball in the air.
 const TELLING_KEYS: &str = r#"
 local keys = table.clone(require("rules/sandbox_keys"))
 local tick, key = keys.tick, keys.key
 function keys.key(self, name)
   if name == "j" then world.spawn({ name = "high", radius = 0.5, z = 500 }) end
+  local before = #world.bodies()
   key(self, name)
+  self.added = (self.added or 0) + #world.bodies() - before
 end
 function keys.tick(self, dt)
   tick(self, dt)
-  local bodies, player, high = world.bodies(), world.find("player"), world.find("high")
+  local player, high = world.find("player"), world.find("high")
   print(string.format(
-    '{"newest": %d, "pads": %d, "info": %s, "vx": %f, "vy": %f, "z": %f}',
-    bodies[#bodies].id, #world.pads(), tostring(self.info), player.vx, player.vy, high and high.z or 0
+    '{"added": %d, "pads": %d, "info": %s, "vx": %f, "vy": %f, "z": %f}',
+    self.added or 0, #world.pads(), tostring(self.info), player.vx, player.vy, high and high.z or 0
   ))
 end
 return keys
@@ -34,14 +36,13 @@ fn gravity(strength: f64) -> String {
 }
 
 fn press_the_five_keys(desktop: &mut Desktop) {
-    let start = desktop.until("the first tick", |_| true);
-    let (newest, pads) = (number(&start["newest"]), number(&start["pads"]));
+    let pads = number(&desktop.until("the first tick", |_| true)["pads"]);
     desktop.act("key plus");
-    desktop.until("a new ball", |state| state["newest"] == newest + 1.0);
+    desktop.until("a new ball", |state| state["added"] == 1);
     desktop.act("key equal");
-    desktop.until("another", |state| state["newest"] == newest + 2.0);
+    desktop.until("another", |state| state["added"] == 2);
     desktop.act("key minus");
-    desktop.until("it to go", |state| state["newest"] == newest + 1.0);
+    desktop.until("it to go", |state| state["added"] == 1);
     desktop.act("key i");
     desktop.until("the forces", |state| state["info"] == true);
     desktop.act("key Caps_Lock key p key Caps_Lock");
@@ -172,7 +173,8 @@ fn the_inspector_drags_and_throws_a_body() {
         // Beside the panel the view is 960 wide, so the origin is at (480, 360).
         desktop.act("key F3 mousemove 580 320 mousedown 1 mousemove 280 420");
         desktop.until("the ball to move", |state| state["x"] == -10.0 && state["y"] == -3.0);
-        desktop.act("mousemove 480 420 mouseup 1");
+        // A hand that rests for a few frames before it lets go puts the body down.
+        desktop.act_at_once("mousemove 480 420 mouseup 1");
         let thrown = desktop.until("it to fly", |state| state["vx"] != 0.0);
         assert!(number(&thrown["vx"]) > 0.0 && thrown["y"] == -3.0, "{thrown}");
         desktop.quit(0);

@@ -1,11 +1,10 @@
 //! The real binary in a real window, on an X server of its own, worked by `xdotool`.
 
-use super::{GLANCE, PATIENCE, Process, Ran, Scratch};
+use super::{Process, Ran, Scratch, eventually};
 use serde_json::Value;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 /// A screen of 1280 by 720, with the game's window at its top left.
 pub struct Desktop<'a> {
@@ -65,6 +64,18 @@ impl<'a> Desktop<'a> {
     pub fn act(&self, commands: &str) {
         let ran = self.xdotool(&commands.split(' ').collect::<Vec<_>>());
         assert_eq!(ran.status, Some(0), "xdotool {commands}: {}", ran.stderr);
+    }
+
+    /// As [`Self::act`], with the game stopped meanwhile, so that no frames come between the commands.
+    #[track_caller]
+    pub fn act_at_once(&self, commands: &str) {
+        let signal = |name: &str| {
+            let line = format!("kill -{name} {}", self.game.0.id());
+            assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+        };
+        signal("STOP");
+        self.act(commands);
+        signal("CONT");
     }
 
     pub fn type_in(&self, text: &str) {
@@ -128,21 +139,18 @@ impl<'a> Desktop<'a> {
 
     #[track_caller]
     pub fn wait_for<T>(&mut self, what: &str, mut look: impl FnMut(&mut Self) -> Option<T>) -> T {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            let hopeless = Instant::now() > deadline || self.game.0.try_wait().unwrap().is_some();
-            if let Some(found) = look(self) {
-                return found;
-            }
-            if hopeless {
-                let said = self.text_of("stderr");
-                panic!(
-                    "waited in vain for {what}; last came {:#?}",
-                    said.lines().rev().take(8).collect::<Vec<_>>()
-                );
-            }
-            std::thread::sleep(GLANCE);
-        }
+        // Once the game has ended, one more look sees all that there will ever be.
+        let found = eventually(|| {
+            let ended = self.game.0.try_wait().unwrap().is_some();
+            let found = look(self);
+            (found.is_some() || ended).then_some(found)
+        });
+        let Some(found) = found.flatten() else {
+            let said = self.text_of("stderr");
+            let last: Vec<&str> = said.lines().rev().take(8).collect();
+            panic!("waited in vain for {what}; last came {last:#?}");
+        };
+        found
     }
 
     fn text_of(&self, stream: &str) -> String {

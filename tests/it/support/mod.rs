@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// The binary that was built with these tests.
@@ -21,6 +21,19 @@ pub const BUILT: &str = env!("CARGO_BIN_EXE_carom");
 /// test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 const GLANCE: Duration = Duration::from_millis(20);
+
+/// Looks again and again until `look` finds something. `None` if it never does.
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        let is_last = Instant::now() > deadline;
+        let found = look();
+        if found.is_some() || is_last {
+            return found;
+        }
+        std::thread::sleep(GLANCE);
+    }
+}
 
 /// A process that ends with the test, however that ends.
 struct Process(Child);

@@ -1,9 +1,9 @@
 //! A game left running under `--watch`, to be saved at.
 
 use super::{PATIENCE, Process, Ran, Scratch};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Instant;
 
 /// The game is killed when this is dropped.
@@ -33,14 +33,10 @@ impl Watching {
     pub fn wait_for(&mut self, words: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
         loop {
-            let left = deadline.saturating_duration_since(Instant::now());
-            let Ok(line) = self.lines.recv_timeout(left) else {
-                let last: Vec<&str> = self.said.lines().rev().take(20).collect();
-                panic!("the game never said '{words}'; last first, it said:\n{}", last.join("\n"));
-            };
-            self.said += &format!("{line}\n");
-            if line.contains(words) {
-                return line;
+            match self.next_line(deadline) {
+                Ok(line) if line.contains(words) => return line,
+                Ok(_) => {}
+                Err(_) => self.give_up(&format!("said '{words}'")),
             }
         }
     }
@@ -54,11 +50,32 @@ impl Watching {
     }
 
     /// Waits for the game to end by itself.
+    #[track_caller]
     pub fn finish(mut self) -> Ran {
-        let mut stdout = String::new();
-        self.game.0.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        let pipe = self.game.0.stdout.take().unwrap();
+        let stdout = std::thread::spawn(|| std::io::read_to_string(pipe).unwrap());
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.next_line(deadline) {
+                Ok(_) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => self.give_up("ended"),
+            }
+        }
         let status = self.game.0.wait().unwrap().code();
-        let rest: String = self.lines.iter().map(|line| line + "\n").collect();
-        Ran { status, stdout, stderr: format!("{}{rest}", self.said) }
+        Ran { status, stdout: stdout.join().unwrap(), stderr: self.said }
+    }
+
+    fn next_line(&mut self, deadline: Instant) -> Result<String, RecvTimeoutError> {
+        let left = deadline.checked_duration_since(Instant::now());
+        let line = self.lines.recv_timeout(left.ok_or(RecvTimeoutError::Timeout)?)?;
+        self.said += &format!("{line}\n");
+        Ok(line)
+    }
+
+    #[track_caller]
+    fn give_up(&self, never: &str) -> ! {
+        let last: Vec<&str> = self.said.lines().rev().take(20).collect();
+        panic!("the game never {never}; last first, it said:\n{}", last.join("\n"));
     }
 }
