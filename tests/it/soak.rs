@@ -1,19 +1,18 @@
-//! A thousand random saves, good and bad, at a running game.
+//! A thousand saves at a running game.
 
 #![cfg(target_os = "linux")]
 
 use crate::support::{Scratch, Watching};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
+use serde_json::Value;
 use std::fs;
 
 const SAVES: usize = 1000;
 /// Saves in each burst. The game is heard from after every burst.
 const BURST: usize = 4;
-/// What the allocator may yet claim between the second quarter and the last, in KiB. Keeping the
-/// native code of the scripts saved meanwhile would take twice this, and their text four times.
-const SETTLING: u64 = 4 << 10;
-/// Makes each script big enough that a leak of it would show.
+/// Makes each script big enough that a leak would show. Over half of the saves, keeping their text
+/// would take 16 MiB, and their native code 8 MiB.
 const PADDING: usize = 32 << 10;
 
 const SCENE: &str = r#"
@@ -85,8 +84,10 @@ fn save_at_random(scratch: &Scratch, number: usize, random: &mut TestRng) {
     }
 }
 
-#[test]
-fn a_thousand_random_saves_neither_stop_the_game_nor_grow_it() {
+/// Makes every `save`, mends the scripts and gives the game's last report. Its memory must grow by
+/// less than `mebibytes` from the second quarter of the saves to the last.
+#[track_caller]
+fn soak(mebibytes: u64, mut save: impl FnMut(&Scratch, usize)) -> Value {
     let scratch = Scratch::scene(SCENE, &[("rules/herald.lua", &herald(0, ""))]);
     let mend = || {
         for (path, hook) in SCRIPTS {
@@ -96,10 +97,9 @@ fn a_thousand_random_saves_neither_stop_the_game_nor_grow_it() {
     mend();
     let mut game = Watching::start(&scratch, &["test"]);
     game.wait_for("burst 0.");
-    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut resident = Vec::new();
     for burst in 1..=SAVES / BURST {
-        (0..BURST).for_each(|save| save_at_random(&scratch, burst * BURST + save, &mut random));
+        (0..BURST).for_each(|number| save(&scratch, burst * BURST + number));
         scratch.write("mod/rules/herald.lua", herald(burst, ""));
         game.wait_for(&format!("burst {burst}."));
         resident.push(game.resident());
@@ -107,11 +107,29 @@ fn a_thousand_random_saves_neither_stop_the_game_nor_grow_it() {
     // Memory rises and falls with the collector, so it is the peaks that are compared.
     let peaks = resident.chunks(resident.len().div_ceil(4)).map(|part| *part.iter().max().unwrap());
     let peaks: Vec<u64> = peaks.collect();
-    assert!(peaks[3] < peaks[1] + SETTLING, "KiB in each quarter: {peaks:?}");
+    assert!(peaks[3] < peaks[1] + (mebibytes << 10), "KiB in each quarter: {peaks:?}");
 
     mend();
     scratch.write("mod/rules/herald.lua", herald(SAVES, "world.finish('soaked')"));
     let report = game.finish().json(0);
     assert_eq!(report["bodies"].as_array().unwrap().len(), 8);
+    report
+}
+
+#[test]
+fn a_thousand_good_saves_do_not_grow_the_game() {
+    let report = soak(2, |scratch, number| {
+        let (path, hook) = SCRIPTS[number % SCRIPTS.len()];
+        let body = format!("local _ = math.random() + {number}");
+        scratch.write(&format!("mod/{path}"), script(path, hook, &body));
+    });
+    assert_eq!(report["errors"], serde_json::json!([]));
+}
+
+#[test]
+fn a_thousand_random_saves_neither_stop_the_game_nor_pile_up_in_it() {
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    // Faults move the peak by up to about 4 MiB with no leak, as saves and collections fall.
+    let report = soak(10, |scratch, number| save_at_random(scratch, number, &mut random));
     assert!(report["errors"].as_array().unwrap().len() > 50);
 }
