@@ -14,7 +14,7 @@ end
 
 function tests.it_starts_with_boxes_apart_and_spheres_overlapping()
   test.scene("hulls")
-  -- Each axis, then the ranges of red and blue along it, worked by hand from the corners.
+  -- Each axis, then the ranges of red and blue along it, worked out from the corners.
   local rows = {
     { 0.6, 0.8, -5.6, 4.4, -5.8, 1.8 },
     { 0.8, -0.6, -5.8, -0.8, 1, 12 },
