@@ -10,8 +10,10 @@ local game_over = {
   },
 }
 
-function game_over.react(self, _body, other, hit)
-  if hit.speed >= self.trigger and (self.by == "" or (other and other.name == self.by)) then
+function game_over.react(self, body, other, hit)
+  -- On a wall there is no `self.body`, and `body` is what hit it.
+  local striker = other or (not self.body and body)
+  if hit.speed >= self.trigger and (self.by == "" or (striker and striker.name == self.by)) then
     world.finish(self.reason)
   end
 end

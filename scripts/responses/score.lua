@@ -11,8 +11,10 @@ local score = {
   },
 }
 
-function score.react(self, _body, other, hit)
-  if self.by == "" or (other and other.name == self.by) then
+function score.react(self, body, other, hit)
+  -- On a wall there is no `self.body`, and `body` is what hit it.
+  local striker = other or (not self.body and body)
+  if self.by == "" or (striker and striker.name == self.by) then
     world.data.score = (world.data.score or 0) + self.points
     effects.label(hit.x, hit.y, string.format("%+g", self.points))
   end

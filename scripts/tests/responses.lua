@@ -93,4 +93,15 @@ function tests.game_over_lets_soft_hits_and_other_bodies_pass()
   test.equal(world.finished, nil)
 end
 
+function tests.a_wall_knows_which_body_hit_it()
+  local responses = { { "score", by = "player" }, { "game_over", by = "player" } }
+  world.add_wall({ x1 = 2, y1 = -9, x2 = 2, y2 = 9, responses = responses })
+  world.spawn({ name = "ball", y = 3, vx = 6 })
+  world.spawn({ name = "player", vx = 2, responses = { { "score", by = "player", points = 50 } } })
+  test.step(30)
+  test.equal({ world.data.score, world.finished }, {})
+  test.step(30)
+  test.equal({ world.data.score, world.finished }, { 1, "crashed" })
+end
+
 return tests
