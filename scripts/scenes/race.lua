@@ -11,6 +11,8 @@ local SKILL_SPREAD = 0.25
 -- Touching one of these hands the player's car to that controller.
 local CONTROLS =
   { keyboard = { "up", "down", "left", "right", "w", "a", "s", "d" }, mouse = { "mouse1" } }
+-- The parameters that reach cars already racing. The others wait for a restart.
+local TUNABLE = { "grip", "top_speed", "top_spin", "advantage" }
 
 local params = table.clone(grid.params)
 params.laps = { default = 3, min = 1, max = 1000, step = 1 }
@@ -73,6 +75,10 @@ local function line_up(self, entries)
   end
 end
 
+function race.init(self)
+  self.tuned = {}
+end
+
 function race.setup(self)
   if not world.track then
     world.use_track("harbour")
@@ -109,11 +115,14 @@ end
 ---Gives the cars the limits that the parameters have now, so that they can be tuned mid-race.
 ---@param self Self
 local function tune(self)
-  local setting = self.grip + 1e3 * self.top_speed + 1e6 * self.top_spin + 1e9 * self.advantage
-  if setting == self.setting then
+  local changed = false
+  for _, name in ipairs(TUNABLE) do
+    changed = changed or self.tuned[name] ~= self[name]
+    self.tuned[name] = self[name]
+  end
+  if not changed then
     return
   end
-  self.setting = setting
   for _, racer in ipairs(world.data.cars) do
     local body, limits = racer.body, grid.limits(self)
     if body and body.valid then
