@@ -1,4 +1,4 @@
--- An arena with a toy for each shipped field, pad and response. The floor says which file is
+-- An arena of toys made from the shipped fields, pads and responses. The floor says which file is
 -- behind each toy: open it, change it and save.
 
 local arena = require("lib/arena")

@@ -81,17 +81,15 @@ end
 ---@param car Limits
 ---@return number[] per_curvature
 ---@return number[] per_metre
----@return number lap_time
 function speed.prices(line, car)
   local step, curvature = line.step, line.curvature
   local n, start = #step, tightest(curvature)
   local squared, cause = flying_lap(line, car, start)
   local per_curvature, per_metre, worth = table.create(n, 0), table.create(n, 0), table.create(n, 0)
-  local time, top = 0, car.top_speed ^ 2
+  local top = car.top_speed ^ 2
   for i = 1, n do
     per_metre[i] = 1 / math.sqrt(squared[i])
     worth[i] = step[i] * per_metre[i] / (2 * squared[i])
-    time = time + step[i] * per_metre[i]
   end
   for direction = -1, 1, 2 do
     local i = (start + direction - 1) % n + 1
@@ -112,7 +110,7 @@ function speed.prices(line, car)
       per_curvature[i] = worth[i] * squared[i] / (2 * curvature[i] ^ 2)
     end
   end
-  return per_curvature, per_metre, time
+  return per_curvature, per_metre
 end
 
 return speed
