@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Hull;
+use super::prefetch::prefetch;
 use super::tolerances::{CANCELLED, MAX_SPEED};
 
 /// Names a body for good: ids count from 1 in creation order and are never reused.
@@ -40,7 +41,7 @@ pub struct Contributions {
 }
 
 /// Where a body is and which way it faces.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     pub position: DVec3,
     pub angle: f64,
@@ -49,12 +50,13 @@ pub struct Pose {
 /// A rigid body. Once it is in a world, its position, angle and hull change only through
 /// [`World::set_motion`](super::World::set_motion).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[repr(C)] // In this order a tick reads the first few cache lines of a body, and not the rest.
+#[repr(C, align(64))] // A calm glide reads and writes the first cache line alone.
 pub struct Body {
     pub position: DVec3,
     pub velocity: DVec3,
     pub angle: f64,
     pub spin: f64,
+    pub hull: Hull,
     /// Infinite for an immovable body.
     pub mass: f64,
     pub id: BodyId,
@@ -63,14 +65,14 @@ pub struct Body {
     pub reacts: bool,
     /// A script has put the body where it is, so a pad under it has not been entered.
     pub(super) placed: bool,
-    pub hull: Hull,
     /// The acceleration that acts all through this tick.
     pub uniform: DVec3,
     pub contributions: Contributions,
     /// The change of spin that the controller has asked of the coming step.
     pub(super) turn: f64,
-    /// The pose at the start of the tick.
-    pub previous: Pose,
+    /// How far it moved and turned in the last tick. It is for drawing, and no part of the state.
+    #[serde(skip)]
+    pub(super) travelled: Pose,
     pub limits: Limits,
     pub name: Option<Arc<str>>,
 }
@@ -92,7 +94,7 @@ impl Body {
             uniform: DVec3::ZERO,
             contributions: Contributions::default(),
             turn: 0.0,
-            previous: Pose::default(),
+            travelled: Pose::default(),
             limits: Limits::default(),
             name: None,
         }
@@ -107,16 +109,36 @@ impl Body {
         self.mass == f64::INFINITY
     }
 
-    pub fn pose(&self) -> Pose {
-        Pose { position: self.position, angle: self.angle }
-    }
-
     /// The pose to draw, `fraction` of the way through the last tick.
     pub fn pose_at(&self, fraction: f64) -> Pose {
         Pose {
-            position: self.previous.position.lerp(self.position, fraction),
-            angle: self.previous.angle + (self.angle - self.previous.angle) * fraction,
+            position: self.position - self.travelled.position * (1.0 - fraction),
+            angle: self.angle - self.travelled.angle * (1.0 - fraction),
         }
+    }
+
+    /// Starts to load all that a step reads of it.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.position);
+        prefetch(&self.hull);
+        prefetch(&self.contributions.controller);
+        prefetch(&self.travelled);
+    }
+
+    #[inline]
+    pub(super) fn begin_tick(&mut self) {
+        self.contributions = Contributions::default();
+        self.turn = 0.0;
+    }
+
+    /// Whether no script has pushed or turned it in this tick.
+    #[inline]
+    pub(super) fn is_left_alone(&self) -> bool {
+        let Contributions { field, controller, collision } = self.contributions;
+        [field, controller, collision]
+            .iter()
+            .fold(all_zero([self.turn]), |alone, change| alone & all_zero(change.to_array()))
     }
 
     /// Records a field's change of velocity. The step applies it, so until then every field and
@@ -152,6 +174,12 @@ impl Body {
         let turning = self.hull.unit_inertia() * self.spin * self.spin;
         0.5 * self.mass * (self.velocity.length_squared() + turning)
     }
+}
+
+/// Whether all are positive zero, found with one branch.
+#[inline(always)]
+pub(super) fn all_zero<const N: usize>(numbers: [f64; N]) -> bool {
+    numbers.iter().fold(0, |bits, number| bits | number.to_bits()) == 0
 }
 
 /// `speed + change`: exactly zero if they cancel to within rounding, and never out of range.

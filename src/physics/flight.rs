@@ -3,12 +3,13 @@
 use glam::DVec3;
 
 use super::Body;
-use super::body::{add_speed, add_velocity};
+use super::body::{Pose, add_speed, add_velocity};
 use super::tolerances::{MAX_ACCELERATION, MAX_COORDINATE, REST_SPEED, ROUNDING, TOUCH};
 
 /// A parabola with steady spin, as it stands at `time`. A flight is restated only at its own
 /// body's events, so its bits owe nothing to what else was near.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Flight {
     /// Seconds into the tick.
     pub time: f64,
@@ -100,6 +101,11 @@ impl Flight {
         Course { position, velocity: travel + gained, acceleration }
     }
 
+    #[inline(always)]
+    pub fn position_at(&self, time: f64) -> DVec3 {
+        if time == self.time { self.position } else { self.course(time).position }
+    }
+
     #[inline]
     pub fn is_still(&self) -> bool {
         self.velocity == DVec3::ZERO && self.spin == 0.0 && self.acceleration() == DVec3::ZERO
@@ -142,6 +148,8 @@ impl Flight {
         if kick != DVec3::ZERO || gained != DVec3::ZERO || self.velocity != body.velocity {
             body.account_for(self.velocity, kick, gained);
         }
+        let (position, angle) = (self.position - body.position, self.angle - body.angle);
+        body.travelled = Pose { position, angle };
         self.place(body);
         if body.position.abs().element_sum() > MAX_COORDINATE {
             body.position = limit(body.position, MAX_COORDINATE);

@@ -3,23 +3,17 @@
 use glam::DVec2;
 
 use super::Body;
-use super::body::add_speed;
+use super::body::{Pose, add_speed, all_zero};
 use super::tolerances::{MAX_ACCELERATION, MAX_COORDINATE};
 
-/// A whole tick along the ground in a straight line. Every body is looked at twice in a tick, and
-/// most glide; this gives the same bits as a [`Flight`](super::flight::Flight) for far less work.
+/// A whole tick along the ground in a straight line. Most bodies glide, and this gives the same
+/// bits as a [`Flight`](super::flight::Flight) for far less work.
 #[derive(Clone, Copy, Debug)]
 pub struct Glide {
     pub position: DVec2,
     pub velocity: DVec2,
-    /// Whether any field or controller acts on the body.
-    forced: bool,
-}
-
-/// Whether all are positive zero, found with one branch.
-#[inline(always)]
-fn all_zero<const N: usize>(numbers: [f64; N]) -> bool {
-    numbers.iter().fold(0, |bits, number| bits | number.to_bits()) == 0
+    /// Whether a field or a controller has changed the velocity.
+    pub kicked: bool,
 }
 
 impl Glide {
@@ -36,24 +30,44 @@ impl Glide {
         if kicked {
             velocity = DVec2::new(add_speed(velocity.x, kick.x), add_speed(velocity.y, kick.y));
         }
-        Some(Glide {
-            position: body.position.truncate(),
-            velocity,
-            forced: kicked | (pull.z != 0.0),
-        })
+        Some(Glide { position: body.position.truncate(), velocity, kicked })
     }
 
+    /// For a body that is known to glide.
     #[inline(always)]
-    pub fn finish(&self, body: &mut Body, dt: f64) {
+    pub fn of_calm(body: &Body) -> Self {
+        let (position, velocity) = (body.position.truncate(), body.velocity.truncate());
+        Glide { position, velocity, kicked: false }
+    }
+
+    /// Where the body would be after `time`, to within rounding.
+    #[inline(always)]
+    pub fn after(&self, time: f64) -> DVec2 {
+        self.position + self.velocity * time
+    }
+
+    /// How far from the middle of the path any part of the body goes.
+    #[inline(always)]
+    pub fn reach(&self, body: &Body, dt: f64) -> f64 {
+        body.hull.radius() + (self.velocity * (0.5 * dt)).length()
+    }
+
+    /// Gives the body all that it has at the end of the tick but its pose. For a calm body that is
+    /// the same in every tick.
+    #[inline(always)]
+    pub fn account(&self, body: &mut Body, dt: f64) {
         let velocity = self.velocity.extend(0.0);
-        if self.forced {
-            body.account_for(
-                velocity,
-                body.contributions.field + body.contributions.controller,
-                body.uniform * dt,
-            );
+        if self.kicked | (body.uniform.z != 0.0) {
+            let kick = body.contributions.field + body.contributions.controller;
+            body.account_for(velocity, kick, body.uniform * dt);
             body.velocity = velocity;
         }
+        body.travelled = Pose { position: velocity * dt, angle: body.spin * dt };
+    }
+
+    /// Gives it its pose.
+    #[inline(always)]
+    pub fn advance(&self, body: &mut Body, dt: f64) {
         // Adding zero turns a negative zero positive, as a flight's acceleration does.
         let mut position = self.position + (self.velocity + 0.0) * dt;
         if position.abs().element_sum() > MAX_COORDINATE {

@@ -2,6 +2,7 @@
 
 mod body;
 mod broad;
+mod calm;
 mod fixtures;
 mod flight;
 mod glide;
@@ -9,6 +10,7 @@ mod hull;
 mod memory;
 mod mover;
 mod order;
+mod prefetch;
 mod query;
 mod scripts;
 mod shape;
@@ -22,7 +24,7 @@ pub use body::{Body, BodyId, Contributions};
 pub use fixtures::{Pad, PadId, Wall};
 pub use hull::Hull;
 pub use query::{Ray, clearance, heading};
-pub use scripts::{Hit, Law, Other, PadEvent, Scripts};
+pub use scripts::{Answer, Hit, Law, Other, PadEvent, Scripts};
 pub use steering::Wanted;
 pub use step::Stepper;
 pub use world::{Motion, World};

@@ -4,8 +4,11 @@ use std::ops::{Index, IndexMut};
 
 use glam::DVec3;
 
+use super::body::Pose;
 use super::flight::Flight;
-use super::solver::{Give, Twist};
+use super::prefetch::{prefetch, prefetch_at};
+use super::solver::{Give, Seat, Twist};
+use super::world::State;
 use super::{Body, Hull};
 
 /// Names a mover within one tick.
@@ -18,6 +21,24 @@ impl Slot {
 
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+/// A place in a list, or none, in half the room of an `Option`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link(u32);
+
+impl Link {
+    pub const NONE: Link = Link(0);
+
+    #[inline]
+    pub fn to(place: usize) -> Self {
+        Link(place as u32 + 1)
+    }
+
+    #[inline]
+    pub fn place(self) -> Option<usize> {
+        Some(self.0.checked_sub(1)? as usize)
     }
 }
 
@@ -54,6 +75,7 @@ impl Pair {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C, align(64))] // Four cache lines: see `prefetch`.
 pub struct Mover {
     pub flight: Flight,
     pub hull: Hull,
@@ -62,20 +84,20 @@ pub struct Mover {
     pub slack: f64,
     /// The body's index in the world.
     pub body: usize,
-    /// Counts changes of flight, each of which voids the events foreseen before it.
-    pub version: u32,
-    /// How many bodies the broad phase has found near it.
-    pub company: u32,
     /// What kicks and support changed at the start of the tick: the mark of a sustained force.
     pub push: Twist,
     /// The work it has caused in this tick.
     pub strain: f64,
     /// How deep in a wall it was put.
     pub sunk: f64,
+    /// Counts changes of flight, each of which voids the events foreseen before it.
+    pub version: u32,
     /// The last of its visits to pads.
-    pub last_visit: Option<u32>,
+    pub last_visit: Link,
     /// The place of its latest bond with a wall.
-    pub wall_bond: Option<u32>,
+    pub wall_bond: Link,
+    /// How many bodies the broad phase has found near it, up to 255.
+    pub company: u8,
     /// It is part of a heap, or has fallen back to being treated as one.
     pub heaped: bool,
     /// It may have a bond.
@@ -88,10 +110,18 @@ pub struct Mover {
     pub disturbed: bool,
     /// It lies deep in another body.
     pub suspect: bool,
+    /// A script has put it somewhere else.
+    pub jumped: bool,
+    /// As its body has these.
+    pub placed: bool,
+    pub reacts: bool,
     pub removed: bool,
 }
 
+const _: () = assert!(size_of::<Mover>() == 4 * 64);
+
 impl Mover {
+    #[inline(always)]
     fn new(index: usize, body: &Body, dt: f64) -> Self {
         let flight = Flight::of(body, dt);
         Mover {
@@ -105,14 +135,17 @@ impl Mover {
             push: Twist { linear: flight.velocity - body.velocity, spin: flight.spin - body.spin },
             strain: 0.0,
             sunk: 0.0,
-            last_visit: None,
-            wall_bond: None,
+            last_visit: Link::NONE,
+            wall_bond: Link::NONE,
             heaped: false,
             bonded: false,
             enlisted: false,
             searched: false,
             disturbed: false,
             suspect: false,
+            jumped: false,
+            placed: body.placed,
+            reacts: body.reacts,
             removed: false,
         }
     }
@@ -128,6 +161,23 @@ impl Mover {
         if self.flight.time != now {
             self.flight = self.flight_at(now);
         }
+    }
+
+    /// Leaves its body as it is at the end of the tick.
+    #[inline(always)]
+    pub fn finish(&self, body: &mut Body, dt: f64) {
+        if self.removed { self.flight } else { self.flight.at(dt) }.finish(body, dt);
+        if self.jumped {
+            body.travelled = Pose::default();
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.flight.time);
+        prefetch(&self.flight.drift);
+        prefetch(&self.hull);
+        prefetch(&self.version);
     }
 
     pub fn is_like(&self, body: &Body) -> bool {
@@ -169,6 +219,11 @@ impl Mover {
         }
     }
 
+    #[inline]
+    pub fn seat(&self) -> Seat {
+        Seat { twist: self.twist(), give: self.give() }
+    }
+
     /// A bound on the speed of any point of the body.
     pub fn speed(&self) -> f64 {
         self.flight.velocity.abs().element_sum() + self.flight.spin.abs() * self.hull.radius()
@@ -203,12 +258,21 @@ impl Movers {
 
     /// The mover for a body, made if it has none yet.
     #[inline]
-    pub fn wake(&mut self, index: usize, bodies: &[Body], dt: f64) -> Slot {
-        self.slot_of(index).unwrap_or_else(|| {
-            self.slots[index] = Slot(self.list.len() as u32);
-            self.list.push(Mover::new(index, &bodies[index], dt));
-            self.slots[index]
-        })
+    pub fn wake(&mut self, index: usize, world: &mut State, dt: f64) -> Slot {
+        self.slot_of(index).unwrap_or_else(|| self.add(index, world.stir(index), dt))
+    }
+
+    fn add(&mut self, index: usize, body: &Body, dt: f64) -> Slot {
+        self.slots[index] = Slot(self.list.len() as u32);
+        // Unlike `push`, this builds it in its place.
+        self.list.extend(std::iter::once_with(|| Mover::new(index, body, dt)));
+        self.slots[index]
+    }
+
+    /// Starts to load the slot of a body.
+    #[inline]
+    pub fn prefetch_slot(&self, body: usize) {
+        prefetch_at(&self.slots, body);
     }
 
     /// One more than the highest slot.

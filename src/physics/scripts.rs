@@ -37,6 +37,9 @@ pub struct Law {
     pub friction: f64,
 }
 
+/// The law that two sides agree on, or `None` if they pass through each other.
+pub type Answer = Option<Law>;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PadEvent {
     Enter,
@@ -51,11 +54,14 @@ pub enum PadEvent {
 /// of the tick. `react` and `pad` may change or remove the bodies they name, and remove pads. Any
 /// other change must wait until the step is over.
 pub trait Scripts {
-    /// The law that the two sides agree on, or `None` if they pass through each other. Nothing
-    /// passes through the ground: there `None` is a dead stop.
-    ///
-    /// A pair that meets too gently to hit is asked too, for its friction and whether it passes.
-    fn law(&mut self, world: &mut World, hit: &Hit) -> Option<Law>;
+    /// Nothing passes through the ground: there `None` is a dead stop. A pair that meets too
+    /// gently to hit is asked too, for its friction and whether it passes.
+    fn law(&mut self, world: &mut World, hit: &Hit) -> Answer;
+
+    /// What [`Self::law`] would answer, if that can be had without the world. It is asked first.
+    fn formula(&mut self, _hit: &Hit) -> Option<Answer> {
+        None
+    }
 
     /// Called once for a pair, after the bounce, if either body [`reacts`](super::Body::reacts) or
     /// the wall [does](super::Wall::reacts).

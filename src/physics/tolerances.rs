@@ -19,7 +19,7 @@ pub const STILL: f64 = 1e-12;
 
 /// The broad phase grows each disc by this share of its distance from the origin: eight last
 /// bits of the `f32` it is kept in.
-pub const SINGLE_ROUNDING: f64 = 5e-7;
+pub const SINGLE_ROUNDING: f32 = 5e-7;
 
 /// The share added to the diagonal of a set of contacts, so that redundant ones can be factorised.
 /// A mass ratio near its inverse cannot be told from an immovable body.

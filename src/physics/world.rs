@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::broad::{Bounds, Tree};
+use super::calm::Calm;
 use super::memory::{Memory, Partner};
 use super::query::BodyIndex;
 use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
@@ -33,6 +34,29 @@ pub(super) struct State {
     pub removals: bool,
     #[serde(skip)]
     pub index: BodyIndex,
+    #[serde(skip)]
+    pub calm: Calm,
+}
+
+impl State {
+    /// A body that is about to be changed, or looked at in full.
+    #[inline]
+    pub fn stir(&mut self, index: usize) -> &mut Body {
+        let body = &mut self.bodies[index];
+        if self.calm.stir(index) && self.calm.mid_tick {
+            body.begin_tick();
+        }
+        body
+    }
+
+    pub fn stir_all(&mut self) {
+        let mid_tick = self.calm.mid_tick;
+        self.calm.stir_all(|index| {
+            if mid_tick {
+                self.bodies[index].begin_tick();
+            }
+        });
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -67,12 +91,19 @@ impl World {
 
     /// For anything but a body's position, angle, hull and removal, which have methods here.
     pub fn body_mut(&mut self, index: usize) -> &mut Body {
-        &mut self.0.bodies[index]
+        self.0.stir(index)
     }
 
     /// As [`World::body_mut`], for all of them.
     pub fn bodies_mut(&mut self) -> &mut [Body] {
+        self.0.stir_all();
         &mut self.0.bodies
+    }
+
+    /// A body's contributions to this tick, so far. Between ticks the body itself has the same.
+    pub fn contributions(&self, index: usize) -> Contributions {
+        let stale = self.0.calm.mid_tick && self.0.calm.holds(index);
+        if stale { Contributions::default() } else { self.0.bodies[index].contributions }
     }
 
     #[inline]
@@ -80,11 +111,14 @@ impl World {
         let bodies = self.bodies();
         // Ids rise by at least one from each body to the next, and mostly by exactly one.
         let latest = id.0.checked_sub(bodies.first()?.id.0)? as usize;
-        if bodies.get(latest).is_some_and(|body| body.id == id) {
-            return Some(latest);
-        }
         let after = bodies.last()?.id.0.checked_sub(id.0)? as usize;
         let earliest = (bodies.len() - 1).saturating_sub(after);
+        // With no gaps at all, the body need not even be fetched.
+        if latest + after + 1 == bodies.len()
+            || bodies.get(latest).is_some_and(|body| body.id == id)
+        {
+            return Some(latest);
+        }
         let range = bodies.get(earliest..bodies.len().min(latest + 1))?;
         range.binary_search_by_key(&id, |body| body.id).ok().map(|found| earliest + found)
     }
@@ -106,7 +140,6 @@ impl World {
     pub fn spawn_reserved(&mut self, id: BodyId, mut body: Body) -> usize {
         body.id = id;
         body.position.z = body.position.z.max(0.0);
-        body.previous = body.pose();
         self.0.removals |= body.removed;
         self.0.memory.suspect(id);
         let index = self.0.bodies.partition_point(|other| other.id < id);
@@ -114,6 +147,7 @@ impl World {
             self.0.index.moved(index);
         } else {
             self.0.index.clear();
+            self.0.stir_all();
         }
         self.0.bodies.insert(index, body);
         index
@@ -122,10 +156,10 @@ impl World {
     /// A script's `set`. Arriving on a pad this way is no `enter`, and any overlap it makes is
     /// parted by the next step.
     pub fn set_motion(&mut self, index: usize, motion: Motion) {
-        let body = &mut self.0.bodies[index];
+        let body = self.0.stir(index);
         if let Some(position) = motion.position.filter(|position| *position != body.position) {
             body.position = position.with_z(position.z.max(0.0));
-            body.previous.position = body.position;
+            body.travelled.position = DVec3::ZERO;
             body.placed = true;
         }
         if let Some(velocity) = motion.velocity {
@@ -133,36 +167,35 @@ impl World {
             body.velocity = velocity;
         }
         if let Some(angle) = motion.angle.filter(|angle| *angle != body.angle) {
-            (body.angle, body.previous.angle) = (angle, angle);
+            (body.angle, body.travelled.angle) = (angle, 0.0);
         }
         body.spin = motion.spin.unwrap_or(body.spin);
         body.mass = motion.mass.unwrap_or(body.mass);
         body.hull = motion.hull.unwrap_or(body.hull);
         if motion.position.is_some() || motion.hull.is_some() {
-            self.0.memory.suspect(body.id);
+            let id = body.id;
+            self.0.memory.suspect(id);
             self.0.index.moved(index);
         }
     }
 
     /// The body takes no further part, but stays readable until [`World::sweep_removed`].
     pub fn remove(&mut self, index: usize) {
-        self.0.bodies[index].removed = true;
+        self.0.stir(index).removed = true;
         self.0.removals = true;
     }
 
-    /// Clears the contributions and remembers each pose. `uniform` is left as it was.
+    /// Clears the contributions. `uniform` is left as it was.
     pub fn begin_tick(&mut self) {
-        // Backwards: it starts on what the last tick left in the cache, and ends where this begins.
-        for body in self.0.bodies.iter_mut().rev() {
-            body.contributions = Contributions::default();
-            body.turn = 0.0;
-            body.previous = body.pose();
-        }
+        let State { bodies, calm, .. } = &mut *self.0;
+        calm.mid_tick = true;
+        calm.for_each_other(bodies.len(), |index| bodies[index].begin_tick());
     }
 
     /// Drops removed bodies and pads, keeping the order of the rest.
     pub fn sweep_removed(&mut self) {
         if std::mem::take(&mut self.0.removals) {
+            self.0.stir_all();
             self.0.bodies.retain(|body| !body.removed);
             self.0.index.clear();
         }

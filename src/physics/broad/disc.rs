@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use wide::f32x4;
 
 use crate::physics::flight::Flight;
-use crate::physics::glide::Glide;
 use crate::physics::tolerances::{SINGLE_ROUNDING, TOUCH};
 
-const LANES: usize = 4;
+pub const LANES: usize = 4;
 
 /// A disc that holds all that a body covers in the rest of a tick, with room for its rounding.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,9 +21,20 @@ pub struct Disc {
 impl Disc {
     #[inline]
     pub fn new(centre: DVec2, radius: f64) -> Self {
-        let rounding = SINGLE_ROUNDING * (centre.abs().element_sum() + radius);
-        let radius = radius + rounding + 2.0 * TOUCH;
-        Disc { x: centre.x as f32, y: centre.y as f32, radius: radius as f32 }
+        Disc::rounded(centre, Disc::reach(radius))
+    }
+
+    /// The first half of [`Self::new`], which is the same wherever the disc is.
+    #[inline(always)]
+    pub fn reach(radius: f64) -> f32 {
+        (radius * (1.0 + f64::from(SINGLE_ROUNDING)) + 2.0 * TOUCH) as f32
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn rounded(centre: DVec2, reach: f32) -> Self {
+        let Vec2 { x, y } = centre.as_vec2();
+        Disc { x, y, radius: reach + SINGLE_ROUNDING * (x.abs() + y.abs()) }
     }
 
     /// Around a body of `radius` from the start of its flight until `end`.
@@ -36,19 +46,14 @@ impl Disc {
         Disc::new(flight.position.truncate() + half_way, radius + half_way.length() + bend)
     }
 
-    /// The same for a whole tick's glide.
-    #[inline(always)]
-    pub fn glided(glide: &Glide, radius: f64, dt: f64) -> Self {
-        let half_way = glide.velocity * (0.5 * dt);
-        Disc::new(glide.position + half_way, radius + half_way.length())
-    }
-
     pub fn centre(self) -> DVec2 {
         DVec2::new(self.x.into(), self.y.into())
     }
 
-    pub fn scaled(self, factor: f32) -> Self {
-        Disc { radius: self.radius * factor, ..self }
+    /// Between the centres.
+    #[inline]
+    pub fn distance(self, other: Disc) -> f32 {
+        Vec2::new(self.x - other.x, self.y - other.y).length()
     }
 
     #[inline]
@@ -97,6 +102,23 @@ pub fn extremes(entries: &[Filed]) -> [Disc; 2] {
     })
 }
 
+/// Four discs, a lane to each.
+#[derive(Clone, Copy)]
+pub struct Quad {
+    x: f32x4,
+    y: f32x4,
+    radius: f32x4,
+}
+
+impl Quad {
+    /// A bit for each that, scaled by `scale`, overlaps `disc`.
+    #[inline(always)]
+    pub fn overlaps(self, disc: Disc, scale: f32) -> u32 {
+        let (x, y, reach) = (self.x - disc.x, self.y - disc.y, self.radius * scale + disc.radius);
+        (x * x + y * y).simd_le(reach * reach).to_bitmask()
+    }
+}
+
 /// A list of discs. It runs on past the last, so that any disc can be the first of four.
 pub struct Discs(Vec<Filed>);
 
@@ -111,8 +133,9 @@ impl Discs {
         self.0.len() - LANES
     }
 
-    pub fn resize(&mut self, len: usize) {
+    pub fn resize(&mut self, len: usize) -> &mut [Filed] {
         self.0.resize(len + LANES, Filed::default());
+        &mut self.0[..len]
     }
 
     pub fn all(&self) -> &[Filed] {
@@ -124,30 +147,42 @@ impl Discs {
         self.0[place] = entry;
     }
 
-    /// Visits the bodies in `places` whose discs, scaled by `scale`, overlap `disc`.
     #[inline(always)]
-    pub fn scan(&self, places: Range<usize>, disc: Disc, scale: f32, visit: &mut impl FnMut(u32)) {
+    pub fn quad(&self, first: usize) -> Quad {
+        let four = &self.0[first..first + LANES];
+        let [x, y, radius, _] =
+            f32x4::transpose([four[0].lanes(), four[1].lanes(), four[2].lanes(), four[3].lanes()]);
+        Quad { x, y, radius }
+    }
+
+    /// Visits those in `places` that, scaled by `scale`, overlap `disc`.
+    #[inline(always)]
+    pub fn scan(
+        &self,
+        places: Range<usize>,
+        disc: Disc,
+        scale: f32,
+        visit: &mut impl FnMut(&Filed),
+    ) {
         let mut first = places.start;
         // An empty range is tested too, since that is cheaper than a branch that cannot be guessed.
         loop {
-            let four = &self.0[first..first + LANES];
-            let [x, y, radius, _] = f32x4::transpose([
-                four[0].lanes(),
-                four[1].lanes(),
-                four[2].lanes(),
-                four[3].lanes(),
-            ]);
-            let (x, y, reach) = (x - disc.x, y - disc.y, radius * scale + disc.radius);
             let wanted = (1 << (places.end - first).min(LANES)) - 1;
-            let mut found = (x * x + y * y).simd_le(reach * reach).to_bitmask() & wanted;
-            while found != 0 {
-                visit(four[found.trailing_zeros() as usize % LANES].body);
-                found &= found - 1;
-            }
+            self.visit(first, self.quad(first).overlaps(disc, scale) & wanted, visit);
             first += LANES;
             if first >= places.end {
                 return;
             }
+        }
+    }
+
+    /// Visits those of the four from `first` whose bits are set in `lanes`.
+    #[inline(always)]
+    pub fn visit(&self, first: usize, mut lanes: u32, visit: &mut impl FnMut(&Filed)) {
+        let four = &self.0[first..first + LANES];
+        while lanes != 0 {
+            visit(&four[lanes.trailing_zeros() as usize % LANES]);
+            lanes &= lanes - 1;
         }
     }
 }

@@ -1,7 +1,10 @@
 //! Discs of any size, in one level for each range of sizes.
 
+use glam::DVec2;
+
 use super::disc::{Disc, Filed, extremes};
-use super::level::Level;
+use super::level::{Level, Touch};
+use super::sieve::Sieve;
 
 /// Radii are sorted into classes, two to an octave. A level spans this many.
 const LEVEL_CLASSES: usize = 3;
@@ -15,6 +18,7 @@ pub struct Grid {
     levels: Vec<Level>,
     used: usize,
     by_level: Vec<Vec<Filed>>,
+    touches: Sieve<Touch>,
 }
 
 fn class(disc: Disc) -> usize {
@@ -62,10 +66,10 @@ impl Grid {
     }
 
     /// Finds every overlapping pair; some perhaps twice.
-    pub fn pairs(&self, pairs: &mut Vec<[u32; 2]>) {
-        for (rank, level) in self.levels().iter().enumerate() {
-            level.pairs(pairs);
-            self.levels()[..rank].iter().for_each(|smaller| join(level, smaller, pairs));
+    pub fn pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+        for (rank, level) in self.levels[..self.used].iter().enumerate() {
+            level.pairs(&mut self.touches, pairs);
+            self.levels[..rank].iter().for_each(|smaller| join(level, smaller, pairs));
         }
     }
 
@@ -76,10 +80,19 @@ impl Grid {
         }
     }
 
-    /// Visits the bodies whose discs, scaled by `scale`, overlap `disc`; some perhaps twice.
     #[inline]
-    pub fn search(&self, disc: Disc, scale: f32, mut visit: impl FnMut(u32)) {
-        self.levels().iter().for_each(|level| level.search(disc, scale, &mut visit));
+    pub fn prefetch(&self, point: DVec2, discs: bool) {
+        for level in self.levels() {
+            level.prefetch(point, discs);
+        }
+    }
+
+    /// Visits the discs that, scaled by `scale`, overlap `disc`; some perhaps twice.
+    #[inline]
+    pub fn search(&self, disc: Disc, scale: f32, mut visit: impl FnMut(&Filed)) {
+        for level in self.levels() {
+            level.search(disc, scale, &mut visit);
+        }
     }
 }
 
@@ -102,11 +115,11 @@ fn assign_levels(counts: &[usize]) -> Vec<usize> {
 fn join(a: &Level, b: &Level, pairs: &mut Vec<[u32; 2]>) {
     if b.cost_of_searching_for(a) < a.cost_of_searching_for(b) {
         for &Filed { disc, body } in a.entries() {
-            b.search(disc, 1.0, &mut |other| pairs.push([body, other]));
+            b.search(disc, 1.0, &mut |other| pairs.push([body, other.body]));
         }
     } else {
         for &Filed { disc, body } in b.entries() {
-            a.search(disc, 1.0, &mut |other| pairs.push([other, body]));
+            a.search(disc, 1.0, &mut |other| pairs.push([other.body, body]));
         }
     }
 }

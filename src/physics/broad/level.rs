@@ -1,12 +1,30 @@
 //! Discs of about one size, sorted by the cell that holds their centre.
 
-use super::disc::{Disc, Discs, Filed};
+use std::mem::take;
+
+use glam::DVec2;
+
+use super::disc::{Disc, Discs, Filed, LANES};
+use super::sieve::Sieve;
+use crate::physics::prefetch::{prefetch, prefetch_at};
 
 /// Adding this to a number leaves the nearest integer in the low bits of the sum.
 const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
 
 /// A cell is a little wider than any disc, so discs that overlap are in neighbouring cells.
 const CELL_RADII: f64 = 2.01;
+
+/// How many discs ahead the sort asks for memory.
+const SORT_AHEAD: usize = 24;
+
+/// A disc that overlaps some of four others.
+#[derive(Clone, Copy, Default)]
+pub struct Touch {
+    body: u32,
+    /// The place of the first of the four, and a bit for each that it overlaps.
+    first: u32,
+    lanes: u32,
+}
 
 /// The cells of the endless plane are numbered row by row, and wrapped round a table about as long
 /// as the list of discs. So empty space costs nothing, and a run of cells is a run of discs.
@@ -28,28 +46,31 @@ impl Level {
     /// `extremes` are those of the entries.
     pub fn build(&mut self, entries: &[Filed], extremes: [Disc; 2]) {
         self.lay_out(entries.len(), extremes);
-        self.starts.clear();
-        self.starts.resize(self.mask as usize + 3, 0);
-        let mut buckets = std::mem::take(&mut self.buckets);
-        buckets.clear();
-        buckets.extend(entries.iter().map(|entry| self.bucket(entry.disc)));
+        let (mut starts, mut buckets) = (take(&mut self.starts), take(&mut self.buckets));
+        starts.clear();
+        starts.resize(self.mask as usize + 3, 0);
 
         // A counting sort. The counts sit two along, so that filling leaves the starts in place.
+        buckets.clear();
+        buckets.extend(entries.iter().map(|entry| self.bucket(entry.disc)));
         for &bucket in &buckets {
-            self.starts[bucket as usize + 2] += 1;
+            starts[bucket as usize + 2] += 1;
         }
         let mut total = 0;
-        for start in &mut self.starts {
+        for start in &mut starts {
             total += *start;
             *start = total;
         }
-        self.discs.resize(entries.len());
-        for (&entry, &bucket) in entries.iter().zip(&buckets) {
-            let next = &mut self.starts[bucket as usize + 1];
-            self.discs.set(*next as usize, entry);
+        let sorted = self.discs.resize(entries.len());
+        for (nth, (&entry, &bucket)) in entries.iter().zip(&buckets).enumerate() {
+            if let Some(&coming) = buckets.get(nth + SORT_AHEAD) {
+                prefetch_at(sorted, starts[coming as usize + 1] as usize);
+            }
+            let next = &mut starts[bucket as usize + 1];
+            sorted[*next as usize] = entry;
             *next += 1;
         }
-        self.buckets = buckets;
+        (self.starts, self.buckets) = (starts, buckets);
     }
 
     fn lay_out(&mut self, count: usize, [low, high]: [Disc; 2]) {
@@ -90,26 +111,49 @@ impl Level {
 
     /// Finds every overlapping pair within the level. Each disc looks only ahead: at the rest of
     /// its cell, the next cell, and the three above.
-    pub fn pairs(&self, pairs: &mut Vec<[u32; 2]>) {
-        for (place, &Filed { disc, body }) in self.entries().iter().enumerate() {
-            let mut found = |other| {
-                if other != body {
-                    pairs.push([body, other]);
-                }
+    #[inline(never)] // It needs all the registers.
+    pub fn pairs(&self, touches: &mut Sieve<Touch>, pairs: &mut Vec<[u32; 2]>) {
+        touches.clear();
+        let entries = self.entries();
+        let start = |bucket: u32| self.starts[bucket as usize] as usize;
+        for (nth, members) in entries.chunks(LANES).enumerate() {
+            let (first, quad) = (nth * LANES, self.discs.quad(nth * LANES));
+            let present = (1 << members.len()) - 1;
+            let mut test = |run: &[Filed], mut lanes: u32| {
+                touches.offer_all(run, |other| {
+                    let overlaps = quad.overlaps(other.disc, 1.0) & lanes & present;
+                    lanes = lanes << 1 | 1;
+                    (
+                        Touch { body: other.body, first: first as u32, lanes: overlaps },
+                        overlaps != 0,
+                    )
+                });
             };
-            let bucket = self.bucket(disc);
-            let end = self.starts[bucket as usize + 2] as usize;
-            self.discs.scan(place + 1..end, disc, 1.0, &mut found);
-            if bucket == self.mask {
-                self.scan_cells(0, 1, disc, 1.0, &mut found);
+            let (low, high) =
+                (self.bucket(members[0].disc), self.bucket(members[members.len() - 1].disc));
+            test(&entries[first + 1..start(high + 2)], 1);
+            if high == self.mask {
+                test(&entries[..start(1)], !0);
             }
-            self.scan_cells(bucket + self.stride - 1, 3, disc, 1.0, &mut found);
+            let above = (low + self.stride - 1) & self.mask;
+            let end = above + (high - low + 3).min(self.mask + 1);
+            test(&entries[start(above)..start(end.min(self.mask + 1))], !0);
+            if end > self.mask + 1 {
+                test(&entries[..start(end & self.mask)], !0);
+            }
+        }
+        for &Touch { body, first, lanes } in touches.kept() {
+            self.discs.visit(first as usize, lanes, &mut |other| {
+                if other.body != body {
+                    pairs.push([body, other.body]);
+                }
+            });
         }
     }
 
-    /// Visits the bodies whose discs, scaled by `scale`, overlap `disc`; some perhaps twice.
+    /// Visits the discs that, scaled by `scale`, overlap `disc`; some perhaps twice.
     #[inline]
-    pub fn search(&self, disc: Disc, scale: f32, visit: &mut impl FnMut(u32)) {
+    pub fn search(&self, disc: Disc, scale: f32, visit: &mut impl FnMut(&Filed)) {
         let reach = f64::from(disc.radius) + f64::from(self.largest * scale);
         let across = 2.0 * reach * self.cells_per_metre + 2.0;
         if across * across >= f64::from(self.mask) {
@@ -126,6 +170,21 @@ impl Level {
         }
     }
 
+    /// Starts to load where the cells about `point` start or, once that has come, their `discs`.
+    #[inline]
+    pub fn prefetch(&self, point: DVec2, discs: bool) {
+        let corner = self.number(point.x, point.y).wrapping_sub(2 * self.stride + 2);
+        for first in [0, 1, 2, 3, 4].map(|row| corner.wrapping_add(row * self.stride)) {
+            let start = &self.starts[(first & self.mask) as usize];
+            if discs {
+                prefetch_at(self.entries(), *start as usize);
+                prefetch_at(self.entries(), *start as usize + LANES);
+            } else {
+                prefetch(start);
+            }
+        }
+    }
+
     #[inline(always)]
     fn scan_cells(
         &self,
@@ -133,7 +192,7 @@ impl Level {
         count: u32,
         disc: Disc,
         scale: f32,
-        visit: &mut impl FnMut(u32),
+        visit: &mut impl FnMut(&Filed),
     ) {
         let start = |bucket: u32| self.starts[bucket as usize] as usize;
         let first = first & self.mask;

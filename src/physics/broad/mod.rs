@@ -7,6 +7,7 @@ mod grid;
 mod level;
 mod neighbours;
 pub mod pile;
+mod sieve;
 mod surroundings;
 mod tree;
 

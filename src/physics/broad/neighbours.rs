@@ -4,6 +4,8 @@ use glam::{DVec2, DVec3, Vec2};
 
 use super::disc::{Disc, Discs, Filed};
 use super::grid::Grid;
+use super::sieve::sift;
+use crate::physics::prefetch::prefetch_at;
 use crate::physics::{Body, Hull};
 
 /// A body can be found where it was filed until its disc reaches this many times as far. Most
@@ -24,15 +26,20 @@ enum Place {
     Grid,
     Shelf,
     /// Has left the disc it was filed under, and is at this place among the strays.
-    Stray(u32),
+    Stray(u16),
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Entry {
-    filed: Disc,
-    current: Disc,
-    /// From the centre of `filed` to the end of a straight path through the whole tick.
+    /// Holds the rest of the body's path.
+    disc: Disc,
+    /// From the centre of `disc`, as first filed, to the end of a straight path through the tick.
     half_way: Vec2,
+    /// A disc of this radius about the centre of `disc` can be found where the body is filed.
+    leeway: f32,
+    /// For a calm body that glides: see [`Disc::reach`].
+    reach: f32,
     place: Place,
 }
 
@@ -40,7 +47,7 @@ impl Entry {
     /// Whether two bodies filed at the start of a tick may be in the same place at the same time.
     #[inline]
     fn may_meet(&self, other: &Entry) -> bool {
-        let (a, b) = (self.filed, other.filed);
+        let (a, b) = (self.disc, other.disc);
         let (offset, motion) = (Vec2::new(a.x - b.x, a.y - b.y), self.half_way - other.half_way);
         let when =
             (-offset.dot(motion) / (motion.length_squared() + f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
@@ -85,8 +92,12 @@ impl Neighbours {
     /// Begins a tick, in which each body must be filed, left out or kept on the shelf.
     pub fn begin(&mut self, bodies: usize) {
         self.entries.resize(bodies, Entry::default());
-        self.filing.clear();
         self.idle.clear();
+    }
+
+    /// Takes back the filing of those that were expected to glide on, and do not.
+    pub fn unfile(&mut self, glides: impl Fn(usize) -> bool) {
+        self.filing.retain(|filed| glides(filed.body as usize));
     }
 
     pub fn clear_shelf(&mut self) {
@@ -108,8 +119,28 @@ impl Neighbours {
     /// The body's disc was made about a straight path, twice as long as `half_way`.
     #[inline]
     pub fn file(&mut self, body: usize, disc: Disc, half_way: DVec2) {
-        let half_way = half_way.as_vec2();
-        self.entries[body] = Entry { filed: disc, current: disc, half_way, place: Place::Grid };
+        self.entries[body].half_way = half_way.as_vec2();
+        self.file_under(body, disc);
+    }
+
+    /// Notes how far a body that has become calm reaches from the middle of its path.
+    #[inline]
+    pub fn start_gliding(&mut self, body: usize, reach: f64) {
+        self.entries[body].reach = Disc::reach(reach);
+    }
+
+    /// Files such a body for the next tick, once this one has been ended. Returns its disc.
+    #[inline(always)]
+    pub fn glide_on(&mut self, body: usize, middle: DVec2) -> Disc {
+        let disc = Disc::rounded(middle, self.entries[body].reach);
+        self.file_under(body, disc);
+        disc
+    }
+
+    #[inline(always)]
+    fn file_under(&mut self, body: usize, disc: Disc) {
+        let entry = &mut self.entries[body];
+        (entry.disc, entry.leeway, entry.place) = (disc, LEEWAY * disc.radius, Place::Grid);
         self.filing.push(Filed { disc, body: body as u32 });
     }
 
@@ -131,7 +162,7 @@ impl Neighbours {
 
     /// The disc that holds the rest of a body's path.
     pub fn disc(&self, body: usize) -> Disc {
-        self.entries[body].current
+        self.entries[body].disc
     }
 
     /// Once all are filed, finds the pairs that may meet; some perhaps twice.
@@ -142,7 +173,11 @@ impl Neighbours {
         let place = |body: u32| self.entries.get(body as usize).map(|entry| entry.place);
         pairs.retain(|&[_, shelved]| place(shelved) == Some(Place::Shelf));
         self.grid.pairs(pairs);
-        pairs.retain(|&[a, b]| self.entries[a as usize].may_meet(&self.entries[b as usize]));
+        let entries = &self.entries[..];
+        sift(pairs, |[a, b], coming| {
+            coming.into_iter().for_each(|body| prefetch_at(entries, body as usize));
+            entries[a as usize].may_meet(&entries[b as usize])
+        });
     }
 
     fn build_grid(&mut self) {
@@ -153,13 +188,14 @@ impl Neighbours {
     /// Notes a body's new path.
     pub fn update(&mut self, body: usize, disc: Disc) {
         let entry = &mut self.entries[body];
-        entry.current = disc;
+        entry.leeway -= entry.disc.distance(disc);
+        entry.disc = disc;
         match entry.place {
             Place::Nowhere => {}
             Place::Stray(place) => {
                 self.strays.set(place as usize, Filed { disc, body: body as u32 })
             }
-            _ if entry.filed.scaled(LEEWAY).holds(disc) => {}
+            _ if disc.radius <= entry.leeway => {}
             _ => self.add_stray(body, disc),
         }
     }
@@ -168,42 +204,73 @@ impl Neighbours {
         let place = self.strays.len();
         self.strays.resize(place + 1);
         self.strays.set(place, Filed { disc, body: body as u32 });
-        self.entries[body].place = Place::Stray(place as u32);
+        self.entries[body].place = Place::Stray(place as u16);
         // Every search reads all the strays. This balances that against sorting the grid again.
         if place > 32 + 4 * self.entries.len().isqrt() {
             self.filing.clear();
             for body in 0..self.entries.len() {
-                if let Entry { current, place: Place::Grid | Place::Stray(_), .. } =
-                    self.entries[body]
-                {
-                    self.file(body, current, DVec2::ZERO);
+                if matches!(self.entries[body].place, Place::Grid | Place::Stray(_)) {
+                    self.file_under(body, self.disc(body));
                 }
             }
             self.build_grid();
         }
     }
 
-    /// Lists the other bodies whose discs overlap a body's; some perhaps twice.
-    pub fn search(&self, body: usize, found: &mut Vec<u32>) {
+    /// Lists the other bodies whose discs overlap a body's; some perhaps twice. One that is known
+    /// to be `as_filed` is judged without fetching its entry.
+    #[inline]
+    pub fn search(&self, body: usize, as_filed: impl Fn(usize) -> bool, found: &mut Vec<u32>) {
         found.clear();
-        let Entry { current: disc, place, .. } = self.entries[body];
+        let Entry { disc, place, .. } = self.entries[body];
         if place == Place::Nowhere {
             return;
         }
-        let mut offer = |other: u32, place: Option<Place>| {
-            let Some(entry) = self.entries.get(other as usize) else { return };
-            let here = place.is_none_or(|place| place == entry.place);
-            if other as usize != body && here && entry.current.overlaps(disc) {
-                found.push(other);
+        let is_near = |other: usize, place: fn(Place) -> bool| {
+            let entry = self.entries.get(other);
+            other != body
+                && entry.is_some_and(|entry| place(entry.place) && entry.disc.overlaps(disc))
+        };
+        self.grid.search(disc, SEARCH_LEEWAY, |filed| {
+            let other = filed.body as usize;
+            let near = match as_filed(other) {
+                true => filed.disc.overlaps(disc),
+                false => is_near(other, |place| place == Place::Grid),
+            };
+            if near {
+                found.push(filed.body);
+            }
+        });
+        let mut offer = |filed: &Filed, place| {
+            if is_near(filed.body as usize, place) {
+                found.push(filed.body);
             }
         };
-        self.grid.search(disc, SEARCH_LEEWAY, |other| offer(other, Some(Place::Grid)));
-        self.shelf.search(disc, SEARCH_LEEWAY, |other| offer(other, Some(Place::Shelf)));
-        self.strays.scan(0..self.strays.len(), disc, 1.0, &mut |other| offer(other, None));
+        self.shelf.search(disc, SEARCH_LEEWAY, |filed| offer(filed, |place| place == Place::Shelf));
+        let strays = 0..self.strays.len();
+        self.strays
+            .scan(strays, disc, 1.0, &mut |filed| offer(filed, |place| place != Place::Nowhere));
+    }
+
+    /// Starts to load a body's entry.
+    #[inline]
+    pub fn prefetch(&self, body: usize) {
+        prefetch_at(&self.entries, body);
+    }
+
+    /// Starts to load what a search about `point` will read: see [`Level::prefetch`].
+    #[inline]
+    pub fn prefetch_near(&self, point: DVec2, discs: bool) {
+        self.grid.prefetch(point, discs);
     }
 
     /// Ends a tick, once every body that had an event in it has been left out.
-    pub fn shelve_idle(&mut self, bodies: &[Body]) {
+    pub fn end(&mut self, bodies: &[Body]) {
+        self.shelve_idle(bodies);
+        self.filing.clear();
+    }
+
+    fn shelve_idle(&mut self, bodies: &[Body]) {
         self.idle.retain(|&body| self.entries[body as usize].place == Place::Grid);
         self.idle_filings += self.idle.len();
         if self.idle_filings <= SHELVING_DELAY * bodies.len() {
@@ -215,7 +282,7 @@ impl Neighbours {
         }
         let shelved = self.entries.iter().zip(0..).filter(|(entry, _)| entry.place == Place::Shelf);
         self.filing.clear();
-        self.filing.extend(shelved.map(|(entry, body)| Filed { disc: entry.filed, body }));
+        self.filing.extend(shelved.map(|(entry, body)| Filed { disc: entry.disc, body }));
         self.shelf.build(&self.filing);
         self.stances.clear();
         self.stances.extend(bodies.iter().map(Stance::of));

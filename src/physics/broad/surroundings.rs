@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::disc::Disc;
 use super::tree::{Bounds, Tree};
+use crate::physics::prefetch::prefetch_at;
 use crate::physics::world::Walls;
 use crate::physics::{Pad, World};
 
@@ -45,6 +46,11 @@ impl Surroundings {
     #[inline]
     pub fn is_clear(&self, body: usize, disc: Disc) -> bool {
         self.clear[body].holds(disc)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, body: usize) {
+        prefetch_at(&self.clear, body);
     }
 
     /// Lists the walls and pads that reach into a body's disc.

@@ -26,7 +26,7 @@ pub struct Manifold {
 
 impl Manifold {
     /// `None` if the gap is more than `reach`.
-    #[inline]
+    #[inline(always)]
     pub fn of_spheres(centres: [DVec3; 2], radii: [f64; 2], reach: f64) -> Option<Self> {
         let offset = centres[0] - centres[1];
         let distance = offset.length();

@@ -9,13 +9,11 @@
 mod pivot;
 mod row;
 
-use glam::DVec3;
 use pivot::Pivoter;
 pub use row::{Give, Line, Row, Seat, Twist};
 
-use super::body::bounded;
 use super::mover::Slot;
-use super::tolerances::{CANCELLED, HEAP_PAIRS, MAX_LEVERAGE, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS};
+use super::tolerances::{HEAP_PAIRS, MAX_LEVERAGE, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS};
 
 /// How often friction and the normal impulses are solved in turn.
 const FRICTION_PASSES: usize = 4;
@@ -70,7 +68,7 @@ impl Solver {
     }
 
     /// The index of a mover's seat, which is made if need be.
-    #[inline]
+    #[inline(always)]
     pub fn seat(&mut self, slot: Slot, make: impl FnOnce() -> Seat) -> u32 {
         if self.seating[slot.index()] == 0 {
             let seat = make();
@@ -81,7 +79,7 @@ impl Solver {
         self.seating[slot.index()] - 1
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_row(&mut self, seats: [u32; 2], line: Line, target: f64) {
         self.rows.push(Row::new(seats, line, target, &self.seats));
     }
@@ -225,25 +223,13 @@ impl Solver {
         }
     }
 
-    /// Each mover that took an impulse, and its twist with what rounding left of zero made zero.
+    /// Each mover that took an impulse, and its new twist.
     pub fn results(&mut self) -> impl Iterator<Item = (Slot, Twist)> {
         for row in self.rows.iter().chain(self.rubs.iter().map(|rub| &rub.row)) {
             row.seats.iter().for_each(|&seat| self.guests[seat as usize].load += row.impulse.abs());
         }
         let moved = |(seat, guest): &(&Seat, &Guest)| guest.load > 0.0 && seat.give.linear.x > 0.0;
-        self.seats.iter().zip(&self.guests).filter(moved).map(|(seat, guest)| {
-            let Seat { twist, give } = seat;
-            let change = guest.load * give.linear;
-            let DVec3 { x, y, z } = twist.linear;
-            let linear = DVec3::new(tidy(x, change.x), tidy(y, change.y), tidy(z, change.z));
-            let spin = tidy(twist.spin, guest.load * (give.linear.x * give.spin).sqrt());
-            (guest.slot, Twist { linear, spin })
-        })
+        let moved = self.seats.iter().zip(&self.guests).filter(moved);
+        moved.map(|(seat, guest)| (guest.slot, seat.result(guest.load)))
     }
-}
-
-/// Zero if `speed` is lost in the rounding of a change as large as `change`; never out of range.
-#[inline]
-fn tidy(speed: f64, change: f64) -> f64 {
-    if speed.abs() > CANCELLED * change { bounded(speed) } else { 0.0 }
 }

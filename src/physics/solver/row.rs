@@ -4,6 +4,9 @@ use std::ops::Sub;
 
 use glam::DVec3;
 
+use crate::physics::body::bounded;
+use crate::physics::tolerances::CANCELLED;
+
 /// A body's velocity and spin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Twist {
@@ -28,7 +31,7 @@ pub struct Give {
 
 impl Give {
     /// The change of speed along a line that a unit impulse along another brings, through one body.
-    #[inline]
+    #[inline(always)]
     pub fn coupling(&self, one: (DVec3, f64), other: (DVec3, f64)) -> f64 {
         (one.0 * other.0).dot(self.linear) + one.1 * other.1 * self.spin
     }
@@ -50,7 +53,7 @@ impl Line {
     }
 
     /// The inverse of the pair's effective mass.
-    #[inline]
+    #[inline(always)]
     pub fn give(&self, a: &Give, b: &Give) -> f64 {
         let (on_a, on_b) = ((self.direction, self.arms[0]), (self.direction, self.arms[1]));
         a.coupling(on_a, on_a) + b.coupling(on_b, on_b)
@@ -62,6 +65,23 @@ impl Line {
 pub struct Seat {
     pub twist: Twist,
     pub give: Give,
+}
+
+impl Seat {
+    /// Its twist after impulses whose sizes add up to `load`. What is lost in their rounding is
+    /// zero, and nothing is out of range.
+    #[inline]
+    pub fn result(&self, load: f64) -> Twist {
+        let tidy = |speed: f64, change: f64| {
+            if speed.abs() > CANCELLED * change { bounded(speed) } else { 0.0 }
+        };
+        let Seat { twist: Twist { linear: DVec3 { x, y, z }, spin }, give } = *self;
+        let change = load * give.linear;
+        Twist {
+            linear: DVec3::new(tidy(x, change.x), tidy(y, change.y), tidy(z, change.z)),
+            spin: tidy(spin, load * (give.linear.x * give.spin).sqrt()),
+        }
+    }
 }
 
 /// One unknown: the impulse along a line that brings its rate up to `target`.
@@ -79,16 +99,21 @@ pub struct Row {
 }
 
 impl Row {
-    #[inline]
+    #[inline(always)]
     pub fn new(indices: [u32; 2], line: Line, target: f64, seats: &[Seat]) -> Self {
-        let mut row =
-            Row { seats: indices, line, give: 0.0, mass: 0.0, target, impulse: 0.0, start: 0.0 };
+        let mut row = Row::unstarted(indices, line, target);
         row.restart(seats);
         row
     }
 
+    /// One that is of no use until [`Self::restart`], which is quicker done to many in a row.
+    #[inline(always)]
+    pub fn unstarted(seats: [u32; 2], line: Line, target: f64) -> Self {
+        Row { seats, line, give: 0.0, mass: 0.0, target, impulse: 0.0, start: 0.0 }
+    }
+
     /// Starts afresh from the seats as they are.
-    #[inline]
+    #[inline(always)]
     pub fn restart(&mut self, seats: &[Seat]) {
         let (a, b) = (&seats[self.seats[0] as usize], &seats[self.seats[1] as usize]);
         self.give = self.line.give(&a.give, &b.give);

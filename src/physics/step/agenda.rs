@@ -5,6 +5,9 @@ use std::collections::BinaryHeap;
 
 use crate::physics::mover::{Movers, Pair, Slot};
 
+/// How many events ahead each is announced.
+const NOTICE: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Happening {
     Landing(Slot),
@@ -62,19 +65,50 @@ impl PartialEq for Event {
 
 impl Eq for Event {}
 
+/// Most events are foreseen as the tick begins. Those are sorted once, which is quicker than a heap
+/// and shows what is coming.
 #[derive(Default)]
-pub struct Agenda(BinaryHeap<Event>);
+pub struct Agenda {
+    /// The soonest is last.
+    sorted: Vec<Event>,
+    /// How many of those have not been announced.
+    unannounced: usize,
+    added: Vec<Event>,
+    later: BinaryHeap<Event>,
+}
 
 impl Agenda {
     pub fn add(&mut self, time: f64, what: Happening, movers: &Movers) {
-        self.0.push(Event { time, what, versions: what.versions(movers) });
+        self.added.push(Event { time, what, versions: what.versions(movers) });
+    }
+
+    /// Sorts the events that have been added so far, before any is taken.
+    pub fn begin(&mut self) {
+        std::mem::swap(&mut self.sorted, &mut self.added);
+        self.sorted.sort_unstable();
+        self.unannounced = self.sorted.len();
+    }
+
+    /// Once for each sorted event as it draws near: what it is, and what the two before it are.
+    #[inline]
+    pub fn announce(&mut self) -> Option<[Option<Happening>; 3]> {
+        if self.unannounced == 0 || self.unannounced + NOTICE <= self.sorted.len() {
+            return None;
+        }
+        self.unannounced -= 1;
+        let what = |sooner: usize| Some(self.sorted.get(self.unannounced + sooner)?.what);
+        Some([what(0), what(1), what(2)])
     }
 
     /// Takes all the events that stand at the soonest time, in no particular order.
     pub fn take_next(&mut self, movers: &Movers, due: &mut Vec<Event>) {
+        self.added.drain(..).for_each(|event| self.later.push(event));
         due.clear();
-        while self.0.peek().is_some_and(|next| due.first().is_none_or(|first| first == next)) {
-            due.extend(self.0.pop().filter(|event| event.stands(movers)));
+        while let Some(&next) = self.sorted.last().max(self.later.peek())
+            && due.first().is_none_or(|first| *first == next)
+        {
+            let event = self.sorted.pop_if(|last| *last == next).or_else(|| self.later.pop());
+            due.extend(event.filter(|event| event.stands(movers)));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 
 use super::Step;
 use crate::physics::memory::{Bond, Partner};
-use crate::physics::mover::Pair;
+use crate::physics::mover::{Link, Pair};
 use crate::physics::tolerances::{PATIENCE, REST_SPEED};
 
 #[derive(Clone, Copy, Debug)]
@@ -25,19 +25,13 @@ pub struct Bonds {
     buckets: Vec<Link>,
 }
 
-/// One more than a place in the list, or zero for none.
-type Link = u32;
-
 impl Bonds {
-    fn clear(&mut self, expected: usize) {
-        self.list.clear();
-        self.links.clear();
-        self.rehash(expected);
-    }
-
-    fn rehash(&mut self, room: usize) {
+    /// Builds the table afresh, with room for as many bonds again.
+    fn rehash(&mut self) {
         self.buckets.clear();
-        self.buckets.resize(4 * room.next_power_of_two(), 0);
+        self.buckets.resize(2 * (self.list.len() + 1).next_power_of_two(), Link::NONE);
+        self.links.clear();
+        self.links.extend(self.list.iter().map(|live| (live.pair.key(), Link::NONE)));
         (0..self.links.len()).for_each(|place| self.link(place));
     }
 
@@ -51,46 +45,47 @@ impl Bonds {
     #[inline]
     fn link(&mut self, place: usize) {
         let bucket = self.bucket(self.links[place].0);
-        self.links[place].1 = replace(&mut self.buckets[bucket], place as Link + 1);
+        self.links[place].1 = replace(&mut self.buckets[bucket], Link::to(place));
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, key: u64) -> Option<usize> {
-        let mut place = self.buckets[self.bucket(key)].checked_sub(1)? as usize;
+        let mut place = self.buckets[self.bucket(key)].place()?;
         while self.links[place].0 != key {
-            place = self.links[place].1.checked_sub(1)? as usize;
+            place = self.links[place].1.place()?;
         }
         Some(place)
     }
 
-    #[inline]
-    fn add(&mut self, pair: Pair, bond: Bond) -> usize {
-        let place = self.list.len();
-        if 2 * place > self.buckets.len() {
-            self.rehash(place);
+    /// Adds the latest bond to the table.
+    fn link_last(&mut self) {
+        match self.list.last() {
+            Some(live) if self.list.len() <= self.buckets.len() => {
+                self.links.push((live.pair.key(), Link::NONE));
+                self.link(self.links.len() - 1);
+            }
+            _ => self.rehash(),
         }
-        self.list.push(LiveBond { bond, pair, loaded: false });
-        self.links.push((pair.key(), 0));
-        self.link(place);
-        place
     }
 }
 
 impl Step<'_> {
     /// The place of a pair's bond in the list.
-    #[inline]
+    #[inline(always)]
     pub(super) fn bond_of(&self, pair: Pair) -> Option<usize> {
         let possible =
             self.movers[pair.a].bonded && (pair.wall().is_some() || self.movers[pair.b].bonded);
         if possible { self.bonds.find(pair.key()) } else { None }
     }
 
-    #[inline]
+    /// The bond cannot be found until it is in the table too.
+    #[inline(always)]
     fn add_bond(&mut self, pair: Pair, bond: Bond) -> usize {
-        let place = self.bonds.add(pair, bond);
+        let place = self.bonds.list.len();
+        self.bonds.list.push(LiveBond { bond, pair, loaded: false });
         self.movers[pair.a].bonded = true;
         match pair.wall() {
-            Some(_) => self.movers[pair.a].wall_bond = Some(place as u32),
+            Some(_) => self.movers[pair.a].wall_bond = Link::to(place),
             None => self.movers[pair.b].bonded = true,
         }
         place
@@ -116,12 +111,14 @@ impl Step<'_> {
             loads: [0.0; 2],
             rubs: [0.0; 2],
         };
-        self.add_bond(pair, bond)
+        let place = self.add_bond(pair, bond);
+        self.bonds.link_last();
+        place
     }
 
     /// Takes up the last tick's bonds, but for those of the `waiting` bodies with each other.
     pub(super) fn load_bonds(&mut self, waiting: &[usize]) {
-        self.bonds.clear(self.world.0.memory.bonds.len());
+        self.bonds.list.clear();
         let bonds = take(&mut self.world.0.memory.bonds);
         for bond in &bonds {
             let Some(a) = self.wake_by_id(bond.body) else { continue };
@@ -139,6 +136,7 @@ impl Step<'_> {
             }
         }
         self.world.0.memory.bonds = bonds;
+        self.bonds.rehash();
     }
 
     pub(super) fn store_bonds(&mut self) {

@@ -5,9 +5,9 @@ use glam::DVec3;
 use super::Step;
 use crate::physics::mover::{Movers, Pair};
 use crate::physics::shape::{Manifold, Spot};
-use crate::physics::solver::{Line, Seat};
+use crate::physics::solver::Line;
 use crate::physics::tolerances::{MAX_COEFFICIENT, REST_SPEED, STILL};
-use crate::physics::{Hit, Law, Other, heading};
+use crate::physics::{Answer, Hit, Other, heading};
 
 /// The turn (rad) that best spreads any number of directions round a circle.
 const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
@@ -21,7 +21,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn of(law: Option<Law>, hit: &Hit) -> Self {
+    pub fn of(law: Answer, hit: &Hit) -> Self {
         let Some(law) = law else { return Verdict::Passes };
         let coefficient = |value: f64| if value > 0.0 { value.min(MAX_COEFFICIENT) } else { 0.0 };
         let restitution = coefficient(law.impulse / (hit.mass * hit.speed) - 1.0);
@@ -50,7 +50,7 @@ pub struct Contact {
 }
 
 impl Contact {
-    #[inline]
+    #[inline(always)]
     pub fn new(pair: Pair, manifold: Manifold, slack: f64, bond: Option<usize>) -> Self {
         let verdict = Verdict::Unasked;
         Contact { pair, manifold, slack, bond, verdict, gentle: false, strikes: 0, hit: None }
@@ -113,12 +113,11 @@ impl Step<'_> {
     /// Spheres with one centre part the way they are going, or else each pair of a group its own
     /// way, by its `place` there.
     #[inline]
-    pub(super) fn normal_for(&self, contact: &Contact, place: usize) -> DVec3 {
-        if contact.normal() != DVec3::ZERO {
-            return contact.normal();
+    pub(super) fn normal_for(&self, pair: Pair, manifold: &Manifold, place: usize) -> DVec3 {
+        if manifold.plane.normal != DVec3::ZERO {
+            return manifold.plane.normal;
         }
-        let way = self.movers[contact.pair.a].flight.travel()
-            - self.movers[contact.pair.b].flight.travel();
+        let way = self.movers[pair.a].flight.travel() - self.movers[pair.b].flight.travel();
         way.truncate()
             .try_normalize()
             .unwrap_or_else(|| heading(place as f64 * GOLDEN_ANGLE))
@@ -140,22 +139,29 @@ impl Step<'_> {
             return None;
         }
         let closing = contact.closing_at(&spot, self.movers);
-        let hit = Hit {
-            body: a.body,
-            other: pair.wall().map_or(Other::Body(b.body), Other::Wall),
-            speed: if closing > 0.0 { closing } else { REST_SPEED },
-            mass: give.recip(),
-            normal: contact.normal(),
-            point: spot.point,
-            time: self.start + self.now,
-            impulse: 0.0,
-        };
-        let law = self.show([pair.a, pair.b], |scripts, world| scripts.law(world, &hit));
+        let hit =
+            self.hit_at(contact, &spot, if closing > 0.0 { closing } else { REST_SPEED }, give);
+        let law = self.ask([pair.a, pair.b], &hit);
         self.contacts[place].verdict = Verdict::of(law, &hit);
         if law.is_none() {
             self.let_pass(place);
         }
         law.map(|_| hit)
+    }
+
+    #[inline]
+    pub(super) fn hit_at(&self, contact: &Contact, spot: &Spot, speed: f64, give: f64) -> Hit {
+        let pair = contact.pair;
+        Hit {
+            body: self.movers[pair.a].body,
+            other: pair.wall().map_or(Other::Body(self.movers[pair.b].body), Other::Wall),
+            speed,
+            mass: give.recip(),
+            normal: contact.normal(),
+            point: spot.point,
+            time: self.start + self.now,
+            impulse: 0.0,
+        }
     }
 
     /// The pair ignores each other until they have parted.
@@ -176,10 +182,7 @@ impl Step<'_> {
     #[inline]
     pub(super) fn add_row(&mut self, place: usize, spot: usize, target: f64) {
         let contact = &self.contacts[place];
-        let mut seat = |slot| {
-            let mover = &self.movers[slot];
-            self.solver.seat(slot, || Seat { twist: mover.twist(), give: mover.give() })
-        };
+        let mut seat = |slot| self.solver.seat(slot, || self.movers[slot].seat());
         let seats = [seat(contact.pair.a), seat(contact.pair.b)];
         self.solver.add_row(seats, contact.line(&contact.manifold.spots()[spot]), target);
         self.origins.push((place, spot));
@@ -191,7 +194,7 @@ impl Step<'_> {
         let normal = self.solver.rows[row].line.direction;
         let [a, b] = self.solver.rows[row].seats.map(|seat| self.solver.seats[seat as usize].twist);
         let levers = [pair.a, pair.b]
-            .map(|slot| (point - self.movers[slot].flight.course(self.now).position).truncate());
+            .map(|slot| (point - self.movers[slot].flight.position_at(self.now)).truncate());
 
         let sideways = normal.truncate().perp().extend(0.0).normalize_or(DVec3::X);
         let slip =

@@ -2,100 +2,24 @@
 
 use std::mem::take;
 
-use glam::DVec2;
-
 use super::Step;
 use super::agenda::Happening;
+use crate::physics::Hull;
 use crate::physics::broad::Disc;
-use crate::physics::flight::Flight;
-use crate::physics::glide::Glide;
 use crate::physics::mover::{Pair, Slot};
+use crate::physics::prefetch::with_coming;
 use crate::physics::shape::sweep::{self, Approach, Overlap};
 use crate::physics::tolerances::HEAP_SINK;
-use crate::physics::{Body, Hull};
-
-/// Marks the index of a body that must become a mover whatever is near it.
-const BUSY: u32 = 1 << 31;
-
-/// How a body stands as a tick begins.
-struct Filing {
-    disc: Disc,
-    travel: DVec2,
-    /// It may land, or has a bond or business with a pad.
-    busy: bool,
-    /// It is not busy, and does not move.
-    idle: bool,
-}
-
-impl Filing {
-    #[inline]
-    fn of(flight: &Flight, body: &Body, dt: f64, busy: bool) -> Self {
-        let busy = busy || flight.may_land(dt);
-        Filing {
-            disc: Disc::swept(flight, body.hull.radius(), dt),
-            travel: flight.travel().truncate(),
-            busy,
-            idle: !busy && flight.is_still(),
-        }
-    }
-
-    #[inline(always)]
-    fn of_glide(glide: &Glide, body: &Body, dt: f64) -> Self {
-        let idle = glide.velocity == DVec2::ZERO && body.spin == 0.0;
-        Filing {
-            disc: Disc::glided(glide, body.hull.radius(), dt),
-            travel: glide.velocity,
-            busy: false,
-            idle,
-        }
-    }
-}
 
 impl Step<'_> {
-    /// Files every body with the broad phase, and foresees what each will meet that is not a body.
-    pub(super) fn survey(&mut self, waiting: &[usize]) {
-        let (bodies, dt) = (self.world.bodies(), self.dt);
-        let (movers, neighbours, surroundings) =
-            (&*self.movers, &mut *self.neighbours, &*self.surroundings);
-        let mut unclear = take(self.found);
-        unclear.clear();
-        neighbours.begin(bodies.len());
-        for (index, body) in bodies.iter().enumerate() {
-            let filing = match (movers.slot_of(index), Glide::of(body)) {
-                (Some(slot), _) => Filing::of(&movers[slot].flight, body, dt, true),
-                (None, Some(glide)) => Filing::of_glide(&glide, body, dt),
-                (None, None) if body.removed => {
-                    neighbours.leave_out(index);
-                    continue;
-                }
-                (None, None) => Filing::of(&Flight::of(body, dt), body, dt, body.placed),
-            };
-            if filing.idle && neighbours.keep_shelved(index, body) {
-                continue;
-            }
-            neighbours.file(index, filing.disc, filing.travel * (0.5 * dt));
-            if filing.busy {
-                unclear.push(index as u32 | BUSY);
-            } else if !surroundings.is_clear(index, filing.disc) {
-                unclear.push(index as u32);
-            }
-        }
-        for &entry in &unclear {
-            let index = (entry & !BUSY) as usize;
-            self.surroundings.search(index, self.neighbours.disc(index), self.nearby);
-            if entry & BUSY != 0 || !self.nearby.walls.is_empty() || !self.nearby.pads.is_empty() {
-                let slot = self.wake(index);
-                self.foresee_surroundings(slot);
-            }
-        }
-        *self.found = unclear;
-        self.neighbours.withdraw(waiting);
-    }
-
     /// Foresees the first meeting of every pair of bodies.
     pub(super) fn foresee_pairs(&mut self) {
         let pairs = take(self.pairs);
-        for &[a, b] in &pairs {
+        for (&[a, b], &coming) in with_coming(&pairs) {
+            for coming in coming {
+                self.world.bodies()[coming as usize].prefetch();
+                self.movers.prefetch_slot(coming as usize);
+            }
             let (a, b) = (self.wake(a as usize), self.wake(b as usize));
             self.foresee_meeting(Pair::bodies(a, b));
         }
@@ -123,7 +47,7 @@ impl Step<'_> {
                 continue;
             }
             let body = self.movers[slot].body;
-            self.neighbours.search(body, &mut found);
+            self.search_near(body, &mut found);
             for &other in &found {
                 let other = self.wake(other as usize);
                 if !self.movers[other].searched {
@@ -138,9 +62,14 @@ impl Step<'_> {
         slots.iter().for_each(|&slot| self.movers[slot].searched = false);
     }
 
+    /// Lists the bodies whose discs overlap a mover's.
+    pub(super) fn search_near(&self, body: usize, found: &mut Vec<u32>) {
+        self.neighbours.search(body, |other| self.world.0.calm.glides(other), found);
+    }
+
     /// For the ground, and the walls and pads that have just been found near a mover.
     #[inline]
-    fn foresee_surroundings(&mut self, slot: Slot) {
+    pub(super) fn foresee_surroundings(&mut self, slot: Slot) {
         self.foresee_landing(slot);
         for place in 0..self.nearby.walls.len() {
             self.foresee_meeting(Pair::with_wall(slot, self.nearby.walls[place]));
@@ -151,8 +80,9 @@ impl Step<'_> {
     #[inline]
     fn foresee_meeting(&mut self, pair: Pair) {
         if pair.wall().is_none() {
-            self.movers[pair.a].company += 1;
-            self.movers[pair.b].company += 1;
+            for slot in [pair.a, pair.b] {
+                self.movers[slot].company = self.movers[slot].company.saturating_add(1);
+            }
         }
         if self.movers[pair.a].mobility() + self.movers[pair.b].mobility() == 0.0 {
             // An overlap is let pass now, but must be looked at in the next tick.

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::Step;
 use super::contact::Contact;
-use crate::physics::mover::{Pair, Slot};
+use crate::physics::mover::{Mover, Pair, Slot};
 use crate::physics::tolerances::{BOND_REACH, BOND_STRAIN, SUPPORT_STRAIN};
 
 impl Step<'_> {
@@ -12,6 +12,9 @@ impl Step<'_> {
     /// is pressing or overlapping, and the group is given support.
     pub(super) fn meet(&mut self, pair: Pair) {
         let pair = self.oriented(pair);
+        if self.bounce_alone(pair).is_some() {
+            return;
+        }
         let known = self.bond_of(pair).is_some();
         self.gather(pair);
         let struck = |contact: &Contact| contact.pair == pair && contact.strikes > 0;
@@ -57,8 +60,8 @@ impl Step<'_> {
             *self.contacts = contacts;
         }
         for place in 0..self.contacts.len() {
-            self.contacts[place].manifold.plane.normal =
-                self.normal_for(&self.contacts[place], place);
+            let Contact { pair, ref manifold, .. } = self.contacts[place];
+            self.contacts[place].manifold.plane.normal = self.normal_for(pair, manifold, place);
         }
         self.spend(self.contacts.len());
     }
@@ -72,15 +75,13 @@ impl Step<'_> {
         for place in 0..self.nearby.walls.len() {
             self.consider(Pair::with_wall(slot, self.nearby.walls[place]), seed);
         }
-        // Mostly the broad phase has never found the body near any but the one it has just met.
-        let met = u32::from(seed.wall().is_none() && (slot == seed.a || slot == seed.b));
+        let met = u8::from(seed.wall().is_none() && (slot == seed.a || slot == seed.b));
         let mover = &self.movers[slot];
-        let alone = mover.company <= met && !mover.bonded && !self.neighbours.is_shelved(body);
-        if alone || mover.heaped {
+        if mover.heaped || self.has_no_more_company(mover, met) {
             return;
         }
         let mut found = take(self.found);
-        self.neighbours.search(body, &mut found);
+        self.search_near(body, &mut found);
         for &other in &found {
             let other = self.wake(other as usize);
             if !self.movers[other].searched {
@@ -89,6 +90,12 @@ impl Step<'_> {
         }
         *self.found = found;
         self.movers[slot].searched = true;
+    }
+
+    /// Whether the broad phase has never found a mover near any but the bodies that it has `met`.
+    #[inline]
+    pub(super) fn has_no_more_company(&self, mover: &Mover, met: u8) -> bool {
+        mover.company <= met && !mover.bonded && !self.neighbours.is_shelved(mover.body)
     }
 
     fn consider(&mut self, pair: Pair, seed: Pair) {

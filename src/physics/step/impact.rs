@@ -48,6 +48,11 @@ pub fn kicks_to_rest(restitution: f64) -> f64 {
     if restitution < 1.0 { (restitution / (1.0 - restitution)).clamp(1.0, MAX_KICKS) } else { 1.0 }
 }
 
+/// The strain of one impact.
+pub fn strain_of(restitution: f64) -> f64 {
+    1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0)
+}
+
 impl Step<'_> {
     /// Bounces the gathered contacts until none is closing. False if there is no impact among them.
     pub(super) fn bounce(&mut self) -> bool {
@@ -237,7 +242,7 @@ impl Step<'_> {
         let same =
             |other: &Contact| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
         if !self.contacts[..place].last().is_some_and(same) {
-            self.strain_pair(pair, 1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0));
+            self.strain_pair(pair, strain_of(restitution));
         }
 
         let [a, b] =
@@ -266,9 +271,9 @@ impl Step<'_> {
             self.world.0.hits += 1;
             let other_reacts = match pair.wall() {
                 Some(wall) => self.world.walls()[wall].reacts,
-                None => self.body(pair.b).reacts,
+                None => self.movers[pair.b].reacts,
             };
-            if other_reacts || self.body(pair.a).reacts {
+            if other_reacts || self.movers[pair.a].reacts {
                 let changed =
                     self.lend([pair.a, pair.b], |scripts, world| scripts.react(world, &hit));
                 changed.into_iter().flatten().for_each(|slot| self.enlist_any(slot));

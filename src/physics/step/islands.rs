@@ -6,7 +6,6 @@ use super::Step;
 use super::contact::Contact;
 use super::support::Occasion;
 use crate::physics::mover::Slot;
-use crate::physics::shape::Spot;
 use crate::physics::tolerances::{BOND_REACH, HEAP_PAIRS};
 
 /// Sorts bonds by the island that they belong to.
@@ -73,22 +72,23 @@ impl Step<'_> {
             }
         }
         let (slack, size) = (self.slack(pair), self.half_width(pair));
-        let Some(manifold) = self.manifold(pair, slack + BOND_REACH * size) else {
+        let Some(manifold) = &mut self.manifold(pair, slack + BOND_REACH * size) else {
             // The pair of a heap is not bouncing to rest, and has nothing to wait for.
             let bond = &mut self.bonds.list[place].bond;
             bond.patience = if bond.in_heap() { 0 } else { bond.patience };
             (bond.loads, bond.rubs) = Default::default();
             return;
         };
-        let mut contact = Contact::new(pair, manifold, slack, Some(place));
-        contact.manifold.plane.normal = self.normal_for(&contact, self.props.len());
+        manifold.plane.normal = self.normal_for(pair, manifold, self.props.len());
         let bond = &self.bonds.list[place].bond;
-        let hits = |spot: &Spot| {
-            contact.closing_at(spot, self.movers) - contact.pushed_at(spot, self.movers)
+        let hits = || {
+            let contact = Contact::new(pair, *manifold, slack, Some(place));
+            let spot = contact.focus(self.movers);
+            contact.closing_at(&spot, self.movers) - contact.pushed_at(&spot, self.movers)
                 > bond.press
         };
-        if bond.in_heap() || !hits(&contact.focus(self.movers)) {
-            self.add_props(&contact, place, size);
+        if bond.in_heap() || !hits() {
+            self.add_props(pair, manifold, slack, place);
         }
     }
 }

@@ -53,7 +53,7 @@ impl Step<'_> {
             impulse: 0.0,
         };
         let slots = [slot, Slot::FIXED];
-        let law = self.show(slots, |scripts, world| scripts.law(world, &hit));
+        let law = self.ask(slots, &hit);
         let (restitution, friction) = match Verdict::of(law, &hit) {
             Verdict::Bounces { restitution, friction } => (restitution, friction),
             Verdict::Passes | Verdict::Unasked => (0.0, 0.0),
@@ -69,7 +69,7 @@ impl Step<'_> {
         mover.flight.velocity = slowed.with_z(rebound);
         hit.impulse = hit.mass * (speed + rebound);
         self.world.0.hits += 1;
-        if self.body(slot).reacts {
+        if self.movers[slot].reacts {
             self.lend(slots, |scripts, world| scripts.react(world, &hit));
         }
     }

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::Step;
 use crate::physics::flight::Flight;
 use crate::physics::mover::Slot;
-use crate::physics::{Scripts, World};
+use crate::physics::{Answer, Hit, Scripts, World};
 
 /// What a body held before it was brought up to date.
 struct Loan {
@@ -20,17 +20,15 @@ struct Loan {
 }
 
 impl Step<'_> {
-    /// For a call that changes nothing.
+    /// Asks for the law of a hit between two movers.
     #[inline]
-    pub(super) fn show<T>(
-        &mut self,
-        slots: [Slot; 2],
-        call: impl FnOnce(&mut dyn Scripts, &mut World) -> T,
-    ) -> T {
-        let loans = [self.bring_up(slots[0]), self.bring_up(slots[1])];
-        let answer = call(self.scripts, self.world);
-        slots.into_iter().zip(loans).for_each(|(slot, loan)| self.put_back(slot, loan));
-        answer
+    pub(super) fn ask(&mut self, slots: [Slot; 2], hit: &Hit) -> Answer {
+        self.scripts.formula(hit).unwrap_or_else(|| {
+            let loans = slots.map(|slot| self.bring_up(slot));
+            let answer = self.scripts.law(self.world, hit);
+            slots.into_iter().zip(loans).for_each(|(slot, loan)| self.put_back(slot, loan));
+            answer
+        })
     }
 
     /// For a call that may change the bodies. Returns those that it did.
@@ -82,6 +80,8 @@ impl Step<'_> {
         let body = &self.world.0.bodies[mover.body];
         let shown = mover.flight_at(self.now);
         let drift = if body.position == shown.position { shown.drift } else { DVec3::ZERO };
+        mover.jumped |= body.position != shown.position;
+        (mover.placed, mover.reacts) = (body.placed, body.reacts);
         let flight = Flight {
             position: body.position,
             velocity: body.velocity,

@@ -10,29 +10,32 @@
 mod agenda;
 mod bonds;
 mod contact;
+mod finish;
 mod foresee;
 mod group;
 mod impact;
 mod islands;
 mod landing;
 mod lend;
+mod lone;
 mod pads;
 mod pair;
 mod paths;
 mod rubbing;
 mod strain;
 mod support;
+mod survey;
 
 use std::cmp::Ordering;
 use std::mem::take;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use agenda::{Agenda, Event, Happening};
 
 use super::broad::{Nearby, Neighbours, Surroundings, pile};
-use super::flight::Flight;
-use super::glide::Glide;
-use super::mover::{Movers, Pair, Slot};
+use super::mover::{Mover, Movers, Pair, Slot};
+use super::prefetch::prefetch_at;
 use super::solver::Solver;
 use super::tolerances::{PILE_DEPTH, TICK_WORK, TICK_WORK_PER_BODY};
 use super::{Body, BodyId, Hit, Scripts, World};
@@ -61,7 +64,11 @@ pub struct Stepper {
     pairs: Vec<[u32; 2]>,
     found: Vec<u32>,
     nearby: Nearby,
+    unclear: Vec<survey::Unclear>,
     due: Vec<Event>,
+    /// With `dt`, marks the world whose calm bodies are on file in `neighbours`.
+    token: Arc<()>,
+    dt: f64,
     timings: Option<Timings>,
 }
 
@@ -97,6 +104,7 @@ struct Step<'a> {
     pairs: &'a mut Vec<[u32; 2]>,
     found: &'a mut Vec<u32>,
     nearby: &'a mut Nearby,
+    unclear: &'a mut Vec<survey::Unclear>,
 }
 
 impl Stepper {
@@ -111,6 +119,7 @@ impl Stepper {
 
     /// Applies the recorded kicks, then moves every body from `time` to `time + dt`.
     pub fn step(&mut self, world: &mut World, time: f64, dt: f64, scripts: &mut impl Scripts) {
+        self.take_on(world, dt);
         let mut clock = self.timings.as_mut().map(|timings| (timings.iter_mut(), Instant::now()));
         let mut end_phase = || {
             if let Some((phases, since)) = &mut clock {
@@ -118,7 +127,6 @@ impl Stepper {
                 phases.next().into_iter().for_each(|phase| phase.1 += *since - began);
             }
         };
-        self.movers.reset(world.bodies().len());
         let mut step = Step {
             work_left: TICK_WORK + TICK_WORK_PER_BODY * world.bodies().len(),
             world,
@@ -142,10 +150,8 @@ impl Stepper {
             pairs: &mut self.pairs,
             found: &mut self.found,
             nearby: &mut self.nearby,
+            unclear: &mut self.unclear,
         };
-        if step.surroundings.update(step.world) {
-            step.neighbours.clear_shelf();
-        }
         let waiting = step.find_waiting();
         step.load_visits();
         step.load_bonds(&waiting);
@@ -162,6 +168,20 @@ impl Stepper {
         step.finish(&waiting);
         end_phase();
     }
+
+    /// Forgets what is known from earlier steps and does not hold for this one.
+    fn take_on(&mut self, world: &mut World, dt: f64) {
+        self.movers.reset(world.bodies().len());
+        let refurnished = self.surroundings.update(world);
+        if refurnished {
+            self.neighbours.clear_shelf();
+        }
+        let known = world.0.calm.is_kept_by(&mut self.token) && self.dt == dt;
+        if refurnished || !known {
+            world.0.stir_all();
+        }
+        self.dt = dt;
+    }
 }
 
 impl Step<'_> {
@@ -173,13 +193,17 @@ impl Step<'_> {
 
     #[inline]
     fn wake(&mut self, index: usize) -> Slot {
-        self.movers.wake(index, self.world.bodies(), self.dt)
+        self.movers.wake(index, &mut self.world.0, self.dt)
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake_by_id(&mut self, id: BodyId) -> Option<Slot> {
-        let index = self.world.index_of(id).filter(|&index| !self.world.bodies()[index].removed)?;
-        let slot = self.wake(index);
+        let index = self.world.index_of(id)?;
+        let slot = match self.movers.slot_of(index) {
+            Some(slot) => slot,
+            None if self.world.bodies()[index].removed => return None,
+            None => self.wake(index),
+        };
         self.movers[slot].disturbed = true;
         Some(slot)
     }
@@ -199,7 +223,11 @@ impl Step<'_> {
     }
 
     fn run_events(&mut self, due: &mut Vec<Event>) {
+        self.agenda.begin();
         loop {
+            while let Some(coming) = self.agenda.announce() {
+                self.prefetch_for(coming);
+            }
             self.agenda.take_next(self.movers, due);
             let Some(first) = due.first() else { return };
             self.now = first.time;
@@ -217,6 +245,36 @@ impl Step<'_> {
         }
     }
 
+    /// Asks for the memory that three coming events will need, the latest first. It takes three
+    /// stages, since each reads what the one before has loaded.
+    #[inline]
+    fn prefetch_for(&self, coming: [Option<Happening>; 3]) {
+        let movers = |what| match what {
+            Some(Happening::Meeting(pair)) => Some([&self.movers[pair.a], &self.movers[pair.b]]),
+            _ => None,
+        };
+        let middle = |[a, b]: [&Mover; 2]| match b.immovable() {
+            true => a.flight.position.truncate(),
+            false => a.flight.position.midpoint(b.flight.position).truncate(),
+        };
+        if let Some([a, b]) = movers(coming[0]) {
+            a.prefetch();
+            b.prefetch();
+        }
+        if let Some(movers) = movers(coming[1]) {
+            for mover in movers {
+                prefetch_at(self.world.bodies(), mover.body);
+                self.movers.prefetch_slot(mover.body);
+                self.neighbours.prefetch(mover.body);
+                self.surroundings.prefetch(mover.body);
+            }
+            self.neighbours.prefetch_near(middle(movers), false);
+        }
+        if let Some(movers) = movers(coming[2]) {
+            self.neighbours.prefetch_near(middle(movers), true);
+        }
+    }
+
     /// The order of events at one instant.
     fn by_happening(&self, a: Happening, b: Happening) -> Ordering {
         let rank = |what| match what {
@@ -227,33 +285,5 @@ impl Step<'_> {
         };
         let (a, b) = (rank(a), rank(b));
         (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| self.by_pair(a.2, b.2))
-    }
-
-    fn finish(&mut self, waiting: &[usize]) {
-        self.now = self.dt;
-        self.store_visits();
-        self.store_bonds();
-        let state = &mut *self.world.0;
-        for mover in self.movers.iter().filter(|mover| mover.disturbed) {
-            self.neighbours.leave_out(mover.body);
-        }
-        let parting = self.movers.iter().filter(|mover| mover.suspect).map(|mover| mover.body);
-        let suspects = &mut state.memory.suspects;
-        suspects.extend(parting.chain(waiting.iter().copied()).map(|index| state.bodies[index].id));
-        suspects.sort_unstable();
-
-        for (index, body) in state.bodies.iter_mut().enumerate() {
-            match self.movers.slot_of(index).map(|slot| &self.movers[slot]) {
-                Some(mover) if mover.removed => mover.flight.finish(body, self.dt),
-                Some(mover) => mover.flight.at(self.dt).finish(body, self.dt),
-                None => match Glide::of(body) {
-                    Some(glide) => glide.finish(body, self.dt),
-                    None if body.removed => {}
-                    None => Flight::of(body, self.dt).at(self.dt).finish(body, self.dt),
-                },
-            }
-        }
-        self.neighbours.shelve_idle(&state.bodies);
-        state.index.clear();
     }
 }

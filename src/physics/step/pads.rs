@@ -1,12 +1,12 @@
 //! Crossing pads. A body is on a pad while it is grounded and its centre is over the disc.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::Step;
 use super::agenda::Happening;
 use crate::physics::PadEvent;
 use crate::physics::memory::Visit;
-use crate::physics::mover::Slot;
+use crate::physics::mover::{Link, Slot};
 use crate::physics::shape::sweep::{Approach, Overlap};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub struct LiveVisit {
     slot: Slot,
     stage: Stage,
     /// The place of the same mover's visit before this one.
-    earlier: Option<u32>,
+    earlier: Link,
 }
 
 impl Step<'_> {
@@ -39,9 +39,9 @@ impl Step<'_> {
     }
 
     fn visit_of(&self, slot: Slot, pad: u32) -> Option<usize> {
-        let earlier = |place: &u32| self.visits[*place as usize].earlier;
-        let places = std::iter::successors(self.movers[slot].last_visit, earlier);
-        places.map(|place| place as usize).find(|&place| self.visits[place].pad == pad)
+        let earlier = |&place: &usize| self.visits[place].earlier.place();
+        let mut places = std::iter::successors(self.movers[slot].last_visit.place(), earlier);
+        places.find(|&place| self.visits[place].pad == pad)
     }
 
     fn stage(&self, slot: Slot, pad: u32) -> Stage {
@@ -53,7 +53,7 @@ impl Step<'_> {
         if let Some(place) = self.visit_of(slot, pad) {
             self.visits[place].stage = stage;
         } else {
-            let earlier = self.movers[slot].last_visit.replace(self.visits.len() as u32);
+            let earlier = replace(&mut self.movers[slot].last_visit, Link::to(self.visits.len()));
             self.visits.push(LiveVisit { pad, slot, stage, earlier });
         }
     }
@@ -75,8 +75,10 @@ impl Step<'_> {
 
     /// Foresees a mover's crossings of the pads it is on and those just found near it.
     pub(super) fn foresee_pads(&mut self, slot: Slot) {
-        let body = self.movers[slot].body;
-        let placed = take(&mut self.world.0.bodies[body].placed);
+        let placed = take(&mut self.movers[slot].placed);
+        if placed {
+            self.world.0.bodies[self.movers[slot].body].placed = false;
+        }
         let grounded = self.movers[slot].flight.grounded();
         for place in 0..self.nearby.pads.len() {
             let pad = self.nearby.pads[place] as u32;
@@ -88,8 +90,8 @@ impl Step<'_> {
             }
         }
         let mut next = self.movers[slot].last_visit;
-        while let Some(place) = next {
-            let LiveVisit { pad, stage, earlier, .. } = self.visits[place as usize];
+        while let Some(place) = next.place() {
+            let LiveVisit { pad, stage, earlier, .. } = self.visits[place];
             if stage == Stage::Aloft && grounded {
                 let back = self.is_over(slot, pad);
                 self.set_stage(slot, pad, if back { Stage::On(self.now) } else { Stage::Over });

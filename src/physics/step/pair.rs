@@ -73,7 +73,7 @@ impl Step<'_> {
         if let (None, Hull::Sphere { radius: of_a }, Hull::Sphere { radius: of_b }) =
             (pair.wall(), a.hull, b.hull)
         {
-            let centres = [a.flight.course(self.now).position, b.flight.course(self.now).position];
+            let centres = [a.flight.position_at(self.now), b.flight.position_at(self.now)];
             return Manifold::of_spheres(centres, [of_a, of_b], reach);
         }
         let [a, b] = self.solids(pair);

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Step;
 use super::contact::{Contact, Verdict};
 use crate::physics::broad::Disc;
-use crate::physics::mover::{Pair, Slot};
+use crate::physics::mover::{Link, Pair, Slot};
 use crate::physics::tolerances::{REST_SPEED, SMOOTH_JOINT};
 
 impl Step<'_> {
@@ -13,7 +13,7 @@ impl Step<'_> {
     /// support, and to the bend at the next wall. `None` if that is no smooth joint.
     fn press_at_joint(&self, slot: Slot, normal: DVec3) -> Option<f64> {
         let mover = &self.movers[slot];
-        let last = &self.bonds.list[mover.wall_bond? as usize];
+        let last = &self.bonds.list[mover.wall_bond.place()?];
         let wall = &self.world.walls()[last.pair.wall()?];
         let bend = (wall.b - wall.a).normalize_or_zero().dot(normal.truncate()).abs();
         let smooth = normal.z == 0.0 && 1.0 - bend * bend > SMOOTH_JOINT * SMOOTH_JOINT;
@@ -34,7 +34,7 @@ impl Step<'_> {
         for place in 0..self.bonds.list.len() {
             let slot = self.bonds.list[place].pair.a;
             let mover = &self.movers[slot];
-            if mover.wall_bond != Some(place as u32) || mover.immovable() {
+            if mover.wall_bond != Link::to(place) || mover.immovable() {
                 continue;
             }
             let disc = Disc::new(mover.flight.position.truncate(), mover.hull.radius());

@@ -9,7 +9,8 @@ use glam::DVec3;
 use super::Step;
 use super::contact::{Contact, Verdict};
 use crate::physics::mover::Pair;
-use crate::physics::solver::{Seat, Twist};
+use crate::physics::shape::Manifold;
+use crate::physics::solver::{Line, Row, Seat, Twist};
 use crate::physics::tolerances::{
     HEAP_OVERLAP, HEAP_PAIRS, HEAP_PATIENCE, HEAP_SETTLED, HEAP_SWEEPS, HEAP_WORK, LOAD_MARGIN,
     PATIENCE, REST_SPEED, STILL,
@@ -55,7 +56,7 @@ impl Step<'_> {
         for place in 0..self.contacts.len() {
             let contact = self.contacts[place];
             if let Some(bond) = contact.bond.filter(|_| contact.verdict != Verdict::Passes) {
-                self.add_props(&contact, bond, self.half_width(contact.pair));
+                self.add_props(contact.pair, &contact.manifold, contact.slack, bond);
             }
         }
         self.spend(self.props.len());
@@ -85,10 +86,9 @@ impl Step<'_> {
 
     /// Gives the solver a bonded contact. Its bodies are seated with the velocities that they
     /// would have at the end of the tick, but for any fall.
-    #[inline]
-    pub(super) fn add_props(&mut self, contact: &Contact, bond: usize, size: f64) {
-        let Contact { pair, slack, .. } = *contact;
-        let span = self.dt - self.now;
+    #[inline(always)]
+    pub(super) fn add_props(&mut self, pair: Pair, manifold: &Manifold, slack: f64, bond: usize) {
+        let (span, size) = (self.dt - self.now, self.half_width(pair));
         let mut seat = |slot| {
             self.solver.seat(slot, || {
                 let mover = &self.movers[slot];
@@ -97,7 +97,7 @@ impl Step<'_> {
             })
         };
         let seats = [seat(pair.a), seat(pair.b)];
-        for (spot, at) in contact.manifold.spots().iter().enumerate() {
+        for (spot, at) in manifold.spots().iter().enumerate() {
             let kept = &self.bonds.list[bond].bond;
             let (friction, last_load) = (kept.friction, kept.loads[spot]);
             // A heap that closed every gap which parting opens would never be still.
@@ -106,7 +106,8 @@ impl Step<'_> {
             let gap = at.gap.min((at.gap - play).max(0.0));
             let prop =
                 Prop { pair, bond: bond as u32, spot: spot as u8, gap, slack, size, last_load };
-            self.solver.add_row(seats, contact.line(at), prop.closing_rate(span));
+            let line = Line { direction: manifold.plane.normal, arms: at.arms };
+            self.solver.rows.push(Row::unstarted(seats, line, prop.closing_rate(span)));
             self.props.push(prop);
             if friction > 0.0 {
                 self.add_rub(self.props.len() - 1, pair, at.point, friction);
@@ -117,6 +118,7 @@ impl Step<'_> {
     /// Solves the props that have been added.
     pub(super) fn support(&mut self, occasion: Occasion) {
         let axes = self.feel_falls();
+        self.solver.restart();
         if occasion.warm {
             self.start_from_last_loads();
         }
@@ -154,7 +156,6 @@ impl Step<'_> {
             guest.start.linear.z += fall(guest.slot);
             seat.twist = guest.start;
         }
-        solver.restart();
         DVec3::ONE
     }
 

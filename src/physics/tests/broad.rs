@@ -62,7 +62,7 @@ fn it_finds_bodies_whose_paths_have_changed() {
             *centre += random.direction() * *radius * random.scale(0.01, 10.0);
             *radius *= random.between(0.7, 1.4);
             neighbours.update(body, Disc::new(*centre, *radius));
-            neighbours.search(body, &mut found);
+            neighbours.search(body, |_| false, &mut found);
             for other in (0..discs.len()).filter(|&other| other != body) {
                 assert!(found.contains(&(other as u32)) || !touch(discs[body], discs[other]));
             }

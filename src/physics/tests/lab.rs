@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::physics::{Body, Hit, Hull, Law, PadEvent, Scripts, Stepper, Wall, World};
+use crate::physics::{Answer, Body, Hit, Hull, Law, PadEvent, Scripts, Stepper, Wall, World};
 
 pub const DT: f64 = 1.0 / 60.0;
 pub const GRAVITY: DVec3 = DVec3::new(0.0, 0.0, -9.81);
@@ -14,16 +14,23 @@ pub struct Laws {
     pub passes: fn(&Hit) -> bool,
     pub on_hit: fn(&mut World, &Hit),
     pub on_enter: fn(&mut World, usize),
+    /// How often the law has been given as a formula, if it is to be.
+    pub formulas: Option<u32>,
     pub hits: Vec<Hit>,
     pub crossings: Vec<(PadEvent, f64)>,
 }
 
 impl Scripts for Laws {
-    fn law(&mut self, _: &mut World, hit: &Hit) -> Option<Law> {
+    fn law(&mut self, _: &mut World, hit: &Hit) -> Answer {
         assert!(hit.speed > 0.0 && hit.mass > 0.0 && hit.mass.is_finite(), "{hit:?}");
         assert!(hit.normal.is_normalized() && hit.point.is_finite(), "{hit:?}");
         let impulse = (1.0 + self.restitution) * hit.mass * hit.speed;
         (!(self.passes)(hit)).then_some(Law { impulse, friction: self.friction })
+    }
+
+    fn formula(&mut self, hit: &Hit) -> Option<Answer> {
+        *self.formulas.as_mut()? += 1;
+        Some(self.law(&mut World::default(), hit))
     }
 
     fn react(&mut self, world: &mut World, hit: &Hit) {
@@ -54,6 +61,7 @@ impl Lab {
             passes: |_| false,
             on_hit: |_, _| {},
             on_enter: |_, _| {},
+            formulas: None,
             hits: Vec::new(),
             crossings: Vec::new(),
         };
@@ -85,18 +93,22 @@ impl Lab {
     }
 
     pub fn run(&mut self, ticks: u32) {
-        self.run_with(ticks, |_| {});
+        (0..ticks).for_each(|_| self.tick(|_| {}));
     }
 
     /// `forces` acts on each body at the start of each tick, as fields and controllers do.
     pub fn run_with(&mut self, ticks: u32, forces: impl Fn(&mut Body)) {
         for _ in 0..ticks {
-            self.world.begin_tick();
-            self.world.bodies_mut().iter_mut().for_each(&forces);
-            self.stepper.step(&mut self.world, f64::from(self.ticks) * DT, DT, &mut self.laws);
-            self.world.sweep_removed();
-            self.ticks += 1;
+            self.tick(|world| world.bodies_mut().iter_mut().for_each(&forces));
         }
+    }
+
+    fn tick(&mut self, before_step: impl Fn(&mut World)) {
+        self.world.begin_tick();
+        before_step(&mut self.world);
+        self.stepper.step(&mut self.world, f64::from(self.ticks) * DT, DT, &mut self.laws);
+        self.world.sweep_removed();
+        self.ticks += 1;
     }
 }
 

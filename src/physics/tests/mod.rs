@@ -9,5 +9,6 @@ mod polygon;
 mod queries;
 mod random;
 mod shapes;
+mod shortcuts;
 mod support;
 mod worlds;

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::lab::{ball, block};
 use crate::physics::{Body, heading};
 
+#[derive(Clone)]
 pub struct Random {
     seed: u64,
     drawn: u64,

@@ -61,9 +61,9 @@ fn a_body_bouncing_on_a_wall_comes_to_rest_under_either_kind_of_field() {
             let mut lab = floored(restitution, 0.0);
             lab.add(body);
             lab.run_with(400, field);
-            let (hits, before) = (lab.world.hits(), lab.body(0).pose());
+            let (hits, before) = (lab.world.hits(), lab.body(0).pose_at(1.0));
             lab.run_with(60, field);
-            assert_eq!((lab.body(0).velocity, lab.body(0).pose()), (DVec3::ZERO, before));
+            assert_eq!((lab.body(0).velocity, lab.body(0).pose_at(1.0)), (DVec3::ZERO, before));
             assert_eq!((lab.world.hits(), lab.world.fallbacks()), (hits, 0));
             assert_within(before.position.y, 0.5, 1e-8);
         }

@@ -158,7 +158,9 @@ fn contributions(host: &Host, body: Value) -> mlua::Result<Table> {
         return refuse("contributions are still being gathered; read them in a rule or in draw");
     }
     let lua = &host.vm.lua;
-    let parts = with(host, &body, "the owner of contributions", |body| body.contributions)?;
+    let id = with(host, &body, "the owner of contributions", |body| body.id)?;
+    let world = &host.stage.borrow().world;
+    let parts = world.index_of(id).map(|index| world.contributions(index)).unwrap_or_default();
     let vector = |v: DVec3| lua.create_table_from([("x", v.x), ("y", v.y), ("z", v.z)]);
     lua.create_table_from([
         ("field", vector(parts.field)?),
