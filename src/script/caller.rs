@@ -14,7 +14,9 @@ pub enum Rights {
     Read,
     /// `impulse` writes nothing.
     Law,
-    /// Nor does `draw`, but for the picture.
+    /// An `impulse` that is being tried as a [formula](super::formula) cannot call the host at all.
+    Formula,
+    /// `draw` writes nothing but the picture.
     Draw,
     /// Scenes, rules, pads and `react` may change the world.
     Write,
@@ -23,7 +25,7 @@ pub enum Rights {
 impl Rights {
     /// Whether the script's own `self` is locked too.
     pub fn write_nothing(self) -> bool {
-        matches!(self, Self::Law | Self::Draw)
+        matches!(self, Self::Law | Self::Formula | Self::Draw)
     }
 
     /// The rule, for a script that has broken it.
@@ -31,7 +33,7 @@ impl Rights {
         match self {
             Self::Load => "the world is not there while a file loads; use it inside a function",
             Self::Read => "fields, controllers and init may write only their own self",
-            Self::Law => "impulse may write nothing; consequences belong in react",
+            Self::Law | Self::Formula => "impulse may write nothing; consequences belong in react",
             Self::Draw => "draw may write nothing; change things in tick",
             Self::Write => "a script's table, its globals and what require returns are frozen",
         }
@@ -47,6 +49,8 @@ pub struct Caller {
     pub random: Cell<u64>,
     /// The hit that its `impulse` is being asked about.
     pub hit: Cell<Option<Hit>>,
+    /// Whether a formula has called the host. It may have caught the error.
+    pub overreached: Cell<bool>,
 }
 
 /// Puts the previous caller back when dropped.
@@ -61,6 +65,16 @@ impl Caller {
     pub fn visit(&self, rights: Rights) -> Visit<'_> {
         let before = (self.rights.replace(rights), self.owner.take(), self.random.take());
         Visit { caller: self, before }
+    }
+
+    /// Fails if the caller is a formula.
+    #[inline]
+    pub fn may_call_host(&self) -> mlua::Result<()> {
+        if self.rights.get() != Rights::Formula {
+            return Ok(());
+        }
+        self.overreached.set(true);
+        refuse("this law is no formula")
     }
 
     /// Fails unless the caller may see the world; `what` is the thing that it tried.

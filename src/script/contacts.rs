@@ -6,7 +6,7 @@ use super::code::Hook;
 use super::phases::optional_number;
 use super::state::{Attachment, Rig, Role, Stage, Step};
 use super::vm::{Arg, Handle, Results, Scalar};
-use crate::physics::{self, Hit, Law, Other, PadEvent, Stepper, World};
+use crate::physics::{self, Answer, Hit, Law, Other, PadEvent, Stepper, World};
 use std::rc::Rc;
 
 impl Host {
@@ -56,9 +56,6 @@ impl Side {
     #[inline]
     fn script(&self, stage: &Stage, place: usize) -> Option<Rc<Attachment>> {
         let rig: &Rig = match self.party {
-            Other::Body(index) if (self.role, place) == (Role::Response, 0) => {
-                return stage.first_response(index).cloned();
-            }
             Other::Body(index) => stage.rigs.get(index)?,
             Other::Wall(index) => stage.wall_rigs.get(&index)?,
             Other::Ground => return None,
@@ -91,18 +88,16 @@ impl Contacts<'_> {
         result
     }
 
-    /// A side's answer, if it has a law: the bounce, or `None` to pass through.
-    #[inline]
-    fn answer(&self, side: &Side, first: Option<Rc<Attachment>>) -> Option<Option<Law>> {
+    /// A side's answer, if it has a law.
+    fn answer(&self, side: &Side) -> Option<Answer> {
         let host = self.0;
         host.caller.hit.set(Some(side.hit));
-        let dead_stop = side.hit.mass * side.hit.speed;
         let ask = |attachment: &Attachment| {
             let args = [Arg::Handle(Handle::Hit)];
-            host.invoke(attachment, Hook::Impulse, &args, |results| law(results, dead_stop))
+            host.invoke(attachment, Hook::Impulse, &args, |results| law(results, &side.hit))
         };
-        let later = (1..).map_while(|place| side.script(&host.stage.borrow(), place));
-        first.into_iter().chain(later).find_map(|attachment| ask(&attachment)).or_else(|| {
+        let mut scripts = (0..).map_while(|place| side.script(&host.stage.borrow(), place));
+        scripts.find_map(|attachment| ask(&attachment)).or_else(|| {
             let lawless_body = side.role == Role::Response && matches!(side.party, Other::Body(_));
             let usual = host.stage.borrow().root.with_role(Role::Response).next()?.clone();
             lawless_body.then(|| ask(&usual))?
@@ -129,20 +124,30 @@ impl Contacts<'_> {
 }
 
 impl physics::Scripts for Contacts<'_> {
-    fn law(&mut self, world: &mut World, hit: &Hit) -> Option<Law> {
+    fn law(&mut self, world: &mut World, hit: &Hit) -> Answer {
         let (near, far) = Side::both(hit);
-        // Both are fetched before either is asked, so that the waits for memory overlap.
-        let first = |side: &Side| side.script(&self.0.stage.borrow(), 0);
-        let (mine, theirs) = (first(&near), far.as_ref().and_then(first));
-        let answers = || (self.answer(&near, mine), far.and_then(|far| self.answer(&far, theirs)));
+        let answers = || (self.answer(&near), far.and_then(|far| self.answer(&far)));
         match self.lend(world, [None; 2], answers) {
-            (Some(a), Some(b)) => {
-                let (a, b) = (a?, b?);
-                let (impulse, friction) = (a.impulse + b.impulse, a.friction + b.friction);
-                Some(Law { impulse: impulse / 2.0, friction: friction / 2.0 })
-            }
+            (Some(a), Some(b)) => mean(a, b),
             (Some(only), None) | (None, Some(only)) => only,
             (None, None) => Some(Law { impulse: hit.mass * hit.speed, friction: 0.0 }),
+        }
+    }
+
+    fn formula(&mut self, hit: &Hit) -> Option<Answer> {
+        let stage = self.0.stage.borrow();
+        let mine = stage.formula(hit.body)?.clone();
+        let theirs = match hit.other {
+            Other::Body(other) => Some(stage.formula(other)?).filter(|law| !Rc::ptr_eq(law, &mine)),
+            Other::Wall(wall) if !stage.wall_rigs.contains_key(&wall) => None,
+            Other::Wall(_) | Other::Ground => return None,
+        };
+        let theirs = theirs.cloned();
+        drop(stage);
+        let answer = self.0.apply_formula(&mine, hit)?;
+        match theirs {
+            Some(theirs) => Some(mean(answer, self.0.apply_formula(&theirs, hit)?)),
+            None => Some(answer),
         }
     }
 
@@ -167,9 +172,15 @@ impl physics::Scripts for Contacts<'_> {
     }
 }
 
+/// The pair passes through if either side says so.
+fn mean(a: Answer, b: Answer) -> Answer {
+    let (a, b) = (a?, b?);
+    Some(Law { impulse: a.impulse.midpoint(b.impulse), friction: a.friction.midpoint(b.friction) })
+}
+
 /// What an `impulse` returned. Less than a dead stop counts as one.
 #[inline]
-fn law([impulse, friction, ..]: Results, dead_stop: f64) -> Result<Option<Law>, String> {
+pub fn law([impulse, friction, ..]: Results, hit: &Hit) -> Result<Answer, String> {
     if impulse == Scalar::Boolean(false) {
         return Ok(None);
     }
@@ -177,5 +188,8 @@ fn law([impulse, friction, ..]: Results, dead_stop: f64) -> Result<Option<Law>, 
         return Err("nothing; it must give the impulse, or false to pass through".to_owned());
     };
     let friction = optional_number(friction, "the friction", Range::FRICTION)?;
-    Ok(Some(Law { impulse: impulse.max(dead_stop), friction: friction.unwrap_or_default() }))
+    Ok(Some(Law {
+        impulse: impulse.max(hit.mass * hit.speed),
+        friction: friction.unwrap_or_default(),
+    }))
 }

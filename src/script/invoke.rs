@@ -144,7 +144,9 @@ impl Host {
             attachment.binding.script.charge(count, budget - fuel, started.elapsed());
         }
         if !matches!(hook, Hook::Draw | Hook::Setup) {
-            attachment.credit.set((self.epoch.get(), fuel));
+            // A short law leaves the credit as it was, just as if it had been applied as a formula.
+            let most = if hook == Hook::Impulse { budget - CALL_BUDGET } else { budget };
+            attachment.credit.set((self.epoch.get(), fuel.min(most)));
         }
         if hook != Hook::Draw {
             attachment.random.set(self.caller.random.get());

@@ -9,6 +9,7 @@ mod circuit;
 mod code;
 mod console;
 mod contacts;
+mod formula;
 mod inspect;
 mod invoke;
 mod journal;

@@ -240,31 +240,47 @@ function prelude.run_file(chunk, environment)
   return result
 end
 
----Makes the function that runs a field over a batch of bodies. `sweep.rs` lays out `lane`.
----@param lane any A buffer.
----@return fun(at: function, self: table, dt: number, count: integer): any, any, any
-function prelude.sweep(lane)
-  return function(at, self, dt, count)
-    local body = { x = 0, y = 0, z = 0, vx = 0, vy = 0, vz = 0, mass = 0, radius = 0 }
+---Makes the function that runs a field over a batch of bodies. `sweep.rs` lays out the buffers.
+---`wanted` has a bit for each number of a body that the field reads.
+---@param bodies any
+---@param answers any
+---@return fun(at: function, self: table, dt: number, count: integer, wanted: integer): any, any, any
+function prelude.sweep(bodies, answers)
+  local body = { x = 0, y = 0, z = 0, vx = 0, vy = 0, vz = 0, mass = 0, radius = 0 }
+  return function(at, self, dt, count, wanted)
+    local function wants(bit)
+      return bit32.extract(wanted, bit) == 1
+    end
+    local x, y, z, vx, vy, vz = wants(0), wants(1), wants(2), wants(3), wants(4), wants(5)
+    local bulk = wants(6) or wants(7)
     for done = 1, count do
-      local place = done * 64 - 56
-      body.x = buffer.readf64(lane, place)
-      body.y = buffer.readf64(lane, place + 8)
-      body.z = buffer.readf64(lane, place + 16)
-      body.vx = buffer.readf64(lane, place + 24)
-      body.vy = buffer.readf64(lane, place + 32)
-      body.vz = buffer.readf64(lane, place + 40)
-      body.mass = buffer.readf64(lane, place + 48)
-      body.radius = buffer.readf64(lane, place + 56)
-      local ax, ay, az = at(self, body, dt)
-      ax, ay, az = ax == nil and 0 or ax, ay == nil and 0 or ay, az == nil and 0 or az
-      if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
-        return ax, ay, az
+      local from, to = done * 64 - 64, done * 24 - 16
+      if x or y then
+        body.x, body.y = buffer.readf64(bodies, from), buffer.readf64(bodies, from + 8)
       end
-      buffer.writef64(lane, place, ax)
-      buffer.writef64(lane, place + 8, ay)
-      buffer.writef64(lane, place + 16, az)
-      buffer.writef64(lane, 0, done)
+      if z then
+        body.z = buffer.readf64(bodies, from + 16)
+      end
+      if vx or vy then
+        body.vx, body.vy = buffer.readf64(bodies, from + 24), buffer.readf64(bodies, from + 32)
+      end
+      if vz then
+        body.vz = buffer.readf64(bodies, from + 40)
+      end
+      if bulk then
+        body.mass, body.radius = buffer.readf64(bodies, from + 48), buffer.readf64(bodies, from + 56)
+      end
+      local ax, ay, az = at(self, body, dt)
+      if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
+        ax, ay, az = ax == nil and 0 or ax, ay == nil and 0 or ay, az == nil and 0 or az
+        if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
+          return ax, ay, az
+        end
+      end
+      buffer.writef64(answers, to, ax)
+      buffer.writef64(answers, to + 8, ay)
+      buffer.writef64(answers, to + 16, az)
+      buffer.writef64(answers, 0, done)
     end
     return nil
   end

@@ -6,26 +6,31 @@ use super::invoke::CALL_BUDGET;
 use super::state::Attachment;
 use super::vm::{Arg, Failure, Handle, Results, Scalar};
 use crate::physics::Body;
-use mlua::{Buffer, RegistryKey, Table};
+use mlua::{Buffer, Function, RegistryKey, Table};
 
 /// How many bodies cross into Lua at once.
-const BATCH: usize = 256;
-const NUMBER_BYTES: usize = size_of::<f64>();
-const BODY_BYTES: usize = PLAIN_NUMBERS.len() * NUMBER_BYTES;
+const BATCH: usize = 128;
+const ANSWER_BYTES: usize = (1 + 3 * BATCH) * size_of::<Number>();
 
-/// `prelude.sweep`, and the buffer through which it works: how many bodies it has finished, then
-/// each body's numbers, of which it writes over the first three with the acceleration.
+type Number = [u8; size_of::<f64>()];
+type Numbers = [Number; PLAIN_NUMBERS.len()];
+
+/// `prelude.sweep`, and the buffers through which it works.
 pub struct Lane {
     sweep: RegistryKey,
-    buffer: Buffer,
+    /// Each body's [`PLAIN_NUMBERS`].
+    bodies: Buffer,
+    /// How many bodies it has finished, then the acceleration of each.
+    answers: Buffer,
 }
 
 impl Lane {
     pub fn new(host: &Host, prelude: &Table) -> mlua::Result<Self> {
         let lua = &host.vm.lua;
-        let buffer = lua.create_buffer_with_capacity(NUMBER_BYTES + BATCH * BODY_BYTES)?;
-        let sweep: mlua::Function = prelude.raw_get::<mlua::Function>("sweep")?.call(&buffer)?;
-        Ok(Self { sweep: lua.create_registry_value(sweep)?, buffer })
+        let bodies = lua.create_buffer_with_capacity(BATCH * size_of::<Numbers>())?;
+        let answers = lua.create_buffer_with_capacity(ANSWER_BYTES)?;
+        let sweep: Function = prelude.raw_get::<Function>("sweep")?.call((&bodies, &answers))?;
+        Ok(Self { sweep: lua.create_registry_value(sweep)?, bodies, answers })
     }
 }
 
@@ -60,8 +65,10 @@ impl Host {
         let mut sweep =
             Sweep { host: self, callee: [at, own], dt, answer, index: first, complaint: None };
         let swept = self.acting_as(field, Hook::At, own, |fuel| {
-            let plain = view.module.reads_only_numbers;
-            let swept = if plain { sweep.by_numbers(fuel) } else { sweep.by_handles(fuel) };
+            let swept = match view.module.reads_only_numbers {
+                Some(wanted) => sweep.by_numbers(wanted, fuel),
+                None => sweep.by_handles(fuel),
+            };
             (swept, (sweep.index - first) as u64)
         });
         let bad_answer = sweep.complaint.map(|why| self.bad_answer(&view.module, Hook::At, &why));
@@ -80,6 +87,13 @@ impl<F: Fn(&mut Body, Results) -> Result<(), String>> Sweep<'_, F> {
         answered.map(|()| self.index += 1).map_err(|why| self.complaint = Some(why)).ok()
     }
 
+    /// The bodies that have had no answer, from the first that has not been removed.
+    #[inline]
+    fn remaining<'b>(&mut self, bodies: &'b [Body]) -> &'b [Body] {
+        self.index += bodies[self.index..].iter().take_while(|body| body.removed).count();
+        &bodies[self.index..]
+    }
+
     fn by_handles(&mut self, fuel: &mut i64) -> Result<(), Box<Failure>> {
         let host = self.host;
         host.vm.call_for_each(self.callee, self.dt, fuel, |results| {
@@ -88,25 +102,27 @@ impl<F: Fn(&mut Body, Results) -> Result<(), String>> Sweep<'_, F> {
             if let Some(results) = results {
                 self.deliver(bodies, results)?;
             }
-            self.index += bodies[self.index..].iter().take_while(|body| body.removed).count();
-            Some(Handle::Body(bodies.get(self.index)?.id))
+            Some(Handle::Body(self.remaining(bodies).first()?.id))
         })
     }
 
-    fn by_numbers(&mut self, fuel: &mut i64) -> Result<(), Box<Failure>> {
+    fn by_numbers(&mut self, wanted: u8, fuel: &mut i64) -> Result<(), Box<Failure>> {
         let (host, [at, own]) = (self.host, self.callee);
-        let lane = &host.sandbox().lane;
-        while let count @ 1.. = self.load_batch(lane) {
-            let args =
-                [Arg::Kept(at), Arg::Kept(own), Arg::Number(self.dt), Arg::Number(count as f64)];
-            let outcome = host.vm.call(&lane.sweep, &args, fuel);
+        let Lane { sweep, bodies, answers } = &host.sandbox().lane;
+        let mut batch = [Numbers::default(); BATCH];
+        while let count @ 1.. = self.load(&mut batch) {
+            bodies.write_bytes(0, batch[..count].as_flattened().as_flattened());
+            answers.write_bytes(0, &Number::default());
+            let [dt, length, wanted] = [self.dt, count as f64, wanted.into()].map(Arg::Number);
+            let outcome =
+                host.vm.call(sweep, &[Arg::Kept(at), Arg::Kept(own), dt, length, wanted], fuel);
 
-            let bytes = lane.buffer.to_vec();
-            let (numbers, _) = bytes.as_chunks::<NUMBER_BYTES>();
+            let bytes = answers.read_bytes::<ANSWER_BYTES>(0);
+            let (numbers, _) = bytes.as_chunks();
             let done = f64::from_le_bytes(numbers[0]) as usize;
             let mut stage = host.stage.borrow_mut();
             let bodies = stage.world.bodies_mut();
-            for answer in numbers[1..].chunks(PLAIN_NUMBERS.len()).take(done) {
+            for answer in &numbers[1..].as_chunks::<3>().0[..done] {
                 let part = |axis: usize| Scalar::Number(f64::from_le_bytes(answer[axis]));
                 if self.deliver(bodies, [part(0), part(1), part(2), Scalar::Nil]).is_none() {
                     return Ok(());
@@ -121,20 +137,17 @@ impl<F: Fn(&mut Body, Results) -> Result<(), String>> Sweep<'_, F> {
         Ok(())
     }
 
-    /// Writes the next run of bodies into the lane, and says how many they are.
-    fn load_batch(&mut self, lane: &Lane) -> usize {
+    /// Fills `batch` from the next run of bodies, and says how many they are.
+    fn load(&mut self, batch: &mut [Numbers]) -> usize {
         let stage = self.host.stage.borrow();
-        let bodies = stage.world.bodies();
-        self.index += bodies[self.index..].iter().take_while(|body| body.removed).count();
-        let mut bytes = Vec::with_capacity(NUMBER_BYTES + BATCH * BODY_BYTES);
-        bytes.extend(0f64.to_le_bytes());
-        for body in bodies[self.index..].iter().take(BATCH).take_while(|body| !body.removed) {
+        let run = self.remaining(stage.world.bodies()).iter().take_while(|body| !body.removed);
+        let mut count = 0;
+        for (numbers, body) in batch.iter_mut().zip(run) {
             let (at, going) = (body.position, body.velocity);
-            let numbers =
-                [at.x, at.y, at.z, going.x, going.y, going.z, body.mass, body.hull.radius()];
-            bytes.extend_from_slice(numbers.map(f64::to_le_bytes).as_flattened());
+            *numbers = [at.x, at.y, at.z, going.x, going.y, going.z, body.mass, body.hull.radius()]
+                .map(f64::to_le_bytes);
+            count += 1;
         }
-        lane.buffer.write_bytes(0, &bytes);
-        bytes.len() / BODY_BYTES
+        count
     }
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod faults;
+mod laws;
 mod params;
 mod reference;
 mod reloading;

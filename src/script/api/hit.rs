@@ -4,6 +4,7 @@
 use super::no_such_key;
 use crate::physics::{Hit, Other};
 use crate::script::Host;
+use crate::script::caller::Rights;
 use crate::script::vm::Scalar;
 use mlua::{IntoLua, Lua, Table, Value};
 
@@ -36,6 +37,10 @@ fn kind(hit: &Hit) -> &'static str {
 
 #[inline]
 pub fn quick(host: &Host, key: &[u8]) -> Scalar {
+    // The normal is all that differs between the two sides of a hit.
+    if key.starts_with(b"n") && host.caller.rights.get() == Rights::Formula {
+        return Scalar::Nil;
+    }
     host.caller.hit.get().and_then(|hit| number(&hit, key)).map_or(Scalar::Nil, Scalar::Number)
 }
 

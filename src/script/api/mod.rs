@@ -38,7 +38,9 @@ pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     let me = host.me.clone();
     host.vm.lua.create_function(move |_, args| {
         meter::spend(CALL_COST);
-        me.upgrade().map_or_else(|| refuse("the game is over"), |host| body(&host, args))
+        let Some(host) = me.upgrade() else { return refuse("the game is over") };
+        host.caller.may_call_host()?;
+        body(&host, args)
     })
 }
 

@@ -1,11 +1,12 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
-use super::reads::{PLAIN_NUMBERS, only_reads};
+use super::reads::{PLAIN_NUMBERS, Wording};
 use super::{Bundle, definition};
 use crate::script::api::{Range, Spec, param, refuse};
 use crate::script::vm::Failure;
 use crate::world::{Fault, Kind, Param, ParamSpec, Source};
 use mlua::{Lua, RegistryKey, Table, Value};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// A function that the host calls.
@@ -70,10 +71,12 @@ pub struct Module {
     /// What the file returned, frozen.
     pub value: Value,
     pub info: ScriptInfo,
-    /// Whether its `at` can be given a table of numbers in place of a body.
-    pub reads_only_numbers: bool,
+    /// If its `at` can be given a table of numbers in place of a body, a bit for each that it reads.
+    pub reads_only_numbers: Option<u8>,
     /// Whether its `at` can be given the table of its parameters in place of `self`.
     pub reads_only_params: bool,
+    /// Whether its `impulse` has been tried as a formula, and is none.
+    pub no_formula: Cell<bool>,
     /// A digest of its file-level locals as they were once it had loaded.
     pub(super) locals: u64,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
@@ -86,8 +89,9 @@ impl Module {
             bundle,
             value: value.clone(),
             info,
-            reads_only_numbers: false,
+            reads_only_numbers: None,
             reads_only_params: false,
+            no_formula: Cell::new(false),
             locals,
             hooks,
         };
@@ -121,10 +125,12 @@ impl Module {
         let at = member(table, Hook::At.name()).ok();
         if let Some((chunk, line)) = at.and_then(|at| definition(at.as_function()?))
             && let Some(Ok(text)) = self.bundle.source_of(&chunk).map(Source::text)
+            && let Some(wording) = Wording::at(text, line)
         {
             let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
-            self.reads_only_params = only_reads(text, line, 0, &params);
-            self.reads_only_numbers = only_reads(text, line, 1, &PLAIN_NUMBERS);
+            self.reads_only_params = wording.reads(0, &params).is_some();
+            let numbers = wording.reads(1, &PLAIN_NUMBERS);
+            self.reads_only_numbers = numbers.map(|read| read.iter().map(|place| 1 << place).sum());
         }
     }
 

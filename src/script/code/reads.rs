@@ -4,65 +4,99 @@
 //! and the table is several times quicker. Whatever this does not understand counts as another use,
 //! which costs only speed.
 
-/// What a body's table has, in the order that `prelude.sweep` reads them.
+use crate::world::tokens;
+use std::collections::BTreeSet;
+
+/// What a body's table may have, in the order that `prelude.sweep` reads them.
 pub const PLAIN_NUMBERS: [&str; 8] = ["x", "y", "z", "vx", "vy", "vz", "mass", "radius"];
 
-fn in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+/// The words of one function.
+pub struct Wording<'a> {
+    parameters: Vec<&'a str>,
+    body: Vec<&'a str>,
 }
 
-/// Whether the function that starts at `line` of `text` only reads `keys` from its argument at
-/// `place`. All the rest of the file is looked at, so it does not matter where the function ends.
-pub fn only_reads(text: &str, line: u32, place: usize, keys: &[&str]) -> bool {
-    let mut lines = text.lines().skip(line.saturating_sub(1) as usize);
-    let Some((name, rest)) = lines.next().and_then(|header| parameter(header, place)) else {
-        return false;
-    };
-    // A `]` may close a long comment or string, with code after it.
-    let is_comment = |line: &&str| line.trim_start().starts_with("--") && !line.contains(']');
-    [rest].into_iter().chain(lines.filter(|line| !is_comment(line))).all(|line| {
-        let uses = line.match_indices(name).map(|(at, _)| (&line[..at], &line[at + name.len()..]));
-        uses.filter(|(before, after)| !before.ends_with(in_word) && !after.starts_with(in_word))
-            .all(|(_, after)| is_a_read(after, keys))
-    })
+impl<'a> Wording<'a> {
+    /// The function that starts at `line` of `text`, if no other does and its header is plain.
+    pub fn at(text: &'a str, line: u32) -> Option<Self> {
+        let tokens = tokens::split(text);
+        let mut starts = (0..tokens.len())
+            .filter(|&at| (tokens[at].line, tokens[at].text) == (line, "function"));
+        let start = starts.next().filter(|_| starts.next().is_none())?;
+        let mut words = tokens[start + 1..].iter().map(|token| token.text);
+
+        let title: Vec<&str> = words.by_ref().take_while(|word| *word != "(").collect();
+        let list = words.by_ref().take_while(|word| *word != ")");
+        let parameters: Vec<&str> = list.filter(|word| *word != ",").collect();
+        let is_name = |word: &&str| word.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        // An `if` that is an expression has no `end`, which only makes this read too far.
+        let mut depth = 1;
+        let body = words.take_while(|word| {
+            depth += i32::from(["function", "if", "do", "repeat"].contains(word));
+            depth -= i32::from(["end", "until"].contains(word));
+            depth > 0
+        });
+        let plain = !title.contains(&":") && parameters.iter().all(is_name);
+        plain.then(|| Self { parameters, body: body.collect() })
+    }
+
+    /// Which of `keys` it reads from its argument at `place`, if it does nothing else with that.
+    pub fn reads(&self, place: usize, keys: &[&str]) -> Option<BTreeSet<usize>> {
+        let uses =
+            (0..self.body.len()).filter(|&at| self.body.get(at) == self.parameters.get(place));
+        uses.map(|at| match self.body.split_at(at) {
+            ([.., "function"], _) => None,
+            (_, [_, ".", key, rest @ ..]) if !is_assigned(rest) => {
+                keys.iter().position(|k| k == key)
+            }
+            _ => None,
+        })
+        .collect()
+    }
 }
 
-/// From `function field.at(self, body)`: the name at `place`, and what follows the list.
-fn parameter(header: &str, place: usize) -> Option<(&str, &str)> {
-    let (before, after) = header.split_once("function")?;
-    let (title, after) = after.split_once('(')?;
-    let (list, rest) = after.split_once(')')?;
-    let name = list.split(',').nth(place)?.trim();
-    let plain = |part: &str, also: &str| part.chars().all(|c| in_word(c) || also.contains(c));
-    let understood = plain(before, " .={")
-        && plain(title, " .")
-        && plain(list, " ,")
-        && !name.is_empty()
-        && !rest.contains("function");
-    understood.then_some((name, rest))
-}
-
-/// Whether `after` goes on from a name as `.vx` does, with no assignment later in the line.
-fn is_a_read(after: &str, keys: &[&str]) -> bool {
-    let Some(member) = after.strip_prefix('.') else { return false };
-    let (key, rest) = member.split_at(member.find(|c| !in_word(c)).unwrap_or(member.len()));
-    let rest = ["==", "<=", ">=", "~="].iter().fold(rest.to_owned(), |s, op| s.replace(op, ""));
-    keys.contains(&key) && !rest.contains('=')
+/// Whether what comes before `rest` may be the target of an assignment.
+fn is_assigned(rest: &[&str]) -> bool {
+    match rest {
+        ["=", "=", ..] => false,
+        ["=", ..] | ["+" | "-" | "*" | "/" | "%" | "^", "=", ..] => true,
+        ["/", "/", "=", ..] | [".", ".", "=", ..] => true,
+        [",", list @ ..] => {
+            let mut depth = 0;
+            let mut unbracketed = list.iter().filter(|word| {
+                depth += i32::from(["(", "[", "{"].contains(word));
+                depth -= i32::from([")", "]", "}"].contains(word));
+                depth <= 0
+            });
+            let ends_list = ["=", "local", "return", "end", "else", "elseif", "then", "do"];
+            unbracketed.find(|word| ends_list.contains(word)) == Some(&"=")
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn judge(header: &str, code: &str) -> bool {
-        only_reads(&format!("local f = {{}}\n{header}\n{code}\nend"), 2, 1, &PLAIN_NUMBERS)
+    fn judge(header: &str, code: &str) -> Option<Vec<&'static str>> {
+        let text =
+            format!("local f = {{}}\n{header}\n{code}\nend\nfunction f.draw(b) b:remove() end");
+        let read = Wording::at(&text, 2)?.reads(1, &PLAIN_NUMBERS)?;
+        Some(read.into_iter().map(|place| PLAIN_NUMBERS[place]).collect())
     }
 
     #[test]
     fn only_plain_reads_qualify() {
         let header = "function f.at(self, b, dt)";
-        for code in ["return -b.vy, b.vx", "-- b is fast\nif b.x >= b.radius then return 1 end"] {
-            assert!(judge(header, code), "{code}");
+        for (code, keys) in [
+            ("return -b.vy, b.vx", &["vx", "vy"][..]),
+            ("-- b is fast\nif b.x >= b.radius then return 1 end", &["x", "radius"]),
+            ("local p, q = b.z, b.y\nlocal r = p return 'b'", &["y", "z"]),
+            ("return `{b.mass}` == 'b'", &["mass"]),
+            ("return 1", &[]),
+        ] {
+            assert_eq!(judge(header, code).as_deref(), Some(keys), "{code}");
         }
         for code in [
             "return b.data.pull",
@@ -71,15 +105,21 @@ mod tests {
             "self.seen[b] = true",
             "return helper(b)",
             "return b == self.target and 1",
+            "return `{b}`",
             "b.x = 1",
             "b.x += 1",
+            "b.x,\nself.seen[f(function() return 1 end)] = 1, 2",
+            "function b.x() end",
             "b:remove()",
             "--[[\n--]] return helper(b)",
+            "if dt then for _ = 1, 2 do end end repeat until dt return helper(b)",
         ] {
-            assert!(!judge(header, code), "{code}");
+            assert_eq!(judge(header, code), None, "{code}");
         }
-        for header in ["function f:at(b, dt)", "function f.at(...)", "function f.at(self,"] {
-            assert!(!judge(header, "return 1"), "{header}");
+        for header in
+            ["function f:at(b, dt)", "function f.at(...)", "g(function() end, function(_, b)"]
+        {
+            assert_eq!(judge(header, "return 1"), None, "{header}");
         }
     }
 }

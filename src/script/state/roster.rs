@@ -1,6 +1,6 @@
 //! Who has work to do in each phase, so that a tick need not ask every body.
 
-use super::{Attachment, Role, Stage};
+use super::{Attachment, Binding, Role, Stage};
 use crate::script::code::Hook;
 use std::rc::Rc;
 
@@ -13,8 +13,9 @@ pub struct Roster {
     pub rules: Vec<Rc<Attachment>>,
     /// Each body's own fields and controller, with its index.
     pub riders: Vec<(usize, Rc<Attachment>)>,
-    /// Each body's first response. Reaching it through the rig is two more misses of the cache.
-    pub first_responses: Vec<Option<Rc<Attachment>>>,
+    /// For each body, the binding of its first response, if that may be applied as a formula. The
+    /// last stands for all later bodies too, so mostly there is just one, and it stays in the cache.
+    pub formulas: Vec<Option<Rc<Binding>>>,
     /// The bodies that have a `data` table.
     pub with_data: Vec<usize>,
     /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
@@ -34,8 +35,13 @@ impl Roster {
         for (index, rig) in stage.rigs.iter().enumerate() {
             let riders = rig.with_role(Role::Field).chain(rig.with_role(Role::Controller));
             roster.riders.extend(riders.map(|attachment| (index, attachment.clone())));
-            roster.first_responses.push(rig.with_role(Role::Response).next().cloned());
+            let law = rig.with_role(Role::Response).next().filter(|law| law.may_be_formula());
+            roster.formulas.push(law.map(|law| law.binding.clone()));
             roster.with_data.extend(rig.data.as_ref().map(|_| index));
+        }
+        let address = |law: &Option<Rc<Binding>>| law.as_ref().map(Rc::as_ptr);
+        while matches!(&roster.formulas[..], [.., a, b] if address(a) == address(b)) {
+            roster.formulas.pop();
         }
         // The world's own response only lends its law.
         let things = stage.all_rigs().filter(|(_, rig)| !std::ptr::eq(*rig, &stage.root));

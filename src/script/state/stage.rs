@@ -82,13 +82,11 @@ impl Stage {
         self.roster.insert(roster).clone()
     }
 
-    /// The first response of the body at `index`, by the quickest way.
+    /// The formula of the body at `index`. It is not worth making a roster for.
     #[inline]
-    pub fn first_response(&self, index: usize) -> Option<&Rc<Attachment>> {
-        match &self.roster {
-            Some(roster) => roster.first_responses.get(index)?.as_ref(),
-            None => self.rigs.get(index)?.with_role(Role::Response).next(),
-        }
+    pub fn formula(&self, index: usize) -> Option<&Rc<Binding>> {
+        let formulas = &self.roster.as_ref()?.formulas;
+        formulas.get(index).or(formulas.last())?.as_ref()
     }
 
     /// To be called when a body, a script or a `data` table comes or goes.
