@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 /// Flaws past this many are found by the next audit.
 const MOST_FLAWS: usize = 1000;
+const LONG_LIST: usize = 8;
 
 /// Something stored that cannot be saved. The heap leaves it out.
 pub struct Flaw {
@@ -95,6 +96,14 @@ impl<'a> Capture<'a> {
     }
 
     fn read(&mut self, place: u32, table: &Table) -> mlua::Result<stored::Table> {
+        let mut stored = stored::Table { frozen: table.is_readonly(), ..Default::default() };
+        // Large data is mostly of this sort, which can be read many times quicker.
+        if table.raw_len() >= LONG_LIST
+            && let Some(numbers) = self.host.vm.numbers(table)?
+        {
+            stored.list = numbers.into_iter().map(stored::Value::Number).collect();
+            return Ok(stored);
+        }
         // Inner tables get their places below, once the keys are in order.
         let mut entries = Vec::new();
         table.for_each(|key: Value, value: Value| {
@@ -107,8 +116,6 @@ impl<'a> Capture<'a> {
             Ok(())
         })?;
         entries.sort_by(|a, b| a.0.order(&b.0));
-
-        let mut stored = stored::Table { frozen: table.is_readonly(), ..Default::default() };
         for (key, value) in entries {
             let value =
                 value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;

@@ -17,7 +17,7 @@ pub use failure::{Failure, Frame, explain};
 pub use handle::Handle;
 
 use crate::world::limits;
-use mlua::{Function, Lua, RegistryKey, Value, ffi};
+use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
 use std::cell::Cell;
 use std::ffi::c_int;
 
@@ -226,6 +226,28 @@ impl Vm {
             ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.hatch.id());
             value
         }
+    }
+
+    /// The values of a table that is a list of numbers and nothing else.
+    pub fn numbers(&self, table: &Table) -> mlua::Result<Option<Vec<f64>>> {
+        let mut numbers = Some(Vec::with_capacity(table.raw_len()));
+        // SAFETY: `exec_raw` protects the call, and three slots are in use.
+        unsafe {
+            self.lua.exec_raw::<()>(table, |state| {
+                let mut cursor = ffi::lua_rawiter(state, 1, 0);
+                while let (0.., Some(list)) = (cursor, &mut numbers) {
+                    let next = Scalar::Number(list.len() as f64 + 1.0);
+                    match scalar(state, 3) {
+                        Scalar::Number(number) if scalar(state, 2) == next => list.push(number),
+                        _ => numbers = None,
+                    }
+                    ffi::lua_settop(state, 1);
+                    cursor = ffi::lua_rawiter(state, 1, cursor);
+                }
+                ffi::lua_settop(state, 0);
+            })?;
+        }
+        Ok(numbers)
     }
 
     /// The file-level locals that `function` uses.
