@@ -36,11 +36,17 @@ impl Host {
         let view = binding.view(Health::Current).filter(|view| !view.module.no_formula.get())?;
         let function = view.module.hook(Hook::Impulse)?;
         let _visit = self.caller.visit(Rights::Formula);
-        self.caller.hit.set(Some(*hit));
         let mut fuel = FORMULA_BUDGET;
         let started = self.profiling.get().then(Instant::now);
-        let args = [Arg::Kept(&view.blank), Arg::Handle(Handle::Hit)];
-        let results = self.vm.call(function, &args, &mut fuel).ok();
+        let needs = view.module.needs;
+        let own = Arg::Kept(if needs.only_params { &view.values } else { &view.blank });
+        let results = if needs.only_numbers.is_some() {
+            let args = [Arg::Kept(function), own, Arg::Number(hit.speed), Arg::Number(hit.mass)];
+            self.vm.call(&self.sandbox().formula, &args, &mut fuel).ok()
+        } else {
+            self.caller.hit.set(Some(*hit));
+            self.vm.call(function, &[own, Arg::Handle(Handle::Hit)], &mut fuel).ok()
+        };
         if let Some(started) = started {
             binding.script.charge(1, FORMULA_BUDGET - fuel, started.elapsed());
         }

@@ -286,6 +286,19 @@ function prelude.sweep(bodies, answers)
   end
 end
 
+local hit = { speed = 0, mass = 0 }
+
+---Applies a law that reads no more of its hit than this.
+---@param impulse function
+---@param self table
+---@param speed number
+---@param mass number
+---@return any ...
+function prelude.formula(impulse, self, speed, mass)
+  hit.speed, hit.mass = speed, mass
+  return impulse(self, hit)
+end
+
 ---All that a console line returns, with their number in `n`.
 ---@param chunk function
 ---@return table

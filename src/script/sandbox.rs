@@ -6,7 +6,7 @@ use super::vm::{Handle, explain, meter};
 use super::{Host, math, show};
 use crate::world::text::did_you_mean;
 use mlua::chunk::Compiler;
-use mlua::{Function, Table, Value};
+use mlua::{Function, RegistryKey, Table, Value};
 use std::rc::Rc;
 
 const KEPT: &str = "assert error getmetatable ipairs next rawequal rawget rawlen rawset select \
@@ -18,6 +18,8 @@ const WITHHELD: &str = "io os debug package load loadfile loadstring dofile getf
 pub struct Sandbox {
     pub globals: Table,
     pub lane: Lane,
+    /// `prelude.formula`, ready to be called.
+    pub formula: RegistryKey,
     /// The host's own Lua functions: see `prelude.lua`.
     prelude: Table,
     /// The metatable of an environment whose file has been run.
@@ -64,7 +66,8 @@ impl Sandbox {
         define(host, &sealed, "__newindex", |_, (_, name): (Value, String)| -> mlua::Result<()> {
             refuse(format!("'{name}' is not declared; write 'local {name}', or keep it in self"))
         })?;
-        Ok(Self { globals, lane: Lane::new(host, &prelude)?, prelude, sealed })
+        let formula = lua.create_registry_value(prelude.raw_get::<Function>("formula")?)?;
+        Ok(Self { globals, lane: Lane::new(host, &prelude)?, formula, prelude, sealed })
     }
 
     pub fn helper(&self, name: &str) -> mlua::Result<Function> {

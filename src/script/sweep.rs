@@ -1,7 +1,7 @@
 //! A field that acts on every body, at a fraction of the cost of invoking it for each.
 
 use super::Host;
-use super::code::{Hook, PLAIN_NUMBERS};
+use super::code::{BODY_NUMBERS, Hook};
 use super::invoke::CALL_BUDGET;
 use super::state::Attachment;
 use super::vm::{Arg, Failure, Handle, Results, Scalar};
@@ -13,12 +13,12 @@ const BATCH: usize = 128;
 const ANSWER_BYTES: usize = (1 + 3 * BATCH) * size_of::<Number>();
 
 type Number = [u8; size_of::<f64>()];
-type Numbers = [Number; PLAIN_NUMBERS.len()];
+type Numbers = [Number; BODY_NUMBERS.len()];
 
 /// `prelude.sweep`, and the buffers through which it works.
 pub struct Lane {
     sweep: RegistryKey,
-    /// Each body's [`PLAIN_NUMBERS`].
+    /// Each body's [`BODY_NUMBERS`].
     bodies: Buffer,
     /// How many bodies it has finished, then the acceleration of each.
     answers: Buffer,
@@ -59,13 +59,13 @@ impl Host {
         let (Some(at), Some(own)) = (view.module.hook(Hook::At), field.state.get()) else {
             return first;
         };
-        let own = if view.module.reads_only_params { &view.values } else { own };
+        let own = if view.module.needs.only_params { &view.values } else { own };
         let (dt, count) = (self.facts().dt(), self.stage.borrow().rigs.len());
         field.credit.update(|(epoch, left)| (epoch, left + CALL_BUDGET * (count - first) as i64));
         let mut sweep =
             Sweep { host: self, callee: [at, own], dt, answer, index: first, complaint: None };
         let swept = self.acting_as(field, Hook::At, own, |fuel| {
-            let swept = match view.module.reads_only_numbers {
+            let swept = match view.module.needs.only_numbers {
                 Some(wanted) => sweep.by_numbers(wanted, fuel),
                 None => sweep.by_handles(fuel),
             };

@@ -13,4 +13,4 @@ pub use diagnose::{definition, fault_at, split_place};
 pub use library::{Library, Script, ScriptCost};
 pub use loader::{LOAD_BUDGET, Loader};
 pub use module::{Hook, Module, ScriptInfo};
-pub use reads::PLAIN_NUMBERS;
+pub use reads::BODY_NUMBERS;

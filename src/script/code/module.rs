@@ -1,10 +1,10 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
-use super::reads::{PLAIN_NUMBERS, Wording};
+use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
 use super::{Bundle, definition};
 use crate::script::api::{Range, Spec, param, refuse};
 use crate::script::vm::Failure;
-use crate::world::{Fault, Kind, Param, ParamSpec, Source};
+use crate::world::{Fault, Kind, Param, ParamSpec};
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -71,10 +71,8 @@ pub struct Module {
     /// What the file returned, frozen.
     pub value: Value,
     pub info: ScriptInfo,
-    /// If its `at` can be given a table of numbers in place of a body, a bit for each that it reads.
-    pub reads_only_numbers: Option<u8>,
-    /// Whether its `at` can be given the table of its parameters in place of `self`.
-    pub reads_only_params: bool,
+    /// How little its `at` or its `impulse` needs of its arguments.
+    pub needs: Needs,
     /// Whether its `impulse` has been tried as a formula, and is none.
     pub no_formula: Cell<bool>,
     /// A digest of its file-level locals as they were once it had loaded.
@@ -89,8 +87,7 @@ impl Module {
             bundle,
             value: value.clone(),
             info,
-            reads_only_numbers: None,
-            reads_only_params: false,
+            needs: Needs::default(),
             no_formula: Cell::new(false),
             locals,
             hooks,
@@ -120,18 +117,12 @@ impl Module {
         self.hooks[hook as usize].as_ref()
     }
 
-    /// Notes how little its `at` needs of its arguments.
-    fn study_at(&mut self, table: &Table) {
-        let at = member(table, Hook::At.name()).ok();
-        if let Some((chunk, line)) = at.and_then(|at| definition(at.as_function()?))
-            && let Some(Ok(text)) = self.bundle.source_of(&chunk).map(Source::text)
-            && let Some(wording) = Wording::at(text, line)
-        {
-            let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
-            self.reads_only_params = wording.reads(0, &params).is_some();
-            let numbers = wording.reads(1, &PLAIN_NUMBERS);
-            self.reads_only_numbers = numbers.map(|read| read.iter().map(|place| 1 << place).sum());
-        }
+    /// What a hook needs, if it may be given a table of these `numbers`.
+    fn study(&self, table: &Table, hook: Hook, numbers: &[&str]) -> Option<Needs> {
+        let (chunk, line) = definition(member(table, hook.name()).ok()?.as_function()?)?;
+        let text = self.bundle.source_of(&chunk)?.text().ok()?;
+        let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
+        Needs::of(text, line, &params, numbers)
     }
 
     /// An error comes with the word that it is about.
@@ -153,7 +144,12 @@ impl Module {
             let spec = read_param(&name, value).map_err(about(&name))?;
             self.info.params.insert(name, spec);
         }
-        self.study_at(table);
+        let needs = match kind {
+            Kind::Field => self.study(table, Hook::At, &BODY_NUMBERS),
+            Kind::Response => self.study(table, Hook::Impulse, &HIT_NUMBERS),
+            _ => None,
+        };
+        self.needs = needs.unwrap_or_default();
         self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
         self.info.keys = read_keys(table).map_err(about("keys"))?;
         if kind == Kind::Rule {

@@ -1,6 +1,6 @@
 //! Telling from its text that a function does nothing with an argument but read a few keys.
 //!
-//! Such a function cannot tell a body's handle, or its `self`, from a plain table with those keys,
+//! Such a function cannot tell a handle, or its `self`, from a plain table with those keys,
 //! and the table is several times quicker. Whatever this does not understand counts as another use,
 //! which costs only speed.
 
@@ -8,17 +8,39 @@ use crate::world::tokens;
 use std::collections::BTreeSet;
 
 /// What a body's table may have, in the order that `prelude.sweep` reads them.
-pub const PLAIN_NUMBERS: [&str; 8] = ["x", "y", "z", "vx", "vy", "vz", "mass", "radius"];
+pub const BODY_NUMBERS: [&str; 8] = ["x", "y", "z", "vx", "vy", "vz", "mass", "radius"];
+
+/// The same for a hit's, as `prelude.formula` takes them.
+pub const HIT_NUMBERS: [&str; 2] = ["speed", "mass"];
+
+/// What a hook can make do with.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// The table of its parameters will do for `self`.
+    pub only_params: bool,
+    /// A table of numbers will do for the handle that comes next. There is a bit for each it reads.
+    pub only_numbers: Option<u8>,
+}
+
+impl Needs {
+    /// For the function that starts at `line` of `text`.
+    pub fn of(text: &str, line: u32, params: &[&str], numbers: &[&str]) -> Option<Self> {
+        let wording = Wording::at(text, line)?;
+        let bits = |read: BTreeSet<usize>| read.iter().map(|place| 1 << place).sum();
+        let only_params = wording.reads(0, params).is_some();
+        Some(Self { only_params, only_numbers: wording.reads(1, numbers).map(bits) })
+    }
+}
 
 /// The words of one function.
-pub struct Wording<'a> {
+struct Wording<'a> {
     parameters: Vec<&'a str>,
     body: Vec<&'a str>,
 }
 
 impl<'a> Wording<'a> {
     /// The function that starts at `line` of `text`, if no other does and its header is plain.
-    pub fn at(text: &'a str, line: u32) -> Option<Self> {
+    fn at(text: &'a str, line: u32) -> Option<Self> {
         let tokens = tokens::split(text);
         let mut starts = (0..tokens.len())
             .filter(|&at| (tokens[at].line, tokens[at].text) == (line, "function"));
@@ -41,7 +63,7 @@ impl<'a> Wording<'a> {
     }
 
     /// Which of `keys` it reads from its argument at `place`, if it does nothing else with that.
-    pub fn reads(&self, place: usize, keys: &[&str]) -> Option<BTreeSet<usize>> {
+    fn reads(&self, place: usize, keys: &[&str]) -> Option<BTreeSet<usize>> {
         let uses =
             (0..self.body.len()).filter(|&at| self.body.get(at) == self.parameters.get(place));
         uses.map(|at| match self.body.split_at(at) {
@@ -82,8 +104,8 @@ mod tests {
     fn judge(header: &str, code: &str) -> Option<Vec<&'static str>> {
         let text =
             format!("local f = {{}}\n{header}\n{code}\nend\nfunction f.draw(b) b:remove() end");
-        let read = Wording::at(&text, 2)?.reads(1, &PLAIN_NUMBERS)?;
-        Some(read.into_iter().map(|place| PLAIN_NUMBERS[place]).collect())
+        let read = Wording::at(&text, 2)?.reads(1, &BODY_NUMBERS)?;
+        Some(read.into_iter().map(|place| BODY_NUMBERS[place]).collect())
     }
 
     #[test]
