@@ -7,10 +7,13 @@ mod workload;
 use serde_json::Value;
 use std::error::Error;
 use std::process::{Command, ExitCode};
+use std::time::{Duration, Instant};
 use workload::{Kind, Workload};
 
-/// The engines take turns this often, and the quickest run of each counts.
-const ROUNDS: usize = 3;
+/// The engines take turns, and the quickest run of each counts. A shared machine has slow spells,
+/// so there are at least this many rounds, and more until this long has been spent.
+const FEWEST_ROUNDS: usize = 3;
+const LEAST_TIME: Duration = Duration::from_secs(40);
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -37,7 +40,8 @@ fn compare(carom: &str, love: &str, names: &[String]) -> Result<(), Box<dyn Erro
     for &work in if chosen.is_empty() { &workload::ALL[..] } else { &chosen } {
         let mut engines = engines(work, carom, love)?;
         let mut best = vec![Value::Null; engines.len()];
-        for _ in 0..ROUNDS {
+        let began = Instant::now();
+        for _ in (0..).take_while(|&round| round < FEWEST_ROUNDS || began.elapsed() < LEAST_TIME) {
             for ((_, command), best) in engines.iter_mut().zip(&mut best) {
                 let figures = measure(command)?;
                 if time(&figures) < time(best) {

@@ -36,24 +36,29 @@ impl Screen {
     }
 }
 
-/// Drawing alone, with its scripts, turn about with a plain fill of the same buffer.
+/// Drawing alone, with its scripts, turn about with a plain fill of the same buffer. The fill is
+/// timed twice: after a tick, as the drawing is, and warm, with the buffers just used.
 pub fn against_a_fill(setup: &Setup, frames: u64) -> Result<Value, Error> {
     let mut game = Game::new(setup.clone())?;
     let (mut screen, mut renderer, dt) = (Screen::new(), Renderer::default(), game.dt());
-    let (mut drawing, mut filling) = (Duration::ZERO, Duration::ZERO);
+    let [mut drawing, mut filling, mut warm] = [Duration::ZERO; 3];
     for frame in 0..frames {
+        let fill = |canvas: &mut Canvas| canvas.clear(Color::rgb(frame as u32));
         game.tick();
         drawing += screen.frame(|canvas| renderer.frame(&mut game, canvas, 0.5, dt));
-        filling += screen.frame(|canvas| canvas.clear(Color::rgb(frame as u32)));
+        warm += screen.frame(fill);
+        game.tick();
+        filling += screen.frame(fill);
     }
     sound(&game)?;
-    let (drawing, filling) = (ms(drawing) / frames as f64, ms(filling) / frames as f64);
-    let allowance = FILLS_ALLOWED * filling + MS_A_BODY * game.view().world().bodies().len() as f64;
+    let [drawing, filling, warm] = [drawing, filling, warm].map(|total| ms(total) / frames as f64);
+    let for_bodies = MS_A_BODY * game.view().world().bodies().len() as f64;
     Ok(json!({
         "ms_per_frame": drawing,
         "fill_and_copy_ms": filling,
-        "allowance_ms": allowance,
-        "frame_over_allowance": drawing / allowance,
+        "warm_fill_and_copy_ms": warm,
+        "frame_over_allowance": drawing / (FILLS_ALLOWED * filling + for_bodies),
+        "frame_over_warm_allowance": drawing / (FILLS_ALLOWED * warm + for_bodies),
     }))
 }
 
