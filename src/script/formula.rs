@@ -21,11 +21,12 @@ const FORMULA_BUDGET: i64 = 100;
 impl Attachment {
     /// Whether it has a law, and a `self` that holds nothing and cannot come to.
     pub fn may_be_formula(&self) -> bool {
-        let writes_self = [Hook::Init, Hook::Reloaded, Hook::React].map(|hook| self.has(hook));
-        self.has(Hook::Impulse)
+        let Some(view) = self.view() else { return false };
+        let has = |hook| view.module.hook(hook).is_some();
+        has(Hook::Impulse)
+            && !(has(Hook::Init) || has(Hook::Reloaded) || has(Hook::React))
             && self.health.get() == Health::Current
             && self.state.get().is_none()
-            && !writes_self.contains(&true)
     }
 }
 

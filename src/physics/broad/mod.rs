@@ -3,6 +3,7 @@
 //! It may offer too many pairs, in any order, but never too few. No result depends on it.
 
 mod disc;
+mod entry;
 mod grid;
 mod level;
 mod neighbours;

@@ -1,12 +1,13 @@
 //! Which bodies are near which, all through a tick.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::DVec2;
 
 use super::disc::{Disc, Discs, Filed};
+use super::entry::{Entry, Place, Stance};
 use super::grid::Grid;
 use super::sieve::sift;
+use crate::physics::Body;
 use crate::physics::prefetch::prefetch_at;
-use crate::physics::{Body, Hull};
 
 /// A body can be found where it was filed until its disc reaches this many times as far. Most
 /// impacts change a path by less.
@@ -17,59 +18,6 @@ const SEARCH_LEEWAY: f32 = 1.51;
 
 /// The shelf is built again once filing idle bodies has cost about this many such builds.
 const SHELVING_DELAY: usize = 4;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Place {
-    /// Collides with no other body in this tick.
-    #[default]
-    Nowhere,
-    Grid,
-    Shelf,
-    /// Has left the disc it was filed under, and is at this place among the strays.
-    Stray(u16),
-}
-
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Entry {
-    /// Holds the rest of the body's path.
-    disc: Disc,
-    /// From the centre of `disc`, as first filed, to the end of a straight path through the tick.
-    half_way: Vec2,
-    /// A disc of this radius about the centre of `disc` can be found where the body is filed.
-    leeway: f32,
-    /// For a calm body that glides: see [`Disc::reach`].
-    reach: f32,
-    place: Place,
-}
-
-impl Entry {
-    /// Whether two bodies filed at the start of a tick may be in the same place at the same time.
-    #[inline]
-    fn may_meet(&self, other: &Entry) -> bool {
-        let (a, b) = (self.disc, other.disc);
-        let (offset, motion) = (Vec2::new(a.x - b.x, a.y - b.y), self.half_way - other.half_way);
-        let when =
-            (-offset.dot(motion) / (motion.length_squared() + f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
-        let reach = (a.radius - self.half_way.length()) + (b.radius - other.half_way.length());
-        (offset + motion * when).length_squared() <= reach * reach
-    }
-}
-
-/// All that decides whether a body at rest overlaps anything.
-#[derive(Clone, Copy, PartialEq)]
-struct Stance {
-    position: DVec3,
-    angle: f64,
-    mass: f64,
-    hull: Hull,
-}
-
-impl Stance {
-    fn of(body: &Body) -> Self {
-        Stance { position: body.position, angle: body.angle, mass: body.mass, hull: body.hull }
-    }
-}
 
 /// Moving bodies are sorted into a grid every tick. Bodies that have stood through a whole tick
 /// with no event go on a shelf, a second grid that is kept: they cannot meet each other.
@@ -258,7 +206,8 @@ impl Neighbours {
         prefetch_at(&self.entries, body);
     }
 
-    /// Starts to load what a search about `point` will read: see [`Level::prefetch`].
+    /// Starts to load what a search about `point` will read: first where its cells start, and
+    /// then, once that has come, their `discs`.
     #[inline]
     pub fn prefetch_near(&self, point: DVec2, discs: bool) {
         self.grid.prefetch(point, discs);

@@ -10,6 +10,7 @@
 mod agenda;
 mod bonds;
 mod contact;
+mod events;
 mod finish;
 mod foresee;
 mod group;
@@ -26,16 +27,14 @@ mod strain;
 mod support;
 mod survey;
 
-use std::cmp::Ordering;
 use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agenda::{Agenda, Event, Happening};
+use agenda::{Agenda, Event};
 
 use super::broad::{Nearby, Neighbours, Surroundings, pile};
-use super::mover::{Mover, Movers, Pair, Slot};
-use super::prefetch::prefetch_at;
+use super::mover::{Movers, Pair, Slot};
 use super::solver::Solver;
 use super::tolerances::{PILE_DEPTH, TICK_WORK, TICK_WORK_PER_BODY};
 use super::{Body, BodyId, Hit, Scripts, World};
@@ -45,7 +44,7 @@ pub type Timings = [(&'static str, Duration); PHASES.len()];
 
 const PHASES: [&str; 5] = ["support", "broad phase", "sweeps", "impacts", "write back"];
 
-/// Moves a world through time. It holds only scratch space: no result depends on it.
+/// Moves a world through time. It holds only scratch space and caches: no result depends on it.
 #[derive(Default)]
 pub struct Stepper {
     movers: Movers,
@@ -90,6 +89,8 @@ struct Step<'a> {
     bonds: &'a mut bonds::Bonds,
     visits: &'a mut Vec<pads::LiveVisit>,
     islands: &'a mut islands::Islands,
+    /// As a tick ends, it is filled for the next.
+    unclear: &'a mut Vec<survey::Unclear>,
 
     // The group being solved.
     solver: &'a mut Solver,
@@ -104,7 +105,6 @@ struct Step<'a> {
     pairs: &'a mut Vec<[u32; 2]>,
     found: &'a mut Vec<u32>,
     nearby: &'a mut Nearby,
-    unclear: &'a mut Vec<survey::Unclear>,
 }
 
 impl Stepper {
@@ -220,70 +220,5 @@ impl Step<'_> {
         let mut waiting = pile::waiting(self.world.bodies(), indices);
         waiting.sort_unstable();
         waiting
-    }
-
-    fn run_events(&mut self, due: &mut Vec<Event>) {
-        self.agenda.begin();
-        loop {
-            while let Some(coming) = self.agenda.announce() {
-                self.prefetch_for(coming);
-            }
-            self.agenda.take_next(self.movers, due);
-            let Some(first) = due.first() else { return };
-            self.now = first.time;
-            due.sort_unstable_by(|a, b| self.by_happening(a.what, b.what));
-            due.dedup_by(|a, b| self.by_happening(a.what, b.what).is_eq());
-            for event in due.iter() {
-                match event.what {
-                    _ if !event.stands(self.movers) => {}
-                    Happening::Landing(slot) => self.land(slot),
-                    Happening::Meeting(pair) => self.meet(pair),
-                    Happening::Leaving(slot, pad) => self.leave(slot, pad),
-                    Happening::Entering(slot, pad) => self.enter(slot, pad),
-                }
-            }
-        }
-    }
-
-    /// Asks for the memory that three coming events will need, the latest first. It takes three
-    /// stages, since each reads what the one before has loaded.
-    #[inline]
-    fn prefetch_for(&self, coming: [Option<Happening>; 3]) {
-        let movers = |what| match what {
-            Some(Happening::Meeting(pair)) => Some([&self.movers[pair.a], &self.movers[pair.b]]),
-            _ => None,
-        };
-        let middle = |[a, b]: [&Mover; 2]| match b.immovable() {
-            true => a.flight.position.truncate(),
-            false => a.flight.position.midpoint(b.flight.position).truncate(),
-        };
-        if let Some([a, b]) = movers(coming[0]) {
-            a.prefetch();
-            b.prefetch();
-        }
-        if let Some(movers) = movers(coming[1]) {
-            for mover in movers {
-                prefetch_at(self.world.bodies(), mover.body);
-                self.movers.prefetch_slot(mover.body);
-                self.neighbours.prefetch(mover.body);
-                self.surroundings.prefetch(mover.body);
-            }
-            self.neighbours.prefetch_near(middle(movers), false);
-        }
-        if let Some(movers) = movers(coming[2]) {
-            self.neighbours.prefetch_near(middle(movers), true);
-        }
-    }
-
-    /// The order of events at one instant.
-    fn by_happening(&self, a: Happening, b: Happening) -> Ordering {
-        let rank = |what| match what {
-            Happening::Landing(slot) => (0, 0, Pair::bodies(slot, slot)),
-            Happening::Meeting(pair) => (1, 0, self.oriented(pair)),
-            Happening::Leaving(slot, pad) => (2, pad, Pair::bodies(slot, slot)),
-            Happening::Entering(slot, pad) => (3, pad, Pair::bodies(slot, slot)),
-        };
-        let (a, b) = (rank(a), rank(b));
-        (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| self.by_pair(a.2, b.2))
     }
 }

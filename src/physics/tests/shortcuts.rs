@@ -87,6 +87,22 @@ fn a_step_that_takes_no_shortcut_gives_the_same_bits() {
 }
 
 #[test]
+fn a_lone_ball_that_hits_its_like_full_on_stops_dead() {
+    for_seeds(50, |random| {
+        let (mut lab, way) = (Lab::new(1.0, 0.0), random.direction());
+        lab.laws.formulas = Some(0);
+        let speed = random.between(1.0, 9.0);
+        for body in [ball(0.5, -1.3 * way.x, -1.3 * way.y), ball(0.5, 0.0, 0.0)] {
+            lab.add(Body { reacts: false, ..body.weighing(3.0) });
+        }
+        lab.world.body_mut(0).velocity = (speed * way).extend(0.0);
+        lab.run(30);
+        assert_eq!(lab.body(0).velocity, DVec3::ZERO);
+        assert_near(lab.body(1).velocity.length(), speed);
+    });
+}
+
+#[test]
 fn one_stepper_can_serve_two_worlds_in_turn() {
     for_seeds(5, |random| {
         let mut labs = [quiet_room(random), quiet_room(random)];
