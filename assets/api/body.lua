@@ -107,4 +107,5 @@ function Pad:remove() end
 ---@field radius? number
 ---@field name? string
 ---@field color? Color
+---@field sprite? string A PNG in a `sprites` folder, without the extension.
 ---@field data? table

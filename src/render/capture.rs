@@ -1,9 +1,9 @@
-//! Pictures of a game that has no window: a screenshot, or a clip.
+//! Pictures as files: a screenshot, or a clip.
 
 use std::io;
 use std::path::Path;
 
-use super::{Canvas, GifWriter, Renderer};
+use super::{Canvas, GifWriter, Renderer, pixel};
 use crate::game::Game;
 use crate::world::files::AtomicFile;
 
@@ -13,6 +13,19 @@ pub const VIEW_SIZE: (u32, u32) = (1280, 720);
 const CLIP_SHRINK: u32 = 2;
 /// In hundredths of a second, which is all that a GIF can say.
 const CLIP_DELAY: u16 = 4;
+
+impl Canvas {
+    pub fn save_png(&self, path: &Path) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
+        encoder.set_color(png::ColorType::Rgb);
+        let bytes: Vec<u8> = self.pixels().iter().copied().flat_map(pixel::channels).collect();
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&bytes)?;
+        writer.finish()?;
+        file.commit()
+    }
+}
 
 /// Saves the game as it stands as a PNG, and returns what was wrong with its sprites.
 pub fn screenshot(game: &mut Game, path: &Path) -> io::Result<Vec<String>> {

@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::camera::Projection;
-use super::sprites::{Placement, Sprites};
+use super::picture::Placement;
+use super::sprites::Sprites;
 use crate::world::draw::{Bounds, Command, Shape};
 
 /// Paints `commands`: in metres seen through `view`, or with none in logical pixels.

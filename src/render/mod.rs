@@ -2,6 +2,7 @@
 //!
 //! [`Canvas`] knows shapes and text. [`Renderer`] knows what a game looks like.
 
+mod animation;
 mod ball;
 mod bodies;
 mod boxes;
@@ -10,12 +11,12 @@ mod canvas;
 mod capture;
 mod circuit;
 mod commands;
-mod export;
 mod fixtures;
 mod ground;
 mod minimap;
 mod outline;
 pub mod palette;
+mod picture;
 mod pixel;
 mod raster;
 mod renderer;
@@ -27,11 +28,11 @@ mod trees;
 
 use glam::DVec2;
 
+pub use animation::GifWriter;
 pub use bodies::{color_of, looming, shadow_of};
 pub use camera::Projection;
 pub use canvas::Canvas;
 pub use capture::{Clip, VIEW_SIZE, screenshot};
-pub use export::GifWriter;
 pub use renderer::Renderer;
 pub use sprites::check_sprite;
 

@@ -25,6 +25,13 @@ fn red_and_blue() -> Source {
 }
 
 #[test]
+fn a_pad_can_be_a_sprite() {
+    let pad = "world.add_pad({ radius = 4, sprite = 'flag' })";
+    let canvas = frame(&mut Renderer::default(), &mut game(pad, "", [red_and_blue()]));
+    assert_eq!([-2.0, 2.0].map(|x| color_at(&canvas, x, 0.0)), [0xff0000, 0x0000ff]);
+}
+
+#[test]
 fn a_sprite_has_the_size_and_angle_of_its_body() {
     let spawn = "world.spawn({ radius = 4, x = 2, angle = math.pi / 2, sprite = 'flag' })";
     let canvas = frame(&mut Renderer::default(), &mut game(spawn, "", [red_and_blue()]));

@@ -149,7 +149,7 @@ pub fn add_wall(host: &Host, table: Value) -> mlua::Result<()> {
 pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
     let count = host.stage.borrow().pad_rigs.len();
     make_room(host, "world.add_pad", count, limits::PADS, "pads")?;
-    let keys = ["script", "x", "y", "radius", "name", "color", "data"];
+    let keys = ["script", "x", "y", "radius", "name", "color", "sprite", "data"];
     let spec = Spec::new("add_pad", &table, &keys)?;
     let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
     let radius = spec.number("radius", Range::SIZE)?.unwrap_or(DEFAULT_PAD_RADIUS);
@@ -157,6 +157,7 @@ pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
         spec.read("script", |value, what| host.bind(Kind::Pad, reference(value, what)?))?;
     let mut rig = Rig::default();
     rig.look.color = spec.color("color")?;
+    rig.look.sprite = spec.text("sprite")?.map(Into::into);
     rig.name = spec.text("name")?.map(Into::into);
     rig.data = spec.data(&host.vm.lua)?;
 

@@ -1,10 +1,8 @@
-//! Pictures as files: a PNG of one canvas, a GIF of many.
+//! Many canvases as a GIF.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use super::{Canvas, pixel};
-use crate::world::files::AtomicFile;
 
 /// Colours in a frame's palette. One more index means "as in the frame before".
 const COLORS: usize = 255;
@@ -13,19 +11,6 @@ const UNCHANGED: u8 = COLORS as u8;
 const BITS: u32 = 6;
 /// A pixel is left as it was while no channel is further than this from what it should be.
 const TOLERANCE: u8 = 5;
-
-impl Canvas {
-    pub fn save_png(&self, path: &Path) -> io::Result<()> {
-        let mut file = AtomicFile::create(path)?;
-        let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
-        encoder.set_color(png::ColorType::Rgb);
-        let bytes: Vec<u8> = self.pixels().iter().copied().flat_map(pixel::channels).collect();
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&bytes)?;
-        writer.finish()?;
-        file.commit()
-    }
-}
 
 /// A looping GIF. Each frame has its own palette, and stores only the pixels that changed.
 pub struct GifWriter<W: Write> {
