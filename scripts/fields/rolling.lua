@@ -1,5 +1,5 @@
--- Drag only ever halves a speed. This takes away the same amount each second, as cloth or grass
--- does, so a ball comes to a true stop.
+-- Drag takes a share of the speed, and so never stops a body. This takes the same amount each
+-- second, as cloth or grass does, so a ball comes to a true stop.
 
 ---@type Field
 local rolling = {

@@ -149,5 +149,7 @@ fn report(args: &NewArgs, written: &[String]) {
     let has_template = args.folder.join(format!("scenes/{TEMPLATE_SCENE}.lua")).exists();
     let scene = scenes.chain(has_template.then_some(TEMPLATE_SCENE)).next().unwrap_or("sandbox");
     output::line(&format_args!("\nPlay it, and edit it as it runs:  carom {scene} --mod {folder}"));
-    output::line(&format_args!("Run its tests:                    carom test {folder}"));
+    if args.folder.join("tests").is_dir() {
+        output::line(&format_args!("Run its tests:                    carom test {folder}"));
+    }
 }

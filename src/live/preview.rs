@@ -7,7 +7,7 @@ use super::trails::{self, MOST_TRAILS, Tracer, Trail};
 use crate::game::{Game, Snapshot};
 use crate::replay::Cues;
 use crate::watch::Wake;
-use crate::world::Event;
+use crate::world::{Event, limits};
 use glam::DVec2;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,8 +16,6 @@ use std::time::{Duration, Instant};
 
 /// How often a slow preview shows how far it has got, and gives way to a newer one.
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
-/// As much as a main thread has, since the same scripts must run.
-const STACK_BYTES: usize = 16 << 20;
 /// How far the view must move, in metres, before a large scene's trails are chosen again.
 const REFOCUS_DISTANCE: f64 = 5.0;
 
@@ -201,7 +199,10 @@ fn spawn(latest: &Arc<AtomicU64>, wake: &Wake) -> (Sender<Job>, Receiver<Progres
             report(trails.unwrap_or_default(), true);
         }
     };
-    let _ = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES).spawn(work);
+    let _ = std::thread::Builder::new()
+        .name("preview".into())
+        .stack_size(limits::STACK_BYTES)
+        .spawn(work);
     (jobs, done)
 }
 

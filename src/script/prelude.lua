@@ -268,7 +268,8 @@ function prelude.sweep(bodies, answers)
         body.vz = buffer.readf64(bodies, from + 40)
       end
       if bulk then
-        body.mass, body.radius = buffer.readf64(bodies, from + 48), buffer.readf64(bodies, from + 56)
+        body.mass, body.radius =
+          buffer.readf64(bodies, from + 48), buffer.readf64(bodies, from + 56)
       end
       local ax, ay, az = at(self, body, dt)
       if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then

@@ -18,3 +18,6 @@ pub const NESTING: usize = 200;
 pub const NAME_BYTES: usize = 256;
 /// Ticks a second.
 pub const HZ: std::ops::RangeInclusive<u32> = 1..=10_000;
+/// The stack of a thread that runs a game. A main thread has as much, so deep recursion in a script
+/// ends the same way on any.
+pub const STACK_BYTES: usize = 8 << 20;

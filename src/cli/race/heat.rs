@@ -10,9 +10,6 @@ use crate::game::{Game, Setup};
 use crate::replay::Recorder;
 use crate::world::Note;
 use std::path::PathBuf;
-
-/// What the main thread has, so that deep recursion in a script ends the same way on any thread.
-pub const STACK_BYTES: usize = 8 << 20;
 /// The scene retires stuck cars. Should it be broken, a race is abandoned when no lap has ended
 /// for this many seconds, and this many more for each metre of the lap.
 const PATIENCE: f64 = 3600.0;

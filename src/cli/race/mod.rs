@@ -19,7 +19,7 @@ use super::{Error, Outcome, Verdict, output};
 use crate::game::Setup;
 use crate::watch::Library;
 use crate::window::Display;
-use crate::world::Param;
+use crate::world::{Param, limits};
 use entries::Entry;
 use heat::{Files, Heat};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -160,7 +160,7 @@ fn championship(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
         race.map_err(|error| error.to_string())
     };
     let threads = args.threads.map_or(0, |threads| usize::from(threads).min(heats.len()));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(heat::STACK_BYTES);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);
     let races: Vec<_> =
         pool.build()?.install(|| heats.par_iter().with_max_len(1).map(run).collect());
     bar.finish_and_clear();
