@@ -180,6 +180,12 @@ impl Mover {
         prefetch(&self.version);
     }
 
+    /// Its body's x at the start of the tick, if the flight has not left that behind.
+    #[inline]
+    pub fn first_x(&self) -> Option<f64> {
+        (self.flight.time == 0.0 && !self.jumped).then_some(self.flight.position.x)
+    }
+
     pub fn is_like(&self, body: &Body) -> bool {
         (self.hull, self.inverse_mass, self.removed) == (body.hull, body.mass.recip(), body.removed)
     }

@@ -5,7 +5,6 @@ use std::cmp::Ordering;
 use super::Step;
 use super::agenda::{Event, Happening};
 use crate::physics::mover::{Mover, Pair};
-use crate::physics::prefetch::prefetch_at;
 
 impl Step<'_> {
     pub(super) fn run_events(&mut self, due: &mut Vec<Event>) {
@@ -49,7 +48,6 @@ impl Step<'_> {
         }
         if let Some(movers) = movers(coming[1]) {
             for mover in movers {
-                prefetch_at(self.world.bodies(), mover.body);
                 self.movers.prefetch_slot(mover.body);
                 self.neighbours.prefetch(mover.body);
                 self.surroundings.prefetch(mover.body);

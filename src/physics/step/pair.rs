@@ -14,7 +14,11 @@ impl Step<'_> {
         if a == b || a == Slot::FIXED || b == Slot::FIXED {
             return b.cmp(&a);
         }
-        order::by_state(self.body(a), self.body(b))
+        // Mostly the movers still hold the first number compared, and the bodies need not be fetched.
+        match [a, b].map(|slot| self.movers[slot].first_x()) {
+            [Some(a), Some(b)] if a != b => a.total_cmp(&b),
+            _ => order::by_state(self.body(a), self.body(b)),
+        }
     }
 
     /// The pair the way round that does not depend on how it was found.
