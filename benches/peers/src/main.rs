@@ -6,14 +6,43 @@ mod workload;
 
 use serde_json::Value;
 use std::error::Error;
+use std::ffi::OsStr;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 use workload::{Kind, Workload};
 
-/// The engines take turns, and the quickest run of each counts. A shared machine has slow spells,
-/// so there are at least this many rounds, and more until this long has been spent.
-const FEWEST_ROUNDS: usize = 3;
-const LEAST_TIME: Duration = Duration::from_secs(40);
+/// A shared machine has slow spells, which a short run can miss and a long one cannot. So each
+/// engine's turn is repeated until it has lasted this long, and the mean of all its runs counts.
+const TURN: Duration = Duration::from_secs(6);
+const ROUNDS: usize = 3;
+
+/// One engine on one workload.
+struct Trial {
+    engine: &'static str,
+    command: Command,
+    /// The mean time of a tick in each round, in ms.
+    times: Vec<f64>,
+    /// What the latest run reported.
+    figures: Value,
+}
+
+impl Trial {
+    fn new(engine: &'static str, program: impl AsRef<OsStr>, args: &[&str]) -> Self {
+        let mut command = Command::new(program);
+        command.args(args);
+        Self { engine, command, times: Vec::new(), figures: Value::Null }
+    }
+
+    fn take_turn(&mut self) -> Result<(), Box<dyn Error>> {
+        let (began, mut times) = (Instant::now(), Vec::new());
+        while began.elapsed() < TURN {
+            self.figures = measure(&mut self.command)?;
+            times.push(self.figures["ms_per_tick"].as_f64().ok_or("a run gave no time")?);
+        }
+        self.times.push(mean(&times));
+        Ok(())
+    }
+}
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -38,49 +67,27 @@ fn compare(carom: &str, love: &str, names: &[String]) -> Result<(), Box<dyn Erro
     println!("| workload | engine | ms a tick | Carom's speed over it | peak MiB | energy drift |");
     println!("|---|---|--:|--:|--:|--:|");
     for &work in if chosen.is_empty() { &workload::ALL[..] } else { &chosen } {
-        let mut engines = engines(work, carom, love)?;
-        let mut best = vec![Value::Null; engines.len()];
-        let began = Instant::now();
-        for _ in (0..).take_while(|&round| round < FEWEST_ROUNDS || began.elapsed() < LEAST_TIME) {
-            for ((_, command), best) in engines.iter_mut().zip(&mut best) {
-                let figures = measure(command)?;
-                if time(&figures) < time(best) {
-                    *best = figures;
-                }
-            }
+        let mut trials = trials(work, carom, love)?;
+        for _ in 0..ROUNDS {
+            trials.iter_mut().try_for_each(Trial::take_turn)?;
         }
-        for ((engine, _), figures) in engines.iter().zip(&best) {
-            print_row(work, engine, figures, time(&best[0]));
-        }
+        trials.iter().for_each(|trial| print_row(work, trial, &trials[0]));
     }
     Ok(())
 }
 
 /// Carom first.
-fn engines(
-    work: Workload,
-    carom: &str,
-    love: &str,
-) -> std::io::Result<Vec<(&'static str, Command)>> {
-    let command = |program: &std::ffi::OsStr, args: &[&str]| {
-        let mut command = Command::new(program);
-        command.args(args);
-        command
-    };
-    let mut engines = vec![("Carom", command(carom.as_ref(), &["bench", work.name, "--json"]))];
+fn trials(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<Trial>> {
+    let mut trials = vec![Trial::new("Carom", carom, &["bench", work.name, "--json"])];
     if work.rapier {
-        engines
-            .push(("Rapier", command(std::env::current_exe()?.as_ref(), &["--rapier", work.name])));
+        trials.push(Trial::new("Rapier", std::env::current_exe()?, &["--rapier", work.name]));
     }
     if work.love {
-        let args = [
-            work.count.to_string(),
-            work.ticks.to_string(),
-            (work.kind == Kind::Swirl).to_string(),
-        ];
-        engines.push(("LÖVE", command("love".as_ref(), &[love, &args[0], &args[1], &args[2]])));
+        let (count, ticks) = (work.count.to_string(), work.ticks.to_string());
+        let swirl = (work.kind == Kind::Swirl).to_string();
+        trials.push(Trial::new("LÖVE", "love", &[love, &count, &ticks, &swirl]));
     }
-    Ok(engines)
+    Ok(trials)
 }
 
 fn measure(command: &mut Command) -> Result<Value, Box<dyn Error>> {
@@ -94,19 +101,22 @@ fn measure(command: &mut Command) -> Result<Value, Box<dyn Error>> {
     Ok(figures.pointer("/workloads/0").unwrap_or(&figures).clone())
 }
 
-fn time(figures: &Value) -> f64 {
-    figures["ms_per_tick"].as_f64().unwrap_or(f64::INFINITY)
+fn mean(numbers: &[f64]) -> f64 {
+    numbers.iter().sum::<f64>() / numbers.len() as f64
 }
 
-fn print_row(work: Workload, engine: &str, figures: &Value, carom_time: f64) {
-    let ratio = if engine == "Carom" {
+fn print_row(work: Workload, trial: &Trial, carom: &Trial) {
+    let Trial { engine, times, figures, .. } = trial;
+    let ratio = if *engine == carom.engine {
         String::new()
     } else {
-        format!("{:.2}×", time(figures) / carom_time)
+        let rounds = || times.iter().zip(&carom.times).map(|(theirs, ours)| theirs / ours);
+        let (least, most) = (rounds().fold(f64::MAX, f64::min), rounds().fold(0.0, f64::max));
+        format!("{:.1}× ({least:.1} to {most:.1})", mean(times) / mean(&carom.times))
     };
     let memory = figures["peak_mib"].as_f64().map(|mib| format!("{mib:.0}")).unwrap_or_default();
     // A heap is meant to lose its energy.
     let drift = figures["energy_drift"].as_f64().filter(|_| work.kind != Kind::Heap);
     let drift = drift.map(|drift| format!("{drift:+.1e}")).unwrap_or_default();
-    println!("| {} | {engine} | {:.3} | {ratio} | {memory} | {drift} |", work.name, time(figures));
+    println!("| {} | {engine} | {:.3} | {ratio} | {memory} | {drift} |", work.name, mean(times));
 }
