@@ -81,7 +81,10 @@ fn api_table(name: &str, table: Table, meta: Table) -> mlua::Result<Table> {
 
 /// All handles have the one metatable.
 fn install_handles(host: &Host) -> mlua::Result<()> {
-    let (body_methods, pad_methods) = (body::methods(host)?, pad::methods(host)?);
+    // Looking a key up in Lua's own tables would mean making a string of it again.
+    let by_name = |methods: Table| methods.pairs().collect::<mlua::Result<Vec<(String, Value)>>>();
+    let (body_methods, pad_methods) =
+        (by_name(body::methods(host)?)?, by_name(pad::methods(host)?)?);
     let quick = |host: &Host, handle, key: &[u8]| match handle {
         Some(Handle::Body(id)) => body::quick(host, id, key),
         Some(Handle::Hit) => hit::quick(host, key),
@@ -89,13 +92,13 @@ fn install_handles(host: &Host) -> mlua::Result<()> {
     };
     let slow = move |host: &Host, owner: &Value, key: &str| {
         let methods = match Handle::of(owner) {
-            Some(Handle::Body(_)) => Some(&body_methods),
-            Some(Handle::Pad(_)) => Some(&pad_methods),
-            _ => None,
+            Some(Handle::Body(_)) => &body_methods[..],
+            Some(Handle::Pad(_)) => &pad_methods,
+            _ => &[],
         };
-        match methods.map(|methods| methods.raw_get(key)).transpose()? {
-            Some(Value::Nil) | None => read_handle(host, owner, key),
-            Some(method) => Ok(method),
+        match methods.iter().find(|(name, _)| name == key) {
+            Some((_, method)) => Ok(method.clone()),
+            None => read_handle(host, owner, key),
         }
     };
     let meta = indexed(host, quick, slow)?;
