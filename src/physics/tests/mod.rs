@@ -1,5 +1,5 @@
 //! The physics on its own, with Rust standing in for the scripts. The cases with textbook answers
-//! are played through the real ones, in `scripts/tests/`.
+//! are played through the real ones, in `tests/it/`.
 
 mod broad;
 mod extremes;
