@@ -109,8 +109,8 @@ impl Level {
         other.discs.len() as f64 * rows.min(self.discs.len() as f64)
     }
 
-    /// Finds every overlapping pair within the level. Each disc looks only ahead: at the rest of
-    /// its cell, the next cell, and the three above.
+    /// Finds every overlapping pair within the level. Discs are taken four at a time, and look
+    /// only ahead: at the rest of their cells, the next cell, and the cells above those.
     #[inline(never)] // It needs all the registers.
     pub fn pairs(&self, touches: &mut Sieve<Touch>, pairs: &mut Vec<[u32; 2]>) {
         touches.clear();
@@ -119,14 +119,13 @@ impl Level {
         for (nth, members) in entries.chunks(LANES).enumerate() {
             let (first, quad) = (nth * LANES, self.discs.quad(nth * LANES));
             let present = (1 << members.len()) - 1;
+            // `lanes` says which of the four the first of `run` is to be tested against. Each later
+            // one is tested against one more, so that within the four a pair is found just once.
             let mut test = |run: &[Filed], mut lanes: u32| {
-                touches.offer_all(run, |other| {
-                    let overlaps = quad.overlaps(other.disc, 1.0) & lanes & present;
+                touches.offer_all(run, |&Filed { disc, body }| {
+                    let overlaps = quad.overlaps(disc, 1.0) & lanes & present;
                     lanes = lanes << 1 | 1;
-                    (
-                        Touch { body: other.body, first: first as u32, lanes: overlaps },
-                        overlaps != 0,
-                    )
+                    (Touch { body, first: first as u32, lanes: overlaps }, overlaps != 0)
                 });
             };
             let (low, high) =

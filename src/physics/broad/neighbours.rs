@@ -26,6 +26,7 @@ pub struct Neighbours {
     /// By body.
     entries: Vec<Entry>,
     grid: Grid,
+    /// What the grid is next to be built from.
     filing: Vec<Filed>,
     strays: Discs,
     shelf: Grid,
