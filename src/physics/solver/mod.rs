@@ -12,7 +12,7 @@ mod row;
 use pivot::Pivoter;
 pub use row::{Give, Line, Row, Seat, Twist};
 
-use super::mover::Slot;
+use super::mover::{Link, Slot};
 use super::tolerances::{HEAP_PAIRS, MAX_LEVERAGE, MAX_SWEEPS, ROUNDING, TRIAL_SWEEPS};
 
 /// How often friction and the normal impulses are solved in turn.
@@ -48,8 +48,8 @@ pub struct Solver {
     pub guests: Vec<Guest>,
     pub rows: Vec<Row>,
     pub rubs: Vec<Rub>,
-    /// By slot: one more than the index of its seat, or zero.
-    seating: Vec<u32>,
+    /// By slot: the place of its seat.
+    seating: Vec<Link>,
     trends: Vec<Trend>,
     pivoter: Pivoter,
     saved: (Vec<Seat>, Vec<Row>),
@@ -59,9 +59,9 @@ impl Solver {
     /// Makes ready for a new set of contacts among `slots` movers.
     pub fn clear(&mut self, slots: usize) {
         for guest in self.guests.drain(..) {
-            self.seating[guest.slot.index()] = 0;
+            self.seating[guest.slot.index()] = Link::NONE;
         }
-        self.seating.resize(slots.max(self.seating.len()), 0);
+        self.seating.resize(slots.max(self.seating.len()), Link::NONE);
         self.seats.clear();
         self.rows.clear();
         self.rubs.clear();
@@ -70,13 +70,14 @@ impl Solver {
     /// The index of a mover's seat, which is made if need be.
     #[inline(always)]
     pub fn seat(&mut self, slot: Slot, make: impl FnOnce() -> Seat) -> u32 {
-        if self.seating[slot.index()] == 0 {
-            let seat = make();
-            self.seats.push(seat);
-            self.guests.push(Guest { slot, start: seat.twist, load: 0.0 });
-            self.seating[slot.index()] = self.seats.len() as u32;
+        if let Some(place) = self.seating[slot.index()].place() {
+            return place as u32;
         }
-        self.seating[slot.index()] - 1
+        let (place, seat) = (self.seats.len(), make());
+        self.seats.push(seat);
+        self.guests.push(Guest { slot, start: seat.twist, load: 0.0 });
+        self.seating[slot.index()] = Link::to(place);
+        place as u32
     }
 
     #[inline(always)]
