@@ -8,16 +8,23 @@
 #![deny(unsafe_code)]
 
 mod cli;
+mod data;
+mod draw;
+mod files;
 mod game;
+mod geometry;
+mod limits;
 mod live;
+mod message;
 mod physics;
 mod render;
 mod replay;
 mod script;
+mod source;
+mod text;
 mod track;
 mod ui;
 mod watch;
 mod window;
-mod world;
 
 pub use cli::run;

@@ -2,8 +2,8 @@
 
 use super::{Error, new, output, run, test};
 use crate::game::Setup;
-use crate::watch::{self, Library};
-use crate::world::{Param, Source};
+use crate::source::{Param, Source};
+use crate::watch::{self, Layers};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
@@ -47,10 +47,10 @@ pub struct ModArgs {
 
 impl ModArgs {
     /// Reads the folders, and names them on stderr.
-    pub fn open(&self) -> Result<Library, Error> {
-        let library = Library::open(&self.mods)?;
-        output::note(&library.describe());
-        Ok(library)
+    pub fn open(&self) -> Result<Layers, Error> {
+        let layers = Layers::open(&self.mods)?;
+        output::note(&layers.describe());
+        Ok(layers)
     }
 }
 
@@ -70,11 +70,11 @@ pub struct SubjectArgs {
 
 impl SubjectArgs {
     /// All the files of a game with this mod on top, and those that are the mod's own.
-    pub fn open(&self) -> Result<(Library, Vec<Source>), Error> {
+    pub fn open(&self) -> Result<(Layers, Vec<Source>), Error> {
         let mods = self.mods.iter().chain([&self.folder]).cloned().collect();
-        let library = ModArgs { mods }.open()?;
-        let own = library.top_mod_files();
-        Ok((library, own))
+        let layers = ModArgs { mods }.open()?;
+        let own = layers.top_mod_files();
+        Ok((layers, own))
     }
 }
 
@@ -104,25 +104,25 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    /// The setup for `scene` on `track`. Each is a name, or a path that `library` then watches.
+    /// The setup for `scene` on `track`. Each is a name, or a path that `layers` then watches.
     pub fn setup(
         &self,
-        library: &mut Library,
+        layers: &mut Layers,
         scene: &str,
         track: Option<&str>,
     ) -> Result<Setup, Error> {
         if scene.is_empty() {
             return Err("the scene's name is empty".into());
         }
-        let scene = library.resolve(watch::Kind::Scene, scene)?;
-        let track = track.map(|track| library.resolve(watch::Kind::Track, track)).transpose()?;
+        let scene = layers.resolve(watch::FileRole::Scene, scene)?;
+        let track = track.map(|track| layers.resolve(watch::FileRole::Track, track)).transpose()?;
         Ok(Setup {
             track,
             seed: self.seed,
             hz: self.hz,
-            kept: library.kept_values()?,
+            kept: layers.kept_values()?,
             values: self.values.clone(),
-            ..Setup::new(library.sources(), &scene)
+            ..Setup::new(layers.sources(), &scene)
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::game::Setup;
 use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
 use crate::ui::{News, Ui};
-use crate::watch::Library;
+use crate::watch::Layers;
 use crate::window::{Display, Present};
 
 /// The sides that a window may be asked to have, in logical pixels.
@@ -33,17 +33,17 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 }
 
 impl WindowArgs {
-    /// Shows a new game that reloads from `library`, and gives it back when the window is closed.
+    /// Shows a new game that reloads from `layers`, and gives it back when the window is closed.
     pub fn play(
         &self,
         display: Display,
         setup: Setup,
-        library: Library,
+        layers: Layers,
         args: &GameArgs,
     ) -> Result<Live, Error> {
         let (poll, record) = (args.poll, args.record.clone());
         let options =
-            live::Options { watch: Some(library), poll, record, wake: Some(display.wake()) };
+            live::Options { watch: Some(layers), poll, record, wake: Some(display.wake()) };
         self.show(display, Live::new(setup, options)?, args.json)
     }
 

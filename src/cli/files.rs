@@ -1,8 +1,8 @@
 //! What the commands that write files have in common.
 
 use super::Error;
-use crate::world::Sources;
-use crate::world::files::AtomicFile;
+use crate::files::AtomicFile;
+use crate::source::Sources;
 use serde::Serialize;
 use std::io;
 use std::path::{Path, PathBuf};

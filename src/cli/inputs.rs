@@ -1,7 +1,8 @@
 //! An inputs file: one event a line, after the number of ticks that come before it.
 
-use crate::world::text::{decode, shorten, suggest};
-use crate::world::{Event, Param};
+use crate::message::Event;
+use crate::source::Param;
+use crate::text::{decode, shorten, suggest};
 use std::path::Path;
 
 const VERBS: [&str; 6] = ["key", "down", "up", "mouse", "set", "console"];

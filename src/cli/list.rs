@@ -3,8 +3,8 @@
 use super::args::ModArgs;
 use super::{Outcome, Verdict, output};
 use crate::game::{Game, Setup};
-use crate::watch::{BUILT_IN, Library};
-use crate::world::{Content, Kind, Param, ParamSpec, Source};
+use crate::source::{Content, Param, ParamSpec, ScriptKind, Source};
+use crate::watch::{BUILT_IN, Layers};
 use serde_json::{Map, Value, json};
 
 #[derive(clap::Args)]
@@ -28,20 +28,20 @@ struct Entry<'a> {
 }
 
 pub fn list(args: &ListArgs) -> Outcome {
-    let library = args.mods.open()?;
-    let sources = library.sources();
+    let layers = args.mods.open()?;
+    let sources = layers.sources();
     let game = Game::new(Setup::new(sources.clone(), ""))?;
     let listed = sources.iter().filter(|source| !source.path.starts_with("tests/"));
     let mut entries: Vec<Entry> = listed.map(|source| Entry::new(source, &game)).collect();
-    let rank = |folder| Kind::ALL.iter().position(|kind| kind.folder() == folder);
-    entries.sort_by_key(|entry| rank(entry.folder).unwrap_or(Kind::ALL.len()));
+    let rank = |folder| ScriptKind::ALL.iter().position(|kind| kind.folder() == folder);
+    entries.sort_by_key(|entry| rank(entry.folder).unwrap_or(ScriptKind::ALL.len()));
     if args.json {
         let files: Vec<Value> = entries.iter().map(Entry::json).collect();
-        output::json(&json!({ "folders": library.places(), "files": files }));
+        output::json(&json!({ "folders": layers.places(), "files": files }));
     } else {
         print_table(&entries);
     }
-    warn_of_strays(&library);
+    warn_of_strays(&layers);
     Ok(Verdict::Good)
 }
 
@@ -60,8 +60,8 @@ fn print_table(entries: &[Entry]) {
     }
 }
 
-fn warn_of_strays(library: &Library) {
-    for folder in library.mods() {
+fn warn_of_strays(layers: &Layers) {
+    for folder in layers.mods() {
         for (path, advice) in crate::watch::strays(folder) {
             output::note(&format_args!("warning: {}: {advice}", folder.join(path).display()));
         }
@@ -73,7 +73,7 @@ impl<'a> Entry<'a> {
         let (folder, file) = source.path.split_once('/').unwrap_or_default();
         let name = file.rsplit_once('.').map_or(file, |(name, _)| name);
         let mut entry = Self { source, folder, name, about: None, params: Vec::new(), error: None };
-        match (Kind::split(&source.path), &source.content) {
+        match (ScriptKind::split(&source.path), &source.content) {
             (_, Content::Unreadable(why)) => entry.error = Some(why.clone()),
             (None, _) => {}
             (Some(_), _) => match game.check_script(&source.path) {

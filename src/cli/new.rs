@@ -2,9 +2,9 @@
 
 use super::files::writing;
 use super::{Error, Outcome, Verdict, output};
-use crate::watch::Library;
-use crate::world::text::did_you_mean;
-use crate::world::{Source, Sources};
+use crate::source::{Source, Sources};
+use crate::text::did_you_mean;
+use crate::watch::Layers;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 use std::fs;
@@ -42,7 +42,7 @@ pub struct NewArgs {
 type File = (String, Vec<u8>);
 
 pub fn run(args: &NewArgs) -> Outcome {
-    let built_in = Library::built_in().sources();
+    let built_in = Layers::built_in().sources();
     let exists = |path: &str| args.folder.join(path).symlink_metadata().is_ok();
     let (mut extras, mut wanted): (Vec<File>, Vec<File>) =
         files_of(&TEMPLATE).into_iter().partition(|(path, _)| path == EDITOR_SETTINGS);

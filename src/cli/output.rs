@@ -1,7 +1,7 @@
 //! Writing to the terminal. Users' text stays text, and a closed pipe is no cause for a panic.
 
-use crate::world::text::printable;
-use crate::world::{Fault, Note};
+use crate::message::{Fault, Note};
+use crate::text::printable;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 

@@ -23,8 +23,8 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: &PlayArgs) -> Outcome {
-    let mut library = args.game.mods.open()?;
-    let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
+    let mut layers = args.game.mods.open()?;
+    let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
     files::spare(files::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,
@@ -38,7 +38,7 @@ pub fn play(args: &PlayArgs) -> Outcome {
             return Err(format!("{error}; `carom run {}` needs none", args.scene).into());
         }
     };
-    let live = args.window.play(display, setup, library, &args.game)?;
+    let live = args.window.play(display, setup, layers, &args.game)?;
     let verdict = Verdict::good_if(live.game().faults().is_empty());
     if args.game.json {
         // Ticks are not timed in a window, so `ms_per_tick` is null.

@@ -8,9 +8,9 @@ use super::files::spare;
 use super::{Outcome, Verdict, output};
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
-use crate::watch::Library;
+use crate::source::{Param, Sources};
+use crate::watch::Layers;
 use crate::window::Display;
-use crate::world::{Param, Sources};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -49,7 +49,7 @@ pub fn replay(args: &ReplayArgs) -> Outcome {
     if args.from > last {
         return Err(format!("--from {} is past the last tick, {last}", args.from).into());
     }
-    let files = Library::over(Sources::default(), &args.mods.mods)?.sources();
+    let files = Layers::over(Sources::default(), &args.mods.mods)?.sources();
     let is_changed = !(args.mods.mods.is_empty() && args.values.is_empty());
     let variant = is_changed.then(|| Variant { files, values: args.values.clone() });
     if !(args.json || args.exports.any() || args.ticks.is_some()) {
@@ -68,7 +68,7 @@ fn show(
     variant: Option<&Variant>,
 ) -> Outcome {
     let base = variant.map(|variant| variant.base(&recording)).transpose()?;
-    let watch = base.map(|base| Library::over(base, &args.mods.mods)).transpose()?;
+    let watch = base.map(|base| Layers::over(base, &args.mods.mods)).transpose()?;
     let options =
         live::Options { watch, poll: args.poll, record: None, wake: Some(display.wake()) };
     let mut live = Live::replay(recording, variant, options)?;

@@ -6,9 +6,9 @@ use super::exports::{ExportArgs, Exports};
 use super::{Outcome, Verdict, files, inputs, output};
 use crate::game::Game;
 use crate::live::Pacer;
+use crate::message::{Event, Note};
 use crate::replay::Recorder;
 use crate::watch::Watcher;
-use crate::world::{Event, Note};
 use serde_json::Map;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,8 +40,8 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs) -> Outcome {
-    let mut library = args.game.mods.open()?;
-    let setup = args.game.setup(&mut library, &args.scene, args.track.as_deref())?;
+    let mut layers = args.game.mods.open()?;
+    let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
     let read = files::origins(&setup.sources).chain(args.inputs.as_deref());
     files::spare(read, args.exports.paths().chain(&args.game.record))?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
@@ -55,7 +55,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let record = |path| Recorder::create(path, Some(&setup), &game);
     let mut recorder = args.game.record.as_deref().map(record).transpose()?;
     let mut pacer = Pacer::default();
-    let mut watcher = args.watch.then(|| Watcher::start(library, args.game.poll, Arc::new(|| {})));
+    let mut watcher = args.watch.then(|| Watcher::start(layers, args.game.poll, Arc::new(|| {})));
 
     let (dt, mut busy, mut inputs_failed) = (game.dt(), Duration::ZERO, false);
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {

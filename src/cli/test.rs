@@ -3,7 +3,8 @@
 use super::args::SubjectArgs;
 use super::{Outcome, Verdict, output};
 use crate::game::{Game, Setup, StartError};
-use crate::world::{Fault, Note, Sources};
+use crate::message::{Fault, Note};
+use crate::source::Sources;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -28,8 +29,8 @@ struct Case {
 }
 
 pub fn run(args: &TestArgs) -> Outcome {
-    let (library, files) = args.subject.open()?;
-    let setup = Setup { seed: args.seed, ..Setup::new(library.sources(), "") };
+    let (layers, files) = args.subject.open()?;
+    let setup = Setup { seed: args.seed, ..Setup::new(layers.sources(), "") };
     let paths =
         files.iter().map(|file| file.path.as_str()).filter(|path| path.starts_with("tests/"));
     let mut cases = gather(&setup.sources, paths)?;

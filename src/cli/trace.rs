@@ -2,8 +2,8 @@
 
 use super::Error;
 use super::files::CsvFile;
+use crate::files::inert_cell;
 use crate::game::Game;
-use crate::world::files::inert_cell;
 use std::path::Path;
 
 const COLUMNS: &str = "tick time id name x y z vx vy vz angle spin \

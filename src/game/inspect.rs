@@ -1,10 +1,11 @@
 //! What can be asked of a game without changing it.
 
 use super::Game;
+use crate::draw::{DrawContext, DrawList};
+use crate::message::{Fault, Note};
 use crate::physics::BodyId;
 use crate::script::{Input, Inspection, ScriptCost, ScriptInfo, WorldView};
-use crate::world::draw::{DrawContext, DrawList};
-use crate::world::{Fault, Note, Param, ParamInfo, Sources};
+use crate::source::{Param, ParamInfo, Sources};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

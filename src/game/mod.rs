@@ -11,9 +11,9 @@ mod tests;
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 
+use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
 use crate::script::Host;
-use crate::world::{Event, Note};
 use std::rc::Rc;
 
 /// A world and its scripts. The same setup and events give the same bits, on any run.

@@ -1,9 +1,10 @@
 //! Starting a game.
 
 use super::Game;
+use crate::limits;
 use crate::physics::Stepper;
 use crate::script::{Host, Recipe};
-use crate::world::{Param, Sources, limits};
+use crate::source::{Param, Sources};
 use serde::{Deserialize, Serialize};
 
 /// All that decides how a game starts.

@@ -1,8 +1,9 @@
 //! Playing a game as a Lua test asks.
 
 use super::Game;
+use crate::message::Fault;
 use crate::script::TestStep;
-use crate::world::{Fault, Param};
+use crate::source::Param;
 
 /// A test that asks for more ticks, or for more of anything, is taken to be endless.
 const MOST_TICKS: u64 = 1_000_000;

@@ -1,6 +1,6 @@
 //! What the player's hands are doing, which in the past is not what the game's are.
 
-use crate::world::Event;
+use crate::message::Event;
 use glam::DVec2;
 use std::collections::BTreeSet;
 

@@ -20,9 +20,9 @@ pub use trails::Trail;
 pub use travel::Timeline;
 
 use crate::game::{Game, Setup, StartError};
+use crate::message::{Event, Note};
 use crate::replay::{self, Cues, History, Recorder, Recording, Variant};
-use crate::watch::{Library, Wake, Watcher};
-use crate::world::{Event, Note};
+use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
 use hands::Hands;
 use preview::Previewer;
@@ -39,7 +39,7 @@ const FRAME_BUDGET: Duration = Duration::from_millis(25);
 #[derive(Default)]
 pub struct Options {
     /// The folders to reload from, and to keep values in.
-    pub watch: Option<Library>,
+    pub watch: Option<Layers>,
     pub poll: bool,
     pub record: Option<PathBuf>,
     /// Called from other threads when [`Live::update`] has something to collect.

@@ -5,9 +5,10 @@
 
 use super::trails::{self, MOST_TRAILS, Tracer, Trail};
 use crate::game::{Game, Snapshot};
+use crate::limits;
+use crate::message::Event;
 use crate::replay::Cues;
 use crate::watch::Wake;
-use crate::world::{Event, limits};
 use glam::DVec2;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};

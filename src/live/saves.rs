@@ -1,9 +1,10 @@
 //! What a live game puts on the disk when asked: a quick-save, and the tuned values.
 
 use super::Live;
+use crate::message::Event;
 use crate::replay::{self, Recording};
-use crate::watch::{self, Library};
-use crate::world::{Event, Param};
+use crate::source::Param;
+use crate::watch::{self, Layers};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -18,8 +19,8 @@ pub struct Saves {
 }
 
 impl Saves {
-    pub fn new(library: Option<&Library>) -> Self {
-        let kept_file = library.map(Library::kept_file);
+    pub fn new(layers: Option<&Layers>) -> Self {
+        let kept_file = layers.map(Layers::kept_file);
         Self { quick_save: QUICK_SAVE.into(), kept_file, tuned: BTreeSet::new() }
     }
 

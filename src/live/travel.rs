@@ -1,8 +1,8 @@
 //! Moving a live game through time: onward, back, and off on a new branch.
 
 use super::{Live, Mark};
+use crate::message::Event;
 use crate::replay::{self, Cues, History};
-use crate::world::Event;
 use std::time::{Duration, Instant};
 
 /// Seconds of the game that one second of rewinding undoes.

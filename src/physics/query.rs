@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
-use super::broad::{Bounds, Path, Tree};
 use super::tolerances::TOUCH;
 use super::{Body, Hull, Wall, World, order};
+use crate::geometry::{Bounds, BoundsTree, Path};
 
 /// How many bodies are searched one by one before a tree is worth building, or building again.
 const UNINDEXED: usize = 32;
@@ -14,7 +14,7 @@ const UNINDEXED: usize = 32;
 /// A tree of the bodies, built when it is first needed, and those that have moved since.
 #[derive(Debug, Default)]
 pub(super) struct BodyIndex {
-    tree: OnceLock<Tree>,
+    tree: OnceLock<BoundsTree>,
     moved: Vec<usize>,
 }
 
@@ -69,7 +69,7 @@ impl World {
     pub fn near(&self, point: DVec2, radius: f64) -> Vec<usize> {
         let bodies = self.bodies();
         let mut found = Vec::with_capacity(UNINDEXED);
-        self.search_bodies(&Bounds::around(point, radius), |index| {
+        self.search_bodies(Bounds::of_disc(point, radius), |index| {
             let squared = bodies[index].position.truncate().distance_squared(point);
             if squared <= radius * radius && radius >= 0.0 {
                 found.push((squared, index));
@@ -83,12 +83,10 @@ impl World {
 
     /// Whether a disc would overlap no body and no wall.
     pub fn is_free(&self, point: DVec2, radius: f64) -> bool {
-        let area = Bounds::around(point, radius);
+        let area = Bounds::of_disc(point, radius);
         let mut free = true;
-        self.search_bodies(&area, |index| {
-            free &= clearance(&self.bodies()[index], point) >= radius
-        });
-        self.0.walls.tree().search(&area, |index| {
+        self.search_bodies(area, |index| free &= clearance(&self.bodies()[index], point) >= radius);
+        self.0.walls.tree().search(area, |index| {
             free &= self.walls()[index].nearest(point).distance(point) >= radius;
         });
         free
@@ -140,14 +138,14 @@ impl World {
         best.map_or(range, |hit| hit.distance)
     }
 
-    fn body_tree(&self) -> Option<&Tree> {
-        let bounds = |body: &Body| Bounds::around(body.position.truncate(), body.hull.radius());
-        let build = || Tree::new(self.bodies().iter().map(bounds));
+    fn body_tree(&self) -> Option<&BoundsTree> {
+        let bounds = |body: &Body| Bounds::of_disc(body.position.truncate(), body.hull.radius());
+        let build = || BoundsTree::new(self.bodies().iter().map(bounds));
         (self.bodies().len() > UNINDEXED).then(|| self.0.index.tree.get_or_init(build))
     }
 
     /// Visits, once each, at least the bodies that reach into `area`.
-    fn search_bodies(&self, area: &Bounds, mut visit: impl FnMut(usize)) {
+    fn search_bodies(&self, area: Bounds, mut visit: impl FnMut(usize)) {
         let mut visit = |index: usize| {
             if !self.bodies()[index].removed {
                 visit(index);

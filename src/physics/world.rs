@@ -6,12 +6,12 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::broad::{Bounds, Tree};
 use super::calm::Calm;
 use super::memory::{Memory, Partner};
 use super::query::BodyIndex;
 use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
 use super::{Body, BodyId, Contributions, Hull, Pad, PadId, Wall, order};
+use crate::geometry::{Bounds, BoundsTree};
 
 /// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,12 +63,13 @@ impl State {
 pub(super) struct Walls {
     pub list: Vec<Wall>,
     #[serde(skip)]
-    tree: OnceLock<Tree>,
+    tree: OnceLock<BoundsTree>,
 }
 
 impl Walls {
-    pub fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| Tree::new(self.list.iter().map(|w| Bounds::spanning(w.a, w.b))))
+    pub fn tree(&self) -> &BoundsTree {
+        self.tree
+            .get_or_init(|| BoundsTree::new(self.list.iter().map(|w| Bounds::between(w.a, w.b))))
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::Canvas;
 use super::pixel::{self, OPAQUE, Point};
-use crate::world::Color;
+use crate::draw::Color;
 
 /// Stamps are made for radii under this many pixels...
 const STAMPED_BELOW: usize = 20;

@@ -9,9 +9,9 @@ use super::palette::{self, GLASS, SHADOW};
 use super::picture::Placement;
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
+use crate::draw::{Color, Look};
 use crate::physics::{Body, Hull};
 use crate::script::WorldView;
-use crate::world::{Color, Look};
 
 /// At this height, in metres, a body looks half as large again; it never looks twice as large.
 const HALFWAY_HEIGHT: f64 = 4.0;

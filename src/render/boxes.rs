@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Canvas;
 use super::outline::Outline;
 use super::palette::{BLACK, GLASS, TYRE, WHITE};
-use crate::world::Color;
+use crate::draw::Color;
 
 /// Length over width.
 const CAR_PROPORTIONS: RangeInclusive<f64> = 1.6..=3.2;

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use crate::world::draw::{Bounds, CameraRequest};
+use crate::draw::CameraRequest;
+use crate::geometry::Bounds;
 
 /// A followed body's camera looks to where it will be after this many seconds...
 const LOOK_AHEAD: f64 = 0.5;

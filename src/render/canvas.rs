@@ -6,8 +6,8 @@ use super::outline::Outline;
 use super::pixel::{self, Area, BLOCK, OPAQUE, Point};
 use super::raster::{Piece, Raster};
 use super::text::Glyphs;
-use crate::world::Color;
-use crate::world::draw::Bounds;
+use crate::draw::Color;
+use crate::geometry::Bounds;
 
 /// The last block of an outline can reach this many pixels past the end of a row.
 const SPARE: usize = 2 * BLOCK;

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use super::{Canvas, GifWriter, Renderer, pixel};
+use crate::files::AtomicFile;
 use crate::game::Game;
-use crate::world::files::AtomicFile;
 
 /// In logical pixels, of a screenshot, a clip and a new window.
 pub const VIEW_SIZE: (u32, u32) = (1280, 720);

@@ -14,8 +14,8 @@ use super::ground::Ground;
 use super::outline::Outline;
 use super::palette::{ASPHALT, BARRIER, GRAVEL, KERB, PAINT, SHADOW, TYRE};
 use super::trees::{self, Grove};
+use crate::geometry::Bounds;
 use crate::track::{Station, Track};
-use crate::world::draw::Bounds;
 
 // Lengths are in road widths, so that a 1:10 circuit looks like its original.
 const VERGE: f64 = 0.19;
@@ -114,7 +114,7 @@ impl Circuit {
     }
 
     fn sections_in(&self, area: Bounds) -> impl Iterator<Item = usize> {
-        (0..self.sections.len()).filter(move |&at| self.sections[at].bounds.meets(area))
+        (0..self.sections.len()).filter(move |&at| self.sections[at].bounds.overlaps(area))
     }
 
     /// The road along some segments, less `inset` road widths at each side.

@@ -6,7 +6,8 @@ use super::Canvas;
 use super::camera::Projection;
 use super::picture::Placement;
 use super::sprites::Sprites;
-use crate::world::draw::{Bounds, Command, Shape};
+use crate::draw::{Command, Shape};
+use crate::geometry::Bounds;
 
 /// Paints `commands`: in metres seen through `view`, or with none in logical pixels.
 pub(super) fn paint(

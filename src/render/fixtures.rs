@@ -8,10 +8,10 @@ use super::palette::{BARRIER, COOL, PANEL, SHADOW};
 use super::picture::Placement;
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
+use crate::draw::Color;
+use crate::geometry::Bounds;
 use crate::physics::Wall;
 use crate::script::WorldView;
-use crate::world::Color;
-use crate::world::draw::Bounds;
 
 /// A wall has no thickness, so it is given this one, in logical pixels.
 const WALL_WIDTH: f64 = 4.0;
@@ -50,7 +50,7 @@ pub(super) fn paint_walls(canvas: &mut Canvas, game: &WorldView, view: &Projecti
 fn chains(game: &WorldView, visible: Bounds) -> Vec<Chain> {
     let mut chains = Vec::<Chain>::new();
     for (index, wall) in
-        loose_walls(game).filter(|(_, wall)| Bounds::between(wall.a, wall.b).meets(visible))
+        loose_walls(game).filter(|(_, wall)| Bounds::between(wall.a, wall.b).overlaps(visible))
     {
         let color = game
             .wall_look(index)

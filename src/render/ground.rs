@@ -7,7 +7,7 @@ use super::camera::{Projection, flip};
 use super::outline::Outline;
 use super::palette::{ASPHALT, BLACK, FLOOR, GRASS, WHITE};
 use super::pixel::{self, OPAQUE, Point};
-use crate::world::Color;
+use crate::draw::Color;
 
 /// The side of a tile of grain, in pixels.
 const TILE: usize = 256;

@@ -7,8 +7,8 @@ use super::ball::{Orb, Stamps};
 use super::bodies::color_of;
 use super::camera::Projection;
 use super::palette::{ACCENT, COOL, INK, MUTED, PANEL};
+use crate::geometry::Bounds;
 use crate::script::WorldView;
-use crate::world::draw::Bounds;
 
 // In logical pixels.
 const SIDE: f64 = 190.0;
@@ -45,7 +45,7 @@ pub(super) fn paint(
     let above = |floor: f64| {
         Bounds::new(view.size.with_y(floor) - MARGIN - PADDING - size, size).grown(PADDING)
     };
-    let in_the_way = covered.filter(|covered| covered.meets(above(view.size.y)));
+    let in_the_way = covered.filter(|covered| covered.overlaps(above(view.size.y)));
     let frame = above(in_the_way.map_or(view.size.y, |covered| covered.min.y));
     let map = Projection { size: 2.0 * frame.centre(), ..fit };
     canvas.rect(frame, 10.0, PANEL.with_alpha(0.8));

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::pixel::Area;
 use super::raster::Raster;
-use crate::world::draw::Bounds;
+use crate::geometry::Bounds;
 
 /// A stroke keeps a sharp corner while the cosine of its turn is above this, and else is rounded.
 const SHARP_TURN: f64 = 0.7;

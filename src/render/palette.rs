@@ -1,6 +1,6 @@
 //! The colours of everything that a script has not coloured.
 
-use crate::world::Color;
+use crate::draw::Color;
 
 pub const WHITE: Color = Color::rgb(0xffffff);
 pub const BLACK: Color = Color::rgb(0x000000);

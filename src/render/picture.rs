@@ -6,7 +6,8 @@ use glam::{DMat2, DVec2};
 
 use super::Canvas;
 use super::pixel::{self, OPAQUE, Point};
-use crate::world::{Color, Content, Source};
+use crate::draw::Color;
+use crate::source::{Content, Source};
 
 /// The longest side of a sprite, in pixels.
 const LARGEST: u32 = 4096;

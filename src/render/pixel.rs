@@ -6,7 +6,7 @@ use glam::DVec2;
 use wide::bytemuck::cast;
 use wide::u16x8;
 
-use crate::world::Color;
+use crate::draw::Color;
 
 /// Full coverage or opacity. It is 256, not 255, so that weighing is a shift.
 pub(super) const OPAQUE: u32 = 256;

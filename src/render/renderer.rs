@@ -10,9 +10,10 @@ use super::circuit::Circuit;
 use super::ground::{Ground, Surface};
 use super::sprites::Sprites;
 use super::{Canvas, commands, fixtures, minimap};
+use crate::draw::{CameraRequest, DrawContext, DrawList, Layer};
 use crate::game::Game;
+use crate::geometry::Bounds;
 use crate::script::WorldView;
-use crate::world::draw::{Bounds, CameraRequest, DrawContext, DrawList, Layer};
 
 /// How many times over each layer may paint the canvas; the rest of that layer is left out.
 const COATS: u64 = 100;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Canvas;
 use super::picture::{Picture, Placement, decode};
-use crate::world::text::did_you_mean;
-use crate::world::{Color, Source, Sources};
+use crate::draw::Color;
+use crate::source::{Source, Sources};
+use crate::text::did_you_mean;
 
 /// Names that are remembered, good and bad; a script can make up new ones without end.
 const MOST_NAMES: usize = 4096;

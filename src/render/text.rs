@@ -8,8 +8,8 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::pixel::{self, OPAQUE, Point};
-use crate::world::Color;
-use crate::world::draw::{Align, TextStyle};
+use crate::draw::Color;
+use crate::draw::{Align, TextStyle};
 
 /// The distance between lines, in text sizes.
 const LINE_HEIGHT: f64 = 1.35;

@@ -2,7 +2,7 @@
 
 use crate::game::Game;
 use crate::physics::Body;
-use crate::world::text::printable;
+use crate::text::printable;
 use std::fmt;
 use xxhash_rust::xxh3::Xxh3;
 

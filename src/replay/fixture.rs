@@ -1,8 +1,9 @@
 //! A small game with known answers, for the tests of history and of live play.
 
 use crate::game::{Game, Setup};
-use crate::watch::Library;
-use crate::world::{Change, Event, Param, Source};
+use crate::message::Event;
+use crate::source::{Change, Param, Source};
+use crate::watch::Layers;
 use glam::DVec3;
 use std::sync::Arc;
 
@@ -43,7 +44,7 @@ pub fn landing(gravity: f64) -> f64 {
 
 /// The built-in files and `scene`, with no changes.
 pub fn shipped(scene: &str) -> Setup {
-    Setup::new(Library::built_in().sources(), scene)
+    Setup::new(Layers::built_in().sources(), scene)
 }
 
 pub fn hop() -> Setup {

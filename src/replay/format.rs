@@ -4,7 +4,7 @@
 //! fields and variants, so a stored type may gain a field marked `#[serde(default)]`, lose one, or
 //! rename one with `#[serde(alias)]`. [`VERSION`] rises when an older release would misread a file.
 
-use crate::world::Event;
+use crate::message::Event;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::Read;

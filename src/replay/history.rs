@@ -1,11 +1,11 @@
 //! A game's past, and the way back to any step of it.
 
+use super::event_log::{Cues, Entry, EventLog, State};
 use super::format::Reason;
-use super::journal::{Cues, Entry, Journal, State};
 use super::keyframes::Keyframes;
 use super::{Difference, Error, Recorder, Recording, Variant};
 use crate::game::{Game, Snapshot};
-use crate::world::Event;
+use crate::message::Event;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
@@ -31,10 +31,10 @@ pub enum MarkKind {
     Differs,
 }
 
-/// Keeps the journal of one game, which every method takes, and knows which step that game is at.
-/// The methods that add to the journal are for a game at its end: see [`Self::branch`].
+/// Keeps the event log of one game, which every method takes, and knows which step that game is at.
+/// The methods that add to the event log are for a game at its end: see [`Self::branch`].
 pub struct History {
-    journal: Journal,
+    event_log: EventLog,
     keyframes: Keyframes,
     now: u64,
     cap: usize,
@@ -43,23 +43,23 @@ pub struct History {
 }
 
 impl History {
-    /// The memory that a history may use: a quarter for the journal, the rest for snapshots.
+    /// The memory that a history may use: a quarter for the event log, the rest for snapshots.
     pub const BYTES: usize = 128 << 20;
 
     /// A history that starts with `game`, and uses up to `cap` bytes.
     pub fn new(game: &Game, cap: usize, recorder: Option<Recorder>) -> Self {
         let keyframes = keyframes_from(0, game, cap);
-        let (journal, differences) = Default::default();
-        Self { journal, keyframes, now: 0, cap, differences, recorder }
+        let (event_log, differences) = Default::default();
+        Self { event_log, keyframes, now: 0, cap, differences, recorder }
     }
 
     /// A recording as a history, with its game at the first step.
     pub fn of(recording: Recording, variant: Option<&Variant>) -> Result<(Self, Game), Error> {
-        let (mut game, journal) = match variant {
+        let (mut game, event_log) = match variant {
             Some(variant) => variant.of(&recording)?,
-            None => (recording.start()?, recording.journal),
+            None => (recording.start()?, recording.event_log),
         };
-        let mut history = Self { journal, ..Self::new(&game, Self::BYTES, None) };
+        let mut history = Self { event_log, ..Self::new(&game, Self::BYTES, None) };
         history.arrive(&mut game)?;
         Ok((history, game))
     }
@@ -74,12 +74,12 @@ impl History {
     }
 
     pub fn end(&self) -> u64 {
-        self.journal.end()
+        self.event_log.end()
     }
 
     /// Roughly the memory in use.
     pub fn weight(&self) -> usize {
-        self.keyframes.weight() + self.journal.weight()
+        self.keyframes.weight() + self.event_log.weight()
     }
 
     pub fn marks(&self) -> Vec<Mark> {
@@ -91,7 +91,7 @@ impl History {
             Entry::State(Reason::Load, _) => Some(MarkKind::Load),
             _ => None,
         };
-        let edits = self.journal.iter().filter_map(|(step, entry)| Some((step, kind(entry)?)));
+        let edits = self.event_log.iter().filter_map(|(step, entry)| Some((step, kind(entry)?)));
         let differences = self.differences.keys().map(|step| (*step, MarkKind::Differs));
         let mut marks: Vec<_> =
             edits.chain(differences).map(|(step, kind)| Mark { step, kind }).collect();
@@ -108,7 +108,7 @@ impl History {
     /// The reloads and tunings that came after the present step, but for values set again later.
     pub fn later_edits(&self) -> Vec<Event> {
         let mut edits: Vec<&Event> = Vec::new();
-        for event in self.journal.after(self.now).filter_map(|(_, entry)| entry.event()) {
+        for event in self.event_log.after(self.now).filter_map(|(_, entry)| entry.event()) {
             if let Event::Set { name, .. } = event {
                 edits.retain(|edit| !matches!(edit, Event::Set { name: old, .. } if old == name));
             }
@@ -119,7 +119,7 @@ impl History {
 
     /// The play that came after the present step, as far as `until`.
     pub fn cues(&self, until: u64) -> Cues {
-        self.journal.cues(self.now, until)
+        self.event_log.cues(self.now, until)
     }
 
     /// Notes `events`, which `game` has just been given.
@@ -127,7 +127,7 @@ impl History {
         let edited = events.iter().any(|event| !event.is_play());
         for event in events {
             self.recorder.iter().for_each(|recorder| recorder.event(&event));
-            self.journal.push(Entry::Event(event));
+            self.event_log.push(Entry::Event(event));
         }
         if edited && game.hit_limit() {
             self.log_state(Reason::Limit, Arc::new(game.snapshot()));
@@ -147,26 +147,27 @@ impl History {
     /// Runs a tick that has not been run before.
     pub fn tick(&mut self, game: &mut Game) {
         self.run_tick(game);
-        self.journal.tick();
+        self.event_log.tick();
         self.recorder.iter_mut().for_each(|recorder| recorder.ticked(game));
         if game.hit_limit() {
-            self.journal.push(Entry::State(Reason::Limit, State::Held(Arc::new(game.snapshot()))));
+            self.event_log
+                .push(Entry::State(Reason::Limit, State::Held(Arc::new(game.snapshot()))));
         }
         self.trim(game);
     }
 
     /// Runs again the tick that follows the present step, with all that was done around it.
     pub fn advance(&mut self, game: &mut Game) -> Result<(), Error> {
-        self.journal.play(self.now).try_for_each(|entry| entry.redo(game).map(drop))?;
+        self.event_log.play(self.now).try_for_each(|entry| entry.redo(game).map(drop))?;
         self.run_tick(game);
         self.arrive(game)
     }
 
     /// Puts `game` at the best step from which to advance to `target`. That may be where it is,
-    /// unless it has been `changed` in ways that the journal does not know of.
+    /// unless it has been `changed` in ways that the event log does not know of.
     pub fn approach(&mut self, game: &mut Game, target: u64, changed: bool) -> Result<(), Error> {
         let (keyframe, snapshot) = self.keyframes.before(target);
-        let stored = self.journal.state_before(target).filter(|(step, _)| *step > keyframe);
+        let stored = self.event_log.state_before(target).filter(|(step, _)| *step > keyframe);
         let from = stored.map_or(keyframe, |(step, _)| step);
         if !changed && (from..=target).contains(&self.now) {
             return Ok(());
@@ -176,8 +177,8 @@ impl History {
             None => game.restore(snapshot).map_err(Error::new)?,
         }
         self.now = from;
-        // A snapshot of the journal's own has in it the edits that stand before it.
-        let edits: Vec<&Entry> = self.journal.edits(from).collect();
+        // A snapshot of the event log's own has in it the edits that stand before it.
+        let edits: Vec<&Entry> = self.event_log.edits(from).collect();
         let last_state = edits.iter().rposition(|entry| entry.event().is_none());
         let done = last_state.filter(|_| stored.is_some()).map_or(0, |index| index + 1);
         edits[done..].iter().try_for_each(|entry| entry.redo(game).map(drop))
@@ -185,9 +186,9 @@ impl History {
 
     /// Makes the present step the end, and forgets what came after.
     pub fn branch(&mut self) {
-        if self.journal.after(self.now).next().is_some() || self.now < self.end() {
+        if self.event_log.after(self.now).next().is_some() || self.now < self.end() {
             self.recorder.iter().for_each(|recorder| recorder.rewound(self.now));
-            self.journal.cut_after(self.now);
+            self.event_log.cut_after(self.now);
             self.keyframes.cut_after(self.now);
             self.differences.split_off(&(self.now + 1));
         }
@@ -219,7 +220,7 @@ impl History {
     }
 
     fn arrive(&mut self, game: &mut Game) -> Result<(), Error> {
-        for entry in self.journal.edits(self.now) {
+        for entry in self.event_log.edits(self.now) {
             self.differences.extend(entry.redo(game)?.map(|difference| (self.now, difference)));
         }
         Ok(())
@@ -227,21 +228,23 @@ impl History {
 
     fn log_state(&mut self, reason: Reason, snapshot: Arc<Snapshot>) {
         self.recorder.iter_mut().for_each(|recorder| recorder.snapshot(reason, snapshot.clone()));
-        self.journal.push(Entry::State(reason, State::Held(snapshot)));
+        self.event_log.push(Entry::State(reason, State::Held(snapshot)));
     }
 
-    /// Forgets what is older than the span, and more if the journal is over its share of memory.
+    /// Forgets what is older than the span, and more if the event log is over its share of memory.
     fn trim(&mut self, game: &Game) {
         let span = (SPAN / game.dt()) as u64;
-        let too_heavy = |journal: &Journal| journal.weight() > journal_share(self.cap);
+        let too_heavy = |event_log: &EventLog| event_log.weight() > journal_share(self.cap);
         while let (oldest, Some(next)) = self.keyframes.oldest()
-            && (self.now - next >= span || self.now - oldest > 2 * span || too_heavy(&self.journal))
+            && (self.now - next >= span
+                || self.now - oldest > 2 * span
+                || too_heavy(&self.event_log))
         {
             self.keyframes.drop_oldest();
-            self.journal.cut_before(next);
+            self.event_log.cut_before(next);
         }
-        if too_heavy(&self.journal) {
-            self.journal.cut_before(self.now + 1);
+        if too_heavy(&self.event_log) {
+            self.event_log.cut_before(self.now + 1);
             self.keyframes = keyframes_from(self.now, game, self.cap);
         }
     }

@@ -4,11 +4,11 @@
 //! steps go on rising through a restart or a load. `docs/recordings.md` gives the file format.
 
 mod difference;
+mod event_log;
 #[cfg(test)]
 pub mod fixture;
 mod format;
 mod history;
-mod journal;
 mod keyframes;
 mod parts;
 mod pieces;
@@ -21,15 +21,15 @@ mod variant;
 mod writer;
 
 pub use difference::{Difference, stateful_warning};
+pub use event_log::Cues;
 pub use history::{History, Mark, MarkKind};
-pub use journal::Cues;
 pub use parts::Ending;
 pub use playback::{Findings, Playback};
 pub use recorder::{Recorder, save};
 pub use recording::Recording;
 pub use variant::Variant;
 
-use crate::world::text::{printable, shorten};
+use crate::text::{printable, shorten};
 use std::fmt::Display;
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! Playing a recording from end to end with no window, to see whether it comes out the same.
 
 use super::difference::motion_digest;
+use super::event_log::{Entry, EventLog};
 use super::format::Reason;
-use super::journal::{Entry, Journal};
 use super::{Difference, Error, Recording, Variant};
 use crate::game::Game;
 
@@ -32,7 +32,7 @@ pub struct Playback {
     recording: Recording,
     game: Game,
     /// Runs beside the game as recorded, step for step.
-    variant: Option<(Game, Journal)>,
+    variant: Option<(Game, EventLog)>,
     step: u64,
     findings: Findings,
 }
@@ -68,7 +68,7 @@ impl Playback {
         let is_limit = |entry: &Entry| matches!(entry, Entry::State(Reason::Limit, _));
         if self.findings.drifted_at.is_none()
             && motion_digest(&self.game) != digest
-            && !self.recording.journal.edits(self.step).any(is_limit)
+            && !self.recording.event_log.edits(self.step).any(is_limit)
         {
             self.findings.drifted_at = Some(self.game.ticks());
         }
@@ -78,15 +78,15 @@ impl Playback {
     /// Does all that was done between this step's tick and the next.
     fn redo_step(&mut self) -> Result<(), Error> {
         let findings = &mut self.findings;
-        for entry in whole_step(&self.recording.journal, self.step) {
+        for entry in whole_step(&self.recording.event_log, self.step) {
             findings.checks += usize::from(matches!(entry, Entry::State(Reason::Check, _)));
             if let Some(difference) = entry.redo(&mut self.game)? {
                 findings.mismatches += 1;
                 findings.mismatch.get_or_insert(difference);
             }
         }
-        if let Some((changed, journal)) = &mut self.variant {
-            whole_step(journal, self.step).try_for_each(|entry| entry.redo(changed).map(drop))?;
+        if let Some((changed, event_log)) = &mut self.variant {
+            whole_step(event_log, self.step).try_for_each(|entry| entry.redo(changed).map(drop))?;
             self.game.take_notes();
             if findings.change.is_none() {
                 findings.change = Difference::between(&Difference::observe(changed), &self.game);
@@ -96,6 +96,6 @@ impl Playback {
     }
 }
 
-fn whole_step(journal: &Journal, step: u64) -> impl Iterator<Item = &Entry> {
-    journal.edits(step).chain(journal.play(step))
+fn whole_step(event_log: &EventLog, step: u64) -> impl Iterator<Item = &Entry> {
+    event_log.edits(step).chain(event_log.play(step))
 }

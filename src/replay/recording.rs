@@ -1,8 +1,8 @@
 //! Opening a recording, which may be cut short, damaged, or made to do harm.
 
 use super::Error;
+use super::event_log::{Entry, EventLog, State};
 use super::format::{self, Document, FILE_BYTES, Item, LOG_BYTES};
-use super::journal::{Entry, Journal, State};
 use super::parts::{self, Ending, Part};
 use super::pieces::Pieces;
 use crate::game::{Game, Setup, Snapshot};
@@ -16,7 +16,7 @@ pub struct Recording {
     /// The release that made it.
     pub program: String,
     pub ending: Ending,
-    pub(super) journal: Journal,
+    pub(super) event_log: EventLog,
     /// The motion digest after each step.
     pub(super) digests: Vec<u32>,
     setup: Option<Document>,
@@ -37,15 +37,15 @@ impl Recording {
         let pieces = Arc::new(Pieces { path: path.to_owned(), file, places });
         // Only the log can say that nothing is missing from the end.
         let ending = if ending == Ending::Whole { Ending::CutShort } else { ending };
-        let (program, journal, digests, setup) = Default::default();
-        let mut recording = Self { program, ending, journal, digests, setup, pieces };
+        let (program, event_log, digests, setup) = Default::default();
+        let mut recording = Self { program, ending, event_log, digests, setup, pieces };
         let mut room = LOG_BYTES;
         for part in of_kind(parts::LOG) {
             recording.read_log(part, &mut room).map_err(|why| {
                 Error::at(path, format!("the log at byte {} is unusable: {why}", part.packed.start))
             })?;
         }
-        match (recording.journal.state_before(0), ending) {
+        match (recording.event_log.state_before(0), ending) {
             (Some(_), _) => Ok(recording),
             (None, Ending::Damaged(at)) => Err(Error::at(
                 path,
@@ -65,22 +65,22 @@ impl Recording {
             match item {
                 Item::Program(program) => self.program = program,
                 Item::Setup(document) => self.setup = Some(document),
-                Item::Event(event) => self.journal.push(Entry::Event(event)),
+                Item::Event(event) => self.event_log.push(Entry::Event(event)),
                 Item::Reload(document) => {
                     let (event, size) = self.pieces.read(&document)?;
                     *room = room.checked_sub(size).ok_or_else(too_large)?;
-                    self.journal.push(Entry::Event(event));
+                    self.event_log.push(Entry::Event(event));
                 }
                 Item::Tick(digest) => {
                     self.digests.push(digest);
-                    self.journal.tick();
+                    self.event_log.tick();
                 }
                 Item::Snapshot { reason, hash, document } => {
                     let state = State::Stored { pieces: self.pieces.clone(), document, hash };
-                    self.journal.push(Entry::State(reason, state));
+                    self.event_log.push(Entry::State(reason, state));
                 }
-                Item::Rewind(step) if step <= self.journal.end() => {
-                    self.journal.cut_after(step);
+                Item::Rewind(step) if step <= self.event_log.end() => {
+                    self.event_log.cut_after(step);
                     self.digests.truncate(step as usize);
                 }
                 Item::Rewind(_) => return Err("it rewinds into the future".to_owned()),
@@ -93,7 +93,7 @@ impl Recording {
 
     /// How many ticks were run.
     pub fn steps(&self) -> u64 {
-        self.journal.end()
+        self.event_log.end()
     }
 
     /// What to tell the player if this is less than was recorded.
@@ -113,7 +113,7 @@ impl Recording {
         self.snapshot_before(self.steps())
     }
 
-    /// The game as it was before the first entry of the journal.
+    /// The game as it was before the first entry of the event log.
     pub(super) fn start(&self) -> Result<Game, Error> {
         // A later release may refuse the setup, and still play from the snapshots.
         if let Some(game) = self.setup().ok().flatten().and_then(|setup| Game::new(setup).ok()) {
@@ -130,7 +130,7 @@ impl Recording {
 
     pub(super) fn snapshot_before(&self, step: u64) -> Result<Arc<Snapshot>, Error> {
         let (_, state) =
-            self.journal.state_before(step).ok_or_else(|| self.error("no snapshot"))?;
+            self.event_log.state_before(step).ok_or_else(|| self.error("no snapshot"))?;
         state.snapshot()
     }
 

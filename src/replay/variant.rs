@@ -1,10 +1,11 @@
 //! A recording's inputs, run through other scripts and values than it was made with.
 
+use super::event_log::{Entry, EventLog};
 use super::format::Reason;
-use super::journal::{Entry, Journal};
 use super::{Error, Recording};
 use crate::game::Game;
-use crate::world::{Change, Event, Note, Param, Source, Sources};
+use crate::message::{Event, Note};
+use crate::source::{Change, Param, Source, Sources};
 use std::sync::Arc;
 
 /// What is changed. It holds from the first step to the last, over any edit that was recorded.
@@ -16,8 +17,8 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// The changed game at its start, and its journal, which has no snapshots to be checked by.
-    pub(super) fn of(&self, recording: &Recording) -> Result<(Game, Journal), Error> {
+    /// The changed game at its start, and its event log, which has no snapshots to be checked by.
+    pub(super) fn of(&self, recording: &Recording) -> Result<(Game, EventLog), Error> {
         let setup = recording.setup()?;
         let is_save = setup.is_none();
         let mut game = match setup {
@@ -32,13 +33,13 @@ impl Variant {
         if is_save {
             self.try_on(&mut game)?;
         }
-        let mut journal = Journal::default();
-        for (step, entry) in recording.journal.iter() {
-            (journal.end()..step).for_each(|_| journal.tick());
-            self.rewrite(entry)?.into_iter().for_each(|entry| journal.push(entry));
+        let mut event_log = EventLog::default();
+        for (step, entry) in recording.event_log.iter() {
+            (event_log.end()..step).for_each(|_| event_log.tick());
+            self.rewrite(entry)?.into_iter().for_each(|entry| event_log.push(entry));
         }
-        (journal.end()..recording.steps()).for_each(|_| journal.tick());
-        Ok((game, journal))
+        (event_log.end()..recording.steps()).for_each(|_| event_log.tick());
+        Ok((game, event_log))
     }
 
     /// Refuses a value that names no parameter, as a setup would.

@@ -3,7 +3,7 @@
 use super::format::{self, DOCUMENT_BYTES, Document, FILE_BYTES, Item, LOG_BYTES, Reason};
 use super::{parts, pieces};
 use crate::game::{Setup, Snapshot};
-use crate::world::Event;
+use crate::message::Event;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};

@@ -3,10 +3,11 @@
 use super::code::fault_at;
 use super::state::Stage;
 use super::{Host, api};
+use crate::message::Fault;
 use crate::physics::Wall;
+use crate::source::Source;
+use crate::text::suggest;
 use crate::track::Track;
-use crate::world::text::suggest;
-use crate::world::{Fault, Source};
 use mlua::Table;
 use std::cell::RefCell;
 use std::ops::Range;

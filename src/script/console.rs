@@ -6,8 +6,8 @@ use super::code::{Bundle, LOAD_BUDGET, split_place};
 use super::state::{BodyEdit, Edit};
 use super::vm::{Arg, Failure, Handle};
 use super::{Host, sandbox, show};
+use crate::message::Note;
 use crate::physics::BodyId;
-use crate::world::Note;
 use mlua::{Table, Value};
 
 const CHUNK: &str = "console";

@@ -3,9 +3,10 @@
 use super::state::{Facts, Health, Stage};
 use super::store::Capture;
 use super::{Host, ScriptInfo, show};
+use crate::draw::Look;
+use crate::message::Fault;
 use crate::physics::{BodyId, World};
 use crate::track::Track;
-use crate::world::{Fault, Look};
 use mlua::RegistryKey;
 use serde_json::Value as Json;
 use std::cell::Ref;

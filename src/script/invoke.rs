@@ -5,7 +5,7 @@ use super::caller::Rights;
 use super::code::{Hook, LOAD_BUDGET, Module};
 use super::state::{Attachment, Health, Role, View};
 use super::vm::{Arg, Failure, Results};
-use crate::world::Fault;
+use crate::message::Fault;
 use mlua::{Function, RegistryKey, Table};
 use std::time::Instant;
 

@@ -1,7 +1,8 @@
 //! What has happened, for people. None of it bears on the simulation, and all of it is bounded.
 
 use super::vm::meter;
-use crate::world::{Fault, Note, text};
+use crate::message::{Fault, Note};
+use crate::text;
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;

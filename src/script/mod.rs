@@ -33,7 +33,8 @@ pub use save::Saved;
 pub use state::{Input, Recipe};
 pub use testing::TestStep;
 
-use crate::world::{Fault, Sources};
+use crate::message::Fault;
+use crate::source::Sources;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 

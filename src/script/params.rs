@@ -2,8 +2,8 @@
 
 use super::Host;
 use super::code::Module;
-use crate::world::text::{did_you_mean, suggest};
-use crate::world::{Kind, Param, ParamInfo, ParamSpec};
+use crate::source::{Param, ParamInfo, ParamSpec, ScriptKind};
+use crate::text::{did_you_mean, suggest};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -157,7 +157,7 @@ impl Host {
         });
 
         let sources = self.sources();
-        let kinds = Kind::ALL.into_iter().filter(|kind| *kind != Kind::Lib);
+        let kinds = ScriptKind::ALL.into_iter().filter(|kind| *kind != ScriptKind::Lib);
         let paths = kinds.map(|kind| kind.path(prefix)).chain([format!("{prefix}.lua")]);
         let files = paths.filter(|path| sources.get(path).is_some()).map(|path| Candidate {
             prefix: path.trim_end_matches(".lua").to_owned(),
@@ -173,7 +173,7 @@ impl Host {
     fn similar_param(&self, name: &str) -> String {
         let key = name.rsplit('.').next().unwrap_or_default();
         let sources = self.sources();
-        let scripts = sources.iter().filter_map(|source| Kind::split(&source.path));
+        let scripts = sources.iter().filter_map(|source| ScriptKind::split(&source.path));
         let in_use = self
             .params()
             .into_iter()

@@ -7,9 +7,9 @@ use super::caller::Rights;
 use super::code::Hook;
 use super::state::{Attachment, Health, Role};
 use super::vm::{Arg, Handle, Results, Scalar};
+use crate::draw::{DrawContext, DrawList, Layer};
+use crate::message::Event;
 use crate::physics::{Body, Wanted};
-use crate::world::Event;
-use crate::world::draw::{DrawContext, DrawList, Layer};
 use glam::DVec3;
 
 /// Stored data is checked this often, and more often just after new code has arrived.

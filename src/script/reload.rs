@@ -3,7 +3,8 @@
 use super::Host;
 use super::code::{Hook, Module, Script};
 use super::state::{Attachment, Health};
-use crate::world::{Change, Note, Sources};
+use crate::message::Note;
+use crate::source::{Change, Sources};
 use mlua::{Table, Value};
 use std::rc::Rc;
 

@@ -4,7 +4,7 @@ use super::api::{self, define, refuse};
 use super::sweep::Lane;
 use super::vm::{Handle, explain, meter};
 use super::{Host, math, show};
-use crate::world::text::did_you_mean;
+use crate::text::did_you_mean;
 use mlua::chunk::Compiler;
 use mlua::{Function, RegistryKey, Table, Value};
 use std::rc::Rc;

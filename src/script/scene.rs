@@ -4,8 +4,8 @@ use super::Host;
 use super::code::Hook;
 use super::state::{Role, Stage};
 use super::store::from_json;
-use crate::world::text::suggest;
-use crate::world::{Kind, Reference};
+use crate::source::{Reference, ScriptKind};
+use crate::text::suggest;
 
 /// The law of a body whose responses have none, and its one response if it names none.
 pub const USUAL_RESPONSE: &str = "elastic";
@@ -15,8 +15,8 @@ impl Host {
     /// that fails is no error here: it has a fault, and the game has not started.
     pub fn restart(&self, scene: &str) -> Result<(), String> {
         let sources = self.sources();
-        if !scene.is_empty() && sources.get(&Kind::Scene.path(scene)).is_none() {
-            let hint = suggest(scene, sources.names(Kind::Scene.folder()));
+        if !scene.is_empty() && sources.get(&ScriptKind::Scene.path(scene)).is_none() {
+            let hint = suggest(scene, sources.names(ScriptKind::Scene.folder()));
             return Err(format!("there is no scene called '{scene}'{hint}"));
         }
         self.begin_epoch();
@@ -53,11 +53,11 @@ impl Host {
             self.report_stray(fault);
             return Ok(false);
         }
-        let usual = self.bind(Kind::Response, Reference::plain(USUAL_RESPONSE))?;
+        let usual = self.bind(ScriptKind::Response, Reference::plain(USUAL_RESPONSE))?;
         self.stage.borrow_mut().attach_to_world(usual, Role::Response);
 
         if !scene.is_empty() {
-            let binding = self.bind(Kind::Scene, Reference::plain(scene))?;
+            let binding = self.bind(ScriptKind::Scene, Reference::plain(scene))?;
             let attachment = self.stage.borrow_mut().attach_to_world(binding, Role::Scene);
             self.settle();
             self.notify(&attachment, Hook::Setup, &[]);
@@ -77,8 +77,8 @@ impl Host {
         let sources = self.sources();
         let scene = self.stage.borrow().facts.scene.clone();
         let mut guests = Vec::new();
-        for name in sources.names(Kind::Rule.folder()) {
-            let path = Kind::Rule.path(name);
+        for name in sources.names(ScriptKind::Rule.folder()) {
+            let path = ScriptKind::Rule.path(name);
             if !sources.get(&path).is_some_and(|source| source.layers().any(mentions_scenes)) {
                 continue;
             }
@@ -98,7 +98,7 @@ impl Host {
         let present =
             |name: &str| rules.iter().any(|rule| rule.role != Role::Scene && rule.name() == name);
         for name in guests.into_iter().filter(|name| !present(name)) {
-            let binding = self.bind(Kind::Rule, Reference::plain(name))?;
+            let binding = self.bind(ScriptKind::Rule, Reference::plain(name))?;
             self.stage.borrow_mut().attach_to_world(binding, Role::Guest);
         }
         Ok(())
@@ -106,7 +106,7 @@ impl Host {
 }
 
 /// Whether a rule might have `scenes`: the others need not be loaded to find out.
-fn mentions_scenes(source: &crate::world::Source) -> bool {
+fn mentions_scenes(source: &crate::source::Source) -> bool {
     let mut after = source.text().unwrap_or_default().split("scenes").skip(1);
     after.any(|rest| rest.trim_start_matches([' ', '"', '\'', ']']).starts_with('='))
 }

@@ -5,8 +5,9 @@
 
 use glam::DVec2;
 
-use super::bounds::{Bounds, BoundsTree, Search};
+use super::search::Search;
 use super::{Station, TrackError, ends, foot};
+use crate::geometry::{Bounds, BoundsTree};
 
 /// Two places are on different stretches when the way by road is this many times the way across.
 /// The two ends of a half circle, at π/2, are not.
@@ -36,7 +37,7 @@ pub fn share_overlaps(
     let mut claims = Vec::with_capacity(stations.len());
     for (i, station) in stations.iter().enumerate() {
         let reach = 2.0 * (station.left + station.right);
-        let near = search.touching(Bounds::around([station.centre]).grown(reach))?;
+        let near = search.touching(Bounds::around_or_empty([station.centre]).grown(reach))?;
         claims.push(claim(stations, i, near, length));
     }
     spread_crossings(&mut claims);

@@ -4,19 +4,19 @@
 //! Distances run along the centre line from the file's first point, which is the start line.
 //! Offsets are measured from the centre line, positive to the driver's left.
 
-mod bounds;
 mod divide;
 mod file;
 mod locate;
 mod outline;
 mod room;
+mod search;
 mod stations;
 #[cfg(test)]
 mod tests;
 
 use glam::DVec2;
 
-use bounds::{Bounds, BoundsTree};
+use crate::geometry::{Bounds, BoundsTree};
 pub use stations::Station;
 
 /// The most points a circuit file may hold.
@@ -91,12 +91,13 @@ impl Track {
         let id = hash(&points);
         let width = stations::typical_width(&points);
         let (mut stations, length) = stations::lay_out(&points, width)?;
-        let tree = BoundsTree::new(
-            (0..stations.len()).map(|i| Bounds::around(ends(&stations, i).map(|end| end.centre))),
+        let tree = BoundsTree::in_order(
+            (0..stations.len())
+                .map(|i| Bounds::around_or_empty(ends(&stations, i).map(|end| end.centre))),
         );
         divide::share_overlaps(&mut stations, length, &tree)?;
         let walls = outline::walls(&stations, width)?;
-        let wall_tree = BoundsTree::new(walls.iter().copied().map(Bounds::around));
+        let wall_tree = BoundsTree::in_order(walls.iter().copied().map(Bounds::around_or_empty));
         Ok(Self { name: name.to_owned(), id, stations, length, width, walls, tree, wall_tree })
     }
 
@@ -132,7 +133,7 @@ impl Track {
 
     /// The lowest and highest corners of the box around the walls.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        let bounds = Bounds::around(self.walls.iter().flatten().copied());
+        let bounds = Bounds::around_or_empty(self.walls.iter().flatten().copied());
         (bounds.min, bounds.max)
     }
 

@@ -6,8 +6,9 @@
 
 use glam::DVec2;
 
-use super::bounds::{Bounds, BoundsTree, Search};
+use super::search::Search;
 use super::{Station, TrackError, ends};
+use crate::geometry::{Bounds, BoundsTree};
 
 /// How far outside a side "just outside" is, in road widths; well above rounding.
 const JUST_OUTSIDE: f64 = 1e-6;
@@ -61,11 +62,11 @@ impl Slab {
 
 pub fn walls(stations: &[Station], width: f64) -> Result<Vec<[DVec2; 2]>, TrackError> {
     let slabs: Vec<Slab> = (0..stations.len()).map(|i| Slab::between(ends(stations, i))).collect();
-    let tree = BoundsTree::new(slabs.iter().map(|slab| Bounds::around(slab.0)));
+    let tree = BoundsTree::in_order(slabs.iter().map(|slab| Bounds::around_or_empty(slab.0)));
     let mut search = Search::new(&tree, slabs.len());
     let (mut walls, mut covered) = (Vec::with_capacity(2 * slabs.len()), Vec::new());
     for slab in &slabs {
-        let near = search.touching(Bounds::around(slab.0).grown(SLIVER * width))?;
+        let near = search.touching(Bounds::around_or_empty(slab.0).grown(SLIVER * width))?;
         for [a, b] in slab.sides() {
             let outward = (a - b).perp().normalize() * (JUST_OUTSIDE * width);
             covered.clear();

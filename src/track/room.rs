@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Track;
-use super::bounds::Bounds;
+use crate::geometry::Bounds;
 
 /// How far to look for a wall, in road widths. Only at a crossing is there none so near.
 const RANGE: f64 = 2.0;
@@ -17,7 +17,7 @@ impl Track {
         let extent = direction.abs() * half + direction.perp().abs() * range;
         let mut room = [range; 2];
         let area = Bounds { min: point - extent, max: point + extent };
-        self.wall_tree.each_touching(area, &mut |wall| {
+        self.wall_tree.search(area, |wall| {
             let [a, b] = self.walls[wall].map(|end| end - point);
             let [a, b] = [a, b].map(|end| DVec2::new(direction.dot(end), direction.perp_dot(end)));
             if a.x.min(b.x) > half || a.x.max(b.x) < -half {

@@ -8,9 +8,10 @@ use super::line::Line;
 use super::menu::Menu;
 use super::scale::Scale;
 use super::sidebar::Tab;
+use crate::geometry::Bounds;
 use crate::live::Message;
-use crate::world::draw::Bounds;
-use crate::world::{Event, Param};
+use crate::message::Event;
+use crate::source::Param;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {

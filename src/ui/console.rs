@@ -8,11 +8,12 @@ use super::Keystroke;
 use super::action::Action;
 use super::form::{CODE, FAINT, Form, LINE, MARGIN, split_left};
 use super::line::Line;
+use crate::draw::Color;
+use crate::geometry::Bounds;
 use crate::live::Live;
+use crate::message::Event;
 use crate::render::palette::{ACCENT, BAD, COOL, INK, MUTED, PANEL};
-use crate::world::draw::Bounds;
-use crate::world::text::shorten;
-use crate::world::{Color, Event};
+use crate::text::shorten;
 
 const MOST_LINES: usize = 1000;
 const LONGEST_LINE: usize = 2000;

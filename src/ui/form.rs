@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::action::Action;
+use crate::draw::Color;
+use crate::draw::{Align, TextStyle};
+use crate::geometry::Bounds;
 use crate::render::Canvas;
 use crate::render::palette::{ACCENT, INK, MUTED, PANEL, WHITE};
-use crate::world::Color;
-use crate::world::draw::{Align, Bounds, TextStyle};
 
 pub const TITLE: TextStyle = TextStyle::new(16.0).bold();
 pub const BODY: TextStyle = TextStyle::new(13.0);

@@ -1,11 +1,11 @@
 //! Where bodies are about to go: in their own colours as things now stand, and in grey as they
 //! stood before the last edit.
 
+use crate::draw::Color;
 use crate::live::{Preview, Trail};
 use crate::render::palette::{ACCENT, INK, WHITE};
 use crate::render::{Canvas, Projection, color_of, shadow_of};
 use crate::script::WorldView;
-use crate::world::Color;
 
 /// The least and greatest radius of a landing mark, in logical pixels.
 const MARK: (f64, f64) = (7.0, 18.0);

@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use glam::{DVec2, DVec3};
 
 use super::form::{BODY, CODE, Column, Form, LINE, TITLE, brief};
+use crate::draw::TextStyle;
 use crate::game::Game;
 use crate::live::Live;
+use crate::message::Event;
 use crate::physics::{Body, BodyId, Hull, clearance};
 use crate::render::palette::{ACCENT, INK, MUTED};
 use crate::render::{Canvas, Projection, looming};
 use crate::script::Inspection;
-use crate::world::Event;
-use crate::world::draw::TextStyle;
 
 /// A click this many logical pixels outside a body still picks it.
 const NEAR_MISS: f64 = 8.0;

@@ -4,9 +4,9 @@ use glam::DVec2;
 
 use super::form::{BODY, Column, Form, HEADING, MARGIN, SMALL, cells, split_left};
 use super::keyboard::{BINDINGS, is_function_key};
+use crate::geometry::Bounds;
 use crate::live::Live;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
-use crate::world::draw::Bounds;
 
 // In logical pixels.
 const WIDEST: f64 = 780.0;

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::sidebar::Tab;
 use super::{Keystroke, Ui};
-use crate::world::Event;
+use crate::message::Event;
 
 pub struct Binding {
     /// The first is the one that is listed.

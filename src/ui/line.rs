@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use super::Keystroke;
 use super::form::{CODE, Form};
+use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, INK};
-use crate::world::draw::Bounds;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {

@@ -4,10 +4,11 @@ use glam::DVec2;
 
 use super::action::Action;
 use super::form::{BODY, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left};
+use crate::draw::Align;
 use crate::game::Game;
+use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, INK, MUTED};
-use crate::world::Kind;
-use crate::world::draw::{Align, Bounds};
+use crate::source::ScriptKind;
 
 // In logical pixels.
 const WIDEST: f64 = 600.0;
@@ -24,10 +25,10 @@ pub struct Menu {
 impl Menu {
     pub fn new(game: &Game) -> Self {
         let names: Vec<String> =
-            game.sources().names(Kind::Scene.folder()).map(str::to_owned).collect();
+            game.sources().names(ScriptKind::Scene.folder()).map(str::to_owned).collect();
         let selected = names.iter().position(|name| *name == game.scene()).unwrap_or(0);
         let described = |name: String| {
-            let about = match game.check_script(&Kind::Scene.path(&name)) {
+            let about = match game.check_script(&ScriptKind::Scene.path(&name)) {
                 Ok(info) => info.about.unwrap_or_default(),
                 Err(fault) => format!("has an error at line {}", fault.line),
             };

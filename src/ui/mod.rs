@@ -28,11 +28,11 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+use crate::geometry::Bounds;
 use crate::live::{Live, Message};
+use crate::message::Note;
 use crate::render::palette::{BAD, GOOD};
 use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
-use crate::world::Note;
-use crate::world::draw::Bounds;
 use console::{Console, Voice};
 use form::{Form, Hotspot};
 pub use input::{Button, Input, Keystroke};

@@ -7,9 +7,11 @@ use super::form::{
     BODY, BUTTON_HEIGHT, CODE, Column, FAINT, Form, LINE, MARGIN, SMALL, TITLE, split_left,
     split_right,
 };
+use crate::draw::Align;
+use crate::draw::Color;
+use crate::geometry::Bounds;
+use crate::message::Fault;
 use crate::render::palette::{BAD, INK, MUTED};
-use crate::world::draw::{Align, Bounds};
-use crate::world::{Color, Fault};
 
 /// Seconds that a note stays, and that bad news does.
 const BRIEFLY: f64 = 2.5;

@@ -6,7 +6,7 @@ use super::action::Action;
 use super::inspector::Grab;
 use super::sidebar::Tab;
 use super::{Button, Ui};
-use crate::world::Event;
+use crate::message::Event;
 
 /// How much one notch of the wheel zooms.
 const ZOOM: f64 = 1.15;

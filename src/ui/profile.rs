@@ -6,10 +6,11 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::form::{BODY, Column, FAINT, Form, LINE, SMALL, brief, split_left};
+use crate::draw::Align;
 use crate::game::Game;
+use crate::geometry::Bounds;
 use crate::render::palette::{COOL, GOOD, MUTED};
 use crate::script::ScriptCost;
-use crate::world::draw::{Align, Bounds};
 
 /// Costs are means over this many seconds, so that they can be read.
 const PERIOD: f64 = 0.5;

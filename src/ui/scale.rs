@@ -1,6 +1,6 @@
 //! Which number a place on a slider stands for.
 
-use crate::world::ParamSpec;
+use crate::source::ParamSpec;
 
 /// A positive range whose ends are this far apart, as a ratio, is spread by ratio.
 const WIDE: f64 = 500.0;

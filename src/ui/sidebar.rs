@@ -8,8 +8,8 @@ use super::inspector::Inspector;
 use super::profile::Profile;
 use super::tuning::{FOOTER_HEIGHT, Tuning};
 use crate::game::Game;
+use crate::geometry::Bounds;
 use crate::render::palette::{MUTED, PANEL};
-use crate::world::draw::Bounds;
 
 /// In logical pixels; but never over half the window.
 const WIDTH: f64 = 320.0;

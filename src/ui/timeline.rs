@@ -6,10 +6,11 @@ use super::action::Action;
 use super::form::{
     BODY, BUTTON_HEIGHT, Form, HEADING, MARGIN, SMALL, cells, split_left, split_right,
 };
+use crate::draw::Align;
+use crate::draw::Color;
+use crate::geometry::Bounds;
 use crate::live::{Live, MarkKind, Mode, Timeline};
 use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED};
-use crate::world::Color;
-use crate::world::draw::{Align, Bounds};
 
 // In logical pixels.
 const HEIGHT: f64 = 58.0;

@@ -9,10 +9,12 @@ use super::action::Action;
 use super::form::{BODY, BUTTON_HEIGHT, Column, FAINT, Form, SMALL, brief, cells, split_right};
 use super::line::Line;
 use super::scale::Scale;
+use crate::draw::Align;
+use crate::geometry::Bounds;
 use crate::live::Live;
+use crate::message::Event;
 use crate::render::palette::{ACCENT, COOL, INK, MUTED};
-use crate::world::draw::{Align, Bounds};
-use crate::world::{Event, Kind, Param, ParamInfo};
+use crate::source::{Param, ParamInfo, ScriptKind};
 
 // In logical pixels.
 const CAPTION_HEIGHT: f64 = 22.0;
@@ -51,7 +53,7 @@ impl Tuning {
     pub fn paint(&mut self, form: &mut Form, column: &mut Column, mut params: Vec<ParamInfo>) {
         self.about = None;
         // Fields act at once and on everything, so they are what a player reaches for first.
-        params.sort_by_key(|param| !param.name.starts_with(Kind::Field.folder()));
+        params.sort_by_key(|param| !param.name.starts_with(ScriptKind::Field.folder()));
         if params.is_empty() {
             column.row(8.0);
             column.paragraph(form, "No script in use declares any params.", BODY, MUTED);

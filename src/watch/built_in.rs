@@ -1,7 +1,7 @@
 //! The scripts and tracks that the binary carries.
 
 use super::file::{Format, is_litter};
-use crate::world::{Source, Sources};
+use crate::source::{Source, Sources};
 use include_dir::{Dir, include_dir};
 use std::sync::{Arc, LazyLock};
 

@@ -1,6 +1,8 @@
 //! Reading one file: which files count, how large they may be, and whether one looks complete.
 
-use crate::world::{Content, Kind, limits, text};
+use crate::limits;
+use crate::source::{Content, ScriptKind};
+use crate::text;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
@@ -22,7 +24,7 @@ impl Format {
     /// The folders of a mod, and what each holds.
     pub fn folders() -> impl Iterator<Item = (&'static str, Self)> {
         let others = [("tests", Self::Script), ("tracks", Self::Track), ("sprites", Self::Sprite)];
-        Kind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
+        ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
 
     pub fn extension(self) -> &'static str {

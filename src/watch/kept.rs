@@ -2,8 +2,8 @@
 
 use super::Error;
 use super::file::Format;
-use crate::world::files::write_atomic;
-use crate::world::{Content, Param};
+use crate::files::write_atomic;
+use crate::source::{Content, Param};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 

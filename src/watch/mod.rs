@@ -4,7 +4,7 @@ mod built_in;
 mod file;
 mod hints;
 mod kept;
-mod library;
+mod layers;
 mod strays;
 mod survey;
 #[cfg(test)]
@@ -13,11 +13,11 @@ mod watcher;
 
 pub use built_in::BUILT_IN;
 pub use kept::keep_values;
-pub use library::{Kind, Library};
+pub use layers::{FileRole, Layers};
 pub use strays::strays;
 pub use watcher::Watcher;
 
-use crate::world::text::printable;
+use crate::text::printable;
 use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;

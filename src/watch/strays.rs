@@ -1,7 +1,7 @@
 //! Files that look as if they were meant for the game, where the game will not find them.
 
 use super::file::{Format, is_litter};
-use crate::world::text::nearest;
+use crate::text::nearest;
 use std::fs;
 use std::path::Path;
 

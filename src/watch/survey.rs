@@ -1,7 +1,7 @@
 //! One look at the disk: what the folders hold now, and where a change to that would show.
 
 use super::file::{Format, Stamp, is_litter};
-use crate::world::Content;
+use crate::source::Content;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::io::ErrorKind;

@@ -2,7 +2,8 @@
 
 use super::watcher::GRACE;
 use super::*;
-use crate::world::{Change, Content, Source, Sources, limits};
+use crate::limits;
+use crate::source::{Change, Content, Source, Sources};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
@@ -31,8 +32,8 @@ fn base() -> Sources {
     [Arc::new(Source::new(WIND, "base", &script(0)))].into_iter().collect()
 }
 
-fn text_at(library: &Library, path: &str) -> String {
-    library.sources().get(path).unwrap().text().unwrap().to_owned()
+fn text_at(layers: &Layers, path: &str) -> String {
+    layers.sources().get(path).unwrap().text().unwrap().to_owned()
 }
 
 /// A watched mod that starts with version 1 of the wind.
@@ -48,14 +49,14 @@ impl Desk {
         Self::prepared(poll, |_, _| ())
     }
 
-    fn prepared(poll: bool, prepare: impl FnOnce(&Path, &mut Library)) -> Self {
+    fn prepared(poll: bool, prepare: impl FnOnce(&Path, &mut Layers)) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let root = scratch.path().join("mon mod à moi");
         put(&root.join(WIND), script(1));
-        let mut library = Library::over(base(), std::slice::from_ref(&root)).unwrap();
-        prepare(scratch.path(), &mut library);
+        let mut layers = Layers::over(base(), std::slice::from_ref(&root)).unwrap();
+        prepare(scratch.path(), &mut layers);
         let (wake, woken) = mpsc::channel();
-        let watcher = Watcher::start(library, poll, Arc::new(move || wake.send(()).unwrap_or(())));
+        let watcher = Watcher::start(layers, poll, Arc::new(move || wake.send(()).unwrap_or(())));
         let mut desk = Self { root, watcher, woken, scratch };
         desk.expect_nothing();
         desk
@@ -174,7 +175,7 @@ fn an_empty_file_never_replaces_working_code() {
     desk.expect_nothing();
     let mut warnings = std::iter::from_fn(|| desk.watcher.take_warning());
     assert!(warnings.any(|warning| warning.contains("wind.lua is empty")));
-    let restarted = Library::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    let restarted = Layers::over(base(), std::slice::from_ref(&desk.root)).unwrap();
     assert_eq!(text_at(&restarted, WIND), script(0));
     desk.save_wind(2);
 }
@@ -209,8 +210,8 @@ fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
         done.store(true, Ordering::Relaxed);
     });
     // A save could be delayed only by events that count, and these do not.
-    let library = Library::over(base(), std::slice::from_ref(&desk.root)).unwrap();
-    let interest = library.survey(library.readings()).interest;
+    let layers = Layers::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    let interest = layers.survey(layers.readings()).interest;
     let counts = |file: &Path| interest.covers(&fs::canonicalize(file).unwrap());
     assert!(counts(&desk.root.join(WIND)) && !litter.iter().any(|file| counts(file)));
 }
@@ -255,9 +256,9 @@ fn a_mod_folder_can_be_swapped_for_another() {
 #[cfg(unix)]
 fn links_are_followed_even_in_a_circle() {
     use std::os::unix::fs::symlink;
-    let mut desk = Desk::prepared(false, |scratch, library| {
+    let mut desk = Desk::prepared(false, |scratch, layers| {
         symlink(scratch.join("mon mod à moi"), scratch.join("link")).unwrap();
-        *library = Library::over(base(), &[scratch.join("link")]).unwrap();
+        *layers = Layers::over(base(), &[scratch.join("link")]).unwrap();
     });
     symlink(desk.root.join("fields"), desk.root.join("fields/again")).unwrap();
     desk.save_wind(2);
@@ -271,10 +272,10 @@ fn links_are_followed_even_in_a_circle() {
 
 #[test]
 fn a_file_named_by_path_is_watched() {
-    let mut desk = Desk::prepared(false, |scratch, library| {
+    let mut desk = Desk::prepared(false, |scratch, layers| {
         let file = scratch.join("Ring.CSV");
         put(&file, "0,0,5,5\n");
-        assert_eq!(library.resolve(Kind::Track, file.to_str().unwrap()).unwrap(), "Ring");
+        assert_eq!(layers.resolve(FileRole::Track, file.to_str().unwrap()).unwrap(), "Ring");
     });
     put(&desk.scratch.path().join("Ring.CSV"), "1,1,5,5\n");
     desk.expect("tracks/Ring.csv", "1,1,5,5\n");
@@ -283,16 +284,16 @@ fn a_file_named_by_path_is_watched() {
 #[test]
 fn two_controllers_with_one_file_name_stay_apart() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut library = Library::over(base(), &[]).unwrap();
+    let mut layers = Layers::over(base(), &[]).unwrap();
     let mut enter = |folder: &str, version| {
         let file = scratch.path().join(folder).join("driver.lua");
         put(&file, script(version));
-        library.resolve(Kind::Controller, file.to_str().unwrap()).unwrap()
+        layers.resolve(FileRole::Controller, file.to_str().unwrap()).unwrap()
     };
     let names = [enter("a", 1), enter("b", 2), enter("b", 2), enter("a", 1)];
     assert_eq!(names, ["driver", "driver-2", "driver-2", "driver"]);
-    assert_eq!(text_at(&library, "controllers/driver-2.lua"), script(2));
-    let missing = library.resolve(Kind::Controller, "nowhere/driver.lua").unwrap_err();
+    assert_eq!(text_at(&layers, "controllers/driver-2.lua"), script(2));
+    let missing = layers.resolve(FileRole::Controller, "nowhere/driver.lua").unwrap_err();
     assert!(missing.to_string().starts_with("nowhere/driver.lua: "));
 }
 
@@ -303,15 +304,15 @@ fn the_last_mod_wins_and_the_others_lie_below_it() {
     put(&mods[0].join(WIND), script(1));
     put(&mods[1].join(WIND), script(2));
     put(&mods[0].join("sprites/bird.png"), b"\x89PNG\r\n");
-    let library = Library::over(base(), &mods).unwrap();
-    let sources = library.sources();
-    let layers = sources.get(WIND).unwrap().layers().map(|layer| layer.text().unwrap());
-    assert_eq!(layers.collect::<Vec<_>>(), [2, 1, 0].map(script));
+    let layers = Layers::over(base(), &mods).unwrap();
+    let sources = layers.sources();
+    let origins = sources.get(WIND).unwrap().layers().map(|layer| layer.text().unwrap());
+    assert_eq!(origins.collect::<Vec<_>>(), [2, 1, 0].map(script));
     let bird = &sources.get("sprites/bird.png").unwrap().content;
     assert_eq!(*bird, Content::Bytes(b"\x89PNG\r\n".to_vec()));
-    let own: Vec<_> = library.top_mod_files().into_iter().map(|file| file.path).collect();
+    let own: Vec<_> = layers.top_mod_files().into_iter().map(|file| file.path).collect();
     assert_eq!(own, [WIND]);
-    assert!(Library::over(base(), &[scratch.path().join("c")]).is_err());
+    assert!(Layers::over(base(), &[scratch.path().join("c")]).is_err());
 }
 
 #[test]
@@ -319,7 +320,7 @@ fn a_script_over_the_limit_is_refused_by_its_size_alone() {
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join(WIND);
     put(&file, "-".repeat(limits::SCRIPT_BYTES));
-    let read = || Library::over(base(), &[scratch.path().to_owned()]).unwrap().sources();
+    let read = || Layers::over(base(), &[scratch.path().to_owned()]).unwrap().sources();
     assert!(read().get(WIND).unwrap().text().is_ok());
     // The file is sparse: a reader of all this would run out of memory.
     for size in [limits::SCRIPT_BYTES as u64 + 1, 1 << 40] {

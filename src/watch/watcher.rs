@@ -6,9 +6,9 @@
 use super::file::is_blank;
 use super::hints::{Hints, Signal};
 use super::survey::Readings;
-use super::{Library, Wake};
-use crate::world::text::printable;
-use crate::world::{Change, Sources};
+use super::{Layers, Wake};
+use crate::source::{Change, Sources};
+use crate::text::printable;
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_millis(100);
 /// The time between looks when there should be: some mounts accept a watch and never report.
 const SAFETY_POLL: Duration = Duration::from_secs(1);
 
-/// Watches a library's folders until it is dropped.
+/// Watches the folders of some layers until it is dropped.
 pub struct Watcher {
     /// What the caller has been told of so far.
     delivered: Sources,
@@ -37,12 +37,12 @@ pub struct Watcher {
 
 impl Watcher {
     /// With `poll`, or where the system will not watch, the files are looked at on a timer.
-    pub fn start(library: Library, poll: bool, wake: Wake) -> Self {
+    pub fn start(layers: Layers, poll: bool, wake: Wake) -> Self {
         let (signals, inbox) = mpsc::channel();
         let news = Arc::new(Mailbox { news: Mutex::default(), wake });
-        let delivered = library.sources();
-        let seen = library.readings().clone();
-        let mut lookout = Lookout { library, seen, hints: None, inbox, news: news.clone() };
+        let delivered = layers.sources();
+        let seen = layers.readings().clone();
+        let mut lookout = Lookout { layers, seen, hints: None, inbox, news: news.clone() };
         let hints = signals.clone();
         let watch = move || {
             if !poll {
@@ -98,7 +98,7 @@ impl Mailbox {
 
 /// The watching thread. Its methods give `None` once it has been told to stop.
 struct Lookout {
-    library: Library,
+    layers: Layers,
     /// The disk as it was last believed to be, empty files included.
     seen: Readings,
     hints: Option<Hints>,
@@ -123,7 +123,7 @@ impl Lookout {
 
     fn look(&mut self) -> Readings {
         loop {
-            let survey = self.library.survey(&self.seen);
+            let survey = self.layers.survey(&self.seen);
             match self.hints.as_mut().map(|hints| hints.follow(survey.interest)) {
                 Some(Ok(true)) => {}
                 None | Some(Ok(false)) => return survey.readings,
@@ -199,7 +199,7 @@ impl Lookout {
         let mut usable = Readings::new();
         for (key, reading) in &readings {
             let blank = is_blank(&reading.content);
-            let last = self.library.readings().get(key);
+            let last = self.layers.readings().get(key);
             if blank && last.is_some() && self.seen.get(key) != Some(reading) {
                 let file = reading.location.display();
                 self.news.warn(&format!("{file} is empty; its last version stays in use"));
@@ -207,9 +207,9 @@ impl Lookout {
             let kept = if blank { last } else { Some(reading) };
             usable.extend(kept.map(|kept| (key.clone(), kept.clone())));
         }
-        self.library.adopt(usable);
+        self.layers.adopt(usable);
         self.seen = readings;
-        self.news.lock().sources = Some(self.library.sources());
+        self.news.lock().sources = Some(self.layers.sources());
         (self.news.wake)();
     }
 }

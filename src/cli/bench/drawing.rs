@@ -2,10 +2,10 @@
 
 use super::{ms, sound};
 use crate::cli::Error;
+use crate::draw::Color;
 use crate::game::{Game, Setup};
 use crate::live::{Live, Options};
 use crate::render::{Canvas, Renderer};
-use crate::world::Color;
 use serde_json::{Value, json};
 use std::hint::black_box;
 use std::time::{Duration, Instant};

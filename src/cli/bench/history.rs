@@ -3,8 +3,9 @@
 use crate::cli::Error;
 use crate::game::{Game, Setup};
 use crate::live::{Live, Options};
-use crate::watch::Library;
-use crate::world::{Event, Param};
+use crate::message::Event;
+use crate::source::Param;
+use crate::watch::Layers;
 use std::time::{Duration, Instant};
 
 /// A minute of racing.
@@ -30,7 +31,7 @@ pub struct Figures {
 }
 
 pub fn measure() -> Result<Figures, Error> {
-    let setup = Setup::new(Library::built_in().sources(), "race");
+    let setup = Setup::new(Layers::built_in().sources(), "race");
     let mut bare = Game::new(setup.clone())?;
     let mut live = Live::new(setup, Options::default())?;
     let (mut ticking, mut ratios) = (Duration::ZERO, Vec::new());

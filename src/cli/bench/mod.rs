@@ -8,9 +8,9 @@ mod ticking;
 use super::args::ModArgs;
 use super::{Error, Outcome, Verdict, output};
 use crate::game::{Game, Setup};
-use crate::watch::Kind;
-use crate::world::Param;
-use crate::world::text::suggest;
+use crate::source::Param;
+use crate::text::suggest;
+use crate::watch::FileRole;
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -67,8 +67,9 @@ pub fn bench(args: &BenchArgs) -> Outcome {
     if let Some(name) = args.names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("there is no workload called '{name}'{}", suggest(name, known)).into());
     }
-    let mut library = args.mods.open()?;
-    let track = args.track.as_ref().map(|track| library.resolve(Kind::Track, track)).transpose()?;
+    let mut layers = args.mods.open()?;
+    let track =
+        args.track.as_ref().map(|track| layers.resolve(FileRole::Track, track)).transpose()?;
 
     let mut all = Vec::new();
     for (name, recipe, ticks, measure) in WORKLOADS {
@@ -80,7 +81,7 @@ pub fn bench(args: &BenchArgs) -> Outcome {
         let setup = Setup {
             values: settings.split_whitespace().map(setting).collect::<Result<_, _>>()?,
             track: track.clone().filter(|_| ["race", "grid"].contains(&scene)),
-            ..Setup::new(library.sources(), scene)
+            ..Setup::new(layers.sources(), scene)
         };
         let mut figures = measure(&setup, args.ticks.unwrap_or(ticks))?;
         if !args.json {

@@ -3,7 +3,7 @@
 use crate::cli::Error;
 use crate::game::Setup;
 use crate::live::{Live, Options};
-use crate::watch::Library;
+use crate::watch::Layers;
 use std::fs;
 use std::time::{Duration, Instant};
 
@@ -21,9 +21,9 @@ pub struct Figures {
 pub fn measure() -> Result<Figures, Error> {
     let folder = tempfile::tempdir()?;
     fs::create_dir(folder.path().join("fields"))?;
-    let library = Library::over(Library::built_in().sources(), &[folder.path().to_owned()])?;
-    let setup = Setup::new(library.sources(), "race");
-    let mut live = Live::new(setup, Options { watch: Some(library), ..Options::default() })?;
+    let layers = Layers::over(Layers::built_in().sources(), &[folder.path().to_owned()])?;
+    let setup = Setup::new(layers.sources(), "race");
+    let mut live = Live::new(setup, Options { watch: Some(layers), ..Options::default() })?;
     let mut times = Vec::new();
     for save in 1..=SAVES {
         // A save can fall anywhere between two frames.

@@ -1,8 +1,9 @@
 //! One thing that `carom check` has to say.
 
 use crate::cli::output::fault_json;
-use crate::world::text::shorten;
-use crate::world::{Fault, Source};
+use crate::message::Fault;
+use crate::source::Source;
+use crate::text::shorten;
 use std::fmt::{self, Display};
 
 const LONGEST_SOURCE_LINE: usize = 200;

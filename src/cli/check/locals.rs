@@ -1,7 +1,7 @@
 //! Pointing at the file-level local in which a script has been seen to keep state.
 
 use super::finding::Finding;
-use crate::world::Source;
+use crate::source::Source;
 use std::collections::BTreeSet;
 
 /// The host knows only that some local changed. Which one is a guess from the text.

@@ -9,25 +9,25 @@ use super::args::SubjectArgs;
 use super::{Outcome, Verdict, output};
 use crate::game::{Game, Setup, StartError};
 use crate::render::check_sprite;
+use crate::source::{ScriptKind, Source, tokens};
+use crate::text::did_you_mean;
 use crate::track::Track;
-use crate::watch::{Library, strays};
-use crate::world::text::did_you_mean;
-use crate::world::{Kind, Source, tokens};
+use crate::watch::{Layers, strays};
 use finding::{Finding, Severity};
 use rayon::prelude::*;
 use serde_json::json;
 use std::path::Path;
 
 pub fn run(args: &SubjectArgs) -> Outcome {
-    let (library, files) = args.open()?;
+    let (layers, files) = args.open()?;
     let mut findings = misplaced(&args.folder);
     if files.is_empty() {
         findings.iter().for_each(output::note);
         let (folder, layout) = (args.folder.display(), "scenes/, fields/ or the like");
         return Err(format!("{folder}: there is nothing to check in {layout}").into());
     }
-    findings.extend(library.kept_values().err().map(|why| Finding::general(&why)));
-    let of_files: Vec<_> = files.par_iter().map(|file| check(file, &library, &files)).collect();
+    findings.extend(layers.kept_values().err().map(|why| Finding::general(&why)));
+    let of_files: Vec<_> = files.par_iter().map(|file| check(file, &layers, &files)).collect();
     findings.extend(of_files.into_iter().flatten());
     // One broken lib is met by every script that requires it.
     findings.sort_by(|a, b| a.key().cmp(&b.key()));
@@ -66,7 +66,7 @@ fn count(number: usize, noun: &str) -> String {
 }
 
 /// `fellows` are all the files of the mod.
-fn check(file: &Source, library: &Library, fellows: &[Source]) -> Vec<Finding> {
+fn check(file: &Source, layers: &Layers, fellows: &[Source]) -> Vec<Finding> {
     let error = |line, why: String| vec![Finding::error(file, line, why)];
     if file.path.starts_with("sprites/") {
         return check_sprite(file).map_or_else(|why| error(0, why), |()| Vec::new());
@@ -80,7 +80,7 @@ fn check(file: &Source, library: &Library, fellows: &[Source]) -> Vec<Finding> {
             Ok(_) => Vec::new(),
             Err(why) => error(why.line.unwrap_or(0), why.message),
         },
-        Ok(text) => check_script(file, text, library, fellows)
+        Ok(text) => check_script(file, text, layers, fellows)
             .unwrap_or_else(|why| vec![Finding::general(&why)]),
     }
 }
@@ -88,11 +88,11 @@ fn check(file: &Source, library: &Library, fellows: &[Source]) -> Vec<Finding> {
 fn check_script(
     file: &Source,
     text: &str,
-    library: &Library,
+    layers: &Layers,
     fellows: &[Source],
 ) -> Result<Vec<Finding>, StartError> {
-    let game = Game::new(Setup::new(library.sources(), ""))?;
-    let Some((kind, name)) = Kind::split(&file.path) else {
+    let game = Game::new(Setup::new(layers.sources(), ""))?;
+    let Some((kind, name)) = ScriptKind::split(&file.path) else {
         return Ok(game.test_names(&file.path).err().map(Finding::from).into_iter().collect());
     };
     let info = match game.check_script(&file.path) {
@@ -103,15 +103,15 @@ fn check_script(
     let doubts = order::doubts(&tokens).into_iter();
     let mut findings: Vec<_> =
         doubts.map(|(line, why)| Finding::warning(file, line, why)).collect();
-    let sources = library.sources();
+    let sources = layers.sources();
     let is_missing =
-        |scene: &&String| *scene != "*" && sources.get(&Kind::Scene.path(scene)).is_none();
+        |scene: &&String| *scene != "*" && sources.get(&ScriptKind::Scene.path(scene)).is_none();
     for scene in info.scenes.iter().filter(is_missing) {
-        let hint = did_you_mean(scene, sources.names(Kind::Scene.folder()));
+        let hint = did_you_mean(scene, sources.names(ScriptKind::Scene.folder()));
         let why = format!("there is no scene '{scene}' to join{hint}");
         findings.push(Finding::warning(file, tokens::line_of(&tokens, scene), why));
     }
-    if kind != Kind::Lib {
+    if kind != ScriptKind::Lib {
         if info.hooks.is_empty() {
             let (noun, folder) = (kind.noun(), kind.folder());
             let why =

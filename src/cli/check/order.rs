@@ -1,6 +1,6 @@
 //! Loops whose order can differ between two runs. Only `pairs` has a fixed order.
 
-use crate::world::tokens::Token;
+use crate::source::tokens::Token;
 
 const BARE_FOR: &str = "a bare 'for ... in t' may visit keys in another order after a rewind or \
                         in a replay; write pairs(t) or ipairs(t)";
@@ -49,7 +49,7 @@ fn takes_a_key(before: &str, after: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::tokens::split;
+    use crate::source::tokens::split;
 
     #[test]
     fn loops_that_bypass_pairs_are_found() {

@@ -2,11 +2,12 @@
 
 use super::finding::Finding;
 use super::locals;
+use crate::draw::{DrawContext, Layer, Shape};
 use crate::game::{Game, Setup, StartError};
-use crate::world::draw::{DrawContext, Layer, Shape};
-use crate::world::text::did_you_mean;
-use crate::world::tokens::{self, Token};
-use crate::world::{Change, Content, Event, Kind, Source, Sources};
+use crate::message::Event;
+use crate::source::tokens::{self, Token};
+use crate::source::{Change, Content, ScriptKind, Source, Sources};
+use crate::text::did_you_mean;
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ const LONGEST_KEY: usize = 16;
 
 pub struct Trial<'a> {
     sources: Sources,
-    kind: Kind,
+    kind: ScriptKind,
     name: &'a str,
     /// The strings in the script, among which are the keys and the scenes that it knows.
     strings: BTreeSet<&'a str>,
@@ -43,10 +44,15 @@ struct Run {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(mut sources: Sources, kind: Kind, name: &'a str, tokens: &[Token<'a>]) -> Self {
-        if kind != Kind::Scene {
-            sources.stack(Source::new(&Kind::Rule.path(RIG_NAME), RIG_NAME, RIG));
-            sources.stack(Source::new(&Kind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
+    pub fn new(
+        mut sources: Sources,
+        kind: ScriptKind,
+        name: &'a str,
+        tokens: &[Token<'a>],
+    ) -> Self {
+        if kind != ScriptKind::Scene {
+            sources.stack(Source::new(&ScriptKind::Rule.path(RIG_NAME), RIG_NAME, RIG));
+            sources.stack(Source::new(&ScriptKind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
         }
         Self { sources, kind, name, strings: tokens.iter().filter_map(Token::string).collect() }
     }
@@ -54,7 +60,7 @@ impl<'a> Trial<'a> {
     /// A script may count on what its own scene provides. So it is at fault only if it fails in an
     /// empty world and also in every scene that it might be meant for.
     pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
-        if self.kind == Kind::Scene {
+        if self.kind == ScriptKind::Scene {
             return Ok(self.run_in(self.name)?.findings);
         }
         let mut run = self.run_in(RIG_NAME)?;
@@ -72,22 +78,22 @@ impl<'a> Trial<'a> {
     }
 
     fn likely_scenes(&self, mod_files: &[Source]) -> impl Iterator<Item = &str> {
-        self.sources.names(Kind::Scene.folder()).filter(move |&scene| {
-            let in_mod = mod_files.iter().any(|file| file.path == Kind::Scene.path(scene));
+        self.sources.names(ScriptKind::Scene.folder()).filter(move |&scene| {
+            let in_mod = mod_files.iter().any(|file| file.path == ScriptKind::Scene.path(scene));
             in_mod || scene == RACE || self.belongs_in(scene)
         })
     }
 
     /// Whether the scene or the script names the other.
     fn belongs_in(&self, scene: &str) -> bool {
-        let file = self.sources.get(&Kind::Scene.path(scene));
+        let file = self.sources.get(&ScriptKind::Scene.path(scene));
         let tokens = tokens::split(file.and_then(|file| file.text().ok()).unwrap_or_default());
         self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
     }
 
     fn run_in(&self, scene: &str) -> Result<Run, StartError> {
         let mut setup = Setup::new(self.sources.clone(), scene);
-        if self.kind != Kind::Scene {
+        if self.kind != ScriptKind::Scene {
             setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
         }
         let mut game = Game::new(setup)?;

@@ -2,9 +2,10 @@
 
 use crate::cli::Error;
 use crate::game::{Game, Setup};
-use crate::watch::{self, Library};
-use crate::world::text::{shorten, suggest};
-use crate::world::{Kind, Param, Reference, limits};
+use crate::limits;
+use crate::source::{Param, Reference, ScriptKind};
+use crate::text::{shorten, suggest};
+use crate::watch::{self, Layers};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -22,17 +23,17 @@ pub struct Entry {
 }
 
 /// A script that is broken is still entered: it retires with its error, like one that fails later.
-pub fn read(library: &mut Library, typed: &[String]) -> Result<Vec<Entry>, Error> {
+pub fn read(layers: &mut Layers, typed: &[String]) -> Result<Vec<Entry>, Error> {
     if typed.len() > MOST_ENTRIES {
         let count = typed.len();
         return Err(format!("a race has at most {MOST_ENTRIES} controllers, not {count}").into());
     }
     let entry = |(index, text): (usize, &String)| {
         let Reference { name: given, values, .. } = Reference::parse(text)?;
-        let script = library.resolve(watch::Kind::Controller, &given)?;
-        let sources = library.sources();
-        if sources.get(&Kind::Controller.path(&script)).is_none() {
-            let hint = suggest(&script, sources.names(Kind::Controller.folder()));
+        let script = layers.resolve(watch::FileRole::Controller, &given)?;
+        let sources = layers.sources();
+        if sources.get(&ScriptKind::Controller.path(&script)).is_none() {
+            let hint = suggest(&script, sources.names(ScriptKind::Controller.folder()));
             return Err(format!("there is no controller called '{script}'{hint}").into());
         }
         let reference = format!("{script}{}", &text[given.len()..]);
@@ -47,7 +48,7 @@ pub fn read(library: &mut Library, typed: &[String]) -> Result<Vec<Entry>, Error
     let entries = typed.iter().enumerate().map(entry).collect::<Result<Vec<_>, Error>>()?;
     // Loading a script takes as long as a lap does, so it is not done for nothing.
     if entries.iter().any(|entry| !entry.values.is_empty()) {
-        let game = Game::new(Setup::new(library.sources(), ""))?;
+        let game = Game::new(Setup::new(layers.sources(), ""))?;
         for same in entries.chunk_by(|a, b| a.script == b.script) {
             check_values(&game, same)?;
         }
@@ -67,7 +68,7 @@ fn name_of(typed: &[String], index: usize) -> String {
 /// `entries` all have the same script.
 fn check_values(game: &Game, entries: &[Entry]) -> Result<(), String> {
     let name = &entries[0].script;
-    let Ok(script) = game.check_script(&Kind::Controller.path(name)) else { return Ok(()) };
+    let Ok(script) = game.check_script(&ScriptKind::Controller.path(name)) else { return Ok(()) };
     for (key, value) in entries.iter().flat_map(|entry| &entry.values) {
         let spec = script.params.get(key).ok_or_else(|| {
             format!("{name} has no parameter '{key}'{}", suggest(key, script.params.keys()))

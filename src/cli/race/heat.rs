@@ -7,8 +7,8 @@ use super::telemetry::Telemetry;
 use crate::cli::Error;
 use crate::cli::files::writing;
 use crate::game::{Game, Setup};
+use crate::message::Note;
 use crate::replay::Recorder;
-use crate::world::Note;
 use std::path::PathBuf;
 /// The scene retires stuck cars. Should it be broken, a race is abandoned when no lap has ended
 /// for this many seconds, and this many more for each metre of the lap.

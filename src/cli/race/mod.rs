@@ -17,9 +17,10 @@ use super::display::WindowArgs;
 use super::files::{origins, spare};
 use super::{Error, Outcome, Verdict, output};
 use crate::game::Setup;
-use crate::watch::Library;
+use crate::limits;
+use crate::source::Param;
+use crate::watch::Layers;
 use crate::window::Display;
-use crate::world::{Param, limits};
 use entries::Entry;
 use heat::{Files, Heat};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -64,13 +65,13 @@ pub struct RaceArgs {
 }
 
 pub fn race(args: &RaceArgs) -> Outcome {
-    let mut library = args.game.mods.open()?;
-    let entries = entries::read(&mut library, &args.controllers)?;
-    let tracks = tracks::resolve(&mut library, &args.tracks)?;
-    let heats = schedule(args, &mut library, &entries, &tracks)?;
-    spare(origins(&library.sources()), heats.iter().flat_map(|heat| heat.files.paths()))?;
+    let mut layers = args.game.mods.open()?;
+    let entries = entries::read(&mut layers, &args.controllers)?;
+    let tracks = tracks::resolve(&mut layers, &args.tracks)?;
+    let heats = schedule(args, &mut layers, &entries, &tracks)?;
+    spare(origins(&layers.sources()), heats.iter().flat_map(|heat| heat.files.paths()))?;
     match &heats[..] {
-        [heat] if args.window => watch(args, library, heat),
+        [heat] if args.window => watch(args, layers, heat),
         [heat] => alone(heat, args.game.json),
         _ if args.window || args.game.record.is_some() => {
             Err("--window and --record take one race: give one track and no --runs".into())
@@ -89,11 +90,11 @@ pub fn exhibition(mut setup: Setup, args: &GameArgs) -> Outcome {
 /// Every race to be run. Each moves the grid on by one place, and each run has its own seed.
 fn schedule<'a>(
     args: &RaceArgs,
-    library: &mut Library,
+    layers: &mut Layers,
     entries: &'a [Entry],
     tracks: &[Option<String>],
 ) -> Result<Vec<Heat<'a>>, Error> {
-    let mut base = args.game.setup(library, SCENE, None)?;
+    let mut base = args.game.setup(layers, SCENE, None)?;
     // A value kept from play would outrank the entries' own parameters, unseen.
     base.kept.clear();
     let setting = |key, value| (format!("scenes/race.{key}"), Param::Number(f64::from(value)));
@@ -137,8 +138,8 @@ fn conclude(race: &Race, json: bool) -> Verdict {
     Verdict::good_if(!race.faulty)
 }
 
-fn watch(args: &RaceArgs, library: Library, heat: &Heat) -> Outcome {
-    let live = args.display.play(Display::connect()?, heat.setup.clone(), library, &args.game)?;
+fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
+    let live = args.display.play(Display::connect()?, heat.setup.clone(), layers, &args.game)?;
     let race = Race::of(live.game(), heat);
     let sound = live.game().faults().is_empty();
     live.close()?;

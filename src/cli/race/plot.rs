@@ -3,12 +3,13 @@
 use super::report;
 use super::results::{Placing, Race};
 use super::telemetry::{Point, Trail};
+use crate::draw::Color;
+use crate::draw::{Align, TextStyle};
+use crate::geometry::Bounds;
 use crate::render::Canvas;
 use crate::render::palette::{self, ASPHALT, INK, MUTED, PANEL};
+use crate::text::shorten;
 use crate::track::Track;
-use crate::world::Color;
-use crate::world::draw::{Align, Bounds, TextStyle};
-use crate::world::text::shorten;
 use glam::{DVec2, dvec2};
 
 const WIDTH: u32 = 1600;

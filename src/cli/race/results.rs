@@ -2,9 +2,9 @@
 
 use super::heat::Heat;
 use crate::cli::Error;
+use crate::draw::Color;
 use crate::game::Game;
 use crate::track::Track;
-use crate::world::Color;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use std::sync::Arc;

@@ -4,10 +4,10 @@ use super::heat::Files;
 use super::results::Sheet;
 use crate::cli::Error;
 use crate::cli::files::CsvFile;
+use crate::files::inert_cell;
 use crate::game::Game;
 use crate::physics::{Body, BodyId};
 use crate::track::Track;
-use crate::world::files::inert_cell;
 use glam::DVec2;
 use std::sync::Arc;
 

@@ -1,19 +1,19 @@
 //! The circuits that are to be raced on.
 
 use crate::cli::Error;
-use crate::watch::{Kind, Library};
+use crate::watch::{FileRole, Layers};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The name of each track that `typed` means. With none, the one race is on the scene's own.
-pub fn resolve(library: &mut Library, typed: &[String]) -> Result<Vec<Option<String>>, Error> {
+pub fn resolve(layers: &mut Layers, typed: &[String]) -> Result<Vec<Option<String>>, Error> {
     let mut names = Vec::new();
     for text in typed {
-        let known = library.sources().names("tracks").any(|name| name == text);
+        let known = layers.sources().names("tracks").any(|name| name == text);
         let files =
             if !known && Path::new(text).is_dir() { in_folder(text)? } else { vec![text.into()] };
         for file in files {
-            let name = Some(library.resolve(Kind::Track, &file.to_string_lossy())?);
+            let name = Some(layers.resolve(FileRole::Track, &file.to_string_lossy())?);
             if names.contains(&name) {
                 let file = file.display();
                 return Err(

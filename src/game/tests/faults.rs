@@ -1,7 +1,7 @@
 //! No mistake in a script stops the game: it is named, and mended by the next good save.
 
 use super::*;
-use crate::world::draw::DrawContext;
+use crate::draw::DrawContext;
 
 const FIELD: &str = "fields/probe.lua";
 const RULE: &str = "rules/probe.lua";

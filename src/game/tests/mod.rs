@@ -10,8 +10,9 @@ mod rights;
 mod snapshots;
 
 use super::{Game, Setup};
-use crate::watch::Library;
-use crate::world::{Change, Event, Note, Source};
+use crate::message::{Event, Note};
+use crate::source::{Change, Source};
+use crate::watch::Layers;
 use serde_json::Value;
 
 /// A scene with one ball, named `ball`, in the field `probe`.
@@ -19,7 +20,7 @@ const BALL_IN_PROBE: &str = "world.add_field('probe') world.spawn({ name = 'ball
 
 /// The built-in scripts under `files`, and a scene whose `setup` has `code` on line 2.
 fn setup(code: &str, files: &[(&str, &str)]) -> Setup {
-    let mut sources = Library::built_in().sources();
+    let mut sources = Layers::built_in().sources();
     let scene = format!("return {{ setup = function(self)\n{code}\nend }}");
     for (path, text) in files.iter().chain([&("scenes/test.lua", scene.as_str())]) {
         sources.stack(Source::new(path, path, text));

@@ -1,7 +1,7 @@
 //! Parameters: their names, and which value wins.
 
 use super::*;
-use crate::world::Param;
+use crate::source::Param;
 
 const FIELD: &str = "fields/probe.lua";
 

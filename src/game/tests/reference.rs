@@ -2,7 +2,7 @@
 //! the same things.
 
 use super::*;
-use crate::world::Kind;
+use crate::source::ScriptKind;
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeSet;
 
@@ -150,12 +150,12 @@ fn each_kind_of_script_has_the_hooks_described() {
     let script: String = listed.iter().map(|hook| format!("{hook} = function() end, ")).collect();
     let mut all = Names::new();
     for (kind, classes) in [
-        (Kind::Scene, &["Scene", "Rule", "Script"][..]),
-        (Kind::Rule, &["Rule", "Script"]),
-        (Kind::Field, &["Field", "Script"]),
-        (Kind::Controller, &["Controller", "Script"]),
-        (Kind::Pad, &["PadScript", "Script"]),
-        (Kind::Response, &["Response", "Script"]),
+        (ScriptKind::Scene, &["Scene", "Rule", "Script"][..]),
+        (ScriptKind::Rule, &["Rule", "Script"]),
+        (ScriptKind::Field, &["Field", "Script"]),
+        (ScriptKind::Controller, &["Controller", "Script"]),
+        (ScriptKind::Pad, &["PadScript", "Script"]),
+        (ScriptKind::Response, &["Response", "Script"]),
     ] {
         let path = kind.path("all");
         let info = game_with(&[(&path, &format!("return {{ keys = {{}}, {script} }}"))])
@@ -170,10 +170,10 @@ fn each_kind_of_script_has_the_hooks_described() {
 #[test]
 fn the_additions_to_the_standard_library_exist() {
     let mut game = game_with(&[]);
-    for library in ["math", "table", "string"] {
-        assert!(functions(library).next().is_some());
-        for name in functions(library).map(word) {
-            game.console(&format!("assert({library}.{name})"));
+    for layers in ["math", "table", "string"] {
+        assert!(functions(layers).next().is_some());
+        for name in functions(layers).map(word) {
+            game.console(&format!("assert({layers}.{name})"));
         }
     }
 }

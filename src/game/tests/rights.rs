@@ -1,7 +1,7 @@
 //! The sandbox, and who may write what.
 
 use super::*;
-use crate::world::draw::DrawContext;
+use crate::draw::DrawContext;
 
 const CONTROLLER: &str = "controllers/probe.lua";
 const RESPONSE: &str = "responses/probe.lua";

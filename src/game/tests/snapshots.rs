@@ -1,7 +1,7 @@
 //! A snapshot holds all that outlives a tick.
 
 use super::*;
-use crate::world::Param;
+use crate::source::Param;
 
 const RULE: &str = "rules/probe.lua";
 

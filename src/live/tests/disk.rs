@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::replay::Playback;
-use crate::world::Param;
+use crate::source::Param;
 
 #[test]
 fn a_recording_follows_rewinds_and_loads_and_can_be_taken_over() {
@@ -70,14 +70,14 @@ fn a_load_brings_back_the_world_and_keeps_the_present_code_and_values() {
 #[test]
 fn the_values_kept_are_the_players_and_not_a_scripts() {
     let folder = tempfile::tempdir().unwrap();
-    let library = Library::over(hop().sources, &[folder.path().to_owned()]).unwrap();
-    let mut live = start(Options { watch: Some(library.clone()), ..Options::default() });
+    let layers = Layers::over(hop().sources, &[folder.path().to_owned()]).unwrap();
+    let mut live = start(Options { watch: Some(layers.clone()), ..Options::default() });
     live.send(gravity(3.5));
     live.send(Event::Console("world.set('jump.speed', 1)".into()));
     assert_eq!(live.game().live_values().len(), 2);
     live.keep_values();
     let kept = [("fields/gravity.strength".to_owned(), Param::Number(3.5))];
-    assert_eq!(library.kept_values().unwrap(), kept);
+    assert_eq!(layers.kept_values().unwrap(), kept);
 }
 
 #[test]

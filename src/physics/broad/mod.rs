@@ -10,9 +10,7 @@ mod neighbours;
 pub mod pile;
 mod sieve;
 mod surroundings;
-mod tree;
 
 pub use disc::Disc;
 pub use neighbours::Neighbours;
 pub use surroundings::{Nearby, Surroundings};
-pub use tree::{Bounds, Path, Tree};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::disc::Disc;
-use super::tree::{Bounds, Tree};
+use crate::geometry::{Bounds, BoundsTree};
 use crate::physics::prefetch::prefetch_at;
 use crate::physics::world::Walls;
 use crate::physics::{Pad, World};
@@ -24,7 +24,7 @@ pub struct Nearby {
 pub struct Surroundings {
     walls: Arc<Walls>,
     pads: Vec<Pad>,
-    pad_tree: Tree,
+    pad_tree: BoundsTree,
     /// By body; but a clear disc is clear whichever body comes to have it.
     clear: Vec<Disc>,
 }
@@ -36,7 +36,8 @@ impl Surroundings {
         if changed {
             self.walls = Arc::clone(&world.0.walls);
             self.pads = world.pads().to_vec();
-            self.pad_tree = Tree::new(self.pads.iter().map(|p| Bounds::around(p.centre, p.radius)));
+            self.pad_tree =
+                BoundsTree::new(self.pads.iter().map(|p| Bounds::of_disc(p.centre, p.radius)));
             self.clear.clear();
         }
         self.clear.resize(world.bodies().len(), Disc::default());
@@ -67,17 +68,17 @@ impl Surroundings {
         let lookahead = (2.0 * self.clear[body].radius).min(MAX_LOOKAHEAD * disc.radius);
         let (centre, radius) = (disc.centre(), f64::from(disc.radius));
         let mut room = radius + f64::from(lookahead);
-        let area = Bounds::around(centre, room);
+        let area = Bounds::of_disc(centre, room);
         let mut note = |distance: f64, index, list: &mut Vec<usize>| {
             room = room.min(distance);
             if distance <= radius {
                 list.push(index);
             }
         };
-        self.walls.tree().search(&area, |index| {
+        self.walls.tree().search(area, |index| {
             note(self.walls.list[index].nearest(centre).distance(centre), index, &mut nearby.walls);
         });
-        self.pad_tree.search(&area, |index| {
+        self.pad_tree.search(area, |index| {
             let pad = &self.pads[index];
             note(pad.centre.distance(centre) - pad.radius, index, &mut nearby.pads);
         });

@@ -1,7 +1,8 @@
 use glam::DVec2;
 
 use super::super::camera::Camera;
-use crate::world::draw::{Bounds, CameraRequest};
+use crate::draw::CameraRequest;
+use crate::geometry::Bounds;
 
 const SIZE: DVec2 = DVec2::new(800.0, 400.0);
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::super::Clip;
 use super::*;
-use crate::world::{Change, Content, Event};
+use crate::message::Event;
+use crate::source::{Change, Content};
 
 fn sprite(bytes: Vec<u8>) -> Source {
     Source { content: Content::Bytes(bytes), ..Source::new("sprites/flag.png", "mod/flag.png", "") }

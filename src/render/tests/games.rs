@@ -103,7 +103,7 @@ fn a_mistake_in_drawing_is_named_and_leaves_the_game_alone() {
 #[test]
 fn drawing_outside_a_draw_hook_is_refused() {
     let mut game = game("", "", []);
-    game.apply(&crate::world::Event::Console("draw.circle(0, 0, 1)".to_owned()));
+    game.apply(&crate::message::Event::Console("draw.circle(0, 0, 1)".to_owned()));
     assert!(format!("{:?}", game.take_notes()).contains("only from a script's draw(self)"));
 }
 

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::{Canvas, Renderer, pixel};
 use crate::game::Game;
 use crate::replay::fixture;
-use crate::world::Source;
+use crate::source::Source;
 
 /// A scene with these bodies for its `setup` and its `draw`. Unless it moves the camera, the origin
 /// is in the middle of a frame, and a metre is ten pixels.

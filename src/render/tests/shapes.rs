@@ -9,8 +9,9 @@ use proptest::test_runner::RngSeed;
 use super::super::ball::{Orb, Stamps};
 use super::super::palette::{BLACK, WHITE};
 use super::super::{Canvas, pixel};
-use crate::world::Color;
-use crate::world::draw::{Align, Bounds, TextStyle};
+use crate::draw::Color;
+use crate::draw::{Align, TextStyle};
+use crate::geometry::Bounds;
 
 const SIDE: u32 = 96;
 

@@ -99,7 +99,7 @@ fn log(items: &[Item]) -> Vec<u8> {
 /// The state after every edit but the restart, as plain CBOR, and all the places in it.
 static SNAPSHOT: LazyLock<(Value, Vec<Vec<usize>>)> = LazyLock::new(|| {
     let recording = parse(&FILE).unwrap();
-    let snapshot = recording.journal.state_before(300).unwrap().1.snapshot().unwrap();
+    let snapshot = recording.event_log.state_before(300).unwrap().1.snapshot().unwrap();
     let value = Value::serialized(&snapshot).unwrap();
     let mut found = Vec::new();
     places(&value, &mut Vec::new(), &mut found);
@@ -227,7 +227,7 @@ fn recorded_scripts_stay_in_the_sandbox() {
     let spin = Event::Console("while true do end".into());
     let file = [FILE.clone(), log(&[Item::Event(line), Item::Event(spin)])].concat();
     let notes = play(&file, None).unwrap().0.take_notes();
-    let refused = notes.iter().filter(|note| matches!(note, crate::world::Note::Console(Err(_))));
+    let refused = notes.iter().filter(|note| matches!(note, crate::message::Note::Console(Err(_))));
     assert_eq!((refused.count(), loot.exists()), (2, false));
 }
 
@@ -237,5 +237,5 @@ fn a_log_of_many_edits_and_rewinds_is_read_in_linear_time() {
     let edits = (0..100_000).map(|_| Item::Event(Event::Restart { scene: None }));
     let items: Vec<Item> = edits.chain((0..100_000).map(|_| Item::Rewind(STEPS))).collect();
     let recording = parse(&[FILE.clone(), log(&items)].concat()).unwrap();
-    assert!(recording.journal.edits(STEPS).count() > 100_000);
+    assert!(recording.event_log.edits(STEPS).count() > 100_000);
 }

@@ -1,7 +1,7 @@
 //! Going back to any step gives the state that was there, within the memory allowed.
 
 use super::*;
-use crate::world::Param;
+use crate::source::Param;
 
 /// Plays `events` for `steps`, and gives the hash that the game had at each.
 fn live_through(
@@ -102,7 +102,7 @@ fn a_frozen_table_is_held_once_for_as_long_as_it_is_the_same_one() {
         let mut game = Game::new(hop()).unwrap();
         let mut history = History::new(&game, History::BYTES, None);
         live_through(&mut history, &mut game, &events, 600);
-        history.weight() / (NUMBERS * size_of::<crate::world::stored::Value>())
+        history.weight() / (NUMBERS * size_of::<crate::data::Value>())
     };
     assert_eq!([weight(false), weight(true)], [1, 5]);
 }

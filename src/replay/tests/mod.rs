@@ -5,7 +5,7 @@ mod playback;
 use super::fixture::*;
 use super::*;
 use crate::game::{Game, Setup};
-use crate::world::Event;
+use crate::message::Event;
 
 /// Some of every sort of event, each with the step at which it comes.
 fn eventful() -> Vec<(u64, Event)> {

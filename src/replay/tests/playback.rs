@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::replay::format::Item;
-use crate::watch::Library;
-use crate::world::{Param, Source, Sources};
+use crate::source::{Param, Source, Sources};
+use crate::watch::Layers;
 
 #[test]
 fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
-    let sources = Library::built_in().sources();
+    let sources = Layers::built_in().sources();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("save.carom");
     assert!(sources.names("scenes").any(|scene| scene == "race"));
@@ -84,8 +84,9 @@ fn a_script_that_ran_out_of_steps_is_replayed_as_recorded() {
     let endless = reload(BREEZE, "return { at = function() while true do end end }");
     let (file, game) = record(&hop(), &[(10, endless)], 30);
     let limits = |recording: Recording| {
-        let is_limit = |entry: &_| matches!(entry, journal::Entry::State(format::Reason::Limit, _));
-        recording.journal.iter().filter(|(_, entry)| is_limit(entry)).count()
+        let is_limit =
+            |entry: &_| matches!(entry, event_log::Entry::State(format::Reason::Limit, _));
+        recording.event_log.iter().filter(|(_, entry)| is_limit(entry)).count()
     };
     assert_eq!(limits(parse(&file).unwrap()), 1);
     let (replayed, findings) = play(&file, None).unwrap();

@@ -2,13 +2,12 @@
 
 use super::values::{self, Range, mismatch, number};
 use super::{Spec, api_table, body, define, refuse};
+use crate::draw::Color;
+use crate::draw::{Align, CameraRequest, Command, DrawContext, DrawList, Layer, Shape, TextStyle};
+use crate::geometry::Bounds;
 use crate::script::Host;
 use crate::script::sandbox::hidden_metatable;
 use crate::script::vm::{Handle, meter};
-use crate::world::Color;
-use crate::world::draw::{
-    Align, Bounds, CameraRequest, Command, DrawContext, DrawList, Layer, Shape, TextStyle,
-};
 use glam::DVec2;
 use mlua::{IntoLuaMulti, MultiValue, Table, Value};
 

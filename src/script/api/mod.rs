@@ -19,7 +19,7 @@ use super::Host;
 use super::caller::Rights;
 use super::sandbox::hidden_metatable;
 use super::vm::{Handle, Scalar, meter};
-use crate::world::text::did_you_mean;
+use crate::text::did_you_mean;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Table, Value};
 
 /// What a call into the host costs, in steps: it takes about as long as this many.

@@ -2,12 +2,13 @@
 
 use super::values::{Range, reference, references};
 use super::{Spec, refuse};
+use crate::limits;
 use crate::physics::Wall;
 use crate::script::Host;
 use crate::script::scene::USUAL_RESPONSE;
 use crate::script::state::{Binding, BodyEdit, Rig, Role};
 use crate::script::vm::{Handle, meter};
-use crate::world::{Kind, Reference, limits};
+use crate::source::{Reference, ScriptKind};
 use glam::DVec2;
 use mlua::Value;
 use std::rc::Rc;
@@ -115,7 +116,7 @@ pub fn spawn(host: &Host, table: Value) -> mlua::Result<Handle> {
     make_room(host, "world.spawn", count, limits::BODIES, "bodies")?;
     let mut edit = body_edit(host, "spawn", &table)?;
     if !edit.scripts.iter().any(|(role, _)| *role == Role::Response) {
-        let usual = host.bind(Kind::Response, Reference::plain(USUAL_RESPONSE))?;
+        let usual = host.bind(ScriptKind::Response, Reference::plain(USUAL_RESPONSE))?;
         edit.scripts.push((Role::Response, vec![usual]));
     }
     Ok(Handle::Body(host.stage.borrow_mut().spawn(edit)))
@@ -154,7 +155,7 @@ pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
     let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
     let radius = spec.number("radius", Range::SIZE)?.unwrap_or(DEFAULT_PAD_RADIUS);
     let script =
-        spec.read("script", |value, what| host.bind(Kind::Pad, reference(value, what)?))?;
+        spec.read("script", |value, what| host.bind(ScriptKind::Pad, reference(value, what)?))?;
     let mut rig = Rig::default();
     rig.look.color = spec.color("color")?;
     rig.look.sprite = spec.text("sprite")?.map(Into::into);

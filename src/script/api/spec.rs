@@ -2,9 +2,10 @@
 
 use super::refuse;
 use super::values::{self, Range, describe, mismatch};
+use crate::draw::Color;
+use crate::limits;
 use crate::script::vm::meter;
-use crate::world::text::{shorten, suggest};
-use crate::world::{Color, limits};
+use crate::text::{shorten, suggest};
 use mlua::{Lua, RegistryKey, Table, Value};
 
 /// What reading one key costs, in steps.

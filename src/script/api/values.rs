@@ -1,10 +1,12 @@
 //! Single values from scripts: numbers in range, colours, parameters and references.
 
 use super::{keys_of, refuse};
+use crate::draw::Color;
+use crate::limits;
 use crate::script::show;
 use crate::script::vm::Handle;
-use crate::world::text::shorten;
-use crate::world::{Color, Param, Reference, limits};
+use crate::source::{Param, Reference};
+use crate::text::shorten;
 use glam::DVec2;
 use mlua::{Lua, Table, Value};
 use std::fmt;

@@ -5,7 +5,7 @@ use super::{api_table, data_of, define, indexed, members, no_such_key, query, re
 use crate::script::Host;
 use crate::script::state::Role;
 use crate::script::vm::{Scalar, meter};
-use crate::world::ParamSpec;
+use crate::source::ParamSpec;
 use mlua::{IntoLua, Table, Value};
 
 /// In steps: finding a parameter by name, and laying a track.

@@ -1,6 +1,6 @@
 //! One version of a script: its text, with the texts of all that it requires.
 
-use crate::world::{Kind, Source, Sources, tokens};
+use crate::source::{ScriptKind, Source, Sources, tokens};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
@@ -93,7 +93,7 @@ fn required_names(text: &str, sources: &Sources) -> Vec<String> {
         names.extend(name.map(str::to_owned));
     }
     if computed {
-        let folder = Kind::Lib.folder();
+        let folder = ScriptKind::Lib.folder();
         names.extend(sources.names(folder).map(|name| format!("{folder}/{name}")));
     }
     names

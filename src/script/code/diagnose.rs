@@ -1,10 +1,11 @@
 //! From Luau's errors to faults that say what happened, where, and what to do.
 
 use super::Bundle;
+use crate::message::Fault;
 use crate::script::vm::{Failure, Frame};
-use crate::world::text::shorten;
-use crate::world::tokens::{self, Token};
-use crate::world::{Fault, Source};
+use crate::source::Source;
+use crate::source::tokens::{self, Token};
+use crate::text::shorten;
 
 const LONGEST_SOURCE_LINE: usize = 200;
 

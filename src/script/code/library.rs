@@ -1,9 +1,10 @@
 //! The scripts in use: the present version of each, its last good one, and its faults.
 
 use super::{Bundle, Module};
+use crate::message::Fault;
 use crate::script::Host;
 use crate::script::state::Binding;
-use crate::world::{Fault, Kind, Sources};
+use crate::source::{ScriptKind, Sources};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
@@ -117,7 +118,7 @@ impl Library {
     /// The scene first, then the rules, and so on.
     pub fn scripts_by_kind(&self) -> Vec<Rc<Script>> {
         let mut scripts = self.scripts();
-        scripts.sort_by_key(|script| Kind::split(&script.path).map(|(kind, _)| kind));
+        scripts.sort_by_key(|script| ScriptKind::split(&script.path).map(|(kind, _)| kind));
         scripts
     }
 

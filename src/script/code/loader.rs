@@ -1,12 +1,14 @@
 //! Compiling and running files, and `require`.
 
 use super::{Bundle, Module, locals};
+use crate::limits;
+use crate::message::Fault;
 use crate::script::Host;
 use crate::script::api::{function, refuse};
 use crate::script::caller::Rights;
 use crate::script::vm::{Arg, Failure};
-use crate::world::text::did_you_mean;
-use crate::world::{Fault, Sources, limits};
+use crate::source::Sources;
+use crate::text::did_you_mean;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
 use std::cell::{Cell, RefCell};

@@ -2,9 +2,10 @@
 
 use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
 use super::{Bundle, definition};
+use crate::message::Fault;
 use crate::script::api::{Range, Spec, param, refuse};
 use crate::script::vm::Failure;
-use crate::world::{Fault, Kind, Param, ParamSpec};
+use crate::source::{Param, ParamSpec, ScriptKind};
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -39,15 +40,15 @@ impl Hook {
     }
 
     /// The hooks that a script of `kind` may have.
-    fn of(kind: Kind) -> Vec<Self> {
+    fn of(kind: ScriptKind) -> Vec<Self> {
         let own: &[Self] = match kind {
-            Kind::Scene => &[Self::Setup, Self::Tick, Self::Key],
-            Kind::Rule => &[Self::Tick, Self::Key],
-            Kind::Field => &[Self::Uniform, Self::At],
-            Kind::Controller => &[Self::Update],
-            Kind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
-            Kind::Response => &[Self::Impulse, Self::React],
-            Kind::Lib => return Vec::new(),
+            ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key],
+            ScriptKind::Rule => &[Self::Tick, Self::Key],
+            ScriptKind::Field => &[Self::Uniform, Self::At],
+            ScriptKind::Controller => &[Self::Update],
+            ScriptKind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
+            ScriptKind::Response => &[Self::Impulse, Self::React],
+            ScriptKind::Lib => return Vec::new(),
         };
         [own, &[Self::Init, Self::Reloaded, Self::Draw]].concat()
     }
@@ -92,8 +93,8 @@ impl Module {
             locals,
             hooks,
         };
-        match (Kind::split(&module.bundle.path), value) {
-            (None | Some((Kind::Lib, _)), _) => {}
+        match (ScriptKind::split(&module.bundle.path), value) {
+            (None | Some((ScriptKind::Lib, _)), _) => {}
             (Some((kind, _)), Value::Table(table)) => {
                 module.read(lua, kind, &table).map_err(|(word, error)| {
                     let message = Box::<Failure>::from(error).message;
@@ -126,7 +127,12 @@ impl Module {
     }
 
     /// An error comes with the word that it is about.
-    fn read(&mut self, lua: &Lua, kind: Kind, table: &Table) -> Result<(), (String, mlua::Error)> {
+    fn read(
+        &mut self,
+        lua: &Lua,
+        kind: ScriptKind,
+        table: &Table,
+    ) -> Result<(), (String, mlua::Error)> {
         let about = |word: &str| {
             let word = word.to_owned();
             move |error| (word, error)
@@ -145,14 +151,14 @@ impl Module {
             self.info.params.insert(name, spec);
         }
         let needs = match kind {
-            Kind::Field => self.study(table, Hook::At, &BODY_NUMBERS),
-            Kind::Response => self.study(table, Hook::Impulse, &HIT_NUMBERS),
+            ScriptKind::Field => self.study(table, Hook::At, &BODY_NUMBERS),
+            ScriptKind::Response => self.study(table, Hook::Impulse, &HIT_NUMBERS),
             _ => None,
         };
         self.needs = needs.unwrap_or_default();
         self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
         self.info.keys = read_keys(table).map_err(about("keys"))?;
-        if kind == Kind::Rule {
+        if kind == ScriptKind::Rule {
             self.info.scenes = read_scenes(table).map_err(about("scenes"))?;
         }
         Ok(())
@@ -184,7 +190,7 @@ fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<Regist
 }
 
 /// A member one slip away from a hook that the script lacks. Other members are its own business.
-fn misspelt(kind: Kind, table: &Table) -> Option<(String, &'static str)> {
+fn misspelt(kind: ScriptKind, table: &Table) -> Option<(String, &'static str)> {
     const SHORTEST_JUDGED: usize = 4;
     let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
     known.extend(["params", "keys", "scenes", "about"]);

@@ -4,7 +4,7 @@
 //! and the table is several times quicker. Whatever this does not understand counts as another use,
 //! which costs only speed.
 
-use crate::world::tokens;
+use crate::source::tokens;
 use std::collections::BTreeSet;
 
 /// What a body's table may have, in the order that `prelude.sweep` reads them.

@@ -3,7 +3,7 @@
 use super::{Binding, View};
 use crate::script::code::Hook;
 use crate::script::vm::Handle;
-use crate::world::Kind;
+use crate::source::ScriptKind;
 use mlua::RegistryKey;
 use serde::{Deserialize, Serialize};
 use std::cell::{Cell, OnceCell};
@@ -25,14 +25,14 @@ pub enum Role {
 }
 
 impl Role {
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> ScriptKind {
         match self {
-            Self::Field => Kind::Field,
-            Self::Controller => Kind::Controller,
-            Self::Response | Self::Landing => Kind::Response,
-            Self::Pad => Kind::Pad,
-            Self::Scene => Kind::Scene,
-            Self::Rule | Self::Guest => Kind::Rule,
+            Self::Field => ScriptKind::Field,
+            Self::Controller => ScriptKind::Controller,
+            Self::Response | Self::Landing => ScriptKind::Response,
+            Self::Pad => ScriptKind::Pad,
+            Self::Scene => ScriptKind::Scene,
+            Self::Rule | Self::Guest => ScriptKind::Rule,
         }
     }
 }

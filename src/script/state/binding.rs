@@ -4,8 +4,8 @@ use super::Health;
 use crate::script::Host;
 use crate::script::api::{param_value, refuse};
 use crate::script::code::{Module, Script};
-use crate::world::text::suggest;
-use crate::world::{Kind, Param, ParamSpec, Reference};
+use crate::source::{Param, ParamSpec, Reference, ScriptKind};
+use crate::text::suggest;
 use mlua::{RegistryKey, Table};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -105,7 +105,7 @@ impl Host {
     /// Finds the script that `reference` names, and checks its values against the declarations.
     pub(in crate::script) fn bind(
         &self,
-        kind: Kind,
+        kind: ScriptKind,
         reference: Reference,
     ) -> mlua::Result<Rc<Binding>> {
         let (name, path) = (&reference.name, kind.path(&reference.name));

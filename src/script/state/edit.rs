@@ -1,9 +1,9 @@
 //! A script's changes to a body, checked and ready to be made now or at the end of the step.
 
 use super::{Binding, Rig, Role, Stage};
+use crate::draw::Color;
 use crate::physics::{Body, BodyId, Hull, Motion};
 use crate::script::vm::Handle;
-use crate::world::Color;
 use glam::{DVec2, DVec3};
 use mlua::RegistryKey;
 use std::rc::Rc;

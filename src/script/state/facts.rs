@@ -2,7 +2,7 @@
 
 use super::Input;
 use crate::script::math::next_random;
-use crate::world::{Kind, Param};
+use crate::source::{Param, ScriptKind};
 use serde::{Deserialize, Serialize};
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -73,7 +73,7 @@ impl Facts {
     }
 
     pub fn scene_path(&self) -> String {
-        Kind::Scene.path(&self.scene)
+        ScriptKind::Scene.path(&self.scene)
     }
 
     /// The recipe, while its scene is the one being played.

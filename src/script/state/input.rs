@@ -1,6 +1,6 @@
 //! The keys and the mouse, as scripts see them.
 
-use crate::world::Event;
+use crate::message::Event;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

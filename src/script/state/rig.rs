@@ -1,8 +1,8 @@
 //! The scripts' side of a thing in the world.
 
 use super::{Attachment, Role};
+use crate::draw::Look;
 use crate::script::code::Hook;
-use crate::world::Look;
 use mlua::RegistryKey;
 use std::rc::Rc;
 use std::sync::Arc;

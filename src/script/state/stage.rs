@@ -2,11 +2,11 @@
 
 use super::roster::Roster;
 use super::{Attachment, Binding, Edit, Facts, Rig, Role};
+use crate::message::Fault;
 use crate::physics::{Body, BodyId, Wall, World};
 use crate::script::circuit::Circuit;
 use crate::script::code::Hook;
 use crate::script::vm::Handle;
-use crate::world::Fault;
 use glam::DVec3;
 use mlua::RegistryKey;
 use std::cell::Cell;

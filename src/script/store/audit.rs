@@ -2,12 +2,12 @@
 
 use super::capture::{Capture, Flaw, plain};
 use super::rebuild;
+use crate::message::Fault;
 use crate::script::Host;
 use crate::script::code::{Bundle, Script, definition, fault_at};
 use crate::script::state::Attachment;
 use crate::script::vm::Handle;
-use crate::world::Fault;
-use crate::world::text::shorten;
+use crate::text::shorten;
 use mlua::{Table, Value};
 use std::collections::HashSet;
 use std::rc::Rc;

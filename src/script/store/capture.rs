@@ -1,10 +1,10 @@
 //! From Lua's tables to a heap of plain data.
 
 use super::worth_sharing;
+use crate::data::{self, Heap};
+use crate::limits;
 use crate::script::Host;
 use crate::script::vm::Handle;
-use crate::world::limits;
-use crate::world::stored::{self, Heap};
 use mlua::{RegistryKey, Table, Value};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,7 +25,7 @@ pub struct Flaw {
 
 /// How a table was first reached.
 pub struct Link {
-    pub parent: Option<(u32, stored::Value)>,
+    pub parent: Option<(u32, data::Value)>,
     depth: usize,
 }
 
@@ -39,7 +39,7 @@ pub struct Capture<'a> {
     places: HashMap<usize, u32>,
     pub(super) links: Vec<Link>,
     pub(super) flaws: Vec<Flaw>,
-    shelved: HashMap<usize, (Table, Arc<stored::Table>)>,
+    shelved: HashMap<usize, (Table, Arc<data::Table>)>,
 }
 
 impl<'a> Capture<'a> {
@@ -95,13 +95,13 @@ impl<'a> Capture<'a> {
         Ok(place)
     }
 
-    fn read(&mut self, place: u32, table: &Table) -> mlua::Result<stored::Table> {
-        let mut stored = stored::Table { frozen: table.is_readonly(), ..Default::default() };
+    fn read(&mut self, place: u32, table: &Table) -> mlua::Result<data::Table> {
+        let mut stored = data::Table { frozen: table.is_readonly(), ..Default::default() };
         // Large data is mostly of this sort, which can be read many times quicker.
         if table.raw_len() >= LONG_LIST
             && let Some(numbers) = self.host.vm.numbers(table)?
         {
-            stored.list = numbers.into_iter().map(stored::Value::Number).collect();
+            stored.list = numbers.into_iter().map(data::Value::Number).collect();
             return Ok(stored);
         }
         // Inner tables get their places below, once the keys are in order.
@@ -120,7 +120,7 @@ impl<'a> Capture<'a> {
             let value =
                 value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;
             match value {
-                Some(value) if key == stored::Value::Number(stored.list.len() as f64 + 1.0) => {
+                Some(value) if key == data::Value::Number(stored.list.len() as f64 + 1.0) => {
                     stored.list.push(value);
                 }
                 Some(value) => stored.entries.push((key, value)),
@@ -135,15 +135,15 @@ impl<'a> Capture<'a> {
         &mut self,
         place: u32,
         holder: &Table,
-        key: &stored::Value,
-    ) -> mlua::Result<Option<stored::Value>> {
+        key: &data::Value,
+    ) -> mlua::Result<Option<data::Value>> {
         let lua_key = super::rebuild::plain(&self.host.vm.lua, key)?;
         let table: Table = holder.raw_get(&lua_key)?;
         if let Some(&known) = self.places.get(&table.to_pointer().addr()) {
-            return Ok(Some(stored::Value::Table(known)));
+            return Ok(Some(data::Value::Table(known)));
         }
         if self.track.as_ref() == Some(&table) {
-            return Ok(Some(stored::Value::Track));
+            return Ok(Some(data::Value::Track));
         }
         let depth = self.links[place as usize].depth + 1;
         let what = if table.has_metatable() {
@@ -152,7 +152,7 @@ impl<'a> Capture<'a> {
             format!("tables nested past the limit of {} levels", limits::NESTING)
         } else {
             let link = Link { parent: Some((place, key.clone())), depth };
-            return Ok(Some(stored::Value::Table(self.enqueue(&table, link)?)));
+            return Ok(Some(data::Value::Table(self.enqueue(&table, link)?)));
         };
         self.flaw(place, lua_key, Value::Table(table), what);
         Ok(None)
@@ -166,14 +166,14 @@ impl<'a> Capture<'a> {
 }
 
 /// `value` if it can be stored and is not a table.
-pub fn plain(value: &Value) -> Option<stored::Value> {
+pub fn plain(value: &Value) -> Option<data::Value> {
     Some(match (value, Handle::of(value)) {
-        (&Value::Boolean(on), _) => stored::Value::Boolean(on),
-        (&Value::Integer(number), _) => stored::Value::Number(number as f64),
-        (&Value::Number(number), _) => stored::Value::Number(number),
-        (Value::String(text), _) => stored::Value::String((*text.as_bytes()).into()),
-        (_, Some(Handle::Body(id))) => stored::Value::Body(id.0),
-        (_, Some(Handle::Pad(id))) => stored::Value::Pad(id.0),
+        (&Value::Boolean(on), _) => data::Value::Boolean(on),
+        (&Value::Integer(number), _) => data::Value::Number(number as f64),
+        (&Value::Number(number), _) => data::Value::Number(number),
+        (Value::String(text), _) => data::Value::String((*text.as_bytes()).into()),
+        (_, Some(Handle::Body(id))) => data::Value::Body(id.0),
+        (_, Some(Handle::Pad(id))) => data::Value::Pad(id.0),
         _ => return None,
     })
 }

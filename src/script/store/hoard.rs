@@ -1,9 +1,9 @@
 //! Freeing what a runaway script has piled up, and nothing else.
 
+use crate::limits;
 use crate::script::Host;
 use crate::script::state::{Attachment, View};
 use crate::script::vm::Failure;
-use crate::world::limits;
 use mlua::{RegistryKey, Table, Value};
 use std::collections::HashSet;
 

@@ -8,7 +8,7 @@ mod rebuild;
 pub use capture::{Capture, plain};
 pub use rebuild::{Rebuilt, from_json};
 
-use crate::world::stored;
+use crate::data;
 use mlua::Table;
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -17,15 +17,13 @@ use std::sync::Arc;
 /// The large frozen tables of the last snapshot, in both their forms, by address. They cannot have
 /// changed, so the next snapshot shares them and a restore need not build them.
 #[derive(Default)]
-pub struct Shelf(RefCell<HashMap<usize, (Table, Arc<stored::Table>)>>);
+pub struct Shelf(RefCell<HashMap<usize, (Table, Arc<data::Table>)>>);
 
 /// Whether a table belongs on the shelf. One that holds others cannot go there, since their
 /// places differ from one snapshot to the next.
-fn worth_sharing(table: &stored::Table) -> bool {
+fn worth_sharing(table: &data::Table) -> bool {
     const FEWEST_VALUES: usize = 16;
     table.frozen
         && table.list.len() + table.entries.len() >= FEWEST_VALUES
-        && !table
-            .parts()
-            .any(|value| matches!(value, stored::Value::Table(_) | stored::Value::Track))
+        && !table.parts().any(|value| matches!(value, data::Value::Table(_) | data::Value::Track))
 }

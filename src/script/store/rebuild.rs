@@ -1,10 +1,10 @@
 //! From plain data back to Lua's tables.
 
 use super::worth_sharing;
+use crate::data::{self, Heap};
 use crate::physics::{BodyId, PadId};
 use crate::script::Host;
 use crate::script::vm::Handle;
-use crate::world::stored::{self, Heap};
 use mlua::{Lua, RegistryKey, Table, Value};
 use serde_json::Value as Json;
 use std::collections::HashMap;
@@ -31,9 +31,9 @@ impl<'a> Rebuilt<'a> {
             rebuilt.tables.raw_push(table)?;
         }
 
-        let value = |value: &stored::Value| match *value {
-            stored::Value::Table(place) => rebuilt.table(place).map(Value::Table),
-            stored::Value::Track => Ok(track.cloned().map_or(Value::Nil, Value::Table)),
+        let value = |value: &data::Value| match *value {
+            data::Value::Table(place) => rebuilt.table(place).map(Value::Table),
+            data::Value::Track => Ok(track.cloned().map_or(Value::Nil, Value::Table)),
             _ => plain(lua, value),
         };
         for (place, stored) in (0..).zip(&heap.tables) {
@@ -69,14 +69,14 @@ impl<'a> Rebuilt<'a> {
 }
 
 /// Any stored value but a table.
-pub fn plain(lua: &Lua, value: &stored::Value) -> mlua::Result<Value> {
+pub fn plain(lua: &Lua, value: &data::Value) -> mlua::Result<Value> {
     Ok(match *value {
-        stored::Value::Boolean(on) => Value::Boolean(on),
-        stored::Value::Number(number) => Value::Number(number),
-        stored::Value::String(ref bytes) => Value::String(lua.create_string(bytes)?),
-        stored::Value::Body(id) => Handle::Body(BodyId(id)).value(),
-        stored::Value::Pad(id) => Handle::Pad(PadId(id)).value(),
-        stored::Value::Table(_) | stored::Value::Track => Value::Nil,
+        data::Value::Boolean(on) => Value::Boolean(on),
+        data::Value::Number(number) => Value::Number(number),
+        data::Value::String(ref bytes) => Value::String(lua.create_string(bytes)?),
+        data::Value::Body(id) => Handle::Body(BodyId(id)).value(),
+        data::Value::Pad(id) => Handle::Pad(PadId(id)).value(),
+        data::Value::Table(_) | data::Value::Track => Value::Nil,
     })
 }
 

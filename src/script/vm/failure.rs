@@ -2,7 +2,9 @@
 
 use super::Vm;
 use super::meter::{ALLOWANCE_BYTES, Reading};
-use crate::world::{Fault, limits, text};
+use crate::limits;
+use crate::message::Fault;
+use crate::text;
 use mlua::{Function, Value, ffi};
 use std::cell::RefCell;
 use std::ffi::{CStr, c_char, c_int};

@@ -4,7 +4,7 @@
 //! own, because their sizes depend on when the collector last ran and steps must not.
 
 use super::failure;
-use crate::world::limits;
+use crate::limits;
 use mlua::ffi;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};

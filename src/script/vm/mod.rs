@@ -16,7 +16,7 @@ mod native;
 pub use failure::{Failure, Frame, explain};
 pub use handle::Handle;
 
-use crate::world::limits;
+use crate::limits;
 use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
 use std::cell::Cell;
 use std::ffi::c_int;

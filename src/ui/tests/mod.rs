@@ -10,7 +10,7 @@ use super::*;
 use crate::game::Setup;
 use crate::live::Options;
 use crate::replay::fixture;
-use crate::world::{Param, Source};
+use crate::source::{Param, Source};
 
 const FRAME: Duration = Duration::from_micros(16_667);
 const GRAVITY: &str = "fields/gravity.strength";

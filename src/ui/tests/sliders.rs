@@ -2,7 +2,7 @@
 
 use super::super::form::brief;
 use super::super::scale::Scale;
-use crate::world::{Param, ParamSpec};
+use crate::source::{Param, ParamSpec};
 
 fn scale(usual: f64, min: Option<f64>, max: Option<f64>, step: Option<f64>) -> Scale {
     Scale::of(&ParamSpec { min, max, step, ..ParamSpec::plain(Param::Number(usual)) }, usual)

@@ -1,6 +1,6 @@
 //! The one way in to a running game.
 
-use super::{Change, Param};
+use crate::source::{Change, Param};
 use serde::{Deserialize, Serialize};
 
 /// Something that changes a running game, between two ticks.

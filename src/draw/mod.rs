@@ -1,10 +1,14 @@
 //! What scripts ask to have drawn in one frame, and what they are told about that frame.
 
+mod color;
+
+pub use color::{Color, Look};
+
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Color;
+use crate::geometry::Bounds;
 
 /// What a `draw` hook can know about the frame it is drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,54 +26,6 @@ impl Default for DrawContext {
     fn default() -> Self {
         let half = DVec2::new(64.0, 36.0);
         Self { size: half * 20.0, visible: Bounds { min: -half, max: half }, fraction: 1.0 }
-    }
-}
-
-/// A rectangle with its sides along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub min: DVec2,
-    pub max: DVec2,
-}
-
-impl Bounds {
-    pub fn new(min: DVec2, size: DVec2) -> Self {
-        Self { min, max: min + size }
-    }
-
-    pub fn centred(centre: DVec2, size: DVec2) -> Self {
-        Self::new(centre - size / 2.0, size)
-    }
-
-    /// The rectangle with these opposite corners.
-    pub fn between(a: DVec2, b: DVec2) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
-    }
-
-    /// The smallest rectangle that holds all of `points`, if there are any.
-    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Option<Self> {
-        let each = points.into_iter().map(|point| Self { min: point, max: point });
-        each.reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
-    }
-
-    pub fn centre(self) -> DVec2 {
-        (self.min + self.max) / 2.0
-    }
-
-    pub fn size(self) -> DVec2 {
-        self.max - self.min
-    }
-
-    pub fn grown(self, margin: f64) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    pub fn contains(self, point: DVec2) -> bool {
-        self.min.cmple(point).all() && point.cmple(self.max).all()
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 }
 

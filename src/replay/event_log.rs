@@ -8,7 +8,8 @@ use super::difference::Difference;
 use super::format::{Document, Reason};
 use super::pieces::Pieces;
 use crate::game::{Game, Snapshot};
-use crate::world::{Change, Content, Event};
+use crate::message::Event;
+use crate::source::{Change, Content};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -123,13 +124,13 @@ impl Cues {
 type Moment = (u64, bool);
 
 #[derive(Clone, Default)]
-pub struct Journal {
+pub struct EventLog {
     entries: VecDeque<(Moment, Entry)>,
     end: u64,
     weight: usize,
 }
 
-impl Journal {
+impl EventLog {
     /// The step to which new entries belong.
     pub fn end(&self) -> u64 {
         self.end

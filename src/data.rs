@@ -1,6 +1,6 @@
 //! What scripts store, outside Lua: the contents of `self`, `world.data` and the like.
 
-use super::limits;
+use crate::limits;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::cmp::Ordering;

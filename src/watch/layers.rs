@@ -3,8 +3,8 @@
 use super::file::{Format, is_blank};
 use super::survey::{Reading, Readings, Survey};
 use super::{Error, built_in, kept};
-use crate::world::text::printable;
-use crate::world::{Content, Param, Source, Sources};
+use crate::source::{Content, Param, Source, Sources};
+use crate::text::printable;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,13 +14,13 @@ const LOCAL_SCRIPTS: &str = "scripts";
 
 /// What the command line can name by a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileRole {
     Scene,
     Controller,
     Track,
 }
 
-impl Kind {
+impl FileRole {
     fn home(self) -> (&'static str, Format) {
         match self {
             Self::Scene => ("scenes", Format::Script),
@@ -33,7 +33,7 @@ impl Kind {
 /// The files of a game, in layers: the built-in ones, `./scripts`, each mod in the order given,
 /// then files named by path. A later layer replaces a file by having its path.
 #[derive(Clone, Debug)]
-pub struct Library {
+pub struct Layers {
     base: Sources,
     /// `./scripts` if it is in use, then the mods.
     folders: Vec<PathBuf>,
@@ -51,7 +51,7 @@ struct Mount {
     format: Format,
 }
 
-impl Library {
+impl Layers {
     /// The lookup for a game with these `--mod` folders.
     pub fn open(mods: &[PathBuf]) -> Result<Self, Error> {
         let local = Path::new(LOCAL_SCRIPTS);
@@ -76,17 +76,17 @@ impl Library {
     }
 
     fn layered(base: Sources, local: Option<PathBuf>, mods: &[PathBuf]) -> Result<Self, Error> {
-        let mut library = Self::bare(base);
-        library.folders.extend(local);
-        library.first_mod = library.folders.len();
+        let mut layers = Self::bare(base);
+        layers.folders.extend(local);
+        layers.first_mod = layers.folders.len();
         for folder in mods {
             let unusable = |error| Error::at(folder, format!("not a usable mod folder: {error}"));
             fs::read_dir(folder).map_err(unusable)?;
-            library.folders.retain(|earlier| !same_file(earlier, folder));
-            library.folders.push(folder.clone());
+            layers.folders.retain(|earlier| !same_file(earlier, folder));
+            layers.folders.push(folder.clone());
         }
-        library.adopt(library.survey(&Readings::new()).readings);
-        Ok(library)
+        layers.adopt(layers.survey(&Readings::new()).readings);
+        Ok(layers)
     }
 
     pub fn sources(&self) -> Sources {
@@ -94,8 +94,8 @@ impl Library {
     }
 
     /// The name by which a game knows `argument`, which is a name already or the path of a file.
-    /// Such a file joins the library, and is watched with it.
-    pub fn resolve(&mut self, kind: Kind, argument: &str) -> Result<String, Error> {
+    /// Such a file becomes a layer, and is watched with the others.
+    pub fn resolve(&mut self, kind: FileRole, argument: &str) -> Result<String, Error> {
         let (folder, format) = kind.home();
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extension());
         let location = Path::new(argument);
@@ -113,7 +113,9 @@ impl Library {
         for number in 2.. {
             match self.winner(&path_of(&name)) {
                 Some(winner) if same_file(winner, location) => return Ok(name),
-                _ if kind == Kind::Scene || self.sources.get(&path_of(&name)).is_none() => break,
+                _ if kind == FileRole::Scene || self.sources.get(&path_of(&name)).is_none() => {
+                    break;
+                }
                 _ => name = format!("{stem}-{number}"),
             }
         }

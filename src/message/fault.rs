@@ -1,6 +1,6 @@
 //! A script's error, with all that is needed to find it.
 
-use super::text::printable;
+use crate::text::printable;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

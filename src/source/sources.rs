@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// What a script is for, which is given by its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Kind {
+pub enum ScriptKind {
     Scene,
     Rule,
     Field,
@@ -16,7 +16,7 @@ pub enum Kind {
     Lib,
 }
 
-impl Kind {
+impl ScriptKind {
     pub const ALL: [Self; 7] = [
         Self::Scene,
         Self::Rule,
@@ -59,7 +59,7 @@ impl Kind {
 /// What is in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Content {
-    /// A script or a track, already through [`super::text::decode`].
+    /// A script or a track, already through [`crate::text::decode`].
     Text(String),
     /// A picture.
     Bytes(Vec<u8>),

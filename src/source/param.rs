@@ -1,6 +1,6 @@
 //! Parameters: the values of a script that can be tuned from outside it.
 
-use super::text::did_you_mean;
+use crate::text::did_you_mean;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

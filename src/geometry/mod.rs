@@ -1,0 +1,7 @@
+//! Plane geometry that the physics, circuits and drawing share.
+
+mod bounds;
+mod tree;
+
+pub use bounds::Bounds;
+pub use tree::{BoundsTree, Path};

@@ -1,0 +1,10 @@
+//! Scripts as they are outside Lua: their files, their parameters, and references to them.
+
+mod param;
+mod reference;
+mod sources;
+pub mod tokens;
+
+pub use param::{Param, ParamInfo, ParamSpec};
+pub use reference::Reference;
+pub use sources::{Change, Content, ScriptKind, Source, Sources};
