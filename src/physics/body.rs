@@ -64,7 +64,7 @@ pub struct Body {
     /// Whether any script wants to hear of this body's hits.
     pub reacts: bool,
     /// A script has put the body where it is, so a pad under it has not been entered.
-    pub(super) placed: bool,
+    pub placed: bool,
     /// The acceleration that acts all through this tick.
     pub uniform: DVec3,
     pub contributions: Contributions,

@@ -20,14 +20,15 @@ mod step;
 mod tolerances;
 mod world;
 
-pub use body::{Body, BodyId, Contributions};
+pub use body::{Body, BodyId, Contributions, Limits};
 pub use fixtures::{Pad, PadId, Wall};
 pub use hull::Hull;
+pub use memory::{Bond, Memory, Partner, Visit};
 pub use query::{Ray, clearance, heading};
 pub use scripts::{Answer, Hit, Law, Other, PadEvent, Scripts};
 pub use steering::Wanted;
 pub use step::Stepper;
-pub use world::{Motion, World};
+pub use world::{Contents, Motion, World};
 
 #[cfg(test)]
 mod tests;

@@ -84,7 +84,50 @@ pub struct Motion {
     pub hull: Option<Hull>,
 }
 
+/// What a world is made of, for building one from a file.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// In order of id, as the pads are.
+    pub bodies: Vec<Body>,
+    pub walls: Vec<Wall>,
+    pub pads: Vec<Pad>,
+    pub memory: Memory,
+    /// The greatest ids that have been given out.
+    pub last_body: u32,
+    pub last_pad: u32,
+    pub hits: u64,
+    pub fallbacks: u64,
+}
+
 impl World {
+    /// It must pass [`World::validate`] before it is used.
+    pub fn from_contents(contents: Contents) -> Self {
+        let Contents { bodies, walls, pads, memory, last_body, last_pad, hits, fallbacks } =
+            contents;
+        let walls = Arc::new(Walls { list: walls, ..Walls::default() });
+        let rest = State::default();
+        World(Box::new(State {
+            bodies,
+            walls,
+            pads,
+            memory,
+            last_body,
+            last_pad,
+            hits,
+            fallbacks,
+            ..rest
+        }))
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.0.memory
+    }
+
+    /// The greatest ids that have been given to a body and to a pad.
+    pub fn last_ids(&self) -> (u32, u32) {
+        (self.0.last_body, self.0.last_pad)
+    }
+
     /// In creation order. Removed bodies stay until [`World::sweep_removed`].
     pub fn bodies(&self) -> &[Body] {
         &self.0.bodies
