@@ -2,6 +2,7 @@
 
 mod circuits;
 mod command_line;
+mod digests;
 mod physics;
 mod race;
 mod release;
