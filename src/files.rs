@@ -1,9 +1,40 @@
 //! Writing a file so that a failure leaves the old one.
 
+use crate::error::Error;
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
+
+/// The hidden files that are being written, and have yet to be given their names.
+static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Deletes every unfinished file, for a program that is about to exit without unwinding.
+pub fn remove_drafts() {
+    drafts().iter().for_each(|draft| drop(fs::remove_file(draft)));
+}
+
+/// Keeps a draft in [`DRAFTS`] for as long as it lives.
+struct Listed(PathBuf);
+
+impl Listed {
+    fn new(draft: &Path) -> Self {
+        drafts().insert(draft.to_owned());
+        Self(draft.to_owned())
+    }
+}
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        drafts().remove(&self.0);
+    }
+}
 
 /// A file that appears at its path, whole, on [`Self::commit`], and otherwise not at all.
 pub struct AtomicFile {
@@ -12,7 +43,7 @@ pub struct AtomicFile {
 }
 
 enum Sink {
-    Draft(BufWriter<NamedTempFile>),
+    Draft(BufWriter<NamedTempFile>, Listed),
     /// A pipe or a device, such as `/dev/stdout`, which must be written to and not replaced.
     Stream(BufWriter<fs::File>),
 }
@@ -33,13 +64,14 @@ impl AtomicFile {
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        Ok(Self { path, sink: Sink::Draft(BufWriter::new(draft)) })
+        let listed = Listed::new(draft.path());
+        Ok(Self { path, sink: Sink::Draft(BufWriter::new(draft), listed) })
     }
 
     pub fn commit(self) -> io::Result<()> {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush(),
-            Sink::Draft(draft) => {
+            Sink::Draft(draft, _listed) => {
                 let draft = draft.into_inner()?;
                 draft.as_file().sync_all()?;
                 draft.persist(&self.path)?;
@@ -50,7 +82,7 @@ impl AtomicFile {
 
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
-            Sink::Draft(draft) => draft,
+            Sink::Draft(draft, _) => draft,
             Sink::Stream(stream) => stream,
         }
     }
@@ -73,8 +105,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
-/// `text` as a CSV cell that a spreadsheet will not take for a formula.
-pub fn inert_cell(text: &str) -> String {
-    let formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    if formula { format!("'{text}") } else { text.to_owned() }
+/// Names the file in an error.
+pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
+    result.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }

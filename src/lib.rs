@@ -7,20 +7,27 @@
 
 #![deny(unsafe_code)]
 
+mod bench;
+mod capture;
+mod check;
 mod cli;
 mod data;
 mod draw;
+mod error;
 mod files;
 mod game;
 mod geometry;
+mod interrupt;
 mod limits;
 mod live;
 mod message;
 mod physics;
+mod race;
 mod render;
 mod replay;
 mod script;
 mod source;
+mod table;
 mod text;
 mod track;
 mod ui;

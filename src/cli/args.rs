@@ -1,41 +1,12 @@
-//! The commands, and the flags that several of them share.
+//! The flags that several commands share.
 
-use super::{Error, new, output, run, test};
+use super::output;
+use crate::error::Error;
 use crate::game::Setup;
 use crate::source::{Param, Source};
 use crate::watch::{self, Layers};
-use clap::{Args, Parser, Subcommand};
+use clap::Args;
 use std::path::PathBuf;
-
-/// A top-down physics game that you change in Lua while it runs.
-#[derive(Parser)]
-#[command(name = "carom", version, args_conflicts_with_subcommands = true)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub play: super::play::PlayArgs,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run a scene without a window, as fast as it goes
-    Run(run::RunArgs),
-    /// Play a recording, check it, or run its inputs through changed scripts
-    Replay(super::replay::ReplayArgs),
-    /// List the scripts, tracks and sprites, and which file wins
-    List(super::list::ListArgs),
-    /// Make a mod, or copy a built-in script into one
-    New(new::NewArgs),
-    /// Load every file of a mod, and try each script briefly
-    Check(SubjectArgs),
-    /// Run a mod's Lua tests
-    Test(test::TestArgs),
-    /// Race controllers against each other, and report the result
-    Race(super::race::RaceArgs),
-    /// Measure speed and memory, phase by phase
-    Bench(super::bench::BenchArgs),
-}
 
 /// Where scripts come from.
 #[derive(Args, Clone, Default)]
@@ -56,7 +27,7 @@ impl ModArgs {
 
 /// A mod to be examined.
 #[derive(Args)]
-pub struct SubjectArgs {
+pub struct ExaminedMod {
     /// The mod's folder
     #[arg(value_name = "DIR", default_value = ".")]
     pub folder: PathBuf,
@@ -68,7 +39,7 @@ pub struct SubjectArgs {
     pub json: bool,
 }
 
-impl SubjectArgs {
+impl ExaminedMod {
     /// All the files of a game with this mod on top, and those that are the mod's own.
     pub fn open(&self) -> Result<(Layers, Vec<Source>), Error> {
         let mods = self.mods.iter().chain([&self.folder]).cloned().collect();

@@ -1,7 +1,8 @@
 //! Showing a game in a window, for the commands that do.
 
 use super::args::GameArgs;
-use super::{Error, output};
+use super::output;
+use crate::error::Error;
 use crate::game::Setup;
 use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
@@ -51,8 +52,8 @@ impl WindowArgs {
     pub fn show(&self, display: Display, live: Live, json: bool) -> Result<Live, Error> {
         let tell = |news| match news {
             News::Note(note) => output::notes(vec![note], json),
-            News::Message(message) if message.is_error => output::error(&message.text),
-            News::Message(message) => output::note(&message.text),
+            News::Announcement(message) if message.is_error => output::error(&message.text),
+            News::Announcement(message) => output::note(&message.text),
         };
         let mut ui = Ui::new(live);
         let shown = display.show(&mut ui, self.size.unwrap_or(VIEW_SIZE), self.present, tell);

@@ -1,6 +1,7 @@
 //! What `run` and `replay` say of a game at its end.
 
-use super::{Outcome, Verdict, output};
+use super::output;
+use super::verdict::{Outcome, Verdict};
 use crate::game::Game;
 use serde_json::{Map, Value};
 

@@ -1,10 +1,11 @@
 //! The traces and pictures that `run` and `replay` write.
 
-use super::files::writing;
+use super::output;
 use super::trace::Trace;
-use super::{Error, output};
+use crate::capture::{self, Clip};
+use crate::error::Error;
+use crate::files::writing;
 use crate::game::Game;
-use crate::render::{self, Clip};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -61,7 +62,7 @@ impl<'a> Exports<'a> {
             writing(path, clip.finish())?.iter().for_each(output::error);
         }
         if let Some(path) = self.screenshot {
-            writing(path, render::screenshot(game, path))?.iter().for_each(output::error);
+            writing(path, capture::screenshot(game, path))?.iter().for_each(output::error);
         }
         self.trace.map_or(Ok(()), Trace::finish)
     }

@@ -18,7 +18,8 @@ pub struct Input {
 /// The events of the file at `path`, in order of tick.
 pub fn read(path: &Path) -> Result<Vec<Input>, String> {
     let name = path.display().to_string();
-    parse(&name, &decode(&std::fs::read(path).map_err(|error| format!("{name}: {error}"))?))
+    let bytes = std::fs::read(path).map_err(|error| format!("{name}: {error}"))?;
+    parse(&name, &decode(&bytes).map_err(|why| format!("{name}: {why}"))?)
 }
 
 fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {

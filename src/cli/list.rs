@@ -1,7 +1,8 @@
 //! `carom list`: every script, track and sprite, and which file wins.
 
 use super::args::ModArgs;
-use super::{Outcome, Verdict, output};
+use super::output;
+use super::verdict::{Outcome, Verdict};
 use crate::game::{Game, Setup};
 use crate::source::{Content, Param, ParamSpec, ScriptKind, Source};
 use crate::watch::{BUILT_IN, Layers};

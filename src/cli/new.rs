@@ -1,7 +1,9 @@
 //! `carom new`: a mod to start from. It only ever adds files.
 
-use super::files::writing;
-use super::{Error, Outcome, Verdict, output};
+use super::output;
+use super::verdict::{Outcome, Verdict};
+use crate::error::Error;
+use crate::files::writing;
 use crate::source::{Source, Sources};
 use crate::text::did_you_mean;
 use crate::watch::Layers;
@@ -41,7 +43,7 @@ pub struct NewArgs {
 /// A path inside the mod, and what goes there.
 type File = (String, Vec<u8>);
 
-pub fn run(args: &NewArgs) -> Outcome {
+pub fn new(args: &NewArgs) -> Outcome {
     let built_in = Layers::built_in().sources();
     let exists = |path: &str| args.folder.join(path).symlink_metadata().is_ok();
     let (mut extras, mut wanted): (Vec<File>, Vec<File>) =

@@ -1,13 +1,32 @@
 //! Writing to the terminal. Users' text stays text, and a closed pipe is no cause for a panic.
 
+use crate::error::Error;
 use crate::message::{Fault, Note};
 use crate::text::printable;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::sync::{Mutex, PoisonError};
+
+/// The first failure to write to stdout.
+static FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
+
+/// Takes note if a write to stdout failed. A reader that has stopped reading, as `head` does, is
+/// no failure.
+pub fn remember_failure(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        FAILURE.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
+    }
+}
+
+/// Why some of the result was lost, if it was.
+pub fn take_failure() -> Option<Error> {
+    let error = FAILURE.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+    Some(format!("cannot write the report to stdout: {error}").into())
+}
 
 /// A line of the result, on stdout.
 pub fn line(text: &impl Display) {
-    let _ = writeln!(io::stdout(), "{}", printable(&text.to_string()));
+    remember_failure(writeln!(io::stdout(), "{}", printable(&text.to_string())));
 }
 
 /// A line that is no part of the result, on stderr.
@@ -22,8 +41,8 @@ pub fn error(text: &impl Display) {
 /// The whole of stdout, under `--json`.
 pub fn json(value: &serde_json::Value) {
     let mut out = BufWriter::new(io::stdout().lock());
-    let _ = serde_json::to_writer(&mut out, value);
-    let _ = writeln!(out).and_then(|()| out.flush());
+    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
+    remember_failure(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
 }
 
 /// A fault's place and cause. `file` is its path inside the script folders, and `origin` on disk.

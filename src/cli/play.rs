@@ -2,7 +2,8 @@
 
 use super::args::GameArgs;
 use super::display::WindowArgs;
-use super::{Outcome, Verdict, files, output};
+use super::verdict::{Outcome, Verdict};
+use super::{output, overwrite};
 use crate::game::Game;
 use crate::window::Display;
 
@@ -25,7 +26,7 @@ pub struct PlayArgs {
 pub fn play(args: &PlayArgs) -> Outcome {
     let mut layers = args.game.mods.open()?;
     let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
-    files::spare(files::origins(&setup.sources), &args.game.record)?;
+    overwrite::refuse(overwrite::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,
         Err(error) if args.scene == DEFAULT_SCENE => {

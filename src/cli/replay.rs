@@ -4,8 +4,10 @@ use super::args::ModArgs;
 use super::display::WindowArgs;
 use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
-use super::files::spare;
-use super::{Outcome, Verdict, output};
+use super::output;
+use super::overwrite;
+use super::verdict::{Outcome, Verdict};
+use crate::interrupt;
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
 use crate::source::{Param, Sources};
@@ -43,7 +45,7 @@ pub struct ReplayArgs {
 }
 
 pub fn replay(args: &ReplayArgs) -> Outcome {
-    spare([args.file.as_path()], args.exports.paths())?;
+    overwrite::refuse([args.file.as_path()], args.exports.paths())?;
     let recording = Recording::open(&args.file)?;
     let last = recording.steps().min(args.ticks.unwrap_or(u64::MAX));
     if args.from > last {
@@ -86,16 +88,19 @@ fn check(args: &ReplayArgs, recording: Recording, variant: Option<&Variant>, las
     let mut playback = Playback::new(recording, variant)?;
     let mut exports = Exports::create(&args.exports)?;
     let mut busy = Duration::ZERO;
+    let mut played = 0_u64;
     for step in 0..=last {
         output::notes(playback.game().take_notes(), args.json);
         if step >= args.from {
             exports.add(playback.game())?;
         }
-        if step < last {
-            let started = Instant::now();
-            playback.advance()?;
-            busy += started.elapsed();
+        if step == last || interrupt::requested() {
+            break;
         }
+        let started = Instant::now();
+        playback.advance()?;
+        busy += started.elapsed();
+        played += 1;
     }
     exports.finish(playback.game())?;
 
@@ -111,7 +116,7 @@ fn check(args: &ReplayArgs, recording: Recording, variant: Option<&Variant>, las
     } else if let Some(mismatch) = &findings.mismatch {
         more.insert("difference".into(), difference_json(mismatch));
     }
-    let ms_per_tick = 1e3 * busy.as_secs_f64() / last.max(1) as f64;
+    let ms_per_tick = 1e3 * busy.as_secs_f64() / played.max(1) as f64;
     let verdict = conclude(&mut game, ms_per_tick, args.json, more)?;
     Ok(Verdict::good_if(verdict == Verdict::Good && findings.agree() && !is_damaged))
 }

@@ -3,8 +3,10 @@
 use super::args::GameArgs;
 use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
-use super::{Outcome, Verdict, files, inputs, output};
+use super::verdict::{Outcome, Verdict};
+use super::{inputs, output, overwrite};
 use crate::game::Game;
+use crate::interrupt;
 use crate::live::Pacer;
 use crate::message::{Event, Note};
 use crate::replay::Recorder;
@@ -42,8 +44,8 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs) -> Outcome {
     let mut layers = args.game.mods.open()?;
     let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
-    let read = files::origins(&setup.sources).chain(args.inputs.as_deref());
-    files::spare(read, args.exports.paths().chain(&args.game.record))?;
+    let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
+    overwrite::refuse(read, args.exports.paths().chain(&args.game.record))?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
@@ -60,7 +62,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let (dt, mut busy, mut inputs_failed) = (game.dt(), Duration::ZERO, false);
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
         output::notes(game.take_notes(), args.game.json);
-        if game.finished().is_some() {
+        if game.finished().is_some() || interrupt::requested() {
             break;
         }
         let mut apply = |event: &Event| {

@@ -1,8 +1,10 @@
 //! `carom test`: a mod's Lua tests, each in a game of its own.
 
-use super::args::SubjectArgs;
-use super::{Outcome, Verdict, output};
+use super::args::ExaminedMod;
+use super::output;
+use super::verdict::{Outcome, Verdict};
 use crate::game::{Game, Setup, StartError};
+use crate::interrupt;
 use crate::message::{Fault, Note};
 use crate::source::Sources;
 use rayon::prelude::*;
@@ -11,7 +13,7 @@ use serde_json::{Value, json};
 #[derive(clap::Args)]
 pub struct TestArgs {
     #[command(flatten)]
-    subject: SubjectArgs,
+    examined: ExaminedMod,
     /// Run only the tests whose file or name contains this
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     filter: String,
@@ -20,7 +22,7 @@ pub struct TestArgs {
     seed: u64,
 }
 
-/// One test. A file that will not load stands as one that has no name and has already failed.
+/// One test. A file that will not load counts as one failed test with no name.
 struct Case {
     file: String,
     name: String,
@@ -28,23 +30,24 @@ struct Case {
     printed: Vec<String>,
 }
 
-pub fn run(args: &TestArgs) -> Outcome {
-    let (layers, files) = args.subject.open()?;
+pub fn test(args: &TestArgs) -> Outcome {
+    let (layers, files) = args.examined.open()?;
     let setup = Setup { seed: args.seed, ..Setup::new(layers.sources(), "") };
     let paths =
         files.iter().map(|file| file.path.as_str()).filter(|path| path.starts_with("tests/"));
     let mut cases = gather(&setup.sources, paths)?;
     cases.retain(|case| case.title().contains(&args.filter) || case.fault.is_some());
     if cases.is_empty() {
-        let folder = args.subject.folder.join("tests");
+        let folder = args.examined.folder.join("tests");
         let such = if args.filter.is_empty() { "" } else { " that match the filter" };
         return Err(format!("{}: there are no tests here{such}", folder.display()).into());
     }
-    cases.par_iter_mut().try_for_each(|case| case.run(&setup))?;
+    let begun = cases.into_par_iter().filter(|_| !interrupt::requested());
+    let cases = begun.map(|case| case.run(&setup)).collect::<Result<Vec<Case>, _>>()?;
 
     let failed = cases.iter().filter(|case| case.fault.is_some()).count();
     let passed = cases.len() - failed;
-    if args.subject.json {
+    if args.examined.json {
         cases.iter().flat_map(|case| &case.printed).for_each(output::note);
         let tests: Vec<Value> = cases.iter().map(Case::json).collect();
         output::json(&json!({ "passed": passed, "failed": failed, "tests": tests }));
@@ -72,14 +75,14 @@ fn gather<'a>(
 }
 
 impl Case {
-    fn run(&mut self, setup: &Setup) -> Result<(), StartError> {
+    fn run(mut self, setup: &Setup) -> Result<Self, StartError> {
         if self.fault.is_none() {
             let mut game = Game::new(setup.clone())?;
             self.fault = game.run_test(&self.file, &self.name).err();
             let printed = |note| if let Note::Print(line) = note { Some(line) } else { None };
             self.printed = game.take_notes().into_iter().filter_map(printed).collect();
         }
-        Ok(())
+        Ok(self)
     }
 
     fn title(&self) -> String {

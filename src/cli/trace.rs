@@ -1,9 +1,8 @@
 //! `--trace`: every body at every tick, as CSV.
 
-use super::Error;
-use super::files::CsvFile;
-use crate::files::inert_cell;
+use crate::error::Error;
 use crate::game::Game;
+use crate::table::{CsvFile, inert_cell};
 use std::path::Path;
 
 const COLUMNS: &str = "tick time id name x y z vx vy vz angle spin \

@@ -1,5 +1,6 @@
 //! One game: its tick, the events that change it, and its snapshots.
 
+mod frame;
 mod inspect;
 mod report;
 mod setup;
@@ -8,6 +9,7 @@ mod testing;
 #[cfg(test)]
 mod tests;
 
+pub use frame::Frame;
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 

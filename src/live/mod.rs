@@ -1,13 +1,12 @@
 //! A game being played: pacing, pause, the watcher and the timeline. It knows no window.
 //!
-//! The game is always at some step of its history, with `unlogged` edits on top. At the end of the
-//! history there are none. In the past they bring in the present code and values, and hold whatever
-//! the player has changed there; they join the history if play resumes from that step.
+//! `state.rs` has the states that it can be in, and `travel.rs` the moves through its history.
 
-mod hands;
 mod pacer;
+mod player;
 mod preview;
 mod saves;
+mod state;
 #[cfg(test)]
 mod tests;
 mod trails;
@@ -21,12 +20,13 @@ pub use travel::Timeline;
 
 use crate::game::{Game, Setup, StartError};
 use crate::message::{Event, Note};
-use crate::replay::{self, Cues, History, Recorder, Recording, Variant};
+use crate::replay::{self, History, Recorder, Recording, Variant};
 use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
-use hands::Hands;
+use player::PlayerInput;
 use preview::Previewer;
 use saves::Saves;
+use state::{Clock, Control, Position};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -67,7 +67,7 @@ pub enum Mode {
 
 /// News for the player that does not come from the game itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Message {
+pub struct Announcement {
     pub text: String,
     pub is_error: bool,
 }
@@ -75,27 +75,17 @@ pub struct Message {
 pub struct Live {
     game: Game,
     history: History,
-    unlogged: Vec<Event>,
-    /// Reloads and tunings made while in the past, which come along to any other step.
-    carried: Vec<Event>,
-    /// Whether the player has made an edit at this step of the past.
-    edited_here: bool,
-    /// The step that a seek is on its way to.
-    target: Option<u64>,
-    /// Whether the history is a recording that has not been taken over.
-    replaying: bool,
-    /// Play for the steps beyond the history's end, while the game is not in the player's hands.
-    cues: Option<Cues>,
-    hands: Hands,
+    clock: Clock,
+    control: Control,
+    position: Position,
+    player: PlayerInput,
     pacer: Pacer,
-    paused: bool,
-    rewinding: bool,
     slow_motion: bool,
     watcher: Option<Watcher>,
     previewer: Previewer,
     saves: Saves,
     notes: Vec<Note>,
-    messages: Vec<Message>,
+    messages: Vec<Announcement>,
     /// Whether there is anything new to draw.
     changed: bool,
 }
@@ -119,9 +109,8 @@ impl Live {
     ) -> Result<Self, Error> {
         let warning = recording.warning();
         let (history, game) = History::of(recording, variant)?;
-        let mut live = Self { replaying: true, ..Self::with(game, history, options) };
-        live.let_go();
-        warning.into_iter().for_each(|warning| live.complain(warning));
+        let mut live = Self { control: Control::Recording, ..Self::with(game, history, options) };
+        warning.into_iter().for_each(|warning| live.warn(warning));
         Ok(live)
     }
 
@@ -130,16 +119,11 @@ impl Live {
         Self {
             game,
             history,
-            unlogged: Vec::new(),
-            carried: Vec::new(),
-            edited_here: false,
-            target: None,
-            replaying: false,
-            cues: None,
-            hands: Hands::default(),
+            clock: Clock::Running,
+            control: Control::Player,
+            position: Position::default(),
+            player: PlayerInput::default(),
             pacer: Pacer::default(),
-            paused: false,
-            rewinding: false,
             slow_motion: false,
             saves: Saves::new(options.watch.as_ref()),
             watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
@@ -166,23 +150,23 @@ impl Live {
         let speed = if self.slow_motion { SLOW_MOTION } else { 1.0 };
         // A scene too heavy to seek in one frame rewinds from snapshot to snapshot, so that it is
         // not seen to run forward from each.
-        let is_behind = self.rewinding && self.target.is_some();
-        if self.rewinding {
+        let is_behind = self.clock.is_rewinding() && self.position.is_seeking();
+        if self.clock.is_rewinding() {
             self.rewind(elapsed, speed);
         }
         self.travel(Some(if is_behind { Instant::now() } else { deadline }));
         if self.is_running() {
             self.run(elapsed, speed, deadline);
-        } else if !self.rewinding {
+        } else if !self.clock.is_rewinding() {
             self.pacer.stop(self.game.dt());
         }
-        self.tend_preview();
+        self.update_preview();
         std::mem::take(&mut self.changed)
     }
 
     /// Whether nothing will happen until the player acts or `wake` is called.
     pub fn is_idle(&self) -> bool {
-        let busy = self.is_running() || self.rewinding || self.target.is_some();
+        let busy = self.is_running() || self.clock.is_rewinding() || self.position.is_seeking();
         !(busy || self.changed || (self.wants_preview() && self.previewer.needs_job()))
     }
 
@@ -192,17 +176,17 @@ impl Live {
     }
 
     pub fn mode(&self) -> Mode {
-        match () {
-            () if self.rewinding => Mode::Rewinding,
-            () if self.paused => Mode::Paused,
-            () if self.replaying => Mode::Replaying,
-            () if self.is_following() => Mode::Following,
-            () => Mode::Playing,
+        match (self.clock, &self.control) {
+            (Clock::Rewinding { .. }, _) => Mode::Rewinding,
+            (Clock::Paused, _) => Mode::Paused,
+            (Clock::Running, Control::Recording) => Mode::Replaying,
+            (Clock::Running, _) if self.is_following() => Mode::Following,
+            (Clock::Running, _) => Mode::Playing,
         }
     }
 
     pub fn is_replay(&self) -> bool {
-        self.replaying
+        self.control.is_recording()
     }
 
     pub fn is_recording(&self) -> bool {
@@ -212,7 +196,7 @@ impl Live {
     /// Play waits for the next tick. An edit acts at once.
     pub fn send(&mut self, event: Event) {
         if event.is_play() {
-            self.hands.note(event, self.cues.is_none());
+            self.player.note(event, self.control.is_player());
         } else {
             self.edit(event);
         }
@@ -223,14 +207,11 @@ impl Live {
     }
 
     pub fn paused(&self) -> bool {
-        self.paused
+        self.clock.is_paused()
     }
 
     pub fn set_paused(&mut self, paused: bool) {
-        if paused != self.paused {
-            self.paused = paused;
-            self.change_pace();
-        }
+        self.set_clock(self.clock.with_paused(paused));
     }
 
     pub fn slow_motion(&self) -> bool {
@@ -254,10 +235,10 @@ impl Live {
     /// Waits until any seek has arrived and the preview is up to date.
     pub fn settle(&mut self) {
         self.finish_seeking();
-        self.tend_preview();
+        self.update_preview();
         while self.previewer.wait() {
             self.changed = true;
-            self.tend_preview();
+            self.update_preview();
         }
     }
 
@@ -267,13 +248,13 @@ impl Live {
         std::mem::take(&mut self.notes)
     }
 
-    pub fn take_messages(&mut self) -> Vec<Message> {
+    pub fn take_messages(&mut self) -> Vec<Announcement> {
         std::mem::take(&mut self.messages)
     }
 
     /// Completes the recording, if one is being made.
     pub fn close(self) -> Result<(), Error> {
-        let at_end = !self.is_in_past() && self.unlogged.is_empty();
+        let at_end = !self.is_in_past() && !self.position.is_edited();
         Ok(self.history.close(at_end.then_some(&self.game))?)
     }
 
@@ -283,24 +264,25 @@ impl Live {
             self.edit(Event::Reload(changes));
         }
         while let Some(warning) = self.watcher.as_mut().and_then(Watcher::take_warning) {
-            self.complain(warning);
+            self.warn(warning);
         }
         if let Some(failure) = self.history.take_recording_failure() {
-            self.complain(failure);
+            self.warn(failure);
         }
     }
 
-    /// After a pause or a rewind has begun or ended.
-    fn change_pace(&mut self) {
-        self.changed = true;
-        self.pacer.stop(self.game.dt());
-        self.hands.rest();
-        self.previewer.clear();
+    fn set_clock(&mut self, clock: Clock) {
+        if clock != self.clock {
+            (self.clock, self.changed) = (clock, true);
+            self.pacer.stop(self.game.dt());
+            self.player.anchor_mouse();
+            self.previewer.clear();
+        }
     }
 
     fn is_running(&self) -> bool {
-        let held = self.paused || self.rewinding || self.target.is_some();
-        !held && (self.replaying || self.can_tick())
+        let can_go_on = self.control.is_recording() || self.can_tick();
+        self.clock == Clock::Running && !self.position.is_seeking() && can_go_on
     }
 
     fn can_tick(&self) -> bool {
@@ -311,19 +293,19 @@ impl Live {
     /// frame: a game too heavy for the machine slows down.
     fn run(&mut self, elapsed: Duration, speed: f64, deadline: Instant) {
         self.changed = true;
-        self.pacer.earn(elapsed, speed);
-        while self.is_running() && self.pacer.spend(self.game.dt()) {
+        self.pacer.add_time(elapsed, speed);
+        while self.is_running() && self.pacer.take_tick(self.game.dt()) {
             self.tick();
             if Instant::now() >= deadline {
-                self.pacer.forgive(self.game.dt());
+                self.pacer.drop_backlog(self.game.dt());
             }
         }
     }
 
-    fn tend_preview(&mut self) {
+    fn update_preview(&mut self) {
         if self.wants_preview() {
             self.changed |= self.previewer.collect();
-            if self.target.is_none() && self.previewer.needs_job() {
+            if !self.position.is_seeking() && self.previewer.needs_job() {
                 let cues = self.future_play(self.history.now() + trails::steps(&self.game));
                 self.previewer.start(self.game.snapshot(), self.history.now(), cues);
             }
@@ -331,16 +313,16 @@ impl Live {
     }
 
     fn wants_preview(&self) -> bool {
-        self.paused && !self.rewinding
+        self.clock == Clock::Paused
     }
 
     fn tell(&mut self, text: impl ToString) {
-        self.messages.push(Message { text: text.to_string(), is_error: false });
+        self.messages.push(Announcement { text: text.to_string(), is_error: false });
         self.changed = true;
     }
 
-    fn complain(&mut self, text: impl ToString) {
-        self.messages.push(Message { text: text.to_string(), is_error: true });
+    fn warn(&mut self, text: impl ToString) {
+        self.messages.push(Announcement { text: text.to_string(), is_error: true });
         self.changed = true;
     }
 }

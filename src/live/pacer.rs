@@ -1,4 +1,4 @@
-//! Fixed ticks from a clock that is anything but fixed.
+//! Turns frames of uneven length into ticks of a fixed length.
 
 use std::time::{Duration, Instant};
 
@@ -17,23 +17,23 @@ pub struct Pacer {
 impl Pacer {
     /// Sleeps until a tick of `dt` is due.
     pub fn wait(&mut self, dt: f64) {
-        while !self.spend(dt) {
+        while !self.take_tick(dt) {
             let since = self.counted.unwrap_or_else(Instant::now);
             let due = Duration::from_secs_f64(dt - self.owed).min(LONGEST_FRAME / 2);
             std::thread::sleep(due.saturating_sub(since.elapsed()));
-            self.earn(since.elapsed(), 1.0);
+            self.add_time(since.elapsed(), 1.0);
         }
     }
 
     /// Counts a frame. The first after a stop counts for nothing: it spans the stop.
-    pub(super) fn earn(&mut self, elapsed: Duration, speed: f64) {
+    pub(super) fn add_time(&mut self, elapsed: Duration, speed: f64) {
         if self.counted.replace(Instant::now()).is_some() {
             self.owed += elapsed.min(LONGEST_FRAME).as_secs_f64() * speed;
         }
     }
 
     /// Takes one tick, if one is due.
-    pub(super) fn spend(&mut self, dt: f64) -> bool {
+    pub(super) fn take_tick(&mut self, dt: f64) -> bool {
         let due = self.owed >= dt;
         if due {
             self.owed -= dt;
@@ -42,7 +42,7 @@ impl Pacer {
     }
 
     /// Drops the whole ticks that are due.
-    pub(super) fn forgive(&mut self, dt: f64) {
+    pub(super) fn drop_backlog(&mut self, dt: f64) {
         self.owed %= dt;
     }
 

@@ -149,7 +149,7 @@ impl Previewer {
         any
     }
 
-    /// Waits for the worker's next word. False if no job is out.
+    /// Waits for the worker's next progress report. False if no job is out.
     pub fn wait(&mut self) -> bool {
         let worker = self.worker.as_ref().filter(|_| self.busy);
         let progress = worker.and_then(|(_, done)| done.recv().ok());

@@ -15,6 +15,7 @@ pub struct Saves {
     pub quick_save: PathBuf,
     kept_file: Option<PathBuf>,
     /// The parameters that the player has set, as against a script, by the names used for them.
+    /// They keep their values through a quick-load.
     tuned: BTreeSet<String>,
 }
 
@@ -43,7 +44,7 @@ impl Live {
         self.finish_seeking();
         match replay::save(&self.saves.quick_save, &self.game) {
             Ok(()) => self.tell(format!("Saved to {}", self.saves.quick_save.display())),
-            Err(error) => self.complain(error),
+            Err(error) => self.warn(error),
         }
     }
 
@@ -51,24 +52,32 @@ impl Live {
     pub fn quick_load(&mut self) {
         match self.load() {
             Ok(()) => self.tell(format!("Loaded {}", self.saves.quick_save.display())),
-            Err(error) => self.complain(error),
+            Err(error) => self.warn(error),
         }
     }
 
-    /// Writes the tuned values where the next start will read them.
+    /// Writes every live value, whoever set it, where the next start will read it.
     pub fn keep_values(&mut self) {
         let Some(file) = self.saves.kept_file.clone() else {
-            return self.complain("this game has no folder to keep values in");
+            return self.warn("this game has no folder to keep values in");
         };
-        let values = self.tuned_values();
+        let params = self.game.params();
+        let mut values = Vec::new();
+        for (name, value) in self.game.live_values() {
+            // A script may set a value outside the range, which the next start would refuse.
+            let param = params.iter().find(|param| param.name == name);
+            match param.and_then(|param| param.spec.accept(&value).err()) {
+                Some(why) => self.warn(format!("{name} cannot be kept: it {why}")),
+                None => values.push((name, value)),
+            }
+        }
         let count = if values.len() == 1 { "value" } else { "values" };
-        let in_use = self.game.params().into_iter().map(|param| param.name);
-        let known: Vec<String> =
-            in_use.chain(values.iter().map(|(name, _)| name.clone())).collect();
+        let in_use = params.iter().map(|param| &param.name);
+        let known: Vec<&String> = in_use.chain(values.iter().map(|(name, _)| name)).collect();
         let is_known = |name: &str| known.iter().any(|full_name| stands_for(name, full_name));
         match watch::keep_values(&file, &values, is_known) {
             Ok(()) => self.tell(format!("Kept {} {count} in {}", values.len(), file.display())),
-            Err(error) => self.complain(error),
+            Err(error) => self.warn(error),
         }
     }
 

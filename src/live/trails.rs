@@ -31,14 +31,14 @@ pub fn steps(game: &Game) -> u64 {
 pub struct Tracer {
     trails: Vec<Trail>,
     /// Each trail's body as it was a tick ago, while it exists.
-    flights: Vec<Option<Flight>>,
+    motions: Vec<Option<Motion>>,
     newest: BodyId,
     dt: f64,
     ticks: u64,
 }
 
 #[derive(Clone, Copy)]
-struct Flight {
+struct Motion {
     position: DVec3,
     velocity: DVec3,
 }
@@ -46,7 +46,7 @@ struct Flight {
 impl Tracer {
     pub fn new(world: &World, dt: f64, focus: DVec2) -> Self {
         let newest = world.bodies().last().map(|body| body.id).unwrap_or_default();
-        let mut tracer = Self { trails: Vec::new(), flights: Vec::new(), newest, dt, ticks: 0 };
+        let mut tracer = Self { trails: Vec::new(), motions: Vec::new(), newest, dt, ticks: 0 };
         let mut bodies: Vec<&Body> = world.bodies().iter().collect();
         if bodies.len() > MOST_TRAILS {
             let distance = |body: &Body| body.position.truncate().distance_squared(focus);
@@ -60,13 +60,13 @@ impl Tracer {
     pub fn trace(&mut self, world: &World) {
         self.ticks += 1;
         let stride = (1.0 / (self.dt * POINTS_A_SECOND)).round().max(1.0) as u64;
-        for (trail, flight) in self.trails.iter_mut().zip(&mut self.flights) {
+        for (trail, motion) in self.trails.iter_mut().zip(&mut self.motions) {
             let body = world.index_of(trail.body).map(|index| &world.bodies()[index]);
-            if let (Some(body), Some(before)) = (body, *flight) {
+            if let (Some(body), Some(before)) = (body, *motion) {
                 trail.landings.extend(before.landing(body, self.dt));
                 trail.points.extend(self.ticks.is_multiple_of(stride).then_some(body.position));
             }
-            *flight = body.map(Flight::of);
+            *motion = body.map(Motion::of);
         }
         let spawned = &world.bodies()[world.bodies().partition_point(|b| b.id <= self.newest)..];
         spawned.iter().for_each(|body| self.follow(body));
@@ -83,12 +83,12 @@ impl Tracer {
         if self.trails.len() < MOST_TRAILS {
             let (radius, points) = (body.hull.radius(), vec![body.position]);
             self.trails.push(Trail { body: body.id, radius, points, landings: Vec::new() });
-            self.flights.push(Some(Flight::of(body)));
+            self.motions.push(Some(Motion::of(body)));
         }
     }
 }
 
-impl Flight {
+impl Motion {
     fn of(body: &Body) -> Self {
         Self { position: body.position, velocity: body.velocity }
     }

@@ -1,5 +1,6 @@
 //! Moving a live game through time: onward, back, and off on a new branch.
 
+use super::state::{Control, Edits, Position};
 use super::{Live, Mark};
 use crate::message::Event;
 use crate::replay::{self, Cues, History};
@@ -54,8 +55,9 @@ impl Live {
     /// In the past this only looks at what happened next, unless the player has just changed that.
     pub fn step_forward(&mut self) {
         self.set_paused(true);
-        let acted = self.edited_here || (self.hands.has_typed() && !self.replaying);
-        if self.target.is_some() || (self.is_in_past() && !acted) {
+        let edited = matches!(self.position, Position::At(Edits { by_player: true, .. }));
+        let acted = edited || (self.player.has_typed() && !self.control.is_recording());
+        if self.position.is_seeking() || (self.is_in_past() && !acted) {
             self.head_for(self.destination() + 1);
         } else if self.can_tick() {
             self.tick();
@@ -64,15 +66,12 @@ impl Live {
     }
 
     pub fn set_rewinding(&mut self, rewinding: bool) {
-        if rewinding != self.rewinding {
-            self.rewinding = rewinding;
-            self.change_pace();
-        }
+        self.set_clock(self.clock.with_rewinding(rewinding));
     }
 
-    /// Puts the game in the player's hands, here and now, and forgets what came after.
+    /// Gives the player control at this step, and forgets what came after.
     pub fn take_over(&mut self) {
-        if self.replaying || self.is_following() {
+        if self.control.is_recording() || self.is_following() {
             self.start_afresh();
             self.set_paused(false);
         }
@@ -83,13 +82,13 @@ impl Live {
     }
 
     pub(super) fn is_following(&self) -> bool {
-        self.is_in_past() || self.cues.as_ref().is_some_and(|cues| self.history.now() < cues.end)
+        self.is_in_past() || self.control.cues().is_some_and(|cues| self.history.now() < cues.end)
     }
 
     /// The recorded play from here on, as far as `until`.
     pub(super) fn future_play(&self, until: u64) -> Cues {
         let mut play = self.history.cues(until);
-        if let Some(cues) = self.cues.as_ref().filter(|_| play.end == self.history.end()) {
+        if let Some(cues) = self.control.cues().filter(|_| play.end == self.history.end()) {
             play.events.extend(cues.events.iter().take_while(|(step, _)| *step < until).cloned());
             play.end = play.end.max(cues.end);
         }
@@ -106,44 +105,35 @@ impl Live {
         match event {
             Event::Restart { .. } => self.start_afresh(),
             // It is applied on arrival.
-            _ if lasting && self.target.is_some() => return self.carry(event),
-            _ => self.halt(),
+            _ if lasting && self.position.is_seeking() => return self.position.carry(event),
+            _ => self.stop_seeking(),
         }
         self.game.apply(&event);
-        if self.is_in_past() || self.replaying {
-            self.edited_here = true;
-            self.unlogged.push(event.clone());
+        if self.is_in_past() || self.control.is_recording() {
+            self.position.add_edit(event.clone());
             if lasting {
-                self.carry(event);
+                self.position.carry(event);
             }
         } else {
             self.history.log(&self.game, vec![event]);
         }
     }
 
-    fn carry(&mut self, edit: Event) {
-        // Of a slider's drag, only where it ended matters.
-        if let Event::Set { name, .. } = &edit {
-            self.carried.pop_if(|last| matches!(last, Event::Set { name: old, .. } if old == name));
-        }
-        self.carried.push(edit);
-    }
-
     /// Goes on by one step: through a recording that is unchanged, or else into a new future.
     pub(super) fn tick(&mut self) {
         self.changed = true;
-        if self.replaying && self.unlogged.is_empty() {
+        if self.control.is_recording() && !self.position.is_edited() {
             return self.replay_tick();
         }
         self.branch();
         let now = self.history.now();
-        if self.cues.as_ref().is_some_and(|cues| now >= cues.end || self.hands.want_control()) {
-            self.cues = None;
-            self.hands.take_hold(&self.game.input().held);
+        if self.control.cues().is_some_and(|cues| now >= cues.end || self.player.wants_control()) {
+            self.control = Control::Player;
+            self.player.synchronise(&self.game.input().held);
         }
-        let play: Vec<Event> = match &mut self.cues {
-            Some(cues) => std::iter::from_fn(|| cues.take(now)).collect(),
-            None => self.hands.take_play(),
+        let play: Vec<Event> = match &mut self.control {
+            Control::Earlier(cues) => std::iter::from_fn(|| cues.take(now)).collect(),
+            _ => self.player.take_play(),
         };
         play.iter().for_each(|event| self.game.apply(event));
         self.history.log(&self.game, play);
@@ -158,106 +148,101 @@ impl Live {
         let agreed = self.history.first_difference().is_none();
         if let Err(error) = self.history.advance(&mut self.game) {
             self.set_paused(true);
-            self.complain(error);
+            self.warn(error);
         }
         if let Some(difference) = self.history.first_difference().filter(|_| agreed) {
-            self.complain(format!("the replay goes on from the recorded state, for {difference}"));
+            self.warn(format!("the replay goes on from the recorded state, for {difference}"));
         }
     }
 
     /// Makes this step the end of history. The play that came after it becomes the cues.
     fn branch(&mut self) {
-        if self.is_in_past() || self.replaying {
-            self.cues = Some(self.future_play(u64::MAX));
+        if self.control.is_recording() {
+            self.player.forget_play();
+        }
+        if self.is_in_past() || self.control.is_recording() {
+            self.control = Control::Earlier(self.future_play(u64::MAX));
             self.history.branch();
         }
-        if std::mem::take(&mut self.replaying) {
-            self.hands.forget_play();
-        }
-        self.history.log(&self.game, std::mem::take(&mut self.unlogged));
-        self.carried.clear();
-        self.edited_here = false;
+        self.history.log(&self.game, self.position.take_unlogged());
     }
 
     /// Makes this step the end of history, with no recorded play to follow.
     pub(super) fn start_afresh(&mut self) {
-        self.halt();
+        self.stop_seeking();
         self.branch();
-        self.cues = None;
-        self.let_go();
+        self.control = Control::Earlier(Cues::default());
+        self.player.forget_play();
         self.previewer.clear();
     }
 
-    /// From here the game may hold other keys than the player does, until they are handed back.
-    pub(super) fn let_go(&mut self) {
-        self.cues.get_or_insert_default();
-        self.hands.forget_play();
-    }
-
     fn destination(&self) -> u64 {
-        self.target.unwrap_or(self.history.now())
+        self.position.target().unwrap_or(self.history.now())
     }
 
     fn head_for(&mut self, step: u64) {
         let step = step.clamp(self.history.start(), self.history.end());
         if step != self.destination() {
-            if self.cues.is_none() {
+            if self.control.is_player() {
                 self.warn_of_stateful_scripts();
+                self.control = Control::Earlier(Cues::default());
             }
-            self.target = Some(step);
-            self.let_go();
+            self.position.seek(step);
+            self.player.forget_play();
             self.previewer.moved();
         }
     }
 
     fn warn_of_stateful_scripts(&mut self) {
         for script in self.game.stateful_scripts() {
-            self.complain(replay::stateful_warning(&script));
+            self.warn(replay::stateful_warning(&script));
         }
     }
 
     pub(super) fn rewind(&mut self, elapsed: Duration, speed: f64) {
-        self.pacer.earn(elapsed, speed * REWIND_SPEED);
-        let steps = std::iter::repeat_with(|| self.pacer.spend(self.game.dt()));
+        self.pacer.add_time(elapsed, speed * REWIND_SPEED);
+        let steps = std::iter::repeat_with(|| self.pacer.take_tick(self.game.dt()));
         let steps = steps.take_while(|due| *due).count() as u64;
         self.head_for(self.destination().saturating_sub(steps));
     }
 
     /// Ends any seek where it has got to.
-    fn halt(&mut self) {
-        self.target = self.target.map(|_| self.history.now());
-        self.finish_seeking();
+    fn stop_seeking(&mut self) {
+        if self.position.is_seeking() {
+            self.position.seek(self.history.now());
+            self.finish_seeking();
+        }
     }
 
     /// Works toward the target until `deadline`, and on arrival brings in the present code.
     pub(super) fn travel(&mut self, deadline: Option<Instant>) {
-        let Some(target) = self.target else { return };
+        let Some(target) = self.position.target() else { return };
         self.changed = true;
         self.notes.extend(self.game.take_notes());
         let outcome = self.go_toward(target, deadline);
-        let arrived = outcome.is_err() || self.history.now() == target;
-        if arrived && !self.replaying {
-            self.unlogged = self.history.later_edits();
+        if outcome.is_err() || self.history.now() == target {
+            self.arrive();
         }
-        if arrived {
-            self.target = None;
-            self.unlogged.extend(self.carried.iter().cloned());
-            self.unlogged.iter().for_each(|edit| self.game.apply(edit));
-        }
-        if arrived && !self.is_in_past() && !self.replaying {
-            self.branch();
-        }
-        // All of this has been said before.
+        // The game said all this when it first ran these steps.
         self.game.take_notes();
         if let Err(error) = outcome {
-            self.complain(error);
+            self.warn(error);
+        }
+    }
+
+    fn arrive(&mut self) {
+        // A recording is shown with the code that it had at this step.
+        let later =
+            if self.control.is_recording() { Vec::new() } else { self.history.later_edits() };
+        self.position.arrive(later).iter().for_each(|edit| self.game.apply(edit));
+        if !self.is_in_past() && !self.control.is_recording() {
+            self.branch();
         }
     }
 
     fn go_toward(&mut self, target: u64, deadline: Option<Instant>) -> Result<(), replay::Error> {
-        self.history.approach(&mut self.game, target, !self.unlogged.is_empty())?;
-        self.unlogged.clear();
-        self.edited_here = false;
+        self.history.approach(&mut self.game, target, self.position.is_edited())?;
+        self.position.restored();
         while self.history.now() < target && deadline.is_none_or(|end| Instant::now() < end) {
             self.history.advance(&mut self.game)?;
         }

@@ -24,7 +24,7 @@ const BOX_SHADOW: f64 = 0.38;
 const BRAKING: f64 = 0.5;
 
 /// How many times its true size a body looks at height `z`.
-pub fn looming(z: f64) -> f64 {
+pub fn size_at_height(z: f64) -> f64 {
     1.0 + z / (z + HALFWAY_HEIGHT)
 }
 
@@ -103,7 +103,7 @@ impl Painter<'_> {
         let (body, look) =
             (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
         let centre = self.view.screen(figure.position.truncate());
-        let (color, size) = (color_of(body, look), looming(figure.position.z));
+        let (color, size) = (color_of(body, look), size_at_height(figure.position.z));
         match (&look.sprite, body.hull) {
             (Some(name), _) => self.sprites.paint(
                 self.canvas,

@@ -24,7 +24,7 @@ pub struct Canvas {
     /// Pixels to a logical pixel.
     scale: f64,
     pub(super) clip: Area,
-    /// How many more pixels may be painted; see [`Canvas::rationed`].
+    /// How many more pixels may be painted; see [`Canvas::with_overdraw_limit`].
     allowance: u64,
     raster: Raster,
     pub(super) glyphs: Glyphs,
@@ -145,10 +145,10 @@ impl Canvas {
         result
     }
 
-    /// Runs `draw`, but ignores all it does after it has painted the canvas `coats` times over.
+    /// Runs `draw`, but ignores all it does after it has painted the canvas `times` times over.
     /// A script can ask for a million full-screen shapes, and the window must still answer.
-    pub(super) fn rationed(&mut self, coats: u64, draw: impl FnOnce(&mut Self)) {
-        self.allowance = coats * self.pixels.len() as u64;
+    pub(super) fn with_overdraw_limit(&mut self, times: u64, draw: impl FnOnce(&mut Self)) {
+        self.allowance = times * self.pixels.len() as u64;
         draw(self);
         self.allowance = u64::MAX;
     }

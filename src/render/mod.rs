@@ -1,4 +1,4 @@
-//! A game and its draw list, turned into pixels. Needs no window.
+//! A frame of a game, turned into pixels. Needs no window.
 //!
 //! [`Canvas`] knows shapes and text. [`Renderer`] knows what a game looks like.
 
@@ -8,7 +8,6 @@ mod bodies;
 mod boxes;
 mod camera;
 mod canvas;
-mod capture;
 mod circuit;
 mod commands;
 mod fixtures;
@@ -18,6 +17,7 @@ mod outline;
 pub mod palette;
 mod picture;
 mod pixel;
+mod png_file;
 mod raster;
 mod renderer;
 mod sprites;
@@ -29,12 +29,13 @@ mod trees;
 use glam::DVec2;
 
 pub use animation::GifWriter;
-pub use bodies::{color_of, looming, shadow_of};
-pub use camera::Projection;
+pub use bodies::{color_of, shadow_of, size_at_height};
+pub use camera::{Camera, Projection};
 pub use canvas::Canvas;
-pub use capture::{Clip, VIEW_SIZE, screenshot};
 pub use renderer::Renderer;
 pub use sprites::check_sprite;
 
+/// In logical pixels, of a screenshot, a clip and a new window.
+pub const VIEW_SIZE: (u32, u32) = (1280, 720);
 /// The direction of the sun on the screen: up and to the left.
 const SUNWARD: DVec2 = DVec2::new(-0.6, -0.8);

@@ -102,7 +102,7 @@ impl Outline<'_> {
         let sides = sides(radius * self.scale);
         let angle = TAU / sides as f64;
         let step = DVec2::from_angle(angle * turn);
-        // The corners stand a little proud, so that the polygon has the circle's area.
+        // The corners lie a little outside the circle, so that the polygon has the circle's area.
         let first = DVec2::X * radius * (angle / step.y.abs()).sqrt();
         let spokes = std::iter::successors(Some(first), |spoke| Some(step.rotate(*spoke)));
         self.polygon(spokes.take(sides).map(|spoke| centre + spoke));

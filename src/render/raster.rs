@@ -111,7 +111,7 @@ impl Raster {
             }
             for (row, y) in (top..area.max.y).take(BAND).enumerate() {
                 let blocks = self.cells[row * stride..].as_chunks_mut().0;
-                sweep(&mut self.touched[row * words..][..words], blocks, |column, piece| {
+                sum_row(&mut self.touched[row * words..][..words], blocks, |column, piece| {
                     paint(Point::new(area.min.x + column as i32, y), piece);
                 });
             }
@@ -212,7 +212,7 @@ impl Grid<'_> {
 
 /// Sums one row from the left, clearing it on the way.
 #[inline]
-fn sweep(touched: &mut [u64], blocks: &mut [[i32; BLOCK]], mut paint: impl FnMut(usize, Piece)) {
+fn sum_row(touched: &mut [u64], blocks: &mut [[i32; BLOCK]], mut paint: impl FnMut(usize, Piece)) {
     let coverage = |sum: i32| ((sum.unsigned_abs() + OPAQUE / 2) >> FINE_BITS).min(OPAQUE);
     let (mut sum, mut next) = (0_i32, 0);
     for (word, bits) in touched.iter_mut().enumerate() {

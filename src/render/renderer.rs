@@ -10,13 +10,13 @@ use super::circuit::Circuit;
 use super::ground::{Ground, Surface};
 use super::sprites::Sprites;
 use super::{Canvas, commands, fixtures, minimap};
-use crate::draw::{CameraRequest, DrawContext, DrawList, Layer};
-use crate::game::Game;
+use crate::draw::{CameraRequest, Command, DrawContext, Layer};
+use crate::game::Frame;
 use crate::geometry::Bounds;
 use crate::script::WorldView;
 
 /// How many times over each layer may paint the canvas; the rest of that layer is left out.
-const COATS: u64 = 100;
+const MOST_OVERDRAW: u64 = 100;
 /// The room left around what the camera fits by itself, as a share of its shorter side.
 const FIT_MARGIN: f64 = 0.08;
 /// What is shown of a world with nothing in it, in metres.
@@ -34,7 +34,6 @@ pub struct Renderer {
     circuit: Option<Circuit>,
     bodies: Bodies,
     sprites: Sprites,
-    list: DrawList,
     /// The rectangle that holds all the walls.
     walls: Option<Bounds>,
     /// A scene, and where its bodies were when it was first seen.
@@ -47,58 +46,50 @@ impl Renderer {
         Self { ground: Ground::smooth(), ..Self::default() }
     }
 
-    /// Paints the game `fraction` of the way through its last tick, `elapsed` seconds after the
-    /// frame before.
-    pub fn frame(&mut self, game: &mut Game, canvas: &mut Canvas, fraction: f64, elapsed: f64) {
-        self.paint_world(game, canvas, fraction, elapsed);
-        self.paint_screen(game, canvas, None);
-    }
-
-    /// The part of a frame that is in metres. The view ends where the canvas is clipped.
-    pub fn paint_world(
-        &mut self,
-        game: &mut Game,
-        canvas: &mut Canvas,
-        fraction: f64,
-        elapsed: f64,
-    ) {
-        self.survey(&game.view());
+    /// What to tell the `draw` hooks of the next frame. The view ends where the canvas is clipped.
+    pub fn context(&self, canvas: &Canvas, fraction: f64) -> DrawContext {
         let size = canvas.open_part().max;
-        let expected = self.camera.projection(size).visible();
-        self.list = game.draw(DrawContext { size, visible: expected, fraction });
-        let request = self.list.camera.unwrap_or_else(|| self.fit(game));
-        if !self.hold_camera {
-            self.camera.update(request, size, elapsed);
-        }
-        let view = self.camera.projection(size);
-        let visible = view.visible();
-        if visible.min.distance(expected.min) + visible.max.distance(expected.max)
-            > JUMP * visible.size().y
-        {
-            self.list = game.draw(DrawContext { size, visible, fraction });
-        }
-        self.sprites.refresh(game.sources());
-        self.paint_ground(canvas, &game.view(), &view);
-        self.paint_things(canvas, &game.view(), &view, fraction);
+        DrawContext { size, visible: self.camera.projection(size).visible(), fraction }
     }
 
-    /// The rest of the frame that [`Self::paint_world`] began: the screen layer, and the
-    /// minimap, which keeps clear of what will be `covered`.
-    pub fn paint_screen(&mut self, game: &Game, canvas: &mut Canvas, covered: Option<Bounds>) {
+    /// Moves the camera as `frame` asks, `elapsed` seconds after the frame before. If the view has
+    /// jumped from the one that the hooks were `told` of, gives the context to run them in again.
+    pub fn aim(&mut self, frame: &Frame, told: DrawContext, elapsed: f64) -> Option<DrawContext> {
+        self.measure_walls(&frame.world);
+        let request = frame.list.camera.unwrap_or_else(|| self.fit(frame));
+        if !self.hold_camera {
+            self.camera.update(request, told.size, elapsed);
+        }
+        let visible = self.camera.projection(told.size).visible();
+        let moved = visible.min.distance(told.visible.min) + visible.max.distance(told.visible.max);
+        (moved > JUMP * visible.size().y).then_some(DrawContext { visible, ..told })
+    }
+
+    /// Paints the part of a frame that is in metres. Call [`Self::aim`] first.
+    pub fn paint_world(&mut self, frame: &Frame, canvas: &mut Canvas) {
+        let view = self.camera.projection(canvas.open_part().max);
+        self.sprites.refresh(frame.sources.clone());
+        self.paint_ground(canvas, frame, &view);
+        self.paint_things(canvas, frame, &view);
+    }
+
+    /// Paints the rest: the screen layer, and the minimap, which keeps clear of what will be
+    /// `covered`.
+    pub fn paint_screen(&mut self, frame: &Frame, canvas: &mut Canvas, covered: Option<Bounds>) {
         if let Some(walls) = self.walls {
             let view = self.camera.projection(canvas.open_part().max);
-            minimap::paint(canvas, &game.view(), &view, walls, covered, &mut self.bodies.stamps);
+            minimap::paint(canvas, &frame.world, &view, walls, covered, &mut self.bodies.stamps);
         }
-        self.paint_layer(canvas, Layer::Screen, None);
+        self.paint_layer(canvas, frame.list.layer(Layer::Screen), None);
     }
 
     /// What is wrong with the sprites that were asked for, since this was last called.
-    pub fn take_complaints(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.sprites.complaints)
+    pub fn take_errors(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.sprites.errors)
     }
 
     /// Takes note of the track, and of how far the walls reach.
-    fn survey(&mut self, game: &WorldView) {
+    fn measure_walls(&mut self, game: &WorldView) {
         let known = self.circuit.take();
         self.circuit = game.track().map(|track| {
             let same = known.filter(|circuit| Arc::ptr_eq(&circuit.track, track));
@@ -109,8 +100,8 @@ impl Renderer {
         self.walls = Bounds::around(loose.chain(circuit).flatten());
     }
 
-    fn paint_ground(&mut self, canvas: &mut Canvas, game: &WorldView, view: &Projection) {
-        let surface = match (self.list.background, game.track()) {
+    fn paint_ground(&mut self, canvas: &mut Canvas, frame: &Frame, view: &Projection) {
+        let surface = match (frame.list.background, frame.world.track()) {
             (Some(color), _) => Surface::Plain(color),
             (None, Some(track)) => Surface::Grass { road_width: track.width() },
             (None, None) => Surface::Floor,
@@ -121,36 +112,34 @@ impl Renderer {
         }
     }
 
-    fn paint_things(
-        &mut self,
-        canvas: &mut Canvas,
-        game: &WorldView,
-        view: &Projection,
-        fraction: f64,
-    ) {
-        self.paint_layer(canvas, Layer::Ground, Some(view));
-        canvas
-            .rationed(COATS, |canvas| fixtures::paint_pads(canvas, game, view, &mut self.sprites));
-        self.paint_layer(canvas, Layer::OnPads, Some(view));
-        canvas.rationed(COATS, |canvas| fixtures::paint_walls(canvas, game, view));
-        canvas.rationed(COATS, |canvas| {
-            self.bodies.paint(canvas, game, view, fraction, &mut self.sprites)
+    fn paint_things(&mut self, canvas: &mut Canvas, frame: &Frame, view: &Projection) {
+        let Frame { world, list, fraction, .. } = frame;
+        self.paint_layer(canvas, list.layer(Layer::Ground), Some(view));
+        canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
+            fixtures::paint_pads(canvas, world, view, &mut self.sprites)
         });
-        self.paint_layer(canvas, Layer::World, Some(view));
+        self.paint_layer(canvas, list.layer(Layer::OnPads), Some(view));
+        canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
+            fixtures::paint_walls(canvas, world, view)
+        });
+        canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
+            self.bodies.paint(canvas, world, view, *fraction, &mut self.sprites)
+        });
+        self.paint_layer(canvas, list.layer(Layer::World), Some(view));
     }
 
-    fn paint_layer(&mut self, canvas: &mut Canvas, layer: Layer, view: Option<&Projection>) {
-        canvas.rationed(COATS, |canvas| {
-            commands::paint(canvas, self.list.layer(layer), view, &mut self.sprites)
+    fn paint_layer(&mut self, canvas: &mut Canvas, layer: &[Command], view: Option<&Projection>) {
+        canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
+            commands::paint(canvas, layer, view, &mut self.sprites)
         });
     }
 
     /// The camera for a scene that asks for none: its walls, and its bodies as they began.
-    fn fit(&mut self, game: &Game) -> CameraRequest {
-        let known = self.first_sight.take().filter(|(scene, _)| *scene == game.scene());
+    fn fit(&mut self, frame: &Frame) -> CameraRequest {
+        let known = self.first_sight.take().filter(|(scene, _)| *scene == frame.scene);
         let bodies =
-            known.and_then(|(_, bodies)| bodies).or_else(|| extent_of_bodies(&game.view()));
-        self.first_sight = Some((game.scene(), bodies));
+            known.and_then(|(_, bodies)| bodies).or_else(|| extent_of_bodies(&frame.world));
+        self.first_sight = Some((frame.scene.clone(), bodies));
         let corners =
             [self.walls, bodies].into_iter().flatten().flat_map(|bounds| [bounds.min, bounds.max]);
         let extent = match (Bounds::around(corners), self.walls) {

@@ -19,7 +19,7 @@ pub(super) struct Sprites {
     sources: Sources,
     loaded: HashMap<Arc<str>, Entry>,
     /// What is wrong with the sprites asked for, each said once for each version of its file.
-    pub complaints: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 struct Entry {
@@ -80,8 +80,8 @@ impl Sprites {
         };
         let levels = match picture {
             Ok(picture) => std::iter::successors(Some(picture), Picture::halved).collect(),
-            Err(complaint) => {
-                self.complaints.push(complaint);
+            Err(error) => {
+                self.errors.push(error);
                 old_levels
             }
         };

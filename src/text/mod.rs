@@ -1,25 +1,10 @@
 //! Text as people save and type it.
 
-use std::borrow::Cow;
+mod decode;
 
-/// The text of a file however it was saved: UTF-8 or UTF-16, with or without a byte order mark,
-/// or else Latin-1. Every line ends in `\n`.
-pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-            str::from_utf8(bytes).map_or_else(latin1, str::to_owned)
-        }
-    };
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
+pub use decode::decode;
+
+use std::borrow::Cow;
 
 /// `text` with its control characters spelt out, but for tabs and line ends, so that a terminal
 /// shows it rather than obeys it.
@@ -70,27 +55,6 @@ pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_way_of_saving_gives_the_same_text() {
-        let text = "-- café\nreturn {}\n";
-        let windows = text.replace('\n', "\r\n");
-        let marked = format!("\u{feff}{windows}");
-        let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            text.encode_utf16().flat_map(unit).collect()
-        };
-        for bytes in [
-            marked.clone().into_bytes(),
-            text.replace('\n', "\r").into_bytes(),
-            text.chars().map(|c| c as u8).collect(),
-            utf16(&marked, u16::to_le_bytes),
-            utf16(&marked, u16::to_be_bytes),
-            utf16(&windows, u16::to_le_bytes),
-            utf16(&windows, u16::to_be_bytes),
-        ] {
-            assert_eq!(decode(&bytes), text);
-        }
-    }
 
     #[test]
     fn escape_codes_do_not_reach_the_terminal() {

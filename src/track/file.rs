@@ -1,14 +1,11 @@
 //! Reading a circuit's CSV file, however it was saved.
 
-use std::borrow::Cow;
-
 use glam::DVec2;
 
 use super::{MAX_POINTS, TrackError};
+use crate::table::{self, Row, Separator, UnclosedQuote};
 
 const COLUMNS: [&str; 4] = ["x_m", "y_m", "w_tr_right_m", "w_tr_left_m"];
-/// In order of precedence: a row with tabs or semicolons may have commas inside its numbers.
-const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 /// In metres. Map grid coordinates fit, and still resolve a hundredth of a micrometre.
 const LARGEST: f64 = 1e8;
 /// In metres, edge to edge.
@@ -32,14 +29,18 @@ struct Layout {
 
 /// At least three points, no two neighbours the same.
 pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_blank(line));
-    let (start, layout) = find_table(lines.clone())?;
+    let text = without_remarks(text);
+    let (start, layout) = find_table(rows(&text))?;
     let mut points: Vec<Point> = Vec::new();
     let mut last_line = start;
     // Words under the table are a footnote, but among its rows they are a mistake.
     let mut footnote = None;
-    for (number, line) in lines.filter(|(number, line)| *number >= start && !is_comment(line)) {
-        let row = cells(line);
+    for row in rows(&text) {
+        let row = row?;
+        let number = row.line;
+        if number < start || is_comment(&row) {
+            continue;
+        }
         match read_point(&row, layout) {
             Ok(point) => {
                 if let Some(error) = footnote {
@@ -50,7 +51,7 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
                     points.push(point);
                 }
             }
-            Err(_) if header(line) == Some(Ok(layout)) => {}
+            Err(_) if header(&row) == Some(Ok(layout)) => {}
             Err(message) if is_words(&row) => {
                 footnote.get_or_insert(TrackError::at(number, message));
             }
@@ -77,21 +78,22 @@ fn is_closed(points: &[Point]) -> bool {
 
 /// The line on which the table starts, and its layout. Whatever is above is a title.
 fn find_table<'a>(
-    lines: impl Iterator<Item = (u32, &'a str)>,
+    rows: impl Iterator<Item = Result<Row<'a>, UnclosedQuote>>,
 ) -> Result<(u32, Layout), TrackError> {
     let unnamed = Layout { places: [0, 1, 2, 3], cells: COLUMNS.len() };
     let (mut named, mut first_numbers) = (None, None);
-    for (number, line) in lines {
-        if let Some(layout) = header(line) {
+    for row in rows {
+        let row = row?;
+        let number = row.line;
+        if let Some(layout) = header(&row) {
             let layout = layout.map_err(|message| TrackError::at(number, message));
             // A comment that merely mentions x and y does not undo a header.
             if layout.is_ok() || !matches!(named, Some(Ok(_))) {
                 named = Some(layout.map(|layout| (number, layout)));
             }
-        } else if !is_comment(line) {
-            let row = cells(line);
-            let numbers = row.iter().filter(|cell| parse_number(cell).is_some()).count();
-            if numbers >= 2 && 2 * numbers >= row.len() {
+        } else if !is_comment(&row) {
+            let numbers = row.count_numbers();
+            if numbers >= 2 && 2 * numbers >= row.cells.len() {
                 first_numbers.get_or_insert(number);
             }
             if numbers >= COLUMNS.len() {
@@ -105,17 +107,22 @@ fn find_table<'a>(
     })
 }
 
-/// Reads a line as a header, if it names both coordinates.
-fn header(line: &str) -> Option<Result<Layout, String>> {
-    let names = cells(line.trim_start_matches(['#', ' ']));
-    let roles: Vec<Option<usize>> = names.iter().map(|name| column_named(name)).collect();
-    let place = |column| roles.iter().position(|role| *role == Some(column));
+/// Reads a row as a header, if it names both coordinates. It may be written as a comment.
+fn header(row: &Row) -> Option<Result<Layout, String>> {
+    let is_named = |column| move |name: &str| column_named(name) == Some(column);
+    let places = [0, 1, 2, 3].map(|column| row.columns(is_named(column)));
+    // Between spaces, the comment's mark is a cell of its own.
+    let marks = usize::from(
+        Separator::of_line(row.text) == Separator::SPACES
+            && row.cell(0).bytes().all(|byte| byte == b'#'),
+    );
+    let place = |column: usize| places[column].first().map(|place| place - marks);
     let (x, y) = (place(0)?, place(1)?);
-    let twice = |column: &usize| roles.iter().filter(|role| **role == Some(*column)).count() > 1;
+    let twice = |column: &usize| places[*column].len() > 1;
     Some(match (place(2), place(3), (0..COLUMNS.len()).find(twice)) {
         (_, _, Some(column)) => Err(format!("two columns could be {}", COLUMNS[column])),
         (Some(right), Some(left), _) => {
-            Ok(Layout { places: [x, y, right, left], cells: names.len() })
+            Ok(Layout { places: [x, y, right, left], cells: row.cells.len() - marks })
         }
         (None, None, _) => Err(no_widths()),
         (None, ..) => Err(format!("there is no column {}", COLUMNS[2])),
@@ -139,20 +146,20 @@ fn no_widths() -> String {
     format!("there are no widths, so this may be a racing line; a circuit has {expected}")
 }
 
-fn read_point(row: &[&str], layout: Layout) -> Result<Point, String> {
-    if row.len() == 2 && row.iter().all(|cell| parse_number(cell).is_some()) {
+fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
+    if row.cells.len() == 2 && row.count_numbers() == 2 {
         return Err(no_widths());
     }
-    if row.len() > layout.cells {
+    if row.cells.len() > layout.cells {
         return Err(format!(
             "expected {} values but found {}; name the columns in a header ({}), \
              and separate them by semicolons if the numbers have commas",
             layout.cells,
-            row.len(),
+            row.cells.len(),
             COLUMNS.join(", ")
         ));
     }
-    let value = |column: usize| read_value(row.get(layout.places[column]).unwrap_or(&""), column);
+    let value = |column: usize| read_value(row.cell(layout.places[column]), column);
     let (centre, right, left) = (DVec2::new(value(0)?, value(1)?), value(2)?, value(3)?);
     if left + right < NARROWEST {
         return Err(format!("the road has no width here; it must be at least {NARROWEST} m"));
@@ -163,7 +170,7 @@ fn read_point(row: &[&str], layout: Layout) -> Result<Point, String> {
 fn read_value(cell: &str, column: usize) -> Result<f64, String> {
     let name = COLUMNS[column];
     let shown = || cell.chars().take(QUOTED).flat_map(char::escape_debug).collect::<String>();
-    match parse_number(cell) {
+    match table::parse_number(cell) {
         None if cell.is_empty() => Err(format!("{name} is missing")),
         None => Err(format!("{name} is '{}', which is not a number", shown())),
         Some(value) if value.abs() > LARGEST => {
@@ -177,58 +184,48 @@ fn read_value(cell: &str, column: usize) -> Result<f64, String> {
     }
 }
 
-fn parse_number(cell: &str) -> Option<f64> {
-    let parsed = cell.parse().or_else(|_| plain_digits(cell).parse::<f64>());
-    parsed.ok().filter(|value| value.is_finite())
-}
-
-/// Rewrites a number with a decimal comma, grouped thousands or a typeset minus sign.
-fn plain_digits(cell: &str) -> Cow<'_, str> {
-    let decimal = cell.rfind([',', '.']).unwrap_or(cell.len());
-    let (whole, fraction) = cell.split_at(decimal);
-    let mut groups = whole.split([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']).skip(1);
-    let mark_repeats = fraction.get(..1).is_some_and(|mark| whole.contains(mark));
-    if mark_repeats || groups.any(|group| group.len() != 3) {
-        return cell.into();
+/// `text` with each row on a line of its own, as a circuit has them, and no comment after any.
+fn without_remarks(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for line in text.lines() {
+        let line = line.trim_start_matches(' ').trim_end_matches(char::is_control);
+        let line = line.split_once(" #").map_or(line, |(row, _comment)| row);
+        // A lone quote, such as a ditto mark, would open a cell that runs on over other lines.
+        match line.rsplit_once('"').filter(|_| line.matches('"').count() % 2 == 1) {
+            Some((before, after)) => plain.extend([before, after, "\n"]),
+            None => plain.extend([line, "\n"]),
+        }
     }
-    let whole = whole.replace([',', '.', '\'', ' ', '\u{a0}', '\u{202f}'], "");
-    (whole + &fraction.replace(',', ".")).replace('\u{2212}', "-").into()
+    plain
 }
 
-/// A line's cells, without padding, quotes, a comment at the end or empty cells at the end.
-fn cells(line: &str) -> Vec<&str> {
-    let line = line.split_once(" #").map_or(line, |(row, _comment)| row).trim_end();
-    let unquoted = |separator: &char| line.split('"').step_by(2).any(|s| s.contains(*separator));
-    let Some(separator) = SEPARATORS.into_iter().find(unquoted) else {
-        return line.split_whitespace().collect();
-    };
-    let mut quoted = false;
-    let boundary = |c: char| {
-        quoted ^= c == '"';
-        c == separator && !quoted
-    };
-    let padding = |c: char| c.is_whitespace() || c == '"' || c == '\'';
-    let mut cells: Vec<&str> = line.split(boundary).map(|c| c.trim_matches(padding)).collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells
+/// A title, a header or a row that was pasted in may have another separator than the rest.
+fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
+    let usual = Separator::of_table(text);
+    table::rows(text, usual).filter_map(move |row| match row {
+        Ok(row) if Separator::of_line(row.text) != usual => {
+            let alone = table::rows(row.text, Separator::of_line(row.text)).next()?;
+            Some(alone.map(|alone| Row { line: row.line, ..alone }))
+        }
+        row => Some(row),
+    })
 }
 
-fn is_blank(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || c.is_control() || c == '"' || SEPARATORS.contains(&c))
-}
-
-fn is_comment(line: &str) -> bool {
-    let line = line.trim_start_matches([' ', '\t', '"']);
+fn is_comment(row: &Row) -> bool {
+    let first = row.text.trim_start_matches([' ', '\t', '"']);
     // A spreadsheet writes a failed formula as `#N/A` or `#REF!`, and that row is not a comment.
-    let failed_formula = || {
-        let row = cells(line);
-        let is_code = |cell: &str| cell == "#N/A" || cell.ends_with(['!', '?']);
-        row.len() >= COLUMNS.len() && is_code(row[0]) && parse_number(row[2]).is_some()
-    };
-    line.starts_with("//") || (line.starts_with('#') && !failed_formula())
+    let is_error_code = row.cell(0) == "#N/A" || row.cell(0).ends_with(['!', '?']);
+    let failed_formula =
+        is_error_code && row.cells.len() >= COLUMNS.len() && row.number(2).is_some();
+    first.starts_with("//") || (first.starts_with('#') && !failed_formula)
 }
 
-fn is_words(row: &[&str]) -> bool {
-    let numbers = row.iter().filter(|cell| parse_number(cell).is_some()).count();
-    numbers < 2 && row.first().is_some_and(|cell| cell.starts_with(char::is_alphabetic))
+fn is_words(row: &Row) -> bool {
+    row.count_numbers() < 2 && row.cell(0).starts_with(char::is_alphabetic)
+}
+
+impl From<UnclosedQuote> for TrackError {
+    fn from(error: UnclosedQuote) -> Self {
+        Self::at(error.line, error.to_string())
+    }
 }

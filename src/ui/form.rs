@@ -22,7 +22,7 @@ pub const BUTTON_HEIGHT: f64 = 26.0;
 const CARD_CORNER: f64 = 10.0;
 const CONTROL_CORNER: f64 = 6.0;
 
-/// The ground of a control, and the line round a card.
+/// The background of a control, and the line round a card.
 pub const FAINT: Color = WHITE.with_alpha(0.08);
 const HOVERED: Color = WHITE.with_alpha(0.16);
 
@@ -94,12 +94,12 @@ impl Form<'_> {
 
     pub fn button(&mut self, bounds: Bounds, text: &str, action: Action, lit: bool) {
         let hovered = self.hotspot(bounds, action);
-        let ground = match (lit, hovered) {
+        let background = match (lit, hovered) {
             (true, _) => ACCENT,
             (false, true) => HOVERED,
             (false, false) => FAINT,
         };
-        self.canvas.rect(bounds, CONTROL_CORNER, ground);
+        self.canvas.rect(bounds, CONTROL_CORNER, background);
         let style = if lit { BODY.bold() } else { BODY }.align(Align::Center);
         self.label(bounds.grown(-3.0), text, style, if lit { PANEL } else { INK });
     }

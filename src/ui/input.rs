@@ -13,7 +13,7 @@ pub enum Input {
     Release(Button),
     /// Notches away from the player.
     Wheel(f64),
-    /// Nothing is held any more, as far as anyone will tell us.
+    /// Another window has the keyboard, so no release of a key or a button will arrive.
     FocusLost,
 }
 

@@ -3,64 +3,54 @@
 //! It needs no window itself, so all of it runs in tests.
 
 mod action;
-mod console;
+mod bindings;
 mod form;
 mod ghosts;
 mod input;
-mod inspector;
-mod key_list;
 mod keyboard;
-mod line;
-mod menu;
-mod notices;
+mod panels;
 mod pointer;
-mod profile;
 mod scale;
-mod sidebar;
+mod targets;
 #[cfg(test)]
 mod tests;
-mod timeline;
-mod tuning;
+mod text_field;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+use crate::game::Frame;
 use crate::geometry::Bounds;
-use crate::live::{Live, Message};
-use crate::message::Note;
+use crate::live::{Announcement, Live};
+use crate::message::{Event, Note};
 use crate::render::palette::{BAD, GOOD};
 use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
-use console::{Console, Voice};
-use form::{Form, Hotspot};
+use crate::source::Param;
+use action::{Action, Tab};
+use form::share_across;
 pub use input::{Button, Input, Keystroke};
-use menu::Menu;
-use notices::Notices;
+use panels::{Menu, Panels, timeline_place};
 use pointer::Pointer;
-use sidebar::{Sidebar, Tab};
+use targets::Targets;
+use text_field::TextField;
 
 /// Something that the window has shown and the terminal should too.
 pub enum News {
     Note(Note),
-    Message(Message),
+    Announcement(Announcement),
 }
 
 pub struct Ui {
     live: Live,
     renderer: Renderer,
     canvas: Canvas,
-    /// Those of the last frame.
-    hotspots: Vec<Hotspot>,
+    panels: Panels,
     pointer: Pointer,
     /// The keys and buttons that the game has been told are down.
     held: BTreeSet<String>,
-    sidebar: Sidebar,
-    console: Console,
-    notices: Notices,
-    menu: Option<Menu>,
-    key_list: bool,
     news: Vec<News>,
     /// Where screenshots go.
     pictures: PathBuf,
@@ -78,14 +68,9 @@ impl Ui {
             live,
             renderer: Renderer::default(),
             canvas: Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1),
-            hotspots: Vec::new(),
+            panels: Panels::default(),
             pointer: Pointer::default(),
             held: BTreeSet::new(),
-            sidebar: Sidebar::default(),
-            console: Console::default(),
-            notices: Notices::default(),
-            menu: None,
-            key_list: false,
             news: Vec::new(),
             pictures: PathBuf::new(),
             clock: 0.0,
@@ -109,32 +94,41 @@ impl Ui {
     }
 
     pub fn input(&mut self, input: Input) {
+        if matches!(input, Input::Press(_)) && self.stale {
+            // The click is aimed at what the last key opened, even if no frame has shown it yet.
+            self.paint();
+        }
+        let (pointer, mut to) = self.targets();
+        let mut action = None;
         match input {
-            Input::KeyDown(key) => self.key_down(&key),
-            Input::KeyUp(name) => self.key_up(&name),
-            Input::Move(at) => self.move_to(at),
-            Input::Press(button) => self.press(button),
-            Input::Release(button) => self.release(button),
-            Input::Wheel(notches) => self.wheel(notches),
+            Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
+            Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
+            Input::Move(at) => pointer.move_to(at, &mut to),
+            Input::Press(button) => action = pointer.press(button, &mut to),
+            Input::Release(button) => action = pointer.release(button, &mut to),
+            Input::Wheel(notches) => pointer.wheel(notches, &mut to),
             Input::FocusLost => {
-                self.release(Button::Left);
-                self.release(Button::Right);
-                self.release_keys();
+                action = pointer.release(Button::Left, &mut to);
+                pointer.release(Button::Right, &mut to);
+                keyboard::release_all(&mut to);
             }
         }
+        action.into_iter().for_each(|action| self.perform(action));
         self.stale = true;
     }
 
     /// Moves everything on by `elapsed`, and says whether there is a new picture to paint.
     pub fn update(&mut self, elapsed: Duration) -> bool {
         self.clock += elapsed.as_secs_f64();
-        self.follow_pointer();
+        let (pointer, mut to) = self.targets();
+        pointer.update(&mut to).into_iter().for_each(|action| self.perform(action));
         self.live.look_at(self.projection().centre);
         let started = Instant::now();
         self.stale |= self.live.update(elapsed);
-        self.sidebar.profile.running.seconds += elapsed.as_secs_f64();
-        self.sidebar.profile.running.simulating += started.elapsed();
-        self.stale |= self.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
+        self.panels.sidebar.profile.running.seconds += elapsed.as_secs_f64();
+        self.panels.sidebar.profile.running.simulating += started.elapsed();
+        self.stale |=
+            self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
         self.gather_news();
         self.stale
     }
@@ -142,7 +136,7 @@ impl Ui {
     /// Whether nothing will change until there is input, or the live game's `wake` is called.
     pub fn is_idle(&self) -> bool {
         let busy = self.renderer.camera.is_easing() || self.pointer.is_holding_a_body();
-        self.live.is_idle() && self.notices.notes.is_empty() && !busy
+        self.live.is_idle() && self.panels.notices.notes.is_empty() && !busy
     }
 
     pub fn wants_to_quit(&self) -> bool {
@@ -158,9 +152,9 @@ impl Ui {
         self.paint_game();
         // Drawing runs scripts, whose errors belong in this very frame.
         self.gather_news();
-        self.paint_panels();
-        self.sidebar.profile.running.drawing += started.elapsed();
-        self.sidebar.profile.running.frames += 1;
+        self.panels.paint(&mut self.canvas, self.pointer.cursor, &mut self.live);
+        self.panels.sidebar.profile.running.drawing += started.elapsed();
+        self.panels.sidebar.profile.running.frames += 1;
         self.stale = false;
         &self.canvas
     }
@@ -170,46 +164,35 @@ impl Ui {
         let (size, fraction) = (self.view_size(), self.live.fraction());
         self.renderer.hold_camera = self.pointer.is_holding_a_body();
         self.canvas.clipped(Bounds::new(DVec2::ZERO, size), |canvas| {
-            self.renderer.paint_world(self.live.game_mut(), canvas, fraction, elapsed);
+            let context = self.renderer.context(canvas, fraction);
+            let aim = |frame: &Frame, told| self.renderer.aim(frame, told, elapsed);
+            let list = self.live.game_mut().draw_aimed(context, aim);
+            let frame = self.live.game().frame(&list, fraction);
+            self.renderer.paint_world(&frame, canvas);
             let view = self.renderer.camera.projection(size);
             if let Some(preview) = self.live.preview() {
-                ghosts::paint(canvas, &self.live.game().view(), &view, &preview);
+                ghosts::paint(canvas, &frame.world, &view, &preview);
             }
-            if self.sidebar.tab == Some(Tab::Inspector) {
-                self.sidebar.inspector.paint_marker(canvas, self.live.game(), &view, fraction);
+            if self.panels.sidebar.tab == Some(Tab::Inspector) {
+                self.panels.sidebar.inspector.paint_marker(
+                    canvas,
+                    self.live.game(),
+                    &view,
+                    fraction,
+                );
             }
-            self.renderer.paint_screen(self.live.game(), canvas, timeline::place(size, &self.live));
+            self.renderer.paint_screen(&frame, canvas, timeline_place(size, &self.live));
         });
     }
 
-    fn paint_panels(&mut self) {
-        let view = self.view_size();
-        self.hotspots.clear();
-        let form = &mut Form {
-            canvas: &mut self.canvas,
-            hotspots: &mut self.hotspots,
-            cursor: self.pointer.cursor,
-        };
-        match timeline::place(view, &self.live) {
-            Some(card) => timeline::paint(form, card, &self.live),
-            None => key_list::paint_hint(form, view, &self.live),
-        }
-        let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
-        let game = self.live.game_mut();
-        self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
-        self.sidebar.paint(form, game);
-        if self.key_list {
-            key_list::paint(form, view, &game.scene(), &game.keys());
-        }
-        if let Some(menu) = &self.menu {
-            menu.paint(form, view);
-        }
+    fn targets(&mut self) -> (&mut Pointer, Targets<'_>) {
+        let (view_size, clock) = (self.view_size(), self.clock);
+        let Self { pointer, panels, live, renderer, held, .. } = self;
+        (pointer, Targets { panels, live, camera: &mut renderer.camera, held, view_size, clock })
     }
 
-    /// The part of the window that shows the game.
     fn view_size(&self) -> DVec2 {
-        let window = self.canvas.size();
-        window - DVec2::X * self.sidebar.width(window)
+        self.panels.view_size(self.canvas.size())
     }
 
     fn projection(&self) -> Projection {
@@ -218,40 +201,108 @@ impl Ui {
 
     fn gather_news(&mut self) {
         for note in self.live.take_notes() {
-            self.show(&note);
+            self.panels.show(&note);
             self.news.push(News::Note(note));
             self.stale = true;
         }
-        let complaints = self
+        let errors = self
             .renderer
-            .take_complaints()
+            .take_errors()
             .into_iter()
-            .map(|text| Message { text, is_error: true });
-        for message in self.live.take_messages().into_iter().chain(complaints) {
+            .map(|text| Announcement { text, is_error: true });
+        for message in self.live.take_messages().into_iter().chain(errors) {
             self.announce(message);
         }
     }
 
-    fn show(&mut self, note: &Note) {
-        match note {
-            Note::Print(line) => self.console.say(Voice::Printed, line),
-            Note::Console(Ok(answer)) => self.console.say(Voice::Answer, answer),
-            Note::Console(Err(cause)) => self.console.say(Voice::Error, cause),
-            Note::Refused(cause) => self.notices.add(cause.clone(), BAD),
-            Note::Fault(_) => self.notices.folded = false,
-            Note::Reloaded(files) => match &files[..] {
-                [] => {}
-                [file] => self.notices.add(format!("reloaded {file}"), GOOD),
-                [file, rest @ ..] => {
-                    self.notices.add(format!("reloaded {file} and {} more", rest.len()), GOOD)
+    fn announce(&mut self, message: Announcement) {
+        self.panels.notices.add(message.text.clone(), if message.is_error { BAD } else { GOOD });
+        self.news.push(News::Announcement(message));
+        self.stale = true;
+    }
+
+    fn perform(&mut self, action: Action) {
+        let across =
+            |groove| self.pointer.cursor.map_or(0.0, |cursor| share_across(groove, cursor));
+        match action {
+            Action::Nothing | Action::Console => {}
+            Action::ToggleTab(tab) => self.toggle_tab(tab),
+            Action::ToggleKeyList => self.panels.key_list = !self.panels.key_list,
+            Action::ToggleConsole => {
+                self.panels.console.open = !self.panels.console.open;
+                self.panels.sidebar.tuning.typing = None;
+            }
+            Action::ToggleMenu if self.panels.menu.is_some() => self.panels.menu = None,
+            Action::ToggleMenu => self.panels.menu = Some(Menu::new(self.live.game())),
+            Action::FoldErrors => self.panels.notices.folded = !self.panels.notices.folded,
+            Action::TogglePause => self.live.set_paused(!self.live.paused()),
+            Action::ToggleSlowMotion => self.live.set_slow_motion(!self.live.slow_motion()),
+            Action::StepBack => self.live.step_back(),
+            Action::StepForward => self.live.step_forward(),
+            Action::Rewind => self.live.set_rewinding(true),
+            Action::Seek { groove, start, end } => {
+                self.live.seek(start + ((end - start) as f64 * across(groove)).round() as u64);
+            }
+            Action::TakeOver => self.live.take_over(),
+            Action::QuickSave => self.live.quick_save(),
+            Action::QuickLoad => self.live.quick_load(),
+            Action::Restart => self.restart(None),
+            Action::Start(scene) => self.restart(Some(scene)),
+            Action::Set { name, value } => self.live.send(Event::Set { name, value }),
+            Action::Slide { name, scale, groove } => self.slide(name, scale.value(across(groove))),
+            Action::Type { name } => {
+                self.panels.sidebar.tuning.typing = Some((name, TextField::default()))
+            }
+            Action::ResetAll => {
+                for (name, _) in self.live.game().live_values() {
+                    self.live.send(Event::Set { name, value: None });
                 }
-            },
+            }
+            Action::Keep => self.live.keep_values(),
+            Action::Recentre => self.renderer.camera.recentre(),
+            Action::Screenshot => self.screenshot(),
+            Action::Quit => self.quit = true,
         }
     }
 
-    fn announce(&mut self, message: Message) {
-        self.notices.add(message.text.clone(), if message.is_error { BAD } else { GOOD });
-        self.news.push(News::Message(message));
-        self.stale = true;
+    fn toggle_tab(&mut self, tab: Tab) {
+        self.panels.sidebar.toggle(tab);
+        self.live.game_mut().set_profiling(self.panels.sidebar.tab == Some(Tab::Profile));
     }
+
+    fn slide(&mut self, name: String, number: f64) {
+        let value = Param::Number(number);
+        // A slider that is held still must not fill the recording with edits, or start the preview again.
+        if !self.live.game().params().iter().any(|param| param.name == name && param.value == value)
+        {
+            self.live.send(Event::Set { name, value: Some(value) });
+        }
+    }
+
+    fn restart(&mut self, scene: Option<String>) {
+        if scene.is_some() {
+            self.renderer.camera.recentre();
+        }
+        self.panels.menu = None;
+        self.panels.sidebar.inspector.selected = None;
+        self.live.restart(scene);
+    }
+
+    fn screenshot(&mut self) {
+        let path = unused_name(&self.pictures, &self.live.game().scene());
+        let message = match self.paint().save_png(&path) {
+            Ok(()) => Announcement { text: format!("saved {}", path.display()), is_error: false },
+            Err(error) => Announcement {
+                text: format!("cannot save {}: {error}", path.display()),
+                is_error: true,
+            },
+        };
+        self.announce(message);
+    }
+}
+
+fn unused_name(folder: &Path, scene: &str) -> PathBuf {
+    let scene = scene.replace(['/', '\\'], "-");
+    let mut names = (1_u64..).map(|number| folder.join(format!("carom-{scene}-{number}.png")));
+    names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::action::Action;
-use super::inspector::Grab;
-use super::sidebar::Tab;
-use super::{Button, Ui};
+use super::action::{Action, Tab};
+use super::input::Button;
+use super::panels::Grab;
+use super::targets::Targets;
 use crate::message::Event;
 
 /// How much one notch of the wheel zooms.
@@ -35,110 +35,105 @@ impl Pointer {
     pub fn is_holding_a_body(&self) -> bool {
         matches!(self.drag, Some(Drag::Body(_)))
     }
-}
 
-impl Ui {
-    pub(super) fn move_to(&mut self, at: DVec2) {
-        let before = self.pointer.cursor.replace(at).unwrap_or(at);
-        self.pointer.moved = true;
-        if self.pointer.panning {
-            self.renderer.camera.pan(at - before, self.view_size());
+    pub fn move_to(&mut self, at: DVec2, to: &mut Targets) {
+        let before = self.cursor.replace(at).unwrap_or(at);
+        self.moved = true;
+        if self.panning {
+            to.camera.pan(at - before, to.view_size);
         }
     }
 
-    pub(super) fn press(&mut self, button: Button) {
-        let Some(cursor) = self.pointer.cursor else { return };
-        if self.stale {
-            // The click is aimed at what the last key opened, even if no frame has shown it yet.
-            self.paint();
-        }
-        self.sidebar.tuning.typing = None;
-        match (button, self.pointed_at()) {
+    /// Gives the action of the control that was clicked, if one was.
+    pub fn press(&mut self, button: Button, to: &mut Targets) -> Option<Action> {
+        let cursor = self.cursor?;
+        to.panels.sidebar.tuning.typing = None;
+        match (button, self.pointed_at(to)) {
             (Button::Left, Some(action)) => {
-                self.pointer.drag = action.is_dragged().then(|| Drag::Control(action.clone()));
-                self.perform(action);
+                self.drag = action.is_dragged().then(|| Drag::Control(action.clone()));
+                return Some(action);
             }
             (_, Some(_)) => {}
-            (Button::Left, None) if self.sidebar.tab == Some(Tab::Inspector) => {
-                let view = self.projection();
-                let grab = self.sidebar.inspector.pick(self.live.game(), &view, cursor);
-                self.pointer.drag = grab.map(Drag::Body);
+            (Button::Left, None) if to.panels.sidebar.tab == Some(Tab::Inspector) => {
+                let view = to.projection();
+                let grab = to.panels.sidebar.inspector.pick(to.live.game(), &view, cursor);
+                self.drag = grab.map(Drag::Body);
             }
             (_, None) => {
-                self.pointer.panning |= button != Button::Left;
-                self.tell_mouse();
-                self.hold(button.name());
-                self.live.send(Event::Key(button.name().to_owned()));
+                self.panning |= button != Button::Left;
+                self.tell_game(to);
+                to.hold(button.name());
+                to.live.send(Event::Key(button.name().to_owned()));
             }
         }
+        None
     }
 
-    pub(super) fn release(&mut self, button: Button) {
+    /// Gives the last action of the control that was being dragged, if one was.
+    pub fn release(&mut self, button: Button, to: &mut Targets) -> Option<Action> {
+        let mut action = None;
         if button == Button::Left {
-            self.drag();
-            if let Some(Drag::Body(grab)) = self.pointer.drag.take() {
-                grab.let_go(&mut self.live);
+            action = self.continue_drag(to);
+            if let Some(Drag::Body(grab)) = self.drag.take() {
+                grab.let_go(to.live);
             }
         } else {
-            self.pointer.panning = false;
+            self.panning = false;
         }
-        if self.held.contains(button.name()) {
-            self.tell_mouse();
-            self.key_up(button.name());
+        if to.held.contains(button.name()) {
+            self.tell_game(to);
+            to.release(button.name());
         }
+        action
     }
 
-    pub(super) fn wheel(&mut self, notches: f64) {
-        let (size, cursor) = (self.view_size(), self.pointer.cursor);
-        match (self.pointed_at(), &mut self.menu) {
+    pub fn wheel(&mut self, notches: f64, to: &mut Targets) {
+        let (size, cursor) = (to.view_size, self.cursor);
+        match (self.pointed_at(to), &mut to.panels.menu) {
             // Scrolling sideways is a turn of no notches.
             (_, Some(_)) if notches == 0.0 => {}
             (_, Some(menu)) => menu.step(-notches.signum() as isize),
-            (Some(Action::Console), _) => self.console.scroll_by(notches * CONSOLE_LINES),
+            (Some(Action::Console), _) => to.panels.console.scroll_by(notches * CONSOLE_LINES),
             (Some(_), _) if cursor.is_some_and(|at| at.x >= size.x) => {
-                self.sidebar.scroll_by(-notches * SIDEBAR_PIXELS);
+                to.panels.sidebar.scroll_by(-notches * SIDEBAR_PIXELS);
             }
-            _ => self.renderer.camera.zoom(ZOOM.powf(notches), cursor.unwrap_or(size / 2.0), size),
+            _ => to.camera.zoom(ZOOM.powf(notches), cursor.unwrap_or(size / 2.0), size),
         }
     }
 
     /// Acts on where the mouse has got to. Once a frame is enough, however fast it reports.
-    pub(super) fn follow_pointer(&mut self) {
-        self.drag();
-        if self.pointer.drag.is_none() && !self.pointer.panning && self.pointed_at().is_none() {
-            self.tell_mouse();
+    pub fn update(&mut self, to: &mut Targets) -> Option<Action> {
+        let action = self.continue_drag(to);
+        if self.drag.is_none() && !self.panning && self.pointed_at(to).is_none() {
+            self.tell_game(to);
         }
-        self.pointer.moved = false;
+        self.moved = false;
+        action
     }
 
-    fn drag(&mut self) {
-        let view = self.projection();
-        match (&mut self.pointer.drag, self.pointer.cursor) {
-            (Some(Drag::Control(action)), _) if self.pointer.moved => {
-                let action = action.clone();
-                self.perform(action);
+    fn continue_drag(&mut self, to: &mut Targets) -> Option<Action> {
+        match self.drag.as_mut()? {
+            Drag::Control(action) => self.moved.then(|| action.clone()),
+            Drag::Body(grab) => {
+                let view = to.projection();
+                grab.carry(to.live, &view, self.cursor?, to.clock);
+                None
             }
-            (Some(Drag::Body(grab)), Some(cursor)) => {
-                grab.carry(&mut self.live, &view, cursor, self.clock)
-            }
-            _ => {}
         }
     }
 
-    fn tell_mouse(&mut self) {
-        let Some(cursor) = self.pointer.cursor else { return };
-        let view = self.projection();
+    fn tell_game(&mut self, to: &mut Targets) {
+        let Some(cursor) = self.cursor else { return };
+        let view = to.projection();
         let offset = (cursor - view.size / 2.0) / (view.size.y / 2.0);
         let event =
             Event::Mouse { x: offset.x, y: -offset.y, world: Some(view.world(cursor).into()) };
-        if self.pointer.told.replace(event.clone()).as_ref() != Some(&event) {
-            self.live.send(event);
+        if self.told.replace(event.clone()).as_ref() != Some(&event) {
+            to.live.send(event);
         }
     }
 
-    fn pointed_at(&self) -> Option<Action> {
-        let cursor = self.pointer.cursor?;
-        let topmost = self.hotspots.iter().rfind(|hotspot| hotspot.bounds.contains(cursor));
-        topmost.map(|hotspot| hotspot.action.clone())
+    fn pointed_at(&self, to: &Targets) -> Option<Action> {
+        to.panels.action_at(self.cursor?)
     }
 }

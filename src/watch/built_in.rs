@@ -1,6 +1,6 @@
 //! The scripts and tracks that the binary carries.
 
-use super::file::{Format, is_litter};
+use super::file::{Format, is_ignored};
 use crate::source::{Source, Sources};
 use include_dir::{Dir, include_dir};
 use std::sync::{Arc, LazyLock};
@@ -28,7 +28,7 @@ pub fn sources() -> Sources {
 fn gather(dir: &Dir, folder: &str, format: Format, found: &mut Vec<Arc<Source>>) {
     for entry in dir.entries() {
         let name = entry.path().file_name().unwrap_or_default().to_string_lossy();
-        if is_litter(&name) {
+        if is_ignored(&name) {
             continue;
         }
         let path = format!("{folder}/{name}");

@@ -43,7 +43,9 @@ impl Format {
 
     pub fn decode(self, bytes: &[u8]) -> Content {
         match self {
-            Self::Script | Self::Track => Content::Text(text::decode(bytes)),
+            Self::Script | Self::Track => {
+                text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
+            }
             Self::Sprite => Content::Bytes(bytes.to_vec()),
         }
     }
@@ -73,7 +75,8 @@ impl Format {
     }
 
     /// Whether `content` has the look of a save that is still under way. This is a guess, which
-    /// only ever delays a reload.
+    /// only ever delays a reload. Without it, a writer that pauses half way would have half a
+    /// script loaded: polling, and most systems' events, cannot tell that it has more to write.
     pub fn looks_unfinished(self, content: &Content) -> bool {
         const END_OF_PNG: &[u8] = b"IEND\xae\x42\x60\x82";
         match content {
@@ -86,7 +89,7 @@ impl Format {
 }
 
 /// Whether a file or folder of this name is hidden, or an editor's lock, swap or backup file.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || name.ends_with('~')
 }
 
@@ -115,13 +118,13 @@ fn ends_in_return(script: &str) -> bool {
 
 /// What the file system says of a file. While this stays the same, so does the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stamp {
+pub struct Fingerprint {
     size: u64,
     changed: SystemTime,
     inode: u64,
 }
 
-impl Stamp {
+impl Fingerprint {
     /// `None` for a file changed so lately that a coarse clock might give its next change the
     /// same time.
     pub fn of(metadata: &Metadata) -> Option<Self> {

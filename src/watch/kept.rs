@@ -29,7 +29,8 @@ pub fn read(file: &Path) -> Result<Vec<(String, Param)>, Error> {
         Content::Text(text) => {
             parse(&text).map_err(|(line, why)| Error(format!("{}:{line}: {why}", file.display())))
         }
-        _ => Err(Error::at(file, "this is too large to be a file of kept values")),
+        Content::Unreadable(why) => Err(Error::at(file, why)),
+        Content::Bytes(_) => Err(Error::at(file, "this is not a text file")),
     }
 }
 
@@ -69,7 +70,7 @@ fn parse(text: &str) -> Result<Vec<(String, Param)>, (usize, String)> {
         let (name, value) = parse_line(line).map_err(|why| (number, why))?;
         if !name.eq_ignore_ascii_case("version") {
             values.push((name, value));
-        } else if value != Param::Number(VERSION.into()) {
+        } else if value.to_string().trim().parse() != Ok(f64::from(VERSION)) {
             let why = format!("this file is of version {value}, and this Carom reads {VERSION}");
             return Err((number, why));
         }
@@ -141,6 +142,14 @@ mod tests {
         let typed = "; mine\nVersion: 1\n\n\tfields/gravity.strength=3.50  # low\n\
                      scenes/gas.swirl : TRUE\nscenes/race.hull = 'box' -- or sphere";
         assert_eq!(parse(typed).unwrap(), sample_values());
+    }
+
+    #[test]
+    fn the_version_may_be_quoted() {
+        for version in ["\"1\"", "'1'", "1.0"] {
+            assert_eq!(parse(&format!("version = {version}")), Ok(Vec::new()));
+        }
+        assert!(parse("version = \"2\"").unwrap_err().1.contains("version 2"));
     }
 
     #[test]

@@ -1,7 +1,7 @@
-//! The lookup: which file, of all the folders in use, stands at each path.
+//! Which file, of all the folders in use, stands at each path.
 
 use super::file::{Format, is_blank};
-use super::survey::{Reading, Readings, Survey};
+use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};
 use crate::source::{Content, Param, Source, Sources};
 use crate::text::printable;
@@ -39,7 +39,7 @@ pub struct Layers {
     folders: Vec<PathBuf>,
     first_mod: usize,
     mounts: Vec<Mount>,
-    readings: Readings,
+    files: FoundFiles,
     sources: Sources,
 }
 
@@ -52,7 +52,7 @@ struct Mount {
 }
 
 impl Layers {
-    /// The lookup for a game with these `--mod` folders.
+    /// The layers of a game with these `--mod` folders.
     pub fn open(mods: &[PathBuf]) -> Result<Self, Error> {
         let local = Path::new(LOCAL_SCRIPTS);
         let is_a_mod = mods.iter().any(|folder| same_file(folder, local));
@@ -71,8 +71,8 @@ impl Layers {
     }
 
     fn bare(base: Sources) -> Self {
-        let (folders, mounts, readings) = Default::default();
-        Self { sources: base.clone(), base, folders, first_mod: 0, mounts, readings }
+        let (folders, mounts, files) = Default::default();
+        Self { sources: base.clone(), base, folders, first_mod: 0, mounts, files }
     }
 
     fn layered(base: Sources, local: Option<PathBuf>, mods: &[PathBuf]) -> Result<Self, Error> {
@@ -85,7 +85,7 @@ impl Layers {
             layers.folders.retain(|earlier| !same_file(earlier, folder));
             layers.folders.push(folder.clone());
         }
-        layers.adopt(layers.survey(&Readings::new()).readings);
+        layers.adopt(layers.scan(&FoundFiles::new()).files);
         Ok(layers)
     }
 
@@ -95,8 +95,8 @@ impl Layers {
 
     /// The name by which a game knows `argument`, which is a name already or the path of a file.
     /// Such a file becomes a layer, and is watched with the others.
-    pub fn resolve(&mut self, kind: FileRole, argument: &str) -> Result<String, Error> {
-        let (folder, format) = kind.home();
+    pub fn resolve(&mut self, role: FileRole, argument: &str) -> Result<String, Error> {
+        let (folder, format) = role.home();
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extension());
         let location = Path::new(argument);
         let like_a_path =
@@ -113,7 +113,7 @@ impl Layers {
         for number in 2.. {
             match self.winner(&path_of(&name)) {
                 Some(winner) if same_file(winner, location) => return Ok(name),
-                _ if kind == FileRole::Scene || self.sources.get(&path_of(&name)).is_none() => {
+                _ if role == FileRole::Scene || self.sources.get(&path_of(&name)).is_none() => {
                     break;
                 }
                 _ => name = format!("{stem}-{number}"),
@@ -125,16 +125,16 @@ impl Layers {
 
     fn mount(&mut self, mount: Mount, content: Content) {
         let Mount { path, location, format } = mount.clone();
-        let reading = Reading { location, format, content: Arc::new(content), stamp: None };
-        self.sources.stack(source_of(&path, &reading));
-        self.readings.insert((self.folders.len() + self.mounts.len(), path), reading);
+        let found = FoundFile { location, format, content: Arc::new(content), fingerprint: None };
+        self.sources.stack(source_of(&path, &found));
+        self.files.insert((self.folders.len() + self.mounts.len(), path), found);
         self.mounts.push(mount);
     }
 
     /// Where on the disk the file at `path` comes from.
     fn winner(&self, path: &str) -> Option<&Path> {
-        let (_, reading) = self.readings.iter().rev().find(|((_, other), _)| other == path)?;
-        Some(&reading.location)
+        let (_, found) = self.files.iter().rev().find(|((_, other), _)| other == path)?;
+        Some(&found.location)
     }
 
     /// The places that are searched, strongest first.
@@ -147,7 +147,7 @@ impl Layers {
     pub fn describe(&self) -> String {
         let mut places = self.places();
         for (layer, place) in (0..self.folders.len()).rev().zip(&mut places) {
-            if !self.readings.keys().any(|(other, _)| *other == layer) {
+            if !self.files.keys().any(|(other, _)| *other == layer) {
                 place.push_str(" (which has no scripts in fields/, scenes/ or the like)");
             }
         }
@@ -160,8 +160,8 @@ impl Layers {
 
     /// The files of the strongest folder, in order, even those that are empty and so replace nothing.
     pub fn top_mod_files(&self) -> Vec<Source> {
-        let top = self.readings.iter().filter(|((layer, _), _)| layer + 1 == self.folders.len());
-        top.map(|((_, path), reading)| source_of(path, reading)).collect()
+        let top = self.files.iter().filter(|((layer, _), _)| layer + 1 == self.folders.len());
+        top.map(|((_, path), found)| source_of(path, found)).collect()
     }
 
     /// The values kept from the tuning panel, weakest first.
@@ -180,44 +180,44 @@ impl Layers {
         &self.folders[self.first_mod..]
     }
 
-    pub(super) fn readings(&self) -> &Readings {
-        &self.readings
+    pub(super) fn files(&self) -> &FoundFiles {
+        &self.files
     }
 
     /// Looks at the disk as it is now.
-    pub(super) fn survey<'a>(&self, earlier: &'a Readings) -> Survey<'a> {
-        let mut survey = Survey::after(earlier);
+    pub(super) fn scan<'a>(&self, earlier: &'a FoundFiles) -> Scan<'a> {
+        let mut scan = Scan::after(earlier);
         for (layer, folder) in self.folders.iter().enumerate() {
-            survey.add_root(layer, folder);
+            scan.add_root(layer, folder);
         }
         for (layer, mount) in (self.folders.len()..).zip(&self.mounts) {
-            survey.add_file(layer, &mount.path, &mount.location, mount.format);
+            scan.add_file(layer, &mount.path, &mount.location, mount.format);
             // One that is gone, or was a pipe, stays as it was: the player asked for it by name.
             let key = (layer, mount.path.clone());
-            if let Some(last) = self.readings.get(&key) {
-                survey.readings.entry(key).or_insert_with(|| last.clone());
+            if let Some(last) = self.files.get(&key) {
+                scan.files.entry(key).or_insert_with(|| last.clone());
             }
         }
-        survey
+        scan
     }
 
-    pub(super) fn adopt(&mut self, readings: Readings) {
+    pub(super) fn adopt(&mut self, files: FoundFiles) {
         let mut stacked = self.base.clone();
-        for ((_, path), reading) in &readings {
+        for ((_, path), found) in &files {
             // An empty file never replaces working code.
-            if !is_blank(&reading.content) || stacked.get(path).is_none() {
-                stacked.stack(source_of(path, reading));
+            if !is_blank(&found.content) || stacked.get(path).is_none() {
+                stacked.stack(source_of(path, found));
             }
         }
         // Files that are as they were keep their allocations, which snapshots share.
         self.sources.changes_to(&stacked).iter().for_each(|change| self.sources.apply(change));
-        self.readings = readings;
+        self.files = files;
     }
 }
 
-fn source_of(path: &str, reading: &Reading) -> Source {
-    let origin = reading.location.display().to_string();
-    Source { path: path.to_owned(), origin, content: (*reading.content).clone(), below: None }
+fn source_of(path: &str, found: &FoundFile) -> Source {
+    let origin = found.location.display().to_string();
+    Source { path: path.to_owned(), origin, content: (*found.content).clone(), below: None }
 }
 
 /// Reads a file that the command line names, for which any trouble is bad usage.

@@ -1,12 +1,12 @@
 //! Script folders as source texts, and news of what was saved in them.
 
 mod built_in;
+mod events;
 mod file;
-mod hints;
 mod kept;
 mod layers;
+mod scan;
 mod strays;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod watcher;

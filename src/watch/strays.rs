@@ -1,6 +1,6 @@
 //! Files that look as if they were meant for the game, where the game will not find them.
 
-use super::file::{Format, is_litter};
+use super::file::{Format, is_ignored};
 use crate::text::nearest;
 use std::fs;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub fn strays(folder: &Path) -> Vec<(String, String)> {
 fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
-        if is_litter(&name) {
+        if is_ignored(&name) {
             continue;
         } else if !entry.path().is_dir() {
             paths.push(format!("{prefix}{name}"));

@@ -211,8 +211,8 @@ fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
     });
     // A save could be delayed only by events that count, and these do not.
     let layers = Layers::over(base(), std::slice::from_ref(&desk.root)).unwrap();
-    let interest = layers.survey(layers.readings()).interest;
-    let counts = |file: &Path| interest.covers(&fs::canonicalize(file).unwrap());
+    let watch_list = layers.scan(layers.files()).watch_list;
+    let counts = |file: &Path| watch_list.covers(&fs::canonicalize(file).unwrap());
     assert!(counts(&desk.root.join(WIND)) && !litter.iter().any(|file| counts(file)));
 }
 

@@ -1,11 +1,11 @@
 //! A thread that turns saves into changes: one change for one save, of its final text.
 //!
-//! The disk is the only witness. A hint, or a timer, prompts a look; what is seen is believed once
-//! it has stayed the same for a while, and is then compared with what the game already has.
+//! A file event or a timer prompts a scan of the folders. Once two scans agree, the files are
+//! compared with those that the game has, and any that differ are its changes.
 
+use super::events::{FileEvents, Signal};
 use super::file::is_blank;
-use super::hints::{Hints, Signal};
-use super::survey::Readings;
+use super::scan::FoundFiles;
 use super::{Layers, Wake};
 use crate::source::{Change, Sources};
 use crate::text::printable;
@@ -16,15 +16,15 @@ use std::time::{Duration, Instant};
 
 /// The silence that ends a burst of writes, such as a switch of branch.
 const QUIET: Duration = Duration::from_millis(35);
-/// How long a second look must agree with the first.
+/// How long a second scan must agree with the first.
 const CONFIRMATION: Duration = Duration::from_millis(10);
 /// The same, when a file is missing or looks half written.
 pub(super) const GRACE: Duration = Duration::from_millis(500);
-/// A file that never comes to rest holds up the others no longer than this.
+/// A file that never stops changing holds up the others no longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
-/// The time between looks when there are no hints.
+/// The time between scans when there are no events.
 const POLL: Duration = Duration::from_millis(100);
-/// The time between looks when there should be: some mounts accept a watch and never report.
+/// The time between scans when there should be: some mounts accept a watch and never report.
 const SAFETY_POLL: Duration = Duration::from_secs(1);
 
 /// Watches the folders of some layers until it is dropped.
@@ -41,14 +41,15 @@ impl Watcher {
         let (signals, inbox) = mpsc::channel();
         let news = Arc::new(Mailbox { news: Mutex::default(), wake });
         let delivered = layers.sources();
-        let seen = layers.readings().clone();
-        let mut lookout = Lookout { layers, seen, hints: None, inbox, news: news.clone() };
-        let hints = signals.clone();
+        let seen = layers.files().clone();
+        let mut thread = WatchThread { layers, seen, events: None, inbox, news: news.clone() };
+        let events = signals.clone();
         let watch = move || {
             if !poll {
-                lookout.hints = Hints::new(hints).map_err(|error| lookout.fall_back(&error)).ok();
+                thread.events =
+                    FileEvents::new(events).map_err(|error| thread.fall_back(&error)).ok();
             }
-            lookout.run();
+            thread.run();
         };
         if let Err(error) = std::thread::Builder::new().name("watch".into()).spawn(watch) {
             news.warn(&format!("saved files will not be reloaded: {error}"));
@@ -75,18 +76,18 @@ impl Drop for Watcher {
 }
 
 struct Mailbox {
-    news: Mutex<News>,
+    news: Mutex<Pending>,
     wake: Wake,
 }
 
 #[derive(Default)]
-struct News {
+struct Pending {
     sources: Option<Sources>,
     warnings: VecDeque<String>,
 }
 
 impl Mailbox {
-    fn lock(&self) -> MutexGuard<'_, News> {
+    fn lock(&self) -> MutexGuard<'_, Pending> {
         self.news.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -97,39 +98,39 @@ impl Mailbox {
 }
 
 /// The watching thread. Its methods give `None` once it has been told to stop.
-struct Lookout {
+struct WatchThread {
     layers: Layers,
-    /// The disk as it was last believed to be, empty files included.
-    seen: Readings,
-    hints: Option<Hints>,
+    /// The files of the last scan that was published, empty ones included.
+    seen: FoundFiles,
+    events: Option<FileEvents>,
     inbox: Receiver<Signal>,
     news: Arc<Mailbox>,
 }
 
-impl Lookout {
+impl WatchThread {
     fn run(mut self) -> Option<()> {
         loop {
-            let readings = self.look();
-            if readings == self.seen {
-                // Their stamps are newer, which saves reading them again.
-                self.seen = readings;
+            let files = self.scan();
+            if files == self.seen {
+                // Their fingerprints are newer, which saves reading them again.
+                self.seen = files;
             } else {
-                let readings = self.settle(readings)?;
-                self.publish(readings);
+                let files = self.settle(files)?;
+                self.publish(files);
             }
-            self.rest(if self.hints.is_some() { SAFETY_POLL } else { POLL })?;
+            self.wait(if self.events.is_some() { SAFETY_POLL } else { POLL })?;
         }
     }
 
-    fn look(&mut self) -> Readings {
+    fn scan(&mut self) -> FoundFiles {
         loop {
-            let survey = self.layers.survey(&self.seen);
-            match self.hints.as_mut().map(|hints| hints.follow(survey.interest)) {
+            let scan = self.layers.scan(&self.seen);
+            match self.events.as_mut().map(|events| events.follow(scan.watch_list)) {
                 Some(Ok(true)) => {}
-                None | Some(Ok(false)) => return survey.readings,
+                None | Some(Ok(false)) => return scan.files,
                 Some(Err(error)) => {
                     self.fall_back(&error);
-                    self.hints = None;
+                    self.events = None;
                 }
             }
         }
@@ -139,52 +140,52 @@ impl Lookout {
         self.news.warn(&format!("cannot watch for saves ({error}); polling instead"));
     }
 
-    /// Looks again until the files stay as they are. Only the time between two looks counts: this
-    /// thread may be held up after a look, and knows nothing of the files meanwhile.
-    fn settle(&mut self, mut readings: Readings) -> Option<Readings> {
+    /// Scans again until the files stay as they are. Only the time between two scans counts: this
+    /// thread may be held up after a scan, and knows nothing of the files meanwhile.
+    fn settle(&mut self, mut files: FoundFiles) -> Option<FoundFiles> {
         let began = Instant::now();
         let mut unchanged_since = began;
         loop {
-            let pause = if self.hints.is_some() { CONFIRMATION } else { POLL };
-            let patience = if self.is_doubtful(&readings) { GRACE } else { pause };
-            self.rest(patience.min(POLL))?;
-            let looked = Instant::now();
-            let next = self.look();
-            if next != readings {
-                (readings, unchanged_since) = (next, Instant::now());
+            let pause = if self.events.is_some() { CONFIRMATION } else { POLL };
+            let patience = if self.is_doubtful(&files) { GRACE } else { pause };
+            self.wait(patience.min(POLL))?;
+            let scanned = Instant::now();
+            let next = self.scan();
+            if next != files {
+                (files, unchanged_since) = (next, Instant::now());
             }
-            if looked >= (unchanged_since + patience).min(began + LONGEST_WAIT) {
-                return Some(readings);
+            if scanned >= (unchanged_since + patience).min(began + LONGEST_WAIT) {
+                return Some(files);
             }
         }
     }
 
-    /// Whether `readings` may have caught an editor in the middle of a save.
-    fn is_doubtful(&self, readings: &Readings) -> bool {
-        let mut saved = readings.iter().filter(|(key, new)| self.seen.get(key) != Some(new));
-        self.seen.keys().any(|key| !readings.contains_key(key))
+    /// Whether `files` may have caught an editor in the middle of a save.
+    fn is_doubtful(&self, files: &FoundFiles) -> bool {
+        let mut saved = files.iter().filter(|(key, new)| self.seen.get(key) != Some(new));
+        self.seen.keys().any(|key| !files.contains_key(key))
             || saved.any(|(_, new)| new.format.looks_unfinished(&new.content))
     }
 
     /// Waits for `time`, or, if files are written first, until their writers have done.
-    fn rest(&mut self, time: Duration) -> Option<()> {
-        if self.hear_within(time)? {
+    fn wait(&mut self, time: Duration) -> Option<()> {
+        if self.event_within(time)? {
             let began = Instant::now();
             while began.elapsed() < LONGEST_WAIT
-                && (self.hear_within(QUIET)?
-                    || self.hints.as_mut().is_some_and(Hints::writer_at_work))
+                && (self.event_within(QUIET)?
+                    || self.events.as_mut().is_some_and(FileEvents::is_being_written))
             {}
         }
         Some(())
     }
 
-    /// Whether a hint about a file in use comes within `time`. Others do not prolong the wait.
-    fn hear_within(&mut self, time: Duration) -> Option<bool> {
+    /// Whether an event about a file in use comes within `time`. Others do not prolong the wait.
+    fn event_within(&mut self, time: Duration) -> Option<bool> {
         let deadline = Instant::now() + time;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
             match self.inbox.recv_timeout(left) {
                 Ok(Signal::Event(event)) => {
-                    if self.hints.as_mut().is_some_and(|hints| hints.hear(event)) {
+                    if self.events.as_mut().is_some_and(|events| events.record(event)) {
                         return Some(true);
                     }
                 }
@@ -195,20 +196,20 @@ impl Lookout {
         Some(false)
     }
 
-    fn publish(&mut self, readings: Readings) {
-        let mut usable = Readings::new();
-        for (key, reading) in &readings {
-            let blank = is_blank(&reading.content);
-            let last = self.layers.readings().get(key);
-            if blank && last.is_some() && self.seen.get(key) != Some(reading) {
-                let file = reading.location.display();
+    fn publish(&mut self, files: FoundFiles) {
+        let mut usable = FoundFiles::new();
+        for (key, found) in &files {
+            let blank = is_blank(&found.content);
+            let last = self.layers.files().get(key);
+            if blank && last.is_some() && self.seen.get(key) != Some(found) {
+                let file = found.location.display();
                 self.news.warn(&format!("{file} is empty; its last version stays in use"));
             }
-            let kept = if blank { last } else { Some(reading) };
+            let kept = if blank { last } else { Some(found) };
             usable.extend(kept.map(|kept| (key.clone(), kept.clone())));
         }
         self.layers.adopt(usable);
-        self.seen = readings;
+        self.seen = files;
         self.news.lock().sources = Some(self.layers.sources());
         (self.news.wake)();
     }

@@ -13,6 +13,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
+use crate::interrupt;
 use crate::ui::{News, Ui};
 use crate::watch::Wake;
 pub use presenter::Present;
@@ -21,8 +22,8 @@ use translate::Translator;
 
 /// Frames a second, when the monitor does not say.
 const USUAL_RATE: f64 = 60.0;
-/// The share of a frame that the timer waits when the display sets the pace. It is then only a
-/// brake, for drivers that do not wait for the display as they should.
+/// The share of a frame that the timer waits when the display sets the pace. The timer then only
+/// limits the rate, for drivers that do not wait for the display as they should.
 const SLACK: f64 = 0.8;
 const SMALLEST: LogicalSize<u32> = LogicalSize::new(320, 200);
 
@@ -56,6 +57,7 @@ impl Display {
         present: Present,
         tell: impl FnMut(News),
     ) -> Result<(), Error> {
+        interrupt::wake_with(self.wake());
         let mut app = App {
             ui,
             tell,
@@ -77,7 +79,7 @@ struct App<'a, Tell> {
     tell: Tell,
     size: (u32, u32),
     present: Present,
-    shown: Option<Shown>,
+    shown: Option<OpenWindow>,
     translator: Translator,
     last_frame: Instant,
     /// `None` while the window is at rest.
@@ -85,14 +87,14 @@ struct App<'a, Tell> {
     outcome: Result<(), Error>,
 }
 
-struct Shown {
+struct OpenWindow {
     presenter: Presenter,
     window: Arc<Window>,
     title: String,
     interval: Duration,
 }
 
-impl Shown {
+impl OpenWindow {
     fn open(
         event_loop: &ActiveEventLoop,
         size: (u32, u32),
@@ -134,8 +136,8 @@ impl Shown {
 }
 
 impl<Tell: FnMut(News)> App<'_, Tell> {
-    /// Brings the window out of its rest. The time that it rested is not owed to the game.
-    fn rouse(&mut self) {
+    /// Starts drawing frames again. The game does not make up for the time that the window was idle.
+    fn start_frames(&mut self) {
         if self.next_frame.is_none() {
             self.last_frame = Instant::now();
             self.next_frame = Some(self.last_frame);
@@ -153,15 +155,15 @@ impl<Tell: FnMut(News)> App<'_, Tell> {
 impl<Tell: FnMut(News)> ApplicationHandler for App<'_, Tell> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.shown.is_none() {
-            let opened = Shown::open(event_loop, self.size, self.present);
+            let opened = OpenWindow::open(event_loop, self.size, self.present);
             let outcome = opened.map(|shown| self.shown = Some(shown));
             self.stop_if_failed(outcome, event_loop);
-            self.rouse();
+            self.start_frames();
         }
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.rouse();
+        self.start_frames();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -179,14 +181,14 @@ impl<Tell: FnMut(News)> ApplicationHandler for App<'_, Tell> {
                 let outcome = shown.draw(self.ui);
                 self.stop_if_failed(outcome, event_loop);
                 if !self.ui.is_idle() {
-                    self.rouse();
+                    self.start_frames();
                 }
             }
             event => {
                 if let Some(input) = self.translator.translate(&event, shown.window.scale_factor())
                 {
                     self.ui.input(input);
-                    self.rouse();
+                    self.start_frames();
                 }
             }
         }
@@ -202,7 +204,7 @@ impl<Tell: FnMut(News)> ApplicationHandler for App<'_, Tell> {
             self.next_frame = (!self.ui.is_idle()).then(|| (due + shown.interval).max(now));
         }
         self.ui.take_news().into_iter().for_each(&mut self.tell);
-        if self.ui.wants_to_quit() {
+        if self.ui.wants_to_quit() || interrupt::requested() {
             event_loop.exit();
         }
         event_loop

@@ -129,3 +129,21 @@ fn a_file_being_read_is_not_written_over() {
         assert_eq!(fs::read(scratch.path(file)).unwrap(), before, "{line}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_has_status_2() {
+    let scratch = Scratch::scene("", &[("tests/t.lua", "return { passes = function() end }")]);
+    for line in [
+        "run cradle --ticks 1 --json",
+        "run cradle --ticks 1",
+        "list --json",
+        "check mod",
+        "test mod --json",
+        "--help",
+    ] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let ran = scratch.command().args(line.split(' ')).stdout(full).output().unwrap();
+        crate::support::Ran::from(ran).refused(&["cannot write the report"]);
+    }
+}

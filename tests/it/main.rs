@@ -3,6 +3,8 @@
 mod circuits;
 mod command_line;
 mod digests;
+#[cfg(unix)]
+mod interrupt;
 mod physics;
 mod race;
 mod release;

@@ -133,6 +133,21 @@ fn check_lets_a_script_count_on_its_own_scene() {
 }
 
 #[test]
+fn check_blames_the_line_that_fails_where_the_script_has_what_it_needs() {
+    let driver = "return { update = function()\nlocal name = world.track.name\nerror(name)\nend }";
+    assert_one(
+        &check(&[("controllers/c.lua", driver)], 1)["errors"],
+        "controllers/c.lua:3",
+        "harbour",
+    );
+
+    let user = "local lib = require('lib/l')\nreturn { tick = function() lib.run() end }";
+    let lib = "return { run = function()\nlocal n = world.data.n + 1\nerror('got ' .. n)\nend }";
+    let scratch = Scratch::scene("world.data.n = 1", &[("rules/r.lua", user), ("lib/l.lua", lib)]);
+    assert_one(&scratch.typed("check mod --json").json(1)["errors"], "lib/l.lua:3", "got 2");
+}
+
+#[test]
 fn a_scene_that_ends_at_once_excuses_nothing() {
     let scratch = Scratch::scene("world.finish()", &[("pads/p.lua", "return { enter = error }")]);
     assert_eq!(scratch.carom(&["check", "mod"]).status, Some(1));

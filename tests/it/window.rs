@@ -233,3 +233,15 @@ fn a_broken_scene_opens_with_its_error_and_starts_when_mended() {
     assert_ne!(desktop.color_at(640, 16), ERROR_BORDER);
     desktop.quit(0);
 }
+
+#[test]
+#[ignore = "needs a window"]
+fn ctrl_c_closes_a_paused_window_and_its_recording() {
+    let scratch = yard();
+    let mut desktop = Desktop::open(&scratch, &["yard", "--record", "game.carom"], 1);
+    desktop.until("the first tick", |_| true);
+    desktop.act("key space key F12");
+    desktop.hear("a screenshot", |line| line.starts_with("saved").then_some(()));
+    let played = desktop.interrupt();
+    assert_eq!(scratch.typed("replay game.carom --json").json(0)["hash"], played["hash"]);
+}

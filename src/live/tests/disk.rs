@@ -68,7 +68,7 @@ fn a_load_brings_back_the_world_and_keeps_the_present_code_and_values() {
 }
 
 #[test]
-fn the_values_kept_are_the_players_and_not_a_scripts() {
+fn keep_writes_every_value_shown_as_tuned_or_says_why_not() {
     let folder = tempfile::tempdir().unwrap();
     let layers = Layers::over(hop().sources, &[folder.path().to_owned()]).unwrap();
     let mut live = start(Options { watch: Some(layers.clone()), ..Options::default() });
@@ -76,8 +76,16 @@ fn the_values_kept_are_the_players_and_not_a_scripts() {
     live.send(Event::Console("world.set('jump.speed', 1)".into()));
     assert_eq!(live.game().live_values().len(), 2);
     live.keep_values();
-    let kept = [("fields/gravity.strength".to_owned(), Param::Number(3.5))];
-    assert_eq!(layers.kept_values().unwrap(), kept);
+    let gravity = ("fields/gravity.strength".to_owned(), Param::Number(3.5));
+    let jump = ("pads/jump.speed".to_owned(), Param::Number(1.0));
+    assert_eq!(layers.kept_values().unwrap(), [gravity, jump.clone()]);
+
+    live.take_messages();
+    live.send(Event::Console("world.set('gravity.strength', 1000)".into()));
+    live.keep_values();
+    assert_eq!(layers.kept_values().unwrap(), [jump]);
+    let warning = &live.take_messages()[0];
+    assert!(warning.is_error && warning.text.contains("gravity.strength cannot be kept"));
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn a_rewind_that_falls_behind_shows_no_step_later_than_the_last() {
     let mut shown = vec![700];
     for _ in 0..40 {
         // As if every frame had run out of time before its seek arrived.
-        live.target.get_or_insert(live.history.now());
+        live.position.seek(live.timeline().now);
         live.update(Duration::from_millis(100));
         shown.push(live.game().ticks());
     }

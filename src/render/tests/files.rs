@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::super::Clip;
 use super::*;
+use crate::capture::Clip;
 use crate::message::Event;
 use crate::source::{Change, Content};
 
@@ -68,7 +68,7 @@ fn a_sprite_reloads_and_outlives_a_broken_save_which_is_reported_once() {
         let change = Change { path: "sprites/flag.png".to_owned(), source: source.map(Arc::new) };
         game.apply(&Event::Reload(vec![change]));
         frame(&mut renderer, &mut game);
-        (color_at(&frame(&mut renderer, &mut game), -3.0, 0.0), renderer.take_complaints())
+        (color_at(&frame(&mut renderer, &mut game), -3.0, 0.0), renderer.take_errors())
     };
     assert_eq!(after_saving(Some(red_and_blue())), (0xff0000, vec![]));
     assert_eq!(
@@ -76,12 +76,9 @@ fn a_sprite_reloads_and_outlives_a_broken_save_which_is_reported_once() {
         (0xffffff, vec![])
     );
 
-    let (color, complaints) = after_saving(Some(sprite(b"\x89PNG and no more".to_vec())));
-    assert_eq!((color, complaints.len()), (0xffffff, 1));
-    assert!(
-        complaints[0].starts_with("mod/flag.png: this is not a readable PNG"),
-        "{complaints:?}"
-    );
+    let (color, errors) = after_saving(Some(sprite(b"\x89PNG and no more".to_vec())));
+    assert_eq!((color, errors.len()), (0xffffff, 1));
+    assert!(errors[0].starts_with("mod/flag.png: this is not a readable PNG"), "{errors:?}");
     assert_eq!(after_saving(None), (0xff00ff, vec!["there is no sprites/flag.png".to_owned()]));
 }
 
@@ -134,7 +131,7 @@ fn a_clip_lasts_as_long_as_the_game_and_ends_on_its_last_picture() {
     assert_eq!(hundredths, 44);
     let mut last = Canvas::new(1, 1);
     last.resize(640, 360, 0.5);
-    Renderer::smooth().frame(&mut game, &mut last, 0.0, 0.0);
+    paint_game(&mut Renderer::smooth(), &mut game, &mut last, 0.0, 0.0);
     let worst = last.pixels().iter().zip(&shown).map(|(&want, got)| difference(want, got)).max();
     assert!(worst < Some(20), "{worst:?}");
 }

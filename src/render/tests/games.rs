@@ -48,7 +48,7 @@ fn a_frame_between_ticks_shows_a_body_between_its_places() {
         game("world.spawn({ radius = 1, vx = 480, color = '#ff0000' })", WHITE_GROUND, []);
     game.tick();
     let mut canvas = Canvas::new(300, 200);
-    Renderer::default().frame(&mut game, &mut canvas, 0.25, 0.0);
+    paint_game(&mut Renderer::default(), &mut game, &mut canvas, 0.25, 0.0);
     assert!(patch(&canvas, is_red).0.distance(DVec2::X * 2.0) < 0.05);
 }
 
@@ -125,7 +125,10 @@ fn a_crossing_is_clear_of_markings_and_only_corners_have_kerbs() {
             let camera = format!("draw.camera({{ x = {}, span = {} }})", x * scale, span * scale);
             let mut game = game("world.use_track('eight')", &camera, [eight(scale)]);
             let mut canvas = Canvas::new(200, 200);
-            Renderer::smooth().paint_world(&mut game, &mut canvas, 1.0, 0.0);
+            let mut renderer = Renderer::smooth();
+            let context = renderer.context(&canvas, 1.0);
+            let list = game.draw_aimed(context, |frame, told| renderer.aim(frame, told, 0.0));
+            renderer.paint_world(&game.frame(&list, 1.0), &mut canvas);
             canvas.pixels().iter().filter(|&&pixel| pixel == pixel::pack(color)).count()
         };
         assert_eq!(seen(0.0, ASPHALT, 11.0), 200 * 200);
@@ -160,7 +163,7 @@ fn a_frame_with_one_of_everything_matches_its_reference() {
         [eight(1.0), plain("pads/plain.lua"), plain("controllers/plain.lua")],
     );
     let mut canvas = Canvas::new(480, 270);
-    Renderer::default().frame(&mut game, &mut canvas, 1.0, 0.0);
+    paint_game(&mut Renderer::default(), &mut game, &mut canvas, 1.0, 0.0);
     assert_eq!(game.faults(), []);
 
     let reference = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/images/showcase.png");

@@ -6,6 +6,7 @@ mod shapes;
 use glam::DVec2;
 
 use super::{Canvas, Renderer, pixel};
+use crate::capture::paint_game;
 use crate::game::Game;
 use crate::replay::fixture;
 use crate::source::Source;
@@ -27,7 +28,7 @@ fn game(setup: &str, draw: &str, files: impl IntoIterator<Item = Source>) -> Gam
 
 fn frame(renderer: &mut Renderer, game: &mut Game) -> Canvas {
     let mut canvas = Canvas::new(300, 200);
-    renderer.frame(game, &mut canvas, 1.0, 0.0);
+    paint_game(renderer, game, &mut canvas, 1.0, 0.0);
     canvas
 }
 

@@ -96,7 +96,7 @@ fn an_edge_from_far_away_still_falls_on_its_pixel() {
 fn an_allowance_stops_a_flood_of_shapes_and_then_ends() {
     let all = Bounds::new(DVec2::ZERO, DVec2::splat(SIDE.into()));
     let mut canvas = drawn(|canvas| {
-        canvas.rationed(10, |canvas| {
+        canvas.with_overdraw_limit(10, |canvas| {
             (0..11).for_each(|_| canvas.rect(all, 0.0, BLACK));
             canvas.rect(all, 0.0, WHITE);
         });

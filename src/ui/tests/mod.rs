@@ -5,7 +5,6 @@ mod pictures;
 mod play;
 mod sliders;
 
-use super::action::Action;
 use super::*;
 use crate::game::Setup;
 use crate::live::Options;
@@ -83,8 +82,12 @@ impl Ui {
     #[track_caller]
     fn find(&mut self, is_it: impl Fn(&Action) -> bool) -> Bounds {
         self.paint();
-        let hotspot =
-            self.hotspots.iter().find(|hotspot| is_it(&hotspot.action)).expect("no such control");
+        let hotspot = self
+            .panels
+            .hotspots
+            .iter()
+            .find(|hotspot| is_it(&hotspot.action))
+            .expect("no such control");
         match hotspot.action {
             Action::Slide { groove, .. } | Action::Seek { groove, .. } => groove,
             _ => hotspot.bounds,

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::super::console::Voice;
+use super::super::panels::LineKind;
 use super::*;
 use crate::physics::BodyId;
 
@@ -45,26 +45,26 @@ fn switches_choices_and_typed_values_are_set_and_all_reset_together() {
         ui.tap(&["enter"]);
     }
     ui.frames(1);
-    assert!(ui.notices.notes[0].text.contains("at most 50"));
+    assert!(ui.panels.notices.notes[0].text.contains("at most 50"));
     wanted.iter().for_each(|(name, value)| assert_eq!(ui.value(name), *value));
     assert!(!ui.live.paused());
     ui.click(&Action::ResetAll);
     assert!(ui.live.game().live_values().is_empty());
 }
 
-fn ask(ui: &mut Ui, line: &str) -> (Voice, String) {
+fn ask(ui: &mut Ui, line: &str) -> (LineKind, String) {
     ui.type_in(line);
     ui.tap(&["enter"]);
     ui.frames(1);
-    ui.console.log.back().unwrap().clone()
+    ui.panels.console.log.back().unwrap().clone()
 }
 
 #[test]
 fn the_console_answers_acts_and_keeps_its_keys_from_the_game() {
     let mut ui = bench();
     ui.tap(&["`"]);
-    assert_eq!(ask(&mut ui, "world.find('ball').x * 2"), (Voice::Answer, "10".to_owned()));
-    assert_eq!(ask(&mut ui, "nonsense(").0, Voice::Error);
+    assert_eq!(ask(&mut ui, "world.find('ball').x * 2"), (LineKind::Answer, "10".to_owned()));
+    assert_eq!(ask(&mut ui, "nonsense(").0, LineKind::Error);
     ask(&mut ui, "world.set('gravity.strength', 2)");
     assert_eq!(ui.value(GRAVITY), Param::Number(2.0));
     ui.tap(&["escape", "k"]);
@@ -77,7 +77,7 @@ fn the_console_takes_the_keys_from_a_value_that_was_being_typed() {
     ui.tap(&["f2"]);
     ui.click(&Action::Type { name: GRAVITY.to_owned() });
     ui.tap(&["`"]);
-    assert_eq!(ask(&mut ui, "7"), (Voice::Answer, "7".to_owned()));
+    assert_eq!(ask(&mut ui, "7"), (LineKind::Answer, "7".to_owned()));
     assert_eq!(ui.value(GRAVITY), Param::Number(9.81));
 }
 
@@ -90,7 +90,7 @@ fn the_console_recalls_edits_and_completes() {
     let mut after = |keys: &[&str], text: &str| {
         ui.tap(keys);
         ui.type_in(text);
-        ui.console.line.text()
+        ui.panels.console.line.text()
     };
     assert_eq!(after(&["up"], ""), "1");
     assert_eq!(after(&["up", "up", "up"], ""), "2");
@@ -99,7 +99,7 @@ fn the_console_recalls_edits_and_completes() {
     assert_eq!(after(&["ctrl+u"], "x = wor"), "x = wor");
     assert_eq!(after(&["tab"], ".ad"), "x = world.ad");
     assert_eq!(after(&["tab", "tab"], ""), "x = world.add_");
-    assert_eq!(ui.console.log.back().unwrap().1, "add_field  add_pad  add_rule  add_wall");
+    assert_eq!(ui.panels.console.log.back().unwrap().1, "add_field  add_pad  add_rule  add_wall");
 }
 
 /// Opens the inspector and presses on the ball, a little off its centre.
@@ -118,10 +118,10 @@ fn a_click_selects_a_body_without_moving_it() {
     ui.input(Input::Move(at + 1.0));
     ui.frames(3);
     ui.input(Input::Release(Button::Left));
-    assert_eq!(ui.sidebar.inspector.selected, Some(BodyId(2)));
+    assert_eq!(ui.panels.sidebar.inspector.selected, Some(BodyId(2)));
     assert_eq!(fixture::ball(ui.live.game()).0, DVec3::new(5.0, 2.0, 0.0));
     ui.click_at(at + 100.0);
-    assert_eq!(ui.sidebar.inspector.selected, None);
+    assert_eq!(ui.panels.sidebar.inspector.selected, None);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn the_energy_plot_follows_the_game_back_in_time() {
             ui.live.settle();
             ui.paint();
         }
-        let latest = ui.sidebar.profile.energies.iter().max_by(|a, b| a.x.total_cmp(&b.x));
+        let latest = ui.panels.sidebar.profile.energies.iter().max_by(|a, b| a.x.total_cmp(&b.x));
         (*latest.unwrap(), ui.live.game().time())
     };
     let (before, _) = last_after(&[], 20);
@@ -179,7 +179,7 @@ fn an_error_shows_until_it_is_mended_and_a_reload_note_passes() {
     let mut ui = open(fixture::hop());
     let error_height = |ui: &mut Ui| {
         ui.paint();
-        let card = ui.hotspots.iter().find(|hotspot| hotspot.action == Action::FoldErrors);
+        let card = ui.panels.hotspots.iter().find(|hotspot| hotspot.action == Action::FoldErrors);
         card.map_or(0.0, |card| card.bounds.size().y)
     };
     ui.live.send(fixture::reload(fixture::BREEZE, "return {\n  at = = 1 }"));
@@ -191,9 +191,9 @@ fn an_error_shows_until_it_is_mended_and_a_reload_note_passes() {
     ui.live.send(fixture::reload(fixture::BREEZE, &fixture::breeze(1.0)));
     ui.frames(1);
     assert_eq!(error_height(&mut ui), 0.0);
-    assert_eq!(ui.notices.notes[0].text, "reloaded fields/breeze.lua");
+    assert_eq!(ui.panels.notices.notes[0].text, "reloaded fields/breeze.lua");
     ui.frames(200);
-    assert!(ui.notices.notes.is_empty());
+    assert!(ui.panels.notices.notes.is_empty());
 }
 
 #[test]
@@ -204,5 +204,5 @@ fn saving_the_scene_offers_a_restart() {
     ui.click(&Action::Restart);
     assert_eq!(fixture::ball(ui.live.game()).0.x, -7.0);
     ui.paint();
-    assert!(ui.hotspots.iter().all(|hotspot| hotspot.action != Action::Restart));
+    assert!(ui.panels.hotspots.iter().all(|hotspot| hotspot.action != Action::Restart));
 }

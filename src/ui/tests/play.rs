@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::super::keyboard::BINDINGS;
+use super::super::bindings::BINDINGS;
 use super::*;
 
 fn held(ui: &mut Ui) -> Vec<String> {
@@ -118,7 +118,7 @@ fn the_menu_starts_a_scene_by_keys_or_by_a_click() {
     assert_eq!(ui.title(), "Carom: cradle");
     ui.tap(&["tab"]);
     ui.click(&Action::Start("bench".to_owned()));
-    assert!(ui.title() == "Carom: bench" && ui.menu.is_none());
+    assert!(ui.title() == "Carom: bench" && ui.panels.menu.is_none());
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_screenshot_never_replaces_a_file() {
 
     ui.pictures = folder.path().join("missing");
     ui.tap(&["f12"]);
-    assert!(ui.notices.notes.last().unwrap().text.starts_with("cannot save"));
+    assert!(ui.panels.notices.notes.last().unwrap().text.starts_with("cannot save"));
 }
 
 #[test]

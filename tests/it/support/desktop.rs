@@ -69,13 +69,9 @@ impl<'a> Desktop<'a> {
     /// As [`Self::act`], with the game stopped meanwhile, so that no frames come between the commands.
     #[track_caller]
     pub fn act_at_once(&self, commands: &str) {
-        let signal = |name: &str| {
-            let line = format!("kill -{name} {}", self.game.0.id());
-            assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
-        };
-        signal("STOP");
+        self.game.signal("STOP");
         self.act(commands);
-        signal("CONT");
+        self.game.signal("CONT");
     }
 
     pub fn type_in(&self, text: &str) {
@@ -130,8 +126,20 @@ impl<'a> Desktop<'a> {
 
     /// Quits, and returns the game's last report, having checked its status.
     #[track_caller]
-    pub fn quit(mut self, status: i32) -> Value {
+    pub fn quit(self, status: i32) -> Value {
         self.act("key ctrl+q");
+        self.finish(status)
+    }
+
+    /// The same, by Ctrl-C in its terminal.
+    #[track_caller]
+    pub fn interrupt(self) -> Value {
+        self.game.signal("INT");
+        self.finish(130)
+    }
+
+    #[track_caller]
+    fn finish(mut self, status: i32) -> Value {
         let ended = self.wait_for("the end", |desktop| desktop.game.0.try_wait().unwrap());
         Ran { status: ended.code(), stdout: self.text_of("stdout"), stderr: self.text_of("stderr") }
             .json(status)

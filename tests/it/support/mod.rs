@@ -38,6 +38,13 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
 /// A process that ends with the test, however that ends.
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill();

@@ -1,8 +1,8 @@
-//! A game left running under `--watch`, to be saved at.
+//! A command left running, while files are saved or signals sent.
 
 use super::{PATIENCE, Process, Ran, Scratch};
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Instant;
 
@@ -19,6 +19,26 @@ impl Watching {
     pub fn start(scratch: &Scratch, args: &[&str]) -> Self {
         let mut command = scratch.command();
         command.args(["run", "--mod", "mod", "--watch", "--json"]).args(args);
+        Self::spawn(command)
+    }
+
+    /// `carom` with `line`, which is split at spaces.
+    pub fn command(scratch: &Scratch, line: &str) -> Self {
+        let mut command = scratch.command();
+        command.args(line.split(' '));
+        Self::spawn(command)
+    }
+
+    /// Presses Ctrl-C.
+    pub fn interrupt(&self) {
+        self.game.signal("INT");
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.game.0.try_wait().unwrap().is_some()
+    }
+
+    fn spawn(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let stderr = BufReader::new(child.stderr.take().unwrap());
         let (sender, lines) = mpsc::channel();

@@ -1,0 +1,112 @@
+//! Measuring speed and memory. `docs/performance.md` says what each one measures.
+
+mod drawing;
+mod history;
+mod reload;
+mod ticking;
+
+use crate::error::Error;
+use crate::game::{Game, Setup};
+use crate::interrupt;
+use crate::source::{Param, Sources};
+use crate::text::suggest;
+use serde_json::{Value, json};
+use std::time::Duration;
+
+type Measure = fn(&Setup, u64) -> Result<Value, Error>;
+
+/// A name, a scene with its parameters, a number of ticks, and what is measured of them.
+const WORKLOADS: [(&str, &str, u64, Measure); 18] = [
+    ("gas-1k", "gas count=1000", 600, ticking::by_phase),
+    ("gas-10k", "gas count=10000", 600, ticking::by_phase),
+    ("swirl-10k", "gas count=10000 swirl=true", 600, ticking::by_phase),
+    ("heap", "heap count=2000", 3600, ticking::by_phase),
+    ("boxes", "gas count=2000 hull=box", 600, ticking::by_phase),
+    ("mixed-10k", "gas count=10000 layout=mixed", 600, ticking::by_phase),
+    ("sparse-10k", "gas count=10000 layout=sparse", 600, ticking::by_phase),
+    ("walled-10k", "gas count=10000 layout=walled", 600, ticking::by_phase),
+    ("resting-10k", "gas count=10000 layout=resting", 600, ticking::by_phase),
+    ("grid", "grid", 3600, ticking::by_phase),
+    (
+        "race",
+        "race opponents=0 balls=0 pads=0 laps=2 player=optimove",
+        u64::MAX,
+        ticking::whole_race,
+    ),
+    ("draw-gas", "gas count=10000", 300, drawing::against_a_fill),
+    ("draw-grid", "grid", 1200, drawing::against_a_fill),
+    ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),
+    ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
+    ("history", "race", 3600, history_figures),
+    ("reload", "race", 0, reload_figures),
+    // Last, since it sets the peak of memory for all that follow.
+    ("gas-100k", "gas count=100000", 600, ticking::by_phase),
+];
+
+pub struct Workload {
+    pub name: &'static str,
+    recipe: &'static str,
+    ticks: u64,
+    measure: Measure,
+}
+
+/// The workloads that have these names, or with no names all.
+pub fn choose(names: &[String]) -> Result<Vec<Workload>, Error> {
+    let known = WORKLOADS.map(|(name, ..)| name);
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        return Err(format!("there is no workload called '{name}'{}", suggest(name, known)).into());
+    }
+    let is_chosen = |name| names.is_empty() || names.iter().any(|chosen| chosen == name);
+    let all =
+        WORKLOADS.map(|(name, recipe, ticks, measure)| Workload { name, recipe, ticks, measure });
+    Ok(all.into_iter().filter(|workload| is_chosen(workload.name)).collect())
+}
+
+impl Workload {
+    /// `track` is for the workloads that race, and `ticks` replaces the workload's own number.
+    pub fn measure(
+        &self,
+        sources: Sources,
+        track: Option<&str>,
+        ticks: Option<u64>,
+    ) -> Result<Value, Error> {
+        let (scene, settings) = self.recipe.split_once(' ').unwrap_or((self.recipe, ""));
+        let setting = |text| Param::parse_setting(&format!("scenes/{scene}.{text}"));
+        let setup = Setup {
+            values: settings.split_whitespace().map(setting).collect::<Result<_, _>>()?,
+            track: track.filter(|_| ["race", "grid"].contains(&scene)).map(str::to_owned),
+            ..Setup::new(sources, scene)
+        };
+        (self.measure)(&setup, ticks.unwrap_or(self.ticks))
+    }
+}
+
+/// The numbers below `count`, for a timed loop. It ends early after Ctrl-C, but never before one.
+fn rounds(count: u64) -> impl Iterator<Item = u64> {
+    (0..count).take_while(|&round| round == 0 || !interrupt::requested())
+}
+
+fn history_figures(_: &Setup, _: u64) -> Result<Value, Error> {
+    let figures = history::measure()?;
+    Ok(json!({
+        "ms_per_tick": ms(figures.tick),
+        "history_over_tick": figures.share,
+        "minute_mib": figures.bytes as f64 / f64::from(1 << 20),
+        "slowest_seek_ms": ms(figures.seek),
+        "slowest_preview_ms": ms(figures.preview),
+    }))
+}
+
+fn reload_figures(_: &Setup, _: u64) -> Result<Value, Error> {
+    let figures = reload::measure()?;
+    Ok(json!({ "median_ms": ms(figures.median), "slowest_ms": ms(figures.slowest) }))
+}
+
+/// A figure from a game with a broken script would measure something else.
+fn require_no_faults(game: &Game) -> Result<(), Error> {
+    game.faults().into_iter().next().map_or(Ok(()), |fault| Err(fault.into()))
+}
+
+fn ms(duration: Duration) -> f64 {
+    duration.as_secs_f64() * 1e3
+}

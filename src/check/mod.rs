@@ -1,0 +1,105 @@
+//! Finding the mistakes in a mod without playing it.
+
+mod finding;
+mod locals;
+mod order;
+mod trial;
+
+pub use finding::{Finding, Severity};
+
+use crate::game::{Game, Setup, StartError};
+use crate::interrupt;
+use crate::render::check_sprite;
+use crate::source::{ScriptKind, Source, tokens};
+use crate::text::did_you_mean;
+use crate::track::Track;
+use crate::watch::{Layers, strays};
+use rayon::prelude::*;
+use std::path::Path;
+
+pub struct Report {
+    /// The paths of the files that were checked: all of them, unless Ctrl-C came first.
+    pub files: Vec<String>,
+    /// In order of file and line.
+    pub findings: Vec<Finding>,
+}
+
+/// Checks `files`, which are those of the mod in `folder`, the top one of `layers`.
+pub fn examine(folder: &Path, layers: &Layers, files: &[Source]) -> Report {
+    let mut findings = misplaced(folder);
+    findings.extend(layers.kept_values().err().map(|why| Finding::general(&why)));
+    let begun = files.par_iter().filter(|_| !interrupt::requested());
+    let (files, of_files): (_, Vec<_>) =
+        begun.map(|file| (file.path.clone(), check(file, layers, files))).unzip();
+    findings.extend(of_files.into_iter().flatten());
+    // One broken lib is met by every script that requires it.
+    findings.sort_by(|a, b| a.key().cmp(&b.key()));
+    findings.dedup_by(|a, b| a.key() == b.key());
+    Report { files, findings }
+}
+
+fn misplaced(folder: &Path) -> Vec<Finding> {
+    let warn = |(path, advice): (String, String)| {
+        let file = Source::new(&path, &folder.join(&path).display().to_string(), "");
+        Finding::warning(&file, 0, advice)
+    };
+    strays(folder).into_iter().map(warn).collect()
+}
+
+fn check(file: &Source, layers: &Layers, mod_files: &[Source]) -> Vec<Finding> {
+    let error = |line, why: String| vec![Finding::error(file, line, why)];
+    if file.path.starts_with("sprites/") {
+        return check_sprite(file).map_or_else(|why| error(0, why), |()| Vec::new());
+    }
+    match file.text() {
+        Err(why) => error(1, why.to_owned()),
+        Ok(text) if text.trim().is_empty() => {
+            vec![Finding::warning(file, 1, "this file is empty, so the game passes over it")]
+        }
+        Ok(text) if file.path.starts_with("tracks/") => match Track::parse(&file.path, text) {
+            Ok(_) => Vec::new(),
+            Err(why) => error(why.line.unwrap_or(0), why.message),
+        },
+        Ok(text) => check_script(file, text, layers, mod_files)
+            .unwrap_or_else(|why| vec![Finding::general(&why)]),
+    }
+}
+
+fn check_script(
+    file: &Source,
+    text: &str,
+    layers: &Layers,
+    mod_files: &[Source],
+) -> Result<Vec<Finding>, StartError> {
+    let game = Game::new(Setup::new(layers.sources(), ""))?;
+    let Some((kind, name)) = ScriptKind::split(&file.path) else {
+        return Ok(game.test_names(&file.path).err().map(Finding::from).into_iter().collect());
+    };
+    let info = match game.check_script(&file.path) {
+        Ok(info) => info,
+        Err(fault) => return Ok(vec![fault.into()]),
+    };
+    let tokens = tokens::split(text);
+    let warnings = order::warnings(&tokens).into_iter();
+    let mut findings: Vec<_> =
+        warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
+    let sources = layers.sources();
+    let is_missing =
+        |scene: &&String| *scene != "*" && sources.get(&ScriptKind::Scene.path(scene)).is_none();
+    for scene in info.scenes.iter().filter(is_missing) {
+        let hint = did_you_mean(scene, sources.names(ScriptKind::Scene.folder()));
+        let why = format!("there is no scene '{scene}' to join{hint}");
+        findings.push(Finding::warning(file, tokens::line_of(&tokens, scene), why));
+    }
+    if kind != ScriptKind::Lib {
+        if info.hooks.is_empty() {
+            let (noun, folder) = (kind.noun(), kind.folder());
+            let why =
+                format!("this has none of a {noun}'s functions; does it belong in {folder}/?");
+            findings.push(Finding::warning(file, 1, why));
+        }
+        let trial = trial::Trial::new(sources, kind, name, &tokens);
+        findings.extend(trial.run(mod_files)?);
+    }
+    Ok(findings)
+}

@@ -1,0 +1,192 @@
+//! Trying a script briefly, so that each of its hooks is called.
+
+use super::finding::Finding;
+use super::locals;
+use crate::draw::{DrawContext, Layer, Shape};
+use crate::game::{Game, Setup, StartError};
+use crate::message::Event;
+use crate::source::tokens::{self, Token};
+use crate::source::{Change, Content, ScriptKind, Source, Sources};
+use crate::text::did_you_mean;
+use serde_json::json;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+const RIG: &str = include_str!("../../assets/trial.lua");
+/// The name of the rule that builds the rig, and of an empty scene for it to join.
+const RIG_NAME: &str = "(trial)";
+/// Where a script that needs a track and laps can be expected to work.
+const RACE: &str = "race";
+
+const TICKS: usize = 120;
+/// A trial is meant to be brief, so it ends early in a world this full.
+const MOST_BODIES: usize = 20_000;
+const DRAW_EVERY: usize = 10;
+/// Keys are pressed after the rig has done its work, two ticks to a key.
+const FIRST_KEY_TICK: usize = 40;
+const USUAL_KEYS: [&str; 2] = ["mouse1", "x"];
+const LONGEST_KEY: usize = 16;
+
+pub struct Trial<'a> {
+    sources: Sources,
+    kind: ScriptKind,
+    name: &'a str,
+    /// The strings in the script, among which are the keys and the scenes that it knows.
+    strings: BTreeSet<&'a str>,
+}
+
+/// How a script fared in one scene.
+struct Attempt {
+    findings: Vec<Finding>,
+    ticks: u64,
+    /// It ran out of budget or memory, which is slow to repeat and which no scene excuses.
+    hit_limit: bool,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(
+        mut sources: Sources,
+        kind: ScriptKind,
+        name: &'a str,
+        tokens: &[Token<'a>],
+    ) -> Self {
+        if kind != ScriptKind::Scene {
+            sources.stack(Source::new(&ScriptKind::Rule.path(RIG_NAME), RIG_NAME, RIG));
+            sources.stack(Source::new(&ScriptKind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
+        }
+        Self { sources, kind, name, strings: tokens.iter().filter_map(Token::string).collect() }
+    }
+
+    /// A script may count on what its own scene provides. So it is at fault only if it fails in an
+    /// empty world and also in every scene that it might be meant for. The failure to report is the
+    /// one in its own scene, or else one that it met after getting further than on the bare rig.
+    pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
+        if self.kind == ScriptKind::Scene {
+            return Ok(self.run_in(self.name)?.findings);
+        }
+        let mut best = self.run_in(RIG_NAME)?;
+        let on_the_rig = best.findings.clone();
+        let is_new = |finding: &Finding| {
+            !on_the_rig.iter().any(|earlier| earlier.fault.repeats(&finding.fault))
+        };
+        let mut best_is_at_home = false;
+        for scene in self.likely_scenes(mod_files) {
+            let Some(first) = best.findings.first().filter(|_| !best.hit_limit) else { break };
+            let there = self.run_in(scene)?;
+            // A scene that ends before the fault would have come proves nothing.
+            let works = there.findings.is_empty() && there.ticks > first.fault.tick;
+            let own = || there.findings.iter().filter(|finding| self.is_about_script(finding));
+            let at_home = own().count() > 0 && self.belongs_in(scene);
+            let got_further = own().count() > 0 && own().all(is_new);
+            if works || at_home || (got_further && !best_is_at_home) {
+                (best, best_is_at_home) = (there, at_home);
+            }
+        }
+        Ok(best.findings)
+    }
+
+    /// Whether the fault arose in the script, or in something that it called.
+    fn is_about_script(&self, finding: &Finding) -> bool {
+        let (fault, path) = (&finding.fault, self.kind.path(self.name));
+        fault.file == path || fault.traceback.iter().any(|call| call.contains(&path))
+    }
+
+    fn likely_scenes(&self, mod_files: &[Source]) -> impl Iterator<Item = &str> {
+        self.sources.names(ScriptKind::Scene.folder()).filter(move |&scene| {
+            let in_mod = mod_files.iter().any(|file| file.path == ScriptKind::Scene.path(scene));
+            in_mod || scene == RACE || self.belongs_in(scene)
+        })
+    }
+
+    /// Whether the scene or the script names the other.
+    fn belongs_in(&self, scene: &str) -> bool {
+        let file = self.sources.get(&ScriptKind::Scene.path(scene));
+        let tokens = tokens::split(file.and_then(|file| file.text().ok()).unwrap_or_default());
+        self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
+    }
+
+    fn run_in(&self, scene: &str) -> Result<Attempt, StartError> {
+        let mut setup = Setup::new(self.sources.clone(), scene);
+        if self.kind != ScriptKind::Scene {
+            setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
+        }
+        let mut game = Game::new(setup)?;
+        let mut sprites = BTreeSet::new();
+        let mut keys = self.key_events();
+        for tick in 0..TICKS {
+            if tick >= FIRST_KEY_TICK {
+                keys.next().iter().flatten().for_each(|event| game.apply(event));
+            }
+            game.tick();
+            if game.hit_limit() || game.view().world().bodies().len() > MOST_BODIES {
+                break;
+            }
+            if tick % DRAW_EVERY == 0 {
+                sprites.extend(draw(&mut game));
+            }
+        }
+        let (stateful, ticks, hit_limit) =
+            (game.stateful_scripts(), game.ticks(), game.hit_limit());
+        game.apply(&self.saving());
+        game.tick();
+        // Whatever cannot be stored comes to light here.
+        game.snapshot();
+
+        let mut findings: Vec<Finding> = game.errors().iter().cloned().map(Finding::from).collect();
+        findings.extend(
+            stateful.iter().filter_map(|path| Some(locals::blame(self.sources.get(path)?))),
+        );
+        findings.extend(sprites.iter().filter_map(|name| self.missing_sprite(name)));
+        Ok(Attempt { findings, ticks, hit_limit })
+    }
+
+    /// A press in one tick and a release in the next, of anything that might be a key of the script's.
+    fn key_events(&self) -> impl Iterator<Item = Vec<Event>> {
+        let named = self.strings.iter().copied();
+        let mut keys: Vec<&str> =
+            named.filter(|key| (1..=LONGEST_KEY).contains(&key.len())).collect();
+        keys.sort_by_key(|key| key.len());
+        USUAL_KEYS.into_iter().chain(keys).flat_map(|key| {
+            let mouse = Event::Mouse { x: 0.2, y: 0.1, world: Some([2.0, 1.0]) };
+            [
+                vec![mouse, Event::Down(key.into()), Event::Key(key.into())],
+                vec![Event::Up(key.into())],
+            ]
+        })
+    }
+
+    /// The script saved again, with a blank line more.
+    fn saving(&self) -> Event {
+        let path = self.kind.path(self.name);
+        let source = self.sources.get(&path).map(|source| {
+            let content = Content::Text(format!("{}\n", source.text().unwrap_or_default()));
+            Arc::new(Source { content, ..Source::clone(source) })
+        });
+        Event::Reload(vec![Change { path, source }])
+    }
+
+    fn missing_sprite(&self, name: &str) -> Option<Finding> {
+        if self.sources.get(&format!("sprites/{name}.png")).is_some() {
+            return None;
+        }
+        let file = self.sources.get(&self.kind.path(self.name))?;
+        let tokens = tokens::split(file.text().ok()?);
+        let line = tokens::line_of(&tokens, name);
+        let hint = did_you_mean(name, self.sources.names("sprites"));
+        Some(Finding::error(file, line, format!("there is no sprites/{name}.png{hint}")))
+    }
+}
+
+/// Runs the `draw` hooks, and gives the names of the sprites that the frame would need.
+fn draw(game: &mut Game) -> BTreeSet<Arc<str>> {
+    let list = game.draw(DrawContext::default());
+    let commands =
+        [Layer::Ground, Layer::OnPads, Layer::World, Layer::Screen].map(|layer| list.layer(layer));
+    let drawn = commands.into_iter().flatten().filter_map(|command| match &command.shape {
+        Shape::Sprite { name, .. } => Some(name.clone()),
+        _ => None,
+    });
+    let view = game.view();
+    let worn = (0..view.world().bodies().len()).filter_map(|i| view.body_look(i).sprite.clone());
+    drawn.chain(worn).collect()
+}

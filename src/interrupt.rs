@@ -1,0 +1,46 @@
+//! Ctrl-C. The first asks the work under way to stop and report; the second ends the program.
+
+use crate::files;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// The exit status that shells give to a program ended by Ctrl-C.
+pub const STATUS: u8 = 130;
+/// Signals this close together count as one: `timeout` sends its signal twice.
+const SAME_PRESS: Duration = Duration::from_millis(500);
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static FIRST_PRESS: Mutex<Option<Instant>> = Mutex::new(None);
+static WAKE: Mutex<Option<Arc<dyn Fn() + Send + Sync>>> = Mutex::new(None);
+
+/// Catches Ctrl-C from now on, and forgets any earlier one.
+pub fn listen() {
+    REQUESTED.store(false, Ordering::Relaxed);
+    *FIRST_PRESS.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    // This fails if there is a handler already, which then stays.
+    let _ = ctrlc::set_handler(on_press);
+}
+
+/// Whether Ctrl-C has been pressed. Every long loop asks.
+pub fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+/// Has Ctrl-C call `wake`, for a loop that may be asleep.
+pub fn wake_with(wake: Arc<dyn Fn() + Send + Sync>) {
+    *WAKE.lock().unwrap_or_else(PoisonError::into_inner) = Some(wake);
+}
+
+fn on_press() {
+    let mut first = FIRST_PRESS.lock().unwrap_or_else(PoisonError::into_inner);
+    if first.get_or_insert_with(Instant::now).elapsed() > SAME_PRESS {
+        files::remove_drafts();
+        std::process::exit(STATUS.into());
+    }
+    if !REQUESTED.swap(true, Ordering::Relaxed) {
+        WAKE.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|wake| wake());
+        let _ = writeln!(io::stderr(), "stopping; press Ctrl-C again to stop at once");
+    }
+}

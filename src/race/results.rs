@@ -1,0 +1,156 @@
+//! What the scene says of a race, and the result made from that.
+
+use super::entries::Entry;
+use crate::draw::Color;
+use crate::error::Error;
+use crate::game::{Game, Setup};
+use crate::interrupt;
+use crate::track::Track;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use std::sync::Arc;
+
+/// The race as it stands in `world.data`.
+pub struct RaceData {
+    pub track: Arc<Track>,
+    /// The time of the start signal.
+    pub start: f64,
+    pub laps: u32,
+    /// In race order.
+    pub cars: Vec<Racer>,
+}
+
+#[derive(Deserialize)]
+struct Data {
+    start: f64,
+    laps: u32,
+    cars: Vec<Racer>,
+}
+
+/// The `Racer` of `rules/laps.lua`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Racer {
+    pub name: String,
+    pub entry: usize,
+    pub progress: f64,
+    #[serde(deserialize_with = "list")]
+    pub laps: Vec<f64>,
+    controller: String,
+    grid: usize,
+    color: Value,
+    finished: Option<f64>,
+    retired: Option<String>,
+    wall_hits: u64,
+    car_hits: u64,
+    damage: f64,
+}
+
+/// Reads a list of numbers, which arrives as an object if it is empty.
+fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
+    let value = Value::deserialize(from)?;
+    Ok(value.as_array().into_iter().flatten().filter_map(Value::as_f64).collect())
+}
+
+impl RaceData {
+    pub fn read(game: &Game) -> Result<Self, Error> {
+        let track = game.view().track().cloned().ok_or("the scene 'race' uses no track")?;
+        let Data { start, laps, cars } = serde_json::from_value(game.data_json())
+            .map_err(|error| format!("the scene 'race' keeps no results in world.data: {error}"))?;
+        Ok(Self { track, start, laps, cars })
+    }
+}
+
+/// The outcome of one race. What is serialised is `--json`.
+#[derive(Serialize)]
+pub struct Race {
+    pub track: TrackInfo,
+    pub laps: u32,
+    pub run: u32,
+    pub seed: u64,
+    /// In finishing order.
+    pub results: Vec<Placing>,
+    /// In game seconds, the countdown included.
+    #[serde(skip)]
+    pub duration: f64,
+    #[serde(skip)]
+    pub faulty: bool,
+    /// Whether Ctrl-C cut it short.
+    #[serde(skip)]
+    pub interrupted: bool,
+}
+
+#[derive(Serialize)]
+pub struct TrackInfo {
+    pub name: String,
+    pub length: f64,
+}
+
+#[derive(Serialize)]
+pub struct Placing {
+    pub position: usize,
+    pub controller: String,
+    pub name: String,
+    /// Its place on the command line, from 1.
+    pub entry: usize,
+    pub grid: usize,
+    pub finished: bool,
+    pub time: Option<f64>,
+    /// Behind the winner.
+    pub gap: Option<f64>,
+    pub laps: Vec<f64>,
+    pub wall_hits: u64,
+    pub car_hits: u64,
+    pub damage: f64,
+    /// Why it did not finish.
+    pub error: Option<String>,
+    #[serde(skip)]
+    pub color: Option<Color>,
+}
+
+impl Placing {
+    /// The number of the quickest lap, from 0, and its time.
+    pub fn best_lap(&self) -> Option<(usize, f64)> {
+        self.laps.iter().copied().enumerate().min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+}
+
+impl Race {
+    pub fn of(game: &Game, setup: &Setup, entries: &[Entry], run: u32) -> Result<Self, Error> {
+        let RaceData { track, laps, cars, .. } = RaceData::read(game)?;
+        let winning_time = cars.first().and_then(|winner| winner.finished);
+        let placing = |(racer, position): (Racer, usize)| {
+            let entry = entries.get(racer.entry.wrapping_sub(1));
+            let unfinished = || racer.retired.unwrap_or("the race ended first".to_owned());
+            Placing {
+                position,
+                controller: entry.map_or(racer.controller, |entry| entry.controller.clone()),
+                name: racer.name,
+                entry: racer.entry,
+                grid: racer.grid,
+                finished: racer.finished.is_some(),
+                time: racer.finished,
+                gap: racer.finished.zip(winning_time).map(|(own, best)| own - best),
+                laps: racer.laps,
+                wall_hits: racer.wall_hits,
+                car_hits: racer.car_hits,
+                damage: racer.damage,
+                error: racer.finished.is_none().then(unfinished),
+                color: racer.color.as_str().and_then(Color::parse),
+            }
+        };
+        // A retired car loses its controller, and so its fault no longer stands. Only in a window
+        // can that fault have been mended.
+        let watched = setup.data["live"] == true;
+        Ok(Self {
+            track: TrackInfo { name: track.name().to_owned(), length: track.length() },
+            laps,
+            run,
+            seed: setup.seed,
+            results: cars.into_iter().zip(1..).map(placing).collect(),
+            duration: game.time(),
+            interrupted: game.finished().is_none() && interrupt::requested(),
+            faulty: !game.faults().is_empty() || !(watched || game.errors().is_empty()),
+        })
+    }
+}

@@ -1,0 +1,20 @@
+//! A canvas as a PNG file.
+
+use std::io;
+use std::path::Path;
+
+use super::{Canvas, pixel};
+use crate::files::AtomicFile;
+
+impl Canvas {
+    pub fn save_png(&self, path: &Path) -> io::Result<()> {
+        let mut file = AtomicFile::create(path)?;
+        let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
+        encoder.set_color(png::ColorType::Rgb);
+        let bytes: Vec<u8> = self.pixels().iter().copied().flat_map(pixel::channels).collect();
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&bytes)?;
+        writer.finish()?;
+        file.commit()
+    }
+}

@@ -1,0 +1,99 @@
+//! The scene menu.
+
+use glam::DVec2;
+
+use crate::draw::Align;
+use crate::game::Game;
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, INK, MUTED};
+use crate::source::ScriptKind;
+use crate::ui::action::Action;
+use crate::ui::form::{BODY, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left};
+
+// In logical pixels.
+const WIDEST: f64 = 600.0;
+const ROW_HEIGHT: f64 = 32.0;
+const TITLE_HEIGHT: f64 = 36.0;
+const NAME_WIDTH: f64 = 120.0;
+
+pub struct Menu {
+    /// Each scene's name, and what it says it is about.
+    scenes: Vec<(String, String)>,
+    selected: usize,
+}
+
+impl Menu {
+    pub fn new(game: &Game) -> Self {
+        let names: Vec<String> =
+            game.sources().names(ScriptKind::Scene.folder()).map(str::to_owned).collect();
+        let selected = names.iter().position(|name| *name == game.scene()).unwrap_or(0);
+        let described = |name: String| {
+            let about = match game.check_script(&ScriptKind::Scene.path(&name)) {
+                Ok(info) => info.about.unwrap_or_default(),
+                Err(fault) => format!("has an error at line {}", fault.line),
+            };
+            (name, about)
+        };
+        Self { scenes: names.into_iter().map(described).collect(), selected }
+    }
+
+    /// Moves the selection, or gives the action that `chord` chooses.
+    pub fn key(&mut self, chord: &str) -> Option<Action> {
+        match chord {
+            "up" => self.step(-1),
+            "down" => self.step(1),
+            "enter" => return Some(self.choice()),
+            letter => self.jump_to(letter),
+        }
+        None
+    }
+
+    pub fn step(&mut self, rows: isize) {
+        let count = self.scenes.len().max(1) as isize;
+        self.selected = (self.selected as isize + rows).rem_euclid(count) as usize;
+    }
+
+    /// Moves to the next scene whose name starts so.
+    fn jump_to(&mut self, start: &str) {
+        let count = self.scenes.len();
+        let mut onward = (1..=count).map(|rows| (self.selected + rows) % count);
+        self.selected =
+            onward.find(|&at| self.scenes[at].0.starts_with(start)).unwrap_or(self.selected);
+    }
+
+    fn choice(&self) -> Action {
+        self.scenes
+            .get(self.selected)
+            .map_or(Action::ToggleMenu, |(name, _)| Action::Start(name.clone()))
+    }
+
+    pub fn paint(&self, form: &mut Form, view: DVec2) {
+        form.hotspot(Bounds::new(DVec2::ZERO, view), Action::ToggleMenu);
+        let trimmings = TITLE_HEIGHT + 2.0 * MARGIN;
+        let rows = (((view.y - trimmings - 2.0 * MARGIN) / ROW_HEIGHT) as usize)
+            .max(1)
+            .min(self.scenes.len());
+        let size =
+            DVec2::new(WIDEST.min(view.x - 2.0 * MARGIN), trimmings + ROW_HEIGHT * rows as f64);
+        let card = Bounds::centred(view / 2.0, size);
+        form.card(card);
+        let mut column = Column::new(card.grown(-MARGIN));
+        let title = column.row(TITLE_HEIGHT).grown(-8.0);
+        form.label(title, "Scenes", TITLE, INK);
+        form.label(title, "↑ ↓ and enter, or click", SMALL.align(Align::Right), MUTED);
+
+        let first = self.selected.saturating_sub(rows / 2).min(self.scenes.len() - rows);
+        for (at, (name, about)) in self.scenes.iter().enumerate().skip(first).take(rows) {
+            let row = column.row(ROW_HEIGHT);
+            if form.hotspot(row, Action::Start(name.clone())) || at == self.selected {
+                form.canvas.rect(row, 6.0, FAINT);
+            }
+            let (left, right) = split_left(
+                row.grown(-8.0),
+                NAME_WIDTH.max(form.canvas.text_width(name, BODY.bold()) + MARGIN),
+            );
+            form.label(left, name, BODY.bold(), if at == self.selected { ACCENT } else { INK });
+            form.label(right, about, BODY, MUTED);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! All that the host draws over a game, and which of it is open.
+
+mod console;
+mod inspector;
+mod key_list;
+mod menu;
+mod notices;
+mod profile;
+mod sidebar;
+mod timeline;
+mod tuning;
+
+pub use console::LineKind;
+pub use inspector::Grab;
+pub use menu::Menu;
+pub use timeline::place as timeline_place;
+
+use glam::DVec2;
+
+use super::action::Action;
+use super::form::{Form, Hotspot};
+use crate::live::Live;
+use crate::message::Note;
+use crate::render::Canvas;
+use crate::render::palette::{BAD, GOOD};
+use console::Console;
+use notices::Notices;
+use sidebar::Sidebar;
+
+#[derive(Default)]
+pub struct Panels {
+    pub sidebar: Sidebar,
+    pub console: Console,
+    pub notices: Notices,
+    pub menu: Option<Menu>,
+    pub key_list: bool,
+    /// Those of the last frame.
+    pub hotspots: Vec<Hotspot>,
+}
+
+impl Panels {
+    /// The part of a window that is left for the game.
+    pub fn view_size(&self, window: DVec2) -> DVec2 {
+        window - DVec2::X * self.sidebar.width(window)
+    }
+
+    /// What a click at `cursor` would do, if it is on a panel.
+    pub fn action_at(&self, cursor: DVec2) -> Option<Action> {
+        let topmost = self.hotspots.iter().rfind(|hotspot| hotspot.bounds.contains(cursor));
+        topmost.map(|hotspot| hotspot.action.clone())
+    }
+
+    /// The action that closes the topmost thing that is open.
+    pub fn close_topmost(&self) -> Option<Action> {
+        let open = [
+            self.menu.is_some().then_some(Action::ToggleMenu),
+            self.key_list.then_some(Action::ToggleKeyList),
+            self.console.open.then_some(Action::ToggleConsole),
+            self.sidebar.tab.map(Action::ToggleTab),
+        ];
+        open.into_iter().flatten().next()
+    }
+
+    pub fn paint(&mut self, canvas: &mut Canvas, cursor: Option<DVec2>, live: &mut Live) {
+        let view = self.view_size(canvas.size());
+        self.hotspots.clear();
+        let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
+        match timeline::place(view, live) {
+            Some(card) => timeline::paint(form, card, live),
+            None => key_list::paint_hint(form, view, live),
+        }
+        let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
+        let game = live.game_mut();
+        self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
+        self.sidebar.paint(form, game);
+        if self.key_list {
+            key_list::paint(form, view, &game.scene(), &game.keys());
+        }
+        if let Some(menu) = &self.menu {
+            menu.paint(form, view);
+        }
+    }
+
+    pub fn show(&mut self, note: &Note) {
+        match note {
+            Note::Print(line) => self.console.say(LineKind::Printed, line),
+            Note::Console(Ok(answer)) => self.console.say(LineKind::Answer, answer),
+            Note::Console(Err(cause)) => self.console.say(LineKind::Error, cause),
+            Note::Refused(cause) => self.notices.add(cause.clone(), BAD),
+            Note::Fault(_) => self.notices.folded = false,
+            Note::Reloaded(files) => match &files[..] {
+                [] => {}
+                [file] => self.notices.add(format!("reloaded {file}"), GOOD),
+                [file, rest @ ..] => {
+                    self.notices.add(format!("reloaded {file} and {} more", rest.len()), GOOD)
+                }
+            },
+        }
+    }
+}

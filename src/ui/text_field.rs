@@ -1,0 +1,56 @@
+//! One line of text that is being typed.
+
+use glam::DVec2;
+
+use super::form::{CODE, Form};
+use super::input::Keystroke;
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, INK};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TextField {
+    /// The text to each side of the caret.
+    pub before: String,
+    after: String,
+}
+
+impl TextField {
+    pub fn new(text: &str) -> Self {
+        Self { before: text.to_owned(), after: String::new() }
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.before, self.after)
+    }
+
+    pub fn edit(&mut self, key: &Keystroke) {
+        match key.chord().as_str() {
+            "backspace" | "shift+backspace" => _ = self.before.pop(),
+            "delete" if !self.after.is_empty() => _ = self.after.remove(0),
+            "left" => self.after.insert_str(0, &String::from_iter(self.before.pop())),
+            "right" if !self.after.is_empty() => self.before.push(self.after.remove(0)),
+            "home" | "ctrl+a" => *self = Self { before: String::new(), after: self.text() },
+            "end" | "ctrl+e" => *self = Self::new(&self.text()),
+            "ctrl+u" => self.before.clear(),
+            "ctrl+k" => self.after.clear(),
+            "ctrl+w" | "ctrl+backspace" => {
+                let words = self.before.trim_end_matches(|letter: char| !letter.is_alphanumeric());
+                self.before.truncate(words.trim_end_matches(char::is_alphanumeric).len());
+            }
+            _ if key.ctrl => {}
+            _ => self.before.extend(key.text.chars().filter(|letter| !letter.is_control())),
+        }
+    }
+
+    /// Draws the line, moved left as far as it takes to show the caret.
+    pub fn paint(&self, form: &mut Form, row: Bounds) {
+        const CARET: DVec2 = DVec2::new(2.0, 16.0);
+        let caret = form.canvas.text_width(&self.before, CODE);
+        let start = DVec2::new(row.min.x.min(row.max.x - caret - CARET.x), row.centre().y);
+        form.canvas.clipped(row, |canvas| {
+            canvas.text(start, &self.text(), CODE, INK);
+            let middle = (start + DVec2::X * (caret + CARET.x / 2.0)).round();
+            canvas.rect(Bounds::centred(middle, CARET), 0.0, ACCENT);
+        });
+    }
+}

@@ -1,0 +1,149 @@
+//! One scan of the folders: what the folders hold now, and where a change to that would show.
+
+use super::file::{Fingerprint, Format, is_ignored};
+use crate::source::Content;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Metadata};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Folders inside one another, under `lib/` and the like.
+const DEEPEST_FOLDER: usize = 8;
+
+/// A file as it was read.
+#[derive(Clone, Debug)]
+pub struct FoundFile {
+    pub location: PathBuf,
+    pub format: Format,
+    pub content: Arc<Content>,
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl PartialEq for FoundFile {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.location, &self.content) == (&other.location, &other.content)
+    }
+}
+
+/// Files by layer, weakest first, and by their path inside the script folders.
+pub type FoundFiles = BTreeMap<(usize, String), FoundFile>;
+
+/// Where a change would matter, by real path.
+#[derive(Debug, Default)]
+pub struct WatchList {
+    /// Folders in which every file of a format counts.
+    folders: BTreeMap<PathBuf, Format>,
+    /// Single names, which need not exist yet.
+    names: BTreeSet<PathBuf>,
+}
+
+impl WatchList {
+    /// The folders to watch. Files are never watched themselves, since editors replace them.
+    pub fn folders(&self) -> BTreeSet<&Path> {
+        let parents = self.names.iter().filter_map(|name| name.parent());
+        self.folders.keys().map(PathBuf::as_path).chain(parents).collect()
+    }
+
+    pub fn covers(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let counts =
+            |format: &Format| !is_ignored(&name) && (format.stem(&name).is_some() || path.is_dir());
+        self.names.contains(path)
+            || self.folders.contains_key(path)
+            || path.parent().and_then(|parent| self.folders.get(parent)).is_some_and(counts)
+    }
+
+    /// Notes the name `path`, and whatever it is a link to.
+    fn add_name(&mut self, path: &Path) {
+        let in_real_folder = || {
+            let path = std::path::absolute(path).ok()?;
+            Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+        };
+        self.names.extend(in_real_folder());
+        self.names.extend(fs::canonicalize(path));
+    }
+}
+
+/// A scan in progress. It reads again only the files that may have changed since `earlier`.
+pub struct Scan<'a> {
+    earlier: &'a FoundFiles,
+    pub files: FoundFiles,
+    pub watch_list: WatchList,
+}
+
+impl<'a> Scan<'a> {
+    pub fn after(earlier: &'a FoundFiles) -> Self {
+        Self { earlier, files: FoundFiles::new(), watch_list: WatchList::default() }
+    }
+
+    /// Takes in a folder laid out like `scripts/`.
+    pub fn add_root(&mut self, layer: usize, root: &Path) {
+        self.watch_list.add_name(root);
+        for (folder, format) in Format::folders() {
+            let location = root.join(folder);
+            self.watch_list.add_name(&location);
+            self.add_folder(layer, folder, &location, format, &mut BTreeSet::new());
+        }
+    }
+
+    /// Takes in the file at `location`, as `path`.
+    pub fn add_file(&mut self, layer: usize, path: &str, location: &Path, format: Format) {
+        self.watch_list.add_name(location);
+        if let Some(metadata) = fs::metadata(location).ok().filter(Metadata::is_file) {
+            self.read((layer, path.to_owned()), location, format, &metadata);
+        }
+    }
+
+    fn add_folder(
+        &mut self,
+        layer: usize,
+        folder: &str,
+        location: &Path,
+        format: Format,
+        visited: &mut BTreeSet<PathBuf>,
+    ) {
+        let (Ok(real), Ok(entries)) = (fs::canonicalize(location), fs::read_dir(location)) else {
+            return;
+        };
+        // A link can lead back to a folder that holds it.
+        if folder.matches('/').count() > DEEPEST_FOLDER || !visited.insert(real.clone()) {
+            return;
+        }
+        self.watch_list.folders.insert(real, format);
+        let mut entries: Vec<_> = entries.flatten().collect();
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (name, location) = (entry.file_name(), entry.path());
+            let name = name.to_string_lossy();
+            let Some(metadata) = fs::metadata(&location).ok().filter(|_| !is_ignored(&name)) else {
+                continue;
+            };
+            if metadata.is_dir() {
+                self.add_folder(layer, &format!("{folder}/{name}"), &location, format, visited);
+            } else if let (true, Some(stem)) = (metadata.is_file(), format.stem(&name)) {
+                if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
+                    self.watch_list.add_name(&location);
+                }
+                let path = format!("{folder}/{stem}.{}", format.extension());
+                self.read((layer, path), &location, format, &metadata);
+            }
+        }
+    }
+
+    fn read(&mut self, key: (usize, String), location: &Path, format: Format, metadata: &Metadata) {
+        let fingerprint = Fingerprint::of(metadata);
+        let content = match self.earlier.get(&key) {
+            Some(earlier) if fingerprint.is_some() && earlier.fingerprint == fingerprint => {
+                earlier.content.clone()
+            }
+            _ => Arc::new(match format.read(location) {
+                Ok(content) => content,
+                Err(error) if error.kind() == ErrorKind::NotFound => return,
+                Err(error) => Content::Unreadable(format!("the file cannot be read: {error}")),
+            }),
+        };
+        self.files
+            .insert(key, FoundFile { location: location.to_owned(), format, content, fingerprint });
+    }
+}
