@@ -1,7 +1,6 @@
 //! What scripts store, outside Lua: the contents of `self`, `world.data` and the like.
 
 use crate::limits;
-use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::cmp::Ordering;
 use std::fmt;
@@ -9,7 +8,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 /// A stored value, or a key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Boolean(bool),
     Number(f64),
@@ -78,7 +77,7 @@ impl fmt::Display for Value {
 }
 
 /// One stored table.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// The values at 1, 2, 3 and so on, as far as the first gap.
     pub list: Vec<Value>,
@@ -100,7 +99,7 @@ impl Table {
 }
 
 /// All the tables stored at one moment. A large frozen one is shared with other moments.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heap {
     pub tables: Vec<Arc<Table>>,
 }

@@ -2,12 +2,15 @@
 
 mod frame;
 mod inspect;
+mod reload;
 mod report;
+mod scene;
 mod setup;
 mod snapshot;
 mod testing;
 #[cfg(test)]
 mod tests;
+mod tick;
 
 pub use frame::Frame;
 pub use setup::{Setup, StartError};
@@ -15,61 +18,108 @@ pub use snapshot::Snapshot;
 
 use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
-use crate::script::Host;
+use crate::script::api::{self, Api};
+use crate::script::dispatch::{self, Dispatcher, FieldBatch};
+use crate::script::{
+    BodyEdit, Code, Edit, Loader, LuaResult, Range, Runtime, StartOptions, State, Status, console,
+};
+use crate::source::{Param, ParamSpec, Sources};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// A world and its scripts. The same setup and events give the same bits, on any run.
 pub struct Game {
-    host: Rc<Host>,
+    /// It is shared so that scripts can reach it in the middle of a tick.
+    state: Rc<RefCell<State>>,
     stepper: Stepper,
+    code: Rc<Code>,
+    api: Rc<Api>,
+    hooks: Dispatcher,
+    field_batch: FieldBatch,
 }
 
 impl Game {
+    /// An empty world, in a Lua state of its own, in which no scene has started.
+    fn empty(sources: Sources, options: StartOptions) -> Result<Self, String> {
+        let build = || -> LuaResult<Self> {
+            let runtime = Rc::new(Runtime::new()?);
+            let field_batch = FieldBatch::new(&runtime)?;
+            let code = Rc::new(Code::new(Loader::new(runtime, sources)));
+            let state = Rc::new(RefCell::new(State::new(Status::new(options))));
+            let api = api::install(code.clone(), state.clone())?;
+            let hooks = Dispatcher::new(code.clone(), state.clone());
+            Ok(Self { state, stepper: Stepper::default(), code, api, hooks, field_batch })
+        };
+        build().map_err(|error| format!("Lua could not start: {error}"))
+    }
+
     /// Changes the game between two ticks. One that cannot be applied changes nothing.
     pub fn apply(&mut self, event: &Event) {
-        let host = &self.host;
-        host.journal.hit_limit.set(false);
-        let refuse = |why| host.journal.note(Note::Refused(why));
+        self.code.log.hit_limit.set(false);
+        let refuse = |why| self.code.log.note(Note::Refused(why));
         match event {
-            Event::Key(_) | Event::Down(_) | Event::Up(_) | Event::Mouse { .. } => host.play(event),
-            Event::Reload(changes) => {
-                host.reload(changes);
-                self.renew_if_worn();
+            Event::Key(_) | Event::Down(_) | Event::Up(_) | Event::Mouse { .. } => {
+                self.state.borrow_mut().status.input.apply(event);
             }
-            Event::Set { name, value } => host.tune(name, value.as_ref()).unwrap_or_else(refuse),
-            Event::Console(line) => host.run_console(line),
+            Event::Reload(changes) => {
+                self.reload(changes);
+                self.renew_lua_if_due();
+            }
+            Event::Set { name, value } => self.tune(name, value.as_ref()).unwrap_or_else(refuse),
+            Event::Console(line) => self.run_console(line),
             &Event::Place { body, position, velocity } => {
-                host.place_body(BodyId(body), position, velocity);
+                self.place_body(BodyId(body), position, velocity);
             }
             Event::Restart { scene } => {
-                host.restart(&scene.clone().unwrap_or_else(|| self.scene())).unwrap_or_else(refuse);
+                self.restart(&scene.clone().unwrap_or_else(|| self.scene())).unwrap_or_else(refuse);
             }
         }
     }
 
-    /// Moves the game on by one tick, unless it has finished or its scene could not start.
-    pub fn tick(&mut self) {
-        self.tick_in_phases(|_| {});
-    }
-
-    /// As [`Self::tick`], calling `done` with the name of each phase as it ends.
-    pub(crate) fn tick_in_phases(&mut self, mut done: impl FnMut(&'static str)) {
-        self.host.journal.hit_limit.set(false);
-        if !self.started() || self.finished().is_some() {
-            return;
+    /// Sets a live value as a player does, inside the declared range; `None` drops it. A script
+    /// that has failed gets another chance, since a value may have been the cause.
+    fn tune(&self, name: &str, value: Option<&Param>) -> Result<(), String> {
+        self.hooks.begin_epoch();
+        let full_name = self.code.set_param(name, value, ParamSpec::accept)?;
+        let mut scripts = self.code.scripts();
+        scripts.retain(|script| {
+            !script.faults.borrow().is_empty()
+                && script.bindings().iter().any(|binding| binding.owns(&full_name))
+        });
+        if !scripts.is_empty() {
+            scripts.iter().for_each(|script| script.clear_faults());
+            dispatch::resume(&self.hooks, &scripts, false);
         }
-        self.host.deliver_keys();
-        done("inputs");
-        self.host.gather_contributions();
-        done("fields and controllers");
-        self.host.move_bodies(&mut self.stepper);
-        done("motion");
-        self.host.run_ticks();
-        done("rules");
+        Ok(())
     }
 
-    /// For timing the phases of the physics.
-    pub(crate) fn stepper(&mut self) -> &mut Stepper {
-        &mut self.stepper
+    /// Sets a value before the scene starts. A name that may turn out to be an alias is taken on
+    /// trust, and `false` says that it must be checked once the scene has been set up.
+    fn preset(&self, name: &str, value: &Param) -> Result<bool, String> {
+        if self.code.may_be_alias(name) {
+            self.code.live.borrow_mut().insert(name.to_owned(), value.clone());
+            return Ok(false);
+        }
+        self.tune(name, Some(value)).map(|()| true)
+    }
+
+    fn run_console(&self, line: &str) {
+        self.hooks.begin_epoch();
+        let answer = console::run(&self.api, line);
+        self.code.log.note(Note::Console(answer));
+        self.hooks.run_inits();
+        self.state.borrow_mut().drop_removed();
+        dispatch::audit(&self.hooks);
+    }
+
+    /// Moves or throws a body, as the inspector does.
+    fn place_body(&self, id: BodyId, position: Option<[f64; 2]>, velocity: Option<[f64; 2]>) {
+        let parts = |given: Option<[f64; 2]>| {
+            let given = given.filter(|pair| pair.iter().all(|&part| Range::COORDINATE.holds(part)));
+            [given.map(|[x, _]| x), given.map(|[_, y]| y), None]
+        };
+        let edit =
+            BodyEdit { position: parts(position), velocity: parts(velocity), ..Default::default() };
+        self.state.borrow_mut().edit(id, Edit::Set(Box::new(edit)));
     }
 }

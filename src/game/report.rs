@@ -2,6 +2,7 @@
 
 use super::Game;
 use crate::physics::Body;
+use crate::script::inspect;
 use serde_json::{Value, json};
 
 impl Game {
@@ -16,8 +17,14 @@ impl Game {
         let view = self.view();
         let world = view.world();
         let bodies = world.bodies().iter().enumerate();
-        let bodies: Vec<Value> =
-            bodies.map(|(index, body)| body_json(body, self.host.data_json(Some(index)))).collect();
+        let bodies: Vec<Value> = bodies
+            .map(|(index, body)| {
+                body_json(
+                    body,
+                    inspect::data_json(&self.hooks.runtime, &self.state.borrow(), Some(index)),
+                )
+            })
+            .collect();
         let mut report = json!({
             "ticks": self.ticks(),
             "time": self.time(),
@@ -27,7 +34,7 @@ impl Game {
             "momentum": world.momentum().to_array(),
             "hits": world.hits(),
             "fallbacks": world.fallbacks(),
-            "reloads": self.host.journal.log.borrow().reloads,
+            "reloads": self.code.log.summary.borrow().reloads,
             "pads": world.pads().len(),
             "ms_per_tick": ms_per_tick,
         });

@@ -2,13 +2,12 @@
 
 use super::Game;
 use crate::limits;
-use crate::physics::Stepper;
-use crate::script::{Host, Recipe};
+use crate::script::StartOptions;
+use crate::script::api::circuit;
 use crate::source::{Param, Sources};
-use serde::{Deserialize, Serialize};
 
 /// All that decides how a game starts.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Setup {
     pub sources: Sources,
     /// Empty for a world with no scene.
@@ -59,23 +58,23 @@ impl Game {
             let (least, most) = limits::HZ.into_inner();
             return Err(format!("there must be from {least} to {most} ticks a second, not {hz}"));
         }
-        let recipe = Recipe { scene: scene.clone(), track: track.clone(), data, seed, hz };
-        let host = Host::new(sources, recipe)?;
-        track.map(|name| host.track_source(&name)).transpose()?;
+        let options = StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz };
+        let game = Self::empty(sources, options)?;
+        track.map(|name| circuit::find(&game.api, &name)).transpose()?;
 
         for (name, value) in &kept {
-            let _stale = host.preset(name, value);
+            let _stale = game.preset(name, value);
         }
         let mut aliased = Vec::new();
         for (name, value) in &values {
-            if !host.preset(name, value)? {
+            if !game.preset(name, value)? {
                 aliased.push((name, value));
             }
         }
-        host.restart(&scene)?;
-        if host.facts().started {
-            aliased.into_iter().try_for_each(|(name, value)| host.tune(name, Some(value)))?;
+        game.restart(&scene)?;
+        if game.started() {
+            aliased.into_iter().try_for_each(|(name, value)| game.tune(name, Some(value)))?;
         }
-        Ok(Self { host, stepper: Stepper::default() })
+        Ok(game)
     }
 }

@@ -1,43 +1,139 @@
 //! A game at one moment, and its hash.
 
 use super::{Game, StartError};
-use crate::physics::Stepper;
-use crate::script::Host;
+use crate::limits;
+use crate::physics::{Body, World};
+use crate::script::saved::{SavedCode, SavedEntities};
+use crate::script::{State, Status};
+use crate::source::Sources;
+use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3;
 
-pub use crate::script::Saved as Snapshot;
+/// A game between two ticks, as plain data. `replay/format/` says how one is kept in a file.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub status: Status,
+    pub world: World,
+    pub entities: SavedEntities,
+    pub code: SavedCode,
+}
+
+impl Snapshot {
+    pub fn sources(&self) -> &Sources {
+        &self.code.sources
+    }
+
+    /// Covers all that bears on the future, and nothing of where files were found.
+    pub fn hash(&self) -> u64 {
+        self.hash_with(self.world.memory())
+    }
+
+    /// Leaves out what the contact solver remembers, which another release need not share.
+    pub fn hash_without_solver(&self) -> u64 {
+        self.hash_with(&self.world.memory().visits)
+    }
+
+    fn hash_with(&self, memory: impl Serialize) -> u64 {
+        let world = &self.world;
+        let bodies: Vec<_> = world.bodies().iter().map(hashed).collect();
+        let counts = (world.last_ids(), world.hits(), world.fallbacks());
+        let world = (bodies, world.walls(), world.pads(), memory, counts);
+        let all = (&self.status, world, self.entities.hashed(), self.code.hashed());
+
+        let mut hasher = Xxh3::new();
+        hasher.update(&postcard::to_stdvec(&all).unwrap_or_default());
+        self.entities.heap.digest(&mut hasher);
+        hasher.digest()
+    }
+
+    /// Roughly the bytes that it takes, leaving out the files and what it shares with `neighbour`.
+    pub fn weight(&self, neighbour: Option<&Self>) -> usize {
+        let walls = self.world.walls();
+        let same_walls = neighbour.is_some_and(|other| std::ptr::eq(other.world.walls(), walls));
+        size_of::<Self>()
+            + size_of_val(self.world.bodies())
+            + if same_walls { 0 } else { size_of_val(walls) }
+            + size_of_val(&*self.code.scripts)
+            + self.entities.weight(neighbour.map(|other| &other.entities))
+    }
+
+    /// Checks what restoring takes for granted, since it may have come from any file.
+    fn validate(&self) -> Result<(), String> {
+        self.world.validate()?;
+        let valid = self.entities.fit(&self.world)
+            && self.code.is_valid()
+            && self.world.bodies().len() <= limits::BODIES
+            && limits::HZ.contains(&self.status.options.hz)
+            && self.status.tick < u64::MAX / 2;
+        if valid { Ok(()) } else { Err("its parts do not fit together".to_owned()) }
+    }
+}
+
+/// The parts of a body that outlive a tick.
+fn hashed(body: &Body) -> impl Serialize {
+    let motion = (&body.position, &body.velocity, &body.angle, &body.spin);
+    let forces = (&body.uniform, &body.contributions, &body.limits);
+    (body.id, &body.name, &body.hull, body.mass, motion, forces, body.reacts, body.placed)
+}
 
 impl Game {
     /// All that outlives a tick. Restoring it and running on gives the same bits as running on now.
     pub fn snapshot(&self) -> Snapshot {
-        self.host.save()
-    }
-
-    /// Goes to the moment of `snapshot`, with its code. On an error the game is as it was.
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StartError> {
-        self.host.restore(snapshot).map_err(StartError)?;
-        self.renew_if_worn();
-        Ok(())
-    }
-
-    /// A second game, with a Lua state of its own.
-    pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, StartError> {
-        let host = Host::new(snapshot.sources().clone(), snapshot.recipe().clone());
-        let host = host.and_then(|host| host.restore(snapshot).map(|()| host));
-        Ok(Self { host: host.map_err(StartError)?, stepper: Stepper::default() })
-    }
-
-    /// Moves the game into a new Lua state, once the old one holds too much dead code.
-    pub(super) fn renew_if_worn(&mut self) {
-        if self.host.is_worn()
-            && let Ok(fresh) = Self::from_snapshot(&self.snapshot())
-        {
-            fresh.host.succeed(&self.host);
-            self.host = fresh.host;
-        }
+        let (code, entities) = (SavedCode::of(&self.code), SavedEntities::of(&self.hooks));
+        let state = self.state.borrow();
+        Snapshot { status: state.status.clone(), world: state.world.clone(), entities, code }
     }
 
     /// The hash of a snapshot taken now.
     pub fn hash(&self) -> u64 {
         self.snapshot().hash()
+    }
+
+    /// Goes to the moment of `snapshot`, with its code. On an error the game is as it was.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StartError> {
+        self.adopt(snapshot).map_err(StartError)?;
+        self.renew_lua_if_due();
+        Ok(())
+    }
+
+    /// A second game, with a Lua state of its own.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, StartError> {
+        let game = Self::empty(snapshot.sources().clone(), snapshot.status.options.clone());
+        game.and_then(|game| game.adopt(snapshot).map(|()| game)).map_err(StartError)
+    }
+
+    fn adopt(&self, snapshot: &Snapshot) -> Result<(), String> {
+        snapshot.validate()?;
+        let Snapshot { status, world, entities, code } = snapshot;
+        let scripts = code.load(&self.code).map_err(|fault| fault.to_string())?;
+        let mut state = State::new(status.clone());
+        state.world = world.clone();
+        let restored = entities.restore(&mut state, (&self.hooks, &self.api), &scripts, &code.live);
+        restored.map_err(|error| error.to_string())?;
+
+        self.state.replace(state);
+        code.restore(&self.code, scripts);
+        self.code.log.tick.set(status.tick);
+        self.hooks.begin_epoch();
+        self.hooks.runtime.release_dropped();
+        Ok(())
+    }
+
+    /// Moves the game into a new Lua state, once the old one holds too much dead code.
+    pub(super) fn renew_lua_if_due(&mut self) {
+        if !self.code.loader.needs_new_state() {
+            return;
+        }
+        let Ok(mut fresh) = Self::from_snapshot(&self.snapshot()) else { return };
+        // What follows is in no snapshot.
+        fresh.code.log.take_over(&self.code.log);
+        fresh.hooks.profiling.set(self.hooks.profiling.get());
+        fresh.state.borrow_mut().scene_changed = self.scene_changed();
+        fresh.stepper = std::mem::take(&mut self.stepper);
+        for script in fresh.code.scripts() {
+            let faults = self.code.get(&script.path).map(|old| old.draw_faults.take());
+            script.draw_faults.replace(faults.unwrap_or_default());
+        }
+        *self = fresh;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::message::Fault;
-use crate::script::TestStep;
+use crate::script::{Test, TestRequest};
 use crate::source::Param;
 
 /// A test that asks for more ticks, or for more of anything, is taken to be endless.
@@ -11,39 +11,39 @@ const MOST_TICKS: u64 = 1_000_000;
 impl Game {
     /// The names of the tests in the file at `path`.
     pub fn test_names(&self, path: &str) -> Result<Vec<String>, Fault> {
-        self.host.test_names(path)
+        Test::names(&self.code.loader, path)
     }
 
     /// Runs one test in this game, which should be a new one with no scene. Any script's fault
     /// fails it.
     pub fn run_test(&mut self, path: &str, name: &str) -> Result<(), Fault> {
-        let test = self.host.start_test(path, name)?;
+        let test = Test::start(&self.hooks, path, name)?;
         let (mut refusal, mut asked) = (None, 0);
         loop {
-            let step = self.host.resume_test(&test, refusal.take());
+            let request = test.resume(&self.hooks, refusal.take());
             if let Some(fault) = self.errors().first() {
                 return Err(fault.clone());
             }
-            let step = step?;
-            asked += if let TestStep::Ticks(count) = step { count.max(1) } else { 1 };
-            match step {
-                TestStep::Done => return Ok(()),
+            let request = request?;
+            asked += if let TestRequest::Ticks(count) = request { count.max(1) } else { 1 };
+            match request {
+                TestRequest::Done => return Ok(()),
                 _ if asked > MOST_TICKS => {
                     return Err(
                         test.fault(name, format!("a test has a limit of {MOST_TICKS} ticks"))
                     );
                 }
-                TestStep::Ticks(count) => (0..count).for_each(|_| self.tick()),
-                TestStep::Play(event) => self.apply(&event),
-                TestStep::Scene { name, values } => refusal = self.enter(&name, &values).err(),
+                TestRequest::Ticks(count) => (0..count).for_each(|_| self.tick()),
+                TestRequest::Play(event) => self.apply(&event),
+                TestRequest::Scene { name, values } => refusal = self.enter(&name, &values).err(),
             }
         }
     }
 
     fn enter(&self, scene: &str, values: &[(String, Param)]) -> Result<(), String> {
         for (name, value) in values {
-            self.host.preset(name, value)?;
+            self.preset(name, value)?;
         }
-        self.host.restart(scene)
+        self.restart(scene)
     }
 }

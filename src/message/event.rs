@@ -1,12 +1,11 @@
 //! The one way in to a running game.
 
 use crate::source::{Change, Param};
-use serde::{Deserialize, Serialize};
 
 /// Something that changes a running game, between two ticks.
 ///
 /// *Play* (keys and the mouse) waits for the next tick. An *edit* acts at once, paused or not.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// A key was typed, such as `+` or `shift+p`: the scene's and the rules' `key` hear of it.

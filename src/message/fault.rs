@@ -1,11 +1,10 @@
 //! A script's error, with all that is needed to find it.
 
 use crate::text::printable;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// What went wrong in a script, and where.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
     /// The path inside the script folders, such as `fields/wind.lua`.

@@ -31,8 +31,8 @@ impl State {
     pub fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
         match self {
             Self::Held(snapshot) => Ok(snapshot.clone()),
-            Self::Stored { pieces, document, .. } => match pieces.read(document) {
-                Ok((snapshot, _)) => Ok(Arc::new(snapshot)),
+            Self::Stored { pieces, document, .. } => match pieces.snapshot(document) {
+                Ok(snapshot) => Ok(Arc::new(snapshot)),
                 Err(why) => Err(self.unusable(why)),
             },
         }
@@ -44,14 +44,18 @@ impl State {
 
     /// Puts `game` in this state, and says how it differed if it was not.
     fn check(&self, game: &mut Game) -> Result<Option<Difference>, Error> {
-        let hash = game.hash();
-        if matches!(self, Self::Stored { hash: stored, .. } if *stored == hash) {
+        let reached = game.snapshot();
+        if matches!(self, Self::Stored { hash, .. } if *hash == reached.hash()) {
             return Ok(None);
         }
-        let (reached, suspects) = (Difference::observe(game), game.stateful_scripts());
+        // Another release may have hashed the very same state in its own way, or with a solver's
+        // memory that has not been read.
+        if self.snapshot()?.hash_without_solver() == reached.hash_without_solver() {
+            return Ok(None);
+        }
+        let (seen, suspects) = (Difference::observe(game), game.stateful_scripts());
         self.restore(game)?;
-        // The stored hash may be another release's way of hashing the very same state.
-        Ok((game.hash() != hash).then(|| Difference::of_state(&reached, game, suspects)))
+        Ok(Some(Difference::of_state(&seen, game, suspects)))
     }
 
     fn unusable(&self, why: impl std::fmt::Display) -> Error {

@@ -234,7 +234,7 @@ impl History {
     /// Forgets what is older than the span, and more if the event log is over its share of memory.
     fn trim(&mut self, game: &Game) {
         let span = (SPAN / game.dt()) as u64;
-        let too_heavy = |event_log: &EventLog| event_log.weight() > journal_share(self.cap);
+        let too_heavy = |event_log: &EventLog| event_log.weight() > event_log_share(self.cap);
         while let (oldest, Some(next)) = self.keyframes.oldest()
             && (self.now - next >= span
                 || self.now - oldest > 2 * span
@@ -250,10 +250,10 @@ impl History {
     }
 }
 
-fn journal_share(cap: usize) -> usize {
+fn event_log_share(cap: usize) -> usize {
     cap / 4
 }
 
 fn keyframes_from(step: u64, game: &Game, cap: usize) -> Keyframes {
-    Keyframes::new(step, game, cap - journal_share(cap))
+    Keyframes::new(step, game, cap - event_log_share(cap))
 }

@@ -30,11 +30,11 @@ pub enum Ending {
 }
 
 pub fn header() -> Vec<u8> {
-    sealed([MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())
+    with_checksum([MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())
 }
 
-/// Checks that `bytes` begin a recording which this release can read.
-pub fn check_header(bytes: &[u8]) -> Result<(), String> {
+/// Checks that `bytes` begin a recording which this release can read, and gives its version.
+pub fn check_header(bytes: &[u8]) -> Result<u32, String> {
     if bytes.is_empty() {
         return Err("the file is empty".to_owned());
     }
@@ -42,8 +42,8 @@ pub fn check_header(bytes: &[u8]) -> Result<(), String> {
         return Err("this is not a Carom recording".to_owned());
     }
     let header = bytes.get(..HEADER_BYTES).ok_or("the recording is cut short in its header")?;
-    match word(unsealed(header).ok_or("the recording's header is damaged")?, MAGIC.len()) {
-        1..=VERSION => Ok(()),
+    match word(verified(header).ok_or("the recording's header is damaged")?, MAGIC.len()) {
+        version @ 1..=VERSION => Ok(version),
         version => Err(format!(
             "the recording is in format {version}, and this Carom reads formats up to {VERSION}; \
              a newer release will open it"
@@ -56,7 +56,7 @@ pub fn pack(kind: u8, content: &[u8]) -> Vec<u8> {
     let packed = compress_to_vec(content, EFFORT);
     let (length, checksum) = (packed.len() as u32, crc32fast::hash(&packed));
     let header = [[kind].as_slice(), &length.to_le_bytes(), &checksum.to_le_bytes()].concat();
-    [sealed(header), packed].concat()
+    [with_checksum(header), packed].concat()
 }
 
 /// The content of a part, or `None` if there is more of it than `limit`.
@@ -93,7 +93,7 @@ pub fn split(file: &[u8]) -> (Vec<Part>, Ending) {
 fn part_at(file: &[u8], at: usize) -> Result<Part, Ending> {
     let start = at + PART_HEADER_BYTES;
     let header = file.get(at..start).ok_or(Ending::CutShort)?;
-    let header = unsealed(header).ok_or(Ending::Damaged(at))?;
+    let header = verified(header).ok_or(Ending::Damaged(at))?;
     let (kind, length, checksum) = (header[0], word(header, 1), word(header, 5));
     let packed = start..start.saturating_add(length as usize);
     let content = file.get(packed.clone()).ok_or(Ending::CutShort)?;
@@ -103,12 +103,12 @@ fn part_at(file: &[u8], at: usize) -> Result<Part, Ending> {
 }
 
 /// `bytes`, followed by their checksum.
-fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
-fn unsealed(bytes: &[u8]) -> Option<&[u8]> {
+fn verified(bytes: &[u8]) -> Option<&[u8]> {
     let (content, checksum) = bytes.split_last_chunk()?;
     (crc32fast::hash(content) == u32::from_le_bytes(*checksum)).then_some(content)
 }

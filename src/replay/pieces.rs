@@ -6,6 +6,7 @@
 
 use super::format::{self, DOCUMENT_BYTES};
 use super::parts;
+use crate::game::Snapshot;
 use serde::de::DeserializeOwned;
 use std::io::{self, BufReader, Cursor, Read};
 use std::ops::Range;
@@ -38,15 +39,24 @@ fn first_cut(bytes: &[u8]) -> usize {
 /// The pieces of an open recording. They stay packed until a document is asked for.
 pub struct Pieces {
     pub path: PathBuf,
+    pub version: u32,
     pub file: Vec<u8>,
     pub places: Vec<Range<usize>>,
 }
 
 impl Pieces {
-    /// The value that `document` spells, and its size in bytes.
+    /// The value that `document` holds, and its size in bytes.
     pub fn read<T: DeserializeOwned>(&self, document: &[u32]) -> Result<(T, usize), String> {
-        let mut text = Spelling { pieces: self, document, piece: Cursor::default(), size: 0 };
+        let mut text = self.reader(document);
         Ok((format::decode(BufReader::new(&mut text))?, text.size))
+    }
+
+    pub fn snapshot(&self, document: &[u32]) -> Result<Snapshot, String> {
+        format::decode_snapshot(self.version, BufReader::new(self.reader(document)))
+    }
+
+    fn reader<'a>(&'a self, document: &'a [u32]) -> DocumentReader<'a> {
+        DocumentReader { pieces: self, document, piece: Cursor::default(), size: 0 }
     }
 
     fn unpack(&self, number: u32) -> Result<Vec<u8>, String> {
@@ -57,14 +67,14 @@ impl Pieces {
 }
 
 /// Reads through a document with one piece in memory at a time.
-struct Spelling<'a> {
+struct DocumentReader<'a> {
     pieces: &'a Pieces,
     document: &'a [u32],
     piece: Cursor<Vec<u8>>,
     size: usize,
 }
 
-impl Read for Spelling<'_> {
+impl Read for DocumentReader<'_> {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
         if self.piece.position() == self.piece.get_ref().len() as u64
             && let Some(&number) = self.document.split_off_first()

@@ -22,7 +22,7 @@ const LIGHT_SNAPSHOT: usize = 4 << 20;
 /// The most play that a kill can lose.
 const FLUSH_PERIOD: Duration = Duration::from_millis(250);
 /// Snapshots that may wait for the writer before the game does.
-const SNAPSHOTS_IN_HAND: usize = 2;
+const QUEUED_SNAPSHOTS: usize = 2;
 
 enum Message {
     Item(Item),
@@ -56,7 +56,7 @@ impl Recorder {
             let file = begin_file(path, writer.sink())?;
             let writer = writer.move_to(BufWriter::new(file));
             let (messages, inbox) = mpsc::channel();
-            let (snapshots, queue) = mpsc::sync_channel(SNAPSHOTS_IN_HAND);
+            let (snapshots, queue) = mpsc::sync_channel(QUEUED_SNAPSHOTS);
             let thread = std::thread::Builder::new().name("record".into());
             let thread = thread.spawn(move || write_all(writer, &inbox, &queue))?;
             let steps_to_snapshot = spacing(&snapshot);
@@ -163,7 +163,7 @@ fn write_all(
     loop {
         match inbox.recv_timeout(FLUSH_PERIOD.saturating_sub(flushed.elapsed())) {
             Ok(Message::Item(item)) => writer.item(item),
-            Ok(Message::Event(event)) => writer.event(event)?,
+            Ok(Message::Event(event)) => writer.event(&event)?,
             Ok(Message::Snapshot(reason)) => {
                 writer.snapshot(reason, &*snapshots.recv().map_err(io::Error::other)?)?;
             }

@@ -30,11 +30,11 @@ impl Recording {
 
     /// Reads `file`. The path is for messages.
     pub(super) fn parse(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
-        parts::check_header(&file).map_err(|cause| Error::at(path, cause))?;
+        let version = parts::check_header(&file).map_err(|cause| Error::at(path, cause))?;
         let (parts, ending) = parts::split(&file);
         let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind);
         let places = of_kind(parts::PIECE).map(|part| part.packed.clone()).collect();
-        let pieces = Arc::new(Pieces { path: path.to_owned(), file, places });
+        let pieces = Arc::new(Pieces { path: path.to_owned(), version, file, places });
         // Only the log can say that nothing is missing from the end.
         let ending = if ending == Ending::Whole { Ending::CutShort } else { ending };
         let (program, event_log, digests, setup) = Default::default();
@@ -65,11 +65,11 @@ impl Recording {
             match item {
                 Item::Program(program) => self.program = program,
                 Item::Setup(document) => self.setup = Some(document),
-                Item::Event(event) => self.event_log.push(Entry::Event(event)),
+                Item::Event(event) => self.event_log.push(Entry::Event(event.into())),
                 Item::Reload(document) => {
-                    let (event, size) = self.pieces.read(&document)?;
+                    let (event, size) = self.pieces.read::<format::Event>(&document)?;
                     *room = room.checked_sub(size).ok_or_else(too_large)?;
-                    self.event_log.push(Entry::Event(event));
+                    self.event_log.push(Entry::Event(event.into()));
                 }
                 Item::Tick(digest) => {
                     self.digests.push(digest);
@@ -125,7 +125,7 @@ impl Recording {
     pub(super) fn setup(&self) -> Result<Option<Setup>, Error> {
         let read = self.setup.as_ref().map(|document| self.pieces.read(document)).transpose();
         let setup = read.map_err(|why| self.error(format!("its setup is unusable: {why}")))?;
-        Ok(setup.map(|(setup, _)| setup))
+        Ok(setup.map(|(setup, _): (format::Setup, _)| setup.into()))
     }
 
     pub(super) fn snapshot_before(&self, step: u64) -> Result<Arc<Snapshot>, Error> {

@@ -5,7 +5,7 @@ use super::format::Reason;
 use super::{Error, Recording};
 use crate::game::Game;
 use crate::message::{Event, Note};
-use crate::source::{Change, Param, Source, Sources};
+use crate::source::{Change, Param, Source, Sources, portable_origin};
 use std::sync::Arc;
 
 /// What is changed. It holds from the first step to the last, over any edit that was recorded.
@@ -31,7 +31,7 @@ impl Variant {
             None => recording.start()?,
         };
         if is_save {
-            self.try_on(&mut game)?;
+            self.apply_to(&mut game)?;
         }
         let mut event_log = EventLog::default();
         for (step, entry) in recording.event_log.iter() {
@@ -43,7 +43,7 @@ impl Variant {
     }
 
     /// Refuses a value that names no parameter, as a setup would.
-    fn try_on(&self, game: &mut Game) -> Result<(), Error> {
+    fn apply_to(&self, game: &mut Game) -> Result<(), Error> {
         self.edits_to(&game.sources()).for_each(|edit| game.apply(&edit));
         game.take_notes().into_iter().try_for_each(|note| match note {
             Note::Refused(why) => Err(Error::new(why)),
@@ -86,26 +86,27 @@ impl Variant {
     /// The recording's first files, as they lie under this variant's.
     pub fn base(&self, recording: &Recording) -> Result<Sources, Error> {
         let first = recording.snapshot_before(0)?;
-        Ok(first.sources().iter().filter_map(|file| pile(self.kept_layers(file))).collect())
+        Ok(first.sources().iter().filter_map(|file| stacked(self.kept_layers(file))).collect())
     }
 
     /// The file at `path`, given the `recorded` one.
     fn over(&self, path: &str, recorded: Option<&Arc<Source>>) -> Change {
         let ours = self.files.get(path).into_iter().flat_map(|file| file.layers());
         let older = recorded.into_iter().flat_map(|file| self.kept_layers(file));
-        Change { path: path.to_owned(), source: pile(ours.chain(older)) }
+        Change { path: path.to_owned(), source: stacked(ours.chain(older)) }
     }
 
     /// A mod that the recording was made with takes the place of its older self, so that a script
     /// which wraps another does so once.
     fn kept_layers<'a>(&'a self, recorded: &'a Source) -> impl Iterator<Item = &'a Source> {
         let ours = || self.files.get(&recorded.path).into_iter().flat_map(|file| file.layers());
-        recorded.layers().filter(move |layer| ours().all(|our| our.origin != layer.origin))
+        let origin = |file: &Source| portable_origin(&file.origin, &file.path);
+        recorded.layers().filter(move |layer| ours().all(|our| origin(our) != origin(layer)))
     }
 }
 
 /// The first of `layers`, with the others below it.
-fn pile<'a>(layers: impl Iterator<Item = &'a Source>) -> Option<Arc<Source>> {
+fn stacked<'a>(layers: impl Iterator<Item = &'a Source>) -> Option<Arc<Source>> {
     let stack = |below, layer: &Source| Some(Arc::new(Source { below, ..layer.clone() }));
     layers.collect::<Vec<_>>().into_iter().rev().fold(None, stack)
 }

@@ -26,7 +26,7 @@ impl<W: Write> Writer<W> {
             Self { sink, numbers: HashMap::new(), unwritten, file_bytes: 0, log_bytes: 0 };
         writer.write(&parts::header())?;
         if let Some(setup) = setup {
-            let (document, _) = writer.document(setup)?;
+            let (document, _) = writer.document(&format::Setup::from(setup))?;
             writer.item(Item::Setup(document));
         }
         Ok(writer)
@@ -36,8 +36,9 @@ impl<W: Write> Writer<W> {
         self.unwritten.push(item);
     }
 
-    pub fn event(&mut self, event: Event) -> io::Result<()> {
-        if let Event::Reload(_) = event {
+    pub fn event(&mut self, event: &Event) -> io::Result<()> {
+        let event = format::Event::from(event);
+        if let format::Event::Reload(_) = event {
             let (document, size) = self.document(&event)?;
             self.log_bytes += size;
             self.item(Item::Reload(document));
@@ -50,7 +51,7 @@ impl<W: Write> Writer<W> {
     pub fn snapshot(&mut self, reason: Reason, snapshot: &Snapshot) -> io::Result<()> {
         // If the disk fills on the pieces, the ticks before them are safe.
         self.flush()?;
-        let (document, _) = self.document(snapshot)?;
+        let (document, _) = self.document(&format::Snapshot::from(snapshot))?;
         self.item(Item::Snapshot { reason, hash: snapshot.hash(), document });
         self.flush()
     }

@@ -1,7 +1,8 @@
 //! Lua values as text for people: short, in a fixed order, and safe with cycles.
 
-use super::Host;
+use super::state::State;
 use super::store::plain;
+use super::values::number_text;
 use super::vm::{Handle, meter};
 use mlua::{Table, Value};
 use std::cmp::Ordering;
@@ -16,25 +17,16 @@ const LONGEST_STRING: usize = 200;
 /// A table that would be wider than this on one line gets a line for each entry.
 const WIDTH: usize = 56;
 
-pub fn on_one_line(host: &Host, value: &Value) -> String {
-    Writer { host, width: usize::MAX, path: Vec::new(), room: MOST_VALUES }.value(value)
+pub fn on_one_line(state: &State, value: &Value) -> String {
+    Writer { state, width: usize::MAX, path: Vec::new(), room: MOST_VALUES }.value(value)
 }
 
-pub fn in_lines(host: &Host, value: &Value) -> String {
-    Writer { host, width: WIDTH, path: Vec::new(), room: MOST_VALUES }.value(value)
-}
-
-/// A number much as Lua would write it.
-pub fn number(number: f64) -> String {
-    match number.abs() {
-        f64::INFINITY => if number > 0.0 { "infinity" } else { "-infinity" }.to_owned(),
-        size if size >= 1e9 || (size < 1e-4 && size > 0.0) => format!("{number:e}"),
-        _ => number.to_string(),
-    }
+pub fn in_lines(state: &State, value: &Value) -> String {
+    Writer { state, width: WIDTH, path: Vec::new(), room: MOST_VALUES }.value(value)
 }
 
 struct Writer<'a> {
-    host: &'a Host,
+    state: &'a State,
     width: usize,
     /// The tables being written, outermost first.
     path: Vec<Table>,
@@ -48,7 +40,7 @@ impl Writer<'_> {
             (_, Some(handle)) => self.handle(handle),
             (Value::Boolean(on), _) => on.to_string(),
             (Value::Integer(whole), _) => whole.to_string(),
-            (&Value::Number(real), _) => number(rounded(real)),
+            (&Value::Number(real), _) => number_text(rounded(real)),
             (Value::String(text), _) => {
                 let bytes = text.as_bytes();
                 let cut = if bytes.len() > LONGEST_STRING { "…" } else { "" };
@@ -72,9 +64,8 @@ impl Writer<'_> {
     }
 
     fn handle(&self, handle: Handle) -> String {
-        let stage = self.host.stage.borrow();
         let Handle::Body(id) = handle else { return handle.to_string() };
-        match stage.body(id).and_then(|(body, _)| body.name.as_ref()) {
+        match self.state.body(id).and_then(|(body, _)| body.name.as_ref()) {
             Some(name) => format!("{handle} ({name})"),
             None => handle.to_string(),
         }

@@ -7,4 +7,4 @@ pub mod tokens;
 
 pub use param::{Param, ParamInfo, ParamSpec};
 pub use reference::Reference;
-pub use sources::{Change, Content, ScriptKind, Source, Sources};
+pub use sources::{Change, Content, ScriptKind, Source, Sources, portable_origin};

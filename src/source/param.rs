@@ -1,11 +1,11 @@
 //! Parameters: the values of a script that can be tuned from outside it.
 
 use crate::text::did_you_mean;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::fmt;
 
 /// The value of a parameter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Param {
     /// Never NaN.

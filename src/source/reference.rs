@@ -1,12 +1,12 @@
 //! How a script is asked for.
 
 use super::Param;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// A script's name with values for its parameters: `{ "bounce", restitution = 0.8 }` in Lua,
 /// `bounce:restitution=0.8` on the command line.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Reference {
     pub name: String,
     /// Set by `as`: the name under which this attachment's parameters are tuned.

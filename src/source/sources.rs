@@ -1,11 +1,11 @@
 //! The files that a game is made of, as values: nothing here touches the disk.
 
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 /// What a script is for, which is given by its folder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ScriptKind {
     Scene,
     Rule,
@@ -57,7 +57,7 @@ impl ScriptKind {
 }
 
 /// What is in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     /// A script or a track, already through [`crate::text::decode`].
     Text(String),
@@ -68,7 +68,7 @@ pub enum Content {
 }
 
 /// One file.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     /// Its place inside the script folders, such as `fields/gravity.lua`.
     pub path: String,
@@ -101,8 +101,22 @@ impl Source {
     }
 }
 
+/// The `origin` of the file at `path`, as it may be shared: an absolute one is cut down to the name
+/// of its mod's folder and `path`, or to the file's own name if it is in no mod.
+pub fn portable_origin(origin: &str, path: &str) -> String {
+    let (place, path) = (Path::new(origin), Path::new(path));
+    if !place.has_root() {
+        return origin.to_owned();
+    }
+    let kept = if place.ends_with(path) { path.iter().count() + 1 } else { 1 };
+    let names = place.ancestors().take(kept).filter_map(Path::file_name);
+    let mut names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+    names.reverse();
+    names.join("/")
+}
+
 /// A file's new state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub path: String,
     /// `None` if no folder holds it any more.
@@ -110,7 +124,7 @@ pub struct Change {
 }
 
 /// Every file that a game can use, by path. Cloning is cheap.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sources(Arc<BTreeMap<String, Arc<Source>>>);
 
 impl Sources {

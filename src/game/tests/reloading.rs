@@ -172,11 +172,11 @@ fn saving_a_scene_does_not_rerun_its_setup_and_a_restart_does() {
 fn a_restart_stays_on_offer_when_the_lua_state_is_replaced() {
     let mut game = probed();
     game.save(&[("scenes/test.lua", "return {}")]);
-    let first_host = Rc::downgrade(&game.host);
-    for n in (2..1000).take_while(|_| first_host.strong_count() > 0) {
+    let first_runtime = Rc::downgrade(&game.hooks.runtime);
+    for n in (2..1000).take_while(|_| first_runtime.strong_count() > 0) {
         game.save(&[(FIELD, &pulling(&n.to_string()))]);
     }
-    assert!(first_host.strong_count() == 0 && game.scene_changed());
+    assert!(first_runtime.strong_count() == 0 && game.scene_changed());
 }
 
 #[test]
@@ -196,18 +196,18 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
         )
     };
     let mut game = game("world.data.n = 0 world.spawn({})", &[(RULE, &guest(0))]);
-    let first_host = Rc::downgrade(&game.host);
+    let first_runtime = Rc::downgrade(&game.hooks.runtime);
     // A worn Lua state is replaced, leaks and all, so two samples would not do.
     let mut objects = Vec::new();
     for n in 1..=1000 {
         game.save(&[(RULE, &guest(n))]);
         game.tick();
-        objects.extend((n % 50 == 0).then(|| game.host.lua_objects()));
+        objects.extend((n % 50 == 0).then(|| game.hooks.runtime.lua_objects()));
     }
     assert_eq!((game.data("n"), reloads(&game)), (1000.into(), 1000.into()));
     assert_eq!(game.view().world().bodies().len(), 1);
     assert!(objects.iter().all(|&count| count <= objects[0]), "{objects:?}");
-    assert_eq!(first_host.strong_count(), 0, "only this frees the native code of old versions");
+    assert_eq!(first_runtime.strong_count(), 0, "only this frees the native code of old versions");
 }
 
 #[test]

@@ -22,7 +22,7 @@ static FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
         }
         for (_, event) in events.iter().filter(|(at, _)| *at == step) {
             game.apply(event);
-            writer.event(event.clone()).unwrap();
+            writer.event(event).unwrap();
         }
         game.tick();
         writer.item(Item::Tick(difference::motion_digest(&game)));
@@ -100,7 +100,7 @@ fn log(items: &[Item]) -> Vec<u8> {
 static SNAPSHOT: LazyLock<(Value, Vec<Vec<usize>>)> = LazyLock::new(|| {
     let recording = parse(&FILE).unwrap();
     let snapshot = recording.event_log.state_before(300).unwrap().1.snapshot().unwrap();
-    let value = Value::serialized(&snapshot).unwrap();
+    let value = Value::serialized(&format::Snapshot::from(&*snapshot)).unwrap();
     let mut found = Vec::new();
     places(&value, &mut Vec::new(), &mut found);
     (value, found)
@@ -223,8 +223,8 @@ fn a_small_file_cannot_unpack_without_limit() {
 fn recorded_scripts_stay_in_the_sandbox() {
     let folder = tempfile::tempdir().unwrap();
     let loot = folder.path().join("loot");
-    let line = Event::Console(format!("io.open({loot:?}, 'w')"));
-    let spin = Event::Console("while true do end".into());
+    let line = format::Event::Console(format!("io.open({loot:?}, 'w')"));
+    let spin = format::Event::Console("while true do end".into());
     let file = [FILE.clone(), log(&[Item::Event(line), Item::Event(spin)])].concat();
     let notes = play(&file, None).unwrap().0.take_notes();
     let refused = notes.iter().filter(|note| matches!(note, crate::message::Note::Console(Err(_))));
@@ -234,7 +234,7 @@ fn recorded_scripts_stay_in_the_sandbox() {
 #[test]
 fn a_log_of_many_edits_and_rewinds_is_read_in_linear_time() {
     // Each rewind would otherwise walk all the edits: ten thousand million steps in all.
-    let edits = (0..100_000).map(|_| Item::Event(Event::Restart { scene: None }));
+    let edits = (0..100_000).map(|_| Item::Event(format::Event::Restart { scene: None }));
     let items: Vec<Item> = edits.chain((0..100_000).map(|_| Item::Rewind(STEPS))).collect();
     let recording = parse(&[FILE.clone(), log(&items)].concat()).unwrap();
     assert!(recording.event_log.edits(STEPS).count() > 100_000);

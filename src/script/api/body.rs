@@ -1,11 +1,11 @@
 //! What a body's handle reads and does.
 
-use super::values::{Range, describe, mismatch, number};
-use super::{data_of, define, no_such_key, refuse, spawn};
+use super::context::{Api, data_of, define};
+use super::spawn;
 use crate::physics::{Body, BodyId};
-use crate::script::Host;
-use crate::script::caller::Rights;
+use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role};
+use crate::script::values::{Range, describe, mismatch, no_such_key, number, refuse};
 use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
@@ -22,9 +22,9 @@ pub fn members() -> impl Iterator<Item = &'static str> {
 
 /// Its numbers and booleans.
 #[inline]
-pub fn quick(host: &Host, id: BodyId, key: &[u8]) -> Scalar {
-    let stage = host.stage.borrow();
-    let Some((body, _)) = stage.body(id) else { return Scalar::Nil };
+pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Scalar {
+    let state = api.state.borrow();
+    let Some((body, _)) = state.body(id) else { return Scalar::Nil };
     Scalar::Number(match key {
         b"x" => body.position.x,
         b"y" => body.position.y,
@@ -51,26 +51,26 @@ pub fn quick(host: &Host, id: BodyId, key: &[u8]) -> Scalar {
 }
 
 /// Its other values, and those of a body that has gone.
-pub fn read(host: &Host, id: BodyId, key: &str) -> mlua::Result<Value> {
-    let lua = &host.vm.lua;
-    let stage = host.stage.borrow();
-    let Some((body, rig)) = stage.body(id) else {
+pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
+    let lua = &api.runtime.vm.lua;
+    let state = api.state.borrow();
+    let Some((body, entity)) = state.body(id) else {
         return match key {
             "valid" => Ok(Value::Boolean(false)),
             "id" => id.0.into_lua(lua),
             _ => gone(Handle::Body(id)),
         };
     };
-    let controller = || rig.with_role(Role::Controller).next();
+    let controller = || entity.with_role(Role::Controller).next();
     match key {
         "data" => {
-            drop(stage);
-            data_of(host, Some(Handle::Body(id)))
+            drop(state);
+            data_of(api, Some(Handle::Body(id)))
         }
         "name" => body.name.as_deref().into_lua(lua),
         "hull" => if body.hull.is_box() { "box" } else { "sphere" }.into_lua(lua),
-        "color" => rig.look.color.map(|color| color.to_string()).into_lua(lua),
-        "sprite" => rig.look.sprite.as_deref().into_lua(lua),
+        "color" => entity.look.color.map(|color| color.to_string()).into_lua(lua),
+        "sprite" => entity.look.sprite.as_deref().into_lua(lua),
         "controller" => controller().map(|script| script.name()).into_lua(lua),
         "fault" => controller().and_then(|script| script.fault()).into_lua(lua),
         _ => no_such_key("a body", key, members()),
@@ -92,53 +92,53 @@ pub fn id_of(value: &Value, what: impl Display) -> mlua::Result<BodyId> {
 
 /// `look` at the body that `value` is a handle to.
 pub fn with<T>(
-    host: &Host,
+    api: &Api,
     value: &Value,
     what: &str,
     look: impl FnOnce(&Body) -> T,
 ) -> mlua::Result<T> {
     let id = id_of(value, what)?;
-    host.stage.borrow().body(id).map_or_else(|| gone(Handle::Body(id)), |(body, _)| Ok(look(body)))
+    api.state.borrow().body(id).map_or_else(|| gone(Handle::Body(id)), |(body, _)| Ok(look(body)))
 }
 
-pub fn methods(host: &Host) -> mlua::Result<Table> {
-    let methods = host.vm.lua.create_table()?;
-    define(host, &methods, "impulse", impulse)?;
-    define(host, &methods, "set", |host, (body, changes): (Value, Value)| {
-        change(host, &body, "body:set", || {
-            Ok(Edit::Set(spawn::body_edit(host, "set", &changes)?.into()))
+pub fn methods(api: &Api) -> mlua::Result<Table> {
+    let methods = api.runtime.vm.lua.create_table()?;
+    define(api, &methods, "impulse", impulse)?;
+    define(api, &methods, "set", |api, (body, changes): (Value, Value)| {
+        change(api, &body, "body:set", || {
+            Ok(Edit::Set(spawn::body_edit(api, "set", &changes)?.into()))
         })
     })?;
-    define(host, &methods, "remove", |host, body: Value| match Handle::of(&body) {
+    define(api, &methods, "remove", |api, body: Value| match Handle::of(&body) {
         // Removing twice is harmless, however much later.
-        Some(Handle::Body(id)) if host.stage.borrow().body(id).is_none() => Ok(()),
-        _ => change(host, &body, "body:remove", || Ok(Edit::Remove)),
+        Some(Handle::Body(id)) if api.state.borrow().body(id).is_none() => Ok(()),
+        _ => change(api, &body, "body:remove", || Ok(Edit::Remove)),
     })?;
-    define(host, &methods, "contributions", contributions)?;
+    define(api, &methods, "contributions", contributions)?;
     Ok(methods)
 }
 
 fn change(
-    host: &Host,
+    api: &Api,
     body: &Value,
     method: &str,
     edit: impl FnOnce() -> mlua::Result<Edit>,
 ) -> mlua::Result<()> {
-    host.caller.must_write(method)?;
+    api.runtime.caller.must_write(method)?;
     if Handle::of(body).is_none() {
         return refuse(format!(
             "write {method}(...) with a colon; it was called on {}",
             describe(body)
         ));
     }
-    let (id, edit) = (with(host, body, method, |body| body.id)?, edit()?);
-    host.stage.borrow_mut().edit(id, edit);
+    let (id, edit) = (with(api, body, method, |body| body.id)?, edit()?);
+    api.state.borrow_mut().edit(id, edit);
     Ok(())
 }
 
-fn impulse(host: &Host, args: (Value, Value, Value, Value, Value, Value)) -> mlua::Result<()> {
+fn impulse(api: &Api, args: (Value, Value, Value, Value, Value, Value)) -> mlua::Result<()> {
     let (body, jx, jy, jz, x, y) = args;
-    change(host, &body, "body:impulse", || {
+    change(api, &body, "body:impulse", || {
         let read = |value, name, range| number(value, format_args!("impulse: {name}"), range);
         let part = |value, name| {
             if Value::is_nil(value) { Ok(0.0) } else { read(value, name, Range::IMPULSE) }
@@ -152,14 +152,14 @@ fn impulse(host: &Host, args: (Value, Value, Value, Value, Value, Value)) -> mlu
     })
 }
 
-fn contributions(host: &Host, body: Value) -> mlua::Result<Table> {
+fn contributions(api: &Api, body: Value) -> mlua::Result<Table> {
     // Half of them would be in, and which half would depend on the order of the bodies.
-    if host.caller.rights.get() == Rights::Read {
+    if api.runtime.caller.rights.get() == Rights::Read {
         return refuse("contributions are still being gathered; read them in a rule or in draw");
     }
-    let lua = &host.vm.lua;
-    let id = with(host, &body, "the owner of contributions", |body| body.id)?;
-    let world = &host.stage.borrow().world;
+    let lua = &api.runtime.vm.lua;
+    let id = with(api, &body, "the owner of contributions", |body| body.id)?;
+    let world = &api.state.borrow().world;
     let parts = world.index_of(id).map(|index| world.contributions(index)).unwrap_or_default();
     let vector = |v: DVec3| lua.create_table_from([("x", v.x), ("y", v.y), ("z", v.z)]);
     lua.create_table_from([

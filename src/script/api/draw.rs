@@ -1,58 +1,23 @@
 //! The `draw` table: checks what a script asks for, and adds it to the frame's draw list.
 
-use super::values::{self, Range, mismatch, number};
-use super::{Spec, api_table, body, define, refuse};
+use super::body;
+use super::context::{Api, api_table, define};
+use super::drawing::Drawing;
 use crate::draw::Color;
-use crate::draw::{Align, CameraRequest, Command, DrawContext, DrawList, Layer, Shape, TextStyle};
+use crate::draw::{Align, CameraRequest, Layer, Shape, TextStyle};
 use crate::geometry::Bounds;
-use crate::script::Host;
-use crate::script::sandbox::hidden_metatable;
-use crate::script::vm::{Handle, meter};
+use crate::script::runtime::hidden_metatable;
+use crate::script::values::{self, Range, Spec, mismatch, number, refuse};
+use crate::script::vm::Handle;
 use glam::DVec2;
 use mlua::{IntoLuaMulti, MultiValue, Table, Value};
 
-/// All that the scripts together may ask for in one frame, in MiB.
-const FRAME_MIB: usize = 64;
-/// Copying this many bytes into the list costs a step.
-const BYTES_A_STEP: usize = 8;
 const COLOR: Color = Color::rgb(0xeef2f8);
 // In logical pixels.
 const WIDTH: f64 = 1.5;
 const TEXT_SIZE: f64 = 14.0;
 /// In metres.
 const SPAN: f64 = 40.0;
-
-/// One frame, while `draw` hooks add to it.
-pub struct Sketch {
-    pub context: DrawContext,
-    pub list: DrawList,
-    /// Each hook starts on the default layer.
-    pub layer: Layer,
-    bytes: usize,
-}
-
-impl Sketch {
-    pub fn new(context: DrawContext) -> Self {
-        Self { context, list: DrawList::default(), layer: Layer::default(), bytes: 0 }
-    }
-
-    fn add(&mut self, shape: Shape, color: Color) -> mlua::Result<()> {
-        let held = match &shape {
-            Shape::Path { points, .. } | Shape::Polygon { points } => size_of_val(&points[..]),
-            Shape::Text { text, .. } => text.len(),
-            Shape::Sprite { name, .. } => name.len(),
-            _ => 0,
-        };
-        meter::spend(held / BYTES_A_STEP);
-        let bytes = self.bytes + size_of::<Command>() + held;
-        if bytes > FRAME_MIB << 20 {
-            return refuse(format!("one frame has a limit of {FRAME_MIB} MiB of drawing"));
-        }
-        self.bytes = bytes;
-        self.list.push(self.layer, Command { shape, color });
-        Ok(())
-    }
-}
 
 type Reader = fn(&mut Arguments) -> mlua::Result<(Shape, Color)>;
 
@@ -93,57 +58,59 @@ const SHAPES: [(&str, Reader); 9] = [
     }),
 ];
 
-pub fn table(host: &Host) -> mlua::Result<Table> {
-    let table = host.vm.lua.create_table()?;
+pub fn table(api: &Api) -> mlua::Result<Table> {
+    let table = api.runtime.vm.lua.create_table()?;
     for (name, read) in SHAPES {
-        offer(host, &table, name, move |_, sketch, args| {
+        offer(api, &table, name, move |_, drawing, args| {
             let (shape, color) = read(args)?;
-            sketch.add(shape, color)
+            drawing.add(shape, color)
         })?;
     }
     for (name, layer) in
         [("ground", Layer::Ground), ("world", Layer::World), ("screen", Layer::Screen)]
     {
-        offer(host, &table, name, move |host, sketch, _| {
-            let on_a_pad = matches!(host.caller.owner.get(), Some(Handle::Pad(_)));
-            sketch.layer = if on_a_pad && layer == Layer::Ground { Layer::OnPads } else { layer };
+        offer(api, &table, name, move |api, drawing, _| {
+            let on_a_pad = matches!(api.runtime.caller.owner.get(), Some(Handle::Pad(_)));
+            drawing.layer = if on_a_pad && layer == Layer::Ground { Layer::OnPads } else { layer };
             Ok(())
         })?;
     }
-    offer(host, &table, "background", |_, sketch, args| {
-        sketch.list.background = Some(values::color(&args.next(), "draw.background: color")?);
+    offer(api, &table, "background", |_, drawing, args| {
+        drawing.list.background = Some(values::color(&args.next(), "draw.background: color")?);
         Ok(())
     })?;
-    offer(host, &table, "camera", |host, sketch, args| {
-        sketch.list.camera = Some(camera(host, &args.next(), sketch.context.fraction)?);
+    offer(api, &table, "camera", |api, drawing, args| {
+        drawing.list.camera = Some(camera(api, &args.next(), drawing.context.fraction)?);
         Ok(())
     })?;
-    offer(host, &table, "size", |_, sketch, _| Ok((sketch.context.size.x, sketch.context.size.y)))?;
-    offer(host, &table, "view", |_, sketch, _| {
-        let Bounds { min, max } = sketch.context.visible;
+    offer(api, &table, "size", |_, drawing, _| {
+        Ok((drawing.context.size.x, drawing.context.size.y))
+    })?;
+    offer(api, &table, "view", |_, drawing, _| {
+        let Bounds { min, max } = drawing.context.visible;
         Ok((min.x, min.y, max.x, max.y))
     })?;
-    offer(host, &table, "pose", |host, sketch, args| {
-        let fraction = sketch.context.fraction;
-        let pose = body::with(host, &args.next(), "the argument of draw.pose", |body| {
+    offer(api, &table, "pose", |api, drawing, args| {
+        let fraction = drawing.context.fraction;
+        let pose = body::with(api, &args.next(), "the argument of draw.pose", |body| {
             body.pose_at(fraction)
         })?;
         Ok((pose.position.x, pose.position.y, pose.position.z, pose.angle))
     })?;
-    api_table("draw", table, hidden_metatable(host)?)
+    api_table("draw", table, hidden_metatable(&api.runtime.vm.lua)?)
 }
 
 /// Defines a function that works only while a frame is being drawn. It must run no script.
 fn offer<R: IntoLuaMulti>(
-    host: &Host,
+    api: &Api,
     table: &Table,
     function: &'static str,
-    work: impl Fn(&Host, &mut Sketch, &mut Arguments) -> mlua::Result<R> + 'static,
+    work: impl Fn(&Api, &mut Drawing, &mut Arguments) -> mlua::Result<R> + 'static,
 ) -> mlua::Result<()> {
-    define(host, table, function, move |host, values: MultiValue| {
-        host.caller.must_read("draw")?;
-        match &mut *host.sketch.borrow_mut() {
-            Some(sketch) => work(host, sketch, &mut Arguments { function, values }),
+    define(api, table, function, move |api, values: MultiValue| {
+        api.runtime.caller.must_read("draw")?;
+        match &mut *api.drawing.borrow_mut() {
+            Some(drawing) => work(api, drawing, &mut Arguments { function, values }),
             None => {
                 refuse(format!("draw.{function} can be called only from a script's draw(self)"))
             }
@@ -184,7 +151,7 @@ fn text(args: &mut Arguments) -> mlua::Result<(Shape, Color)> {
     Ok((Shape::Text { at, text, style }, spec.color("color")?.unwrap_or(COLOR)))
 }
 
-fn camera(host: &Host, given: &Value, fraction: f64) -> mlua::Result<CameraRequest> {
+fn camera(api: &Api, given: &Value, fraction: f64) -> mlua::Result<CameraRequest> {
     const CORNERS: [&str; 4] = ["x1", "y1", "x2", "y2"];
     let spec =
         Spec::new("draw.camera", given, &["follow", "x", "y", "span", "x1", "y1", "x2", "y2"])?;
@@ -198,7 +165,7 @@ fn camera(host: &Host, given: &Value, fraction: f64) -> mlua::Result<CameraReque
     let Some(followed) = spec.given("follow") else {
         return Ok(CameraRequest::At { centre, span });
     };
-    body::with(host, followed, "draw.camera: follow", |body| CameraRequest::Follow {
+    body::with(api, followed, "draw.camera: follow", |body| CameraRequest::Follow {
         centre: centre + body.pose_at(fraction).position.truncate(),
         velocity: body.velocity.truncate(),
         span,

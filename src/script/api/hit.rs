@@ -1,10 +1,10 @@
 //! A hit, as scripts see it. `impulse` is called for every bounce and can keep nothing, so it gets
 //! a handle; `react` gets a table of its own.
 
-use super::no_such_key;
+use super::context::Api;
 use crate::physics::{Hit, Other};
-use crate::script::Host;
-use crate::script::caller::Rights;
+use crate::script::runtime::Rights;
+use crate::script::values::no_such_key;
 use crate::script::vm::Scalar;
 use mlua::{IntoLua, Lua, Table, Value};
 
@@ -36,17 +36,22 @@ fn kind(hit: &Hit) -> &'static str {
 }
 
 #[inline]
-pub fn quick(host: &Host, key: &[u8]) -> Scalar {
+pub fn quick(api: &Api, key: &[u8]) -> Scalar {
     // The normal is all that differs between the two sides of a hit.
-    if key.starts_with(b"n") && host.caller.rights.get() == Rights::Formula {
+    if key.starts_with(b"n") && api.runtime.caller.rights.get() == Rights::Formula {
         return Scalar::Nil;
     }
-    host.caller.hit.get().and_then(|hit| number(&hit, key)).map_or(Scalar::Nil, Scalar::Number)
+    api.runtime
+        .caller
+        .hit
+        .get()
+        .and_then(|hit| number(&hit, key))
+        .map_or(Scalar::Nil, Scalar::Number)
 }
 
-pub fn read(host: &Host, key: &str) -> mlua::Result<Value> {
+pub fn read(api: &Api, key: &str) -> mlua::Result<Value> {
     match key {
-        "kind" => host.caller.hit.get().as_ref().map(kind).into_lua(&host.vm.lua),
+        "kind" => api.runtime.caller.hit.get().as_ref().map(kind).into_lua(&api.runtime.vm.lua),
         "impulse" => Ok(Value::Nil),
         _ => no_such_key("a hit", key, MEMBERS),
     }

@@ -1,19 +1,19 @@
 //! What a pad's handle reads and does.
 
 use super::body::gone;
-use super::{data_of, define, no_such_key, refuse};
+use super::context::{Api, data_of, define};
 use crate::physics::PadId;
-use crate::script::Host;
+use crate::script::values::{no_such_key, refuse};
 use crate::script::vm::Handle;
 use mlua::{IntoLua, Table, Value};
 
 pub const MEMBERS: [&str; 10] =
     ["id", "name", "x", "y", "radius", "color", "script", "valid", "data", "remove"];
 
-pub fn read(host: &Host, id: PadId, key: &str) -> mlua::Result<Value> {
-    let lua = &host.vm.lua;
-    let stage = host.stage.borrow();
-    let found = stage.world.pad_index_of(id).map(|i| (stage.world.pads()[i], &stage.pad_rigs[i]));
+pub fn read(api: &Api, id: PadId, key: &str) -> mlua::Result<Value> {
+    let lua = &api.runtime.vm.lua;
+    let state = api.state.borrow();
+    let found = state.world.pad_index_of(id).map(|i| (state.world.pads()[i], &state.pads[i]));
     match (key, found) {
         ("id", _) => id.0.into_lua(lua),
         ("valid", _) => found.is_some_and(|(pad, _)| !pad.removed).into_lua(lua),
@@ -21,28 +21,30 @@ pub fn read(host: &Host, id: PadId, key: &str) -> mlua::Result<Value> {
         ("x", Some((pad, _))) => pad.centre.x.into_lua(lua),
         ("y", Some((pad, _))) => pad.centre.y.into_lua(lua),
         ("radius", Some((pad, _))) => pad.radius.into_lua(lua),
-        ("name", Some((_, rig))) => rig.name.as_deref().into_lua(lua),
-        ("color", Some((_, rig))) => rig.look.color.map(|color| color.to_string()).into_lua(lua),
-        ("script", Some((_, rig))) => rig.scripts().first().map(|s| s.name()).into_lua(lua),
+        ("name", Some((_, entity))) => entity.name.as_deref().into_lua(lua),
+        ("color", Some((_, entity))) => {
+            entity.look.color.map(|color| color.to_string()).into_lua(lua)
+        }
+        ("script", Some((_, entity))) => entity.scripts().first().map(|s| s.name()).into_lua(lua),
         ("data", _) => {
-            drop(stage);
-            data_of(host, Some(Handle::Pad(id)))
+            drop(state);
+            data_of(api, Some(Handle::Pad(id)))
         }
         _ => no_such_key("a pad", key, MEMBERS),
     }
 }
 
-pub fn methods(host: &Host) -> mlua::Result<Table> {
-    let methods = host.vm.lua.create_table()?;
-    define(host, &methods, "remove", |host, pad: Value| {
-        host.caller.must_write("pad:remove")?;
+pub fn methods(api: &Api) -> mlua::Result<Table> {
+    let methods = api.runtime.vm.lua.create_table()?;
+    define(api, &methods, "remove", |api, pad: Value| {
+        api.runtime.caller.must_write("pad:remove")?;
         let Some(Handle::Pad(id)) = Handle::of(&pad) else {
             return refuse("write pad:remove() with a colon");
         };
-        let mut stage = host.stage.borrow_mut();
-        if let Some(index) = stage.world.pad_index_of(id) {
-            stage.world.remove_pad(index);
-            stage.removals = true;
+        let mut state = api.state.borrow_mut();
+        if let Some(index) = state.world.pad_index_of(id) {
+            state.world.remove_pad(index);
+            state.removals = true;
         }
         Ok(())
     })?;

@@ -1,9 +1,9 @@
 //! The functions of `world` that only look.
 
-use super::values::{self, Range, number, point};
-use super::{Spec, body, define};
+use super::body;
+use super::context::{Api, define};
 use crate::physics::{Ray, World};
-use crate::script::Host;
+use crate::script::values::{self, Range, Spec, number, point};
 use crate::script::vm::{Handle, meter};
 use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 
@@ -17,15 +17,15 @@ const INDEXING_COST: usize = 8;
 /// No ray or search need reach further than the world is wide.
 const FURTHEST: f64 = 4e9;
 
-pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
-    query(host, table, "bodies", |host, world, ()| bodies(host, world, 0..world.bodies().len()))?;
-    query(host, table, "pads", |host, world, ()| {
+pub fn install(api: &Api, table: &Table) -> mlua::Result<()> {
+    query(api, table, "bodies", |api, world, ()| bodies(api, world, 0..world.bodies().len()))?;
+    query(api, table, "pads", |api, world, ()| {
         meter::spend(world.pads().len() * ITEM_COST);
         let pads = world.pads().iter().filter(|pad| !pad.removed);
-        host.vm.lua.create_sequence_from(pads.map(|pad| Handle::Pad(pad.id)))
+        api.runtime.vm.lua.create_sequence_from(pads.map(|pad| Handle::Pad(pad.id)))
     })?;
-    query(host, table, "walls", walls)?;
-    query(host, table, "find", |_, world, name: Value| {
+    query(api, table, "walls", walls)?;
+    query(api, table, "find", |_, world, name: Value| {
         meter::spend(world.bodies().len() / NAMES_A_STEP);
         let name = values::name(&name, "the argument of world.find")?;
         let mut present = world.bodies().iter().filter(|body| !body.removed);
@@ -33,67 +33,67 @@ pub fn install(host: &Host, table: &Table) -> mlua::Result<()> {
             .find(|body| body.name.as_deref() == Some(&name))
             .map(|body| Handle::Body(body.id)))
     })?;
-    query(host, table, "near", |host, world, (x, y, radius): (Value, Value, Value)| {
+    query(api, table, "near", |api, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.near: radius", Range::LIMIT)?.min(FURTHEST);
-        bodies(host, world, world.near(point(&x, &y, "world.near")?, radius).into_iter())
+        bodies(api, world, world.near(point(&x, &y, "world.near")?, radius).into_iter())
     })?;
-    query(host, table, "is_free", |host, world, (x, y, radius): (Value, Value, Value)| {
+    query(api, table, "is_free", |api, world, (x, y, radius): (Value, Value, Value)| {
         let radius = number(&radius, "world.is_free: radius", Range::DISTANCE)?;
-        pay_for_new_walls(host, world);
+        pay_for_new_walls(api, world);
         Ok(world.is_free(point(&x, &y, "world.is_free")?, radius))
     })?;
-    query(host, table, "raycast", raycast)?;
-    query(host, table, "energy", |_, world, ()| {
+    query(api, table, "raycast", raycast)?;
+    query(api, table, "energy", |_, world, ()| {
         meter::spend(world.bodies().len() * ITEM_COST);
         Ok(world.energy())
     })
 }
 
 fn query<A: FromLuaMulti, R: IntoLuaMulti>(
-    host: &Host,
+    api: &Api,
     table: &Table,
     name: &str,
-    answer: impl Fn(&Host, &World, A) -> mlua::Result<R> + 'static,
+    answer: impl Fn(&Api, &World, A) -> mlua::Result<R> + 'static,
 ) -> mlua::Result<()> {
     let what = format!("world.{name}");
-    define(host, table, name, move |host, args| {
-        host.caller.must_read(&what)?;
+    define(api, table, name, move |api, args| {
+        api.runtime.caller.must_read(&what)?;
         meter::spend(SEARCH_COST);
-        answer(host, &host.stage.borrow().world, args)
+        answer(api, &api.state.borrow().world, args)
     })
 }
 
 /// The first search after a wall has been added builds the index of the walls afresh.
-fn pay_for_new_walls(host: &Host, world: &World) {
-    if host.stage.borrow().new_walls.take() {
+fn pay_for_new_walls(api: &Api, world: &World) {
+    if api.state.borrow().new_walls.take() {
         meter::spend(world.walls().len() * INDEXING_COST);
     }
 }
 
 fn bodies(
-    host: &Host,
+    api: &Api,
     world: &World,
     indices: impl ExactSizeIterator<Item = usize>,
 ) -> mlua::Result<Table> {
     meter::spend(indices.len() * ITEM_COST);
     let present = indices.map(|index| &world.bodies()[index]).filter(|body| !body.removed);
     let handles: Vec<Handle> = present.map(|body| Handle::Body(body.id)).collect();
-    host.vm.lua.create_sequence_from(handles)
+    api.runtime.vm.lua.create_sequence_from(handles)
 }
 
-fn walls(host: &Host, world: &World, (): ()) -> mlua::Result<Table> {
+fn walls(api: &Api, world: &World, (): ()) -> mlua::Result<Table> {
     meter::spend(world.walls().len() * SEARCH_COST);
-    let list = host.vm.lua.create_table()?;
+    let list = api.runtime.vm.lua.create_table()?;
     for wall in world.walls() {
         let numbers = [wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.height];
         let members = ["x1", "y1", "x2", "y2", "height"].into_iter().zip(numbers);
-        list.raw_push(host.vm.lua.create_table_from(members)?)?;
+        list.raw_push(api.runtime.vm.lua.create_table_from(members)?)?;
     }
     Ok(list)
 }
 
 fn raycast(
-    host: &Host,
+    api: &Api,
     world: &World,
     (x, y, angle, range, options): (Value, Value, Value, Value, Value),
 ) -> mlua::Result<MultiValue> {
@@ -114,8 +114,10 @@ fn raycast(
         let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
         ray.ignore = ignored.and_then(|id| world.index_of(id));
     }
-    pay_for_new_walls(host, world);
-    let Some(hit) = world.raycast(ray) else { return Value::Nil.into_lua_multi(&host.vm.lua) };
+    pay_for_new_walls(api, world);
+    let Some(hit) = world.raycast(ray) else {
+        return Value::Nil.into_lua_multi(&api.runtime.vm.lua);
+    };
     let body = hit.body.map(|index| Handle::Body(world.bodies()[index].id));
-    (hit.distance, body, hit.normal.x, hit.normal.y).into_lua_multi(&host.vm.lua)
+    (hit.distance, body, hit.normal.x, hit.normal.y).into_lua_multi(&api.runtime.vm.lua)
 }

@@ -1,12 +1,11 @@
 //! The tables that make bodies, walls and pads.
 
-use super::values::{Range, reference, references};
-use super::{Spec, refuse};
+use super::context::Api;
 use crate::limits;
 use crate::physics::Wall;
-use crate::script::Host;
-use crate::script::scene::USUAL_RESPONSE;
-use crate::script::state::{Binding, BodyEdit, Rig, Role};
+use crate::script::code::Binding;
+use crate::script::state::{BodyEdit, DEFAULT_RESPONSE, Entity, Role};
+use crate::script::values::{Range, Spec, reference, references, refuse};
 use crate::script::vm::{Handle, meter};
 use crate::source::{Reference, ScriptKind};
 use glam::DVec2;
@@ -46,7 +45,7 @@ pub const KEYS: [&str; 25] = [
     "landing",
 ];
 
-pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdit> {
+pub fn body_edit(api: &Api, what: &str, table: &Value) -> mlua::Result<BodyEdit> {
     let spec = Spec::new(what, table, &KEYS)?;
     let mut edit = BodyEdit {
         position: spec.numbers(["x", "y", "z"], Range::COORDINATE)?,
@@ -60,7 +59,7 @@ pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdi
         name: spec.text("name")?.map(Into::into),
         color: spec.color("color")?,
         sprite: spec.text("sprite")?.map(Into::into),
-        data: spec.data(&host.vm.lua)?,
+        data: spec.data(&api.runtime.vm.lua)?,
         scripts: Vec::new(),
     };
     if edit.radius.is_some() && edit.size.iter().any(Option::is_some) {
@@ -73,7 +72,7 @@ pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdi
         ("landing", Role::Landing),
     ];
     for (key, role) in roles {
-        let Some(bindings) = bindings(host, &spec, key, role)? else { continue };
+        let Some(bindings) = bindings(api, &spec, key, role)? else { continue };
         if role == Role::Controller && bindings.len() > 1 {
             return refuse(format!("{what}: a body has at most one controller"));
         }
@@ -83,7 +82,7 @@ pub fn body_edit(host: &Host, what: &str, table: &Value) -> mlua::Result<BodyEdi
 }
 
 fn bindings(
-    host: &Host,
+    api: &Api,
     spec: &Spec,
     key: &str,
     role: Role,
@@ -91,93 +90,89 @@ fn bindings(
     let listed = spec.read(key, |value, what| references(value, what))?;
     let bind = |reference| {
         meter::spend(MAKING_COST);
-        host.bind(role.kind(), reference)
+        api.code.bind(role.kind(), reference)
     };
     listed.map(|listed| listed.into_iter().map(bind).collect()).transpose()
 }
 
 /// Checks the caller's right to make one more of something, of which there are `count`.
-fn make_room(
-    host: &Host,
-    what: &str,
-    count: usize,
-    limit: usize,
-    things: &str,
-) -> mlua::Result<()> {
-    host.caller.must_write(what)?;
+fn check_room(api: &Api, what: &str, count: usize, limit: usize, things: &str) -> mlua::Result<()> {
+    api.runtime.caller.must_write(what)?;
     meter::spend(MAKING_COST);
     if count < limit { Ok(()) } else { refuse(format!("a world has a limit of {limit} {things}")) }
 }
 
-pub fn spawn(host: &Host, table: Value) -> mlua::Result<Handle> {
-    let stage = host.stage.borrow();
-    let count = stage.rigs.len() + stage.step.as_ref().map_or(0, |step| step.spawns.len());
-    drop(stage);
-    make_room(host, "world.spawn", count, limits::BODIES, "bodies")?;
-    let mut edit = body_edit(host, "spawn", &table)?;
+pub fn spawn(api: &Api, table: Value) -> mlua::Result<Handle> {
+    let state = api.state.borrow();
+    let count =
+        state.bodies.len() + state.deferred.as_ref().map_or(0, |deferred| deferred.spawns.len());
+    drop(state);
+    check_room(api, "world.spawn", count, limits::BODIES, "bodies")?;
+    let mut edit = body_edit(api, "spawn", &table)?;
     if !edit.scripts.iter().any(|(role, _)| *role == Role::Response) {
-        let usual = host.bind(ScriptKind::Response, Reference::plain(USUAL_RESPONSE))?;
-        edit.scripts.push((Role::Response, vec![usual]));
+        let default = api.code.bind(ScriptKind::Response, Reference::plain(DEFAULT_RESPONSE))?;
+        edit.scripts.push((Role::Response, vec![default]));
     }
-    Ok(Handle::Body(host.stage.borrow_mut().spawn(edit)))
+    Ok(Handle::Body(api.state.borrow_mut().spawn(edit)))
 }
 
-pub fn add_wall(host: &Host, table: Value) -> mlua::Result<()> {
-    let stage = host.stage.borrow();
-    let count = stage.world.walls().len() + stage.step.as_ref().map_or(0, |step| step.walls.len());
-    drop(stage);
-    make_room(host, "world.add_wall", count, limits::WALLS, "walls")?;
+pub fn add_wall(api: &Api, table: Value) -> mlua::Result<()> {
+    let state = api.state.borrow();
+    let count = state.world.walls().len()
+        + state.deferred.as_ref().map_or(0, |deferred| deferred.walls.len());
+    drop(state);
+    check_room(api, "world.add_wall", count, limits::WALLS, "walls")?;
     let keys = ["x1", "y1", "x2", "y2", "height", "color", "responses"];
     let spec = Spec::new("add_wall", &table, &keys)?;
     let at = |key| spec.required(key, Range::COORDINATE);
     let mut wall = Wall::new(DVec2::new(at("x1")?, at("y1")?), DVec2::new(at("x2")?, at("y2")?));
     wall.height = spec.number("height", Range::LIMIT)?.unwrap_or(wall.height);
-    let responses = bindings(host, &spec, "responses", Role::Response)?.unwrap_or_default();
+    let responses = bindings(api, &spec, "responses", Role::Response)?.unwrap_or_default();
 
-    let mut rig = Rig::default();
-    rig.look.color = spec.color("color")?;
-    let mut stage = host.stage.borrow_mut();
+    let mut entity = Entity::default();
+    entity.look.color = spec.color("color")?;
+    let mut state = api.state.borrow_mut();
     for binding in responses {
-        rig.add(stage.attach(binding, Role::Response, None));
+        entity.add(state.attach(binding, Role::Response, None));
     }
-    stage.add_wall(
+    state.add_wall(
         wall,
-        Some(rig).filter(|rig| rig.look.color.is_some() || !rig.scripts().is_empty()),
+        Some(entity).filter(|entity| entity.look.color.is_some() || !entity.scripts().is_empty()),
     );
     Ok(())
 }
 
-pub fn add_pad(host: &Host, table: Value) -> mlua::Result<Handle> {
-    let count = host.stage.borrow().pad_rigs.len();
-    make_room(host, "world.add_pad", count, limits::PADS, "pads")?;
+pub fn add_pad(api: &Api, table: Value) -> mlua::Result<Handle> {
+    let count = api.state.borrow().pads.len();
+    check_room(api, "world.add_pad", count, limits::PADS, "pads")?;
     let keys = ["script", "x", "y", "radius", "name", "color", "sprite", "data"];
     let spec = Spec::new("add_pad", &table, &keys)?;
     let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
     let radius = spec.number("radius", Range::SIZE)?.unwrap_or(DEFAULT_PAD_RADIUS);
     let script =
-        spec.read("script", |value, what| host.bind(ScriptKind::Pad, reference(value, what)?))?;
-    let mut rig = Rig::default();
-    rig.look.color = spec.color("color")?;
-    rig.look.sprite = spec.text("sprite")?.map(Into::into);
-    rig.name = spec.text("name")?.map(Into::into);
-    rig.data = spec.data(&host.vm.lua)?;
+        spec.read("script", |value, what| api.code.bind(ScriptKind::Pad, reference(value, what)?))?;
+    let mut entity = Entity::default();
+    entity.look.color = spec.color("color")?;
+    entity.look.sprite = spec.text("sprite")?.map(Into::into);
+    entity.name = spec.text("name")?.map(Into::into);
+    entity.data = spec.data(&api.runtime.vm.lua)?;
 
-    let mut stage = host.stage.borrow_mut();
-    let handle = Handle::Pad(stage.world.add_pad(centre.into(), radius));
+    let mut state = api.state.borrow_mut();
+    let handle = Handle::Pad(state.world.add_pad(centre.into(), radius));
     if let Some(binding) = script {
-        rig.add(stage.attach(binding, Role::Pad, Some(handle)));
+        entity.add(state.attach(binding, Role::Pad, Some(handle)));
     }
-    stage.pad_rigs.push(rig);
-    stage.cast_changed();
+    state.pads.push(entity);
+    state.invalidate_lists();
     Ok(handle)
 }
 
 /// `world.add_field` and `world.add_rule`.
-pub fn add_script(host: &Host, what: &str, role: Role, given: &Value) -> mlua::Result<()> {
-    let count = host.stage.borrow().root.scripts().len();
-    make_room(host, what, count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
+pub fn add_script(api: &Api, what: &str, role: Role, given: &Value) -> mlua::Result<()> {
+    let count = api.state.borrow().root.scripts().len();
+    check_room(api, what, count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
     let binding =
-        host.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
-    host.stage.borrow_mut().attach_to_world(binding, role);
+        api.code.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
+    api.state.borrow_mut().attach_to_world(binding, role);
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! `world.track`. It keeps no state: where a body was last seen is an argument, or in its `data`.
 
-use super::values::{Range, number, point};
-use super::{api_table, body, define, keys_of, no_such_key};
-use crate::script::Host;
-use crate::script::sandbox::hidden_metatable;
+use super::body;
+use super::context::{Api, api_table, define};
+use crate::script::runtime::hidden_metatable;
+use crate::script::values::{Range, keys_of, no_such_key, number, point};
 use crate::script::vm::{Handle, meter};
 use crate::track::Track;
 use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value};
@@ -14,8 +14,8 @@ const SEGMENTS_A_STEP: usize = 4;
 /// The walls that lie within reach of each road width of a stick's length, at most.
 const WALLS_A_WIDTH: f64 = 24.0;
 
-pub fn table(host: &Host, track: &Arc<Track>) -> mlua::Result<Table> {
-    let members = Members { host, track, table: host.vm.lua.create_table()? };
+pub fn table(api: &Api, track: &Arc<Track>) -> mlua::Result<Table> {
+    let members = Members { api, track, table: api.runtime.vm.lua.create_table()? };
     members.table.raw_set("name", track.name())?;
     members.table.raw_set("length", track.length())?;
     members.table.raw_set("width", track.width())?;
@@ -36,15 +36,15 @@ pub fn table(host: &Host, track: &Arc<Track>) -> mlua::Result<Table> {
     members.define("locate", locate)?;
     members.define("room", room)?;
 
-    let meta = hidden_metatable(host)?;
-    define(host, &meta, "__index", |_, (table, key): (Table, String)| {
+    let meta = hidden_metatable(&api.runtime.vm.lua)?;
+    define(api, &meta, "__index", |_, (table, key): (Table, String)| {
         no_such_key::<(), _>("world.track", &key, keys_of(&table)?)
     })?;
     api_table("world.track", members.table, meta)
 }
 
 struct Members<'a> {
-    host: &'a Host,
+    api: &'a Api,
     track: &'a Arc<Track>,
     table: Table,
 }
@@ -53,23 +53,23 @@ impl Members<'_> {
     fn define<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,
-        answer: impl Fn(&Host, &Track, A) -> mlua::Result<R> + 'static,
+        answer: impl Fn(&Api, &Track, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
         let track = self.track.clone();
-        define(self.host, &self.table, name, move |host, args| answer(host, &track, args))
+        define(self.api, &self.table, name, move |api, args| answer(api, &track, args))
     }
 }
 
 fn locate(
-    host: &Host,
+    api: &Api,
     track: &Track,
     (first, second, third): (Value, Value, Value),
 ) -> mlua::Result<(f64, f64, f64, f64)> {
     const NEAR: &str = "track.locate: near";
     let (position, near) = match Handle::of(&first) {
         Some(handle) => {
-            let position = body::with(host, &first, "track.locate: body", |body| body.position)?;
-            (position.truncate(), optional(&second, NEAR)?.or_else(|| last_seen(host, handle)))
+            let position = body::with(api, &first, "track.locate: body", |body| body.position)?;
+            (position.truncate(), optional(&second, NEAR)?.or_else(|| last_seen(api, handle)))
         }
         None => (point(&first, &second, "track.locate")?, optional(&third, NEAR)?),
     };
@@ -79,15 +79,15 @@ fn locate(
 }
 
 /// A body's `data.distance`. Reading `data` as a script does would create it.
-fn last_seen(host: &Host, body: Handle) -> Option<f64> {
-    let mut stage = host.stage.borrow_mut();
-    let key = stage.rig_mut(Some(body))?.data.as_ref()?;
-    let data: Table = host.vm.lua.registry_value(key).ok()?;
+fn last_seen(api: &Api, body: Handle) -> Option<f64> {
+    let mut state = api.state.borrow_mut();
+    let key = state.entity_mut(Some(body))?.data.as_ref()?;
+    let data: Table = api.runtime.vm.lua.registry_value(key).ok()?;
     data.raw_get::<Option<f64>>("distance").ok()?.filter(|distance| distance.is_finite())
 }
 
 fn room(
-    _: &Host,
+    _: &Api,
     track: &Track,
     (x, y, angle, length): (Value, Value, Value, Value),
 ) -> mlua::Result<(f64, f64)> {

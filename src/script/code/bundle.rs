@@ -1,13 +1,12 @@
 //! One version of a script: its text, with the texts of all that it requires.
 
 use crate::source::{ScriptKind, Source, Sources, tokens};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
 
 /// All that is needed to load a file again just as it was. Since it is plain data, a snapshot can
 /// hold a script's last good version, and a preview can load it into another Lua state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Bundle {
     pub path: String,
     /// 0 for the file that wins, 1 for the one that it replaces, and so on.

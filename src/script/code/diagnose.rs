@@ -1,6 +1,6 @@
 //! From Luau's errors to faults that say what happened, where, and what to do.
 
-use super::Bundle;
+use super::bundle::Bundle;
 use crate::message::Fault;
 use crate::script::vm::{Failure, Frame};
 use crate::source::Source;

@@ -1,11 +1,12 @@
 //! Compiling and running files, and `require`.
 
-use super::{Bundle, Module, locals};
+use super::bundle::Bundle;
+use super::locals;
+use super::module::Module;
 use crate::limits;
 use crate::message::Fault;
-use crate::script::Host;
-use crate::script::api::{function, refuse};
-use crate::script::caller::Rights;
+use crate::script::runtime::{Rights, Runtime};
+use crate::script::values::refuse;
 use crate::script::vm::{Arg, Failure};
 use crate::source::Sources;
 use crate::text::did_you_mean;
@@ -13,7 +14,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 /// The steps that the top level of a file may take.
 pub const LOAD_BUDGET: i64 = 20_000_000;
@@ -22,20 +23,33 @@ const LONGEST_CHAIN: usize = 32;
 /// Chunks that a Lua state may compile, beyond one for each file, before it is replaced.
 const SPARE_CHUNKS: usize = 128;
 
-/// Loaded files, by fingerprint. It is only a cache: a file cannot see the world as it loads, so
-/// the same bundle always gives the same module.
-#[derive(Default)]
+/// The files of a game, and the modules that have been loaded from them.
 pub struct Loader {
+    pub runtime: Rc<Runtime>,
+    pub sources: RefCell<Sources>,
+    /// By fingerprint. It is only a cache: a file cannot see the world as it loads, so the same
+    /// bundle always gives the same module.
     modules: RefCell<HashMap<u64, Rc<Module>>>,
     /// The files now being run, outermost first.
     chain: RefCell<Vec<String>>,
     /// How many chunks this Lua state has compiled.
     compiled: Cell<usize>,
+    me: Weak<Self>,
 }
 
 impl Loader {
-    /// Forgets the modules that nothing uses and that `sources` would not give again.
-    pub fn prune(&self, sources: &Sources) {
+    pub fn new(runtime: Rc<Runtime>, sources: Sources) -> Rc<Self> {
+        let (sources, (modules, chain, compiled)) = (sources.into(), Default::default());
+        Rc::new_cyclic(|me| Self { runtime, sources, modules, chain, compiled, me: me.clone() })
+    }
+
+    pub fn sources(&self) -> Sources {
+        self.sources.borrow().clone()
+    }
+
+    /// Forgets the modules that nothing uses and that the present files would not give again.
+    pub fn prune(&self) {
+        let sources = self.sources();
         self.modules.borrow_mut().retain(|_, module| {
             let unchanged =
                 module.bundle.files.iter().all(|old| sources.get(&old.path) == Some(old));
@@ -46,52 +60,38 @@ impl Loader {
     pub fn forget(&self, bundle: &Bundle) {
         self.modules.borrow_mut().remove(&bundle.fingerprint);
     }
-}
 
-impl Host {
-    pub(in crate::script) fn load(&self, bundle: &Bundle) -> Result<Rc<Module>, Fault> {
-        if let Some(module) = self.loader.modules.borrow().get(&bundle.fingerprint) {
+    pub fn load(&self, bundle: &Bundle) -> Result<Rc<Module>, Fault> {
+        if let Some(module) = self.modules.borrow().get(&bundle.fingerprint) {
             return Ok(module.clone());
         }
-        self.loader.chain.borrow_mut().push(bundle.chunk());
+        self.chain.borrow_mut().push(bundle.chunk());
         let value = self.run_file(bundle);
-        self.loader.chain.borrow_mut().pop();
+        self.chain.borrow_mut().pop();
 
         let value = value?;
-        let locals = locals::digest(&self.vm, bundle, &value);
-        let module = Rc::new(Module::new(&self.vm.lua, bundle.clone(), value, locals)?);
-        self.loader.modules.borrow_mut().insert(bundle.fingerprint, module.clone());
+        let locals = locals::digest(&self.runtime.vm, bundle, &value);
+        let module = Rc::new(Module::new(&self.runtime.vm.lua, bundle.clone(), value, locals)?);
+        self.modules.borrow_mut().insert(bundle.fingerprint, module.clone());
         Ok(module)
     }
 
     /// Loads the file at `path` as it now is, without putting it to use.
-    pub(in crate::script) fn load_path(&self, path: &str) -> Result<Rc<Module>, Fault> {
+    pub fn load_path(&self, path: &str) -> Result<Rc<Module>, Fault> {
         self.load(&Bundle::gather(&self.sources(), path, 0))
     }
 
-    /// Whether it is time to move the game to a new host. Luau frees the native code of old
+    /// Whether it is time to move the game to a new Lua state. Luau frees the native code of old
     /// versions only with the whole state, so without that each save would cost memory for good.
-    pub fn is_worn(&self) -> bool {
-        self.loader.compiled.get() > self.sources().iter().count() + SPARE_CHUNKS
-    }
-
-    /// Takes over what `old`, which held the same game, kept outside its snapshots.
-    pub fn succeed(&self, old: &Self) {
-        old.journal.take_notes().into_iter().for_each(|note| self.journal.note(note));
-        self.journal.hit_limit.set(old.journal.hit_limit.get());
-        self.profiling.set(old.profiling.get());
-        self.stage.borrow_mut().scene_changed = old.scene_changed();
-        for script in self.library.scripts() {
-            let faults = old.library.get(&script.path).map(|old| old.draw_faults.take());
-            script.draw_faults.replace(faults.unwrap_or_default());
-        }
+    pub fn needs_new_state(&self) -> bool {
+        self.compiled.get() > self.sources().iter().count() + SPARE_CHUNKS
     }
 
     /// The loaded files that have changed a file-level local since, and so cannot be rewound.
     pub fn stateful_scripts(&self) -> Vec<String> {
-        let modules = self.loader.modules.borrow();
+        let modules = self.modules.borrow();
         let changed = modules.values().filter(|module| {
-            module.locals != locals::digest(&self.vm, &module.bundle, &module.value)
+            module.locals != locals::digest(&self.runtime.vm, &module.bundle, &module.value)
         });
         let mut paths: Vec<String> = changed.map(|module| module.bundle.path.clone()).collect();
         paths.sort();
@@ -118,43 +118,45 @@ impl Host {
         self.run_chunk(chunk, &environment).map_err(|error| bundle.diagnose(*error))
     }
 
-    pub(in crate::script) fn compile(
+    pub fn compile(
         &self,
         name: &str,
         text: &str,
         environment: &Table,
     ) -> Result<Function, Box<Failure>> {
-        self.loader.compiled.update(|count| count + 1);
-        let chunk = self.vm.lua.load(text).set_name(name).set_mode(ChunkMode::Text);
+        self.compiled.update(|count| count + 1);
+        let chunk = self.runtime.vm.lua.load(text).set_name(name).set_mode(ChunkMode::Text);
         Ok(chunk.set_environment(environment.clone()).into_function()?)
     }
 
     fn run_chunk(&self, chunk: Function, environment: &Table) -> Result<Value, Box<Failure>> {
-        let lua = &self.vm.lua;
+        let lua = &self.runtime.vm.lua;
         let args = [lua.create_registry_value(chunk)?, lua.create_registry_value(environment)?];
-        let run_file = self.sandbox().helper("run_file")?;
-        let _caller = self.caller.visit(Rights::Load);
-        let value = self.vm.evaluate(&run_file, &args.each_ref().map(Arg::Kept), LOAD_BUDGET);
+        let run_file = self.runtime.sandbox.helper("run_file")?;
+        let _caller = self.runtime.caller.enter(Rights::Load);
+        let value =
+            self.runtime.vm.evaluate(&run_file, &args.each_ref().map(Arg::Kept), LOAD_BUDGET);
         args.into_iter().try_for_each(|key| lua.remove_registry_value(key))?;
-        self.sandbox().seal(environment)?;
+        self.runtime.sandbox.seal(environment)?;
         value
     }
 
     fn environment(&self, bundle: &Bundle) -> Result<Table, Box<Failure>> {
         let importer = bundle.clone();
-        let require = function(self, move |host, name: Value| host.require(&importer, &name))?;
-        let environment = self.sandbox().environment(self, require)?;
+        let require = self
+            .runtime
+            .function(&self.me, move |loader, name: Value| loader.require(&importer, &name))?;
+        let environment = self.runtime.sandbox.environment(&self.runtime.vm.lua, require)?;
         if bundle.path.starts_with("tests/") {
-            environment.raw_set("test", self.test_kit()?.raw_get::<Value>("test")?)?;
+            environment.raw_set(
+                "test",
+                self.runtime.sandbox.test_kit(&self.runtime.vm.lua)?.raw_get::<Value>("test")?,
+            )?;
         }
         Ok(environment)
     }
 
-    pub(in crate::script) fn require(
-        &self,
-        importer: &Bundle,
-        name: &Value,
-    ) -> mlua::Result<Value> {
+    pub fn require(&self, importer: &Bundle, name: &Value) -> mlua::Result<Value> {
         let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
             return refuse(r#"require needs a name, such as "lib/car""#);
         };
@@ -162,7 +164,7 @@ impl Host {
             return refuse(self.why_not_found(importer, &name));
         };
         {
-            let chain = self.loader.chain.borrow();
+            let chain = self.chain.borrow();
             if let Some(start) = chain.iter().position(|chunk| *chunk == bundle.chunk()) {
                 let cycle = chain[start..].join(" -> ");
                 return refuse(format!(

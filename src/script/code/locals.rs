@@ -1,6 +1,6 @@
 //! Noticing state kept in file-level locals, where no snapshot can reach it.
 
-use super::Bundle;
+use super::bundle::Bundle;
 use crate::script::vm::Vm;
 use mlua::Value;
 use std::collections::HashSet;

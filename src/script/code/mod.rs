@@ -1,16 +1,21 @@
 //! From source text to code that can be called, and which version of each script is in use.
 
+mod binding;
 mod bundle;
 mod diagnose;
-mod library;
+mod in_use;
 mod loader;
 mod locals;
 mod module;
+mod params;
 mod reads;
+mod script;
 
+pub use binding::{Binding, Health, LiveValues, Version};
 pub use bundle::Bundle;
 pub use diagnose::{definition, fault_at, split_place};
-pub use library::{Library, Script, ScriptCost};
+pub use in_use::Code;
 pub use loader::{LOAD_BUDGET, Loader};
 pub use module::{Hook, Module, ScriptInfo};
 pub use reads::BODY_NUMBERS;
+pub use script::{Script, ScriptCost};

@@ -1,9 +1,10 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
+use super::bundle::Bundle;
+use super::diagnose::definition;
 use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
-use super::{Bundle, definition};
 use crate::message::Fault;
-use crate::script::api::{Range, Spec, param, refuse};
+use crate::script::values::{Range, Spec, keys_of, param, refuse};
 use crate::script::vm::Failure;
 use crate::source::{Param, ParamSpec, ScriptKind};
 use mlua::{Lua, RegistryKey, Table, Value};
@@ -119,7 +120,7 @@ impl Module {
     }
 
     /// What a hook needs, if it may be given a table of these `numbers`.
-    fn study(&self, table: &Table, hook: Hook, numbers: &[&str]) -> Option<Needs> {
+    fn argument_needs(&self, table: &Table, hook: Hook, numbers: &[&str]) -> Option<Needs> {
         let (chunk, line) = definition(member(table, hook.name()).ok()?.as_function()?)?;
         let text = self.bundle.source_of(&chunk)?.text().ok()?;
         let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
@@ -142,17 +143,17 @@ impl Module {
             self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
             self.info.hooks.extend(self.hook(hook).map(|_| name));
         }
-        if let Some((slip, meant)) = misspelt(kind, table) {
-            let error = format!("a {} has no '{slip}'; did you mean '{meant}'?", kind.noun());
-            return Err((slip, mlua::Error::runtime(error)));
+        if let Some((typo, meant)) = misspelt(kind, table) {
+            let error = format!("a {} has no '{typo}'; did you mean '{meant}'?", kind.noun());
+            return Err((typo, mlua::Error::runtime(error)));
         }
         for (name, value) in declared_params(table).map_err(about("params"))? {
             let spec = read_param(&name, value).map_err(about(&name))?;
             self.info.params.insert(name, spec);
         }
         let needs = match kind {
-            ScriptKind::Field => self.study(table, Hook::At, &BODY_NUMBERS),
-            ScriptKind::Response => self.study(table, Hook::Impulse, &HIT_NUMBERS),
+            ScriptKind::Field => self.argument_needs(table, Hook::At, &BODY_NUMBERS),
+            ScriptKind::Response => self.argument_needs(table, Hook::Impulse, &HIT_NUMBERS),
             _ => None,
         };
         self.needs = needs.unwrap_or_default();
@@ -189,13 +190,13 @@ fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<Regist
     function.map(|function| lua.create_registry_value(function)).transpose()
 }
 
-/// A member one slip away from a hook that the script lacks. Other members are its own business.
+/// A member one typo away from a hook that the script lacks. Any other member is allowed.
 fn misspelt(kind: ScriptKind, table: &Table) -> Option<(String, &'static str)> {
     const SHORTEST_JUDGED: usize = 4;
     let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
     known.extend(["params", "keys", "scenes", "about"]);
     let absent = |name: &str| member(table, name).is_ok_and(|value| value.is_nil());
-    let members = crate::script::api::keys_of(table).ok()?;
+    let members = keys_of(table).ok()?;
     members.into_iter().filter(|key| !known.contains(&key.as_str())).find_map(|key| {
         let near = |name: &&&str| strsim::osa_distance(&key.to_lowercase(), name) <= 1;
         let judged = known.iter().filter(|name| name.len() >= SHORTEST_JUDGED && absent(name));

@@ -7,13 +7,13 @@
 use crate::source::tokens;
 use std::collections::BTreeSet;
 
-/// What a body's table may have, in the order that `prelude.sweep` reads them.
+/// What a body's table may have, in the order that `prelude.field_batch` reads them.
 pub const BODY_NUMBERS: [&str; 8] = ["x", "y", "z", "vx", "vy", "vz", "mass", "radius"];
 
 /// The same for a hit's, as `prelude.formula` takes them.
 pub const HIT_NUMBERS: [&str; 2] = ["speed", "mass"];
 
-/// What a hook can make do with.
+/// Which of a hook's arguments may be replaced by plain tables, which are quicker to read.
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     /// The table of its parameters will do for `self`.
@@ -25,20 +25,20 @@ pub struct Needs {
 impl Needs {
     /// For the function that starts at `line` of `text`.
     pub fn of(text: &str, line: u32, params: &[&str], numbers: &[&str]) -> Option<Self> {
-        let wording = Wording::at(text, line)?;
+        let function = FunctionText::at(text, line)?;
         let bits = |read: BTreeSet<usize>| read.iter().map(|place| 1 << place).sum();
-        let only_params = wording.reads(0, params).is_some();
-        Some(Self { only_params, only_numbers: wording.reads(1, numbers).map(bits) })
+        let only_params = function.reads(0, params).is_some();
+        Some(Self { only_params, only_numbers: function.reads(1, numbers).map(bits) })
     }
 }
 
-/// The words of one function.
-struct Wording<'a> {
+/// The tokens of one function.
+struct FunctionText<'a> {
     parameters: Vec<&'a str>,
     body: Vec<&'a str>,
 }
 
-impl<'a> Wording<'a> {
+impl<'a> FunctionText<'a> {
     /// The function that starts at `line` of `text`, if no other does and its header is plain.
     fn at(text: &'a str, line: u32) -> Option<Self> {
         let tokens = tokens::split(text);
@@ -104,7 +104,7 @@ mod tests {
     fn judge(header: &str, code: &str) -> Option<Vec<&'static str>> {
         let text =
             format!("local f = {{}}\n{header}\n{code}\nend\nfunction f.draw(b) b:remove() end");
-        let read = Wording::at(&text, 2)?.reads(1, &BODY_NUMBERS)?;
+        let read = FunctionText::at(&text, 2)?.reads(1, &BODY_NUMBERS)?;
         Some(read.into_iter().map(|place| BODY_NUMBERS[place]).collect())
     }
 

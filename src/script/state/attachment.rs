@@ -1,16 +1,15 @@
 //! One use of a script.
 
-use super::{Binding, View};
-use crate::script::code::Hook;
+use crate::script::code::{Binding, Health, Hook, Version};
 use crate::script::vm::Handle;
 use crate::source::ScriptKind;
 use mlua::RegistryKey;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 /// What an attachment does for its owner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Role {
     Field,
     Controller,
@@ -21,8 +20,11 @@ pub enum Role {
     Scene,
     Rule,
     /// A rule that named the scene in its `scenes`, rather than being asked for.
-    Guest,
+    AutoRule,
 }
+
+/// The law of a body whose responses have none, and its one response if it names none.
+pub const DEFAULT_RESPONSE: &str = "elastic";
 
 impl Role {
     pub fn kind(self) -> ScriptKind {
@@ -32,17 +34,9 @@ impl Role {
             Self::Response | Self::Landing => ScriptKind::Response,
             Self::Pad => ScriptKind::Pad,
             Self::Scene => ScriptKind::Scene,
-            Self::Rule | Self::Guest => ScriptKind::Rule,
+            Self::Rule | Self::AutoRule => ScriptKind::Rule,
         }
     }
-}
-
-/// Which version an attachment runs. Each fault takes it one down, and a good save back to the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Health {
-    Current,
-    Fallback,
-    Off,
 }
 
 pub struct Attachment {
@@ -51,9 +45,9 @@ pub struct Attachment {
     pub owner: Option<Handle>,
     pub health: Cell<Health>,
     /// Whether `init` has yet to run.
-    pub fresh: Cell<bool>,
+    pub needs_init: Cell<bool>,
     /// Its `self`, made when a hook first could write to it. Most responses never need one.
-    pub state: OnceCell<RegistryKey>,
+    pub self_table: OnceCell<RegistryKey>,
     pub random: Cell<u64>,
     /// The epoch of its last call, and the steps that it had left then.
     pub credit: Cell<(u64, i64)>,
@@ -66,8 +60,8 @@ impl Attachment {
             role,
             owner,
             health: Cell::new(Health::Current),
-            fresh: Cell::new(false),
-            state: OnceCell::new(),
+            needs_init: Cell::new(false),
+            self_table: OnceCell::new(),
             random: Cell::new(random),
             credit: Cell::new((0, 0)),
         }
@@ -75,12 +69,22 @@ impl Attachment {
 
     /// The version that it runs, unless it is switched off.
     #[inline]
-    pub fn view(&self) -> Option<Rc<View>> {
-        self.binding.view(self.health.get())
+    pub fn version(&self) -> Option<Rc<Version>> {
+        self.binding.version(self.health.get())
     }
 
     pub fn has(&self, hook: Hook) -> bool {
-        self.view().is_some_and(|view| view.module.hook(hook).is_some())
+        self.version().is_some_and(|version| version.module.hook(hook).is_some())
+    }
+
+    /// Whether it has a law, and a `self` that holds nothing and cannot come to.
+    pub fn may_be_formula(&self) -> bool {
+        let Some(version) = self.version() else { return false };
+        let has = |hook| version.module.hook(hook).is_some();
+        has(Hook::Impulse)
+            && !(has(Hook::Init) || has(Hook::Reloaded) || has(Hook::React))
+            && self.health.get() == Health::Current
+            && self.self_table.get().is_none()
     }
 
     pub fn name(&self) -> &str {
@@ -89,7 +93,7 @@ impl Attachment {
 
     /// Why it is switched off, if it is.
     pub fn fault(&self) -> Option<String> {
-        if self.view().is_some() {
+        if self.version().is_some() {
             return None;
         }
         let script = &self.binding.script;

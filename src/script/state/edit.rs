@@ -1,17 +1,14 @@
 //! A script's changes to a body, checked and ready to be made now or at the end of the step.
 
-use super::{Binding, Rig, Role, Stage};
+use super::attachment::Role;
+use super::entity::Entity;
 use crate::draw::Color;
-use crate::physics::{Body, BodyId, Hull, Motion};
-use crate::script::vm::Handle;
+use crate::physics::{Body, Hull, Motion};
+use crate::script::code::Binding;
 use glam::{DVec2, DVec3};
 use mlua::RegistryKey;
 use std::rc::Rc;
 use std::sync::Arc;
-
-/// What `world.spawn` gives a body that does not say.
-const DEFAULT_RADIUS: f64 = 0.5;
-const DEFAULT_MASS: f64 = 1.0;
 
 pub enum Edit {
     Set(Box<BodyEdit>),
@@ -42,7 +39,7 @@ pub struct BodyEdit {
 }
 
 impl BodyEdit {
-    fn motion(&self, body: &Body) -> Motion {
+    pub(super) fn motion(&self, body: &Body) -> Motion {
         let merge = |given: [Option<f64>; 3], old: [f64; 3]| {
             let merged = std::array::from_fn(|axis| given[axis].unwrap_or(old[axis]));
             given.iter().any(Option::is_some).then_some(merged)
@@ -60,7 +57,7 @@ impl BodyEdit {
     }
 
     /// Makes the changes that are not [`Self::motion`].
-    fn furnish(self, body: &mut Body, rig: &mut Rig) {
+    pub(super) fn set_properties(self, body: &mut Body, entity: &mut Entity) {
         let limits = &mut body.limits;
         let limits =
             [&mut limits.grip, &mut limits.air_grip, &mut limits.top_speed, &mut limits.top_spin];
@@ -68,68 +65,9 @@ impl BodyEdit {
             *limit = given.unwrap_or(*limit);
         }
         body.name = self.name.or(body.name.take());
-        body.reacts = rig.reacts();
-        rig.look.color = self.color.or(rig.look.color);
-        rig.look.sprite = self.sprite.or(rig.look.sprite.take());
-        rig.data = self.data.or(rig.data.take());
-    }
-}
-
-impl Stage {
-    pub fn spawn(&mut self, mut edit: BodyEdit) -> BodyId {
-        let mut body = Body::new(Hull::Sphere { radius: DEFAULT_RADIUS }, DEFAULT_MASS);
-        let motion = edit.motion(&body);
-        body.id = self.world.reserve_id();
-        body.position = motion.position.unwrap_or_default();
-        body.velocity = motion.velocity.unwrap_or_default();
-        body.angle = motion.angle.unwrap_or_default();
-        body.spin = motion.spin.unwrap_or_default();
-        body.mass = motion.mass.unwrap_or(body.mass);
-        body.hull = motion.hull.unwrap_or(body.hull);
-
-        let (id, mut rig) = (body.id, Rig::default());
-        self.rerig(id, &mut rig, &mut edit);
-        edit.furnish(&mut body, &mut rig);
-        self.add_body(body, rig);
-        id
-    }
-
-    /// Changes a body now, unless bodies are moving and this one is not at hand.
-    pub fn edit(&mut self, id: BodyId, edit: Edit) {
-        let index = self.world.index_of(id);
-        if let Some(step) = &mut self.step
-            && (index.is_none() || !step.at_hand.contains(&index))
-        {
-            return step.edits.push((id, edit));
-        }
-        let Some(index) = index.filter(|&index| !self.world.bodies()[index].removed) else {
-            return;
-        };
-        match edit {
-            Edit::Impulse(impulse, at) => self.world.body_mut(index).apply_impulse(impulse, at),
-            Edit::Remove => {
-                self.world.remove(index);
-                self.removals = true;
-            }
-            Edit::Set(mut edit) => {
-                self.world.set_motion(index, edit.motion(&self.world.bodies()[index]));
-                let mut rig = std::mem::take(&mut self.rigs[index]);
-                self.rerig(id, &mut rig, &mut edit);
-                edit.furnish(self.world.body_mut(index), &mut rig);
-                self.rigs[index] = rig;
-            }
-        }
-    }
-
-    fn rerig(&mut self, id: BodyId, rig: &mut Rig, edit: &mut BodyEdit) {
-        if !edit.scripts.is_empty() || edit.data.is_some() {
-            self.cast_changed();
-        }
-        for (role, bindings) in edit.scripts.drain(..) {
-            rig.detach(|attachment| attachment.role == role);
-            for binding in bindings {
-                rig.add(self.attach(binding, role, Some(Handle::Body(id))));
-            }
-        }
+        body.reacts = entity.reacts();
+        entity.look.color = self.color.or(entity.look.color);
+        entity.look.sprite = self.sprite.or(entity.look.sprite.take());
+        entity.data = self.data.or(entity.data.take());
     }
 }

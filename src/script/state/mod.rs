@@ -1,18 +1,20 @@
-//! What scripts have built: the world, and the scripts attached to each thing in it.
+//! What scripts have built: the world, and the scripts attached to each thing in it. The game owns
+//! it, and shares it with the API and the dispatcher.
 
 mod attachment;
-mod binding;
 mod edit;
-mod facts;
+mod entity;
+mod game_state;
 mod input;
-mod rig;
-mod roster;
-mod stage;
+mod spawn;
+mod status;
+mod view;
+mod work_lists;
 
-pub use attachment::{Attachment, Health, Role};
-pub use binding::{Binding, View};
+pub use attachment::{Attachment, DEFAULT_RESPONSE, Role};
 pub use edit::{BodyEdit, Edit};
-pub use facts::{Facts, Recipe};
+pub use entity::Entity;
+pub use game_state::{Circuit, Deferred, State};
 pub use input::Input;
-pub use rig::Rig;
-pub use stage::{Stage, Step};
+pub use status::{StartOptions, Status};
+pub use view::WorldView;

@@ -1,10 +1,9 @@
 //! From Lua's tables to a heap of plain data.
 
-use super::worth_sharing;
+use super::frozen_cache::{FrozenCache, worth_sharing};
 use crate::data::{self, Heap};
 use crate::limits;
-use crate::script::Host;
-use crate::script::vm::Handle;
+use crate::script::vm::{Handle, Vm};
 use mlua::{RegistryKey, Table, Value};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,40 +23,43 @@ pub struct Flaw {
 }
 
 /// How a table was first reached.
-pub struct Link {
-    pub parent: Option<(u32, data::Value)>,
+struct Link {
+    parent: Option<(u32, data::Value)>,
     depth: usize,
 }
 
 /// A walk over stored tables. Keys are visited in order, so the heap depends on the data alone and
 /// not on how Lua happens to have laid it out.
 pub struct Capture<'a> {
-    host: &'a Host,
+    vm: &'a Vm,
+    cache: &'a FrozenCache,
     track: Option<Table>,
     /// The tables found, by place counted from 1. It is in Lua since mlua can hold only so many.
-    pub(super) found: Table,
+    found: Table,
     places: HashMap<usize, u32>,
-    pub(super) links: Vec<Link>,
-    pub(super) flaws: Vec<Flaw>,
-    shelved: HashMap<usize, (Table, Arc<data::Table>)>,
+    links: Vec<Link>,
+    pub flaws: Vec<Flaw>,
+    cached: HashMap<usize, (Table, Arc<data::Table>)>,
 }
 
 impl<'a> Capture<'a> {
-    pub fn new(host: &'a Host) -> mlua::Result<Self> {
+    /// `track` is `world.track`, which is stored by name.
+    pub fn new(vm: &'a Vm, cache: &'a FrozenCache, track: Option<Table>) -> mlua::Result<Self> {
         Ok(Self {
-            host,
-            track: host.stage.borrow().circuit.as_ref().map(|circuit| circuit.table.clone()),
-            found: host.vm.lua.create_table()?,
+            vm,
+            cache,
+            track,
+            found: vm.lua.create_table()?,
             places: HashMap::new(),
             links: Vec::new(),
             flaws: Vec::new(),
-            shelved: HashMap::new(),
+            cached: HashMap::new(),
         })
     }
 
     /// Adds a table to start from, and gives its place in the heap.
     pub fn root(&mut self, key: &RegistryKey) -> mlua::Result<u32> {
-        let table: Table = self.host.vm.lua.registry_value(key)?;
+        let table: Table = self.vm.lua.registry_value(key)?;
         match self.places.get(&table.to_pointer().addr()) {
             Some(&place) => Ok(place),
             None => self.enqueue(&table, Link { parent: None, depth: 1 }),
@@ -71,20 +73,44 @@ impl<'a> Capture<'a> {
             let place = heap.tables.len() as u32;
             let table: Table = self.found.raw_get(place + 1)?;
             let address = table.to_pointer().addr();
-            let shared = self.host.shelf.0.borrow().get(&address).map(|(_, stored)| stored.clone());
-            let on_shelf = shared.is_some();
+            let shared = self.cache.0.borrow().get(&address).map(|(_, stored)| stored.clone());
+            let is_cached = shared.is_some();
             let stored = shared.map_or_else(|| self.read(place, &table).map(Arc::new), Ok)?;
-            if on_shelf || worth_sharing(&stored) && self.flaws.is_empty() {
-                self.shelved.insert(address, (table, stored.clone()));
+            if is_cached || worth_sharing(&stored) && self.flaws.is_empty() {
+                self.cached.insert(address, (table, stored.clone()));
             }
             heap.tables.push(stored);
         }
         Ok(heap)
     }
 
-    /// After a walk of the whole game: what it did not reach need not stay on the shelf.
-    pub fn restock_shelf(&mut self) {
-        self.host.shelf.0.replace(std::mem::take(&mut self.shelved));
+    /// After a walk of the whole game: what it did not reach need not stay in the cache.
+    pub fn update_cache(&mut self) {
+        self.cache.0.replace(std::mem::take(&mut self.cached));
+    }
+
+    /// Removes the flaw, or the nearest frozen table that holds it. Gives its root and its path there.
+    pub fn remove(&self, flaw: &Flaw) -> mlua::Result<(u32, String)> {
+        let (mut place, mut key) = (flaw.holder, flaw.key.clone());
+        let (mut path, mut removed) = (String::new(), false);
+        loop {
+            path.insert_str(
+                0,
+                &match &key {
+                    Value::String(name) => format!(".{}", name.to_string_lossy()),
+                    other => plain(other).map(|key| format!("[{key}]")).unwrap_or_default(),
+                },
+            );
+            let holder: Table = self.found.raw_get(place + 1)?;
+            if !removed && !holder.is_readonly() {
+                holder.raw_set(&key, Value::Nil)?;
+                removed = true;
+            }
+            let Some((parent, its_key)) = &self.links[place as usize].parent else {
+                return Ok((place, path));
+            };
+            (place, key) = (*parent, super::rebuild::plain(&self.vm.lua, its_key)?);
+        }
     }
 
     fn enqueue(&mut self, table: &Table, link: Link) -> mlua::Result<u32> {
@@ -99,7 +125,7 @@ impl<'a> Capture<'a> {
         let mut stored = data::Table { frozen: table.is_readonly(), ..Default::default() };
         // Large data is mostly of this sort, which can be read many times quicker.
         if table.raw_len() >= LONG_LIST
-            && let Some(numbers) = self.host.vm.numbers(table)?
+            && let Some(numbers) = self.vm.numbers(table)?
         {
             stored.list = numbers.into_iter().map(data::Value::Number).collect();
             return Ok(stored);
@@ -137,7 +163,7 @@ impl<'a> Capture<'a> {
         holder: &Table,
         key: &data::Value,
     ) -> mlua::Result<Option<data::Value>> {
-        let lua_key = super::rebuild::plain(&self.host.vm.lua, key)?;
+        let lua_key = super::rebuild::plain(&self.vm.lua, key)?;
         let table: Table = holder.raw_get(&lua_key)?;
         if let Some(&known) = self.places.get(&table.to_pointer().addr()) {
             return Ok(Some(data::Value::Table(known)));

@@ -1,29 +1,9 @@
-//! Stored data: out of Lua for a snapshot, back in again, and checked for what cannot be saved.
+//! Stored data: out of Lua for a snapshot, and back in again.
 
-mod audit;
 mod capture;
-mod hoard;
+mod frozen_cache;
 mod rebuild;
 
-pub use capture::{Capture, plain};
-pub use rebuild::{Rebuilt, from_json};
-
-use crate::data;
-use mlua::Table;
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::sync::Arc;
-
-/// The large frozen tables of the last snapshot, in both their forms, by address. They cannot have
-/// changed, so the next snapshot shares them and a restore need not build them.
-#[derive(Default)]
-pub struct Shelf(RefCell<HashMap<usize, (Table, Arc<data::Table>)>>);
-
-/// Whether a table belongs on the shelf. One that holds others cannot go there, since their
-/// places differ from one snapshot to the next.
-fn worth_sharing(table: &data::Table) -> bool {
-    const FEWEST_VALUES: usize = 16;
-    table.frozen
-        && table.list.len() + table.entries.len() >= FEWEST_VALUES
-        && !table.parts().any(|value| matches!(value, data::Value::Table(_) | data::Value::Track))
-}
+pub use capture::{Capture, Flaw, plain};
+pub use frozen_cache::FrozenCache;
+pub use rebuild::{Rebuilt, table_from_json};

@@ -1,10 +1,9 @@
 //! From plain data back to Lua's tables.
 
-use super::worth_sharing;
+use super::frozen_cache::{FrozenCache, worth_sharing};
 use crate::data::{self, Heap};
 use crate::physics::{BodyId, PadId};
-use crate::script::Host;
-use crate::script::vm::Handle;
+use crate::script::vm::{Handle, Vm};
 use mlua::{Lua, RegistryKey, Table, Value};
 use serde_json::Value as Json;
 use std::collections::HashMap;
@@ -19,12 +18,17 @@ pub struct Rebuilt<'a> {
 
 impl<'a> Rebuilt<'a> {
     /// `track` is what `world.track` is to be.
-    pub fn new(host: &'a Host, heap: &Heap, track: Option<&Table>) -> mlua::Result<Self> {
-        let lua = &host.vm.lua;
+    pub fn new(
+        vm: &'a Vm,
+        cache: &FrozenCache,
+        heap: &Heap,
+        track: Option<&Table>,
+    ) -> mlua::Result<Self> {
+        let lua = &vm.lua;
         let rebuilt = Self { lua, tables: lua.create_table()? };
-        let old_shelf = host.shelf.0.take();
+        let old_cache = cache.0.take();
         let mut reusable: HashMap<_, _> =
-            old_shelf.values().map(|(table, stored)| (Arc::as_ptr(stored), table)).collect();
+            old_cache.values().map(|(table, stored)| (Arc::as_ptr(stored), table)).collect();
         for stored in &heap.tables {
             let fresh = || lua.create_table_with_capacity(stored.list.len(), stored.entries.len());
             let table = reusable.remove(&Arc::as_ptr(stored)).cloned().map_or_else(fresh, Ok)?;
@@ -48,10 +52,7 @@ impl<'a> Rebuilt<'a> {
                 table.set_readonly(stored.frozen);
             }
             if worth_sharing(stored) {
-                host.shelf
-                    .0
-                    .borrow_mut()
-                    .insert(table.to_pointer().addr(), (table, stored.clone()));
+                cache.0.borrow_mut().insert(table.to_pointer().addr(), (table, stored.clone()));
             }
         }
         Ok(rebuilt)
@@ -80,7 +81,13 @@ pub fn plain(lua: &Lua, value: &data::Value) -> mlua::Result<Value> {
     })
 }
 
-pub fn from_json(lua: &Lua, json: &Json) -> mlua::Result<Value> {
+/// `json` as a table to keep. It is empty unless `json` is an object or an array.
+pub fn table_from_json(vm: &Vm, json: &Json) -> mlua::Result<RegistryKey> {
+    let table = from_json(&vm.lua, json)?.as_table().cloned();
+    vm.lua.create_registry_value(table.map_or_else(|| vm.lua.create_table(), Ok)?)
+}
+
+fn from_json(lua: &Lua, json: &Json) -> mlua::Result<Value> {
     Ok(match json {
         Json::Null => Value::Nil,
         Json::Bool(on) => Value::Boolean(*on),

@@ -81,7 +81,7 @@ unsafe extern "C-unwind" fn on_step(state: *mut ffi::lua_State, collector_phase:
         FUEL.set(fuel);
         if fuel < 0 {
             // SAFETY: outside the collector, Luau lets an interrupt raise an error.
-            unsafe { run_dry(state, fuel == -1) }
+            unsafe { raise_over_budget(state, fuel == -1) }
         }
     }
 }
@@ -89,7 +89,7 @@ unsafe extern "C-unwind" fn on_step(state: *mut ffi::lua_State, collector_phase:
 /// Every later step fails too, so that no `pcall` can outlast the budget.
 #[cold]
 #[inline(never)]
-unsafe fn run_dry(state: *mut ffi::lua_State, first: bool) -> ! {
+unsafe fn raise_over_budget(state: *mut ffi::lua_State, first: bool) -> ! {
     unsafe {
         if first {
             failure::pin_frames(state);

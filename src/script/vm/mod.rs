@@ -52,7 +52,7 @@ pub struct Vm {
     state: *mut ffi::lua_State,
     on_error: RegistryKey,
     /// Carries one value from the raw stack to mlua.
-    hatch: RegistryKey,
+    transfer_slot: RegistryKey,
     /// The tables that are read-only for now, and how many they are.
     locked: RegistryKey,
     locks: Cell<c_int>,
@@ -85,7 +85,7 @@ impl Vm {
         Ok(Self {
             state,
             on_error: lua.create_registry_value(on_error)?,
-            hatch: lua.create_registry_value(false)?,
+            transfer_slot: lua.create_registry_value(false)?,
             locked: lua.create_registry_value(lua.create_table()?)?,
             locks: Cell::new(0),
             lua,
@@ -220,10 +220,10 @@ impl Vm {
                 return Value::Nil;
             }
             ffi::lua_pushvalue(self.state, index);
-            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.hatch.id());
-            let value = self.lua.registry_value(&self.hatch).unwrap_or_default();
+            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.transfer_slot.id());
+            let value = self.lua.registry_value(&self.transfer_slot).unwrap_or_default();
             ffi::lua_pushboolean(self.state, 0);
-            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.hatch.id());
+            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.transfer_slot.id());
             value
         }
     }

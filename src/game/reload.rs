@@ -1,0 +1,68 @@
+//! Swapping code and keeping state.
+
+use super::Game;
+use crate::message::Note;
+use crate::script::api::circuit;
+use crate::script::dispatch;
+use crate::source::{Change, Sources};
+
+impl Game {
+    /// Takes in files that changed together. A version that does not load leaves the last one running.
+    pub(super) fn reload(&self, changes: &[Change]) {
+        self.hooks.begin_epoch();
+        // What the old code has stored must not be blamed on the new.
+        dispatch::audit(&self.hooks);
+        let before = self.sources();
+        changes.iter().for_each(|change| self.code.loader.sources.borrow_mut().apply(change));
+        let sources = self.sources();
+        let content = |files: &Sources, path: &str| files.get(path).map(|s| s.content.clone());
+        let mut saved: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
+        saved.retain(|path| content(&before, path) != content(&sources, path));
+        // A script may have failed for want of a file that has now come.
+        let arrivals = saved.iter().any(|path| before.get(path).is_none());
+
+        let mut state = self.state.borrow_mut();
+        let started = state.status.started;
+        state.status.reloaded_at = state.status.tick;
+        if !saved.is_empty() {
+            // Only a save of its own file mends the track.
+            let track = state.circuit.as_ref().map(|circuit| circuit.source.path.clone());
+            let unmended = track.filter(|path| !saved.contains(path));
+            self.code
+                .unowned_faults
+                .borrow_mut()
+                .retain(|fault| Some(&fault.file) == unmended.as_ref());
+        }
+        drop(state);
+        let known_faults = self.faults();
+        if started {
+            self.hooks.checked(self.attach_auto_rules());
+        }
+        self.code.drop_deleted(&sources);
+        let scene_path = self.state.borrow().status.scene_path();
+        let scene = self.code.get(&scene_path).map(|script| (script.latest.get(), script));
+        let (changed, broken) = self.code.load_changed_scripts(arrivals);
+        self.state.borrow_mut().scene_changed |= scene.is_some_and(|(version, script)| {
+            script.latest.get() != version && script.load_fault.borrow().is_none()
+        });
+        if saved.is_empty() {
+            // Only a file that another wraps has changed.
+            saved.extend(changed.iter().map(|script| script.path.clone()));
+        }
+        if started {
+            circuit::reload(&self.api);
+            dispatch::resume(&self.hooks, &changed, true);
+        } else {
+            let scene = self.state.borrow().status.scene.clone();
+            self.restart(&scene).unwrap_or_else(|why| self.code.log.note(Note::Refused(why)));
+        }
+
+        let no_new_faults = self.faults().iter().all(|fault| known_faults.contains(fault));
+        if !saved.is_empty() && !broken && no_new_faults {
+            self.code.log.summary.borrow_mut().reloads += 1;
+            self.code.log.note(Note::Reloaded(saved));
+        }
+        self.code.loader.prune();
+        self.hooks.runtime.release_dropped();
+    }
+}

@@ -1,0 +1,78 @@
+//! One tick, in its four phases.
+
+use super::Game;
+use crate::physics::Stepper;
+use crate::script::Deferred;
+use crate::script::dispatch::{self, Contacts, Forces, rules};
+
+/// Stored data is checked this often, and more often just after new code has arrived.
+const AUDIT_TICKS: u64 = 64;
+
+impl Game {
+    /// Moves the game on by one tick, unless it has finished or its scene could not start.
+    pub fn tick(&mut self) {
+        self.tick_in_phases(|_| {});
+    }
+
+    /// As [`Self::tick`], calling `done` with the name of each phase as it ends.
+    pub(crate) fn tick_in_phases(&mut self, mut done: impl FnMut(&'static str)) {
+        self.code.log.hit_limit.set(false);
+        if !self.started() || self.finished().is_some() {
+            return;
+        }
+        self.begin_tick();
+        done("inputs");
+        Forces { hooks: &self.hooks, batch: &self.field_batch }.gather();
+        done("fields and controllers");
+        self.move_bodies();
+        done("motion");
+        rules::tick(&self.hooks, self.dt());
+        self.end_tick();
+        done("rules");
+    }
+
+    /// For timing the phases of the physics.
+    pub(crate) fn stepper(&mut self) -> &mut Stepper {
+        &mut self.stepper
+    }
+
+    /// The scene and the rules hear of the keys typed since the last tick.
+    fn begin_tick(&self) {
+        self.hooks.begin_epoch();
+        let mut state = self.state.borrow_mut();
+        state.world.begin_tick();
+        let typed = std::mem::take(&mut state.status.input.typed);
+        drop(state);
+        typed.iter().for_each(|name| rules::key(&self.hooks, name));
+    }
+
+    /// The world is taken out of the state while it moves, and lent back for each call to a script.
+    fn move_bodies(&mut self) {
+        let mut state = self.state.borrow_mut();
+        let (time, dt) = (state.status.time(), state.status.dt());
+        let mut world = std::mem::take(&mut state.world);
+        state.deferred = Some(Deferred::default());
+        drop(state);
+
+        self.stepper.step(&mut world, time, dt, &mut Contacts(&self.hooks));
+
+        let mut state = self.state.borrow_mut();
+        state.world = world;
+        state.status.tick += 1;
+        self.code.log.tick.set(state.status.tick);
+        state.apply_deferred();
+        drop(state);
+        self.hooks.run_inits();
+    }
+
+    fn end_tick(&self) {
+        let mut state = self.state.borrow_mut();
+        state.status.input.end_tick();
+        state.drop_removed();
+        let age = state.status.tick.saturating_sub(state.status.reloaded_at);
+        drop(state);
+        if age.is_power_of_two() || age.is_multiple_of(AUDIT_TICKS) {
+            dispatch::audit(&self.hooks);
+        }
+    }
+}

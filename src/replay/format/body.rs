@@ -1,0 +1,142 @@
+//! A body.
+
+use crate::physics::{self, BodyId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Body {
+    id: u32,
+    name: Option<String>,
+    position: [f64; 3],
+    velocity: [f64; 3],
+    angle: f64,
+    spin: f64,
+    hull: Hull,
+    mass: f64,
+    reacts: bool,
+    placed: bool,
+    uniform: [f64; 3],
+    contributions: Contributions,
+    limits: Limits,
+}
+
+impl From<&physics::Body> for Body {
+    fn from(body: &physics::Body) -> Self {
+        Self {
+            id: body.id.0,
+            name: body.name.as_deref().map(Into::into),
+            position: body.position.into(),
+            velocity: body.velocity.into(),
+            angle: body.angle,
+            spin: body.spin,
+            hull: (&body.hull).into(),
+            mass: body.mass,
+            reacts: body.reacts,
+            placed: body.placed,
+            uniform: body.uniform.into(),
+            contributions: (&body.contributions).into(),
+            limits: (&body.limits).into(),
+        }
+    }
+}
+
+impl From<Body> for physics::Body {
+    fn from(body: Body) -> Self {
+        let mut made = Self::new(body.hull.into(), body.mass);
+        made.id = BodyId(body.id);
+        made.name = body.name.map(Into::into);
+        made.position = body.position.into();
+        made.velocity = body.velocity.into();
+        made.angle = body.angle;
+        made.spin = body.spin;
+        made.reacts = body.reacts;
+        made.placed = body.placed;
+        made.uniform = body.uniform.into();
+        made.contributions = body.contributions.into();
+        made.limits = body.limits.into();
+        made
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Hull {
+    Sphere { radius: f64 },
+    Box { length: f64, width: f64, height: f64 },
+}
+
+impl From<&physics::Hull> for Hull {
+    fn from(hull: &physics::Hull) -> Self {
+        match hull {
+            physics::Hull::Sphere { radius } => Self::Sphere { radius: *radius },
+            physics::Hull::Box { length, width, height } => {
+                Self::Box { length: *length, width: *width, height: *height }
+            }
+        }
+    }
+}
+
+impl From<Hull> for physics::Hull {
+    fn from(hull: Hull) -> Self {
+        match hull {
+            Hull::Sphere { radius } => Self::Sphere { radius },
+            Hull::Box { length, width, height } => Self::Box { length, width, height },
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Contributions {
+    field: [f64; 3],
+    controller: [f64; 3],
+    collision: [f64; 3],
+}
+
+impl From<&physics::Contributions> for Contributions {
+    fn from(parts: &physics::Contributions) -> Self {
+        Self {
+            field: parts.field.into(),
+            controller: parts.controller.into(),
+            collision: parts.collision.into(),
+        }
+    }
+}
+
+impl From<Contributions> for physics::Contributions {
+    fn from(parts: Contributions) -> Self {
+        Self {
+            field: parts.field.into(),
+            controller: parts.controller.into(),
+            collision: parts.collision.into(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Limits {
+    grip: f64,
+    air_grip: f64,
+    top_speed: f64,
+    top_spin: f64,
+}
+
+impl From<&physics::Limits> for Limits {
+    fn from(limits: &physics::Limits) -> Self {
+        Self {
+            grip: limits.grip,
+            air_grip: limits.air_grip,
+            top_speed: limits.top_speed,
+            top_spin: limits.top_spin,
+        }
+    }
+}
+
+impl From<Limits> for physics::Limits {
+    fn from(limits: Limits) -> Self {
+        Self {
+            grip: limits.grip,
+            air_grip: limits.air_grip,
+            top_speed: limits.top_speed,
+            top_spin: limits.top_spin,
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The scripts' side of a thing in the world.
+
+use super::each;
+use crate::script::saved::{SavedAttachment, SavedEntity};
+use crate::{draw, script};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Entity {
+    look: Look,
+    name: Option<String>,
+    data: Option<u32>,
+    scripts: Vec<Attachment>,
+}
+
+impl From<&SavedEntity> for Entity {
+    fn from(entity: &SavedEntity) -> Self {
+        Self {
+            look: (&entity.look).into(),
+            name: entity.name.as_deref().map(Into::into),
+            data: entity.data,
+            scripts: each(&*entity.scripts),
+        }
+    }
+}
+
+impl From<Entity> for SavedEntity {
+    fn from(entity: Entity) -> Self {
+        Self {
+            look: entity.look.into(),
+            name: entity.name.map(Into::into),
+            data: entity.data,
+            scripts: each(entity.scripts).into(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Look {
+    color: Option<Color>,
+    sprite: Option<String>,
+}
+
+impl From<&draw::Look> for Look {
+    fn from(look: &draw::Look) -> Self {
+        Self {
+            color: look.color.as_ref().map(Into::into),
+            sprite: look.sprite.as_deref().map(Into::into),
+        }
+    }
+}
+
+impl From<Look> for draw::Look {
+    fn from(look: Look) -> Self {
+        Self { color: look.color.map(Into::into), sprite: look.sprite.map(Into::into) }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Color {
+    r: u8,
+    g: u8,
+    b: u8,
+    a: u8,
+}
+
+impl From<&draw::Color> for Color {
+    fn from(color: &draw::Color) -> Self {
+        Self { r: color.r, g: color.g, b: color.b, a: color.a }
+    }
+}
+
+impl From<Color> for draw::Color {
+    fn from(color: Color) -> Self {
+        Self { r: color.r, g: color.g, b: color.b, a: color.a }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Attachment {
+    binding: u32,
+    role: Role,
+    health: Health,
+    random: u64,
+    #[serde(alias = "state")]
+    self_table: Option<u32>,
+}
+
+impl From<&SavedAttachment> for Attachment {
+    fn from(attachment: &SavedAttachment) -> Self {
+        Self {
+            binding: attachment.binding,
+            role: (&attachment.role).into(),
+            health: (&attachment.health).into(),
+            random: attachment.random,
+            self_table: attachment.self_table,
+        }
+    }
+}
+
+impl From<Attachment> for SavedAttachment {
+    fn from(attachment: Attachment) -> Self {
+        Self {
+            binding: attachment.binding,
+            role: attachment.role.into(),
+            health: attachment.health.into(),
+            random: attachment.random,
+            self_table: attachment.self_table,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Role {
+    Field,
+    Controller,
+    Response,
+    Landing,
+    Pad,
+    Scene,
+    Rule,
+    #[serde(alias = "Guest")]
+    AutoRule,
+}
+
+impl From<&script::Role> for Role {
+    fn from(role: &script::Role) -> Self {
+        match role {
+            script::Role::Field => Self::Field,
+            script::Role::Controller => Self::Controller,
+            script::Role::Response => Self::Response,
+            script::Role::Landing => Self::Landing,
+            script::Role::Pad => Self::Pad,
+            script::Role::Scene => Self::Scene,
+            script::Role::Rule => Self::Rule,
+            script::Role::AutoRule => Self::AutoRule,
+        }
+    }
+}
+
+impl From<Role> for script::Role {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Field => Self::Field,
+            Role::Controller => Self::Controller,
+            Role::Response => Self::Response,
+            Role::Landing => Self::Landing,
+            Role::Pad => Self::Pad,
+            Role::Scene => Self::Scene,
+            Role::Rule => Self::Rule,
+            Role::AutoRule => Self::AutoRule,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Health {
+    Current,
+    Fallback,
+    Off,
+}
+
+impl From<&script::Health> for Health {
+    fn from(health: &script::Health) -> Self {
+        match health {
+            script::Health::Current => Self::Current,
+            script::Health::Fallback => Self::Fallback,
+            script::Health::Off => Self::Off,
+        }
+    }
+}
+
+impl From<Health> for script::Health {
+    fn from(health: Health) -> Self {
+        match health {
+            Health::Current => Self::Current,
+            Health::Fallback => Self::Fallback,
+            Health::Off => Self::Off,
+        }
+    }
+}

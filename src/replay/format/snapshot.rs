@@ -1,0 +1,200 @@
+//! A whole game between two ticks.
+
+use super::data::{Heap, Param, Reference, load_params, store_params};
+use super::each;
+use super::entity::Entity;
+use super::files::{Fault, Script, Source, Sources};
+use super::world::World;
+use crate::script::saved::{SavedCode, SavedEntities};
+use crate::{game, script};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// `W` is the world, as some version stores it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snapshot<W = World> {
+    #[serde(alias = "facts")]
+    status: Status,
+    world: W,
+    /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
+    #[serde(alias = "rigs")]
+    entities: Vec<Entity>,
+    #[serde(alias = "rigged_walls")]
+    walls_with_entities: Vec<usize>,
+    bindings: Vec<(String, Reference)>,
+    scripts: Vec<Script>,
+    track: Option<(Source, Range<usize>)>,
+    console: Option<u32>,
+    heap: Heap,
+    sources: Sources,
+    #[serde(alias = "stray_faults")]
+    unowned_faults: Vec<Fault>,
+    log: Log,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Status {
+    #[serde(alias = "recipe")]
+    options: StartOptions,
+    scene: String,
+    started: bool,
+    finished: Option<String>,
+    tick: u64,
+    reloaded_at: u64,
+    seeds: u64,
+    live: BTreeMap<String, Param>,
+    input: Input,
+}
+
+impl From<&game::Snapshot> for Snapshot {
+    fn from(game::Snapshot { status, world, entities, code }: &game::Snapshot) -> Self {
+        let bindings = entities.bindings.iter();
+        Self {
+            status: Status {
+                options: (&status.options).into(),
+                scene: status.scene.clone(),
+                started: status.started,
+                finished: status.finished.clone(),
+                tick: status.tick,
+                reloaded_at: status.reloaded_at,
+                seeds: status.seeds,
+                live: store_params(&code.live),
+                input: (&status.input).into(),
+            },
+            world: world.into(),
+            entities: each(&entities.entities),
+            walls_with_entities: entities.walls.clone(),
+            bindings: bindings.map(|(path, reference)| (path.clone(), reference.into())).collect(),
+            scripts: each(&code.scripts),
+            track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
+            console: entities.console,
+            heap: (&entities.heap).into(),
+            sources: (&code.sources).into(),
+            unowned_faults: each(&code.unowned_faults),
+            log: (&code.summary).into(),
+        }
+    }
+}
+
+impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
+    fn from(stored: Snapshot<W>) -> Self {
+        let (status, bindings) = (stored.status, stored.bindings.into_iter());
+        Self {
+            status: script::Status {
+                options: status.options.into(),
+                scene: status.scene,
+                started: status.started,
+                finished: status.finished,
+                tick: status.tick,
+                reloaded_at: status.reloaded_at,
+                seeds: status.seeds,
+                input: status.input.into(),
+            },
+            world: Into::<World>::into(stored.world).into(),
+            entities: SavedEntities {
+                entities: each(stored.entities),
+                walls: stored.walls_with_entities,
+                bindings: bindings.map(|(path, reference)| (path, reference.into())).collect(),
+                track: stored.track.map(|(file, walls)| (Arc::new(file.into()), walls)),
+                console: stored.console,
+                heap: stored.heap.into(),
+            },
+            code: SavedCode {
+                scripts: each(stored.scripts),
+                live: load_params(status.live),
+                sources: stored.sources.into(),
+                unowned_faults: each(stored.unowned_faults),
+                summary: stored.log.into(),
+            },
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct StartOptions {
+    scene: String,
+    track: Option<String>,
+    data: serde_json::Value,
+    seed: u64,
+    hz: u32,
+}
+
+impl From<&script::StartOptions> for StartOptions {
+    fn from(options: &script::StartOptions) -> Self {
+        Self {
+            scene: options.scene.clone(),
+            track: options.track.clone(),
+            data: options.data.clone(),
+            seed: options.seed,
+            hz: options.hz,
+        }
+    }
+}
+
+impl From<StartOptions> for script::StartOptions {
+    fn from(options: StartOptions) -> Self {
+        Self {
+            scene: options.scene,
+            track: options.track,
+            data: options.data,
+            seed: options.seed,
+            hz: options.hz,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Input {
+    held: BTreeSet<String>,
+    pressed: BTreeSet<String>,
+    released: BTreeSet<String>,
+    typed: Vec<String>,
+    mouse: [f64; 2],
+    pointed: [f64; 2],
+}
+
+impl From<&script::Input> for Input {
+    fn from(input: &script::Input) -> Self {
+        Self {
+            held: input.held.clone(),
+            pressed: input.pressed.clone(),
+            released: input.released.clone(),
+            typed: input.typed.clone(),
+            mouse: input.mouse,
+            pointed: input.pointed,
+        }
+    }
+}
+
+impl From<Input> for script::Input {
+    fn from(input: Input) -> Self {
+        Self {
+            held: input.held,
+            pressed: input.pressed,
+            released: input.released,
+            typed: input.typed,
+            mouse: input.mouse,
+            pointed: input.pointed,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Log {
+    errors: Vec<Fault>,
+    reloads: u64,
+}
+
+impl From<&script::Summary> for Log {
+    fn from(log: &script::Summary) -> Self {
+        Self { errors: each(&*log.errors), reloads: log.reloads }
+    }
+}
+
+impl From<Log> for script::Summary {
+    fn from(log: Log) -> Self {
+        Self { errors: Arc::new(each(log.errors)), reloads: log.reloads }
+    }
+}

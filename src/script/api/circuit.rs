@@ -1,0 +1,59 @@
+//! The track in use: its walls in the world, and `world.track`.
+
+use super::context::Api;
+use crate::message::Fault;
+use crate::script::code::fault_at;
+use crate::script::state::Circuit;
+use crate::source::Source;
+use crate::text::suggest;
+use crate::track::Track;
+use mlua::Table;
+use std::sync::Arc;
+
+const FOLDER: &str = "tracks";
+
+/// The file of the track called `name`, or why there is none.
+pub fn find(api: &Api, name: &str) -> Result<Arc<Source>, String> {
+    let sources = api.code.sources();
+    sources.get(&format!("{FOLDER}/{name}.csv")).cloned().ok_or_else(|| {
+        format!("there is no track called '{name}'{}", suggest(name, sources.names(FOLDER)))
+    })
+}
+
+/// Makes `name` the track in use, in place of any other.
+pub fn use_track(api: &Api, name: &str) -> Result<(), Fault> {
+    let missing = |why| fault_at(&Source::new(name, name, ""), 1, why);
+    use_source(api, &find(api, name).map_err(missing)?)
+}
+
+/// Rereads the track's file if it has been saved. A bad save leaves the last good walls.
+pub fn reload(api: &Api) {
+    let old = api.state.borrow().circuit.as_ref().map(|circuit| circuit.source.clone());
+    let saved = old.and_then(|old| {
+        api.code.sources().get(&old.path).filter(|new| new.content != old.content).cloned()
+    });
+    if let Some(Err(fault)) = saved.map(|source| use_source(api, &source)) {
+        api.code.report_unowned(fault);
+    }
+}
+
+fn use_source(api: &Api, source: &Arc<Source>) -> Result<(), Fault> {
+    let track = api.tracks.read(source)?;
+    let kept = api.state.borrow().track_table();
+    let table = track_table(api, &track, kept);
+    let table = table.map_err(|error| fault_at(source, 1, error.to_string()))?;
+    let mut state = api.state.borrow_mut();
+    let walls = state.replace_track_walls(&track);
+    state.circuit = Some(Circuit { source: source.clone(), track, walls, table });
+    Ok(())
+}
+
+/// `world.track` for `track`, written into `kept` if there is one.
+pub fn track_table(api: &Api, track: &Arc<Track>, kept: Option<Table>) -> mlua::Result<Table> {
+    let fresh = super::track::table(api, track)?;
+    let table = kept.unwrap_or_else(|| fresh.clone());
+    table.set_readonly(false);
+    fresh.for_each(|key: mlua::Value, value: mlua::Value| table.raw_set(key, value))?;
+    table.set_readonly(true);
+    Ok(table)
+}

@@ -1,0 +1,106 @@
+//! What the functions of the API can reach, and how they are defined.
+
+use super::drawing::Drawing;
+use super::track_cache::TrackCache;
+use crate::script::code::Code;
+use crate::script::runtime::{Rights, Runtime, hidden_metatable};
+use crate::script::state::{State, Status};
+use crate::script::values::{self, keys_of, refuse};
+use crate::script::vm::{Handle, Scalar};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
+use std::cell::{Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+/// Every function of the API is given this. None of them calls a hook.
+pub struct Api {
+    pub runtime: Rc<Runtime>,
+    pub code: Rc<Code>,
+    pub state: Rc<RefCell<State>>,
+    /// Present while `draw` hooks run.
+    pub drawing: RefCell<Option<Drawing>>,
+    pub tracks: TrackCache,
+    pub(super) me: Weak<Self>,
+}
+
+impl Api {
+    pub fn status(&self) -> Ref<'_, Status> {
+        Ref::map(self.state.borrow(), |state| &state.status)
+    }
+}
+
+/// `body` as a Lua function.
+pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+    api: &Api,
+    body: impl Fn(&Api, A) -> mlua::Result<R> + 'static,
+) -> mlua::Result<Function> {
+    api.runtime.function(&api.me, body)
+}
+
+/// The names in the table `owner`, with those that its metatable has `computed`.
+pub fn known_keys(owner: &Value, computed: &[&str]) -> Vec<String> {
+    let mut names = owner.as_table().and_then(|table| keys_of(table).ok()).unwrap_or_default();
+    names.extend(computed.iter().map(|&name| name.to_owned()));
+    names
+}
+
+/// Makes `body` the Lua function `table[name]`.
+pub fn define<A: FromLuaMulti, R: IntoLuaMulti>(
+    api: &Api,
+    table: &Table,
+    name: &str,
+    body: impl Fn(&Api, A) -> mlua::Result<R> + 'static,
+) -> mlua::Result<()> {
+    table.raw_set(name, function(api, body)?)
+}
+
+/// `table` with the metatable `meta`, marked so that a message can call it `name`.
+pub fn api_table(name: &str, table: Table, meta: Table) -> mlua::Result<Table> {
+    meta.raw_set(values::API_NAME, name)?;
+    table.set_metatable(Some(meta))?;
+    Ok(table)
+}
+
+/// A metatable whose `__index` asks `quick` for numbers and booleans, and `slow` for all else.
+pub fn indexed(
+    api: &Api,
+    quick: impl Fn(&Api, Option<Handle>, &[u8]) -> Scalar + 'static,
+    slow: impl Fn(&Api, &Value, &str) -> mlua::Result<Value> + 'static,
+) -> mlua::Result<Table> {
+    let slow = function(api, move |api, (owner, key): (Value, Value)| match &key {
+        Value::String(key) => slow(api, &owner, &key.to_str()?),
+        other => refuse(format!("a {} cannot be a key here", other.type_name())),
+    })?;
+    let me = api.me.clone();
+    let quick = move |handle, key: &[u8]| match me.upgrade() {
+        Some(api) if api.runtime.caller.rights.get() != Rights::Load => quick(&api, handle, key),
+        _ => Scalar::Nil,
+    };
+    let meta = hidden_metatable(&api.runtime.vm.lua)?;
+    meta.raw_set("__index", api.runtime.vm.indexer(quick, slow)?)?;
+    Ok(meta)
+}
+
+/// The `data` table of `owner`, or of the world: read-only unless the caller may change the world.
+pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
+    let (lua, rights) = (&api.runtime.vm.lua, api.runtime.caller.rights.get());
+    let mut state = api.state.borrow_mut();
+    let Some(entity) = state.entity_mut(owner) else { return Ok(Value::Nil) };
+    let made = entity.data.is_none();
+    if made && rights.write_nothing() {
+        // Making the real one would change the game's state.
+        let empty = lua.create_table()?;
+        empty.set_readonly(true);
+        return Ok(Value::Table(empty));
+    }
+    let key =
+        entity.data.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
+    let key = entity.data.insert(key);
+    let data: Table = lua.registry_value(key)?;
+    if rights != Rights::Write && !data.is_readonly() {
+        api.runtime.vm.lock([&*key])?;
+    }
+    if made {
+        state.invalidate_lists();
+    }
+    Ok(Value::Table(data))
+}

@@ -1,0 +1,119 @@
+//! A script with values for its parameters, shared by all attachments that ask for the same.
+
+use super::module::Module;
+use super::script::Script;
+use crate::script::runtime::Runtime;
+use crate::script::values::param_value;
+use crate::source::{Param, ParamSpec, Reference};
+use mlua::{RegistryKey, Table};
+use serde::Serialize;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+/// The parameters that have been set live, by full name.
+pub type LiveValues = BTreeMap<String, Param>;
+
+/// Which version an attachment runs. Each fault takes it one down, and a good save back to the top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Health {
+    Current,
+    Fallback,
+    Off,
+}
+
+pub struct Binding {
+    pub script: Rc<Script>,
+    pub reference: Reference,
+    /// For the script's current version and its fallback.
+    versions: RefCell<[Option<Rc<Version>>; 2]>,
+}
+
+/// One version of a binding.
+pub struct Version {
+    pub module: Rc<Module>,
+    /// The parameters' values, which `self` reads through `metatable`.
+    pub values: RegistryKey,
+    pub metatable: Table,
+    /// An empty, frozen `self`, for hooks that write nothing.
+    pub blank: RegistryKey,
+}
+
+impl Binding {
+    #[inline]
+    pub fn version(&self, health: Health) -> Option<Rc<Version>> {
+        self.versions.borrow().get(health as usize)?.clone()
+    }
+
+    /// What comes before the dot in the full names of its parameters.
+    pub fn prefix(&self) -> &str {
+        self.reference.alias.as_deref().unwrap_or(self.script.path.trim_end_matches(".lua"))
+    }
+
+    /// Whether `full_name` names one of its parameters.
+    pub fn owns(&self, full_name: &str) -> bool {
+        full_name.rsplit_once('.').is_some_and(|(prefix, _)| prefix == self.prefix())
+    }
+
+    /// Strongest first: the live value, the reference's, the default.
+    pub fn value(&self, name: &str, spec: &ParamSpec, live: &LiveValues) -> Param {
+        let given =
+            [live.get(&format!("{}.{name}", self.prefix())), self.reference.values.get(name)];
+        let mut usable = given.into_iter().flatten().filter_map(|value| spec.convert(value).ok());
+        usable.next().unwrap_or_else(|| spec.default.clone())
+    }
+
+    /// Brings the values that `self` reads up to date.
+    pub fn update_values(&self, runtime: &Runtime, live: &LiveValues) -> mlua::Result<()> {
+        for version in self.versions.borrow().iter().flatten() {
+            let values: Table = runtime.vm.lua.registry_value(&version.values)?;
+            for (name, spec) in &version.module.info.params {
+                let value = param_value(&runtime.vm.lua, &self.value(name, spec, live))?;
+                values.raw_set(name.as_str(), value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Switches to the script's present versions.
+    pub fn refresh(&self, runtime: &Runtime, live: &LiveValues) -> mlua::Result<()> {
+        let version =
+            |module: Option<Rc<Module>>| module.map(|m| Version::new(runtime, m)).transpose();
+        let fallback = self.script.fallback.borrow().clone();
+        self.versions.replace([version(self.script.module())?, version(fallback)?]);
+        self.update_values(runtime, live)
+    }
+
+    /// The one binding of `script` to `reference`.
+    pub fn shared(
+        runtime: &Runtime,
+        script: &Rc<Script>,
+        reference: Reference,
+        live: &LiveValues,
+    ) -> mlua::Result<Rc<Self>> {
+        let plain = reference.alias.is_none() && reference.values.is_empty();
+        let key = if plain { String::new() } else { format!("{reference:?}") };
+        if let Some(binding) = script.bindings.borrow().get(&key).and_then(Weak::upgrade) {
+            return Ok(binding);
+        }
+        let binding =
+            Rc::new(Self { script: script.clone(), reference, versions: RefCell::default() });
+        binding.refresh(runtime, live)?;
+        script.bindings.borrow_mut().insert(key, Rc::downgrade(&binding));
+        Ok(binding)
+    }
+}
+
+impl Version {
+    fn new(runtime: &Runtime, module: Rc<Module>) -> mlua::Result<Rc<Self>> {
+        let lua = &runtime.vm.lua;
+        let values = lua.create_table()?;
+        let metatable: Table = runtime.sandbox.helper("self_metatable")?.call(&values)?;
+        let blank = lua.create_table()?;
+        blank.set_metatable(Some(metatable.clone()))?;
+        blank.set_readonly(true);
+        let (values, blank) =
+            (lua.create_registry_value(values)?, lua.create_registry_value(blank)?);
+        Ok(Rc::new(Self { module, values, metatable, blank }))
+    }
+}

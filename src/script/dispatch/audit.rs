@@ -1,0 +1,118 @@
+//! Keeping stored data fit to be saved: free of functions, metatables and the like.
+
+use super::dispatcher::Dispatcher;
+use crate::message::Fault;
+use crate::script::code::{Bundle, Script, definition, fault_at};
+use crate::script::state::Attachment;
+use crate::script::store::{Capture, Flaw};
+use crate::script::vm::Handle;
+use crate::text::shorten;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+const LONGEST_PATH: usize = 80;
+
+/// Whose table a root is.
+enum Owner {
+    Script(Rc<Attachment>),
+    /// With the name by which scripts know it.
+    Shared(&'static str),
+}
+
+/// Finds, removes and reports whatever is stored that a snapshot could not hold. This runs at
+/// fixed ticks, so that the game does not depend on when snapshots are taken.
+pub fn audit(hooks: &Dispatcher) {
+    hooks.checked(remove_flaws(hooks));
+    hooks.code.scripts().iter().for_each(|script| drop(script.bindings()));
+    hooks.runtime.vm.lua.expire_registry_values();
+}
+
+fn remove_flaws(hooks: &Dispatcher) -> mlua::Result<()> {
+    let mut capture =
+        Capture::new(&hooks.runtime.vm, &hooks.runtime.frozen, hooks.state.borrow().track_table())?;
+    let owners = add_roots(hooks, &mut capture)?;
+    capture.heap()?;
+    capture.update_cache();
+
+    let mut blamed = HashSet::new();
+    for flaw in &capture.flaws {
+        let (root, path) = capture.remove(flaw)?;
+        let Some((_, owner)) = owners.iter().find(|(place, _)| *place == root) else {
+            continue;
+        };
+        if !blamed.insert(root) {
+            continue;
+        }
+        match owner {
+            Owner::Script(attachment) => {
+                let script = std::slice::from_ref(&attachment.binding.script);
+                hooks.demote(attachment, blame(hooks, script, "self", &path, flaw));
+            }
+            Owner::Shared(name) => {
+                hooks.code.report_unowned(blame(
+                    hooks,
+                    &hooks.code.scripts_by_kind(),
+                    name,
+                    &path,
+                    flaw,
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_roots(hooks: &Dispatcher, capture: &mut Capture) -> mlua::Result<Vec<(u32, Owner)>> {
+    let state = hooks.state.borrow();
+    let mut owners = Vec::new();
+    for (owner, entity) in state.entities() {
+        for attachment in entity.scripts() {
+            if let Some(own) = attachment.self_table.get() {
+                owners.push((capture.root(own)?, Owner::Script(attachment.clone())));
+            }
+        }
+        if let Some(data) = &entity.data {
+            let name = match owner {
+                Some(Handle::Pad(_)) => "pad.data",
+                Some(_) => "body.data",
+                None => "world.data",
+            };
+            owners.push((capture.root(data)?, Owner::Shared(name)));
+        }
+    }
+    if let Some(variables) = &state.console {
+        owners.push((capture.root(variables)?, Owner::Shared("console")));
+    }
+    Ok(owners)
+}
+
+/// Points at the line among `suspects` that most likely stored the flaw at `path` in `holder`.
+fn blame(
+    hooks: &Dispatcher,
+    suspects: &[Rc<Script>],
+    holder: &str,
+    path: &str,
+    flaw: &Flaw,
+) -> Fault {
+    let shown = shorten(path, LONGEST_PATH);
+    let message = format!("{holder}{shown} holds {}, but only plain data can be saved", flaw.what);
+    let key = path.split(['.', '[']).nth(1).unwrap_or_default();
+    let table = holder.rsplit('.').next().unwrap_or_default();
+    let modules: Vec<_> = suspects.iter().filter_map(|script| script.module()).collect();
+    let mention = |words: &[&str]| {
+        let words: Vec<&str> = words.iter().copied().filter(|word| !word.is_empty()).collect();
+        modules.iter().find_map(|module| {
+            Some(module.bundle.fault(module.bundle.line_with(&words)?, message.clone()))
+        })
+    };
+    let written = || {
+        let (chunk, line) = definition(flaw.value.as_function()?)?;
+        Some(fault_at(hooks.code.sources().get(&chunk)?, line, message.clone()))
+    };
+    let first_line = || {
+        let scene = hooks.state.borrow().status.scene_path();
+        let path = suspects.first().map_or(&scene, |script| &script.path);
+        Bundle::gather(&hooks.code.sources(), path, 0).fault(1, message.clone())
+    };
+    mention(&[table, key]).or_else(written).or_else(|| mention(&[key])).unwrap_or_else(first_line)
+}

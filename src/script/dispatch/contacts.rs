@@ -1,0 +1,167 @@
+//! The scripts' part while bodies move: the physics asks them about each hit and each pad.
+
+use super::dispatcher::Dispatcher;
+use super::formula;
+use super::results::law;
+use crate::physics::{self, Answer, Hit, Law, Other, PadEvent, World};
+use crate::script::api::hit;
+use crate::script::code::Hook;
+use crate::script::state::{Attachment, Entity, Role, State};
+use crate::script::vm::{Arg, Handle};
+use std::rc::Rc;
+
+/// One side of a hit: whose scripts are asked, and the hit as it is shown to them.
+#[derive(Clone, Copy)]
+struct Side {
+    party: Other,
+    role: Role,
+    hit: Hit,
+}
+
+impl Side {
+    /// The side of `hit.body`, then that of what it hit. The ground has none.
+    #[inline]
+    fn both(hit: &Hit) -> (Self, Option<Self>) {
+        let role = if hit.other == Other::Ground { Role::Landing } else { Role::Response };
+        let far = match hit.other {
+            Other::Body(body) => {
+                Some(Hit { body, other: Other::Body(hit.body), normal: -hit.normal, ..*hit })
+            }
+            Other::Wall(_) => Some(*hit),
+            Other::Ground => None,
+        };
+        let near = Self { party: Other::Body(hit.body), role, hit: *hit };
+        (near, far.map(|mirrored| Self { party: hit.other, role, hit: mirrored }))
+    }
+
+    /// Its `place`th script. Scripts can change the list as it is gone through.
+    #[inline]
+    fn script(&self, state: &State, place: usize) -> Option<Rc<Attachment>> {
+        let entity: &Entity = match self.party {
+            Other::Body(index) => state.bodies.get(index)?,
+            Other::Wall(index) => state.walls.get(&index)?,
+            Other::Ground => return None,
+        };
+        entity.with_role(self.role).nth(place).cloned()
+    }
+}
+
+pub struct Contacts<'a>(pub &'a Dispatcher);
+
+impl Contacts<'_> {
+    /// Puts the moving world where scripts can reach it, for as long as `work` takes.
+    #[inline]
+    fn lend<T>(
+        &self,
+        world: &mut World,
+        involved: [Option<usize>; 2],
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let mut exchange = || {
+            let mut state = self.0.state.borrow_mut();
+            std::mem::swap(&mut state.world, world);
+            if let Some(deferred) = &mut state.deferred {
+                deferred.involved = involved;
+            }
+        };
+        exchange();
+        let result = work();
+        exchange();
+        result
+    }
+
+    /// A side's answer, if it has a law.
+    fn answer(&self, side: &Side) -> Option<Answer> {
+        let hooks = self.0;
+        hooks.runtime.caller.hit.set(Some(side.hit));
+        let ask = |attachment: &Attachment| {
+            let args = [Arg::Handle(Handle::Hit)];
+            hooks.invoke(attachment, Hook::Impulse, &args, |results| law(results, &side.hit))
+        };
+        let mut scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
+        scripts.find_map(|attachment| ask(&attachment)).or_else(|| {
+            let needs_default = side.role == Role::Response && matches!(side.party, Other::Body(_));
+            let default = hooks.state.borrow().root.with_role(Role::Response).next()?.clone();
+            needs_default.then(|| ask(&default))?
+        })
+    }
+
+    fn call_react(&self, side: &Side) -> mlua::Result<()> {
+        let hooks = self.0;
+        let handle =
+            |index: usize| Arg::Handle(Handle::Body(hooks.state.borrow().world.bodies()[index].id));
+        let other = if let Other::Body(index) = side.hit.other { handle(index) } else { Arg::Nil };
+        let scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
+        for attachment in scripts.filter(|attachment| attachment.has(Hook::React)) {
+            let table = hooks
+                .runtime
+                .vm
+                .lua
+                .create_registry_value(hit::table(&hooks.runtime.vm.lua, &side.hit)?)?;
+            hooks.notify(
+                &attachment,
+                Hook::React,
+                &[handle(side.hit.body), other, Arg::Kept(&table)],
+            );
+            hooks.runtime.vm.lua.remove_registry_value(table)?;
+        }
+        Ok(())
+    }
+}
+
+impl physics::Scripts for Contacts<'_> {
+    fn law(&mut self, world: &mut World, hit: &Hit) -> Answer {
+        let (near, far) = Side::both(hit);
+        let answers = || (self.answer(&near), far.and_then(|far| self.answer(&far)));
+        match self.lend(world, [None; 2], answers) {
+            (Some(a), Some(b)) => mean(a, b),
+            (Some(only), None) | (None, Some(only)) => only,
+            (None, None) => Some(Law { impulse: hit.mass * hit.speed, friction: 0.0 }),
+        }
+    }
+
+    fn formula(&mut self, hit: &Hit) -> Option<Answer> {
+        let state = self.0.state.borrow();
+        let mine = state.formula(hit.body)?.clone();
+        let theirs = match hit.other {
+            Other::Body(other) => Some(state.formula(other)?).filter(|law| !Rc::ptr_eq(law, &mine)),
+            Other::Wall(wall) if !state.walls.contains_key(&wall) => None,
+            Other::Wall(_) | Other::Ground => return None,
+        };
+        let theirs = theirs.cloned();
+        drop(state);
+        let answer = formula::apply(self.0, &mine, hit)?;
+        match theirs {
+            Some(theirs) => Some(mean(answer, formula::apply(self.0, &theirs, hit)?)),
+            None => Some(answer),
+        }
+    }
+
+    fn react(&mut self, world: &mut World, hit: &Hit) {
+        let (near, far) = Side::both(hit);
+        let other = if let Other::Body(index) = hit.other { Some(index) } else { None };
+        self.lend(world, [Some(hit.body), other], || {
+            self.0.checked(
+                [Some(near), far].iter().flatten().try_for_each(|side| self.call_react(side)),
+            );
+        });
+    }
+
+    fn pad(&mut self, world: &mut World, pad: usize, body: usize, event: PadEvent, _time: f64) {
+        let state = self.0.state.borrow();
+        let Some(script) = state.pads[pad].scripts().first().cloned() else { return };
+        drop(state);
+        let handle = Arg::Handle(Handle::Body(world.bodies()[body].id));
+        self.lend(world, [Some(body), None], || match event {
+            PadEvent::Enter => self.0.notify(&script, Hook::Enter, &[handle]),
+            PadEvent::Stay(dt) => self.0.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)]),
+            PadEvent::Leave => self.0.notify(&script, Hook::Leave, &[handle]),
+        });
+    }
+}
+
+/// The pair passes through if either side says so.
+fn mean(a: Answer, b: Answer) -> Answer {
+    let (a, b) = (a?, b?);
+    Some(Law { impulse: a.impulse.midpoint(b.impulse), friction: a.friction.midpoint(b.friction) })
+}

@@ -1,0 +1,281 @@
+//! Calling one attachment's hook: its rights, its budget, and what a fault does to it.
+
+use super::budget::Budgets;
+use super::reclaim;
+use crate::message::Fault;
+use crate::script::code::{Bundle, Code, Health, Hook, Module, Version, definition};
+use crate::script::runtime::{Rights, Runtime};
+use crate::script::state::{Attachment, Role, State};
+use crate::script::vm::{Arg, Failure, Results};
+use mlua::{Function, RegistryKey, Table};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Instant;
+
+impl Hook {
+    fn rights(self, role: Role) -> Rights {
+        match self {
+            Self::Draw => Rights::Draw,
+            Self::Impulse => Rights::Law,
+            Self::Init | Self::Uniform | Self::At | Self::Update => Rights::Read,
+            Self::Reloaded if matches!(role, Role::Field | Role::Controller) => Rights::Read,
+            _ => Rights::Write,
+        }
+    }
+}
+
+pub struct Dispatcher {
+    pub runtime: Rc<Runtime>,
+    pub code: Rc<Code>,
+    pub state: Rc<RefCell<State>>,
+    pub budgets: Budgets,
+    /// Whether calls are timed, which has a cost of its own.
+    pub profiling: Cell<bool>,
+}
+
+impl Dispatcher {
+    pub fn new(code: Rc<Code>, state: Rc<RefCell<State>>) -> Self {
+        let runtime = code.loader.runtime.clone();
+        Self { runtime, code, state, budgets: Budgets::new(), profiling: Cell::new(false) }
+    }
+
+    /// Begins a tick or an edit.
+    pub fn begin_epoch(&self) {
+        self.budgets.next_epoch();
+        self.code.log.allow_prints();
+        self.state.borrow().new_walls.set(false);
+    }
+
+    /// Runs the `init` of every attachment that has been made since this was last done.
+    pub fn run_inits(&self) {
+        let waiting = std::mem::take(&mut self.state.borrow_mut().awaiting_init);
+        waiting.iter().for_each(|attachment| self.initialise(attachment));
+    }
+
+    /// The result of the host's own use of Lua, which fails only when memory has run out.
+    pub fn checked<T>(&self, result: mlua::Result<T>) -> Option<T> {
+        let report = |error: mlua::Error| {
+            let scene = self.state.borrow().status.scene_path();
+            let message = Box::<Failure>::from(error).message;
+            self.code
+                .report_unowned(Bundle::gather(&self.code.sources(), &scene, 0).fault(1, message));
+        };
+        result.map_err(report).ok()
+    }
+
+    /// Calls a hook whose results are of no interest. Says whether it ran without a fault.
+    pub fn notify(&self, attachment: &Attachment, hook: Hook, args: &[Arg]) -> bool {
+        self.invoke(attachment, hook, args, |_| Ok(())).is_some()
+    }
+
+    /// Calls `hook`, if the attachment has it, with `self` and `args`. `check` turns the results
+    /// into an answer, or says what is wrong with them.
+    #[inline]
+    pub fn invoke<T>(
+        &self,
+        attachment: &Attachment,
+        hook: Hook,
+        args: &[Arg],
+        check: impl Fn(Results) -> Result<T, String>,
+    ) -> Option<T> {
+        if attachment.needs_init.get() {
+            self.initialise(attachment);
+        }
+        loop {
+            let version = attachment.version()?;
+            let function = version.module.hook(hook)?;
+            let results = self
+                .own_table(attachment, &version, hook)
+                .and_then(|own| self.call(attachment, hook, function, own, args));
+            let failure = match results.map(&check) {
+                Ok(Ok(answer)) => {
+                    let script = &attachment.binding.script;
+                    script
+                        .proven
+                        .set(script.proven.get() || attachment.health.get() == Health::Current);
+                    return Some(answer);
+                }
+                Ok(Err(complaint)) => self.bad_answer(&version.module, hook, &complaint),
+                Err(failure) => failure,
+            };
+            self.fail(attachment, &version, hook, *failure);
+            // The last good version may answer instead, unless the world is half changed.
+            if hook.rights(attachment.role) == Rights::Write {
+                return None;
+            }
+        }
+    }
+
+    /// The attachment's `self`.
+    #[inline]
+    fn own_table<'a>(
+        &self,
+        attachment: &'a Attachment,
+        version: &'a Version,
+        hook: Hook,
+    ) -> Result<&'a RegistryKey, Box<Failure>> {
+        match attachment.self_table.get() {
+            Some(own) => Ok(own),
+            None if hook.rights(attachment.role).write_nothing() => Ok(&version.blank),
+            None => {
+                let own = self.runtime.vm.lua.create_registry_value(self.blank_self(version)?)?;
+                Ok(attachment.self_table.get_or_init(|| own))
+            }
+        }
+    }
+
+    pub fn blank_self(&self, version: &Version) -> mlua::Result<Table> {
+        let table = self.runtime.vm.lua.create_table()?;
+        table.set_metatable(Some(version.metatable.clone()))?;
+        Ok(table)
+    }
+
+    /// Calls `function` on `own` and `args`, as the attachment.
+    #[inline]
+    pub fn call(
+        &self,
+        attachment: &Attachment,
+        hook: Hook,
+        function: &RegistryKey,
+        own: &RegistryKey,
+        args: &[Arg],
+    ) -> Result<Results, Box<Failure>> {
+        let mut all = [Arg::Kept(own); 4];
+        all[1..=args.len()].copy_from_slice(args);
+        self.acting_as(attachment, hook, own, |fuel| {
+            (self.runtime.vm.call(function, &all[..=args.len()], fuel), 1)
+        })
+    }
+
+    /// Runs `calls` with the attachment's rights, stream and budget. It says how many it made.
+    #[inline]
+    pub fn acting_as<T>(
+        &self,
+        attachment: &Attachment,
+        hook: Hook,
+        own: &RegistryKey,
+        calls: impl FnOnce(&mut i64) -> (Result<T, Box<Failure>>, u64),
+    ) -> Result<T, Box<Failure>> {
+        let rights = hook.rights(attachment.role);
+        let _call = self.runtime.caller.enter(rights);
+        self.runtime.caller.owner.set(attachment.owner);
+        self.runtime.caller.random.set(attachment.random.get());
+        let _locks = self.runtime.vm.lock_scope();
+        if rights.write_nothing() && attachment.self_table.get().is_some() {
+            self.runtime.vm.lock([own])?;
+        }
+
+        let budget = self.budgets.of(attachment, hook, || self.state.borrow().bodies.len());
+        let mut fuel = budget;
+        let started = self.profiling.get().then(Instant::now);
+        let (results, count) = calls(&mut fuel);
+        if let Some(started) = started {
+            attachment.binding.script.charge(count, budget - fuel, started.elapsed());
+        }
+        self.budgets.carry_over(attachment, hook, budget, fuel);
+        if hook != Hook::Draw {
+            attachment.random.set(self.runtime.caller.random.get());
+        }
+        results
+    }
+
+    /// Runs `init` on the attachment's own `self`.
+    #[cold]
+    fn initialise(&self, attachment: &Attachment) {
+        if attachment.needs_init.take() {
+            // A version has not proved itself by running only `init`.
+            let proven = attachment.binding.script.proven.get();
+            self.notify(attachment, Hook::Init, &[]);
+            attachment.binding.script.proven.set(proven);
+        }
+    }
+
+    /// Blames the hook's `return`, or its first line if it has several.
+    #[cold]
+    pub fn bad_answer(&self, module: &Module, hook: Hook, complaint: &str) -> Box<Failure> {
+        let mut failure = Failure::plain(format!("{} returned {complaint}", hook.name()));
+        failure.cause = self.hook_start(module, hook).map(|(chunk, line)| {
+            let own = chunk == module.bundle.chunk();
+            let line = module.bundle.sole_return(line).filter(|_| own).unwrap_or(line);
+            module.bundle.fault_in(&chunk, line, failure.message.clone())
+        });
+        failure
+    }
+
+    /// The chunk and the line at which a hook is defined.
+    fn hook_start(&self, module: &Module, hook: Hook) -> Option<(String, u32)> {
+        let function: Function = self.runtime.vm.lua.registry_value(module.hook(hook)?).ok()?;
+        definition(&function)
+    }
+
+    /// Finds the file and line of `failure`, and adds the rule that was broken to Luau's bare "readonly table".
+    pub fn diagnose(&self, version: &Version, rights: Rights, failure: Failure) -> Fault {
+        let mut fault = version.module.bundle.diagnose(failure);
+        if fault.message.contains("readonly table") {
+            fault.message = format!("{}: {}", fault.message, Rights::Write.rule());
+            if rights != Rights::Write {
+                fault.message = format!("{}, and {}", fault.message, rights.rule());
+            }
+        }
+        fault
+    }
+
+    #[cold]
+    pub fn fail(
+        &self,
+        attachment: &Attachment,
+        version: &Version,
+        hook: Hook,
+        mut failure: Failure,
+    ) {
+        if failure.out_of_budget || failure.out_of_memory {
+            self.code.log.hit_limit.set(true);
+            attachment.binding.script.overspends.update(|count| count.saturating_add(1));
+            self.checked(reclaim::memory(
+                &self.code,
+                &self.state,
+                attachment,
+                version,
+                &mut failure,
+            ));
+        }
+        self.demote(attachment, self.diagnose(version, hook.rights(attachment.role), failure));
+    }
+
+    /// Records `fault`, and takes the attachment to its last good version or switches it off.
+    pub fn demote(&self, attachment: &Attachment, fault: Fault) {
+        let script = &attachment.binding.script;
+        if !script.faults.borrow().iter().any(|known| known.repeats(&fault)) {
+            let fault = self.code.report(fault);
+            script.faults.borrow_mut().push(fault);
+        }
+        let has_fallback = attachment.binding.version(Health::Fallback).is_some();
+        attachment.health.set(match attachment.health.get() {
+            Health::Current if has_fallback => Health::Fallback,
+            _ => Health::Off,
+        });
+        attachment.credit.take();
+        self.checked(self.bind_self(attachment));
+        self.state.borrow_mut().invalidate_lists();
+    }
+
+    /// Makes the attachment's `self` read the parameters of the version that it now runs.
+    pub fn bind_self(&self, attachment: &Attachment) -> mlua::Result<()> {
+        let (Some(own), Some(version)) = (attachment.self_table.get(), attachment.version()) else {
+            return Ok(());
+        };
+        let own: Table = self.runtime.vm.lua.registry_value(own)?;
+        let frozen = own.is_readonly();
+        own.set_readonly(false);
+        own.set_metatable(Some(version.metatable.clone()))?;
+        // A key that has become a parameter would hide it.
+        version
+            .module
+            .info
+            .params
+            .keys()
+            .try_for_each(|name| own.raw_set(name.as_str(), mlua::Nil))?;
+        own.set_readonly(frozen);
+        Ok(())
+    }
+}

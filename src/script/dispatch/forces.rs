@@ -1,0 +1,114 @@
+//! Asking fields and controllers for their contributions to a tick.
+
+use super::dispatcher::Dispatcher;
+use super::field_batch::FieldBatch;
+use super::results::{acceleration, wanted};
+use crate::physics::Body;
+use crate::script::code::Hook;
+use crate::script::state::{Attachment, Role};
+use crate::script::vm::{Arg, Handle, Results};
+use glam::DVec3;
+
+pub struct Forces<'a> {
+    pub hooks: &'a Dispatcher,
+    pub batch: &'a FieldBatch,
+}
+
+impl Forces<'_> {
+    /// Every field and controller reads the same state, and gives its contribution.
+    pub fn gather(&self) {
+        let (work_lists, dt, count) = {
+            let mut state = self.hooks.state.borrow_mut();
+            (state.work_lists(), state.status.dt(), state.bodies.len())
+        };
+        let _locks = self.hooks.runtime.vm.lock_scope();
+        if !(work_lists.fields.is_empty() && work_lists.per_body.is_empty()) {
+            let state = self.hooks.state.borrow();
+            let rigs = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
+            let locked = self
+                .hooks
+                .runtime
+                .vm
+                .lock(rigs.chain([&state.root]).filter_map(|entity| entity.data.as_ref()));
+            drop(state);
+            self.hooks.checked(locked);
+        }
+
+        let uniform = work_lists.fields.iter().filter_map(|field| self.uniform(field));
+        self.give_every_body(uniform.fold(DVec3::ZERO, |sum, part| sum + part));
+        for field in work_lists.fields.iter().filter(|field| field.has(Hook::At)) {
+            self.kick_every_body(field, count, dt);
+        }
+        for &(index, ref attachment) in &work_lists.per_body {
+            if attachment.role == Role::Controller {
+                self.steer(attachment, index, dt);
+                continue;
+            }
+            if let Some(own) = self.uniform(attachment) {
+                let mut state = self.hooks.state.borrow_mut();
+                state.world.body_mut(index).uniform += own;
+                state.uniform = None;
+            }
+            self.kick(attachment, index, dt);
+        }
+    }
+
+    fn uniform(&self, field: &Attachment) -> Option<DVec3> {
+        self.hooks.invoke(field, Hook::Uniform, &[], acceleration)
+    }
+
+    fn give_every_body(&self, uniform: DVec3) {
+        let mut state = self.hooks.state.borrow_mut();
+        if state.uniform.replace(uniform) != Some(uniform) {
+            state.world.bodies_mut().iter_mut().for_each(|body| body.uniform = uniform);
+        }
+    }
+
+    /// The first body gets an ordinary call, which runs `init` and can fall back. The others go as a
+    /// batch; after a fault in it, the next body gets an ordinary call again.
+    fn kick_every_body(&self, field: &Attachment, count: usize, dt: f64) {
+        let mut index = 0;
+        while index < count {
+            let answered = self.kick(field, index, dt);
+            index += 1;
+            if answered {
+                let kick =
+                    |body: &mut Body, results| acceleration(results).map(|a| body.kick(a * dt));
+                index = self.batch.run(self.hooks, field, index, kick);
+            }
+        }
+    }
+
+    /// Says whether the field answered.
+    #[inline]
+    fn kick(&self, field: &Attachment, index: usize, dt: f64) -> bool {
+        let answer = self.ask_about(field, Hook::At, index, dt, acceleration);
+        answer.map(|a| self.hooks.state.borrow_mut().world.body_mut(index).kick(a * dt)).is_some()
+    }
+
+    fn steer(&self, controller: &Attachment, index: usize, dt: f64) {
+        if let Some(wanted) = self.ask_about(controller, Hook::Update, index, dt, wanted) {
+            self.hooks.state.borrow_mut().world.body_mut(index).steer(wanted, dt);
+        }
+    }
+
+    #[inline]
+    fn ask_about<T>(
+        &self,
+        attachment: &Attachment,
+        hook: Hook,
+        index: usize,
+        dt: f64,
+        check: impl Fn(Results) -> Result<T, String>,
+    ) -> Option<T> {
+        let state = self.hooks.state.borrow();
+        let id = Some(&state.world.bodies()[index]).filter(|body| !body.removed)?.id;
+        drop(state);
+        self.hooks.invoke(
+            attachment,
+            hook,
+            &[Arg::Handle(Handle::Body(id)), Arg::Number(dt)],
+            check,
+        )
+    }
+}

@@ -1,0 +1,24 @@
+//! Calling the hooks of attachments. [`Dispatcher`] makes one call; each other file makes the calls
+//! of one occasion.
+
+mod audit;
+mod budget;
+mod contacts;
+mod dispatcher;
+mod draw;
+mod field_batch;
+mod forces;
+mod formula;
+mod reclaim;
+mod results;
+mod resume;
+pub mod rules;
+
+pub use audit::audit;
+pub use budget::SETUP_BUDGET;
+pub use contacts::Contacts;
+pub use dispatcher::Dispatcher;
+pub use draw::draw;
+pub use field_batch::FieldBatch;
+pub use forces::Forces;
+pub use resume::resume;

@@ -1,0 +1,27 @@
+//! Calling the scene and the rules.
+
+use super::dispatcher::Dispatcher;
+use crate::script::code::Hook;
+use crate::script::vm::Arg;
+
+/// Tells them that the key `name` was typed.
+pub fn key(hooks: &Dispatcher, name: &str) {
+    let Some(name) = hooks.checked(hooks.runtime.vm.lua.create_registry_value(name)) else {
+        return;
+    };
+    // Each key has a budget of its own, so that fast typing cannot fault a script.
+    hooks.budgets.next_epoch();
+    call_all(hooks, Hook::Key, Arg::Kept(&name));
+}
+
+pub fn tick(hooks: &Dispatcher, dt: f64) {
+    call_all(hooks, Hook::Tick, Arg::Number(dt));
+}
+
+fn call_all(hooks: &Dispatcher, hook: Hook, arg: Arg) {
+    let work_lists = hooks.state.borrow_mut().work_lists();
+    for rule in &work_lists.rules {
+        hooks.notify(rule, hook, &[arg]);
+    }
+    hooks.run_inits();
+}

@@ -1,0 +1,80 @@
+//! What has happened, for people. None of it bears on the simulation, and all of it is bounded.
+
+use super::vm::meter;
+use crate::message::{Fault, Note};
+use crate::text;
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+const PRINTS_A_TICK: u32 = 100;
+const PRINT_COST: usize = 20;
+const LONGEST_PRINT: usize = 4000;
+const MOST_NOTES: usize = 2000;
+const MOST_ERRORS: usize = 1000;
+
+/// The part that a snapshot keeps.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// The faults that have occurred, mended or not: the latest, if there have been very many.
+    pub errors: Arc<Vec<Fault>>,
+    /// How many good reloads there have been.
+    pub reloads: u64,
+}
+
+#[derive(Default)]
+pub struct Log {
+    pub summary: RefCell<Summary>,
+    /// Whether a script has run out of budget or memory since the last tick began.
+    pub hit_limit: Cell<bool>,
+    /// The game's count of ticks, with which faults are dated.
+    pub tick: Cell<u64>,
+    notes: RefCell<VecDeque<Note>>,
+    prints: Cell<u32>,
+}
+
+impl Log {
+    pub fn note(&self, note: Note) {
+        let mut notes = self.notes.borrow_mut();
+        if notes.len() == MOST_NOTES {
+            notes.pop_front();
+        }
+        notes.push_back(note);
+    }
+
+    pub fn take_notes(&self) -> Vec<Note> {
+        self.notes.take().into()
+    }
+
+    /// Takes what `old`, the log of the same game in another Lua state, has yet to tell.
+    pub fn take_over(&self, old: &Self) {
+        self.notes.swap(&old.notes);
+        self.hit_limit.set(old.hit_limit.get());
+    }
+
+    pub fn fault(&self, fault: &Fault) {
+        let mut summary = self.summary.borrow_mut();
+        let errors = Arc::make_mut(&mut summary.errors);
+        if errors.len() >= MOST_ERRORS {
+            errors.remove(0);
+        }
+        errors.push(fault.clone());
+        self.note(Note::Fault(fault.clone()));
+    }
+
+    pub fn print(&self, line: &[u8]) {
+        meter::spend(PRINT_COST);
+        let count = self.prints.replace(self.prints.get().saturating_add(1));
+        if count < PRINTS_A_TICK {
+            let line = String::from_utf8_lossy(&line[..line.len().min(LONGEST_PRINT + 1)]);
+            self.note(Note::Print(text::shorten(&line, LONGEST_PRINT).into_owned()));
+        } else if count == PRINTS_A_TICK {
+            let cut = format!("(print shows {PRINTS_A_TICK} lines a tick; the rest are left out)");
+            self.note(Note::Print(cut));
+        }
+    }
+
+    pub fn allow_prints(&self) {
+        self.prints.set(0);
+    }
+}

@@ -1,0 +1,60 @@
+//! Running Lua: the virtual machine, the sandbox, and who is running. It knows of no world and no
+//! script files.
+
+mod caller;
+mod math;
+mod sandbox;
+
+pub use caller::{Caller, Rights};
+pub use math::next_random;
+pub use sandbox::{Sandbox, hidden_metatable};
+
+use super::store::FrozenCache;
+use super::values::refuse;
+use super::vm::Vm;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti};
+use std::rc::{Rc, Weak};
+
+pub struct Runtime {
+    pub caller: Rc<Caller>,
+    pub sandbox: Sandbox,
+    pub frozen: FrozenCache,
+    pub vm: Vm,
+}
+
+impl Runtime {
+    pub fn new() -> mlua::Result<Self> {
+        let (vm, caller) = (Vm::new()?, Rc::default());
+        let sandbox = Sandbox::new(&vm, &caller)?;
+        Ok(Self { caller, sandbox, frozen: FrozenCache::default(), vm })
+    }
+
+    /// `body` as a Lua function that works on `owner`. The reference is weak because `owner` holds
+    /// this runtime, which holds the function.
+    pub fn function<T: 'static, A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        owner: &Weak<T>,
+        body: impl Fn(&T, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<Function> {
+        let owner = owner.clone();
+        self.caller.function(&self.vm.lua, move |_, args| match owner.upgrade() {
+            Some(owner) => body(&owner, args),
+            None => refuse("the game is over"),
+        })
+    }
+
+    /// Lets Lua collect the values whose registry keys have been dropped.
+    pub fn release_dropped(&self) {
+        self.vm.lua.expire_registry_values();
+    }
+
+    /// How many objects Lua holds, once it has dropped all that it can. Its bytes are no measure:
+    /// they come in pages, and which stay in use depends on the clock that paces the collector.
+    #[cfg(test)]
+    pub fn lua_objects(&self) -> usize {
+        let lua = &self.vm.lua;
+        lua.expire_registry_values();
+        (0..2).for_each(|_| lua.gc_collect().unwrap());
+        lua.heap_dump().unwrap().size_by_type(None).values().map(|(count, _)| count).sum()
+    }
+}

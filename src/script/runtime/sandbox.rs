@@ -1,0 +1,153 @@
+//! The globals that scripts see. All else of Luau's library is out of their reach.
+
+use super::caller::Caller;
+use super::math;
+use crate::script::values::{keys_of, refuse};
+use crate::script::vm::{Handle, Vm, explain, meter};
+use crate::text::did_you_mean;
+use mlua::chunk::Compiler;
+use mlua::{Function, Lua, RegistryKey, Table, Value};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+const KEPT: &str = "assert error getmetatable ipairs next rawequal rawget rawlen rawset select \
+    setmetatable tonumber type typeof bit32 coroutine math string table utf8 _VERSION";
+const WITHHELD: &str = "io os debug package load loadfile loadstring dofile getfenv setfenv \
+    collectgarbage gcinfo newproxy buffer vector _G";
+
+/// What every script's environment is made from.
+pub struct Sandbox {
+    pub globals: Table,
+    /// The functions of the host that `prelude.lua` and `testing.lua` call.
+    pub services: Table,
+    /// `prelude.formula`, ready to be called.
+    pub formula: RegistryKey,
+    /// The host's own Lua functions: see `prelude.lua`.
+    prelude: Table,
+    /// The metatable of an environment whose file has been run.
+    sealed: Table,
+    /// What `testing.lua` returns, once a test has needed it.
+    test_kit: OnceCell<Table>,
+}
+
+impl Sandbox {
+    /// The standard library. The game's API is added to `globals` before [`Self::freeze_globals`].
+    pub fn new(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Self> {
+        let lua = &vm.lua;
+        lua.set_compiler(
+            Compiler::new()
+                .set_optimization_level(2)
+                // Otherwise `world.time` would be read once, as the file loads.
+                .set_mutable_globals(["world", "input"])
+                .set_disabled_builtins(math::replaced()),
+        );
+        let native = lua.globals();
+        native.set_safeenv(true);
+        let globals = lua.create_table()?;
+        for name in KEPT.split(' ') {
+            globals.raw_set(name, native.raw_get::<Value>(name)?)?;
+        }
+        math::install(vm, caller, &globals.raw_get("math")?)?;
+        let services = services(vm, caller)?;
+        let prelude = lua.load(include_str!("prelude.lua")).set_name("=carom");
+        let prelude: Table = prelude.call((&globals, &services))?;
+
+        let sealed = hidden_metatable(lua)?;
+        sealed.raw_set("__index", &globals)?;
+        let undeclared = caller.function(lua, |_, (_, name): (Value, String)| {
+            refuse::<()>(format!(
+                "'{name}' is not declared; write 'local {name}', or keep it in self"
+            ))
+        })?;
+        sealed.raw_set("__newindex", undeclared)?;
+        let formula = lua.create_registry_value(prelude.raw_get::<Function>("formula")?)?;
+        Ok(Self { globals, services, formula, prelude, sealed, test_kit: OnceCell::new() })
+    }
+
+    /// Makes the globals read-only, and any other name an error. No script may run before this.
+    pub fn freeze_globals(&self, lua: &Lua, caller: &Rc<Caller>) -> mlua::Result<()> {
+        let globals = &self.globals;
+        globals.for_each(|_: Value, value: Value| {
+            value.as_table().inspect(|library| library.set_readonly(true));
+            Ok(())
+        })?;
+        lua.type_metatable::<mlua::LuaString>().inspect(|meta| meta.set_readonly(true));
+        let strict = hidden_metatable(lua)?;
+        strict.raw_set("__index", caller.function(lua, unknown_global)?)?;
+        globals.set_metatable(Some(strict))?;
+        globals.set_readonly(true);
+        // As a chunk loads, Luau looks its globals up in the thread's table, whatever environment
+        // the chunk has. So the full library must not be left there.
+        globals.set_safeenv(true);
+        lua.set_globals(globals.clone())
+    }
+
+    pub fn test_kit(&self, lua: &Lua) -> mlua::Result<&Table> {
+        if let Some(kit) = self.test_kit.get() {
+            return Ok(kit);
+        }
+        let kit = lua.load(include_str!("testing.lua")).set_name("=carom").call(&self.services)?;
+        Ok(self.test_kit.get_or_init(|| kit))
+    }
+
+    pub fn helper(&self, name: &str) -> mlua::Result<Function> {
+        self.prelude.raw_get(name)
+    }
+
+    /// A file's own globals. It can add to them until [`Self::seal`].
+    pub fn environment(&self, lua: &Lua, require: Function) -> mlua::Result<Table> {
+        let environment = lua.create_table()?;
+        environment.raw_set("require", self.helper("remember")?.call::<Function>(require)?)?;
+        let open = hidden_metatable(lua)?;
+        open.raw_set("__index", &self.globals)?;
+        environment.set_metatable(Some(open))?;
+        environment.set_safeenv(true);
+        Ok(environment)
+    }
+
+    pub fn seal(&self, environment: &Table) -> mlua::Result<()> {
+        environment.set_metatable(Some(self.sealed.clone()))?;
+        environment.set_readonly(true);
+        Ok(())
+    }
+}
+
+/// A metatable that `getmetatable` does not give away.
+pub fn hidden_metatable(lua: &Lua) -> mlua::Result<Table> {
+    lua.create_table_from([("__metatable", false)])
+}
+
+/// The services that need no world. The API adds `show` and `print`.
+fn services(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Table> {
+    let lua = &vm.lua;
+    let spend = vm.arithmetic(1, |[steps]| {
+        meter::spend(steps.unwrap_or_default() as usize);
+        0.0
+    })?;
+    let rank = caller.function(lua, |_, key: Value| {
+        Ok(match (&key, Handle::of(&key)) {
+            (Value::Boolean(on), _) => f64::from(*on) - 2.0,
+            (_, Some(handle)) => handle.rank() as f64,
+            (_, None) => f64::INFINITY,
+        })
+    })?;
+    let owner = caller.function(lua, |caller, key: mlua::LuaString| {
+        Ok(caller.owner.get().filter(|owner| (key == "pad") == matches!(owner, Handle::Pad(_))))
+    })?;
+    lua.create_table_from([
+        ("spend", spend),
+        ("rank", rank),
+        ("owner", owner),
+        ("explain", caller.function(lua, |_, error: Value| Ok(explain(&error)))?),
+        ("keep_frames", vm.frame_keeper()?),
+    ])
+}
+
+fn unknown_global(_: &Caller, (globals, name): (Table, String)) -> mlua::Result<()> {
+    if WITHHELD.split(' ').any(|withheld| withheld == name) {
+        return refuse(format!("'{name}' is not available: scripts run in a sandbox"));
+    }
+    let mut known = keys_of(&globals)?;
+    known.extend(["require", "self"].map(str::to_owned).into_iter().filter(|other| *other != name));
+    refuse(format!("unknown global '{name}'{}", did_you_mean(&name, known)))
+}

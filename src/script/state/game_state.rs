@@ -1,0 +1,257 @@
+//! The state of a game: its world, and the scripts' side of each thing in it.
+
+use super::attachment::{Attachment, Role};
+use super::edit::Edit;
+use super::entity::Entity;
+use super::status::Status;
+use super::work_lists::WorkLists;
+use crate::physics::{Body, BodyId, Wall, World};
+use crate::script::code::{Binding, Hook};
+use crate::script::vm::Handle;
+use crate::source::Source;
+use crate::track::Track;
+use glam::DVec3;
+use mlua::{RegistryKey, Table};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct State {
+    pub status: Status,
+    pub world: World,
+    /// One for each body, and for each pad, in the world's order.
+    pub bodies: Vec<Entity>,
+    pub pads: Vec<Entity>,
+    /// By the wall's index, for the few walls that have one.
+    pub walls: BTreeMap<usize, Entity>,
+    /// The world's own: `world.data`, the scene, its rules and fields, and as its one response the
+    /// law for bodies that have none.
+    pub root: Entity,
+    /// The variables made at the console.
+    pub console: Option<RegistryKey>,
+    pub circuit: Option<Circuit>,
+    /// Whether the scene's file has been saved since its `setup` ran.
+    pub scene_changed: bool,
+    /// Attachments that wait for their `init`. There are none between ticks.
+    pub awaiting_init: Vec<Rc<Attachment>>,
+    /// Present while bodies are moving.
+    pub deferred: Option<Deferred>,
+    /// The uniform acceleration that every body is known to have been given.
+    pub uniform: Option<DVec3>,
+    /// Whether a wall has been added in this epoch since the walls were last searched.
+    pub new_walls: Cell<bool>,
+    work_lists: Option<Rc<WorkLists>>,
+    /// Whether anything has been removed and not yet dropped.
+    pub removals: bool,
+}
+
+/// The track in use.
+pub struct Circuit {
+    /// The last version of the file that could be read.
+    pub source: Arc<Source>,
+    pub track: Arc<Track>,
+    /// Which of the world's walls are its own.
+    pub walls: Range<usize>,
+    /// `world.track`: the same table after a reload, so that scripts may keep it.
+    pub table: Table,
+}
+
+/// The changes that wait while bodies are moving.
+#[derive(Default)]
+pub struct Deferred {
+    /// The bodies passed to the running script, on which changes act at once.
+    pub involved: [Option<usize>; 2],
+    /// In order of id.
+    pub spawns: Vec<(Body, Entity)>,
+    pub walls: Vec<(Wall, Option<Entity>)>,
+    pub edits: Vec<(BodyId, Edit)>,
+}
+
+impl State {
+    pub fn new(status: Status) -> Self {
+        Self {
+            status,
+            world: World::default(),
+            bodies: Vec::new(),
+            pads: Vec::new(),
+            walls: BTreeMap::new(),
+            root: Entity::default(),
+            console: None,
+            circuit: None,
+            scene_changed: false,
+            awaiting_init: Vec::new(),
+            deferred: None,
+            uniform: None,
+            new_walls: Cell::new(false),
+            work_lists: None,
+            removals: false,
+        }
+    }
+
+    pub fn work_lists(&mut self) -> Rc<WorkLists> {
+        let work_lists = self.work_lists.take().unwrap_or_else(|| {
+            Rc::new({
+                let things = self.walls.values().chain(&self.pads).chain(&self.bodies);
+                WorkLists::new(&self.root, &self.bodies, things)
+            })
+        });
+        self.work_lists.insert(work_lists).clone()
+    }
+
+    /// The formula of the body at `index`. Without the lists there is none: they cost more to make
+    /// than it saves.
+    #[inline]
+    pub fn formula(&self, index: usize) -> Option<&Rc<Binding>> {
+        let formulas = &self.work_lists.as_ref()?.formulas;
+        formulas.get(index).or(formulas.last())?.as_ref()
+    }
+
+    /// To be called when a body, a script or a `data` table comes or goes.
+    pub fn invalidate_lists(&mut self) {
+        self.work_lists = None;
+        self.uniform = None;
+    }
+
+    /// Every entity, with the handle to its owner if that has one.
+    pub fn entities(&self) -> impl Iterator<Item = (Option<Handle>, &Entity)> {
+        let pads = self.world.pads().iter().map(|pad| Some(Handle::Pad(pad.id)));
+        let bodies = self.world.bodies().iter().map(|body| Some(Handle::Body(body.id)));
+        (self.walls.values().map(|entity| (None, entity)))
+            .chain(pads.zip(&self.pads))
+            .chain(bodies.zip(&self.bodies))
+            .chain([(None, &self.root)])
+    }
+
+    pub fn attachments(&self) -> impl Iterator<Item = &Rc<Attachment>> {
+        self.entities().flat_map(|(_, entity)| entity.scripts())
+    }
+
+    /// `world.track`.
+    pub fn track_table(&self) -> Option<Table> {
+        self.circuit.as_ref().map(|circuit| circuit.table.clone())
+    }
+
+    /// The body `id`, if it is in the world or waiting to be.
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Option<(&Body, &Entity)> {
+        match self.world.index_of(id) {
+            Some(index) => Some((&self.world.bodies()[index], &self.bodies[index])),
+            None => {
+                let (body, entity) = &self.deferred.as_ref()?.spawns[self.waiting(id)?];
+                Some((body, entity))
+            }
+        }
+    }
+
+    /// The entity of `owner`, or the world's own for none.
+    pub fn entity_mut(&mut self, owner: Option<Handle>) -> Option<&mut Entity> {
+        match owner {
+            None => Some(&mut self.root),
+            Some(Handle::Hit) => None,
+            Some(Handle::Pad(id)) => self.pads.get_mut(self.world.pad_index_of(id)?),
+            Some(Handle::Body(id)) => match (self.world.index_of(id), self.waiting(id)) {
+                (Some(index), _) => self.bodies.get_mut(index),
+                (None, place) => Some(&mut self.deferred.as_mut()?.spawns[place?].1),
+            },
+        }
+    }
+
+    fn waiting(&self, id: BodyId) -> Option<usize> {
+        self.deferred.as_ref()?.spawns.binary_search_by_key(&id, |(body, _)| body.id).ok()
+    }
+
+    /// A new attachment, with a random stream of its own, whose `init` will run soon.
+    pub fn attach(
+        &mut self,
+        binding: Rc<Binding>,
+        role: Role,
+        owner: Option<Handle>,
+    ) -> Rc<Attachment> {
+        let attachment = Rc::new(Attachment::new(binding, role, owner, self.status.next_seed()));
+        if attachment.has(Hook::Init) {
+            attachment.needs_init.set(true);
+            self.awaiting_init.push(attachment.clone());
+        }
+        self.invalidate_lists();
+        attachment
+    }
+
+    /// Attaches a script to the world itself.
+    pub fn attach_to_world(&mut self, binding: Rc<Binding>, role: Role) -> Rc<Attachment> {
+        let attachment = self.attach(binding, role, None);
+        self.root.add(attachment.clone());
+        attachment
+    }
+
+    pub fn add_body(&mut self, body: Body, entity: Entity) {
+        match &mut self.deferred {
+            Some(deferred) => deferred.spawns.push((body, entity)),
+            None => {
+                let index = self.world.spawn_reserved(body.id, body);
+                self.bodies.insert(index, entity);
+                self.invalidate_lists();
+            }
+        }
+    }
+
+    pub fn add_wall(&mut self, mut wall: Wall, entity: Option<Entity>) {
+        wall.reacts = entity.as_ref().is_some_and(Entity::reacts);
+        match &mut self.deferred {
+            Some(deferred) => deferred.walls.push((wall, entity)),
+            None => {
+                let index = self.world.add_wall(wall);
+                self.new_walls.set(true);
+                self.walls.extend(entity.map(|entity| (index, entity)));
+                self.invalidate_lists();
+            }
+        }
+    }
+
+    /// Puts the walls of `track` where those of the last track were, and gives their indices.
+    pub fn replace_track_walls(&mut self, track: &Track) -> Range<usize> {
+        let end = self.world.walls().len();
+        let old = self.circuit.as_ref().map_or(end..end, |circuit| circuit.walls.clone());
+        let new = old.start..old.start + track.walls().len();
+        self.world.replace_walls(old.clone(), track.walls().iter().map(|&[a, b]| Wall::new(a, b)));
+        let mut later = self.walls.split_off(&old.start);
+        let later = later.split_off(&old.end).into_iter();
+        self.walls.extend(later.map(|(index, entity)| (index - old.end + new.end, entity)));
+        new
+    }
+
+    /// Makes the changes that waited for the end of the step.
+    pub fn apply_deferred(&mut self) {
+        let Some(Deferred { spawns, walls, edits, .. }) = self.deferred.take() else { return };
+        spawns.into_iter().for_each(|(body, entity)| self.add_body(body, entity));
+        walls.into_iter().for_each(|(wall, entity)| self.add_wall(wall, entity));
+        edits.into_iter().for_each(|(id, edit)| self.edit(id, edit));
+    }
+
+    /// Drops removed bodies and pads, with their entities.
+    pub fn drop_removed(&mut self) {
+        if !std::mem::take(&mut self.removals) {
+            return;
+        }
+        let mut bodies = self.world.bodies().iter();
+        self.bodies.retain(|_| bodies.next().is_some_and(|body| !body.removed));
+        let mut pads = self.world.pads().iter();
+        self.pads.retain(|_| pads.next().is_some_and(|pad| !pad.removed));
+        self.world.sweep_removed();
+        self.invalidate_lists();
+    }
+
+    /// Tells the physics again who wants to hear of hits, now that code has changed.
+    pub fn update_reacts(&mut self) {
+        for (body, entity) in self.world.bodies_mut().iter_mut().zip(&self.bodies) {
+            body.reacts = entity.reacts();
+        }
+        for (&index, entity) in &self.walls {
+            let wall = self.world.walls()[index];
+            if wall.reacts != entity.reacts() {
+                self.world.replace_walls(index..index + 1, [Wall { reacts: !wall.reacts, ..wall }]);
+            }
+        }
+    }
+}

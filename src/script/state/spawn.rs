@@ -1,0 +1,70 @@
+//! Making bodies, and changing them.
+
+use super::edit::{BodyEdit, Edit};
+use super::entity::Entity;
+use super::game_state::State;
+use crate::physics::{Body, BodyId, Hull};
+use crate::script::vm::Handle;
+
+/// What `world.spawn` gives a body that does not say.
+const DEFAULT_RADIUS: f64 = 0.5;
+const DEFAULT_MASS: f64 = 1.0;
+
+impl State {
+    pub fn spawn(&mut self, mut edit: BodyEdit) -> BodyId {
+        let mut body = Body::new(Hull::Sphere { radius: DEFAULT_RADIUS }, DEFAULT_MASS);
+        let motion = edit.motion(&body);
+        body.id = self.world.reserve_id();
+        body.position = motion.position.unwrap_or_default();
+        body.velocity = motion.velocity.unwrap_or_default();
+        body.angle = motion.angle.unwrap_or_default();
+        body.spin = motion.spin.unwrap_or_default();
+        body.mass = motion.mass.unwrap_or(body.mass);
+        body.hull = motion.hull.unwrap_or(body.hull);
+
+        let (id, mut entity) = (body.id, Entity::default());
+        self.replace_scripts(id, &mut entity, &mut edit);
+        edit.set_properties(&mut body, &mut entity);
+        self.add_body(body, entity);
+        id
+    }
+
+    /// Changes a body now, unless bodies are moving and the running script was not given this one.
+    pub fn edit(&mut self, id: BodyId, edit: Edit) {
+        let index = self.world.index_of(id);
+        if let Some(deferred) = &mut self.deferred
+            && (index.is_none() || !deferred.involved.contains(&index))
+        {
+            return deferred.edits.push((id, edit));
+        }
+        let Some(index) = index.filter(|&index| !self.world.bodies()[index].removed) else {
+            return;
+        };
+        match edit {
+            Edit::Impulse(impulse, at) => self.world.body_mut(index).apply_impulse(impulse, at),
+            Edit::Remove => {
+                self.world.remove(index);
+                self.removals = true;
+            }
+            Edit::Set(mut edit) => {
+                self.world.set_motion(index, edit.motion(&self.world.bodies()[index]));
+                let mut entity = std::mem::take(&mut self.bodies[index]);
+                self.replace_scripts(id, &mut entity, &mut edit);
+                edit.set_properties(self.world.body_mut(index), &mut entity);
+                self.bodies[index] = entity;
+            }
+        }
+    }
+
+    fn replace_scripts(&mut self, id: BodyId, entity: &mut Entity, edit: &mut BodyEdit) {
+        if !edit.scripts.is_empty() || edit.data.is_some() {
+            self.invalidate_lists();
+        }
+        for (role, bindings) in edit.scripts.drain(..) {
+            entity.detach(|attachment| attachment.role == role);
+            for binding in bindings {
+                entity.add(self.attach(binding, role, Some(Handle::Body(id))));
+            }
+        }
+    }
+}

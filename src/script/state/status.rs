@@ -1,0 +1,78 @@
+//! Where a game has got to: its scene, its clock, its random stream and its input.
+
+use super::input::Input;
+use crate::script::runtime::next_random;
+use crate::source::ScriptKind;
+use serde::Serialize;
+use std::cell::Cell;
+
+/// What a game was started with. It does not change.
+#[derive(Clone, Debug, Serialize)]
+pub struct StartOptions {
+    pub scene: String,
+    /// The track and the data are for that scene, and no other that the game restarts into.
+    pub track: Option<String>,
+    pub data: serde_json::Value,
+    pub seed: u64,
+    pub hz: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    pub options: StartOptions,
+    pub scene: String,
+    /// Whether the scene's `setup` has run without a fault.
+    pub started: bool,
+    pub finished: Option<String>,
+    /// How many ticks have moved the bodies.
+    pub tick: u64,
+    /// The tick of the last reload.
+    pub reloaded_at: u64,
+    /// The random stream that seeds each new attachment's.
+    pub seeds: u64,
+    pub input: Input,
+}
+
+impl Status {
+    pub fn new(options: StartOptions) -> Self {
+        Self {
+            scene: options.scene.clone(),
+            started: false,
+            finished: None,
+            tick: 0,
+            reloaded_at: 0,
+            seeds: options.seed,
+            input: Input::default(),
+            options,
+        }
+    }
+
+    /// The status of a new start in `scene`. The keys that the player is holding carry over.
+    pub fn restarted(&self, scene: &str) -> Self {
+        let mut input = self.input.clone();
+        input.end_tick();
+        Self { scene: scene.to_owned(), input, ..Self::new(self.options.clone()) }
+    }
+
+    /// The start of a new random stream.
+    pub fn next_seed(&mut self) -> u64 {
+        next_random(Cell::from_mut(&mut self.seeds))
+    }
+
+    pub fn dt(&self) -> f64 {
+        1.0 / f64::from(self.options.hz)
+    }
+
+    pub fn time(&self) -> f64 {
+        self.tick as f64 / f64::from(self.options.hz)
+    }
+
+    pub fn scene_path(&self) -> String {
+        ScriptKind::Scene.path(&self.scene)
+    }
+
+    /// The options, while its scene is the one being played.
+    pub fn own_options(&self) -> Option<&StartOptions> {
+        Some(&self.options).filter(|options| options.scene == self.scene)
+    }
+}

@@ -1,0 +1,43 @@
+//! The world as others may look at it.
+
+use super::game_state::State;
+use crate::draw::Look;
+use crate::physics::World;
+use crate::track::Track;
+use std::cell::Ref;
+use std::sync::Arc;
+
+/// The world between two ticks. It must be dropped before the game is asked to do anything.
+pub struct WorldView<'a>(pub(crate) Ref<'a, State>);
+
+impl WorldView<'_> {
+    pub fn world(&self) -> &World {
+        &self.0.world
+    }
+
+    /// Bodies, pads and walls are given by their indices in the world.
+    pub fn body_look(&self, index: usize) -> &Look {
+        &self.0.bodies[index].look
+    }
+
+    pub fn has_controller(&self, index: usize) -> bool {
+        self.0.bodies[index].driven()
+    }
+
+    pub fn pad_look(&self, index: usize) -> &Look {
+        &self.0.pads[index].look
+    }
+
+    pub fn wall_look(&self, index: usize) -> Option<&Look> {
+        self.0.walls.get(&index).map(|entity| &entity.look)
+    }
+
+    pub fn track(&self) -> Option<&Arc<Track>> {
+        self.0.circuit.as_ref().map(|circuit| &circuit.track)
+    }
+
+    /// The indices of the walls that are the track's.
+    pub fn track_walls(&self) -> std::ops::Range<usize> {
+        self.0.circuit.as_ref().map_or(0..0, |circuit| circuit.walls.clone())
+    }
+}

@@ -1,0 +1,61 @@
+//! Who has work to do in each phase, so that a tick need not ask every body.
+
+use super::attachment::{Attachment, Role};
+use super::entity::Entity;
+use crate::script::code::{Binding, Hook};
+use std::rc::Rc;
+
+/// A cache, which is thrown away whenever a body or a script comes or goes.
+#[derive(Default)]
+pub struct WorkLists {
+    /// The fields that act on every body.
+    pub fields: Vec<Rc<Attachment>>,
+    /// The scene, then the rules.
+    pub rules: Vec<Rc<Attachment>>,
+    /// Each body's own fields and controller, with its index.
+    pub per_body: Vec<(usize, Rc<Attachment>)>,
+    /// For each body, the binding of its first response, if that may be applied as a formula. The
+    /// last stands for all later bodies too, so mostly there is just one, and it stays in the cache.
+    pub formulas: Vec<Option<Rc<Binding>>>,
+    /// The bodies that have a `data` table.
+    pub with_data: Vec<usize>,
+    /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
+    pub with_draw: Vec<Rc<Attachment>>,
+}
+
+impl WorkLists {
+    /// `things` are the entities of all walls, pads and `bodies`.
+    pub fn new<'a>(
+        root: &Entity,
+        bodies: &[Entity],
+        things: impl Iterator<Item = &'a Entity>,
+    ) -> Self {
+        let mut lists = Self::default();
+        for attachment in root.scripts() {
+            match attachment.role {
+                Role::Field => lists.fields.push(attachment.clone()),
+                Role::Scene | Role::Rule | Role::AutoRule => lists.rules.push(attachment.clone()),
+                _ => {}
+            }
+        }
+        for (index, entity) in bodies.iter().enumerate() {
+            let per_body = entity.with_role(Role::Field).chain(entity.with_role(Role::Controller));
+            lists.per_body.extend(per_body.map(|attachment| (index, attachment.clone())));
+            let law = entity.with_role(Role::Response).next().filter(|law| law.may_be_formula());
+            lists.formulas.push(law.map(|law| law.binding.clone()));
+            lists.with_data.extend(entity.data.as_ref().map(|_| index));
+        }
+        let address = |law: &Option<Rc<Binding>>| law.as_ref().map(Rc::as_ptr);
+        while matches!(&lists.formulas[..], [.., a, b] if address(a) == address(b)) {
+            lists.formulas.pop();
+        }
+        let draws = |attachment: &&Rc<Attachment>| attachment.has(Hook::Draw);
+        let (scene, rules): (Vec<_>, Vec<_>) =
+            lists.rules.iter().filter(draws).partition(|attachment| attachment.role == Role::Scene);
+        lists.with_draw.extend(scene.into_iter().cloned());
+        lists.with_draw.extend(lists.fields.iter().filter(draws).cloned());
+        lists.with_draw.extend(things.flat_map(Entity::scripts).filter(draws).cloned());
+        lists.with_draw.extend(rules.into_iter().cloned());
+        lists
+    }
+}
