@@ -2,5 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=scripts");
-    println!("cargo::rerun-if-changed=assets/tracks");
+    println!("cargo::rerun-if-changed=assets");
 }

@@ -90,7 +90,10 @@ impl Game {
 
     /// Runs the scripts' `draw` hooks.
     pub fn draw(&mut self, context: DrawContext) -> DrawList {
-        dispatch::draw(&self.hooks, &self.api, context)
+        let list = dispatch::draw(&self.hooks, &self.api, context);
+        // A paused game must not wait for a tick to say that it has reloaded.
+        self.code.log.announce_reload();
+        list
     }
 
     /// The rows of the key list that scripts give: a key, and what it does.

@@ -42,7 +42,7 @@ impl Game {
     /// An empty world, in a Lua state of its own, in which no scene has started.
     fn empty(sources: Sources, options: StartOptions) -> Result<Self, String> {
         let build = || -> LuaResult<Self> {
-            let runtime = Rc::new(Runtime::new()?);
+            let runtime = Runtime::new()?;
             let field_batch = FieldBatch::new(&runtime)?;
             let code = Rc::new(Code::new(Loader::new(runtime, sources)));
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
@@ -105,11 +105,13 @@ impl Game {
 
     fn run_console(&self, line: &str) {
         self.hooks.begin_epoch();
+        // What scripts have stored must not be blamed on this line.
+        dispatch::audit(&self.hooks);
         let answer = console::run(&self.api, line);
-        self.code.log.note(Note::Console(answer));
         self.hooks.run_inits();
         self.state.borrow_mut().drop_removed();
-        dispatch::audit(&self.hooks);
+        let flaw = dispatch::audit_console(&self.hooks);
+        self.code.log.note(Note::Console(answer.and_then(|answer| flaw.map_or(Ok(answer), Err))));
     }
 
     /// Moves or throws a body, as the inspector does.

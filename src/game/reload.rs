@@ -5,8 +5,16 @@ use crate::message::Note;
 use crate::script::api::circuit;
 use crate::script::dispatch;
 use crate::source::{Change, Sources};
+use std::collections::BTreeSet;
 
 impl Game {
+    /// No tick will try new code in a game that is not running, so the news does not wait for one.
+    pub(super) fn announce_reload_if_stopped(&self) {
+        if !self.is_running() {
+            self.code.log.announce_reload();
+        }
+    }
+
     /// Takes in files that changed together. A version that does not load leaves the last one running.
     pub(super) fn reload(&self, changes: &[Change]) {
         self.hooks.begin_epoch();
@@ -60,7 +68,11 @@ impl Game {
         let no_new_faults = self.faults().iter().all(|fault| known_faults.contains(fault));
         if !saved.is_empty() && !broken && no_new_faults {
             self.code.log.summary.borrow_mut().reloads += 1;
-            self.code.log.note(Note::Reloaded(saved));
+            let modules = changed.iter().filter_map(|script| script.module());
+            let mut affected = BTreeSet::from_iter(saved.iter().cloned());
+            modules.for_each(|m| affected.extend(m.bundle.files.iter().map(|f| f.path.clone())));
+            self.code.log.hold_reload(saved, affected);
+            self.announce_reload_if_stopped();
         }
         self.code.loader.prune();
         self.hooks.runtime.release_dropped();

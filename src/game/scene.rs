@@ -101,8 +101,10 @@ impl Game {
     }
 }
 
-/// Whether a rule might have `scenes`: the others need not be loaded to find out.
+/// Whether a rule might have `scenes`: the others need not be loaded to find out. One that cannot
+/// be read might, and loading it says why it cannot.
 fn mentions_scenes(source: &Source) -> bool {
-    let mut after = source.text().unwrap_or_default().split("scenes").skip(1);
-    after.any(|rest| rest.trim_start_matches([' ', '"', '\'', ']']).starts_with('='))
+    let Ok(text) = source.text() else { return true };
+    let passed_over = |c: char| c.is_whitespace() || "\"']".contains(c);
+    text.split("scenes").skip(1).any(|rest| rest.trim_start_matches(passed_over).starts_with('='))
 }

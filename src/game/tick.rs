@@ -17,7 +17,7 @@ impl Game {
     /// As [`Self::tick`], calling `done` with the name of each phase as it ends.
     pub(crate) fn tick_in_phases(&mut self, mut done: impl FnMut(&'static str)) {
         self.code.log.hit_limit.set(false);
-        if !self.started() || self.finished().is_some() {
+        if !self.is_running() {
             return;
         }
         self.begin_tick();
@@ -28,7 +28,13 @@ impl Game {
         done("motion");
         rules::tick(&self.hooks, self.dt());
         self.end_tick();
+        self.announce_reload_if_stopped();
         done("rules");
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        let status = self.api.status();
+        status.started && status.finished.is_none()
     }
 
     /// For timing the phases of the physics.
@@ -38,6 +44,7 @@ impl Game {
 
     /// The scene and the rules hear of the keys typed since the last tick.
     fn begin_tick(&self) {
+        self.code.log.begin_tick();
         self.hooks.begin_epoch();
         let mut state = self.state.borrow_mut();
         state.world.begin_tick();

@@ -86,7 +86,7 @@ impl Entry {
         self.event().is_some_and(Event::is_play)
     }
 
-    /// Whether the play after this was meant for another world than the play before it.
+    /// Whether the world is replaced here, so that later play makes no sense in the old one.
     fn breaks_play(&self) -> bool {
         matches!(self, Self::Event(Event::Restart { .. }) | Self::State(Reason::Load, _))
     }

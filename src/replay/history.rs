@@ -177,7 +177,7 @@ impl History {
             None => game.restore(snapshot).map_err(Error::new)?,
         }
         self.now = from;
-        // A snapshot of the event log's own has in it the edits that stand before it.
+        // A snapshot in the event log already includes the edits logged before it.
         let edits: Vec<&Entry> = self.event_log.edits(from).collect();
         let last_state = edits.iter().rposition(|entry| entry.event().is_none());
         let done = last_state.filter(|_| stored.is_some()).map_or(0, |index| index + 1);

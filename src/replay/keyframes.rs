@@ -60,7 +60,7 @@ impl Keyframes {
         if gap >= *SPACING.end() || (gap >= *SPACING.start() && earned) {
             self.insert(step, game);
             while self.weight() > self.cap
-                && let Some(index) = self.least_missed(step)
+                && let Some(index) = self.cheapest_to_drop(step)
             {
                 self.remove(index);
             }
@@ -102,7 +102,7 @@ impl Keyframes {
 
     /// The one that leaves the smallest gap for its distance from `now`, so that those which stay
     /// are dense nearby and sparse far away. The two ends always stay.
-    fn least_missed(&self, now: u64) -> Option<usize> {
+    fn cheapest_to_drop(&self, now: u64) -> Option<usize> {
         let loss = |index: &usize| {
             let [before, this, after] = [index - 1, *index, index + 1].map(|i| self.frames[i].step);
             (after - before) as f64 / (this.abs_diff(now) + SPACING.start()) as f64

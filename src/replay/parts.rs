@@ -74,7 +74,7 @@ pub struct Part {
     pub packed: Range<usize>,
 }
 
-/// The sound parts of `file`, and why there are no more.
+/// The undamaged parts of `file`, and why there are no more.
 pub fn split(file: &[u8]) -> (Vec<Part>, Ending) {
     let mut parts = Vec::new();
     let mut at = HEADER_BYTES;

@@ -7,7 +7,7 @@ use super::writer::Writer;
 use crate::files::write_atomic;
 use crate::game::{Game, Setup, Snapshot};
 use crate::message::Event;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -150,8 +150,28 @@ fn begin_file(path: &Path, start: &[u8]) -> io::Result<File> {
         let mut stream = open()?;
         return stream.write_all(start).map(|()| stream);
     }
-    write_atomic(path, start)?;
-    open()
+    // The old file is locked while it is replaced, and the new one for as long as it is written.
+    let existed = path.exists();
+    let old = locked(File::options().append(true).create(true).open(path)?)?;
+    if let Err(error) = write_atomic(path, start) {
+        if !existed {
+            let _ = std::fs::remove_file(path);
+        }
+        return Err(error);
+    }
+    let new = locked(open()?);
+    drop(old);
+    new
+}
+
+/// Refuses a file that another program is recording to. A disk that has no locks is used as it is.
+fn locked(file: File) -> io::Result<File> {
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(io::Error::other("another program is recording to this file"))
+        }
+        _ => Ok(file),
+    }
 }
 
 fn write_all(

@@ -34,7 +34,7 @@ fn evaluate_line(api: &Api, line: &str) -> Result<String, Box<Failure>> {
     let _call = api.runtime.caller.enter(Rights::Write);
     api.runtime.caller.random.set(api.state.borrow_mut().status.next_seed());
     let results = api.runtime.sandbox.helper("results")?;
-    let results = api.runtime.vm.evaluate(&results, &[Arg::Kept(&chunk)], LOAD_BUDGET)?;
+    let results = api.runtime.vm.evaluate(&results, &[Arg::Registry(&chunk)], LOAD_BUDGET)?;
 
     let Value::Table(results) = results else { return Ok(String::new()) };
     let shown = (1..=results.raw_get::<usize>("n")?.min(MOST_RESULTS))

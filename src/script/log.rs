@@ -4,7 +4,7 @@ use super::vm::meter;
 use crate::message::{Fault, Note};
 use crate::text;
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 const PRINTS_A_TICK: u32 = 100;
@@ -31,6 +31,17 @@ pub struct Log {
     pub tick: Cell<u64>,
     notes: RefCell<VecDeque<Note>>,
     prints: Cell<u32>,
+    untried: RefCell<Option<UntriedReload>>,
+    /// Whether the game has gone to a snapshot since the notes were last taken.
+    restored: Cell<bool>,
+}
+
+/// A save that loaded. It is announced once its code has had the chance to fail, and has not.
+struct UntriedReload {
+    files: Vec<String>,
+    /// The files of the scripts that it changed, with all that they require.
+    affected: BTreeSet<String>,
+    ticked: bool,
 }
 
 impl Log {
@@ -43,16 +54,52 @@ impl Log {
     }
 
     pub fn take_notes(&self) -> Vec<Note> {
+        if self.restored.take() {
+            // A save that is being replayed on the way from a snapshot is not news.
+            self.untried.take();
+        }
         self.notes.take().into()
+    }
+
+    /// Holds back the news that `files` were reloaded, and drops it if a fault comes in `affected`.
+    pub fn hold_reload(&self, files: Vec<String>, affected: BTreeSet<String>) {
+        self.announce_reload();
+        self.untried.replace(Some(UntriedReload { files, affected, ticked: false }));
+    }
+
+    /// Tells of the reload that is held back, if there is one.
+    pub fn announce_reload(&self) {
+        if let Some(reload) = self.untried.take() {
+            self.note(Note::Reloaded(reload.files));
+        }
+    }
+
+    /// A reload waits through one whole tick, and the frame that may follow it.
+    pub fn begin_tick(&self) {
+        let mut untried = self.untried.borrow_mut();
+        if let Some(reload) = untried.take_if(|reload| std::mem::replace(&mut reload.ticked, true))
+        {
+            self.note(Note::Reloaded(reload.files));
+        }
+    }
+
+    /// Goes to a snapshot's `summary`.
+    pub fn restore(&self, summary: &Summary) {
+        self.summary.replace(summary.clone());
+        self.untried.take();
+        self.restored.set(true);
     }
 
     /// Takes what `old`, the log of the same game in another Lua state, has yet to tell.
     pub fn take_over(&self, old: &Self) {
         self.notes.swap(&old.notes);
+        self.untried.swap(&old.untried);
+        self.restored.set(old.restored.get());
         self.hit_limit.set(old.hit_limit.get());
     }
 
     pub fn fault(&self, fault: &Fault) {
+        self.untried.borrow_mut().take_if(|reload| reload.affected.contains(&fault.file));
         let mut summary = self.summary.borrow_mut();
         let errors = Arc::make_mut(&mut summary.errors);
         if errors.len() >= MOST_ERRORS {

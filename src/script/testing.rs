@@ -90,7 +90,7 @@ impl Test {
         hooks.runtime.caller.random.set(self.random.get());
         let refusal = hooks.runtime.vm.lua.create_registry_value(refusal)?;
         let request =
-            hooks.runtime.vm.evaluate(&self.resume, &[Arg::Kept(&refusal)], SETUP_BUDGET)?;
+            hooks.runtime.vm.evaluate(&self.resume, &[Arg::Registry(&refusal)], SETUP_BUDGET)?;
         self.random.set(hooks.runtime.caller.random.get());
         Ok(hooks.runtime.vm.lua.unpack(request)?)
     }

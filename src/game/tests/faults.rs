@@ -286,7 +286,7 @@ fn a_script_past_the_size_limit_is_refused() {
 
 #[test]
 fn a_field_that_fails_part_way_through_the_bodies_hands_the_rest_to_its_last_good_version() {
-    // One test reads only numbers and the other does not, so the sweep goes each of its two ways.
+    // One test reads only numbers and the other does not, so the batch goes each of its two ways.
     let failures = ["error('no')", "return 0 / 0", "return 'no'", "return false"];
     let cases = failures.map(|failure| [("a.id > 2", failure), ("a.y > 20", failure)]);
     for (test, failure) in cases.concat() {

@@ -1,6 +1,8 @@
 //! What scripts may count on, tried on real games that are fed events directly.
 
 mod api;
+mod bits;
+mod blame;
 mod faults;
 mod laws;
 mod params;

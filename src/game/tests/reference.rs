@@ -170,10 +170,10 @@ fn each_kind_of_script_has_the_hooks_described() {
 #[test]
 fn the_additions_to_the_standard_library_exist() {
     let mut game = game_with(&[]);
-    for layers in ["math", "table", "string"] {
-        assert!(functions(layers).next().is_some());
-        for name in functions(layers).map(word) {
-            game.console(&format!("assert({layers}.{name})"));
+    for library in ["math", "table", "string", "coroutine", "bit32", "utf8"] {
+        assert!(functions(library).next().is_some());
+        for name in functions(library).map(word) {
+            game.console(&format!("assert({library}.{name})"));
         }
     }
 }

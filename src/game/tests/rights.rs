@@ -120,3 +120,63 @@ fn fields_and_controllers_all_read_the_same_state() {
     game.tick();
     assert_eq!(game.console("world.bodies()[1].vx, world.bodies()[2].vx"), "2, 1");
 }
+
+#[test]
+fn a_builtin_of_a_withheld_library_is_withheld_too() {
+    for code in ["vector.create(1, 2, 3)", "vector.zero", "buffer.readu8('', 0)"] {
+        game(&format!("world.data.v = {code}"), &[]).assert_fault("scenes/test.lua", 2, "sandbox");
+    }
+}
+
+#[test]
+fn native_work_on_long_lists_and_strings_is_paid_for() {
+    for work in [
+        "table.unpack(list)",
+        "unpack(list)",
+        "unpack({}, 1, 100000)",
+        "table.insert(list, 1, nil)",
+        "table.remove(list, '1')",
+        "string.byte(text, 1, -1)",
+        "utf8.codepoint(text, -100000, 100000)",
+        "utf8.offset(text, 99999)",
+        "tonumber(text)",
+    ] {
+        // A hundred calls are far within the budget, unless their items are counted.
+        let rule = format!(
+            "local list, text = table.create(100000, 1), ('1'):rep(100000) \
+             for _ = 1, 100 do select('#', {work}) end"
+        );
+        let mut game =
+            game("world.add_rule('probe')", &[("rules/probe.lua", &script("tick", &rule))]);
+        game.tick();
+        game.assert_fault("rules/probe.lua", 2, "over budget");
+    }
+}
+
+#[test]
+fn freezing_a_table_around_shared_data_opens_no_way_to_write_to_it() {
+    let init = "init = function(self) local inner = table.freeze({ list = world.data.list }) \
+        self.kept = table.freeze({ deep = { inner } }) end";
+    for hook in ["draw", "update"] {
+        let text = format!(
+            "return {{ {hook} = function(self)\nself.kept.deep[1].list[1] = 2\nend, {init} }}"
+        );
+        let start = "world.data.list = { 1 } world.spawn({ controller = 'probe' })";
+        let original = game(start, &[(CONTROLLER, &text)]);
+        for mut game in [Game::from_snapshot(&original.snapshot()).unwrap(), original] {
+            game.tick();
+            game.draw(DrawContext::default());
+            game.assert_fault(CONTROLLER, 2, "readonly");
+            assert_eq!(game.console("world.data.list[1] += 5 return world.data.list"), "{ 6 }");
+        }
+    }
+}
+
+#[test]
+fn a_controller_cannot_write_to_shared_data_when_it_is_reloaded() {
+    let init = "init = function(self) self.list = world.data.list end";
+    let start = "world.data.list = { 1 } world.spawn({ controller = 'probe' })";
+    let mut game = game(start, &[(CONTROLLER, &format!("return {{ {init} }}"))]);
+    game.save(&[(CONTROLLER, &script("reloaded", "self.list[1] = 2"))]);
+    game.assert_fault(CONTROLLER, 2, "may write only their own self");
+}

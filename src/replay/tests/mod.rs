@@ -1,6 +1,7 @@
 mod damage;
 mod history;
 mod playback;
+mod samples;
 
 use super::fixture::*;
 use super::*;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::replay::format::Item;
-use crate::source::{Param, Source, Sources};
+use crate::source::{Change, Param, Source, Sources};
 use crate::watch::Layers;
 
 #[test]
@@ -118,4 +118,37 @@ fn a_changed_script_holds_over_recorded_reloads() {
     assert_near(ball(&stronger).1.x, 4.0 + 2.0 * 0.5);
     assert_eq!(findings.change.as_ref().unwrap().tick, 1);
     assert_eq!(variant(0.0).1.change.as_ref().unwrap().tick, 11);
+}
+
+#[test]
+fn a_recording_holds_no_absolute_path() {
+    let mut setup = hop();
+    setup.sources.stack(Source::new(BREEZE, "/home/ann/my-mod/fields/breeze.lua", &breeze(1.0)));
+    setup.sources.stack(Source::new(BREEZE, "/home/ann/mine.lua", &breeze(2.0)));
+    let broken = Source::new(BREEZE, "/home/ann/my-mod/fields/breeze.lua", "return {");
+    let save = Event::Reload(vec![Change { path: BREEZE.into(), source: Some(broken.into()) }]);
+    let (file, game) = record(&setup, &[(1, save)], 3);
+    assert!(game.faults()[0].origin.starts_with("/home/ann"));
+    let mut content = Vec::new();
+    repack(&file, |_, part| content.extend_from_slice(part));
+    let content = String::from_utf8_lossy(&content);
+    assert!(content.contains("mine.lua") && !content.contains("home/ann"));
+    let (replayed, findings) = play(&file, None).unwrap();
+    assert_eq!(replayed.faults()[0].origin, "my-mod/fields/breeze.lua");
+    assert!(findings.agree());
+}
+
+#[test]
+fn a_file_is_recorded_to_by_one_game_at_a_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.carom");
+    let mut game = Game::new(lean_hop()).unwrap();
+    let mut first = Recorder::create(&path, None, &game).unwrap();
+    let refusal = Recorder::create(&path, None, &game).err().unwrap();
+    assert!(refusal.to_string().contains("another program is recording"), "{refusal}");
+    game.tick();
+    first.ticked(&game);
+    first.finish(&game).unwrap();
+    assert_eq!(Recording::open(&path).unwrap().steps(), 1);
+    Recorder::create(&path, None, &game).unwrap().finish(&game).unwrap();
 }

@@ -153,7 +153,7 @@ fn impulse(api: &Api, args: (Value, Value, Value, Value, Value, Value)) -> mlua:
 }
 
 fn contributions(api: &Api, body: Value) -> mlua::Result<Table> {
-    // Half of them would be in, and which half would depend on the order of the bodies.
+    // Only half of them would have been added, and which half would depend on the order of the bodies.
     if api.runtime.caller.rights.get() == Rights::Read {
         return refuse("contributions are still being gathered; read them in a rule or in draw");
     }

@@ -96,7 +96,7 @@ pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
         entity.data.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
     let key = entity.data.insert(key);
     let data: Table = lua.registry_value(key)?;
-    if rights != Rights::Write && !data.is_readonly() {
+    if rights != Rights::Write && api.runtime.vm.needs_lock(&data)? {
         api.runtime.vm.lock([&*key])?;
     }
     if made {

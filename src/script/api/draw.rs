@@ -61,7 +61,7 @@ const SHAPES: [(&str, Reader); 9] = [
 pub fn table(api: &Api) -> mlua::Result<Table> {
     let table = api.runtime.vm.lua.create_table()?;
     for (name, read) in SHAPES {
-        offer(api, &table, name, move |_, drawing, args| {
+        define_draw(api, &table, name, move |_, drawing, args| {
             let (shape, color) = read(args)?;
             drawing.add(shape, color)
         })?;
@@ -69,28 +69,28 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     for (name, layer) in
         [("ground", Layer::Ground), ("world", Layer::World), ("screen", Layer::Screen)]
     {
-        offer(api, &table, name, move |api, drawing, _| {
+        define_draw(api, &table, name, move |api, drawing, _| {
             let on_a_pad = matches!(api.runtime.caller.owner.get(), Some(Handle::Pad(_)));
             drawing.layer = if on_a_pad && layer == Layer::Ground { Layer::OnPads } else { layer };
             Ok(())
         })?;
     }
-    offer(api, &table, "background", |_, drawing, args| {
+    define_draw(api, &table, "background", |_, drawing, args| {
         drawing.list.background = Some(values::color(&args.next(), "draw.background: color")?);
         Ok(())
     })?;
-    offer(api, &table, "camera", |api, drawing, args| {
+    define_draw(api, &table, "camera", |api, drawing, args| {
         drawing.list.camera = Some(camera(api, &args.next(), drawing.context.fraction)?);
         Ok(())
     })?;
-    offer(api, &table, "size", |_, drawing, _| {
+    define_draw(api, &table, "size", |_, drawing, _| {
         Ok((drawing.context.size.x, drawing.context.size.y))
     })?;
-    offer(api, &table, "view", |_, drawing, _| {
+    define_draw(api, &table, "view", |_, drawing, _| {
         let Bounds { min, max } = drawing.context.visible;
         Ok((min.x, min.y, max.x, max.y))
     })?;
-    offer(api, &table, "pose", |api, drawing, args| {
+    define_draw(api, &table, "pose", |api, drawing, args| {
         let fraction = drawing.context.fraction;
         let pose = body::with(api, &args.next(), "the argument of draw.pose", |body| {
             body.pose_at(fraction)
@@ -101,7 +101,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
 }
 
 /// Defines a function that works only while a frame is being drawn. It must run no script.
-fn offer<R: IntoLuaMulti>(
+fn define_draw<R: IntoLuaMulti>(
     api: &Api,
     table: &Table,
     function: &'static str,

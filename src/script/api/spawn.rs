@@ -14,6 +14,8 @@ use std::rc::Rc;
 
 /// What making something costs, in steps, beyond reading its table.
 const MAKING_COST: usize = 50;
+/// All that a wall costs. It is low enough for one `setup` to reach the limit on walls.
+const WALL_COST: usize = 25;
 const DEFAULT_PAD_RADIUS: f64 = 1.0;
 
 /// What `spawn` and `set` take.
@@ -98,7 +100,6 @@ fn bindings(
 /// Checks the caller's right to make one more of something, of which there are `count`.
 fn check_room(api: &Api, what: &str, count: usize, limit: usize, things: &str) -> mlua::Result<()> {
     api.runtime.caller.must_write(what)?;
-    meter::spend(MAKING_COST);
     if count < limit { Ok(()) } else { refuse(format!("a world has a limit of {limit} {things}")) }
 }
 
@@ -108,6 +109,7 @@ pub fn spawn(api: &Api, table: Value) -> mlua::Result<Handle> {
         state.bodies.len() + state.deferred.as_ref().map_or(0, |deferred| deferred.spawns.len());
     drop(state);
     check_room(api, "world.spawn", count, limits::BODIES, "bodies")?;
+    meter::spend(MAKING_COST);
     let mut edit = body_edit(api, "spawn", &table)?;
     if !edit.scripts.iter().any(|(role, _)| *role == Role::Response) {
         let default = api.code.bind(ScriptKind::Response, Reference::plain(DEFAULT_RESPONSE))?;
@@ -122,8 +124,9 @@ pub fn add_wall(api: &Api, table: Value) -> mlua::Result<()> {
         + state.deferred.as_ref().map_or(0, |deferred| deferred.walls.len());
     drop(state);
     check_room(api, "world.add_wall", count, limits::WALLS, "walls")?;
+    meter::spend(WALL_COST);
     let keys = ["x1", "y1", "x2", "y2", "height", "color", "responses"];
-    let spec = Spec::new("add_wall", &table, &keys)?;
+    let spec = Spec::unmetered("add_wall", &table, &keys)?;
     let at = |key| spec.required(key, Range::COORDINATE);
     let mut wall = Wall::new(DVec2::new(at("x1")?, at("y1")?), DVec2::new(at("x2")?, at("y2")?));
     wall.height = spec.number("height", Range::LIMIT)?.unwrap_or(wall.height);
@@ -145,6 +148,7 @@ pub fn add_wall(api: &Api, table: Value) -> mlua::Result<()> {
 pub fn add_pad(api: &Api, table: Value) -> mlua::Result<Handle> {
     let count = api.state.borrow().pads.len();
     check_room(api, "world.add_pad", count, limits::PADS, "pads")?;
+    meter::spend(MAKING_COST);
     let keys = ["script", "x", "y", "radius", "name", "color", "sprite", "data"];
     let spec = Spec::new("add_pad", &table, &keys)?;
     let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
@@ -171,6 +175,7 @@ pub fn add_pad(api: &Api, table: Value) -> mlua::Result<Handle> {
 pub fn add_script(api: &Api, what: &str, role: Role, given: &Value) -> mlua::Result<()> {
     let count = api.state.borrow().root.scripts().len();
     check_room(api, what, count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
+    meter::spend(MAKING_COST);
     let binding =
         api.code.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
     api.state.borrow_mut().attach_to_world(binding, role);

@@ -8,7 +8,7 @@ use crate::script::vm::{Scalar, meter};
 use crate::source::ParamSpec;
 use mlua::{IntoLua, Table, Value};
 
-/// In steps: finding a parameter by name, and laying a track.
+/// In steps: finding a parameter by name, and putting a track to use.
 const PARAM_COST: usize = 1_000;
 const TRACK_COST: usize = 200_000;
 
@@ -93,7 +93,7 @@ fn use_track(api: &Api, name: Value) -> mlua::Result<()> {
     if api.state.borrow().deferred.is_some() {
         return refuse("the track cannot change while bodies are moving; do it in tick");
     }
-    // The player's choice stands.
+    // A track chosen on the command line wins.
     if api.status().own_options().is_some_and(|options| options.track.is_some()) {
         return Ok(());
     }
@@ -101,7 +101,7 @@ fn use_track(api: &Api, name: Value) -> mlua::Result<()> {
     circuit::use_track(api, &name).map_err(mlua::Error::external)
 }
 
-/// The first reason stands.
+/// Only the first reason is kept.
 fn finish(api: &Api, reason: Value) -> mlua::Result<()> {
     api.runtime.caller.must_write("world.finish")?;
     let reason = match reason {

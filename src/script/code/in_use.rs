@@ -52,7 +52,7 @@ impl Code {
         scripts
     }
 
-    /// Sets every script aside, for a new scene to take up those that it uses.
+    /// Sets every script aside, until a new scene asks for those that it uses.
     pub fn retire(&self) {
         let scripts = self.in_use.take();
         for script in scripts.values() {
@@ -138,7 +138,7 @@ impl Code {
         (changed, broken)
     }
 
-    /// Saving a changed default drops the live value: the latest act wins.
+    /// Saving a changed default drops the live value: whichever was changed last wins.
     fn drop_outdated_values(&self, script: &Script, new: &Module) {
         let Some(old) = script.module() else { return };
         let bindings = script.bindings();

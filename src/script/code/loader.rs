@@ -135,7 +135,7 @@ impl Loader {
         let run_file = self.runtime.sandbox.helper("run_file")?;
         let _caller = self.runtime.caller.enter(Rights::Load);
         let value =
-            self.runtime.vm.evaluate(&run_file, &args.each_ref().map(Arg::Kept), LOAD_BUDGET);
+            self.runtime.vm.evaluate(&run_file, &args.each_ref().map(Arg::Registry), LOAD_BUDGET);
         args.into_iter().try_for_each(|key| lua.remove_registry_value(key))?;
         self.runtime.sandbox.seal(environment)?;
         value

@@ -22,12 +22,38 @@ enum Owner {
 /// Finds, removes and reports whatever is stored that a snapshot could not hold. This runs at
 /// fixed ticks, so that the game does not depend on when snapshots are taken.
 pub fn audit(hooks: &Dispatcher) {
-    hooks.checked(remove_flaws(hooks));
-    hooks.code.scripts().iter().for_each(|script| drop(script.bindings()));
-    hooks.runtime.vm.lua.expire_registry_values();
+    audit_with(hooks, |holder, path, flaw| {
+        let suspects = hooks.code.scripts_by_kind();
+        hooks.code.report_unowned(blame(hooks, &suspects, holder, path, flaw));
+    });
 }
 
-fn remove_flaws(hooks: &Dispatcher) -> mlua::Result<()> {
+/// As [`audit`], just after a console line, with nothing else run since the last audit. What is
+/// wrong in shared data is that line's doing: it is returned, and is no script's fault.
+pub fn audit_console(hooks: &Dispatcher) -> Option<String> {
+    let mut first = None;
+    audit_with(hooks, |holder, path, flaw| {
+        first.get_or_insert_with(|| complaint(holder, path, flaw) + "; it has been removed");
+    });
+    first
+}
+
+/// `on_shared` is told of flaws in tables that belong to no one script: whose, and at what path.
+fn audit_with(hooks: &Dispatcher, on_shared: impl FnMut(&str, &str, &Flaw)) {
+    hooks.checked(remove_flaws(hooks, on_shared));
+    hooks.code.scripts().iter().for_each(|script| drop(script.bindings()));
+    hooks.runtime.release_dropped();
+}
+
+fn complaint(holder: &str, path: &str, flaw: &Flaw) -> String {
+    let path = shorten(path, LONGEST_PATH);
+    format!("{holder}{path} holds {}, but only plain data can be saved", flaw.what)
+}
+
+fn remove_flaws(
+    hooks: &Dispatcher,
+    mut on_shared: impl FnMut(&str, &str, &Flaw),
+) -> mlua::Result<()> {
     let mut capture =
         Capture::new(&hooks.runtime.vm, &hooks.runtime.frozen, hooks.state.borrow().track_table())?;
     let owners = add_roots(hooks, &mut capture)?;
@@ -48,15 +74,7 @@ fn remove_flaws(hooks: &Dispatcher) -> mlua::Result<()> {
                 let script = std::slice::from_ref(&attachment.binding.script);
                 hooks.demote(attachment, blame(hooks, script, "self", &path, flaw));
             }
-            Owner::Shared(name) => {
-                hooks.code.report_unowned(blame(
-                    hooks,
-                    &hooks.code.scripts_by_kind(),
-                    name,
-                    &path,
-                    flaw,
-                ));
-            }
+            Owner::Shared(name) => on_shared(name, &path, flaw),
         }
     }
     Ok(())
@@ -94,8 +112,7 @@ fn blame(
     path: &str,
     flaw: &Flaw,
 ) -> Fault {
-    let shown = shorten(path, LONGEST_PATH);
-    let message = format!("{holder}{shown} holds {}, but only plain data can be saved", flaw.what);
+    let message = complaint(holder, path, flaw);
     let key = path.split(['.', '[']).nth(1).unwrap_or_default();
     let table = holder.rsplit('.').next().unwrap_or_default();
     let modules: Vec<_> = suspects.iter().filter_map(|script| script.module()).collect();

@@ -51,7 +51,7 @@ pub struct Contacts<'a>(pub &'a Dispatcher);
 impl Contacts<'_> {
     /// Puts the moving world where scripts can reach it, for as long as `work` takes.
     #[inline]
-    fn lend<T>(
+    fn with_world<T>(
         &self,
         world: &mut World,
         involved: [Option<usize>; 2],
@@ -101,7 +101,7 @@ impl Contacts<'_> {
             hooks.notify(
                 &attachment,
                 Hook::React,
-                &[handle(side.hit.body), other, Arg::Kept(&table)],
+                &[handle(side.hit.body), other, Arg::Registry(&table)],
             );
             hooks.runtime.vm.lua.remove_registry_value(table)?;
         }
@@ -113,7 +113,7 @@ impl physics::Scripts for Contacts<'_> {
     fn law(&mut self, world: &mut World, hit: &Hit) -> Answer {
         let (near, far) = Side::both(hit);
         let answers = || (self.answer(&near), far.and_then(|far| self.answer(&far)));
-        match self.lend(world, [None; 2], answers) {
+        match self.with_world(world, [None; 2], answers) {
             (Some(a), Some(b)) => mean(a, b),
             (Some(only), None) | (None, Some(only)) => only,
             (None, None) => Some(Law { impulse: hit.mass * hit.speed, friction: 0.0 }),
@@ -140,7 +140,7 @@ impl physics::Scripts for Contacts<'_> {
     fn react(&mut self, world: &mut World, hit: &Hit) {
         let (near, far) = Side::both(hit);
         let other = if let Other::Body(index) = hit.other { Some(index) } else { None };
-        self.lend(world, [Some(hit.body), other], || {
+        self.with_world(world, [Some(hit.body), other], || {
             self.0.checked(
                 [Some(near), far].iter().flatten().try_for_each(|side| self.call_react(side)),
             );
@@ -152,7 +152,7 @@ impl physics::Scripts for Contacts<'_> {
         let Some(script) = state.pads[pad].scripts().first().cloned() else { return };
         drop(state);
         let handle = Arg::Handle(Handle::Body(world.bodies()[body].id));
-        self.lend(world, [Some(body), None], || match event {
+        self.with_world(world, [Some(body), None], || match event {
             PadEvent::Enter => self.0.notify(&script, Hook::Enter, &[handle]),
             PadEvent::Stay(dt) => self.0.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)]),
             PadEvent::Leave => self.0.notify(&script, Hook::Leave, &[handle]),

@@ -52,6 +52,18 @@ impl Dispatcher {
         waiting.iter().for_each(|attachment| self.initialise(attachment));
     }
 
+    /// Locks `world.data` and every other `data` table, which a script may have kept a part of in its
+    /// `self`, until the present lock scope ends.
+    pub fn lock_shared_data(&self) {
+        let mut state = self.state.borrow_mut();
+        let work_lists = state.work_lists();
+        let entities = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
+        let entities = entities.chain(&state.pads).chain([&state.root]);
+        let locked = self.runtime.vm.lock(entities.filter_map(|entity| entity.data.as_ref()));
+        drop(state);
+        self.checked(locked);
+    }
+
     /// The result of the host's own use of Lua, which fails only when memory has run out.
     pub fn checked<T>(&self, result: mlua::Result<T>) -> Option<T> {
         let report = |error: mlua::Error| {
@@ -140,7 +152,7 @@ impl Dispatcher {
         own: &RegistryKey,
         args: &[Arg],
     ) -> Result<Results, Box<Failure>> {
-        let mut all = [Arg::Kept(own); 4];
+        let mut all = [Arg::Registry(own); 4];
         all[1..=args.len()].copy_from_slice(args);
         self.acting_as(attachment, hook, own, |fuel| {
             (self.runtime.vm.call(function, &all[..=args.len()], fuel), 1)

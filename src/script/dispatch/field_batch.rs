@@ -128,7 +128,7 @@ impl<F: Fn(&mut Body, Results) -> Result<(), String>> Pass<'_, F> {
             let [dt, length, wanted] = [self.dt, count as f64, wanted.into()].map(Arg::Number);
             let outcome = hooks.runtime.vm.call(
                 function,
-                &[Arg::Kept(at), Arg::Kept(own), dt, length, wanted],
+                &[Arg::Registry(at), Arg::Registry(own), dt, length, wanted],
                 fuel,
             );
 

@@ -23,15 +23,7 @@ impl Forces<'_> {
         };
         let _locks = self.hooks.runtime.vm.lock_scope();
         if !(work_lists.fields.is_empty() && work_lists.per_body.is_empty()) {
-            let state = self.hooks.state.borrow();
-            let rigs = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
-            let locked = self
-                .hooks
-                .runtime
-                .vm
-                .lock(rigs.chain([&state.root]).filter_map(|entity| entity.data.as_ref()));
-            drop(state);
-            self.hooks.checked(locked);
+            self.hooks.lock_shared_data();
         }
 
         let uniform = work_lists.fields.iter().filter_map(|field| self.uniform(field));

@@ -1,8 +1,8 @@
-//! Laws that are the same for whoever asks.
+//! Bounce laws that give the same answer for every attachment.
 //!
 //! Most are a formula in the hit's speed and mass and their own parameters. Such a law is called as
 //! no attachment in particular, and once for both sides of a hit if both have it. Whether a law is
-//! one is found by trying: if it turns to the host for anything else, fails or takes long, the
+//! one is found by trying: if it calls the host for anything else, fails or takes long, the
 //! answer is dropped and that version is asked in the ordinary way from then on. The trial leaves
 //! no trace in the game, so it does not matter when it is made.
 
@@ -27,9 +27,9 @@ pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Answer>
     let mut fuel = FORMULA_BUDGET;
     let started = hooks.profiling.get().then(Instant::now);
     let needs = version.module.needs;
-    let own = Arg::Kept(if needs.only_params { &version.values } else { &version.blank });
+    let own = Arg::Registry(if needs.only_params { &version.values } else { &version.blank });
     let results = if needs.only_numbers.is_some() {
-        let args = [Arg::Kept(function), own, Arg::Number(hit.speed), Arg::Number(hit.mass)];
+        let args = [Arg::Registry(function), own, Arg::Number(hit.speed), Arg::Number(hit.mass)];
         hooks.runtime.vm.call(&hooks.runtime.sandbox.formula, &args, &mut fuel).ok()
     } else {
         hooks.runtime.caller.hit.set(Some(*hit));

@@ -14,7 +14,7 @@ mod results;
 mod resume;
 pub mod rules;
 
-pub use audit::audit;
+pub use audit::{audit, audit_console};
 pub use budget::SETUP_BUDGET;
 pub use contacts::Contacts;
 pub use dispatcher::Dispatcher;

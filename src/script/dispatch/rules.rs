@@ -11,7 +11,7 @@ pub fn key(hooks: &Dispatcher, name: &str) {
     };
     // Each key has a budget of its own, so that fast typing cannot fault a script.
     hooks.budgets.next_epoch();
-    call_all(hooks, Hook::Key, Arg::Kept(&name));
+    call_all(hooks, Hook::Key, Arg::Registry(&name));
 }
 
 pub fn tick(hooks: &Dispatcher, dt: f64) {

@@ -27,7 +27,7 @@ const BINARY: [(&str, Binary); 2] = [("atan2", libm::atan2), ("pow", libm::pow)]
 /// The functions that the compiler must not replace with its own.
 pub fn replaced() -> impl Iterator<Item = String> {
     let names = UNARY.iter().map(|(name, _)| name).chain(BINARY.iter().map(|(name, _)| name));
-    names.chain(&["atan", "log"]).map(|name| format!("math.{name}"))
+    names.chain(&["atan", "log", "lerp"]).map(|name| format!("math.{name}"))
 }
 
 pub fn install(vm: &Vm, caller: &Rc<Caller>, math: &Table) -> mlua::Result<()> {
@@ -45,6 +45,13 @@ pub fn install(vm: &Vm, caller: &Rc<Caller>, math: &Table) -> mlua::Result<()> {
     let atan = |[y, x]: [Option<f64>; 2]| libm::atan2(y.unwrap_or_default(), x.unwrap_or(1.0));
     math.raw_set("atan", vm.arithmetic(1, atan)?)?;
     math.raw_set("log", vm.arithmetic(1, |[x, base]| log(x.unwrap_or_default(), base))?)?;
+
+    // Luau's native code fuses its own into one multiply-add, on the processors that have one.
+    let lerp = |args: [Option<f64>; 3]| {
+        let [from, to, share] = args.map(Option::unwrap_or_default);
+        if share == 1.0 { to } else { from + (to - from) * share }
+    };
+    math.raw_set("lerp", vm.arithmetic(3, lerp)?)?;
 
     math.raw_set("random", caller.function(&vm.lua, random)?)?;
     let seed = caller.function(&vm.lua, |caller, seed: f64| {

@@ -12,7 +12,7 @@ pub use sandbox::{Sandbox, hidden_metatable};
 use super::store::FrozenCache;
 use super::values::refuse;
 use super::vm::Vm;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table};
 use std::rc::{Rc, Weak};
 
 pub struct Runtime {
@@ -23,10 +23,16 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    pub fn new() -> mlua::Result<Self> {
+    pub fn new() -> mlua::Result<Rc<Self>> {
         let (vm, caller) = (Vm::new()?, Rc::default());
         let sandbox = Sandbox::new(&vm, &caller)?;
-        Ok(Self { caller, sandbox, frozen: FrozenCache::default(), vm })
+        let runtime = Rc::new(Self { caller, sandbox, frozen: FrozenCache::default(), vm });
+        let (me, services) = (Rc::downgrade(&runtime), &runtime.sandbox.services);
+        let may_thaw = runtime.function(&me, |me, table: Table| me.vm.may_thaw(&table))?;
+        services.raw_set("may_thaw", may_thaw)?;
+        let mark = runtime.function(&me, |me, table: Table| me.vm.mark_partly_frozen(&table))?;
+        services.raw_set("mark_partly_frozen", mark)?;
+        Ok(runtime)
     }
 
     /// `body` as a Lua function that works on `owner`. The reference is weak because `owner` holds
@@ -46,6 +52,12 @@ impl Runtime {
     /// Lets Lua collect the values whose registry keys have been dropped.
     pub fn release_dropped(&self) {
         self.vm.lua.expire_registry_values();
+    }
+
+    /// Leaves all that is loaded from now on to Luau's interpreter.
+    #[cfg(test)]
+    pub fn use_interpreter(&self) {
+        self.vm.lua.enable_jit(false);
     }
 
     /// How many objects Lua holds, once it has dropped all that it can. Its bytes are no measure:

@@ -10,15 +10,29 @@ use mlua::{Function, Lua, RegistryKey, Table, Value};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-const KEPT: &str = "assert error getmetatable ipairs next rawequal rawget rawlen rawset select \
+const ALLOWED: &str = "assert error getmetatable ipairs next rawequal rawget rawlen rawset select \
     setmetatable tonumber type typeof bit32 coroutine math string table utf8 _VERSION";
 const WITHHELD: &str = "io os debug package load loadfile loadstring dofile getfenv setfenv \
-    collectgarbage gcinfo newproxy buffer vector _G";
+    collectgarbage gcinfo newproxy buffer vector integer _G";
+/// Luau calls a builtin directly, whatever its name now holds, unless it is told not to. These are
+/// the builtins that `library.lua` wraps and whose direct form can do unbounded work.
+const METERED: [&str; 3] = ["unpack", "table.unpack", "tonumber"];
+
+/// The compiler for scripts.
+fn compiler() -> Compiler {
+    Compiler::new()
+        // Level 2 inlines local functions, which loses their lines from errors and tracebacks.
+        .set_optimization_level(1)
+        // The compiler assumes nothing of these. Otherwise `world.time` would be read once, as the
+        // file loads, and `vector.create` would work without its library.
+        .set_mutable_globals(WITHHELD.split(' ').chain(["world", "input"]))
+        .set_disabled_builtins(math::replaced().chain(METERED.map(str::to_owned)))
+}
 
 /// What every script's environment is made from.
 pub struct Sandbox {
     pub globals: Table,
-    /// The functions of the host that `prelude.lua` and `testing.lua` call.
+    /// The functions of the host that the Lua files in this folder call.
     pub services: Table,
     /// `prelude.formula`, ready to be called.
     pub formula: RegistryKey,
@@ -34,23 +48,22 @@ impl Sandbox {
     /// The standard library. The game's API is added to `globals` before [`Self::freeze_globals`].
     pub fn new(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Self> {
         let lua = &vm.lua;
-        lua.set_compiler(
-            Compiler::new()
-                .set_optimization_level(2)
-                // Otherwise `world.time` would be read once, as the file loads.
-                .set_mutable_globals(["world", "input"])
-                .set_disabled_builtins(math::replaced()),
-        );
+        lua.set_compiler(compiler());
         let native = lua.globals();
         native.set_safeenv(true);
         let globals = lua.create_table()?;
-        for name in KEPT.split(' ') {
+        for name in ALLOWED.split(' ') {
             globals.raw_set(name, native.raw_get::<Value>(name)?)?;
         }
         math::install(vm, caller, &globals.raw_get("math")?)?;
         let services = services(vm, caller)?;
-        let prelude = lua.load(include_str!("prelude.lua")).set_name("=carom");
-        let prelude: Table = prelude.call((&globals, &services))?;
+        let load = |text: &'static str| {
+            lua.load(text)
+                .set_name("=carom")
+                .set_compiler(Compiler::new().set_optimization_level(2))
+        };
+        let freeze: Function = load(include_str!("library.lua")).call((&globals, &services))?;
+        let prelude: Table = load(include_str!("prelude.lua")).call((&services, freeze))?;
 
         let sealed = hidden_metatable(lua)?;
         sealed.raw_set("__index", &globals)?;
@@ -97,7 +110,8 @@ impl Sandbox {
     /// A file's own globals. It can add to them until [`Self::seal`].
     pub fn environment(&self, lua: &Lua, require: Function) -> mlua::Result<Table> {
         let environment = lua.create_table()?;
-        environment.raw_set("require", self.helper("remember")?.call::<Function>(require)?)?;
+        environment
+            .raw_set("require", self.helper("cached_require")?.call::<Function>(require)?)?;
         let open = hidden_metatable(lua)?;
         open.raw_set("__index", &self.globals)?;
         environment.set_metatable(Some(open))?;

@@ -74,7 +74,7 @@ impl SavedCode {
         code.live.replace(self.live.clone());
         code.loader.sources.replace(self.sources.clone());
         code.unowned_faults.replace(self.unowned_faults.clone());
-        code.log.summary.replace(self.summary.clone());
+        code.log.restore(&self.summary);
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Input {
 impl Input {
     /// Takes in a play event.
     pub fn apply(&mut self, event: &Event) {
-        let sound = |point: &[f64; 2]| point.iter().all(|value| value.abs() <= FURTHEST);
+        let in_range = |point: &[f64; 2]| point.iter().all(|value| value.abs() <= FURTHEST);
         match event {
             Event::Key(name) if self.typed.len() < MOST_KEYS => self.typed.push(name.clone()),
             Event::Down(name) if self.held.len() < MOST_KEYS && !self.held.contains(name) => {
@@ -34,8 +34,8 @@ impl Input {
             }
             Event::Up(name) => self.released.extend(self.held.take(name)),
             &Event::Mouse { x, y, world } => {
-                self.mouse = Some([x, y]).filter(sound).unwrap_or(self.mouse);
-                self.pointed = world.filter(sound).unwrap_or(self.pointed);
+                self.mouse = Some([x, y]).filter(in_range).unwrap_or(self.mouse);
+                self.pointed = world.filter(in_range).unwrap_or(self.pointed);
             }
             _ => {}
         }

@@ -55,6 +55,19 @@ impl<'a> Rebuilt<'a> {
                 cache.0.borrow_mut().insert(table.to_pointer().addr(), (table, stored.clone()));
             }
         }
+        let inner_tables = |table: &Arc<data::Table>| {
+            let places = table.parts().filter_map(|value| match *value {
+                data::Value::Table(place) => heap.tables.get(place as usize),
+                _ => None,
+            });
+            places.collect::<Vec<_>>()
+        };
+        let frozen = (0..).zip(&heap.tables).filter(|(_, table)| table.frozen);
+        if frozen.clone().any(|(_, table)| inner_tables(table).iter().any(|inner| !inner.frozen)) {
+            for (place, _) in frozen.filter(|(_, table)| !inner_tables(table).is_empty()) {
+                vm.mark_partly_frozen(&rebuilt.table(place)?)?;
+            }
+        }
         Ok(rebuilt)
     }
 

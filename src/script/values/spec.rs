@@ -20,6 +20,12 @@ pub struct Spec<'a> {
 
 impl<'a> Spec<'a> {
     pub fn new(what: &'a str, value: &Value, known: &[&'static str]) -> mlua::Result<Self> {
+        Self::unmetered(what, value, known)
+            .inspect(|spec| meter::spend(spec.entries.len() * KEY_COST))
+    }
+
+    /// For a caller that charges a price of its own.
+    pub fn unmetered(what: &'a str, value: &Value, known: &[&'static str]) -> mlua::Result<Self> {
         let table = match value {
             Value::Table(table) if values::api_name(value).is_none() => table,
             _ => return refuse(format!("{what} needs a table, not {}", describe(value))),
@@ -38,7 +44,6 @@ impl<'a> Spec<'a> {
             entries.push((*name, value));
             Ok(())
         })?;
-        meter::spend(entries.len() * KEY_COST);
         Ok(Self { what, entries, nil: Value::Nil })
     }
 

@@ -1,9 +1,10 @@
-//! The crossings into and out of Luau that happen thousands of times a tick.
+//! The calls into and out of Luau that happen thousands of times a tick.
 //!
 //! A call through mlua's safe layer costs more than most of the functions that we call, so these
 //! few go through Luau's C interface. All of the crate's `unsafe` is in this folder, under two
 //! rules: every function leaves the stack as it found it, and whatever can raise a Luau error,
-//! allocating included, runs inside a protected call.
+//! allocating included, runs inside a protected call. It also counts on mlua keeping the value of a
+//! `RegistryKey` in the registry under its `id`, which is why `Cargo.toml` pins mlua exactly.
 
 #![allow(unsafe_code)]
 
@@ -12,13 +13,13 @@ mod handle;
 mod lock;
 pub mod meter;
 mod native;
+mod pow;
 
 pub use failure::{Failure, Frame, explain};
 pub use handle::Handle;
 
 use crate::limits;
 use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
-use std::cell::Cell;
 use std::ffi::c_int;
 
 /// The most values that a hook returns.
@@ -30,7 +31,7 @@ pub enum Arg<'a> {
     Nil,
     Number(f64),
     Handle(Handle),
-    Kept(&'a RegistryKey),
+    Registry(&'a RegistryKey),
 }
 
 /// A value that can be returned without allocating.
@@ -53,9 +54,7 @@ pub struct Vm {
     on_error: RegistryKey,
     /// Carries one value from the raw stack to mlua.
     transfer_slot: RegistryKey,
-    /// The tables that are read-only for now, and how many they are.
-    locked: RegistryKey,
-    locks: Cell<c_int>,
+    locks: lock::Locks,
 }
 
 /// The part of the stack that one call uses, from its error handler up. Dropping it pops them all.
@@ -86,8 +85,7 @@ impl Vm {
             state,
             on_error: lua.create_registry_value(on_error)?,
             transfer_slot: lua.create_registry_value(false)?,
-            locked: lua.create_registry_value(lua.create_table()?)?,
-            locks: Cell::new(0),
+            locks: lock::Locks::new(&lua)?,
             lua,
         })
     }
@@ -100,7 +98,7 @@ impl Vm {
         args: &[Arg],
         fuel: &mut i64,
     ) -> Result<Results, Box<Failure>> {
-        // SAFETY: `enter` reads just after a call that came through.
+        // SAFETY: `enter` reads just after a call that succeeded.
         self.enter(function, args, fuel, || unsafe { self.results() })
     }
 
@@ -134,8 +132,8 @@ impl Vm {
         let frame = self.open_frame(2 + ARGS)?;
         // SAFETY: the frame has room for these two and for one call, and nothing pushed allocates.
         unsafe {
-            push(state, Arg::Kept(function));
-            push(state, Arg::Kept(own));
+            push(state, Arg::Registry(function));
+            push(state, Arg::Registry(own));
             let mut results = None;
             while let Some(subject) = next(results) {
                 ffi::lua_settop(state, frame.handler + 2);
@@ -161,7 +159,7 @@ impl Vm {
         let frame = self.open_frame(args.len())?;
         // SAFETY: the frame has room for the call, and nothing pushed allocates.
         unsafe {
-            push(self.state, Arg::Kept(function));
+            push(self.state, Arg::Registry(function));
             args.iter().for_each(|&arg| push(self.state, arg));
             self.protected_call(&frame, args.len(), fuel)?;
         }
@@ -176,12 +174,12 @@ impl Vm {
             if ffi::lua_checkstack(self.state, (values + RESULTS + 3) as c_int) == 0 {
                 return Err(mlua::Error::StackError.into());
             }
-            push(self.state, Arg::Kept(&self.on_error));
+            push(self.state, Arg::Registry(&self.on_error));
             Ok(StackFrame { vm: self, handler: ffi::lua_gettop(self.state) })
         }
     }
 
-    /// Leaves exactly `RESULTS` values on top of the stack, if the call comes through.
+    /// Leaves exactly `RESULTS` values on top of the stack, if the call succeeds.
     ///
     /// # Safety
     /// A function and its `args` arguments are on top of the stack, inside `frame`.
@@ -204,7 +202,7 @@ impl Vm {
     }
 
     /// # Safety
-    /// A call has just come through.
+    /// A call has just succeeded.
     #[inline]
     unsafe fn results(&self) -> Results {
         let result = |place| unsafe { scalar(self.state, place - RESULTS as c_int) };
@@ -276,7 +274,7 @@ unsafe fn push(state: *mut ffi::lua_State, arg: Arg) {
             Arg::Nil => ffi::lua_pushnil(state),
             Arg::Number(number) => ffi::lua_pushnumber(state, number),
             Arg::Handle(handle) => ffi::lua_pushlightuserdata(state, handle.pointer()),
-            Arg::Kept(key) => drop(ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, key.id())),
+            Arg::Registry(key) => drop(ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, key.id())),
         }
     }
 }

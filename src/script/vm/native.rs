@@ -3,6 +3,7 @@
 use super::{Handle, Scalar, Vm};
 use mlua::{Function, ffi};
 use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 impl Vm {
     /// An `__index` that tries `quick` with the handle (if it is one that is indexed) and the key,
@@ -22,7 +23,8 @@ impl Vm {
                 if !key.is_null() {
                     let handle = Handle::from_pointer(ffi::lua_tolightuserdata(state, 1));
                     let key = std::slice::from_raw_parts(key.cast(), length);
-                    match (*captured::<F>(state))(handle, key) {
+                    let quick = &*captured::<F>(state);
+                    match guarded(state, || quick(handle, key)) {
                         Scalar::Number(number) => {
                             ffi::lua_pushnumber(state, number);
                             return 1;
@@ -60,7 +62,7 @@ impl Vm {
                     let given = i < *required || ffi::lua_isnoneornil(state, place) == 0;
                     given.then(|| ffi::luaL_checknumber(state, place))
                 });
-                ffi::lua_pushnumber(state, f(args));
+                ffi::lua_pushnumber(state, guarded(state, || f(args)));
                 1
             }
         }
@@ -86,9 +88,40 @@ impl Vm {
     }
 }
 
+/// Turns a panic in `work` into a Lua error, since a panic must not unwind through Luau.
+///
+/// # Safety
+/// Luau is calling a C function on `state`, and `work` raises no Luau error.
+#[inline]
+unsafe fn guarded<T>(state: *mut ffi::lua_State, work: impl FnOnce() -> T) -> T {
+    match catch_unwind(AssertUnwindSafe(work)).ok() {
+        Some(result) => result,
+        None => unsafe {
+            ffi::lua_pushliteral(state, c"Carom itself has failed here; please report this");
+            ffi::lua_error(state)
+        },
+    }
+}
+
 /// # Safety
 /// The running function was made by [`Vm::closure`] with a `T`.
 #[inline]
 unsafe fn captured<T>(state: *mut ffi::lua_State) -> *const T {
     unsafe { ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_the_host_is_an_error_in_the_script() {
+        let vm = Vm::new().unwrap();
+        let root = vm.arithmetic(1, |[x]| x.filter(|x| *x >= 0.0).unwrap().sqrt()).unwrap();
+        let index = vm.indexer(|_, _| panic!(), root.clone()).unwrap();
+        for failed in [root.call::<f64>(-1), index.call((1, "key"))] {
+            assert!(failed.unwrap_err().to_string().contains("please report"));
+        }
+        assert_eq!(root.call::<f64>(9).unwrap(), 3.0);
+    }
 }

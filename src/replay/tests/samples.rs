@@ -1,0 +1,148 @@
+//! Files that released versions wrote open whole, and play on. Motion may have been corrected
+//! since, so nothing here asks for the same bits.
+//!
+//! The `yard` samples hold their own mod, and between them fill every type of version 1.
+
+use super::*;
+use crate::physics::Hull;
+use crate::replay::event_log::{Entry, State};
+use ciborium::Value;
+use std::path::PathBuf;
+
+const RECORDINGS: [&str; 2] = ["recording-v1", "recording-v1-yard"];
+const SAVES: [&str; 2] = ["save-v1-yard", "save-v2-yard"];
+
+fn path_of(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    folder.join(format!("{name}.carom"))
+}
+
+fn open(name: &str) -> Recording {
+    Recording::open(&path_of(name)).unwrap()
+}
+
+/// Checks that all of `old`, from a sample, is in `new`, which was written today.
+fn assert_kept(old: &Value, new: &Value, path: &str) {
+    const RENAMED: [(&str, &str); 7] = [
+        ("facts", "status"),
+        ("recipe", "options"),
+        ("rigs", "entities"),
+        ("rigged_walls", "walls_with_entities"),
+        ("stray_faults", "unowned_faults"),
+        ("state", "self_table"),
+        ("bonds", "pairs"),
+    ];
+    /// Solver memory, and what has no meaning between two ticks.
+    const DROPPED: [&str; 9] = [
+        "suspects", "patience", "press", "loads", "rubs", "turn", "removed", "removals", "previous",
+    ];
+    match (old, new) {
+        (Value::Map(old), Value::Array(_)) => assert_kept(&old[0].1, new, path),
+        (Value::Map(old), Value::Map(members)) => {
+            for (key, value) in old.iter().map(|(key, value)| (key.as_text().unwrap(), value)) {
+                let name = RENAMED.iter().find(|(was, _)| *was == key).map_or(key, |(_, is)| is);
+                let found = members.iter().find(|(key, _)| key.as_text() == Some(name));
+                match found {
+                    Some(_) if key == "solver" => {}
+                    Some((_, found)) => assert_kept(value, found, &format!("{path}.{key}")),
+                    None if key == "memory" => assert_kept(value, new, path),
+                    None => assert!(DROPPED.contains(&key), "{path}.{key} is lost"),
+                }
+            }
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            assert_eq!(old.len(), new.len(), "{path}");
+            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
+        }
+        _ if old.as_text() == Some("Guest") => assert_eq!(new.as_text(), Some("AutoRule")),
+        _ => assert_eq!(old, new, "{path}"),
+    }
+}
+
+#[test]
+fn every_stored_value_of_every_sample_comes_through_a_running_game() {
+    for name in RECORDINGS.into_iter().chain(SAVES) {
+        let mut snapshots = 0;
+        for (_, entry) in open(name).event_log.iter() {
+            let Entry::State(_, state @ State::Stored { pieces, document, .. }) = entry else {
+                continue;
+            };
+            let game = Game::from_snapshot(&state.snapshot().unwrap()).unwrap();
+            let today = Value::serialized(&format::Snapshot::from(&game.snapshot())).unwrap();
+            assert_kept(&pieces.read(document).unwrap().0, &today, name);
+            snapshots += 1;
+        }
+        assert!(snapshots > 0, "{name}");
+    }
+}
+
+#[test]
+fn a_sample_recording_starts_from_its_setup_and_plays_to_its_end() {
+    let recording = open(RECORDINGS[1]);
+    let setup = recording.setup().unwrap().unwrap();
+    assert_eq!((setup.seed, setup.track.as_deref()), (5, Some("square")));
+    assert_eq!((setup.kept.len(), setup.values.len(), recording.ending), (1, 2, Ending::Whole));
+    let last = Game::from_snapshot(&recording.last_snapshot().unwrap()).unwrap();
+    let mut playback = Playback::new(recording, None).unwrap();
+    while playback.advance().unwrap() {}
+    let (game, findings) = playback.finish();
+    assert_eq!((findings.checks, game.finished().as_deref()), (5, Some("enough")));
+    assert_eq!((game.ticks(), game.data_json()), (last.ticks(), last.data_json()));
+}
+
+#[test]
+fn a_sample_save_plays_on_with_its_contacts_pads_and_fallbacks() {
+    SAVES.into_iter().for_each(|name| assert_yard_plays_on(open(name).start().unwrap()));
+}
+
+/// The figures are those of the yard's scripts.
+fn assert_yard_plays_on(mut game: Game) {
+    let find = |game: &Game, name: &str| {
+        let view = game.view();
+        view.world().bodies().iter().find(|b| b.name.as_deref() == Some(name)).unwrap().clone()
+    };
+    let car = find(&game, "car");
+    assert_eq!((car.hull, car.mass), (Hull::Box { length: 4.0, width: 2.0, height: 1.0 }, 9.0));
+    assert_eq!((car.limits.grip, car.limits.top_speed), (7.0, 30.0));
+    let (flyer, clock) = (find(&game, "flyer"), game.data_json()["clock"].as_u64().unwrap());
+    let (tower, errors) = (find(&game, "crate2"), game.errors());
+    assert_eq!((game.ticks(), game.faults().len()), (990, 4));
+
+    (0..60).for_each(|_| game.tick());
+    assert_eq!((game.errors(), game.view().world().bodies().len()), (errors, 25));
+    // Gravity was tuned to 3.5 m/s², and the rule counts on in its last good version.
+    assert_near(find(&game, "flyer").velocity.z, flyer.velocity.z - 3.5);
+    assert_eq!(game.data_json()["clock"], clock + 60);
+    // Friction holds the crates on their slope, and the ghost is still being passed through.
+    assert!(find(&game, "crate2").position.distance(tower.position) < 0.02);
+    assert_eq!(find(&game, "ghost").position.x, -20.0);
+    // The guest has not entered its pad a second time, and the console still knows it.
+    let line = "world.data.seen = { kept.name, kept.data.all[kept].data.entered }";
+    game.apply(&Event::Console(line.to_owned()));
+    assert_eq!(game.data_json()["seen"], serde_json::json!(["guest", 1]));
+}
+
+#[test]
+fn solver_memory_of_any_other_shape_is_dropped() {
+    let mut game = open(SAVES[0]).start().unwrap();
+    game.tick();
+    let mut stored = Value::serialized(&format::Snapshot::from(&game.snapshot())).unwrap();
+    let solver = ["world", "solver"].into_iter().fold(&mut stored, |value, name| {
+        let mut members = value.as_map_mut().unwrap().iter_mut();
+        &mut members.find(|(key, _)| key.as_text() == Some(name)).unwrap().1
+    });
+    *solver = Value::Array(vec!["of a later release".into()]);
+    let read = format::decode_snapshot(format::VERSION, &format::encode(&stored).unwrap()[..]);
+    assert_eq!(read.unwrap().hash_without_solver(), game.snapshot().hash_without_solver());
+}
+
+/// The first save again, without the files that it does not use. A released sample is never remade.
+#[test]
+#[ignore = "writes the sample of the newest version"]
+fn make_the_newest_sample() {
+    let mut snapshot = (*open(SAVES[0]).last_snapshot().unwrap()).clone();
+    let bundles = snapshot.code.scripts.iter().filter_map(|script| script.current.as_ref());
+    snapshot.code.sources = bundles.flat_map(|bundle| bundle.files.iter().cloned()).collect();
+    let path = path_of(&format!("save-v{}-yard", format::VERSION));
+    save(&path, &Game::from_snapshot(&snapshot).unwrap()).unwrap();
+}
