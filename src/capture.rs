@@ -28,7 +28,7 @@ pub fn paint_game(
     renderer.paint_screen(&frame, canvas, None);
 }
 
-/// Saves the game as it stands as a PNG, and returns what was wrong with its sprites.
+/// Saves the game as it stands as a PNG, and returns what was wrong with its sprites and fonts.
 pub fn screenshot(game: &mut Game, path: &Path) -> io::Result<Vec<String>> {
     let mut canvas = Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1);
     let mut renderer = Renderer::default();
@@ -71,7 +71,7 @@ impl Clip {
         Ok(())
     }
 
-    /// Returns what was wrong with the game's sprites.
+    /// Returns what was wrong with the game's sprites and fonts.
     pub fn finish(mut self) -> io::Result<Vec<String>> {
         self.gif.finish()?.commit()?;
         Ok(self.renderer.take_errors())

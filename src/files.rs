@@ -68,6 +68,18 @@ impl AtomicFile {
         Ok(Self { path, sink: Sink::Draft(BufWriter::new(draft), listed) })
     }
 
+    /// Lets whoever may read the file run it too.
+    pub fn make_executable(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        if let Sink::Draft(draft, _) = &self.sink {
+            use std::os::unix::fs::PermissionsExt;
+            let file = draft.get_ref().as_file();
+            let mode = file.metadata()?.permissions().mode();
+            file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
+        }
+        Ok(())
+    }
+
     pub fn commit(self) -> io::Result<()> {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush(),

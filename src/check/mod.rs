@@ -1,21 +1,21 @@
 //! Finding the mistakes in a mod without playing it.
 
 mod finding;
+mod key_names;
 mod locals;
 mod order;
 mod trial;
 
 pub use finding::{Finding, Severity};
 
-use crate::game::{Game, Setup, StartError};
+use crate::game::{Game, Manifest, Setup, StartError};
 use crate::interrupt;
-use crate::render::check_sprite;
+use crate::render::{check_font, check_sprite};
 use crate::source::{ScriptKind, Source, tokens};
 use crate::text::did_you_mean;
 use crate::track::Track;
-use crate::watch::{Layers, strays};
+use crate::watch::{Layers, Root};
 use rayon::prelude::*;
-use std::path::Path;
 
 pub struct Report {
     /// The paths of the files that were checked: all of them, unless Ctrl-C came first.
@@ -24,13 +24,20 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// Checks `files`, which are those of the mod in `folder`, the top one of `layers`.
-pub fn examine(folder: &Path, layers: &Layers, files: &[Source]) -> Report {
-    let mut findings = misplaced(folder);
+/// Checks the top mod of `layers`, whose files are `files`.
+pub fn examine(layers: &Layers, files: &[Source]) -> Report {
+    let root = layers.mods().last();
+    let mut findings = root.map(misplaced).unwrap_or_default();
+    let manifest = root.and_then(Root::manifest);
+    let manifest_path = manifest.as_ref().map(|file| file.path.clone());
+    findings.extend(
+        manifest.and_then(|file| Manifest::read(file, layers.sources()).err()).map(Finding::from),
+    );
     findings.extend(layers.kept_values().err().map(|why| Finding::general(&why)));
     let begun = files.par_iter().filter(|_| !interrupt::requested());
-    let (files, of_files): (_, Vec<_>) =
+    let (mut files, of_files): (Vec<_>, Vec<_>) =
         begun.map(|file| (file.path.clone(), check(file, layers, files))).unzip();
+    files.extend(manifest_path);
     findings.extend(of_files.into_iter().flatten());
     // One broken lib is met by every script that requires it.
     findings.sort_by(|a, b| a.key().cmp(&b.key()));
@@ -38,18 +45,21 @@ pub fn examine(folder: &Path, layers: &Layers, files: &[Source]) -> Report {
     Report { files, findings }
 }
 
-fn misplaced(folder: &Path) -> Vec<Finding> {
+fn misplaced(root: &Root) -> Vec<Finding> {
     let warn = |(path, advice): (String, String)| {
-        let file = Source::new(&path, &folder.join(&path).display().to_string(), "");
+        let file = Source::new(&path, &root.path().join(&path).display().to_string(), "");
         Finding::warning(&file, 0, advice)
     };
-    strays(folder).into_iter().map(warn).collect()
+    root.strays().into_iter().map(warn).collect()
 }
 
 fn check(file: &Source, layers: &Layers, mod_files: &[Source]) -> Vec<Finding> {
     let error = |line, why: String| vec![Finding::error(file, line, why)];
     if file.path.starts_with("sprites/") {
         return check_sprite(file).map_or_else(|why| error(0, why), |()| Vec::new());
+    }
+    if file.path.starts_with("fonts/") {
+        return check_font(file).map_or_else(|why| error(0, why), |()| Vec::new());
     }
     match file.text() {
         Err(why) => error(1, why.to_owned()),
@@ -80,7 +90,8 @@ fn check_script(
         Err(fault) => return Ok(vec![fault.into()]),
     };
     let tokens = tokens::split(text);
-    let warnings = order::warnings(&tokens).into_iter();
+    let warnings = order::warnings(&tokens).into_iter().map(|(line, why)| (line, why.to_owned()));
+    let warnings = warnings.chain(key_names::warnings(&tokens));
     let mut findings: Vec<_> =
         warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
     let sources = layers.sources();

@@ -11,24 +11,33 @@ use std::path::PathBuf;
 /// Where scripts come from.
 #[derive(Args, Clone, Default)]
 pub struct ModArgs {
-    /// A folder laid out like scripts/; of several, the last wins
+    /// A folder laid out like scripts/, or a zip of one; of several, the last wins
     #[arg(long = "mod", value_name = "DIR")]
     pub mods: Vec<PathBuf>,
+    /// This program's path, if it is a packed game.
+    #[arg(skip)]
+    pub packed_in: Option<PathBuf>,
 }
 
 impl ModArgs {
     /// Reads the folders, and names them on stderr.
     pub fn open(&self) -> Result<Layers, Error> {
-        let layers = Layers::open(&self.mods)?;
-        output::note(&layers.describe());
-        Ok(layers)
+        self.open_quietly().inspect(|layers| output::note(&layers.describe()))
+    }
+
+    pub fn open_quietly(&self) -> Result<Layers, Error> {
+        Ok(match self.packed_in {
+            // A packed game is the same in any working folder, so it leaves `./scripts` alone.
+            Some(_) => Layers::over(Layers::built_in().sources(), &self.mods)?,
+            None => Layers::open(&self.mods)?,
+        })
     }
 }
 
 /// A mod to be examined.
 #[derive(Args)]
 pub struct ExaminedMod {
-    /// The mod's folder
+    /// The mod's folder, or a zip of it
     #[arg(value_name = "DIR", default_value = ".")]
     pub folder: PathBuf,
     /// Another mod that it is laid over
@@ -43,7 +52,7 @@ impl ExaminedMod {
     /// All the files of a game with this mod on top, and those that are the mod's own.
     pub fn open(&self) -> Result<(Layers, Vec<Source>), Error> {
         let mods = self.mods.iter().chain([&self.folder]).cloned().collect();
-        let layers = ModArgs { mods }.open()?;
+        let layers = ModArgs { mods, packed_in: None }.open()?;
         let own = layers.top_mod_files();
         Ok((layers, own))
     }

@@ -8,8 +8,8 @@ use serde_json::json;
 
 pub fn check(args: &ExaminedMod) -> Outcome {
     let (layers, files) = args.open()?;
-    let Report { files: checked, findings } = check::examine(&args.folder, &layers, &files);
-    if files.is_empty() {
+    let Report { files: checked, findings } = check::examine(&layers, &files);
+    if files.is_empty() && checked.is_empty() {
         findings.iter().for_each(output::note);
         let (folder, layout) = (args.folder.display(), "scenes/, fields/ or the like");
         return Err(format!("{folder}: there is nothing to check in {layout}").into());

@@ -2,13 +2,14 @@
 
 use super::args::GameArgs;
 use super::output;
+use super::verdict::Outcome;
 use crate::error::Error;
 use crate::game::Setup;
 use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
 use crate::ui::{News, Ui};
 use crate::watch::Layers;
-use crate::window::{Display, Present};
+use crate::window::{self, Display, Present};
 
 /// The sides that a window may be asked to have, in logical pixels.
 const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
@@ -33,37 +34,39 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
     })
 }
 
+/// A new game for `display`, which reloads from `layers`.
+pub fn start(
+    display: &Display,
+    setup: Setup,
+    layers: Layers,
+    args: &GameArgs,
+) -> Result<Live, Error> {
+    let (poll, record) = (args.poll, args.record.clone());
+    let options = live::Options { watch: Some(layers), poll, record, wake: Some(display.wake()) };
+    Ok(Live::new(setup, options)?)
+}
+
 impl WindowArgs {
-    /// Shows a new game that reloads from `layers`, and gives it back when the window is closed.
-    pub fn play(
+    /// Shows `ui` until the window is closed, and then lets `conclude` report and close the game.
+    pub fn show(
         &self,
         display: Display,
-        setup: Setup,
-        layers: Layers,
-        args: &GameArgs,
-    ) -> Result<Live, Error> {
-        let (poll, record) = (args.poll, args.record.clone());
-        let options =
-            live::Options { watch: Some(layers), poll, record, wake: Some(display.wake()) };
-        self.show(display, Live::new(setup, options)?, args.json)
-    }
-
-    /// Shows `live`, and gives it back when the window is closed.
-    pub fn show(&self, display: Display, live: Live, json: bool) -> Result<Live, Error> {
+        ui: Ui,
+        json: bool,
+        conclude: impl FnOnce(Live) -> Outcome,
+    ) -> Outcome {
         let tell = |news| match news {
             News::Note(note) => output::notes(vec![note], json),
             News::Announcement(message) if message.is_error => output::error(&message.text),
             News::Announcement(message) => output::note(&message.text),
         };
-        let mut ui = Ui::new(live);
-        let shown = display.show(&mut ui, self.size.unwrap_or(VIEW_SIZE), self.present, tell);
-        let live = ui.into_live();
-        match shown {
-            Ok(()) => Ok(live),
+        let finish = |ui: Ui, shown: Result<(), window::Error>| match shown {
+            Ok(()) => conclude(ui.into_live()),
             Err(error) => {
-                live.close()?;
+                ui.into_live().close()?;
                 Err(error.into())
             }
-        }
+        };
+        display.show(ui, self.size.unwrap_or(VIEW_SIZE), self.present, tell, finish)?
     }
 }

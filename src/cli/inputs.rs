@@ -1,5 +1,6 @@
 //! An inputs file: one event a line, after the number of ticks that come before it.
 
+use crate::keys::{HeldKeys, alias_of};
 use crate::message::Event;
 use crate::source::Param;
 use crate::text::{decode, shorten, suggest};
@@ -33,7 +34,26 @@ fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {
         }
     }
     inputs.sort_by_key(|input| input.tick);
-    Ok(inputs)
+    Ok(with_aliases(inputs))
+}
+
+/// Holds each key under all the names that it has on a US keyboard, as a window would.
+fn with_aliases(inputs: Vec<Input>) -> Vec<Input> {
+    let mut held = HeldKeys::default();
+    let expand = |Input { tick, event, place }| {
+        let events = match event {
+            Event::Down(name) => {
+                let names: Vec<String> =
+                    [name.clone()].into_iter().chain(alias_of(&name)).collect();
+                held.press(name, names.clone());
+                names.into_iter().map(Event::Down).collect()
+            }
+            Event::Up(name) => held.release(&name).into_iter().map(Event::Up).collect(),
+            event => vec![event],
+        };
+        events.into_iter().map(move |event| Input { tick, event, place: place.clone() })
+    };
+    inputs.into_iter().flat_map(expand).collect()
 }
 
 fn parse_line(line: &str) -> Result<(u64, Event), String> {
@@ -112,6 +132,21 @@ mod tests {
         ] {
             assert_eq!(parse(text), Ok(want.clone()), "{text}");
         }
+    }
+
+    #[test]
+    fn a_held_key_also_holds_its_place_and_a_side_its_modifier() {
+        let (down, up) =
+            (|name: &str| Event::Down(name.into()), |name: &str| Event::Up(name.into()));
+        let want = [
+            (1, down("w")),
+            (1, down("@w")),
+            (2, down("lshift")),
+            (2, down("shift")),
+            (3, up("w")),
+            (3, up("@w")),
+        ];
+        assert_eq!(parse("1 down w\n2 down lshift\n3 up w"), Ok(want.into()));
     }
 
     #[test]

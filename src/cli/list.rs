@@ -5,7 +5,7 @@ use super::output;
 use super::verdict::{Outcome, Verdict};
 use crate::game::{Game, Setup};
 use crate::source::{Content, Param, ParamSpec, ScriptKind, Source};
-use crate::watch::{BUILT_IN, Layers};
+use crate::watch::{BUILT_IN, Root};
 use serde_json::{Map, Value, json};
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ pub fn list(args: &ListArgs) -> Outcome {
     } else {
         print_table(&entries);
     }
-    warn_of_strays(&layers);
+    layers.mods().iter().for_each(warn_of_strays);
     Ok(Verdict::Good)
 }
 
@@ -61,11 +61,9 @@ fn print_table(entries: &[Entry]) {
     }
 }
 
-fn warn_of_strays(layers: &Layers) {
-    for folder in layers.mods() {
-        for (path, advice) in crate::watch::strays(folder) {
-            output::note(&format_args!("warning: {}: {advice}", folder.join(path).display()));
-        }
+pub fn warn_of_strays(root: &Root) {
+    for (path, advice) in root.strays() {
+        output::note(&format_args!("warning: {}: {advice}", root.path().join(path).display()));
     }
 }
 

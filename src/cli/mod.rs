@@ -3,14 +3,17 @@
 mod args;
 mod bench;
 mod check;
+mod command;
 mod display;
 mod ending;
 mod exports;
 mod inputs;
 mod list;
 mod new;
+mod opening;
 mod output;
 mod overwrite;
+mod pack;
 mod play;
 mod race;
 mod replay;
@@ -20,50 +23,21 @@ mod trace;
 mod verdict;
 
 use crate::interrupt;
-use clap::{Parser, Subcommand};
+use command::Command;
 use std::ffi::OsString;
 use std::process::ExitCode;
 use verdict::{Outcome, Verdict};
 
 const BAD_USAGE: u8 = 2;
 
-/// A top-down physics game that you change in Lua while it runs.
-#[derive(Parser)]
-#[command(name = "carom", version, args_conflicts_with_subcommands = true)]
-struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    play: play::PlayArgs,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Run a scene without a window, as fast as it goes
-    Run(run::RunArgs),
-    /// Play a recording, check it, or run its inputs through changed scripts
-    Replay(replay::ReplayArgs),
-    /// List the scripts, tracks and sprites, and which file wins
-    List(list::ListArgs),
-    /// Make a mod, or copy a built-in script into one
-    New(new::NewArgs),
-    /// Load every file of a mod, and try each script briefly
-    Check(args::ExaminedMod),
-    /// Run a mod's Lua tests
-    Test(test::TestArgs),
-    /// Race controllers against each other, and report the result
-    Race(race::RaceArgs),
-    /// Measure speed and memory, phase by phase
-    Bench(bench::BenchArgs),
-}
-
 /// Runs the `carom` command with `args`, of which the first is the program's name.
 ///
 /// A command that opens a window must be run on the main thread, and only once. Ctrl-C is caught,
 /// and ends the command in good order.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    let outcome = match Cli::try_parse_from(args.into_iter().map(Into::into)) {
-        Ok(cli) => carry_out(cli),
+    let words: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let outcome = match Command::parse(&words) {
+        Ok(command) => carry_out(command),
         Err(message) if message.use_stderr() => {
             let _ = message.print();
             return ExitCode::from(BAD_USAGE);
@@ -83,17 +57,18 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     })
 }
 
-fn carry_out(cli: Cli) -> Outcome {
+fn carry_out(command: Command) -> Outcome {
     interrupt::listen();
-    match cli.command {
-        Some(Command::Run(args)) => run::run(&args),
-        Some(Command::Replay(args)) => replay::replay(&args),
-        Some(Command::List(args)) => list::list(&args),
-        Some(Command::New(args)) => new::new(&args),
-        Some(Command::Check(args)) => check::check(&args),
-        Some(Command::Test(args)) => test::test(&args),
-        Some(Command::Race(args)) => race::race(&args),
-        Some(Command::Bench(args)) => bench::bench(&args),
-        None => play::play(&cli.play),
+    match command {
+        Command::Run(args) => run::run(&args),
+        Command::Replay(args) => replay::replay(&args),
+        Command::List(args) => list::list(&args),
+        Command::New(args) => new::new(&args),
+        Command::Check(args) => check::check(&args),
+        Command::Test(args) => test::test(&args),
+        Command::Race(args) => race::race(&args),
+        Command::Bench(args) => bench::bench(&args),
+        Command::Pack(args) => pack::pack(&args),
+        Command::Play(args) => play::play(&args),
     }
 }

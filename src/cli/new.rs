@@ -6,10 +6,11 @@ use crate::error::Error;
 use crate::files::writing;
 use crate::source::{Source, Sources};
 use crate::text::did_you_mean;
-use crate::watch::Layers;
+use crate::watch::{Layers, MANIFEST};
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,8 @@ const EDITOR_NOTICE: &str = "-- A copy for your editor. The game does not read i
 /// The template's test that holds for any mod.
 const GENERAL_TEST: &str = "tests/sandbox_runs.lua";
 const TEMPLATE_SCENE: &str = "playground";
+/// Where a mod with no scene of its own is played.
+const PLAIN_SCENE: &str = "sandbox";
 
 #[derive(clap::Args)]
 pub struct NewArgs {
@@ -64,6 +67,12 @@ pub fn new(args: &NewArgs) -> Outcome {
         return Err(format!("{} exists already, so nothing was written", path.display()).into());
     }
 
+    // A mod that has scenes of its own is left to say for itself which comes first.
+    if !args.editor && (args.from.is_empty() || !exists("scenes")) {
+        let scene = first_scene(wanted.iter().map(|(path, _)| path)).unwrap_or(PLAIN_SCENE);
+        extras.push(manifest(&args.folder, scene));
+    }
+
     let mut written = Vec::new();
     for (path, contents) in wanted.into_iter().chain(extras).chain(editor_library(&built_in)) {
         if !exists(&path) {
@@ -74,6 +83,26 @@ pub fn new(args: &NewArgs) -> Outcome {
     }
     report(args, &written);
     Ok(Verdict::Good)
+}
+
+fn first_scene<'a>(mut paths: impl Iterator<Item = &'a String>) -> Option<&'a str> {
+    paths.find_map(|path| path.strip_prefix("scenes/")?.strip_suffix(".lua"))
+}
+
+/// A manifest with the folder's name as its title, and a random id.
+fn manifest(folder: &Path, scene: &str) -> File {
+    let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    let name =
+        folder.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
+    let title = if name.trim().is_empty() { "My game" } else { &name };
+    let title = title.replace('\\', r"\\").replace('"', r#"\""#);
+    let id = RandomState::new().hash_one(());
+    let text = format!(
+        "-- This makes the mod a game, which `carom DIR` plays and `carom pack` packs.\n\
+         return {{\n  version = 1,\n  title = \"{title}\",\n  scene = \"{scene}\",\n  \
+         id = \"{id:016x}\", -- tells this game from all others, so leave it as it is\n}}\n"
+    );
+    (MANIFEST.to_owned(), text.into())
 }
 
 fn files_of(dir: &Dir) -> Vec<File> {
@@ -146,12 +175,17 @@ fn report(args: &NewArgs, written: &[String]) {
     }
     let plain = folder.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
     let folder = if plain { folder } else { format!("\"{folder}\"") };
-    let scenes =
-        written.iter().filter_map(|path| path.strip_prefix("scenes/")?.strip_suffix(".lua"));
     let has_template = args.folder.join(format!("scenes/{TEMPLATE_SCENE}.lua")).exists();
-    let scene = scenes.chain(has_template.then_some(TEMPLATE_SCENE)).next().unwrap_or("sandbox");
+    let scene = first_scene(written.iter())
+        .or(has_template.then_some(TEMPLATE_SCENE))
+        .unwrap_or(PLAIN_SCENE);
     output::line(&format_args!("\nPlay it, and edit it as it runs:  carom {scene} --mod {folder}"));
     if args.folder.join("tests").is_dir() {
         output::line(&format_args!("Run its tests:                    carom test {folder}"));
+    }
+    if written.iter().any(|path| path == MANIFEST) {
+        output::line(&format_args!(
+            "Pack it for a friend:             carom pack {folder} --out game.zip"
+        ));
     }
 }

@@ -8,7 +8,9 @@ pub fn refuse<'a, 'b>(
     read: impl IntoIterator<Item = &'a Path>,
     written: impl IntoIterator<Item = &'b PathBuf>,
 ) -> Result<(), String> {
-    let read: Vec<PathBuf> = read.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    // A file inside a zip stands for the zip.
+    let on_disk = |path: &Path| path.ancestors().find(|path| path.is_file())?.canonicalize().ok();
+    let read: Vec<PathBuf> = read.into_iter().filter_map(on_disk).collect();
     let is_read = |path: &&PathBuf| path.canonicalize().is_ok_and(|real| read.contains(&real));
     match written.into_iter().find(is_read) {
         Some(path) => Err(format!("{} is being read; write to another file", path.display())),

@@ -1,50 +1,55 @@
 //! Plain `carom`: a game in a window.
 
 use super::args::GameArgs;
-use super::display::WindowArgs;
+use super::display::{self, WindowArgs};
+use super::opening::{DEFAULT_SCENE, Opening};
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
 use crate::game::Game;
+use crate::ui::Ui;
 use crate::window::Display;
-
-const DEFAULT_SCENE: &str = "race";
 
 #[derive(clap::Args)]
 pub struct PlayArgs {
-    /// A scene's name, or the path of a .lua file
-    #[arg(default_value = DEFAULT_SCENE)]
-    scene: String,
+    /// A scene's name, the path of a .lua file, or a game's folder or zip [default: race]
+    #[arg(value_name = "SCENE|GAME")]
+    pub scene: Option<String>,
     /// A circuit's name, or the path of a .csv file
     #[arg(long, value_name = "NAME|FILE")]
     track: Option<String>,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
     #[command(flatten)]
     window: WindowArgs,
 }
 
 pub fn play(args: &PlayArgs) -> Outcome {
-    let mut layers = args.game.mods.open()?;
-    let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
+    let Opening { mut layers, scene, branding } =
+        Opening::find(args.scene.as_deref(), &args.game.mods)?;
+    let setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     overwrite::refuse(overwrite::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,
-        Err(error) if args.scene == DEFAULT_SCENE => {
+        Err(error) if scene == DEFAULT_SCENE && branding.title.is_none() => {
             output::note(&format_args!("{error}; racing without a window, optimove in every car"));
             return super::race::exhibition(setup, &args.game);
         }
         Err(error) => {
             // A scene that does not exist is the graver mistake, and the one to report.
             Game::new(setup)?;
-            return Err(format!("{error}; `carom run {}` needs none", args.scene).into());
+            let program = args.game.mods.packed_in.as_deref().unwrap_or("carom".as_ref()).display();
+            let asked = args.scene.as_ref().map(|asked| format!(" {asked}")).unwrap_or_default();
+            return Err(format!("{error}; `{program} run{asked}` needs no window").into());
         }
     };
-    let live = args.window.play(display, setup, layers, &args.game)?;
-    let verdict = Verdict::good_if(live.game().faults().is_empty());
-    if args.game.json {
-        // Ticks are not timed in a window, so `ms_per_tick` is null.
-        output::json(&live.game().report(f64::NAN));
-    }
-    live.close()?;
-    Ok(verdict)
+    let live = display::start(&display, setup, layers, &args.game)?;
+    args.window.show(display, Ui::new(live, branding), args.game.json, |live| {
+        let verdict = Verdict::good_if(live.game().faults().is_empty());
+        if args.game.json {
+            // Ticks are not timed in a window, so `ms_per_tick` is null.
+            output::json(&live.game().report(f64::NAN));
+        }
+        live.close()?;
+        Ok(verdict)
+    })
 }

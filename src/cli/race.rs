@@ -1,11 +1,12 @@
 //! `carom race`: controllers against each other, in one race or a championship.
 
 use super::args::GameArgs;
-use super::display::WindowArgs;
+use super::display::{self, WindowArgs};
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
 use crate::game::Setup;
 use crate::race::{self, Championship, Entry, Files, Heat, Race, report};
+use crate::ui::{Branding, Ui};
 use crate::watch::Layers;
 use crate::window::Display;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -97,12 +98,15 @@ fn conclude(race: &Race, json: bool) -> Verdict {
 }
 
 fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
-    let live = args.display.play(Display::connect()?, heat.setup.clone(), layers, &args.game)?;
-    let race = heat.result(live.game());
-    let faultless = live.game().faults().is_empty();
-    live.close()?;
-    // The window may have been closed on another scene, which leaves no result to give.
-    Ok(race.map_or(Verdict::good_if(faultless), |race| conclude(&race, args.game.json)))
+    let display = Display::connect()?;
+    let live = display::start(&display, heat.setup.clone(), layers, &args.game)?;
+    args.display.show(display, Ui::new(live, Branding::default()), args.game.json, |live| {
+        let race = heat.result(live.game());
+        let faultless = live.game().faults().is_empty();
+        live.close()?;
+        // The window may have been closed on another scene, which leaves no result to give.
+        Ok(race.map_or(Verdict::good_if(faultless), |race| conclude(&race, args.game.json)))
+    })
 }
 
 fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {

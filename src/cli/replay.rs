@@ -11,6 +11,7 @@ use crate::interrupt;
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
 use crate::source::{Param, Sources};
+use crate::ui::{Branding, Ui};
 use crate::watch::Layers;
 use crate::window::Display;
 use serde_json::{Value, json};
@@ -76,8 +77,8 @@ fn show(
     let mut live = Live::replay(recording, variant, options)?;
     live.seek(args.from);
     live.set_paused(false);
-    let live = args.window.show(display, live, false)?;
-    Ok(Verdict::good_if(live.game().faults().is_empty()))
+    let conclude = |live: Live| Ok(Verdict::good_if(live.game().faults().is_empty()));
+    args.window.show(display, Ui::new(live, Branding::default()), false, conclude)
 }
 
 /// Plays as far as step `last`, as fast as it goes.

@@ -3,6 +3,7 @@
 use super::args::GameArgs;
 use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
+use super::opening::Opening;
 use super::verdict::{Outcome, Verdict};
 use super::{inputs, output, overwrite};
 use crate::game::Game;
@@ -20,9 +21,9 @@ const DEFAULT_TICKS: u64 = 600;
 
 #[derive(clap::Args)]
 pub struct RunArgs {
-    /// A scene's name, or the path of a .lua file
-    #[arg(default_value = "race")]
-    scene: String,
+    /// A scene's name, the path of a .lua file, or a game's folder or zip [default: race]
+    #[arg(value_name = "SCENE|GAME")]
+    pub scene: Option<String>,
     /// Stop after this many ticks, or when the game finishes [default: 600; with --watch, no limit]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -38,12 +39,12 @@ pub struct RunArgs {
     #[command(flatten)]
     exports: ExportArgs,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
 }
 
 pub fn run(args: &RunArgs) -> Outcome {
-    let mut layers = args.game.mods.open()?;
-    let setup = args.game.setup(&mut layers, &args.scene, args.track.as_deref())?;
+    let Opening { mut layers, scene, .. } = Opening::find(args.scene.as_deref(), &args.game.mods)?;
+    let setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
     overwrite::refuse(read, args.exports.paths().chain(&args.game.record))?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();

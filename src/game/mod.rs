@@ -2,6 +2,7 @@
 
 mod frame;
 mod inspect;
+mod manifest;
 mod reload;
 mod report;
 mod scene;
@@ -13,6 +14,7 @@ mod tests;
 mod tick;
 
 pub use frame::Frame;
+pub use manifest::Manifest;
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 

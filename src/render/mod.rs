@@ -11,6 +11,7 @@ mod canvas;
 mod circuit;
 mod commands;
 mod fixtures;
+mod fonts;
 mod ground;
 mod minimap;
 mod outline;
@@ -32,6 +33,7 @@ pub use animation::GifWriter;
 pub use bodies::{color_of, shadow_of, size_at_height};
 pub use camera::{Camera, Projection};
 pub use canvas::Canvas;
+pub use fonts::check_font;
 pub use renderer::Renderer;
 pub use sprites::check_sprite;
 

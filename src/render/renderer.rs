@@ -34,6 +34,7 @@ pub struct Renderer {
     circuit: Option<Circuit>,
     bodies: Bodies,
     sprites: Sprites,
+    font_errors: Vec<String>,
     /// The rectangle that holds all the walls.
     walls: Option<Bounds>,
     /// A scene, and where its bodies were when it was first seen.
@@ -68,6 +69,7 @@ impl Renderer {
     /// Paints the part of a frame that is in metres. Call [`Self::aim`] first.
     pub fn paint_world(&mut self, frame: &Frame, canvas: &mut Canvas) {
         let view = self.camera.projection(canvas.open_part().max);
+        self.font_errors.extend(canvas.use_fonts(&frame.sources));
         self.sprites.refresh(frame.sources.clone());
         self.paint_ground(canvas, frame, &view);
         self.paint_things(canvas, frame, &view);
@@ -83,9 +85,9 @@ impl Renderer {
         self.paint_layer(canvas, frame.list.layer(Layer::Screen), None);
     }
 
-    /// What is wrong with the sprites that were asked for, since this was last called.
+    /// What is wrong with the fonts and the sprites, since this was last called.
     pub fn take_errors(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.sprites.errors)
+        self.font_errors.drain(..).chain(self.sprites.errors.drain(..)).collect()
     }
 
     /// Takes note of the track, and of how far the walls reach.

@@ -1,15 +1,16 @@
-//! Text, in the three built-in fonts.
+//! Measuring and drawing text.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use fontdue::{Font, FontSettings};
 use glam::DVec2;
 
 use super::Canvas;
+use super::fonts::Fonts;
 use super::pixel::{self, OPAQUE, Point};
 use crate::draw::Color;
 use crate::draw::{Align, TextStyle};
+use crate::source::Sources;
 
 /// The distance between lines, in text sizes.
 const LINE_HEIGHT: f64 = 1.35;
@@ -23,16 +24,8 @@ const SIZE_STEP: f64 = 0.5;
 const CACHE_PIXELS: usize = 8 << 20;
 /// Making a glyph costs about as much as painting it this many times.
 const RASTER_COST: usize = 8;
-
-static FONTS: [LazyLock<Font>; 3] = [
-    LazyLock::new(|| load(include_bytes!("../../assets/fonts/Inter-Medium.otf"))),
-    LazyLock::new(|| load(include_bytes!("../../assets/fonts/Inter-Bold.otf"))),
-    LazyLock::new(|| load(include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"))),
-];
-
-fn load(bytes: &[u8]) -> Font {
-    Font::from_bytes(bytes, FontSettings::default()).expect("the built-in fonts are valid")
-}
+/// A glyph with a side of more than this many text sizes comes from a damaged font.
+const LARGEST_GLYPH: f64 = 8.0;
 
 /// A font at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,18 +43,6 @@ impl Face {
 
     fn pixels(self) -> f64 {
         f64::from(self.steps) * SIZE_STEP
-    }
-
-    fn font(self) -> &'static Font {
-        &FONTS[usize::from(self.font)]
-    }
-
-    fn advance(self, letter: char) -> f64 {
-        f64::from(self.font().metrics(visible(letter), self.pixels() as f32).advance_width)
-    }
-
-    fn width(self, line: &str) -> f64 {
-        line.chars().map(|letter| self.advance(letter)).sum()
     }
 }
 
@@ -81,9 +62,31 @@ struct Glyph {
 pub(super) struct Glyphs {
     cache: HashMap<(Face, char), Arc<Glyph>>,
     pixels: usize,
+    fonts: Fonts,
+}
+
+impl Glyphs {
+    fn advance(&self, face: Face, letter: char) -> f64 {
+        let font = self.fonts.choose(face.font.into(), visible(letter));
+        f64::from(font.metrics(visible(letter), face.pixels() as f32).advance_width)
+    }
+
+    fn width(&self, face: Face, line: &str) -> f64 {
+        line.chars().map(|letter| self.advance(face, letter)).sum()
+    }
+
+    fn clear(&mut self) {
+        self.cache.clear();
+        self.pixels = 0;
+    }
 }
 
 impl Canvas {
+    /// Writes in the fonts among `sources` from now on. Gives what is wrong with any that are new.
+    pub(super) fn use_fonts(&mut self, sources: &Sources) -> Vec<String> {
+        self.glyphs.fonts.update(sources).inspect(|_| self.glyphs.clear()).unwrap_or_default()
+    }
+
     /// Writes `text`, one line for each of its lines; `at.y` is the middle of the first.
     pub fn text(&mut self, at: DVec2, text: &str, style: TextStyle, color: Color) {
         let face = Face::new(style, self.scale());
@@ -93,8 +96,8 @@ impl Canvas {
             if rows.contains(&(pen.y + face.pixels())) {
                 let indent = match style.align {
                     Align::Left => 0.0,
-                    Align::Center => face.width(line) / 2.0,
-                    Align::Right => face.width(line),
+                    Align::Center => self.glyphs.width(face, line) / 2.0,
+                    Align::Right => self.glyphs.width(face, line),
                 };
                 self.write_line(pen - DVec2::X * indent, line, face, color);
             }
@@ -104,7 +107,7 @@ impl Canvas {
 
     /// The width of one line of text, in logical pixels.
     pub fn text_width(&self, line: &str, style: TextStyle) -> f64 {
-        Face::new(style, self.scale()).width(line) / self.scale()
+        self.glyphs.width(Face::new(style, self.scale()), line) / self.scale()
     }
 
     fn write_line(&mut self, mut pen: DVec2, line: &str, face: Face, color: Color) {
@@ -114,7 +117,7 @@ impl Canvas {
                 return;
             }
             if pen.x + face.pixels() * 2.0 < f64::from(self.clip.min.x) {
-                pen.x += face.advance(letter);
+                pen.x += self.glyphs.advance(face, letter);
                 continue;
             }
             let glyph = self.glyph(face, visible(letter));
@@ -134,11 +137,15 @@ impl Canvas {
         if let Some(glyph) = self.glyphs.cache.get(&(face, letter)) {
             return Arc::clone(glyph);
         }
-        let (metrics, coverage) = face.font().rasterize(letter, face.pixels() as f32);
+        let (font, pixels) = (self.glyphs.fonts.choose(face.font.into(), letter), face.pixels());
+        let size = font.metrics(letter, pixels as f32);
+        let is_damaged = size.width.max(size.height) as f64 > LARGEST_GLYPH * pixels;
+        let (metrics, coverage) =
+            if is_damaged { Default::default() } else { font.rasterize(letter, pixels as f32) };
         let weight = coverage.len() + size_of::<Glyph>();
         self.spend((weight * RASTER_COST) as u64);
         if self.glyphs.pixels > CACHE_PIXELS {
-            self.glyphs = Glyphs::default();
+            self.glyphs.clear();
         }
         let size = Point::new(metrics.width as i32, metrics.height as i32);
         let offset = Point::new(metrics.xmin, -metrics.ymin - size.y);

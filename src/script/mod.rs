@@ -9,6 +9,7 @@ pub mod console;
 pub mod dispatch;
 pub mod inspect;
 mod log;
+mod manifest;
 mod runtime;
 pub mod saved;
 mod show;
@@ -21,6 +22,7 @@ mod vm;
 pub use code::{Bundle, Code, Health, Hook, Loader, ScriptCost, ScriptInfo};
 pub use inspect::Inspection;
 pub use log::Summary;
+pub use manifest::Manifest;
 pub use mlua::Result as LuaResult;
 pub use runtime::Runtime;
 pub use state::{

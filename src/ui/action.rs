@@ -12,6 +12,13 @@ pub enum Tab {
     Profile,
 }
 
+/// What the interface wants of the desktop's clipboard.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClipboardRequest {
+    Copy(String),
+    Paste,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The face of a card or of the sidebar, which only keeps a click from the game.
@@ -20,6 +27,8 @@ pub enum Action {
     Console,
     ToggleTab(Tab),
     ToggleKeyList,
+    /// In a packed game, makes the panels and the keys for them available.
+    UnlockTools,
     ToggleConsole,
     ToggleMenu,
     FoldErrors,
@@ -56,6 +65,7 @@ pub enum Action {
     ResetAll,
     Keep,
     Recentre,
+    Clipboard(ClipboardRequest),
     Screenshot,
     Quit,
 }

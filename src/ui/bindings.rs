@@ -22,7 +22,7 @@ pub static BINDINGS: [Binding; 17] = [
     bind(&["f4"], "profile scripts and energy", Action::ToggleTab(Tab::Profile)),
     bind(&["`", "f10"], "Lua console (also F10)", Action::ToggleConsole),
     bind(&["tab"], "choose a scene", Action::ToggleMenu),
-    bind(&["space"], "pause, and preview what comes next", Action::TogglePause),
+    bind(&["space"], "pause", Action::TogglePause),
     bind(&[","], "one tick back", Action::StepBack),
     bind(&["."], "one tick on", Action::StepForward),
     bind(&[REWIND_KEY], "hold to rewind", Action::Rewind),
@@ -35,9 +35,21 @@ pub static BINDINGS: [Binding; 17] = [
     bind(&["home"], "undo zoom and pan", Action::Recentre),
 ];
 
+/// What stands for all the others in a packed game, until it is pressed.
+static UNLOCK: Binding = bind(&["f10"], "tools for modding and rewinding", Action::UnlockTools);
+
+/// The host's keys that act now. The rest do nothing while the tools are `locked`.
+pub fn in_force(locked: bool) -> impl Iterator<Item = &'static Binding> {
+    use Action::{Quit, Recentre, Restart, Screenshot, ToggleKeyList, TogglePause};
+    let for_players = |binding: &Binding| {
+        matches!(
+            binding.action,
+            ToggleKeyList | TogglePause | Restart | Screenshot | Quit | Recentre
+        )
+    };
+    let all = BINDINGS.iter().filter(move |binding| !locked || for_players(binding));
+    all.chain(locked.then_some(&UNLOCK))
+}
+
 /// The only keys that act again while they are held.
 pub const REPEATING: [&str; 4] = ["+", "-", ",", "."];
-
-pub fn is_function_key(name: &str) -> bool {
-    name.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
-}

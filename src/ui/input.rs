@@ -7,6 +7,8 @@ pub enum Input {
     KeyDown(Keystroke),
     /// The key that went down under this name.
     KeyUp(String),
+    /// Text that was pasted, or composed by an input method.
+    Text(String),
     /// To this point, in logical pixels from the top left.
     Move(DVec2),
     Press(Button),
@@ -37,8 +39,10 @@ impl Button {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keystroke {
-    /// Such as `p`, `+`, `left` or `f2`, whatever modifiers are held.
+    /// Such as `p`, `+`, `left` or `f2`, whatever modifiers are held. A dead key has none.
     pub name: String,
+    /// Another name that it is held under: its place, as `@w`, or its side, as `lshift`.
+    pub alias: Option<String>,
     /// What it types, if anything.
     pub text: String,
     pub shift: bool,
@@ -49,6 +53,11 @@ pub struct Keystroke {
 }
 
 impl Keystroke {
+    pub fn held_names(&self) -> impl Iterator<Item = &str> {
+        let names = [self.name.as_str()].into_iter().chain(self.alias.as_deref());
+        names.filter(|name| !name.is_empty())
+    }
+
     /// The name with its modifiers, such as `shift+p`. Shift is no modifier of a symbol, since
     /// whether a symbol needs it depends on the keyboard.
     pub(super) fn chord(&self) -> String {

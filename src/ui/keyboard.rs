@@ -1,28 +1,34 @@
 //! Who gets a key: whatever is being typed into, else the host, else the game's scripts.
 
-use super::action::Action;
-use super::bindings::{BINDINGS, REPEATING, REWIND_KEY, is_function_key};
+use super::action::{Action, ClipboardRequest};
+use super::bindings::{self, BINDINGS, REPEATING, REWIND_KEY};
 use super::input::Keystroke;
 use super::targets::Targets;
+use crate::keys::is_function_key;
 use crate::message::Event;
+
+const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
 
 /// Hands `key` to whoever it is for, or gives the host's action that it stands for.
 pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
     let chord = key.chord();
-    let bound = BINDINGS.iter().find(|binding| binding.keys.contains(&chord.as_str()));
-    let action = bound.map(|binding| binding.action.clone());
-    // These stay with the host even while a line is typed.
+    let action = host_action(&chord, to.panels.locked);
+    // These stay with the host even while a line is typed, unless the console's key types a letter
+    // of its own, as on a Russian keyboard.
+    let is_console_key = chord == "`" && (key.text == "`" || !to.panels.is_typing());
     let always = action.is_some()
-        && (is_function_key(&chord) || matches!(&*chord, "`" | "ctrl+q" | "ctrl+r"));
+        && (is_function_key(&chord) || is_console_key || matches!(&*chord, "ctrl+q" | "ctrl+r"));
     let close = to.panels.close_topmost();
 
-    if to.panels.sidebar.tuning.typing.is_some() && !always {
+    if to.panels.is_typing() && PASTE.contains(&chord.as_str()) {
+        return Some(Action::Clipboard(ClipboardRequest::Paste));
+    } else if to.panels.sidebar.tuning.typing.is_some() && !always {
         to.panels.sidebar.tuning.key(key, to.live);
     } else if chord == "escape" && (key.repeat || close.is_some()) {
         // One press closes one thing, and only a press that closes nothing goes to the game.
         return close.filter(|_| !key.repeat);
     } else if to.panels.console.open && !always {
-        to.panels.console.key(key, to.live);
+        return to.panels.console.key(key, to.live);
     } else if let (Some(menu), None) = (&mut to.panels.menu, &action) {
         return menu.key(&chord);
     } else if key.repeat && !REPEATING.contains(&chord.as_str()) {
@@ -32,10 +38,19 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
     } else if chord == "enter" && to.live.is_replay() {
         return Some(Action::TakeOver);
     } else {
-        to.hold(&key.name);
-        to.live.send(Event::Key(chord));
+        key.held_names().for_each(|name| to.hold(name));
+        if !key.name.is_empty() {
+            to.live.send(Event::Key(chord));
+        }
     }
     None
+}
+
+/// A key of the locked tools does nothing, so that a game hears the same keys packed or not.
+fn host_action(chord: &str, locked: bool) -> Option<Action> {
+    let in_force = bindings::in_force(locked).find(|binding| binding.keys.contains(&chord));
+    let is_bound = BINDINGS.iter().any(|binding| binding.keys.contains(&chord));
+    in_force.map(|binding| binding.action.clone()).or(is_bound.then_some(Action::Nothing))
 }
 
 pub fn key_up(name: &str, to: &mut Targets) {

@@ -9,8 +9,10 @@ mod ghosts;
 mod input;
 mod keyboard;
 mod panels;
+mod perform;
 mod pointer;
 mod scale;
+mod steering;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -25,17 +27,15 @@ use glam::DVec2;
 use crate::game::Frame;
 use crate::geometry::Bounds;
 use crate::live::{Announcement, Live};
-use crate::message::{Event, Note};
+use crate::message::Note;
 use crate::render::palette::{BAD, GOOD};
 use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
-use crate::source::Param;
+pub use action::ClipboardRequest;
 use action::{Action, Tab};
-use form::share_across;
 pub use input::{Button, Input, Keystroke};
-use panels::{Menu, Panels, timeline_place};
+use panels::Panels;
 use pointer::Pointer;
 use targets::Targets;
-use text_field::TextField;
 
 /// Something that the window has shown and the terminal should too.
 pub enum News {
@@ -43,7 +43,16 @@ pub enum News {
     Announcement(Announcement),
 }
 
+/// Whose game the window shows. The default is one of Carom's own scenes.
+#[derive(Clone, Debug, Default)]
+pub struct Branding {
+    pub title: Option<String>,
+    /// A packed game shows none of the host's tools until the player asks.
+    pub packed: bool,
+}
+
 pub struct Ui {
+    title: Option<String>,
     live: Live,
     renderer: Renderer,
     canvas: Canvas,
@@ -52,6 +61,7 @@ pub struct Ui {
     /// The keys and buttons that the game has been told are down.
     held: BTreeSet<String>,
     news: Vec<News>,
+    clipboard_request: Option<ClipboardRequest>,
     /// Where screenshots go.
     pictures: PathBuf,
     /// Seconds that the window has been awake, now and at the last frame.
@@ -63,15 +73,17 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub fn new(live: Live) -> Self {
+    pub fn new(live: Live, Branding { title, packed }: Branding) -> Self {
         Self {
+            title,
             live,
             renderer: Renderer::default(),
             canvas: Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1),
-            panels: Panels::default(),
+            panels: Panels { packed, locked: packed, ..Panels::default() },
             pointer: Pointer::default(),
             held: BTreeSet::new(),
             news: Vec::new(),
+            clipboard_request: None,
             pictures: PathBuf::new(),
             clock: 0.0,
             painted_at: 0.0,
@@ -85,7 +97,21 @@ impl Ui {
     }
 
     pub fn title(&self) -> String {
-        format!("Carom: {}", self.live.game().scene())
+        self.title.clone().unwrap_or_else(|| format!("Carom: {}", self.live.game().scene()))
+    }
+
+    /// Whether keys are going into a line of text.
+    pub fn is_typing(&self) -> bool {
+        self.panels.is_typing()
+    }
+
+    pub fn take_clipboard_request(&mut self) -> Option<ClipboardRequest> {
+        self.clipboard_request.take()
+    }
+
+    /// Shows bad news from the window system.
+    pub fn warn(&mut self, text: String) {
+        self.announce(Announcement { text, is_error: true });
     }
 
     /// Sets the size in pixels, and how many of them make a logical pixel.
@@ -103,6 +129,7 @@ impl Ui {
         match input {
             Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
             Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
+            Input::Text(text) => to.panels.insert(&text),
             Input::Move(at) => pointer.move_to(at, &mut to),
             Input::Press(button) => action = pointer.press(button, &mut to),
             Input::Release(button) => action = pointer.release(button, &mut to),
@@ -170,7 +197,7 @@ impl Ui {
             let frame = self.live.game().frame(&list, fraction);
             self.renderer.paint_world(&frame, canvas);
             let view = self.renderer.camera.projection(size);
-            if let Some(preview) = self.live.preview() {
+            if let Some(preview) = self.live.preview().filter(|_| !self.panels.locked) {
                 ghosts::paint(canvas, &frame.world, &view, &preview);
             }
             if self.panels.sidebar.tab == Some(Tab::Inspector) {
@@ -181,7 +208,11 @@ impl Ui {
                     fraction,
                 );
             }
-            self.renderer.paint_screen(&frame, canvas, timeline_place(size, &self.live));
+            self.renderer.paint_screen(
+                &frame,
+                canvas,
+                self.panels.timeline_place(size, &self.live),
+            );
         });
     }
 
@@ -222,70 +253,15 @@ impl Ui {
     }
 
     fn perform(&mut self, action: Action) {
-        let across =
-            |groove| self.pointer.cursor.map_or(0.0, |cursor| share_across(groove, cursor));
         match action {
-            Action::Nothing | Action::Console => {}
-            Action::ToggleTab(tab) => self.toggle_tab(tab),
-            Action::ToggleKeyList => self.panels.key_list = !self.panels.key_list,
-            Action::ToggleConsole => {
-                self.panels.console.open = !self.panels.console.open;
-                self.panels.sidebar.tuning.typing = None;
-            }
-            Action::ToggleMenu if self.panels.menu.is_some() => self.panels.menu = None,
-            Action::ToggleMenu => self.panels.menu = Some(Menu::new(self.live.game())),
-            Action::FoldErrors => self.panels.notices.folded = !self.panels.notices.folded,
-            Action::TogglePause => self.live.set_paused(!self.live.paused()),
-            Action::ToggleSlowMotion => self.live.set_slow_motion(!self.live.slow_motion()),
-            Action::StepBack => self.live.step_back(),
-            Action::StepForward => self.live.step_forward(),
-            Action::Rewind => self.live.set_rewinding(true),
-            Action::Seek { groove, start, end } => {
-                self.live.seek(start + ((end - start) as f64 * across(groove)).round() as u64);
-            }
-            Action::TakeOver => self.live.take_over(),
-            Action::QuickSave => self.live.quick_save(),
-            Action::QuickLoad => self.live.quick_load(),
-            Action::Restart => self.restart(None),
-            Action::Start(scene) => self.restart(Some(scene)),
-            Action::Set { name, value } => self.live.send(Event::Set { name, value }),
-            Action::Slide { name, scale, groove } => self.slide(name, scale.value(across(groove))),
-            Action::Type { name } => {
-                self.panels.sidebar.tuning.typing = Some((name, TextField::default()))
-            }
-            Action::ResetAll => {
-                for (name, _) in self.live.game().live_values() {
-                    self.live.send(Event::Set { name, value: None });
-                }
-            }
-            Action::Keep => self.live.keep_values(),
-            Action::Recentre => self.renderer.camera.recentre(),
+            Action::Clipboard(request) => self.clipboard_request = Some(request),
             Action::Screenshot => self.screenshot(),
             Action::Quit => self.quit = true,
+            action => {
+                let (pointer, mut to) = self.targets();
+                perform::perform(action, pointer.cursor, &mut to);
+            }
         }
-    }
-
-    fn toggle_tab(&mut self, tab: Tab) {
-        self.panels.sidebar.toggle(tab);
-        self.live.game_mut().set_profiling(self.panels.sidebar.tab == Some(Tab::Profile));
-    }
-
-    fn slide(&mut self, name: String, number: f64) {
-        let value = Param::Number(number);
-        // A slider that is held still must not fill the recording with edits, or start the preview again.
-        if !self.live.game().params().iter().any(|param| param.name == name && param.value == value)
-        {
-            self.live.send(Event::Set { name, value: Some(value) });
-        }
-    }
-
-    fn restart(&mut self, scene: Option<String>) {
-        if scene.is_some() {
-            self.renderer.camera.recentre();
-        }
-        self.panels.menu = None;
-        self.panels.sidebar.inspector.selected = None;
-        self.live.restart(scene);
     }
 
     fn screenshot(&mut self) {

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::action::{Action, Tab};
 use super::input::Button;
 use super::panels::Grab;
+use super::steering::Steering;
 use super::targets::Targets;
 use crate::message::Event;
 
@@ -21,6 +22,7 @@ pub struct Pointer {
     panning: bool,
     /// Whether it has moved since the last frame.
     moved: bool,
+    steering: Steering,
     /// What the game was last told.
     told: Option<Event>,
 }
@@ -61,6 +63,8 @@ impl Pointer {
             }
             (_, None) => {
                 self.panning |= button != Button::Left;
+                self.steering.track(self.cursor, to.panels.sidebar.tab.is_some());
+                self.steering.resume();
                 self.tell_game(to);
                 to.hold(button.name());
                 to.live.send(Event::Key(button.name().to_owned()));
@@ -90,9 +94,7 @@ impl Pointer {
     pub fn wheel(&mut self, notches: f64, to: &mut Targets) {
         let (size, cursor) = (to.view_size, self.cursor);
         match (self.pointed_at(to), &mut to.panels.menu) {
-            // Scrolling sideways is a turn of no notches.
-            (_, Some(_)) if notches == 0.0 => {}
-            (_, Some(menu)) => menu.step(-notches.signum() as isize),
+            (_, Some(menu)) => menu.scroll_by(notches),
             (Some(Action::Console), _) => to.panels.console.scroll_by(notches * CONSOLE_LINES),
             (Some(_), _) if cursor.is_some_and(|at| at.x >= size.x) => {
                 to.panels.sidebar.scroll_by(-notches * SIDEBAR_PIXELS);
@@ -104,7 +106,10 @@ impl Pointer {
     /// Acts on where the mouse has got to. Once a frame is enough, however fast it reports.
     pub fn update(&mut self, to: &mut Targets) -> Option<Action> {
         let action = self.continue_drag(to);
-        if self.drag.is_none() && !self.panning && self.pointed_at(to).is_none() {
+        self.steering.track(self.cursor, to.panels.sidebar.tab.is_some());
+        if self.drag.is_some() || self.pointed_at(to).is_some() {
+            self.steering.hold(self.cursor);
+        } else if !self.panning {
             self.tell_game(to);
         }
         self.moved = false;
@@ -125,9 +130,9 @@ impl Pointer {
     fn tell_game(&mut self, to: &mut Targets) {
         let Some(cursor) = self.cursor else { return };
         let view = to.projection();
-        let offset = (cursor - view.size / 2.0) / (view.size.y / 2.0);
+        let offset = self.steering.offset(cursor, view.size);
         let event =
-            Event::Mouse { x: offset.x, y: -offset.y, world: Some(view.world(cursor).into()) };
+            Event::Mouse { x: offset.x, y: offset.y, world: Some(view.world(cursor).into()) };
         if self.told.replace(event.clone()).as_ref() != Some(&event) {
             to.live.send(event);
         }

@@ -23,6 +23,12 @@ impl TextField {
         format!("{}{}", self.before, self.after)
     }
 
+    /// Puts `text` in at the caret. Its line ends stay, since a Lua comment runs to the next one.
+    pub fn insert(&mut self, text: &str) {
+        let text = text.trim_end_matches(['\r', '\n']).chars();
+        self.before.extend(text.filter(|&letter| !letter.is_control() || "\n\t".contains(letter)));
+    }
+
     pub fn edit(&mut self, key: &Keystroke) {
         match key.chord().as_str() {
             "backspace" | "shift+backspace" => _ = self.before.pop(),
@@ -45,12 +51,16 @@ impl TextField {
     /// Draws the line, moved left as far as it takes to show the caret.
     pub fn paint(&self, form: &mut Form, row: Bounds) {
         const CARET: DVec2 = DVec2::new(2.0, 16.0);
-        let caret = form.canvas.text_width(&self.before, CODE);
+        let caret = form.canvas.text_width(&on_one_line(&self.before), CODE);
         let start = DVec2::new(row.min.x.min(row.max.x - caret - CARET.x), row.centre().y);
         form.canvas.clipped(row, |canvas| {
-            canvas.text(start, &self.text(), CODE, INK);
+            canvas.text(start, &on_one_line(&self.text()), CODE, INK);
             let middle = (start + DVec2::X * (caret + CARET.x / 2.0)).round();
             canvas.rect(Bounds::centred(middle, CARET), 0.0, ACCENT);
         });
     }
+}
+
+fn on_one_line(text: &str) -> String {
+    text.replace('\n', "¶")
 }

@@ -34,7 +34,7 @@ fn gather(dir: &Dir, folder: &str, format: Format, found: &mut Vec<Arc<Source>>)
         let path = format!("{folder}/{name}");
         if let Some(inner) = entry.as_dir() {
             gather(inner, &path, format, found);
-        } else if let (Some(file), Some(_)) = (entry.as_file(), format.stem(&name)) {
+        } else if let Some(file) = entry.as_file().filter(|_| format.fits(&name)) {
             let origin = format!("{BUILT_IN}/{path}");
             let content = format.decode(file.contents());
             found.push(Arc::new(Source { path, origin, content, below: None }));

@@ -11,6 +11,8 @@ use std::time::{Duration, SystemTime};
 /// Room for the longest track allowed, with every digit written out, as UTF-16.
 const TRACK_BYTES: usize = 128 << 20;
 const SPRITE_BYTES: usize = 16 << 20;
+/// Room for a font with all the Chinese characters.
+const FONT_BYTES: usize = 32 << 20;
 
 /// The sorts of file that a mod can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,60 +20,79 @@ pub enum Format {
     Script,
     Track,
     Sprite,
+    Font,
 }
 
 impl Format {
     /// The folders of a mod, and what each holds.
     pub fn folders() -> impl Iterator<Item = (&'static str, Self)> {
-        let others = [("tests", Self::Script), ("tracks", Self::Track), ("sprites", Self::Sprite)];
+        let others = [
+            ("tests", Self::Script),
+            ("tracks", Self::Track),
+            ("sprites", Self::Sprite),
+            ("fonts", Self::Font),
+        ];
         ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
 
-    pub fn extension(self) -> &'static str {
+    /// The usual one comes first.
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Script => "lua",
-            Self::Track => "csv",
-            Self::Sprite => "png",
+            Self::Script => &["lua"],
+            Self::Track => &["csv"],
+            Self::Sprite => &["png"],
+            Self::Font => &["ttf", "otf"],
         }
     }
 
-    /// `name` without its ending, if that is this format's in any letter case.
-    pub fn stem(self, name: &str) -> Option<&str> {
-        let (stem, extension) = name.rsplit_once('.')?;
-        extension.eq_ignore_ascii_case(self.extension()).then_some(stem)
+    /// `name` with its ending in lower case, if that is one of this format's.
+    pub fn normalise(self, name: &str) -> Option<String> {
+        let (stem, given) = name.rsplit_once('.')?;
+        let extension = self.extensions().iter().find(|known| known.eq_ignore_ascii_case(given))?;
+        Some(format!("{stem}.{extension}"))
+    }
+
+    /// Whether `name` has one of this format's endings, in any letter case.
+    pub fn fits(self, name: &str) -> bool {
+        self.normalise(name).is_some()
     }
 
     pub fn decode(self, bytes: &[u8]) -> Content {
         match self {
+            _ if bytes.len() > self.limit().1 => self.too_large(),
             Self::Script | Self::Track => {
                 text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
             }
-            Self::Sprite => Content::Bytes(bytes.to_vec()),
+            Self::Sprite | Self::Font => Content::Bytes(bytes.to_vec()),
         }
     }
 
     /// The content of the file at `path`. One that is too large is refused by its size alone.
     pub fn read(self, path: &Path) -> io::Result<Content> {
-        let (noun, limit) = match self {
-            Self::Script => ("script", limits::SCRIPT_BYTES as u64),
-            Self::Track => ("track", TRACK_BYTES as u64),
-            Self::Sprite => ("sprite", SPRITE_BYTES as u64),
-        };
-        let too_large = || {
-            let why =
-                format!("the file is larger than {} MiB, the limit for a {noun}", limit >> 20);
-            Ok(Content::Unreadable(why))
-        };
-        let file = File::open(path)?;
+        let (file, limit) = (File::open(path)?, self.limit().1 as u64);
         if file.metadata()?.len() > limit {
-            return too_large();
+            return Ok(self.too_large());
         }
         // A pipe has no size, and a file can grow while it is read.
         let mut bytes = Vec::new();
-        if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
-            return too_large();
-        }
+        file.take(limit + 1).read_to_end(&mut bytes)?;
         Ok(self.decode(&bytes))
+    }
+
+    /// What such a file is called, and how many bytes it may have.
+    fn limit(self) -> (&'static str, usize) {
+        match self {
+            Self::Script => ("script", limits::SCRIPT_BYTES),
+            Self::Track => ("track", TRACK_BYTES),
+            Self::Sprite => ("sprite", SPRITE_BYTES),
+            Self::Font => ("font", FONT_BYTES),
+        }
+    }
+
+    fn too_large(self) -> Content {
+        let (noun, limit) = self.limit();
+        let mib = limit >> 20;
+        Content::Unreadable(format!("the file is larger than {mib} MiB, the limit for a {noun}"))
     }
 
     /// Whether `content` has the look of a save that is still under way. This is a guess, which
@@ -81,8 +102,8 @@ impl Format {
         const END_OF_PNG: &[u8] = b"IEND\xae\x42\x60\x82";
         match content {
             Content::Text(text) if self == Self::Script => !ends_in_return(text),
-            Content::Text(_) => is_blank(content),
-            Content::Bytes(bytes) => !bytes.ends_with(END_OF_PNG),
+            Content::Bytes(bytes) if self == Self::Sprite => !bytes.ends_with(END_OF_PNG),
+            Content::Text(_) | Content::Bytes(_) => is_blank(content),
             Content::Unreadable(_) => true,
         }
     }

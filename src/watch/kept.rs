@@ -5,27 +5,24 @@ use super::file::Format;
 use crate::files::write_atomic;
 use crate::source::{Content, Param};
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const VERSION: u32 = 1;
 /// The file's name inside a mod.
-const IN_A_MOD: &str = "kept.txt";
+pub const IN_A_MOD: &str = "kept.txt";
 /// Its name in the working folder, when there is no mod.
-const WITHOUT_A_MOD: &str = "carom-kept.txt";
-
-/// The files that a game with these mods reads, weakest first. They need not exist.
-pub fn files(mods: &[PathBuf]) -> Vec<PathBuf> {
-    match mods {
-        [] => vec![WITHOUT_A_MOD.into()],
-        _ => mods.iter().map(|folder| folder.join(IN_A_MOD)).collect(),
-    }
-}
+pub const WITHOUT_A_MOD: &str = "carom-kept.txt";
 
 pub fn read(file: &Path) -> Result<Vec<(String, Param)>, Error> {
     if !file.is_file() {
         return Ok(Vec::new());
     }
-    match Format::Script.read(file).map_err(|error| Error::at(file, error))? {
+    values_in(file, Format::Script.read(file).map_err(|error| Error::at(file, error))?)
+}
+
+/// The values in `content`, which is that of `file`.
+pub fn values_in(file: &Path, content: Content) -> Result<Vec<(String, Param)>, Error> {
+    match content {
         Content::Text(text) => {
             parse(&text).map_err(|(line, why)| Error(format!("{}:{line}: {why}", file.display())))
         }

@@ -1,6 +1,7 @@
 //! Which file, of all the folders in use, stands at each path.
 
 use super::file::{Format, is_blank};
+use super::root::Root;
 use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};
 use crate::source::{Content, Param, Source, Sources};
@@ -36,8 +37,10 @@ impl FileRole {
 pub struct Layers {
     base: Sources,
     /// `./scripts` if it is in use, then the mods.
-    folders: Vec<PathBuf>,
+    folders: Vec<Root>,
     first_mod: usize,
+    /// Whether kept values are in the working folder, as they are when no mod was named.
+    keeps_locally: bool,
     mounts: Vec<Mount>,
     files: FoundFiles,
     sources: Sources,
@@ -72,21 +75,54 @@ impl Layers {
 
     fn bare(base: Sources) -> Self {
         let (folders, mounts, files) = Default::default();
-        Self { sources: base.clone(), base, folders, first_mod: 0, mounts, files }
+        Self {
+            sources: base.clone(),
+            base,
+            folders,
+            first_mod: 0,
+            keeps_locally: true,
+            mounts,
+            files,
+        }
     }
 
     fn layered(base: Sources, local: Option<PathBuf>, mods: &[PathBuf]) -> Result<Self, Error> {
         let mut layers = Self::bare(base);
-        layers.folders.extend(local);
+        layers.folders.extend(local.as_deref().map(Root::folder));
         layers.first_mod = layers.folders.len();
-        for folder in mods {
-            let unusable = |error| Error::at(folder, format!("not a usable mod folder: {error}"));
-            fs::read_dir(folder).map_err(unusable)?;
-            layers.folders.retain(|earlier| !same_file(earlier, folder));
-            layers.folders.push(folder.clone());
+        layers.keeps_locally = mods.is_empty();
+        for path in mods {
+            layers.folders.retain(|earlier| !same_file(earlier.path(), path));
+            layers.folders.push(Root::open(path)?);
         }
         layers.adopt(layers.scan(&FoundFiles::new()).files);
         Ok(layers)
+    }
+
+    /// Lays a game under all the mods, so that they can change it. No file may have been named by
+    /// its path yet.
+    pub fn add_game(&mut self, game: Root) {
+        self.add_under_mods(game);
+        self.keeps_locally = self.mods().is_empty();
+    }
+
+    /// If `scene` is a file in a folder called `scenes`, brings in the rest of that mod.
+    pub fn add_mod_around(&mut self, scene: &Path) {
+        let Some(given) = scene.parent().filter(|_| scene.is_file()) else { return };
+        let given = Path::new(".").join(given);
+        let real = fs::canonicalize(&given).unwrap_or_default();
+        if let Some(scenes) = [given, real].iter().find(|folder| folder.ends_with("scenes")) {
+            let folder = scenes.parent().unwrap_or(scenes);
+            let folder = folder.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(folder);
+            self.add_under_mods(Root::folder(folder));
+        }
+    }
+
+    fn add_under_mods(&mut self, root: Root) {
+        if !self.folders.iter().any(|other| same_file(other.path(), root.path())) {
+            self.folders.insert(self.first_mod, root);
+            self.adopt(self.scan(&FoundFiles::new()).files);
+        }
     }
 
     pub fn sources(&self) -> Sources {
@@ -97,10 +133,9 @@ impl Layers {
     /// Such a file becomes a layer, and is watched with the others.
     pub fn resolve(&mut self, role: FileRole, argument: &str) -> Result<String, Error> {
         let (folder, format) = role.home();
-        let path_of = |name: &str| format!("{folder}/{name}.{}", format.extension());
+        let path_of = |name: &str| format!("{folder}/{name}.{}", format.extensions()[0]);
         let location = Path::new(argument);
-        let like_a_path =
-            format.stem(argument).is_some() || argument.contains(std::path::is_separator);
+        let like_a_path = format.fits(argument) || argument.contains(std::path::is_separator);
         let known = self.sources.get(&path_of(argument)).is_some();
         if known || !(like_a_path || location.is_file()) {
             return Ok(argument.to_owned());
@@ -139,7 +174,7 @@ impl Layers {
 
     /// The places that are searched, strongest first.
     pub fn places(&self) -> Vec<String> {
-        let folders = self.folders.iter().rev().map(|folder| folder.display().to_string());
+        let folders = self.folders.iter().rev().map(|root| root.path().display().to_string());
         folders.chain([built_in::BUILT_IN.to_owned()]).collect()
     }
 
@@ -152,7 +187,7 @@ impl Layers {
             }
         }
         let mut line = format!("scripts: {}", places.join(", then "));
-        for file in kept::files(self.mods()).iter().filter(|file| file.is_file()) {
+        for file in self.kept_files().filter(|file| file.is_file()) {
             line.push_str(&format!("; kept values: {}", file.display()));
         }
         printable(&line).into_owned()
@@ -166,17 +201,27 @@ impl Layers {
 
     /// The values kept from the tuning panel, weakest first.
     pub fn kept_values(&self) -> Result<Vec<(String, Param)>, Error> {
-        let files = kept::files(self.mods());
-        let values: Result<Vec<_>, _> = files.iter().map(|file| kept::read(file)).collect();
-        Ok(values?.concat())
+        let of_mods = self
+            .mods()
+            .iter()
+            .flat_map(|root| [root.packed_values(), kept::read(&root.kept_file())]);
+        let all =
+            of_mods.chain(self.keeps_locally.then(|| kept::read(kept::WITHOUT_A_MOD.as_ref())));
+        Ok(all.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// Where the tuning panel keeps values: in the strongest mod.
+    /// Where the tuning panel keeps values: in the strongest mod, or else the working folder.
     pub fn kept_file(&self) -> PathBuf {
-        kept::files(self.mods()).pop().unwrap_or_default()
+        self.kept_files().last().unwrap_or_default()
     }
 
-    pub fn mods(&self) -> &[PathBuf] {
+    /// Weakest first. They need not exist.
+    fn kept_files(&self) -> impl Iterator<Item = PathBuf> {
+        let local = self.keeps_locally.then(|| kept::WITHOUT_A_MOD.into());
+        self.mods().iter().map(Root::kept_file).chain(local)
+    }
+
+    pub fn mods(&self) -> &[Root] {
         &self.folders[self.first_mod..]
     }
 
@@ -187,8 +232,8 @@ impl Layers {
     /// Looks at the disk as it is now.
     pub(super) fn scan<'a>(&self, earlier: &'a FoundFiles) -> Scan<'a> {
         let mut scan = Scan::after(earlier);
-        for (layer, folder) in self.folders.iter().enumerate() {
-            scan.add_root(layer, folder);
+        for (layer, root) in self.folders.iter().enumerate() {
+            root.add_to(&mut scan, layer);
         }
         for (layer, mount) in (self.folders.len()..).zip(&self.mounts) {
             scan.add_file(layer, &mount.path, &mount.location, mount.format);

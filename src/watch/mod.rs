@@ -1,20 +1,24 @@
 //! Script folders as source texts, and news of what was saved in them.
 
+mod archive;
 mod built_in;
 mod events;
 mod file;
 mod kept;
 mod layers;
+mod root;
 mod scan;
 mod strays;
 #[cfg(test)]
 mod tests;
 mod watcher;
 
+pub use archive::{Contents, MOST_BYTES, MOST_FILES};
 pub use built_in::BUILT_IN;
-pub use kept::keep_values;
+pub use file::{Format, is_ignored};
+pub use kept::{IN_A_MOD as KEPT_FILE, keep_values};
 pub use layers::{FileRole, Layers};
-pub use strays::strays;
+pub use root::{MANIFEST, Root};
 pub use watcher::Watcher;
 
 use crate::text::printable;

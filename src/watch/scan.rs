@@ -47,8 +47,7 @@ impl WatchList {
 
     pub fn covers(&self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let counts =
-            |format: &Format| !is_ignored(&name) && (format.stem(&name).is_some() || path.is_dir());
+        let counts = |format: &Format| !is_ignored(&name) && (format.fits(&name) || path.is_dir());
         self.names.contains(path)
             || self.folders.contains_key(path)
             || path.parent().and_then(|parent| self.folders.get(parent)).is_some_and(counts)
@@ -121,11 +120,11 @@ impl<'a> Scan<'a> {
             };
             if metadata.is_dir() {
                 self.add_folder(layer, &format!("{folder}/{name}"), &location, format, visited);
-            } else if let (true, Some(stem)) = (metadata.is_file(), format.stem(&name)) {
+            } else if let (true, Some(name)) = (metadata.is_file(), format.normalise(&name)) {
                 if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
                     self.watch_list.add_name(&location);
                 }
-                let path = format!("{folder}/{stem}.{}", format.extension());
+                let path = format!("{folder}/{name}");
                 self.read((layer, path), &location, format, &metadata);
             }
         }

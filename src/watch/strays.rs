@@ -8,10 +8,15 @@ use std::path::Path;
 /// A stray lies near the top, and the folder given may be a vast one, or hold a link to itself.
 const DEEPEST: usize = 3;
 
-/// The path inside `folder` of each stray file, in order, and what to do about it.
-pub fn strays(folder: &Path) -> Vec<(String, String)> {
+/// The paths of the files in and near the top of `folder`.
+pub fn paths_in(folder: &Path) -> Vec<String> {
     let mut paths = Vec::new();
     list(folder, "", &mut paths);
+    paths
+}
+
+/// The strays among `paths`, in order, and what to do about each.
+pub fn among(mut paths: Vec<String>) -> Vec<(String, String)> {
     paths.sort();
     paths.into_iter().filter_map(|path| advice(&path).map(|advice| (path, advice))).collect()
 }
@@ -32,7 +37,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
 fn advice(path: &str) -> Option<String> {
     let top = path.split_once('/').map_or("", |(top, _)| top);
     let lower = path.to_lowercase();
-    let format = Format::folders().map(|(_, format)| format).find(|f| f.stem(path).is_some());
+    let format = Format::folders().map(|(_, format)| format).find(|f| f.fits(path));
     let home = Format::folders().find(|&(name, _)| name == top).map(|(_, format)| format);
     let homes = || Format::folders().filter(|&(_, f)| Some(f) == format).map(|(name, _)| name);
     let list = || homes().map(|name| format!("{name}/")).collect::<Vec<_>>().join(", ");
@@ -47,7 +52,7 @@ fn advice(path: &str) -> Option<String> {
             format!("rename the folder '{top}' to '{meant}'")
         }
         // Screenshots and traces often lie about.
-        (None, Some(Format::Sprite | Format::Track)) => return None,
+        (None, Some(Format::Sprite | Format::Track | Format::Font)) => return None,
         (_, Some(Format::Script)) => format!("move it to the folder of its kind: {}", list()),
         (_, Some(_)) => format!("move it to {}", list()),
     };

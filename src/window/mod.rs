@@ -1,46 +1,37 @@
 //! The window: its event loop, and presenting frames. All else is the interface's business.
 
+mod clipboard;
+mod connect;
+mod error;
+mod open_window;
 mod presenter;
 mod translate;
 mod watchdog;
 
+pub use error::Error;
+pub use presenter::Present;
+
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::WindowId;
 
 use crate::interrupt;
 use crate::ui::{News, Ui};
 use crate::watch::Wake;
-pub use presenter::Present;
-use presenter::Presenter;
+use clipboard::Clipboard;
+use open_window::OpenWindow;
 use translate::Translator;
-
-/// Frames a second, when the monitor does not say.
-const USUAL_RATE: f64 = 60.0;
-/// The share of a frame that the timer waits when the display sets the pace. The timer then only
-/// limits the rate, for drivers that do not wait for the display as they should.
-const SLACK: f64 = 0.8;
-const SMALLEST: LogicalSize<u32> = LogicalSize::new(320, 200);
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("there is no display to open a window on")]
-    NoDisplay,
-    #[error("{0}")]
-    Failed(String),
-}
 
 /// A connection to the display. There can be one in the life of a process, on its main thread.
 pub struct Display(EventLoop<()>);
 
 impl Display {
     pub fn connect() -> Result<Self, Error> {
-        EventLoop::new().map(Self).map_err(|_| Error::NoDisplay)
+        connect::event_loop().map(Self)
     }
 
     /// A function that any thread can call to make an idle window look for news.
@@ -50,92 +41,58 @@ impl Display {
     }
 
     /// Shows `ui` in a window of `size` logical pixels until it is closed, passing on its news.
-    pub fn show(
+    ///
+    /// `finish` is then given `ui` and what went wrong, if anything. It must complete any files:
+    /// after Cmd+Q on macOS, the process ends without a return from this function.
+    pub fn show<T>(
         self,
-        ui: &mut Ui,
+        ui: Ui,
         size: (u32, u32),
         present: Present,
-        tell: impl FnMut(News),
-    ) -> Result<(), Error> {
+        mut tell: impl FnMut(News),
+        finish: impl FnOnce(Ui, Result<(), Error>) -> T,
+    ) -> Result<T, Error> {
         interrupt::wake_with(self.wake());
-        let mut app = App {
+        let mut finished = None;
+        let mut handler = Handler(Some(App {
             ui,
-            tell,
+            tell: &mut tell,
+            finish: Box::new(|ui, outcome| finished = Some(finish(ui, outcome))),
             size,
             present,
-            shown: None,
+            open: None,
             translator: Translator::default(),
+            clipboard: Clipboard::default(),
             last_frame: Instant::now(),
             next_frame: None,
             outcome: Ok(()),
-        };
-        self.0.run_app(&mut app).map_err(|error| Error::Failed(error.to_string()))?;
-        app.outcome
+        }));
+        let ran = self.0.run_app(&mut handler);
+        handler.0.take().into_iter().for_each(App::close);
+        drop(handler);
+        ran.map_err(|error| Error::Failed(error.to_string()))?;
+        finished.ok_or(Error::NoDisplay)
     }
 }
 
-struct App<'a, Tell> {
-    ui: &'a mut Ui,
-    tell: Tell,
+type Finish<'a> = Box<dyn FnOnce(Ui, Result<(), Error>) + 'a>;
+
+struct App<'a> {
+    ui: Ui,
+    tell: &'a mut dyn FnMut(News),
+    finish: Finish<'a>,
     size: (u32, u32),
     present: Present,
-    shown: Option<OpenWindow>,
+    open: Option<OpenWindow>,
     translator: Translator,
+    clipboard: Clipboard,
     last_frame: Instant,
-    /// `None` while the window is at rest.
+    /// `None` while the window is idle.
     next_frame: Option<Instant>,
     outcome: Result<(), Error>,
 }
 
-struct OpenWindow {
-    presenter: Presenter,
-    window: Arc<Window>,
-    title: String,
-    interval: Duration,
-}
-
-impl OpenWindow {
-    fn open(
-        event_loop: &ActiveEventLoop,
-        size: (u32, u32),
-        present: Present,
-    ) -> Result<Self, Error> {
-        let attributes = Window::default_attributes()
-            .with_title("Carom")
-            .with_inner_size(LogicalSize::new(size.0, size.1))
-            .with_min_inner_size(SMALLEST);
-        let window = event_loop.create_window(attributes);
-        let window = Arc::new(
-            window.map_err(|error| Error::Failed(format!("cannot open a window: {error}")))?,
-        );
-        let presenter = Presenter::new(&window, present)?;
-        let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let rate = rate.map_or(USUAL_RATE, |rate| f64::from(rate) / 1000.0).max(USUAL_RATE / 2.0);
-        let slack = if presenter.waits_for_display() { SLACK } else { 1.0 };
-        Ok(Self {
-            presenter,
-            window,
-            title: String::new(),
-            interval: Duration::from_secs_f64(slack / rate),
-        })
-    }
-
-    fn draw(&mut self, ui: &mut Ui) -> Result<(), Error> {
-        let title = ui.title();
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
-        let size = self.window.inner_size();
-        if size.width == 0 || size.height == 0 {
-            return Ok(());
-        }
-        ui.resize(size.width, size.height, self.window.scale_factor());
-        self.presenter.show(&self.window, ui.paint())
-    }
-}
-
-impl<Tell: FnMut(News)> App<'_, Tell> {
+impl App<'_> {
     /// Starts drawing frames again. The game does not make up for the time that the window was idle.
     fn start_frames(&mut self) {
         if self.next_frame.is_none() {
@@ -150,58 +107,50 @@ impl<Tell: FnMut(News)> App<'_, Tell> {
             event_loop.exit();
         }
     }
-}
 
-impl<Tell: FnMut(News)> ApplicationHandler for App<'_, Tell> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.shown.is_none() {
-            let opened = OpenWindow::open(event_loop, self.size, self.present);
-            let outcome = opened.map(|shown| self.shown = Some(shown));
-            self.stop_if_failed(outcome, event_loop);
-            self.start_frames();
-        }
-    }
-
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn open_window(&mut self, event_loop: &ActiveEventLoop) {
+        let opened = OpenWindow::open(event_loop, self.ui.title(), self.size, self.present);
+        let outcome = opened.map(|open| self.open = Some(open));
+        self.stop_if_failed(outcome, event_loop);
         self.start_frames();
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(shown) = &mut self.shown else { return };
+    fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return };
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
             WindowEvent::Destroyed => {
-                self.shown = None;
+                self.open = None;
                 event_loop.exit();
             }
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                shown.window.request_redraw()
+                open.window.request_redraw()
             }
             WindowEvent::RedrawRequested => {
-                let outcome = shown.draw(self.ui);
+                let outcome = open.draw(&mut self.ui);
                 self.stop_if_failed(outcome, event_loop);
                 if !self.ui.is_idle() {
                     self.start_frames();
                 }
             }
             event => {
-                if let Some(input) = self.translator.translate(&event, shown.window.scale_factor())
-                {
+                for input in self.translator.translate(event, &open.window, self.ui.is_typing()) {
                     self.ui.input(input);
+                    self.clipboard.serve(&mut self.ui);
                     self.start_frames();
                 }
             }
         }
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(shown) = &self.shown else { return };
+    fn update(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &self.open else { return };
         let now = Instant::now();
         if let Some(due) = self.next_frame.filter(|&due| due <= now) {
             if self.ui.update(now - std::mem::replace(&mut self.last_frame, now)) {
-                shown.window.request_redraw();
+                open.window.request_redraw();
             }
-            self.next_frame = (!self.ui.is_idle()).then(|| (due + shown.interval).max(now));
+            self.next_frame = (!self.ui.is_idle()).then(|| (due + open.interval).max(now));
         }
         self.ui.take_news().into_iter().for_each(&mut self.tell);
         if self.ui.wants_to_quit() || interrupt::requested() {
@@ -211,8 +160,38 @@ impl<Tell: FnMut(News)> ApplicationHandler for App<'_, Tell> {
             .set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn close(self) {
         // A surface must go before the connection that it was made on.
-        self.shown = None;
+        drop(self.open);
+        (self.finish)(self.ui, self.outcome);
+    }
+}
+
+/// Passes winit's calls on to the app, until that has closed.
+struct Handler<'a>(Option<App<'a>>);
+
+impl ApplicationHandler for Handler<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(app) = self.0.as_mut().filter(|app| app.open.is_none()) {
+            app.open_window(event_loop);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.0.iter_mut().for_each(App::start_frames);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(app) = &mut self.0 {
+            app.handle(event, event_loop);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.0.iter_mut().for_each(|app| app.update(event_loop));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.0.take().into_iter().for_each(App::close);
     }
 }

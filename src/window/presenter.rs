@@ -8,7 +8,7 @@ use pixels::{Pixels, PixelsBuilder, SurfaceTexture};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use super::Error;
+use super::error::Error;
 use super::watchdog::Watchdog;
 use crate::render::Canvas;
 
@@ -77,6 +77,7 @@ impl Presenter {
                     // The resize brings a frame of its own.
                     return Ok(());
                 }
+                window.pre_present_notify();
                 let Some(outcome) = watchdog.render(pixels, size) else {
                     *self = Self::softbuffer(window)?;
                     return Ok(());
@@ -84,7 +85,7 @@ impl Presenter {
                 outcome.map_err(failed_by_pixels)
             }
             Self::Softbuffer(surface) => {
-                show_by_softbuffer(surface, canvas).map_err(failed_by_softbuffer)
+                show_by_softbuffer(surface, window, canvas).map_err(failed_by_softbuffer)
             }
         }
     }
@@ -114,12 +115,14 @@ fn load(pixels: &mut Pixels, canvas: &Canvas) -> Result<(), pixels::Error> {
 
 fn show_by_softbuffer(
     surface: &mut softbuffer::Surface<Arc<Window>, Arc<Window>>,
+    window: &Window,
     canvas: &Canvas,
 ) -> Result<(), softbuffer::SoftBufferError> {
     let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
     surface.resize(side(canvas.width()), side(canvas.height()))?;
     let mut buffer = surface.buffer_mut()?;
     buffer.copy_from_slice(canvas.pixels());
+    window.pre_present_notify();
     buffer.present()
 }
 

@@ -166,6 +166,7 @@ fn check_warns_without_failing() {
     for (path, text, line, words) in [
         ("rules/r.lua", looping, 2, "pairs"),
         ("fields/f.lua", driver, 1, "none of a field's"),
+        ("rules/r.lua", "return { tick = function()\ninput.down('Left') end }", 2, "'left'"),
         ("rules/r.lua", "return { tick = print,\nscenes = { 'snoker' } }", 2, "'snooker'?"),
         ("fields/gravity.lua", "", 1, "empty"),
         ("field/f.lua", driver, 0, "'fields'"),
@@ -176,7 +177,8 @@ fn check_warns_without_failing() {
 }
 
 #[test]
-fn check_reads_tracks_and_sprites() {
+fn check_reads_tracks_sprites_and_fonts() {
+    assert_one(&check(&[("fonts/f.TTF", "text")], 1)["errors"], "fonts/f.ttf:0", "TrueType");
     let track = "0,0,5,5\n100,0,5,5\n100,oops,5,5\n0,100,5,5";
     assert_one(&check(&[("tracks/t.csv", track)], 1)["errors"], "tracks/t.csv:3", "oops");
     assert_one(&check(&[("sprites/s.png", "GIF89a")], 1)["errors"], "sprites/s.png:0", "PNG");

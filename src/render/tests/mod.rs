@@ -1,5 +1,6 @@
 mod camera;
 mod files;
+mod fonts;
 mod games;
 mod shapes;
 

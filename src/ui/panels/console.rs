@@ -10,7 +10,7 @@ use crate::live::Live;
 use crate::message::Event;
 use crate::render::palette::{ACCENT, BAD, COOL, INK, MUTED, PANEL};
 use crate::text::shorten;
-use crate::ui::action::Action;
+use crate::ui::action::{Action, ClipboardRequest};
 use crate::ui::form::{CODE, FAINT, Form, LINE, MARGIN, split_left};
 use crate::ui::input::Keystroke;
 use crate::ui::text_field::TextField;
@@ -47,6 +47,7 @@ pub struct Console {
     pub open: bool,
     pub log: VecDeque<(LineKind, String)>,
     pub line: TextField,
+    last_answer: String,
     history: Vec<String>,
     /// How many entries back the line was recalled from, and what had been typed before that.
     recalled: usize,
@@ -61,6 +62,7 @@ impl Default for Console {
             open: false,
             log: VecDeque::from([(LineKind::Printed, GREETING.to_owned())]),
             line: TextField::default(),
+            last_answer: String::new(),
             history: Vec::new(),
             recalled: 0,
             draft: TextField::default(),
@@ -71,6 +73,9 @@ impl Default for Console {
 
 impl Console {
     pub fn say(&mut self, kind: LineKind, text: &str) {
+        if matches!(kind, LineKind::Answer | LineKind::Error) {
+            text.clone_into(&mut self.last_answer);
+        }
         for line in text.lines().take(MOST_LINES) {
             if self.log.len() == MOST_LINES {
                 self.log.pop_front();
@@ -79,7 +84,7 @@ impl Console {
         }
     }
 
-    pub fn key(&mut self, key: &Keystroke, live: &mut Live) {
+    pub fn key(&mut self, key: &Keystroke, live: &mut Live) -> Option<Action> {
         match key.chord().as_str() {
             "enter" => self.submit(live),
             "up" => self.recall(self.recalled + 1),
@@ -88,9 +93,21 @@ impl Console {
             "pageup" => self.scroll_by(PAGE),
             "pagedown" => self.scroll_by(-PAGE),
             "ctrl+l" => self.log.clear(),
-            "ctrl+c" => self.line = TextField::default(),
+            "ctrl+shift+c" => return Some(self.copy(&self.line)),
+            "ctrl+c" | "ctrl+x" => {
+                let line = std::mem::take(&mut self.line);
+                return Some(self.copy(&line));
+            }
             _ => self.line.edit(key),
         }
+        None
+    }
+
+    /// Copies `line`, or if that is empty the answer to the last one.
+    fn copy(&self, line: &TextField) -> Action {
+        let text =
+            [line.text(), self.last_answer.clone()].into_iter().find(|text| !text.is_empty());
+        text.map_or(Action::Nothing, |text| Action::Clipboard(ClipboardRequest::Copy(text)))
     }
 
     pub fn scroll_by(&mut self, lines: f64) {

@@ -2,10 +2,12 @@
 
 use glam::DVec2;
 
+use crate::draw::Align;
 use crate::geometry::Bounds;
+use crate::keys::is_function_key;
 use crate::live::Live;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
-use crate::ui::bindings::{BINDINGS, is_function_key};
+use crate::ui::bindings;
 use crate::ui::form::{BODY, Column, Form, HEADING, MARGIN, SMALL, cells, split_left};
 
 // In logical pixels.
@@ -15,10 +17,17 @@ const KEY_WIDTH: f64 = 112.0;
 
 const MOUSE: [(&str, &str); 2] = [("wheel", "zoom"), ("right drag", "pan")];
 
-pub fn paint(form: &mut Form, view: DVec2, scene: &str, scene_keys: &[(String, String)]) {
+pub fn paint(
+    form: &mut Form,
+    view: DVec2,
+    scene: &str,
+    scene_keys: &[(String, String)],
+    locked: bool,
+) {
     let width = WIDEST.min(view.x - MARGIN);
     let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
-    let ours = BINDINGS.iter().map(|binding| (binding.keys[0], binding.purpose)).chain(MOUSE);
+    let ours =
+        bindings::in_force(locked).map(|binding| (binding.keys[0], binding.purpose)).chain(MOUSE);
     let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
     let lists = [(scene, rows(form, theirs, room)), ("everywhere", rows(form, ours, room))];
     let count = lists.iter().map(|(_, rows)| rows.len() + 1).max().unwrap_or(1) as f64;
@@ -59,6 +68,13 @@ fn rows<'a>(
 /// Function keys have a capital on every keyboard.
 fn label_of(key: &str) -> String {
     if is_function_key(key) { key.to_uppercase() } else { key.to_owned() }
+}
+
+/// All that a packed game shows of the host, and only while it is paused.
+pub fn paint_paused(form: &mut Form, view: DVec2) {
+    let card = Bounds::centred(view / 2.0, DVec2::new(280.0, 34.0));
+    form.card(card);
+    form.label(card, "Paused. Space goes on; F1 lists the keys.", BODY.align(Align::Center), INK);
 }
 
 /// In the bottom left corner: the way in to everything else, and any lasting mode.

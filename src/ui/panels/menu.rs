@@ -9,6 +9,7 @@ use crate::render::palette::{ACCENT, INK, MUTED};
 use crate::source::ScriptKind;
 use crate::ui::action::Action;
 use crate::ui::form::{BODY, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left};
+use crate::watch::BUILT_IN;
 
 // In logical pixels.
 const WIDEST: f64 = 600.0;
@@ -20,12 +21,22 @@ pub struct Menu {
     /// Each scene's name, and what it says it is about.
     scenes: Vec<(String, String)>,
     selected: usize,
+    /// The part of a notch that the wheel has turned. A touchpad sends many small parts.
+    turned: f64,
 }
 
 impl Menu {
-    pub fn new(game: &Game) -> Self {
-        let names: Vec<String> =
-            game.sources().names(ScriptKind::Scene.folder()).map(str::to_owned).collect();
+    /// In a `packed` game, the built-in scenes are left out.
+    pub fn new(game: &Game, packed: bool) -> Self {
+        let sources = game.sources();
+        let is_built_in = |name: &str| {
+            sources
+                .get(&ScriptKind::Scene.path(name))
+                .is_some_and(|file| file.origin.starts_with(BUILT_IN))
+        };
+        let is_listed = |name: &&str| !packed || !is_built_in(name) || *name == game.scene();
+        let names = sources.names(ScriptKind::Scene.folder()).filter(is_listed);
+        let names: Vec<String> = names.map(str::to_owned).collect();
         let selected = names.iter().position(|name| *name == game.scene()).unwrap_or(0);
         let described = |name: String| {
             let about = match game.check_script(&ScriptKind::Scene.path(&name)) {
@@ -34,7 +45,7 @@ impl Menu {
             };
             (name, about)
         };
-        Self { scenes: names.into_iter().map(described).collect(), selected }
+        Self { scenes: names.into_iter().map(described).collect(), selected, turned: 0.0 }
     }
 
     /// Moves the selection, or gives the action that `chord` chooses.
@@ -48,7 +59,13 @@ impl Menu {
         None
     }
 
-    pub fn step(&mut self, rows: isize) {
+    pub fn scroll_by(&mut self, notches: f64) {
+        self.turned += notches;
+        self.step(-self.turned.trunc() as isize);
+        self.turned = self.turned.fract();
+    }
+
+    fn step(&mut self, rows: isize) {
         let count = self.scenes.len().max(1) as isize;
         self.selected = (self.selected as isize + rows).rem_euclid(count) as usize;
     }

@@ -13,12 +13,12 @@ mod tuning;
 pub use console::LineKind;
 pub use inspector::Grab;
 pub use menu::Menu;
-pub use timeline::place as timeline_place;
 
 use glam::DVec2;
 
 use super::action::Action;
 use super::form::{Form, Hotspot};
+use crate::geometry::Bounds;
 use crate::live::Live;
 use crate::message::Note;
 use crate::render::Canvas;
@@ -27,6 +27,9 @@ use console::Console;
 use notices::Notices;
 use sidebar::Sidebar;
 
+/// In bytes. A line is measured and drawn in every frame.
+const LONGEST_PASTE: usize = 64 << 10;
+
 #[derive(Default)]
 pub struct Panels {
     pub sidebar: Sidebar,
@@ -34,6 +37,9 @@ pub struct Panels {
     pub notices: Notices,
     pub menu: Option<Menu>,
     pub key_list: bool,
+    /// Whether this is a packed game, and whether its player has yet to ask for the tools.
+    pub packed: bool,
+    pub locked: bool,
     /// Those of the last frame.
     pub hotspots: Vec<Hotspot>,
 }
@@ -42,6 +48,28 @@ impl Panels {
     /// The part of a window that is left for the game.
     pub fn view_size(&self, window: DVec2) -> DVec2 {
         window - DVec2::X * self.sidebar.width(window)
+    }
+
+    /// Where the timeline is, if it is shown.
+    pub fn timeline_place(&self, view: DVec2, live: &Live) -> Option<Bounds> {
+        timeline::place(view, live).filter(|_| !self.locked)
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.console.open || self.sidebar.tuning.typing.is_some()
+    }
+
+    /// Puts `text` into the line that is being typed, if one is.
+    pub fn insert(&mut self, text: &str) {
+        match &mut self.sidebar.tuning.typing {
+            _ if text.len() > LONGEST_PASTE => {
+                let limit = LONGEST_PASTE >> 10;
+                self.notices.add(format!("a paste has a limit of {limit} KiB"), BAD);
+            }
+            Some((_, field)) => field.insert(text),
+            None if self.console.open => self.console.line.insert(text),
+            None => {}
+        }
     }
 
     /// What a click at `cursor` would do, if it is on a panel.
@@ -63,10 +91,13 @@ impl Panels {
 
     pub fn paint(&mut self, canvas: &mut Canvas, cursor: Option<DVec2>, live: &mut Live) {
         let view = self.view_size(canvas.size());
+        let timeline = self.timeline_place(view, live);
         self.hotspots.clear();
         let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
-        match timeline::place(view, live) {
+        match timeline {
             Some(card) => timeline::paint(form, card, live),
+            None if self.locked && live.paused() => key_list::paint_paused(form, view),
+            None if self.locked => {}
             None => key_list::paint_hint(form, view, live),
         }
         let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
@@ -74,7 +105,7 @@ impl Panels {
         self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
         self.sidebar.paint(form, game);
         if self.key_list {
-            key_list::paint(form, view, &game.scene(), &game.keys());
+            key_list::paint(form, view, &game.scene(), &game.keys(), self.locked);
         }
         if let Some(menu) = &self.menu {
             menu.paint(form, view);

@@ -1,5 +1,6 @@
 //! The interface worked as a player works it, with no window.
 
+mod desktop;
 mod panels;
 mod pictures;
 mod play;
@@ -38,7 +39,7 @@ fn bench() -> Ui {
 }
 
 fn open(setup: Setup) -> Ui {
-    let mut ui = Ui::new(Live::new(setup, Options::default()).unwrap());
+    let mut ui = Ui::new(Live::new(setup, Options::default()).unwrap(), Branding::default());
     assert_eq!(ui.live.game().faults(), []);
     ui.paint();
     ui

@@ -20,6 +20,13 @@ pub struct Desktop<'a> {
 impl<'a> Desktop<'a> {
     /// Starts `carom ARGS --mod mod --json`, with `scale` pixels to a logical pixel.
     pub fn open(scratch: &'a Scratch, args: &[&str], scale: u32) -> Self {
+        let mut game = scratch.command();
+        game.args(args).args(["--mod", "mod"]).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        Self::start(scratch, game, "us")
+    }
+
+    /// Starts `game` with `--json`, at a keyboard with this layout.
+    pub fn start(scratch: &'a Scratch, mut game: Command, layout: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -37,9 +44,10 @@ impl<'a> Desktop<'a> {
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
         let display = format!(":{}", number.expect("Xvfb did not start").unwrap());
 
-        let mut game = scratch.command();
-        game.args(args).args(["--mod", "mod", "--json"]);
-        game.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        let keyboard = Command::new("setxkbmap").args(["-display", &display, layout]).status();
+        assert!(keyboard.expect("this test needs setxkbmap").success());
+
+        game.arg("--json").env("DISPLAY", &display);
         let [stdout, stderr] =
             ["stdout", "stderr"].map(|name| File::create(scratch.path(name)).unwrap());
         let game = Process(game.stdout(stdout).stderr(stderr).spawn().unwrap());
@@ -47,7 +55,7 @@ impl<'a> Desktop<'a> {
         let mut desktop =
             Self { game, _server: server, scratch, display, window: String::new(), heard: 0 };
         desktop.window = desktop.wait_for("a window", |desktop| {
-            let found = desktop.xdotool(&["search", "--onlyvisible", "--name", "^Carom: "]);
+            let found = desktop.xdotool(&["search", "--onlyvisible", "--name", "."]);
             found.stdout.lines().next().map(str::to_owned)
         });
         desktop.act(&format!("windowfocus --sync {}", desktop.window));
@@ -72,6 +80,32 @@ impl<'a> Desktop<'a> {
         self.game.signal("STOP");
         self.act(commands);
         self.game.signal("CONT");
+    }
+
+    pub fn title(&self) -> String {
+        self.xdotool(&["getwindowname", &self.window]).stdout.trim_end().to_owned()
+    }
+
+    /// Has another program copy `text`. That program ends when something else is copied.
+    pub fn copy(&mut self, text: &str) {
+        self.scratch.write("copied", text);
+        let mut xclip = self.xclip();
+        xclip.arg(self.scratch.path("copied")).stdout(Stdio::null()).stderr(Stdio::null());
+        assert!(xclip.status().expect("this test needs xclip").success());
+        self.wait_for_clipboard(text);
+    }
+
+    #[track_caller]
+    pub fn wait_for_clipboard(&mut self, text: &str) {
+        self.wait_for(&format!("'{text}' on the clipboard"), |desktop| {
+            (desktop.xclip().arg("-o").output().unwrap().stdout == text.as_bytes()).then_some(())
+        });
+    }
+
+    fn xclip(&self) -> Command {
+        let mut xclip = Command::new("xclip");
+        xclip.args(["-selection", "clipboard"]).env("DISPLAY", &self.display);
+        xclip
     }
 
     pub fn type_in(&self, text: &str) {
@@ -139,7 +173,7 @@ impl<'a> Desktop<'a> {
     }
 
     #[track_caller]
-    fn finish(mut self, status: i32) -> Value {
+    pub fn finish(mut self, status: i32) -> Value {
         let ended = self.wait_for("the end", |desktop| desktop.game.0.try_wait().unwrap());
         Ran { status: ended.code(), stdout: self.text_of("stdout"), stderr: self.text_of("stderr") }
             .json(status)

@@ -55,7 +55,12 @@ impl Drop for Process {
 /// The binary, with no display, in `folder`: so it uses its built-in scripts. `CAROM_BINARY` may
 /// name another to test, such as an installed one.
 pub fn carom(folder: &Path) -> Command {
-    let mut command = Command::new(std::env::var_os("CAROM_BINARY").unwrap_or(BUILT.into()));
+    program(Path::new(&std::env::var_os("CAROM_BINARY").unwrap_or(BUILT.into())), folder)
+}
+
+/// The program at `path`, with no display, in `folder`.
+pub fn program(path: &Path, folder: &Path) -> Command {
+    let mut command = Command::new(path);
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }

@@ -1,0 +1,78 @@
+//! What `carom X` and `carom run X` mean by X: a scene's name, a scene's file, or a whole game.
+
+use super::args::ModArgs;
+use super::output;
+use crate::error::Error;
+use crate::game::Manifest;
+use crate::source::ScriptKind;
+use crate::ui::Branding;
+use crate::watch::{Layers, MANIFEST, Root};
+use std::path::Path;
+
+pub const DEFAULT_SCENE: &str = "race";
+
+/// What a command is to start.
+pub struct Opening {
+    pub layers: Layers,
+    /// A name, or the path of a file.
+    pub scene: String,
+    pub branding: Branding,
+}
+
+impl Opening {
+    /// Finds what was `asked` for, and names the folders in use on stderr.
+    pub fn find(asked: Option<&str>, mods: &ModArgs) -> Result<Self, Error> {
+        let mut opening = Self {
+            layers: mods.open_quietly()?,
+            scene: DEFAULT_SCENE.to_owned(),
+            branding: Branding::default(),
+        };
+        if let Some(program) = &mods.packed_in {
+            opening.start_game(program)?;
+        }
+        match asked {
+            Some(asked) if !has_scene(&opening.layers, asked) && is_game(asked.as_ref()) => {
+                opening.start_game(asked.as_ref())?;
+            }
+            Some(asked) => {
+                if !has_scene(&opening.layers, asked) {
+                    opening.layers.add_mod_around(asked.as_ref());
+                }
+                asked.clone_into(&mut opening.scene);
+            }
+            None => {}
+        }
+        output::note(&opening.layers.describe());
+        Ok(opening)
+    }
+
+    fn start_game(&mut self, path: &Path) -> Result<(), Error> {
+        let root = Root::open(path)?;
+        self.layers.add_game(root.clone());
+        let Manifest { title, scene, .. } = manifest_of(&root, &self.layers)?;
+        self.scene = scene;
+        self.branding = Branding { title: Some(title), packed: root.zipped().is_some() };
+        Ok(())
+    }
+}
+
+pub fn has_scene(layers: &Layers, name: &str) -> bool {
+    layers.sources().get(&ScriptKind::Scene.path(name)).is_some()
+}
+
+fn is_game(path: &Path) -> bool {
+    path.is_dir() || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// The manifest of `root`, which is one of `layers`.
+pub fn manifest_of(root: &Root, layers: &Layers) -> Result<Manifest, Error> {
+    let path = root.path().display();
+    let file = root.manifest().ok_or_else(|| {
+        format!(
+            "{path} has no {MANIFEST}, which makes a mod a game. Write one that says\n  \
+             return {{ version = 1, title = \"My game\", scene = \"SCENE\" }}\n\
+             or play a scene with `carom SCENE --mod {path}`"
+        )
+    })?;
+    Ok(Manifest::read(file, layers.sources())?)
+}

@@ -1,0 +1,77 @@
+//! A window that is on the screen.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::error::Error;
+use super::presenter::{Present, Presenter};
+use crate::ui::Ui;
+
+/// Frames a second, when the monitor does not say.
+const USUAL_RATE: f64 = 60.0;
+/// The share of a frame that the timer waits when the display sets the pace. The timer then only
+/// limits the rate, for drivers that do not wait for the display as they should.
+const SLACK: f64 = 0.8;
+const SMALLEST: LogicalSize<u32> = LogicalSize::new(320, 200);
+
+pub(super) struct OpenWindow {
+    presenter: Presenter,
+    pub window: Arc<Window>,
+    title: String,
+    /// The time between frames.
+    pub interval: Duration,
+    takes_text: bool,
+}
+
+impl OpenWindow {
+    pub fn open(
+        event_loop: &ActiveEventLoop,
+        title: String,
+        size: (u32, u32),
+        present: Present,
+    ) -> Result<Self, Error> {
+        let attributes = Window::default_attributes()
+            .with_title(&title)
+            .with_inner_size(LogicalSize::new(size.0, size.1))
+            .with_min_inner_size(SMALLEST);
+        let window = event_loop.create_window(attributes);
+        let window = Arc::new(
+            window.map_err(|error| Error::Failed(format!("cannot open a window: {error}")))?,
+        );
+        let presenter = Presenter::new(&window, present)?;
+        let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        let rate = rate.map_or(USUAL_RATE, |rate| f64::from(rate) / 1000.0).max(USUAL_RATE / 2.0);
+        let slack = if presenter.waits_for_display() { SLACK } else { 1.0 };
+        Ok(Self {
+            presenter,
+            window,
+            title,
+            takes_text: false,
+            interval: Duration::from_secs_f64(slack / rate),
+        })
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui) -> Result<(), Error> {
+        let title = ui.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        // macOS composes accented letters only through its input method, which would swallow a
+        // game's keys.
+        if cfg!(target_os = "macos") && ui.is_typing() != self.takes_text {
+            self.takes_text = ui.is_typing();
+            self.window.set_ime_allowed(self.takes_text);
+        }
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return Ok(());
+        }
+        ui.resize(size.width, size.height, self.window.scale_factor());
+        self.presenter.show(&self.window, ui.paint())
+    }
+}
