@@ -8,6 +8,10 @@ globals:
     any: true
   draw:
     any: true
+  storage:
+    any: true
+  sound:
+    any: true
   test:
     any: true
   require:

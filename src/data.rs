@@ -3,6 +3,7 @@
 use crate::limits;
 use serde_json::Value as Json;
 use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
@@ -20,6 +21,34 @@ pub enum Value {
     Table(u32),
     /// `world.track`.
     Track,
+    Timer(u32),
+    Definition(Arc<Definition>),
+}
+
+/// The name of a function or a class that a file made as it loaded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition {
+    pub file: String,
+    /// The fingerprint of the text that made it.
+    pub version: u64,
+    /// The way to it from the file, such as `local Ball` and then `.bounce`.
+    pub path: Vec<String>,
+}
+
+impl Definition {
+    /// The version of what the host gives every script, such as `math.sin`.
+    pub const BUILT_IN: u64 = 0;
+
+    fn digest(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(self.path.concat().as_bytes(), self.version)
+    }
+}
+
+impl fmt::Display for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.path.concat())?;
+        if self.file.is_empty() { Ok(()) } else { write!(f, " in {}", self.file) }
+    }
 }
 
 impl Value {
@@ -32,13 +61,19 @@ impl Value {
             Self::Body(id) => (3, id),
             Self::Pad(id) => (4, id),
             Self::Table(index) => (5, index),
-            Self::Track => (6, 0),
+            Self::Timer(id) => (6, id),
+            Self::Track | Self::Definition(_) => (7, 0),
         };
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
             (Self::String(a), Self::String(b)) => a.cmp(b),
             _ => rank(self).cmp(&rank(other)),
         }
+    }
+
+    /// How Lua indexes a table by it: `.name` or `[1]`.
+    pub fn as_step(&self) -> String {
+        if let Self::String(_) = self { format!(".{self}") } else { format!("[{self}]") }
     }
 
     fn digest(&self, hasher: &mut Xxh3) {
@@ -52,6 +87,8 @@ impl Value {
             Self::Pad(id) => (4, u64::from(id)),
             Self::Table(index) => (5, u64::from(index)),
             Self::Track => (6, 0),
+            Self::Timer(id) => (7, u64::from(id)),
+            Self::Definition(ref name) => (8, name.digest()),
         };
         hasher.update(&[tag]);
         hasher.update(&bits.to_le_bytes());
@@ -72,6 +109,8 @@ impl fmt::Display for Value {
             Self::Pad(id) => write!(f, "pad {id}"),
             Self::Table(index) => write!(f, "table {index}"),
             Self::Track => f.write_str("track"),
+            Self::Timer(id) => write!(f, "timer {id}"),
+            Self::Definition(name) => name.fmt(f),
         }
     }
 }
@@ -84,12 +123,37 @@ pub struct Table {
     /// The others, in the order of their keys.
     pub entries: Vec<(Value, Value)>,
     pub frozen: bool,
+    pub metatable: Option<Arc<Definition>>,
 }
 
 impl Table {
     /// Its keys and values, but for the list's keys.
     pub fn parts(&self) -> impl Iterator<Item = &Value> {
         self.list.iter().chain(self.entries.iter().flat_map(|(key, value)| [key, value]))
+    }
+
+    /// The code that it needs.
+    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        let held = self.parts().filter_map(|value| match value {
+            Value::Definition(name) => Some(name),
+            _ => None,
+        });
+        held.chain(&self.metatable)
+    }
+
+    /// Each key with its value.
+    pub fn pairs(&self) -> impl Iterator<Item = (Value, &Value)> {
+        let listed = (1u32..).map(|key| Value::Number(key.into())).zip(&self.list);
+        listed.chain(self.entries.iter().map(|(key, value)| (key.clone(), value)))
+    }
+
+    fn get(&self, key: &Value) -> Option<&Value> {
+        let found = self.entries.binary_search_by(|(other, _)| other.order(key));
+        match (found, key) {
+            (Ok(index), _) => Some(&self.entries[index].1),
+            (_, Value::Number(key)) => self.list.get((*key as usize).checked_sub(1)?),
+            _ => None,
+        }
     }
 
     /// Roughly the bytes that it takes.
@@ -110,7 +174,50 @@ impl Heap {
             let shape = [table.list.len(), table.entries.len(), usize::from(table.frozen)];
             shape.iter().for_each(|&count| hasher.update(&(count as u64).to_le_bytes()));
             table.parts().for_each(|value| value.digest(hasher));
+            table.metatable.iter().for_each(|name| hasher.update(&name.digest().to_le_bytes()));
         }
+    }
+
+    pub fn weight(&self) -> usize {
+        self.tables.iter().map(|table| table.weight()).sum()
+    }
+
+    /// The versions of files whose code it needs.
+    pub fn versions(&self) -> BTreeSet<u64> {
+        self.tables.iter().flat_map(|table| table.definitions()).map(|name| name.version).collect()
+    }
+
+    /// Makes the table at `root`, or a new one, a copy of the first table of `other`, and gives its
+    /// place. Inner tables keep their places where their keys match, so whatever else holds one of
+    /// them sees the copy too.
+    pub fn graft(&mut self, root: Option<u32>, other: &Self) -> u32 {
+        let old = self.clone();
+        let (mut places, mut taken) = (HashMap::new(), HashSet::new());
+        let mut place_for = |heap: &mut Self, theirs: u32, ours: Option<u32>| {
+            *places.entry(theirs).or_insert_with(|| {
+                let free = ours.filter(|&at| (at as usize) < old.tables.len() && taken.insert(at));
+                free.unwrap_or_else(|| {
+                    heap.tables.push(Arc::default());
+                    heap.tables.len() as u32 - 1
+                })
+            })
+        };
+        let root = place_for(self, 0, root);
+        self.tables[root as usize] = Arc::default();
+        for (theirs, table) in (0..).zip(&other.tables) {
+            let place = place_for(self, theirs, None) as usize;
+            let mut copy = Table::clone(table);
+            let values = copy.list.iter_mut().chain(copy.entries.iter_mut().map(|(_, v)| v));
+            for ((key, _), value) in table.pairs().zip(values) {
+                if let Value::Table(inner) = value {
+                    let before = old.tables.get(place).and_then(|table| table.get(&key));
+                    let ours = if let Some(&Value::Table(at)) = before { Some(at) } else { None };
+                    *inner = place_for(self, *inner, ours);
+                }
+            }
+            self.tables[place] = Arc::new(copy);
+        }
+        root
     }
 
     /// The table at `index` as a JSON object, or an array if it is a list. A table met inside
@@ -127,7 +234,7 @@ impl Heap {
 struct JsonWriter<'a> {
     heap: &'a Heap,
     path: Vec<u32>,
-    seen: std::collections::HashSet<u32>,
+    seen: HashSet<u32>,
     repeats_left: usize,
 }
 

@@ -114,8 +114,22 @@ fn without_modifiers(chord: &str) -> &str {
     MODIFIERS.iter().fold(chord, |rest, modifier| rest.strip_prefix(modifier).unwrap_or(rest))
 }
 
+pub fn is_host_key(name: &str) -> bool {
+    HOST_KEYS.split(' ').any(|key| key == name)
+}
+
+/// The chord that does the work of the window's key `chord`, given those that scripts have claimed.
+pub fn offered(chord: &str, claims: &[String]) -> String {
+    let others =
+        ["ctrl+", "alt+"].map(|modifier| format!("{modifier}{}", without_modifiers(chord)));
+    let free = [chord.to_owned()].into_iter().chain(others).find(|key| !claims.contains(key));
+    // The last cannot be claimed, so that the player is never without one.
+    free.unwrap_or_else(|| format!("ctrl+alt+{}", without_modifiers(chord)))
+}
+
 fn taken_by_host(name: &str) -> Option<String> {
-    HOST_KEYS.split(' ').any(|key| key == name).then(|| "the window keeps it for itself".into())
+    let why = || format!("the window keeps it for itself; take it with claims = {{ \"{name}\" }}");
+    is_host_key(name).then(why)
 }
 
 fn no_such_key(name: &str) -> Option<String> {

@@ -29,6 +29,7 @@ mod render;
 mod replay;
 mod script;
 mod source;
+mod storage;
 mod table;
 mod text;
 mod track;

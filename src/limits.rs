@@ -4,6 +4,8 @@
 pub const SCRIPT_BYTES: usize = 4 << 20;
 /// The memory of all scripts together, in bytes.
 pub const LUA_BYTES: usize = 512 << 20;
+/// The size of a storage file, in bytes.
+pub const STORAGE_BYTES: usize = 16 << 20;
 /// Bodies in one world.
 pub const BODIES: usize = 250_000;
 /// Walls in one world: both sides of the longest track, and as many again.
@@ -12,6 +14,8 @@ pub const WALLS: usize = 2_000_000;
 pub const PADS: usize = 10_000;
 /// Fields and rules of the world, and scripts in any one list of a body or a wall.
 pub const SCRIPTS_IN_A_LIST: usize = 256;
+/// Timers that wait in one world.
+pub const TIMERS: usize = 100_000;
 /// Tables inside one another in stored data.
 pub const NESTING: usize = 200;
 /// The length of a name, in bytes.

@@ -2,7 +2,7 @@
 -- The table a script returns. Put `---@type Field` (or Scene, Rule, Controller, PadScript,
 -- Response) above it, and the editor knows the arguments of every hook.
 
----One attachment of a script: its parameters, its owner, and any plain data the script stores.
+---One attachment of a script: its parameters, its owner, and whatever the script stores.
 ---It survives a reload and is saved in snapshots.
 ---@class Self
 ---@field body? Body|any The owner, for a script attached to a body.
@@ -38,6 +38,7 @@
 
 ---@class Rule: Script
 ---@field scenes? string[]|"*" The scenes this rule joins without being asked.
+---@field claims? string[] Keys to take from the window, such as `"space"`. It offers others.
 ---@field tick? fun(self: Self, dt: number) Called at the end of every tick.
 ---@field key? fun(self: Self, name: string) Called for each key press: `"+"`, `"shift+p"`.
 

@@ -38,6 +38,26 @@ function world.add_pad(spec) end
 ---@param name string
 function world.use_track(name) end
 
+---Calls this script's function `name`, as `name(self, ...)`, in the first tick that ends
+---`seconds` from now or later.
+---@param seconds number
+---@param name string
+---@param ... any Data that can be stored.
+---@return Timer
+function world.after(seconds, name, ...) end
+
+---The same, again and again, and at most once a tick.
+---@param seconds number
+---@param name string
+---@param ... any
+---@return Timer
+function world.every(seconds, name, ...) end
+
+---Starts a scene afresh at the end of this tick.
+---@param scene string
+---@param data? table Copied, to be its `world.data`.
+function world.load(scene, data) end
+
 ---Ends the game.
 ---@param reason? string
 function world.finish(reason) end
@@ -119,3 +139,14 @@ function world.energy() end
 ---@field x2 number
 ---@field y2 number
 ---@field height number
+
+---@class Timer
+---@field valid boolean Whether it has yet to fire, or to fire again.
+local Timer = {}
+
+---Stops it. This is harmless once it has ended.
+function Timer:cancel() end
+
+---Plain data that outlives the program, such as a high score. Each game has its own.
+---@type table<any, any>
+storage = {}

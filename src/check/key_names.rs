@@ -1,10 +1,10 @@
 //! Names of keys that a script waits for, and that no keyboard can send.
 
-use crate::keys::{never_held, never_typed};
+use crate::keys::{is_host_key, never_held, never_typed};
 use crate::source::tokens::Token;
 
 /// The line of each such name, and what to say of it.
-pub fn warnings(tokens: &[Token]) -> Vec<(u32, String)> {
+pub fn warnings(tokens: &[Token], claims: &[String]) -> Vec<(u32, String)> {
     let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
     // Inside a `key` hook, its parameter and how many blocks are open.
     let mut hook: Option<(&str, usize)> = None;
@@ -18,6 +18,7 @@ pub fn warnings(tokens: &[Token]) -> Vec<(u32, String)> {
         };
         let Some(name) = token.string().filter(|name| !name.contains('\\')) else { continue };
         let why = match (&words[..at], &words[at + 1..]) {
+            _ if claims.iter().any(|claim| claim == name) && is_host_key(name) => None,
             // It is only the start of a name.
             (_, [".", ".", ..]) => None,
             ([.., "input", ".", "down" | "pressed" | "released", "("], _) => never_held(name),
@@ -55,7 +56,8 @@ mod tests {
             "function s:key(k)\nreturn k ~= '@w' end",
             "return { key = function(_, name)\nif name == 'shift+1' then end end }",
         ] {
-            let lines: Vec<u32> = warnings(&split(script)).iter().map(|found| found.0).collect();
+            let lines: Vec<u32> =
+                warnings(&split(script), &[]).iter().map(|found| found.0).collect();
             assert_eq!(lines, [2], "{script}");
         }
     }
@@ -67,7 +69,7 @@ mod tests {
             "function s.key(self, name) if body.name == 'ball' then end end x = name == 'ball'",
             "function s.tick(self, name) return name == 'ball' end",
         ] {
-            assert_eq!(warnings(&split(script)), [], "{script}");
+            assert_eq!(warnings(&split(script), &[]), [], "{script}");
         }
     }
 }

@@ -8,6 +8,7 @@ mod trial;
 
 pub use finding::{Finding, Severity};
 
+use crate::data::Heap;
 use crate::game::{Game, Manifest, Setup, StartError};
 use crate::interrupt;
 use crate::render::{check_font, check_sprite};
@@ -16,6 +17,7 @@ use crate::text::did_you_mean;
 use crate::track::Track;
 use crate::watch::{Layers, Root};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 pub struct Report {
     /// The paths of the files that were checked: all of them, unless Ctrl-C came first.
@@ -24,8 +26,8 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
-/// Checks the top mod of `layers`, whose files are `files`.
-pub fn examine(layers: &Layers, files: &[Source]) -> Report {
+/// Checks the top mod of `layers`, whose files are `files`. Each trial starts with `storage`.
+pub fn examine(layers: &Layers, files: &[Source], storage: &Heap) -> Report {
     let root = layers.mods().last();
     let mut findings = root.map(misplaced).unwrap_or_default();
     let manifest = root.and_then(Root::manifest);
@@ -36,7 +38,7 @@ pub fn examine(layers: &Layers, files: &[Source]) -> Report {
     findings.extend(layers.kept_values().err().map(|why| Finding::general(&why)));
     let begun = files.par_iter().filter(|_| !interrupt::requested());
     let (mut files, of_files): (Vec<_>, Vec<_>) =
-        begun.map(|file| (file.path.clone(), check(file, layers, files))).unzip();
+        begun.map(|file| (file.path.clone(), check(file, layers, files, storage))).unzip();
     files.extend(manifest_path);
     findings.extend(of_files.into_iter().flatten());
     // One broken lib is met by every script that requires it.
@@ -53,7 +55,7 @@ fn misplaced(root: &Root) -> Vec<Finding> {
     root.strays().into_iter().map(warn).collect()
 }
 
-fn check(file: &Source, layers: &Layers, mod_files: &[Source]) -> Vec<Finding> {
+fn check(file: &Source, layers: &Layers, mod_files: &[Source], storage: &Heap) -> Vec<Finding> {
     let error = |line, why: String| vec![Finding::error(file, line, why)];
     if file.path.starts_with("sprites/") {
         return check_sprite(file).map_or_else(|why| error(0, why), |()| Vec::new());
@@ -70,7 +72,7 @@ fn check(file: &Source, layers: &Layers, mod_files: &[Source]) -> Vec<Finding> {
             Ok(_) => Vec::new(),
             Err(why) => error(why.line.unwrap_or(0), why.message),
         },
-        Ok(text) => check_script(file, text, layers, mod_files)
+        Ok(text) => check_script(file, text, layers, mod_files, storage)
             .unwrap_or_else(|why| vec![Finding::general(&why)]),
     }
 }
@@ -80,8 +82,12 @@ fn check_script(
     text: &str,
     layers: &Layers,
     mod_files: &[Source],
+    storage: &Heap,
 ) -> Result<Vec<Finding>, StartError> {
     let game = Game::new(Setup::new(layers.sources(), ""))?;
+    if file.path.starts_with("data/") {
+        return Ok(game.check_script(&file.path).err().map(Finding::from).into_iter().collect());
+    }
     let Some((kind, name)) = ScriptKind::split(&file.path) else {
         return Ok(game.test_names(&file.path).err().map(Finding::from).into_iter().collect());
     };
@@ -91,7 +97,7 @@ fn check_script(
     };
     let tokens = tokens::split(text);
     let warnings = order::warnings(&tokens).into_iter().map(|(line, why)| (line, why.to_owned()));
-    let warnings = warnings.chain(key_names::warnings(&tokens));
+    let warnings = warnings.chain(key_names::warnings(&tokens, &claims(&game, layers, text)));
     let mut findings: Vec<_> =
         warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
     let sources = layers.sources();
@@ -109,8 +115,17 @@ fn check_script(
                 format!("this has none of a {noun}'s functions; does it belong in {folder}/?");
             findings.push(Finding::warning(file, 1, why));
         }
-        let trial = trial::Trial::new(sources, kind, name, &tokens);
+        let trial = trial::Trial::new(sources, kind, name, &tokens, storage);
         findings.extend(trial.run(mod_files)?);
     }
     Ok(findings)
+}
+
+/// The keys that any scene or rule takes from the window, unless `text` has no need of them.
+fn claims(game: &Game, layers: &Layers, text: &str) -> Vec<String> {
+    let sources = layers.sources();
+    let may_claim = |file: &&Arc<Source>| file.text().is_ok_and(|text| text.contains("claims"));
+    let reads_keys = text.contains("input") || text.contains("key");
+    let claimants = sources.iter().filter(|_| reads_keys).filter(may_claim);
+    claimants.filter_map(|file| game.check_script(&file.path).ok()).flat_map(|s| s.claims).collect()
 }

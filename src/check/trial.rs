@@ -2,6 +2,7 @@
 
 use super::finding::Finding;
 use super::locals;
+use crate::data::Heap;
 use crate::draw::{DrawContext, Layer, Shape};
 use crate::game::{Game, Setup, StartError};
 use crate::message::Event;
@@ -31,6 +32,7 @@ pub struct Trial<'a> {
     sources: Sources,
     kind: ScriptKind,
     name: &'a str,
+    storage: &'a Heap,
     /// The strings in the script, among which are the keys and the scenes that it knows.
     strings: BTreeSet<&'a str>,
 }
@@ -49,12 +51,19 @@ impl<'a> Trial<'a> {
         kind: ScriptKind,
         name: &'a str,
         tokens: &[Token<'a>],
+        storage: &'a Heap,
     ) -> Self {
         if kind != ScriptKind::Scene {
             sources.stack(Source::new(&ScriptKind::Rule.path(RIG_NAME), RIG_NAME, RIG));
             sources.stack(Source::new(&ScriptKind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
         }
-        Self { sources, kind, name, strings: tokens.iter().filter_map(Token::string).collect() }
+        Self {
+            sources,
+            kind,
+            name,
+            storage,
+            strings: tokens.iter().filter_map(Token::string).collect(),
+        }
     }
 
     /// A script may count on what its own scene provides. So it is at fault only if it fails in an
@@ -106,7 +115,8 @@ impl<'a> Trial<'a> {
     }
 
     fn run_in(&self, scene: &str) -> Result<Attempt, StartError> {
-        let mut setup = Setup::new(self.sources.clone(), scene);
+        let mut setup =
+            Setup { storage: self.storage.clone(), ..Setup::new(self.sources.clone(), scene) };
         if self.kind != ScriptKind::Scene {
             setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
         }

@@ -1,9 +1,11 @@
 //! The flags that several commands share.
 
-use super::output;
+use super::{output, overwrite};
 use crate::error::Error;
 use crate::game::Setup;
+use crate::message::Note;
 use crate::source::{Param, Source};
+use crate::storage::StorageFile;
 use crate::watch::{self, Layers};
 use clap::Args;
 use std::path::PathBuf;
@@ -34,6 +36,26 @@ impl ModArgs {
     }
 }
 
+/// Where `storage` is kept.
+#[derive(Args, Clone, Default)]
+pub struct StorageArgs {
+    /// Keep the scripts' `storage` in this file
+    #[arg(long = "storage", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+}
+
+impl StorageArgs {
+    /// Opens the file, if one was named, and puts what it holds in `setup`.
+    pub fn open(&self, setup: &mut Setup) -> Result<Option<StorageFile>, Error> {
+        let Some(path) = &self.file else { return Ok(None) };
+        overwrite::refuse(overwrite::origins(&setup.sources), &self.file)?;
+        let (file, held, warning) = StorageFile::open(path)?;
+        output::notes(warning.into_iter().map(Note::Warning).collect(), true);
+        setup.storage = held;
+        Ok(Some(file))
+    }
+}
+
 /// A mod to be examined.
 #[derive(Args)]
 pub struct ExaminedMod {
@@ -43,6 +65,8 @@ pub struct ExaminedMod {
     /// Another mod that it is laid over
     #[arg(long = "mod", value_name = "DIR")]
     mods: Vec<PathBuf>,
+    #[command(flatten)]
+    pub storage: StorageArgs,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,
@@ -78,6 +102,8 @@ pub struct GameArgs {
     /// Look for saved files by polling, for folders that send no events
     #[arg(long)]
     pub poll: bool,
+    #[command(flatten)]
+    pub storage: StorageArgs,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,

@@ -37,12 +37,14 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 /// A new game for `display`, which reloads from `layers`.
 pub fn start(
     display: &Display,
-    setup: Setup,
+    mut setup: Setup,
     layers: Layers,
     args: &GameArgs,
 ) -> Result<Live, Error> {
     let (poll, record) = (args.poll, args.record.clone());
-    let options = live::Options { watch: Some(layers), poll, record, wake: Some(display.wake()) };
+    let storage = args.storage.open(&mut setup)?;
+    let options =
+        live::Options { watch: Some(layers), poll, record, storage, wake: Some(display.wake()) };
     Ok(Live::new(setup, options)?)
 }
 

@@ -59,6 +59,7 @@ pub fn notes(notes: Vec<Note>, json: bool) {
             Note::Print(text) | Note::Console(Ok(text)) => note(&text),
             Note::Reloaded(paths) => note(&format_args!("reloaded {}", paths.join(", "))),
             Note::Fault(fault) => error(&fault),
+            Note::Warning(text) => note(&format_args!("warning: {text}")),
             Note::Console(Err(why)) | Note::Refused(why) => error(&why),
         }
     }

@@ -67,9 +67,10 @@ pub fn race(args: &RaceArgs) -> Outcome {
     overwrite::refuse(overwrite::origins(&layers.sources()), written)?;
     match &heats[..] {
         [heat] if args.window => watch(args, layers, heat),
-        [heat] => one_race(heat, args.game.json),
-        _ if args.window || args.game.record.is_some() => {
-            Err("--window and --record take one race: give one track and no --runs".into())
+        [heat] => one_race(heat, &args.game),
+        _ if args.window || args.game.record.is_some() || args.game.storage.file.is_some() => {
+            Err("--window, --record and --storage take one race: give one track and no --runs"
+                .into())
         }
         _ => many_races(args, &heats, &entries),
     }
@@ -78,12 +79,14 @@ pub fn race(args: &RaceArgs) -> Outcome {
 /// What plain `carom` does with no display.
 pub fn exhibition(setup: Setup, args: &GameArgs) -> Outcome {
     let files = Files { record: args.record.clone(), ..Files::default() };
-    one_race(&Heat::exhibition(setup, files), args.json)
+    one_race(&Heat::exhibition(setup, files), args)
 }
 
-fn one_race(heat: &Heat, json: bool) -> Outcome {
-    let began = Instant::now();
-    let race = heat.run(|notes| output::notes(notes, json))?;
+fn one_race(heat: &Heat, args: &GameArgs) -> Outcome {
+    let (began, json) = (Instant::now(), args.json);
+    let mut heat = Heat { setup: heat.setup.clone(), files: heat.files.clone(), ..*heat };
+    let storage = args.storage.open(&mut heat.setup)?;
+    let race = heat.run(storage, |notes| output::notes(notes, json))?;
     note_speed(std::slice::from_ref(&race), began);
     Ok(conclude(&race, json))
 }

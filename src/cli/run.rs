@@ -44,9 +44,13 @@ pub struct RunArgs {
 
 pub fn run(args: &RunArgs) -> Outcome {
     let Opening { mut layers, scene, .. } = Opening::find(args.scene.as_deref(), &args.game.mods)?;
-    let setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
+    let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
-    overwrite::refuse(read, args.exports.paths().chain(&args.game.record))?;
+    overwrite::refuse(
+        read,
+        args.exports.paths().chain(&args.game.record).chain(&args.game.storage.file),
+    )?;
+    let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut inputs = inputs.into_iter().peekable();
     let mut game = Game::new(setup.clone())?;
@@ -91,12 +95,15 @@ pub fn run(args: &RunArgs) -> Outcome {
         game.tick();
         busy += started.elapsed();
         recorder.iter_mut().for_each(|recorder| recorder.ticked(&game));
+        storage.iter_mut().try_for_each(|file| file.poll(&game))?;
         exports.add(&mut game)?;
     }
+    let kept = storage.map_or(Ok(()), |mut file| file.leave(&game));
     let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
     exports.finish(&mut game)?;
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
     let outcome = conclude(&mut game, ms_per_tick, args.game.json, Map::new());
     recorded?;
+    kept?;
     outcome.map(|verdict| if inputs_failed { Verdict::Faulty } else { verdict })
 }

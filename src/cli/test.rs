@@ -3,6 +3,7 @@
 use super::args::ExaminedMod;
 use super::output;
 use super::verdict::{Outcome, Verdict};
+use crate::data::Heap;
 use crate::game::{Game, Setup, StartError};
 use crate::interrupt;
 use crate::message::{Fault, Note};
@@ -28,11 +29,14 @@ struct Case {
     name: String,
     fault: Option<Fault>,
     printed: Vec<String>,
+    /// What it left in `storage`, if it changed that.
+    storage: Option<Heap>,
 }
 
 pub fn test(args: &TestArgs) -> Outcome {
     let (layers, files) = args.examined.open()?;
-    let setup = Setup { seed: args.seed, ..Setup::new(layers.sources(), "") };
+    let mut setup = Setup { seed: args.seed, ..Setup::new(layers.sources(), "") };
+    let storage = args.examined.storage.open(&mut setup)?;
     let paths =
         files.iter().map(|file| file.path.as_str()).filter(|path| path.starts_with("tests/"));
     let mut cases = gather(&setup.sources, paths)?;
@@ -44,6 +48,8 @@ pub fn test(args: &TestArgs) -> Outcome {
     }
     let begun = cases.into_par_iter().filter(|_| !interrupt::requested());
     let cases = begun.map(|case| case.run(&setup)).collect::<Result<Vec<Case>, _>>()?;
+    let last_change = cases.iter().rev().find_map(|case| case.storage.clone());
+    storage.zip(last_change).map(|(mut file, left)| file.keep(left)).transpose()?;
 
     let failed = cases.iter().filter(|case| case.fault.is_some()).count();
     let passed = cases.len() - failed;
@@ -65,7 +71,13 @@ fn gather<'a>(
     let game = Game::new(Setup::new(sources.clone(), ""))?;
     let mut cases = Vec::new();
     for path in paths {
-        let case = |name, fault| Case { file: path.to_owned(), name, fault, printed: Vec::new() };
+        let case = |name, fault| Case {
+            file: path.to_owned(),
+            name,
+            fault,
+            printed: Vec::new(),
+            storage: None,
+        };
         match game.test_names(path) {
             Ok(names) => cases.extend(names.into_iter().map(|name| case(name, None))),
             Err(fault) => cases.push(case(String::new(), Some(fault))),
@@ -79,6 +91,7 @@ impl Case {
         if self.fault.is_none() {
             let mut game = Game::new(setup.clone())?;
             self.fault = game.run_test(&self.file, &self.name).err();
+            self.storage = game.storage().filter(|left| *left != setup.storage);
             let printed = |note| if let Note::Print(line) = note { Some(line) } else { None };
             self.printed = game.take_notes().into_iter().filter_map(printed).collect();
         }

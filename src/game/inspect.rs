@@ -1,24 +1,30 @@
 //! What can be asked of a game without changing it.
 
 use super::Game;
+use crate::data::Heap;
 use crate::draw::{DrawContext, DrawList};
 use crate::message::{Fault, Note};
 use crate::physics::BodyId;
 use crate::script::{
-    Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
+    Allowed, Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
 };
 use crate::source::{Param, ParamInfo, Sources};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Game {
-    /// How many ticks have run since the scene started.
+    /// How many ticks have run since the player started a scene. It counts on through `world.load`.
     pub fn ticks(&self) -> u64 {
+        self.api.status().all_ticks()
+    }
+
+    /// `world.tick`.
+    pub fn scene_ticks(&self) -> u64 {
         self.api.status().tick
     }
 
     pub fn time(&self) -> f64 {
-        self.api.status().time()
+        self.ticks() as f64 / f64::from(self.api.status().options.hz)
     }
 
     pub fn dt(&self) -> f64 {
@@ -99,6 +105,22 @@ impl Game {
     /// The rows of the key list that scripts give: a key, and what it does.
     pub fn keys(&self) -> Vec<(String, String)> {
         self.code.keys()
+    }
+
+    /// The keys that scripts have taken from the host.
+    pub fn claims(&self) -> Vec<String> {
+        self.code.claims()
+    }
+
+    /// The plain data in `storage`, as the first of these tables. There are none if it is empty.
+    /// `None` if Lua has no memory left to read it with.
+    pub fn storage(&self) -> Option<Heap> {
+        let state = self.state.borrow();
+        let Some(storage) = &state.carried.storage else { return Some(Heap::default()) };
+        let mut capture = self.hooks.runtime.capture(None).ok()?.allowing(Allowed::PlainData);
+        capture.root(storage).ok()?;
+        let heap = capture.heap().ok()?;
+        Some(if heap.tables[0].parts().next().is_some() { heap } else { Heap::default() })
     }
 
     pub fn inspect(&self, body: BodyId) -> Option<Inspection> {

@@ -72,8 +72,9 @@ impl Game {
             &Event::Place { body, position, velocity } => {
                 self.place_body(BodyId(body), position, velocity);
             }
-            Event::Restart { scene } => {
-                self.restart(&scene.clone().unwrap_or_else(|| self.scene())).unwrap_or_else(refuse);
+            Event::Restart { scene: None } => self.restart(&self.scene()).unwrap_or_else(refuse),
+            Event::Restart { scene: Some(scene) } => {
+                self.choose_scene(scene).unwrap_or_else(refuse)
             }
         }
     }
@@ -114,6 +115,7 @@ impl Game {
         self.state.borrow_mut().drop_removed();
         let flaw = dispatch::audit_console(&self.hooks);
         self.code.log.note(Note::Console(answer.and_then(|answer| flaw.map_or(Ok(answer), Err))));
+        self.load_next_scene();
     }
 
     /// Moves or throws a body, as the inspector does.

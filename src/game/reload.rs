@@ -61,6 +61,7 @@ impl Game {
             circuit::reload(&self.api);
             dispatch::resume(&self.hooks, &changed, true);
         } else {
+            dispatch::relink(&self.hooks);
             let scene = self.state.borrow().status.scene.clone();
             self.restart(&scene).unwrap_or_else(|why| self.code.log.note(Note::Refused(why)));
         }

@@ -1,15 +1,38 @@
 //! Starting a scene, and the rules that join it by naming it in their `scenes`.
 
 use super::Game;
+use crate::message::Note;
 use crate::script::api::circuit;
-use crate::script::{DEFAULT_RESPONSE, Hook, LuaResult, Role, State, dispatch, table_from_json};
+use crate::script::{
+    DEFAULT_RESPONSE, Hook, LuaKey, LuaResult, Role, Status, dispatch, table_from_json,
+};
 use crate::source::{Reference, ScriptKind, Source};
 use crate::text::suggest;
 
 impl Game {
+    /// Starts `scene` as the player's own choice, with nothing from `world.load`.
+    pub(super) fn choose_scene(&self, scene: &str) -> Result<(), String> {
+        let handed = self.state.borrow_mut().carried.handed.take();
+        self.restart(scene).inspect_err(|_| self.state.borrow_mut().carried.handed = handed)
+    }
+
+    /// Starts the scene that `world.load` has asked for, if it has.
+    pub(super) fn load_next_scene(&self) {
+        let Some((scene, data)) = self.state.borrow_mut().carried.next.take() else { return };
+        // What the old scene has stored must not be blamed on the new.
+        dispatch::audit(&self.hooks);
+        self.state.borrow_mut().carried.handed = Some(data);
+        let started = self.start_scene(&scene, self.ticks());
+        started.unwrap_or_else(|why| self.code.log.note(Note::Refused(why)));
+    }
+
     /// Empties the world and sets up `scene`; an empty name is a world with no scene at all. A scene
     /// that fails is no error here: it has a fault, and the game has not started.
     pub(super) fn restart(&self, scene: &str) -> Result<(), String> {
+        self.start_scene(scene, 0)
+    }
+
+    fn start_scene(&self, scene: &str, earlier_ticks: u64) -> Result<(), String> {
         let sources = self.sources();
         if !scene.is_empty() && sources.get(&ScriptKind::Scene.path(scene)).is_none() {
             let hint = suggest(scene, sources.names(ScriptKind::Scene.folder()));
@@ -17,8 +40,8 @@ impl Game {
         }
         self.hooks.begin_epoch();
         let status = self.state.borrow().status.restarted(scene);
-        self.state.replace(State::new(status));
-        self.code.log.tick.set(0);
+        self.state.borrow_mut().clear(Status { earlier_ticks, ..status });
+        self.code.log.tick.set(earlier_ticks);
         self.code.retire();
         self.hooks.runtime.release_dropped();
 
@@ -29,7 +52,8 @@ impl Game {
         state.drop_removed();
         if !started {
             // Half a world would only mislead, and one from an endless loop would fill the memory.
-            *state = State::new(state.status.clone());
+            let status = state.status.clone();
+            state.clear(status);
         }
         drop(state);
         dispatch::audit(&self.hooks);
@@ -37,10 +61,9 @@ impl Game {
     }
 
     fn set_up(&self, scene: &str) -> LuaResult<bool> {
-        let options = self.state.borrow().status.own_options().cloned();
-        let data = options.as_ref().map_or(&serde_json::Value::Null, |options| &options.data);
-        self.state.borrow_mut().root.data = Some(table_from_json(&self.hooks.runtime.vm, data)?);
-        if let Some(track) = options.and_then(|options| options.track)
+        let (data, track) = (self.first_data()?, self.state.borrow().chosen_track());
+        self.state.borrow_mut().root.data = Some(data);
+        if let Some(track) = track
             && let Err(fault) = circuit::use_track(&self.api, &track)
         {
             self.code.report_unowned(fault);
@@ -62,6 +85,18 @@ impl Game {
         }
         self.hooks.run_inits();
         Ok(true)
+    }
+
+    /// `world.data` as the scene's `setup` finds it.
+    fn first_data(&self) -> LuaResult<LuaKey> {
+        let (state, runtime) = (self.state.borrow(), &self.hooks.runtime);
+        if let Some(handed) = &state.carried.handed {
+            let mut capture = runtime.capture(None)?;
+            capture.root(handed)?;
+            return runtime.rebuild(&capture.heap()?);
+        }
+        let options = state.status.own_options();
+        table_from_json(&runtime.vm, options.map_or(&serde_json::Value::Null, |own| &own.data))
     }
 
     /// Attaches the rules that name this scene in their `scenes`, and detaches those that no longer

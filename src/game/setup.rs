@@ -1,6 +1,7 @@
 //! Starting a game.
 
 use super::Game;
+use crate::data::Heap;
 use crate::limits;
 use crate::script::StartOptions;
 use crate::script::api::circuit;
@@ -21,6 +22,8 @@ pub struct Setup {
     pub values: Vec<(String, Param)>,
     /// What `world.data` holds before the scene's `setup`.
     pub data: serde_json::Value,
+    /// What `storage` holds, in the first of these tables.
+    pub storage: Heap,
 }
 
 impl Setup {
@@ -36,6 +39,7 @@ impl Setup {
             kept: Vec::new(),
             values: Vec::new(),
             data: serde_json::Value::Null,
+            storage: Heap::default(),
         }
     }
 }
@@ -53,7 +57,7 @@ impl Game {
     }
 
     fn start(setup: Setup) -> Result<Self, String> {
-        let Setup { sources, scene, track, seed, hz, kept, values, data } = setup;
+        let Setup { sources, scene, track, seed, hz, kept, values, data, storage } = setup;
         if !limits::HZ.contains(&hz) {
             let (least, most) = limits::HZ.into_inner();
             return Err(format!("there must be from {least} to {most} ticks a second, not {hz}"));
@@ -61,6 +65,11 @@ impl Game {
         let options = StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz };
         let game = Self::empty(sources, options)?;
         track.map(|name| circuit::find(&game.api, &name)).transpose()?;
+        if !storage.tables.is_empty() {
+            let table = game.hooks.runtime.rebuild(&storage);
+            let table = table.map_err(|error| format!("the storage is unusable: {error}"))?;
+            game.state.borrow_mut().carried.storage = Some(table);
+        }
 
         for (name, value) in &kept {
             let _stale = game.preset(name, value);

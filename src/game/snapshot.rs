@@ -1,6 +1,7 @@
 //! A game at one moment, and its hash.
 
 use super::{Game, StartError};
+use crate::data::Heap;
 use crate::limits;
 use crate::physics::{Body, World};
 use crate::script::saved::{SavedCode, SavedEntities};
@@ -21,6 +22,14 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn sources(&self) -> &Sources {
         &self.code.sources
+    }
+
+    /// The same moment, but with what `storage` holds in the first table of `storage`.
+    pub fn with_storage(&self, storage: &Heap) -> Self {
+        let mut changed = self.clone();
+        let SavedEntities { heap, carried, .. } = &mut changed.entities;
+        carried.storage = Some(heap.graft(carried.storage, storage));
+        changed
     }
 
     /// Covers all that bears on the future, and nothing of where files were found.
@@ -64,7 +73,7 @@ impl Snapshot {
             && self.code.is_valid()
             && self.world.bodies().len() <= limits::BODIES
             && limits::HZ.contains(&self.status.options.hz)
-            && self.status.tick < u64::MAX / 2;
+            && self.status.tick.max(self.status.earlier_ticks) < u64::MAX / 4;
         if valid { Ok(()) } else { Err("its parts do not fit together".to_owned()) }
     }
 }
@@ -113,7 +122,7 @@ impl Game {
 
         self.state.replace(state);
         code.restore(&self.code, scripts);
-        self.code.log.tick.set(status.tick);
+        self.code.log.tick.set(status.all_ticks());
         self.hooks.begin_epoch();
         self.hooks.runtime.release_dropped();
         Ok(())

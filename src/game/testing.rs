@@ -44,6 +44,6 @@ impl Game {
         for (name, value) in values {
             self.preset(name, value)?;
         }
-        self.restart(scene)
+        self.choose_scene(scene)
     }
 }

@@ -3,7 +3,7 @@
 use super::Game;
 use crate::physics::Stepper;
 use crate::script::Deferred;
-use crate::script::dispatch::{self, Contacts, Forces, rules};
+use crate::script::dispatch::{self, Contacts, Forces, rules, timers};
 
 /// Stored data is checked this often, and more often just after new code has arrived.
 const AUDIT_TICKS: u64 = 64;
@@ -27,7 +27,9 @@ impl Game {
         self.move_bodies();
         done("motion");
         rules::tick(&self.hooks, self.dt());
+        timers::fire(&self.hooks);
         self.end_tick();
+        self.load_next_scene();
         self.announce_reload_if_stopped();
         done("rules");
     }
@@ -66,7 +68,7 @@ impl Game {
         let mut state = self.state.borrow_mut();
         state.world = world;
         state.status.tick += 1;
-        self.code.log.tick.set(state.status.tick);
+        self.code.log.tick.set(state.status.all_ticks());
         state.apply_deferred();
         drop(state);
         self.hooks.run_inits();

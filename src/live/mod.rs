@@ -21,6 +21,7 @@ pub use travel::Timeline;
 use crate::game::{Game, Setup, StartError};
 use crate::message::{Event, Note};
 use crate::replay::{self, History, Recorder, Recording, Variant};
+use crate::storage::StorageFile;
 use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
 use player::PlayerInput;
@@ -42,6 +43,7 @@ pub struct Options {
     pub watch: Option<Layers>,
     pub poll: bool,
     pub record: Option<PathBuf>,
+    pub storage: Option<StorageFile>,
     /// Called from other threads when [`Live::update`] has something to collect.
     pub wake: Option<Wake>,
 }
@@ -52,6 +54,8 @@ pub enum Error {
     Start(#[from] StartError),
     #[error(transparent)]
     Recording(#[from] replay::Error),
+    #[error("{0}")]
+    Storage(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +88,7 @@ pub struct Live {
     watcher: Option<Watcher>,
     previewer: Previewer,
     saves: Saves,
+    storage: Option<StorageFile>,
     notes: Vec<Note>,
     messages: Vec<Announcement>,
     /// Whether there is anything new to draw.
@@ -126,6 +131,7 @@ impl Live {
             pacer: Pacer::default(),
             slow_motion: false,
             saves: Saves::new(options.watch.as_ref()),
+            storage: options.storage,
             watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
             previewer: Previewer::new(wake),
             notes: Vec::new(),
@@ -160,6 +166,7 @@ impl Live {
         } else if !self.clock.is_rewinding() {
             self.pacer.stop(self.game.dt());
         }
+        self.keep_storage(if self.is_running() { StorageFile::poll } else { StorageFile::flush });
         self.update_preview();
         std::mem::take(&mut self.changed)
     }
@@ -252,10 +259,21 @@ impl Live {
         std::mem::take(&mut self.messages)
     }
 
-    /// Completes the recording, if one is being made.
-    pub fn close(self) -> Result<(), Error> {
+    /// Completes the storage file, and the recording if one is being made.
+    pub fn close(mut self) -> Result<(), Error> {
+        let kept = self.storage.as_mut().map_or(Ok(()), |file| file.leave(&self.game));
         let at_end = !self.is_in_past() && !self.position.is_edited();
-        Ok(self.history.close(at_end.then_some(&self.game))?)
+        self.history.close(at_end.then_some(&self.game))?;
+        kept.map_err(|why| Error::Storage(why.to_string()))
+    }
+
+    fn keep_storage(
+        &mut self,
+        keep: fn(&mut StorageFile, &Game) -> Result<(), crate::error::Error>,
+    ) {
+        if let Some(Err(failure)) = self.storage.as_mut().map(|file| keep(file, &self.game)) {
+            self.warn(failure);
+        }
     }
 
     fn collect_news(&mut self) {

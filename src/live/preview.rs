@@ -225,6 +225,10 @@ fn look_ahead(
         std::iter::from_fn(|| job.cues.take(step)).for_each(|event| game.apply(&event));
         game.tick();
         game.take_notes();
+        if game.scene_ticks() == 0 {
+            // `world.load` has replaced the bodies.
+            break;
+        }
         tracer.trace(game.view().world());
         if reported.elapsed() >= PROGRESS_PERIOD {
             reported = Instant::now();

@@ -4,6 +4,7 @@ use super::Live;
 use crate::message::Event;
 use crate::replay::{self, Recording};
 use crate::source::Param;
+use crate::storage::StorageFile;
 use crate::watch::{self, Layers};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -48,7 +49,8 @@ impl Live {
         }
     }
 
-    /// Goes back to the saved world, with the present code and tuned values. It can be rewound.
+    /// Goes back to the saved world, with the present code, tuned values and storage.
+    /// It can be rewound.
     pub fn quick_load(&mut self) {
         match self.load() {
             Ok(()) => self.tell(format!("Loaded {}", self.saves.quick_save.display())),
@@ -85,7 +87,9 @@ impl Live {
         let snapshot = Recording::open(&self.saves.quick_save)?.last_snapshot()?;
         self.start_afresh();
         let (sources, values) = (self.game.sources(), self.tuned_values());
-        self.history.load(&mut self.game, snapshot)?;
+        self.keep_storage(StorageFile::leave);
+        let snapshot = snapshot.with_storage(&self.game.storage().unwrap_or_default());
+        self.history.load(&mut self.game, snapshot.into())?;
         // A file that only the save has stays, since its world may need it.
         let mut changes = self.game.sources().changes_to(&sources);
         changes.retain(|change| change.source.is_some());

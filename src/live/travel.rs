@@ -4,6 +4,7 @@ use super::state::{Control, Edits, Position};
 use super::{Live, Mark};
 use crate::message::Event;
 use crate::replay::{self, Cues, History};
+use crate::storage::StorageFile;
 use std::time::{Duration, Instant};
 
 /// Seconds of the game that one second of rewinding undoes.
@@ -108,6 +109,9 @@ impl Live {
             _ if lasting && self.position.is_seeking() => return self.position.carry(event),
             _ => self.stop_seeking(),
         }
+        if !self.is_in_past() {
+            self.storage.iter_mut().for_each(|file| file.resume(&self.game));
+        }
         self.game.apply(&event);
         if self.is_in_past() || self.control.is_recording() {
             self.position.add_edit(event.clone());
@@ -126,6 +130,7 @@ impl Live {
             return self.replay_tick();
         }
         self.branch();
+        self.storage.iter_mut().for_each(|file| file.resume(&self.game));
         let now = self.history.now();
         if self.control.cues().is_some_and(|cues| now >= cues.end || self.player.wants_control()) {
             self.control = Control::Player;
@@ -218,6 +223,7 @@ impl Live {
     pub(super) fn travel(&mut self, deadline: Option<Instant>) {
         let Some(target) = self.position.target() else { return };
         self.changed = true;
+        self.keep_storage(StorageFile::leave);
         self.notes.extend(self.game.take_notes());
         let outcome = self.go_toward(target, deadline);
         if outcome.is_err() || self.history.now() == target {

@@ -11,6 +11,8 @@ pub enum Note {
     Reloaded(Vec<String>),
     /// A script went wrong; each mistake is told once.
     Fault(Fault),
+    /// Something is not as it should be, though no script has failed.
+    Warning(String),
     /// What a console line gave, or why it failed.
     Console(Result<String, String>),
     /// An event could not be applied, such as a `Set` that names no parameter.

@@ -66,7 +66,7 @@ pub fn run_all(
     ended: impl Fn() + Sync,
 ) -> Result<Vec<Race>, Error> {
     let run = |heat: &Heat| {
-        let race = heat.run(&tell);
+        let race = heat.run(None, &tell);
         ended();
         race.map_err(|error| error.to_string())
     };

@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::game::{Game, Setup};
 use crate::limits;
-use crate::source::{Param, Reference, ScriptKind};
+use crate::source::{Param, Reference, ScriptKind, portable_origin};
 use crate::text::{shorten, suggest};
 use crate::watch::{self, Layers};
 use serde_json::{Value, json};
@@ -14,8 +14,10 @@ const MOST_ENTRIES: usize = 32;
 pub struct Entry {
     /// As it was typed.
     pub controller: String,
-    /// The same, numbered if it was typed more than once. Its car has this name.
+    /// The same, numbered if it was typed more than once. Reports use this name.
     pub name: String,
+    /// Its car's name, which goes into recordings, and so has no absolute path.
+    pub car: String,
     /// How the scene asks for it.
     reference: String,
     script: String,
@@ -28,6 +30,7 @@ pub fn read_entries(layers: &mut Layers, typed: &[String]) -> Result<Vec<Entry>,
         let count = typed.len();
         return Err(format!("a race has at most {MOST_ENTRIES} controllers, not {count}").into());
     }
+    let portable: Vec<String> = typed.iter().map(|text| portable_origin(text, "-")).collect();
     let entry = |(index, text): (usize, &String)| {
         let Reference { name: given, values, .. } = Reference::parse(text)?;
         let script = layers.resolve(watch::FileRole::Controller, &given)?;
@@ -40,6 +43,7 @@ pub fn read_entries(layers: &mut Layers, typed: &[String]) -> Result<Vec<Entry>,
         Ok(Entry {
             controller: text.clone(),
             name: name_of(typed, index),
+            car: name_of(&portable, index),
             reference,
             script,
             values,
@@ -81,7 +85,7 @@ fn check_values(game: &Game, entries: &[Entry]) -> Result<(), String> {
 /// `world.data` for a race in which the grid has been moved on by `turns` places.
 pub fn grid(entries: &[Entry], turns: usize, live: bool) -> Value {
     let mut grid: Vec<Value> = (entries.iter().zip(1..))
-        .map(|(e, number)| json!({ "name": e.name, "controller": e.reference, "entry": number }))
+        .map(|(e, number)| json!({ "name": e.car, "controller": e.reference, "entry": number }))
         .collect();
     grid.rotate_left(turns % entries.len());
     json!({ "entries": grid, "live": live })

@@ -12,6 +12,7 @@ use crate::interrupt;
 use crate::message::Note;
 use crate::replay::Recorder;
 use crate::source::Param;
+use crate::storage::StorageFile;
 
 /// The scene retires stuck cars. In case a mod has broken that, a race is abandoned when no lap has
 /// ended for this many seconds, and this many more for each metre of the lap.
@@ -50,7 +51,11 @@ impl Heat<'_> {
         Ok(game)
     }
 
-    pub fn run(&self, mut tell: impl FnMut(Vec<Note>)) -> Result<Race, Error> {
+    pub fn run(
+        &self,
+        storage: Option<StorageFile>,
+        mut tell: impl FnMut(Vec<Note>),
+    ) -> Result<Race, Error> {
         let mut game = self.start()?;
         let data = RaceData::read(&game)?;
         let mut timeout = LapTimeout::new(data.track.length());
@@ -72,6 +77,7 @@ impl Heat<'_> {
         }
 
         recorder.map(|recorder| recorder.finish(&game)).transpose()?;
+        storage.map(|mut file| file.leave(&game)).transpose()?;
         let race = self.result(&game)?;
         let lines = telemetry.finish()?;
         if let Some(path) = &self.files.plot {

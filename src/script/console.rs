@@ -37,8 +37,9 @@ fn evaluate_line(api: &Api, line: &str) -> Result<String, Box<Failure>> {
     let results = api.runtime.vm.evaluate(&results, &[Arg::Registry(&chunk)], LOAD_BUDGET)?;
 
     let Value::Table(results) = results else { return Ok(String::new()) };
-    let shown = (1..=results.raw_get::<usize>("n")?.min(MOST_RESULTS))
-        .map(|place| Ok(show::in_lines(&api.state.borrow(), &results.raw_get(place)?)));
+    let shown = (1..=results.raw_get::<usize>("n")?.min(MOST_RESULTS)).map(|place| {
+        Ok(show::in_lines(&api.runtime, &api.state.borrow(), &results.raw_get(place)?))
+    });
     Ok(shown.collect::<mlua::Result<Vec<_>>>()?.join(", "))
 }
 
@@ -57,7 +58,8 @@ fn console_environment(api: &Api) -> mlua::Result<Table> {
         value => Ok(value),
     })?;
     define(api, &meta, "__newindex", |api, (_, name, value): (Value, Value, Value)| {
-        if value.is_function() || value.is_thread() {
+        let is_code = value.is_function() || value.is_thread();
+        if is_code && api.runtime.definitions.of_code(&value).is_none() {
             return refuse("the console keeps only plain data; make that a local instead");
         }
         let lua = &api.runtime.vm.lua;
@@ -111,6 +113,6 @@ fn look_up(api: &Api, path: &str) -> Option<Value> {
     let mut names = path.split(['.', ':']);
     let first = Value::String(api.runtime.vm.lua.create_string(names.next()?).ok()?);
     let root = variable(api, &first).ok().filter(|value| !value.is_nil());
-    let root = root.or_else(|| api.runtime.sandbox.globals.raw_get(first).ok())?;
+    let root = root.or_else(|| api.runtime.sandbox.globals.get(first).ok())?;
     names.try_fold(root, |owner, name| api::member(api, &owner, name))
 }

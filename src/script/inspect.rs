@@ -4,16 +4,18 @@ use super::code::Health;
 use super::runtime::Runtime;
 use super::show;
 use super::state::State;
-use super::store::Capture;
 use crate::physics::BodyId;
 use mlua::RegistryKey;
 use serde_json::Value as Json;
+
+const MOST_TIMERS: usize = 10;
 
 /// What scripts hold about one body, as readable Lua.
 #[derive(Clone, Debug, Default)]
 pub struct Inspection {
     pub data: String,
-    /// Each script's path, with a note if it is not running its latest version, and its `self`.
+    /// Each script's path, with a note if it is not running its latest version, and its `self`
+    /// and timers.
     pub scripts: Vec<(String, String)>,
 }
 
@@ -21,7 +23,7 @@ pub fn body(runtime: &Runtime, state: &State, id: BodyId) -> Option<Inspection> 
     let (_, entity) = state.body(id)?;
     let text = |key: Option<&RegistryKey>| {
         let value = key.and_then(|key| runtime.vm.lua.registry_value(key).ok());
-        value.map_or_else(|| "{}".to_owned(), |value| show::in_lines(state, &value))
+        value.map_or_else(|| "{}".to_owned(), |value| show::in_lines(runtime, state, &value))
     };
     let scripts = entity.scripts().iter().map(|script| {
         let note = match script.health.get() {
@@ -29,7 +31,12 @@ pub fn body(runtime: &Runtime, state: &State, id: BodyId) -> Option<Inspection> 
             Health::Fallback => " (last good version)",
             _ => "",
         };
-        (format!("{}{note}", script.binding.script.path), text(script.self_table.get()))
+        let mut shown = text(script.self_table.get());
+        for timer in state.timers.of(script).take(MOST_TIMERS) {
+            let wait = (timer.schedule.due() - state.status.time()).max(0.0);
+            shown += &format!("\n{} in {wait:.2} s", timer.function);
+        }
+        (format!("{}{note}", script.binding.script.path), shown)
     });
     Some(Inspection { data: text(entity.data.as_ref()), scripts: scripts.collect() })
 }
@@ -38,7 +45,7 @@ pub fn body(runtime: &Runtime, state: &State, id: BodyId) -> Option<Inspection> 
 pub fn data_json(runtime: &Runtime, state: &State, body: Option<usize>) -> Json {
     let data = body.map_or(&state.root, |index| &state.bodies[index]).data.as_ref();
     let read = |data| {
-        let mut capture = Capture::new(&runtime.vm, &runtime.frozen, state.track_table())?;
+        let mut capture = runtime.capture(state.track_table())?;
         let root = capture.root(data)?;
         mlua::Result::Ok(capture.heap()?.to_json(root))
     };

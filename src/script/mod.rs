@@ -23,11 +23,12 @@ pub use code::{Bundle, Code, Health, Hook, Loader, ScriptCost, ScriptInfo};
 pub use inspect::Inspection;
 pub use log::Summary;
 pub use manifest::Manifest;
-pub use mlua::Result as LuaResult;
+pub use mlua::{RegistryKey as LuaKey, Result as LuaResult};
 pub use runtime::Runtime;
 pub use state::{
-    BodyEdit, DEFAULT_RESPONSE, Deferred, Edit, Input, Role, StartOptions, State, Status, WorldView,
+    BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, Role, Schedule, StartOptions,
+    State, Status, WorldView,
 };
-pub use store::table_from_json;
+pub use store::{Allowed, table_from_json};
 pub use testing::{Test, TestRequest};
 pub use values::Range;

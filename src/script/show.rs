@@ -1,9 +1,11 @@
 //! Lua values as text for people: short, in a fixed order, and safe with cycles.
 
+use super::runtime::Runtime;
 use super::state::State;
 use super::store::plain;
 use super::values::number_text;
 use super::vm::{Handle, meter};
+use crate::data::Definition;
 use mlua::{Table, Value};
 use std::cmp::Ordering;
 
@@ -17,15 +19,16 @@ const LONGEST_STRING: usize = 200;
 /// A table that would be wider than this on one line gets a line for each entry.
 const WIDTH: usize = 56;
 
-pub fn on_one_line(state: &State, value: &Value) -> String {
-    Writer { state, width: usize::MAX, path: Vec::new(), room: MOST_VALUES }.value(value)
+pub fn on_one_line(runtime: &Runtime, state: &State, value: &Value) -> String {
+    Writer { runtime, state, width: usize::MAX, path: Vec::new(), room: MOST_VALUES }.value(value)
 }
 
-pub fn in_lines(state: &State, value: &Value) -> String {
-    Writer { state, width: WIDTH, path: Vec::new(), room: MOST_VALUES }.value(value)
+pub fn in_lines(runtime: &Runtime, state: &State, value: &Value) -> String {
+    Writer { runtime, state, width: WIDTH, path: Vec::new(), room: MOST_VALUES }.value(value)
 }
 
 struct Writer<'a> {
+    runtime: &'a Runtime,
     state: &'a State,
     width: usize,
     /// The tables being written, outermost first.
@@ -48,6 +51,13 @@ impl Writer<'_> {
                     "{:?}{cut}",
                     String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_STRING)])
                 )
+            }
+            _ if !self.path.is_empty()
+                && let Some(name) = self.runtime.definitions.of_code(value)
+                && name.version != Definition::BUILT_IN
+                && !value.as_table().is_some_and(is_plain_inside) =>
+            {
+                format!("<{name}>")
             }
             (Value::Table(table), _) if self.path.contains(table) => "<cycle>".to_owned(),
             (Value::Table(_), _) if self.path.len() >= DEEPEST || self.room == 0 => {
@@ -119,6 +129,11 @@ impl Writer<'_> {
             format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  "))
         }
     }
+}
+
+/// Whether it holds no table or function: its fields say more than its name would.
+fn is_plain_inside(table: &Table) -> bool {
+    table.pairs::<Value, Value>().take(MOST_ENTRIES).flatten().all(|(_, v)| plain(&v).is_some())
 }
 
 /// To seven figures, which is enough to read.

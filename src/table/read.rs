@@ -14,6 +14,7 @@ impl Separator {
     const MARKS: [u8; 4] = *b"\t;|,";
     /// One space or several.
     pub const SPACES: Self = Self(b' ');
+    pub const TAB: Self = Self(b'\t');
 
     /// The one that most lines of `text` have.
     pub fn of_table(text: &str) -> Self {

@@ -1,10 +1,10 @@
 //! Who gets a key: whatever is being typed into, else the host, else the game's scripts.
 
 use super::action::{Action, ClipboardRequest};
-use super::bindings::{self, BINDINGS, REPEATING, REWIND_KEY};
+use super::bindings::{self, BINDINGS, Binding, REPEATING, REWIND_KEY};
 use super::input::Keystroke;
 use super::targets::Targets;
-use crate::keys::is_function_key;
+use crate::keys::{is_function_key, offered};
 use crate::message::Event;
 
 const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
@@ -12,12 +12,14 @@ const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
 /// Hands `key` to whoever it is for, or gives the host's action that it stands for.
 pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
     let chord = key.chord();
-    let action = host_action(&chord, to.panels.locked);
+    let action = host_action(&chord, to.panels.locked, &to.live.game().claims());
     // These stay with the host even while a line is typed, unless the console's key types a letter
     // of its own, as on a Russian keyboard.
     let is_console_key = chord == "`" && (key.text == "`" || !to.panels.is_typing());
     let always = action.is_some()
-        && (is_function_key(&chord) || is_console_key || matches!(&*chord, "ctrl+q" | "ctrl+r"));
+        && (is_function_key(&key.name)
+            || is_console_key
+            || matches!(&*chord, "ctrl+q" | "ctrl+r" | "ctrl+`"));
     let close = to.panels.close_topmost();
 
     if to.panels.is_typing() && PASTE.contains(&chord.as_str()) {
@@ -47,9 +49,11 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
 }
 
 /// A key of the locked tools does nothing, so that a game hears the same keys packed or not.
-fn host_action(chord: &str, locked: bool) -> Option<Action> {
-    let in_force = bindings::in_force(locked).find(|binding| binding.keys.contains(&chord));
-    let is_bound = BINDINGS.iter().any(|binding| binding.keys.contains(&chord));
+fn host_action(chord: &str, locked: bool, claims: &[String]) -> Option<Action> {
+    let has_chord =
+        |binding: &Binding| binding.keys.iter().any(|key| offered(key, claims) == chord);
+    let in_force = bindings::in_force(locked).find(|binding| has_chord(binding));
+    let is_bound = BINDINGS.iter().any(has_chord);
     in_force.map(|binding| binding.action.clone()).or(is_bound.then_some(Action::Nothing))
 }
 

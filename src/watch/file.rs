@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 /// Room for the longest track allowed, with every digit written out, as UTF-16.
 const TRACK_BYTES: usize = 128 << 20;
 const SPRITE_BYTES: usize = 16 << 20;
+const DATA_BYTES: usize = 16 << 20;
 /// Room for a font with all the Chinese characters.
 const FONT_BYTES: usize = 32 << 20;
 
@@ -21,6 +22,7 @@ pub enum Format {
     Track,
     Sprite,
     Font,
+    Data,
 }
 
 impl Format {
@@ -31,6 +33,7 @@ impl Format {
             ("tracks", Self::Track),
             ("sprites", Self::Sprite),
             ("fonts", Self::Font),
+            ("data", Self::Data),
         ];
         ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
@@ -42,6 +45,7 @@ impl Format {
             Self::Track => &["csv"],
             Self::Sprite => &["png"],
             Self::Font => &["ttf", "otf"],
+            Self::Data => &["csv", "json"],
         }
     }
 
@@ -60,7 +64,7 @@ impl Format {
     pub fn decode(self, bytes: &[u8]) -> Content {
         match self {
             _ if bytes.len() > self.limit().1 => self.too_large(),
-            Self::Script | Self::Track => {
+            Self::Script | Self::Track | Self::Data => {
                 text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
             }
             Self::Sprite | Self::Font => Content::Bytes(bytes.to_vec()),
@@ -86,6 +90,7 @@ impl Format {
             Self::Track => ("track", TRACK_BYTES),
             Self::Sprite => ("sprite", SPRITE_BYTES),
             Self::Font => ("font", FONT_BYTES),
+            Self::Data => ("data file", DATA_BYTES),
         }
     }
 

@@ -42,12 +42,12 @@ fn advice(path: &str) -> Option<String> {
     let homes = || Format::folders().filter(|&(_, f)| Some(f) == format).map(|(name, _)| name);
     let list = || homes().map(|name| format!("{name}/")).collect::<Vec<_>>().join(", ");
     let advice = match (home, format) {
-        (Some(home), Some(format)) if home == format => return None,
+        (Some(home), _) if home.fits(path) => return None,
         (Some(Format::Script), None) if lower.ends_with(".luau") || lower.ends_with(".lua.txt") => {
             "a script's name must end in .lua".to_owned()
         }
         (Some(Format::Sprite), None) if is_a_picture(&lower) => "a sprite must be a PNG".to_owned(),
-        (_, None) => return None,
+        (_, None | Some(Format::Data)) => return None,
         (None, Some(_)) if let Some(meant) = nearest(top, homes()) => {
             format!("rename the folder '{top}' to '{meant}'")
         }

@@ -10,6 +10,7 @@ mod race;
 mod release;
 mod replay;
 mod saving;
+mod scenes;
 mod shipping;
 mod soak;
 mod support;

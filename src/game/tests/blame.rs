@@ -55,7 +55,7 @@ fn what_a_console_line_cannot_store_is_its_own_error() {
 
 #[test]
 fn what_a_script_stored_is_not_blamed_on_the_next_console_line() {
-    let rule = script("tick", "if world.tick == 3 then world.data.f = print end");
+    let rule = script("tick", "if world.tick == 3 then world.data.f = function() end end");
     let mut game = game("world.add_rule('probe')", &[(RULE, &rule)]);
     game.run(3);
     assert_eq!(game.console("1"), "1");

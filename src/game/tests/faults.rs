@@ -192,7 +192,7 @@ fn a_removed_body_is_readable_until_the_tick_ends() {
 }
 
 #[test]
-fn only_plain_data_can_be_stored() {
+fn what_was_made_after_loading_cannot_be_stored() {
     survives_field("self.f = function() end", "a function cannot be stored in self.f");
     survives_field("self.t = { { f = function() end } }", "self.t[1].f holds a function");
     survives_field("self.t = { coroutine.create(print) }", "a coroutine");
@@ -323,8 +323,8 @@ fn a_plain_endless_loop_costs_no_stored_data() {
 #[test]
 fn what_cannot_be_saved_in_shared_data_is_blamed_on_the_line_that_stored_it() {
     for place in ["world", "world.find('ball')"] {
-        for value in ["print", "function() end", "setmetatable({}, {})", "require('lib/palette')"] {
-            survives_rule(&format!("{place}.data.odd = {value}"), "only plain data can be saved");
+        for value in ["function() end", "setmetatable({}, {})", "coroutine.create(print)"] {
+            survives_rule(&format!("{place}.data.odd = {value}"), "cannot be saved");
         }
     }
 }

@@ -5,11 +5,13 @@ mod bits;
 mod blame;
 mod faults;
 mod laws;
+mod objects;
 mod params;
 mod reference;
 mod reloading;
 mod rights;
 mod snapshots;
+mod timers;
 
 use super::{Game, Setup};
 use crate::message::{Event, Note};

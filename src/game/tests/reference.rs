@@ -80,7 +80,12 @@ fn agree(owner: &str, class: &str, table: &str, real: &Names) {
 
 #[test]
 fn tables_and_handles_have_the_members_described() {
-    let mut game = game_with(&[]);
+    let rule = "return { init = function(self) self.t = world.after(1, 'tick') end,
+        tick = function(self) world.data.timer = self.t end }";
+    let mut game = game_with(&[("rules/r.lua", rule)]);
+    game.console("world.add_rule('r')");
+    game.tick();
+    game.console("timer = world.data.timer");
     let start = "body, pad = world.spawn({}), world.add_pad({}) world.use_track('harbour')";
     game.console(&format!("{start} track = world.track"));
     for (owner, class, table) in [
@@ -89,6 +94,7 @@ fn tables_and_handles_have_the_members_described() {
         ("draw", "Draw", "draw"),
         ("body", "Body", "Body"),
         ("pad", "Pad", "Pad"),
+        ("timer", "Timer", "Timer"),
         ("track", "Track", "Track"),
     ] {
         let lines = game.complete(&format!("{owner}."));
@@ -142,7 +148,7 @@ fn tables_given_to_the_host_take_the_keys_described() {
 #[test]
 fn each_kind_of_script_has_the_hooks_described() {
     let hooks_of = |class: &str| {
-        let data = ["about", "params", "keys", "scenes"];
+        let data = ["about", "params", "keys", "scenes", "claims"];
         fields(class).into_iter().filter(move |name| !data.contains(&name.as_str()))
     };
     let listed: Names =

@@ -2,6 +2,7 @@ mod disk;
 mod pacing;
 mod preview;
 mod sample;
+mod storage;
 mod travel;
 
 use super::*;

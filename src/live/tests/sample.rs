@@ -1,8 +1,6 @@
 //! A recording in the first format, which every release must open and play.
 //!
-//! If this fails after a stored type has changed, give the new field a `#[serde(default)]`. Only
-//! for a format that has not been released may the sample be made again, with
-//! `CAROM_REMAKE_SAMPLE=1 cargo test --lib live::tests::sample`.
+//! If this fails after a stored type has changed, give the new field a `#[serde(default)]`.
 
 use super::*;
 use crate::replay::{Ending, Playback};
@@ -56,8 +54,5 @@ fn the_sample_plays_as_one_made_today_does() {
     let today = tempfile::NamedTempFile::new().unwrap();
     record(today.path());
     assert_plays(today.path());
-    if std::env::var_os("CAROM_REMAKE_SAMPLE").is_some() {
-        record(Path::new(SAMPLE));
-    }
     assert_plays(Path::new(SAMPLE));
 }

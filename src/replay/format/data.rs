@@ -15,6 +15,27 @@ pub enum Value {
     Pad(u32),
     Table(u32),
     Track,
+    Timer(u32),
+    Definition(Definition),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Definition {
+    file: String,
+    version: u64,
+    path: Vec<String>,
+}
+
+impl From<&Arc<data::Definition>> for Definition {
+    fn from(name: &Arc<data::Definition>) -> Self {
+        Self { file: name.file.clone(), version: name.version, path: name.path.clone() }
+    }
+}
+
+impl From<Definition> for Arc<data::Definition> {
+    fn from(Definition { file, version, path }: Definition) -> Self {
+        Self::new(data::Definition { file, version, path })
+    }
 }
 
 impl From<&data::Value> for Value {
@@ -27,6 +48,8 @@ impl From<&data::Value> for Value {
             data::Value::Pad(id) => Self::Pad(*id),
             data::Value::Table(place) => Self::Table(*place),
             data::Value::Track => Self::Track,
+            data::Value::Timer(id) => Self::Timer(*id),
+            data::Value::Definition(name) => Self::Definition(name.into()),
         }
     }
 }
@@ -41,6 +64,8 @@ impl From<Value> for data::Value {
             Value::Pad(id) => Self::Pad(id),
             Value::Table(place) => Self::Table(place),
             Value::Track => Self::Track,
+            Value::Timer(id) => Self::Timer(id),
+            Value::Definition(name) => Self::Definition(name.into()),
         }
     }
 }
@@ -50,6 +75,8 @@ pub struct Table {
     list: Vec<Value>,
     entries: Vec<(Value, Value)>,
     frozen: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    metatable: Option<Definition>,
 }
 
 impl From<&data::Table> for Table {
@@ -58,6 +85,7 @@ impl From<&data::Table> for Table {
             list: each(&table.list),
             entries: table.entries.iter().map(|(k, v)| (k.into(), v.into())).collect(),
             frozen: table.frozen,
+            metatable: table.metatable.as_ref().map(Into::into),
         }
     }
 }
@@ -68,11 +96,12 @@ impl From<Table> for data::Table {
             list: each(table.list),
             entries: table.entries.into_iter().map(|(k, v)| (k.into(), v.into())).collect(),
             frozen: table.frozen,
+            metatable: table.metatable.map(Into::into),
         }
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Heap {
     tables: Vec<Table>,
 }

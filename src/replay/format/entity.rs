@@ -84,6 +84,8 @@ pub struct Attachment {
     random: u64,
     #[serde(alias = "state")]
     self_table: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    timed: Vec<String>,
 }
 
 impl From<&SavedAttachment> for Attachment {
@@ -94,6 +96,7 @@ impl From<&SavedAttachment> for Attachment {
             health: (&attachment.health).into(),
             random: attachment.random,
             self_table: attachment.self_table,
+            timed: attachment.timed.to_vec(),
         }
     }
 }
@@ -106,6 +109,7 @@ impl From<Attachment> for SavedAttachment {
             health: attachment.health.into(),
             random: attachment.random,
             self_table: attachment.self_table,
+            timed: attachment.timed.into(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! How a game started, and what was done to it.
 
-use super::data::{Param, load_params, store_params};
+use super::data::{Heap, Param, load_params, store_params};
 use super::each;
 use super::files::{Change, Sources};
 use crate::{game, message};
@@ -16,6 +16,8 @@ pub struct Setup {
     kept: Vec<(String, Param)>,
     values: Vec<(String, Param)>,
     data: serde_json::Value,
+    #[serde(default)]
+    storage: Heap,
 }
 
 impl From<&game::Setup> for Setup {
@@ -29,6 +31,7 @@ impl From<&game::Setup> for Setup {
             kept: store_params(setup.kept.iter().map(|(name, value)| (name, value))),
             values: store_params(setup.values.iter().map(|(name, value)| (name, value))),
             data: setup.data.clone(),
+            storage: (&setup.storage).into(),
         }
     }
 }
@@ -44,6 +47,7 @@ impl From<Setup> for game::Setup {
             kept: load_params(setup.kept),
             values: load_params(setup.values),
             data: setup.data,
+            storage: setup.storage.into(),
         }
     }
 }

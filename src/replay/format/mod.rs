@@ -10,6 +10,7 @@ mod data;
 mod entity;
 mod event;
 mod files;
+mod later;
 mod snapshot;
 mod v1;
 mod world;

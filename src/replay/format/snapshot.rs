@@ -3,7 +3,8 @@
 use super::data::{Heap, Param, Reference, load_params, store_params};
 use super::each;
 use super::entity::Entity;
-use super::files::{Fault, Script, Source, Sources};
+use super::files::{Bundle, Fault, Script, Source, Sources};
+use super::later::{Carried, Timers};
 use super::world::World;
 use crate::script::saved::{SavedCode, SavedEntities};
 use crate::{game, script};
@@ -27,7 +28,13 @@ pub struct Snapshot<W = World> {
     scripts: Vec<Script>,
     track: Option<(Source, Range<usize>)>,
     console: Option<u32>,
+    #[serde(default)]
+    timers: Timers,
+    #[serde(default)]
+    carried: Carried,
     heap: Heap,
+    #[serde(default)]
+    versions: Vec<Bundle>,
     sources: Sources,
     #[serde(alias = "stray_faults")]
     unowned_faults: Vec<Fault>,
@@ -42,6 +49,8 @@ struct Status {
     started: bool,
     finished: Option<String>,
     tick: u64,
+    #[serde(default)]
+    earlier_ticks: u64,
     reloaded_at: u64,
     seeds: u64,
     live: BTreeMap<String, Param>,
@@ -58,6 +67,7 @@ impl From<&game::Snapshot> for Snapshot {
                 started: status.started,
                 finished: status.finished.clone(),
                 tick: status.tick,
+                earlier_ticks: status.earlier_ticks,
                 reloaded_at: status.reloaded_at,
                 seeds: status.seeds,
                 live: store_params(&code.live),
@@ -70,7 +80,10 @@ impl From<&game::Snapshot> for Snapshot {
             scripts: each(&code.scripts),
             track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
             console: entities.console,
+            timers: (&entities.timers).into(),
+            carried: (&entities.carried).into(),
             heap: (&entities.heap).into(),
+            versions: each(&entities.versions),
             sources: (&code.sources).into(),
             unowned_faults: each(&code.unowned_faults),
             log: (&code.summary).into(),
@@ -88,6 +101,7 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 started: status.started,
                 finished: status.finished,
                 tick: status.tick,
+                earlier_ticks: status.earlier_ticks,
                 reloaded_at: status.reloaded_at,
                 seeds: status.seeds,
                 input: status.input.into(),
@@ -99,7 +113,10 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 bindings: bindings.map(|(path, reference)| (path, reference.into())).collect(),
                 track: stored.track.map(|(file, walls)| (Arc::new(file.into()), walls)),
                 console: stored.console,
+                timers: stored.timers.into(),
+                carried: stored.carried.into(),
                 heap: stored.heap.into(),
+                versions: each(stored.versions),
             },
             code: SavedCode {
                 scripts: each(stored.scripts),

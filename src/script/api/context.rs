@@ -7,7 +7,7 @@ use crate::script::runtime::{Rights, Runtime, hidden_metatable};
 use crate::script::state::{State, Status};
 use crate::script::values::{self, keys_of, refuse};
 use crate::script::vm::{Handle, Scalar};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -80,27 +80,32 @@ pub fn indexed(
     Ok(meta)
 }
 
-/// The `data` table of `owner`, or of the world: read-only unless the caller may change the world.
+/// The `data` table of `owner`, or of the world.
 pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
-    let (lua, rights) = (&api.runtime.vm.lua, api.runtime.caller.rights.get());
     let mut state = api.state.borrow_mut();
     let Some(entity) = state.entity_mut(owner) else { return Ok(Value::Nil) };
-    let made = entity.data.is_none();
-    if made && rights.write_nothing() {
+    let had_none = entity.data.is_none();
+    let data = shared_table(api, &mut entity.data);
+    if had_none && entity.data.is_some() {
+        state.invalidate_lists();
+    }
+    data
+}
+
+/// The table in `slot`, made if need be: read-only unless the caller may change the world.
+pub fn shared_table(api: &Api, slot: &mut Option<RegistryKey>) -> mlua::Result<Value> {
+    let (lua, rights) = (&api.runtime.vm.lua, api.runtime.caller.rights.get());
+    if slot.is_none() && rights.write_nothing() {
         // Making the real one would change the game's state.
         let empty = lua.create_table()?;
         empty.set_readonly(true);
         return Ok(Value::Table(empty));
     }
-    let key =
-        entity.data.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
-    let key = entity.data.insert(key);
-    let data: Table = lua.registry_value(key)?;
-    if rights != Rights::Write && api.runtime.vm.needs_lock(&data)? {
+    let key = slot.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
+    let key = slot.insert(key);
+    let table: Table = lua.registry_value(key)?;
+    if rights != Rights::Write && api.runtime.vm.needs_lock(&table)? {
         api.runtime.vm.lock([&*key])?;
     }
-    if made {
-        state.invalidate_lists();
-    }
-    Ok(Value::Table(data))
+    Ok(Value::Table(table))
 }

@@ -1,7 +1,7 @@
 //! What can be read from a value, for completion at the console.
 
 use super::context::{Api, known_keys};
-use super::{body, handles, hit, input, pad, world};
+use super::{body, handles, hit, input, pad, timer, world};
 use crate::script::vm::Handle;
 use mlua::{Table, Value};
 
@@ -12,9 +12,11 @@ pub fn members(api: &Api, value: &Value) -> Vec<String> {
     let computed: &[&str] = match Handle::of(value) {
         Some(Handle::Body(_)) => &body::members().collect::<Vec<_>>(),
         Some(Handle::Pad(_)) => &pad::MEMBERS,
+        Some(Handle::Timer(_)) => &timer::MEMBERS,
         Some(Handle::Hit) => &hit::MEMBERS,
         None if is("world") => &world::VALUES,
         None if is("input") => &input::VALUES,
+        None if value.as_table() == Some(&api.runtime.sandbox.globals) => &["storage"],
         None => &[],
     };
     known_keys(value, computed)

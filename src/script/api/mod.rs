@@ -1,6 +1,7 @@
 //! What scripts can call and read. Everything that they give is checked here, at the border.
 
 mod body;
+mod carried;
 pub mod circuit;
 mod context;
 mod draw;
@@ -12,6 +13,7 @@ mod members;
 mod pad;
 mod query;
 mod spawn;
+mod timer;
 mod track;
 mod track_cache;
 mod world;
@@ -23,6 +25,8 @@ pub use members::{member, members};
 use super::code::Code;
 use super::show;
 use super::state::State;
+use super::values::keys_of;
+use crate::data::Definition;
 use mlua::Value;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -37,12 +41,17 @@ pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
     handles::install(&api)?;
     define(&api, &sandbox.services, "show", |api, value: Value| {
-        Ok(show::on_one_line(&api.state.borrow(), &value))
+        Ok(show::on_one_line(&api.runtime, &api.state.borrow(), &value))
     })?;
     define(&api, &sandbox.services, "print", |api, line: mlua::LuaString| {
         api.code.log.print(&line.as_bytes());
         Ok(())
     })?;
-    sandbox.freeze_globals(&api.runtime.vm.lua, &api.runtime.caller)?;
+    let storage = function(&api, |api, ()| carried::storage(api))?;
+    sandbox.freeze_globals(&api.runtime.vm.lua, &api.runtime.caller, storage)?;
+    let names = keys_of(&sandbox.globals)?.into_iter();
+    let globals = names.map(|name| Ok((name.clone(), sandbox.globals.raw_get(name)?)));
+    let globals = globals.collect::<mlua::Result<_>>()?;
+    api.runtime.definitions.add(&api.runtime.vm, (Definition::BUILT_IN, "", ""), globals)?;
     Ok(api)
 }

@@ -1,7 +1,7 @@
 //! The `world` table.
 
 use super::context::{Api, api_table, data_of, define, indexed, known_keys};
-use super::{circuit, query, spawn};
+use super::{carried, circuit, query, spawn, timer};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
@@ -31,6 +31,8 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     define(api, &world, "finish", finish)?;
     define(api, &world, "set", set)?;
     define(api, &world, "get", get)?;
+    define(api, &world, "load", carried::load)?;
+    timer::install(api, &world)?;
     query::install(api, &world)?;
 
     let meta = indexed(api, |api, _, key| quick(api, key), read)?;
@@ -94,7 +96,7 @@ fn use_track(api: &Api, name: Value) -> mlua::Result<()> {
         return refuse("the track cannot change while bodies are moving; do it in tick");
     }
     // A track chosen on the command line wins.
-    if api.status().own_options().is_some_and(|options| options.track.is_some()) {
+    if api.state.borrow().chosen_track().is_some() {
         return Ok(());
     }
     circuit::find(api, &name).or_else(refuse)?;

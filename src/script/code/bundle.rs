@@ -1,6 +1,7 @@
 //! One version of a script: its text, with the texts of all that it requires.
 
-use crate::source::{ScriptKind, Source, Sources, tokens};
+use super::data_file::is_data;
+use crate::source::{Content, ScriptKind, Source, Sources, tokens};
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -23,7 +24,7 @@ impl Bundle {
         let mut queue = vec![(path.to_owned(), depth)];
         while let Some((path, depth)) = queue.pop() {
             let Some(source) = layer(sources, &path, depth) else { continue };
-            if reached.insert((path.clone(), depth)) {
+            if reached.insert((path.clone(), depth)) && !is_data(&path) {
                 let names = required_names(source.text().unwrap_or_default(), sources);
                 queue.extend(names.iter().map(|name| target(&path, depth, name)));
             }
@@ -50,6 +51,15 @@ impl Bundle {
         layer(&self.files, &path, depth).map(|_| Self::gather(&self.files, &path, depth))
     }
 
+    /// Whether `files` would give this very version.
+    pub fn is_among(&self, files: &Sources) -> bool {
+        fn texts(file: &Source) -> impl Iterator<Item = &Content> {
+            file.layers().map(|layer| &layer.content)
+        }
+        let same = |a: &Source, b: &Source| std::ptr::eq(a, b) || texts(a).eq(texts(b));
+        self.files.iter().all(|own| files.get(&own.path).is_some_and(|other| same(own, other)))
+    }
+
     /// The name that Luau knows this file by.
     pub fn chunk(&self) -> String {
         chunk_name(&self.path, self.depth)
@@ -73,12 +83,15 @@ fn layer<'a>(sources: &'a Sources, path: &str, depth: usize) -> Option<&'a Sourc
 
 /// A file that requires its own path gets the file that it replaces.
 fn target(path: &str, depth: usize, name: &str) -> (String, usize) {
+    if is_data(name) {
+        return (name.to_owned(), 0);
+    }
     let wanted = format!("{}.lua", name.strip_suffix(".lua").unwrap_or(name));
     let depth = if wanted == path { depth + 1 } else { 0 };
     (wanted, depth)
 }
 
-/// What `text` may pass to `require`: where a name is not written out, that is any library.
+/// What `text` may pass to `require`: where a name is not written out, that is any lib or data.
 fn required_names(text: &str, sources: &Sources) -> Vec<String> {
     const REQUIRE: &str = "require";
     let tokens = if text.contains(REQUIRE) { tokens::split(text) } else { Vec::new() };
@@ -94,6 +107,7 @@ fn required_names(text: &str, sources: &Sources) -> Vec<String> {
     if computed {
         let folder = ScriptKind::Lib.folder();
         names.extend(sources.names(folder).map(|name| format!("{folder}/{name}")));
+        names.extend(sources.iter().map(|file| file.path.clone()).filter(|path| is_data(path)));
     }
     names
 }

@@ -211,6 +211,12 @@ impl Code {
         rows
     }
 
+    /// The keys that the scene and its rules take from the host.
+    pub fn claims(&self) -> Vec<String> {
+        let attached = self.scripts().into_iter().filter(|script| !script.bindings().is_empty());
+        attached.filter_map(|script| script.module()).flat_map(|m| m.info.claims.clone()).collect()
+    }
+
     /// What each script has cost since the last call, while profiling was on.
     pub fn take_profile(&self) -> Vec<ScriptCost> {
         let costs = self.scripts().into_iter().map(|script| {

@@ -1,11 +1,14 @@
 //! Compiling and running files, and `require`.
 
 use super::bundle::Bundle;
+use super::data_file::{self, is_data};
 use super::locals;
 use super::module::Module;
+use super::own_libs::OwnLibs;
 use crate::limits;
 use crate::message::Fault;
 use crate::script::runtime::{Rights, Runtime};
+use crate::script::values::keys_of;
 use crate::script::values::refuse;
 use crate::script::vm::{Arg, Failure};
 use crate::source::Sources;
@@ -13,7 +16,7 @@ use crate::text::did_you_mean;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::{Rc, Weak};
 
 /// The steps that the top level of a file may take.
@@ -32,6 +35,10 @@ pub struct Loader {
     modules: RefCell<HashMap<u64, Rc<Module>>>,
     /// The files now being run, outermost first.
     chain: RefCell<Vec<String>>,
+    /// Present while the outermost of them is run with libs of its own.
+    own_libs: RefCell<Option<OwnLibs>>,
+    /// The versions whose code the last audit found in stored data.
+    pub stored: RefCell<BTreeSet<u64>>,
     /// How many chunks this Lua state has compiled.
     compiled: Cell<usize>,
     me: Weak<Self>,
@@ -39,8 +46,18 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(runtime: Rc<Runtime>, sources: Sources) -> Rc<Self> {
-        let (sources, (modules, chain, compiled)) = (sources.into(), Default::default());
-        Rc::new_cyclic(|me| Self { runtime, sources, modules, chain, compiled, me: me.clone() })
+        let (sources, (modules, chain, own_libs, stored, compiled)) =
+            (sources.into(), Default::default());
+        Rc::new_cyclic(|me| Self {
+            runtime,
+            sources,
+            modules,
+            chain,
+            own_libs,
+            stored,
+            compiled,
+            me: me.clone(),
+        })
     }
 
     pub fn sources(&self) -> Sources {
@@ -49,31 +66,92 @@ impl Loader {
 
     /// Forgets the modules that nothing uses and that the present files would not give again.
     pub fn prune(&self) {
-        let sources = self.sources();
-        self.modules.borrow_mut().retain(|_, module| {
-            let unchanged =
-                module.bundle.files.iter().all(|old| sources.get(&old.path) == Some(old));
-            unchanged || Rc::strong_count(module) > 1
-        });
+        let (mut modules, stored) = (self.modules.borrow_mut(), self.stored.borrow());
+        let used =
+            modules.iter().filter(|(v, module)| Rc::strong_count(module) > 1 || stored.contains(v));
+        // The libs of a version that is in use are in use too.
+        let mut wanted: Vec<Sources> =
+            used.map(|(_, module)| module.bundle.files.clone()).collect();
+        wanted.push(self.sources());
+        modules.retain(|_, module| wanted.iter().any(|files| module.bundle.is_among(files)));
+        self.runtime.definitions.retain(|version| modules.contains_key(&version));
     }
 
     pub fn forget(&self, bundle: &Bundle) {
         self.modules.borrow_mut().remove(&bundle.fingerprint);
+        self.runtime.definitions.retain(|version| version != bundle.fingerprint);
+    }
+
+    /// The text of a version that has been loaded.
+    pub fn bundle(&self, version: u64) -> Option<Bundle> {
+        self.modules.borrow().get(&version).map(|module| module.bundle.clone())
     }
 
     pub fn load(&self, bundle: &Bundle) -> Result<Rc<Module>, Fault> {
-        if let Some(module) = self.modules.borrow().get(&bundle.fingerprint) {
-            return Ok(module.clone());
+        let outermost = self.chain.borrow().is_empty();
+        let known = self.modules.borrow().get(&bundle.fingerprint).cloned();
+        // A lib that changes another must do so to its user's copy.
+        if let Some(module) = known.filter(|module| outermost || !module.has_own_libs) {
+            return Ok(module);
         }
-        self.chain.borrow_mut().push(bundle.chunk());
-        let value = self.run_file(bundle);
-        self.chain.borrow_mut().pop();
-
-        let value = value?;
-        let locals = locals::digest(&self.runtime.vm, bundle, &value);
-        let module = Rc::new(Module::new(&self.runtime.vm.lua, bundle.clone(), value, locals)?);
+        self.runtime.definitions.thaw_weak_tables(true);
+        let loaded = match self.make_module(bundle, false) {
+            Err(fault) if outermost && OwnLibs::might_mend(bundle, &fault) => {
+                self.make_module(bundle, true)
+            }
+            loaded => loaded,
+        };
+        self.runtime.definitions.thaw_weak_tables(!outermost);
+        let module = Rc::new(loaded.map_err(|mut fault| {
+            if outermost && fault.message.ends_with("readonly table") {
+                fault.message += ": Luau's libraries, the API and data files are frozen; \
+                                  put what you add in a table of your own";
+            }
+            fault
+        })?);
         self.modules.borrow_mut().insert(bundle.fingerprint, module.clone());
         Ok(module)
+    }
+
+    fn make_module(&self, bundle: &Bundle, has_own_libs: bool) -> Result<Module, Fault> {
+        let vm = &self.runtime.vm;
+        let placed = |error: mlua::Error| bundle.diagnose(*Box::<Failure>::from(error));
+        let holders = vm.lua.create_table().map_err(placed)?;
+        self.own_libs
+            .replace(has_own_libs.then(|| OwnLibs { loaded: vec![], holders: holders.clone() }));
+        let ran = self.run_file(bundle, &holders, true);
+        let libs = self.own_libs.take().map(|libs| libs.loaded).unwrap_or_default();
+        let (value, globals) = ran?;
+
+        let locals = locals::digest(vm, bundle, &value);
+        let mut module = Module::new(&vm.lua, bundle.clone(), value.clone(), locals)?;
+        module.has_own_libs = has_own_libs;
+        let libs = libs.into_iter().map(|(chunk, value, globals)| (chunk + " ", value, globals));
+        let mut roots = Vec::new();
+        for (file, value, globals) in libs.chain([(String::new(), value, globals)]) {
+            roots.push((format!("{file}module"), value));
+            for name in keys_of(&globals).map_err(placed)? {
+                roots
+                    .push((format!("{file}global {name}"), globals.raw_get(name).map_err(placed)?));
+            }
+        }
+        let file = (bundle.fingerprint, &*bundle.path, &*bundle.chunk());
+        self.runtime.definitions.add(vm, file, roots).map_err(placed)?;
+        Ok(module)
+    }
+
+    /// What `require` gives while the outermost file has libs of its own.
+    fn own_lib(&self, bundle: &Bundle, holders: &Table) -> mlua::Result<Value> {
+        if let Some(value) = self.own_libs.borrow().as_ref().and_then(|l| l.get(&bundle.chunk())) {
+            return Ok(value);
+        }
+        let (value, globals) =
+            self.run_file(bundle, holders, false).map_err(mlua::Error::external)?;
+        holders.raw_push([value.clone()])?;
+        if let Some(libs) = &mut *self.own_libs.borrow_mut() {
+            libs.loaded.push((bundle.chunk(), value.clone(), globals));
+        }
+        Ok(value)
     }
 
     /// Loads the file at `path` as it now is, without putting it to use.
@@ -99,9 +177,16 @@ impl Loader {
         paths
     }
 
-    fn run_file(&self, bundle: &Bundle) -> Result<Value, Fault> {
+    /// Gives what the file returns, and its globals, which it adds to `holders`. With `freeze`, that
+    /// result and all that they hold are frozen.
+    fn run_file(
+        &self,
+        bundle: &Bundle,
+        holders: &Table,
+        freeze: bool,
+    ) -> Result<(Value, Table), Fault> {
         let text = match bundle.source().map(|source| source.text()) {
-            Some(Ok(text)) if text.len() <= limits::SCRIPT_BYTES => text,
+            Some(Ok(text)) if text.len() <= limits::SCRIPT_BYTES || is_data(&bundle.path) => text,
             Some(Ok(_)) => {
                 let limit = limits::SCRIPT_BYTES >> 20;
                 return Err(bundle.fault(1, format!("a script has a limit of {limit} MiB")));
@@ -109,13 +194,18 @@ impl Loader {
             Some(Err(why)) => return Err(bundle.fault(1, why.to_owned())),
             None => return Err(bundle.fault(1, "this file is gone".to_owned())),
         };
+        let environment = self.environment(bundle).map_err(|error| bundle.diagnose(*error))?;
+        if is_data(&bundle.path) {
+            return Ok((data_file::read(&self.runtime.vm.lua, bundle, text)?, environment));
+        }
         // A shebang becomes a comment, so that the lines keep their numbers.
         let text = if text.starts_with("#!") { format!("-- {text}") } else { text.to_owned() };
-
-        let environment = self.environment(bundle).map_err(|error| bundle.diagnose(*error))?;
         let chunk = self.compile(&format!("@{}", bundle.chunk()), &text, &environment);
         let chunk = chunk.map_err(|error| bundle.diagnose_syntax(*error))?;
-        self.run_chunk(chunk, &environment).map_err(|error| bundle.diagnose(*error))
+        self.chain.borrow_mut().push(bundle.chunk());
+        let value = self.run_chunk(chunk, &environment, holders, freeze);
+        self.chain.borrow_mut().pop();
+        Ok((value.map_err(|error| bundle.diagnose(*error))?, environment))
     }
 
     pub fn compile(
@@ -125,13 +215,25 @@ impl Loader {
         environment: &Table,
     ) -> Result<Function, Box<Failure>> {
         self.compiled.update(|count| count + 1);
+        // Luau looks up a chunk's globals now, and keeps those that it gets. It must not get `storage`.
+        let _caller = self.runtime.caller.enter(Rights::Load);
         let chunk = self.runtime.vm.lua.load(text).set_name(name).set_mode(ChunkMode::Text);
         Ok(chunk.set_environment(environment.clone()).into_function()?)
     }
 
-    fn run_chunk(&self, chunk: Function, environment: &Table) -> Result<Value, Box<Failure>> {
+    fn run_chunk(
+        &self,
+        chunk: Function,
+        environment: &Table,
+        holders: &Table,
+        freeze: bool,
+    ) -> Result<Value, Box<Failure>> {
         let lua = &self.runtime.vm.lua;
-        let args = [lua.create_registry_value(chunk)?, lua.create_registry_value(environment)?];
+        holders.raw_push(environment)?;
+        let args = [
+            lua.create_registry_value(chunk)?,
+            lua.create_registry_value(freeze.then_some(holders))?,
+        ];
         let run_file = self.runtime.sandbox.helper("run_file")?;
         let _caller = self.runtime.caller.enter(Rights::Load);
         let value =
@@ -176,13 +278,19 @@ impl Loader {
                 return refuse(format!("require has a limit of {LONGEST_CHAIN} files in a chain"));
             }
         }
-        Ok(self.load(&bundle).map_err(mlua::Error::external)?.value.clone())
+        let holders = self.own_libs.borrow().as_ref().map(|libs| libs.holders.clone());
+        match holders {
+            Some(holders) => self.own_lib(&bundle, &holders),
+            None => Ok(self.load(&bundle).map_err(mlua::Error::external)?.value.clone()),
+        }
     }
 
     fn why_not_found(&self, importer: &Bundle, name: &str) -> String {
         let sources = self.sources();
-        let known: Vec<&str> =
-            sources.iter().filter_map(|source| source.path.strip_suffix(".lua")).collect();
+        let paths = sources.iter().map(|source| source.path.as_str());
+        let known: Vec<&str> = paths
+            .filter_map(|path| path.strip_suffix(".lua").or(is_data(path).then_some(path)))
+            .collect();
         let name = name.strip_suffix(".lua").unwrap_or(name);
         if name.contains("..") || name.starts_with(['/', '\\']) {
             format!("require cannot leave the script folders, as '{name}' would")
@@ -190,6 +298,8 @@ impl Loader {
             format!("require goes round in a cycle: '{name}' is this file, and it replaces none")
         } else if known.contains(&name) {
             format!("write require(\"{name}\") out in full, so that saving it reloads this file")
+        } else if name.starts_with(data_file::FOLDER) {
+            format!("require found no file '{name}'{}", did_you_mean(name, known))
         } else {
             let in_lib = format!("lib/{name}");
             let meant = if known.contains(&in_lib.as_str()) { &in_lib } else { name };

@@ -1,6 +1,7 @@
 //! Noticing state kept in file-level locals, where no snapshot can reach it.
 
 use super::bundle::Bundle;
+use crate::script::store::is_weak;
 use crate::script::vm::Vm;
 use mlua::Value;
 use std::collections::HashSet;
@@ -36,7 +37,9 @@ pub fn digest(vm: &Vm, bundle: &Bundle, exports: &Value) -> u64 {
             }
         };
         match value {
-            Value::Table(table) if visited.insert(address) => {
+            Value::Table(table)
+                if !(table.is_readonly() && is_weak(&table)) && visited.insert(address) =>
+            {
                 for (key, inner) in table.pairs().flatten() {
                     reach(key);
                     reach(inner);
@@ -46,7 +49,7 @@ pub fn digest(vm: &Vm, bundle: &Bundle, exports: &Value) -> u64 {
                 if function.info().source.as_ref() == Some(&own_chunk)
                     && visited.insert(address) =>
             {
-                vm.upvalues(&function).into_iter().flatten().for_each(reach);
+                vm.upvalues(&function).into_iter().flatten().for_each(|(_, local)| reach(local));
             }
             _ => {}
         }

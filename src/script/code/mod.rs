@@ -2,11 +2,13 @@
 
 mod binding;
 mod bundle;
+mod data_file;
 mod diagnose;
 mod in_use;
 mod loader;
 mod locals;
 mod module;
+mod own_libs;
 mod params;
 mod reads;
 mod script;

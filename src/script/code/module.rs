@@ -7,6 +7,7 @@ use crate::message::Fault;
 use crate::script::values::{Range, Spec, keys_of, param, refuse};
 use crate::script::vm::Failure;
 use crate::source::{Param, ParamSpec, ScriptKind};
+use crate::text::did_you_mean;
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -28,12 +29,14 @@ pub enum Hook {
     Leave,
     Impulse,
     React,
+    /// Any function that a timer names.
+    Timer,
 }
 
 impl Hook {
-    const NAMES: [&str; 14] = [
+    const NAMES: [&str; 15] = [
         "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "enter",
-        "stay", "leave", "impulse", "react",
+        "stay", "leave", "impulse", "react", "timer",
     ];
 
     pub fn name(self) -> &'static str {
@@ -66,6 +69,8 @@ pub struct ScriptInfo {
     pub keys: Vec<(String, String)>,
     /// The scenes that a rule joins unasked; `*` is all of them.
     pub scenes: Vec<String>,
+    /// The keys that a scene or a rule takes from the host.
+    pub claims: Vec<String>,
 }
 
 pub struct Module {
@@ -77,6 +82,8 @@ pub struct Module {
     pub needs: Needs,
     /// Whether its `impulse` has been tried as a formula, and is none.
     pub no_formula: Cell<bool>,
+    /// Whether it changed its libs as it loaded, and so has copies of its own.
+    pub(super) has_own_libs: bool,
     /// A digest of its file-level locals as they were once it had loaded.
     pub(super) locals: u64,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
@@ -91,6 +98,7 @@ impl Module {
             info,
             needs: Needs::default(),
             no_formula: Cell::new(false),
+            has_own_libs: false,
             locals,
             hooks,
         };
@@ -117,6 +125,18 @@ impl Module {
     #[inline]
     pub fn hook(&self, hook: Hook) -> Option<&RegistryKey> {
         self.hooks[hook as usize].as_ref()
+    }
+
+    /// The function of the script's table that a timer names.
+    pub fn function(&self, name: &str) -> mlua::Result<mlua::Function> {
+        let Value::Table(table) = &self.value else { return refuse("this is not a script") };
+        if let Value::Function(function) = member(table, name)? {
+            return Ok(function);
+        }
+        let mut known = keys_of(table)?;
+        known.retain(|key| member(table, key).is_ok_and(|value| value.is_function()));
+        let (path, hint) = (&self.bundle.path, did_you_mean(name, known));
+        refuse(format!("{path} has no function '{name}' for a timer to call{hint}"))
     }
 
     /// What a hook needs, if it may be given a table of these `numbers`.
@@ -159,8 +179,12 @@ impl Module {
         self.needs = needs.unwrap_or_default();
         self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
         self.info.keys = read_keys(table).map_err(about("keys"))?;
+        if matches!(kind, ScriptKind::Scene | ScriptKind::Rule) {
+            // A script may have a member of this name for its own ends, so no shape is an error.
+            self.info.claims = read_names(table, "claims").unwrap_or_default();
+        }
         if kind == ScriptKind::Rule {
-            self.info.scenes = read_scenes(table).map_err(about("scenes"))?;
+            self.info.scenes = read_names(table, "scenes").map_err(about("scenes"))?;
         }
         Ok(())
     }
@@ -251,9 +275,10 @@ fn read_keys(table: &Table) -> mlua::Result<Vec<(String, String)>> {
     Ok(rows.into_iter().map(Into::into).collect())
 }
 
-fn read_scenes(table: &Table) -> mlua::Result<Vec<String>> {
-    match member(table, "scenes")? {
+/// A list of names, or one by itself.
+fn read_names(table: &Table, key: &str) -> mlua::Result<Vec<String>> {
+    match member(table, key)? {
         Value::String(name) => Ok(vec![name.to_string_lossy()]),
-        _ => Ok(shaped(table, "scenes", r#"a list of names, or "*""#)?.unwrap_or_default()),
+        _ => Ok(shaped(table, key, r#"a list of names, or "*""#)?.unwrap_or_default()),
     }
 }

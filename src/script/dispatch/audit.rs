@@ -1,10 +1,10 @@
-//! Keeping stored data fit to be saved: free of functions, metatables and the like.
+//! Keeping stored data fit to be saved: free of closures, coroutines and the like.
 
 use super::dispatcher::Dispatcher;
 use crate::message::Fault;
 use crate::script::code::{Bundle, Script, definition, fault_at};
 use crate::script::state::Attachment;
-use crate::script::store::{Capture, Flaw};
+use crate::script::store::{Allowed, Capture, Flaw};
 use crate::script::vm::Handle;
 use crate::text::shorten;
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ use std::rc::Rc;
 const LONGEST_PATH: usize = 80;
 
 /// Whose table a root is.
-enum Owner {
+pub(super) enum Owner {
     Script(Rc<Attachment>),
     /// With the name by which scripts know it.
     Shared(&'static str),
@@ -47,22 +47,28 @@ fn audit_with(hooks: &Dispatcher, on_shared: impl FnMut(&str, &str, &Flaw)) {
 
 fn complaint(holder: &str, path: &str, flaw: &Flaw) -> String {
     let path = shorten(path, LONGEST_PATH);
-    format!("{holder}{path} holds {}, but only plain data can be saved", flaw.what)
+    format!("{holder}{path} holds {}", flaw.what)
 }
 
 fn remove_flaws(
     hooks: &Dispatcher,
     mut on_shared: impl FnMut(&str, &str, &Flaw),
 ) -> mlua::Result<()> {
-    let mut capture =
-        Capture::new(&hooks.runtime.vm, &hooks.runtime.frozen, hooks.state.borrow().track_table())?;
+    if let Some(storage) = &hooks.state.borrow().carried.storage {
+        let mut capture = hooks.runtime.capture(None)?.allowing(Allowed::PlainData);
+        capture.root(storage)?;
+        capture.heap()?;
+        capture.flaws.iter().try_for_each(|flaw| capture.remove(flaw).map(drop))?;
+        capture.flaws.first().inspect(|flaw| on_shared("storage", &capture.path_to(flaw), flaw));
+    }
+    let mut capture = hooks.runtime.capture(hooks.state.borrow().track_table())?;
     let owners = add_roots(hooks, &mut capture)?;
-    capture.heap()?;
+    hooks.code.loader.stored.replace(capture.heap()?.versions());
     capture.update_cache();
 
     let mut blamed = HashSet::new();
     for flaw in &capture.flaws {
-        let (root, path) = capture.remove(flaw)?;
+        let (root, path) = (capture.remove(flaw)?, capture.path_to(flaw));
         let Some((_, owner)) = owners.iter().find(|(place, _)| *place == root) else {
             continue;
         };
@@ -80,7 +86,10 @@ fn remove_flaws(
     Ok(())
 }
 
-fn add_roots(hooks: &Dispatcher, capture: &mut Capture) -> mlua::Result<Vec<(u32, Owner)>> {
+pub(super) fn add_roots(
+    hooks: &Dispatcher,
+    capture: &mut Capture,
+) -> mlua::Result<Vec<(u32, Owner)>> {
     let state = hooks.state.borrow();
     let mut owners = Vec::new();
     for (owner, entity) in state.entities() {
@@ -101,6 +110,10 @@ fn add_roots(hooks: &Dispatcher, capture: &mut Capture) -> mlua::Result<Vec<(u32
     if let Some(variables) = &state.console {
         owners.push((capture.root(variables)?, Owner::Shared("console")));
     }
+    for timer in state.timers.waiting.values().filter(|timer| timer.is_live()) {
+        owners.push((capture.root(&timer.arguments)?, Owner::Shared("a timer's argument")));
+    }
+    state.carried.try_map(|table| capture.root(table))?;
     Ok(owners)
 }
 

@@ -1,7 +1,7 @@
 //! Calling one attachment's hook: its rights, its budget, and what a fault does to it.
 
 use super::budget::Budgets;
-use super::reclaim;
+use super::{reclaim, relink};
 use crate::message::Fault;
 use crate::script::code::{Bundle, Code, Health, Hook, Module, Version, definition};
 use crate::script::runtime::{Rights, Runtime};
@@ -13,12 +13,14 @@ use std::rc::Rc;
 use std::time::Instant;
 
 impl Hook {
-    fn rights(self, role: Role) -> Rights {
+    pub(super) fn rights(self, role: Role) -> Rights {
         match self {
             Self::Draw => Rights::Draw,
             Self::Impulse => Rights::Law,
             Self::Init | Self::Uniform | Self::At | Self::Update => Rights::Read,
-            Self::Reloaded if matches!(role, Role::Field | Role::Controller) => Rights::Read,
+            Self::Reloaded | Self::Timer if matches!(role, Role::Field | Role::Controller) => {
+                Rights::Read
+            }
             _ => Rights::Write,
         }
     }
@@ -52,14 +54,15 @@ impl Dispatcher {
         waiting.iter().for_each(|attachment| self.initialise(attachment));
     }
 
-    /// Locks `world.data` and every other `data` table, which a script may have kept a part of in its
+    /// Locks `storage`, `world.data` and every other `data` table, which a script may have kept a part of in its
     /// `self`, until the present lock scope ends.
     pub fn lock_shared_data(&self) {
         let mut state = self.state.borrow_mut();
         let work_lists = state.work_lists();
         let entities = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
         let entities = entities.chain(&state.pads).chain([&state.root]);
-        let locked = self.runtime.vm.lock(entities.filter_map(|entity| entity.data.as_ref()));
+        let tables = entities.filter_map(|entity| entity.data.as_ref());
+        let locked = self.runtime.vm.lock(tables.chain(&state.carried.storage));
         drop(state);
         self.checked(locked);
     }
@@ -120,7 +123,7 @@ impl Dispatcher {
 
     /// The attachment's `self`.
     #[inline]
-    fn own_table<'a>(
+    pub(super) fn own_table<'a>(
         &self,
         attachment: &'a Attachment,
         version: &'a Version,
@@ -171,6 +174,7 @@ impl Dispatcher {
         let rights = hook.rights(attachment.role);
         let _call = self.runtime.caller.enter(rights);
         self.runtime.caller.owner.set(attachment.owner);
+        self.runtime.caller.attachment.set(Some(std::ptr::from_ref(attachment).addr()));
         self.runtime.caller.random.set(attachment.random.get());
         let _locks = self.runtime.vm.lock_scope();
         if rights.write_nothing() && attachment.self_table.get().is_some() {
@@ -268,6 +272,7 @@ impl Dispatcher {
         });
         attachment.credit.take();
         self.checked(self.bind_self(attachment));
+        relink::relink_if_behind(self, attachment);
         self.state.borrow_mut().invalidate_lists();
     }
 

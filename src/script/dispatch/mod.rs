@@ -10,9 +10,11 @@ mod field_batch;
 mod forces;
 mod formula;
 mod reclaim;
+mod relink;
 mod results;
 mod resume;
 pub mod rules;
+pub mod timers;
 
 pub use audit::{audit, audit_console};
 pub use budget::SETUP_BUDGET;
@@ -21,4 +23,5 @@ pub use dispatcher::Dispatcher;
 pub use draw::draw;
 pub use field_batch::FieldBatch;
 pub use forces::Forces;
+pub use relink::relink;
 pub use resume::resume;

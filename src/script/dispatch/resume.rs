@@ -21,8 +21,9 @@ pub fn resume(hooks: &Dispatcher, scripts: &[Rc<Script>], call_reloaded: bool) {
     let attachments: Vec<_> = state.attachments().filter(changed).cloned().collect();
     drop(state);
 
+    attachments.iter().for_each(|attachment| attachment.health.set(Health::Current));
+    super::relink(hooks);
     for attachment in &attachments {
-        attachment.health.set(Health::Current);
         attachment.needs_init.set(false);
         hooks.checked(
             hooks.bind_self(attachment).and_then(|()| add_missing_keys(hooks, attachment)),
@@ -41,14 +42,22 @@ pub fn resume(hooks: &Dispatcher, scripts: &[Rc<Script>], call_reloaded: bool) {
     hooks.state.borrow_mut().drop_removed();
 }
 
-/// Runs `init` on a blank table, and copies over the keys that `self` lacks.
+/// Runs `init` on a blank table, and copies over the keys that `self` lacks. Likewise, of the timers
+/// that it asks for, only those for new functions start.
 fn add_missing_keys(hooks: &Dispatcher, attachment: &Attachment) -> mlua::Result<()> {
     let lua = &hooks.runtime.vm.lua;
     let Some(version) = attachment.version() else { return Ok(()) };
     let Some(init) = version.module.hook(Hook::Init) else { return Ok(()) };
     let blank = hooks.blank_self(&version)?;
     let key = lua.create_registry_value(&blank)?;
-    if let Err(failure) = hooks.call(attachment, Hook::Init, init, &key, &[]) {
+    let (last_timer, timed) =
+        (hooks.state.borrow().timers.last_id, attachment.timed.borrow().clone());
+    let outcome = hooks.call(attachment, Hook::Init, init, &key, &[]);
+    let mut state = hooks.state.borrow_mut();
+    let asked = state.timers.waiting.split_off(&last_timer.saturating_add(1));
+    state.timers.waiting.extend(asked.into_iter().filter(|(_, t)| !timed.contains(&t.function)));
+    drop(state);
+    if let Err(failure) = outcome {
         hooks.fail(attachment, &version, Hook::Init, *failure);
         return Ok(());
     }

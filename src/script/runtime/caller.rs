@@ -40,7 +40,10 @@ impl Rights {
             Self::Read => "fields, controllers and init may write only their own self",
             Self::Law | Self::Formula => "impulse may write nothing; consequences belong in react",
             Self::Draw => "draw may write nothing; change things in tick",
-            Self::Write => "a script's table, its globals and what require returns are frozen",
+            Self::Write => {
+                "a script's table, its globals and what require returns are frozen, so that the game \
+                 can be rewound; keep what changes in self, as a new object or a table.clone"
+            }
         }
     }
 }
@@ -50,6 +53,8 @@ impl Rights {
 pub struct Caller {
     pub rights: Cell<Rights>,
     pub owner: Cell<Option<Handle>>,
+    /// The address of its attachment, if it is one.
+    pub attachment: Cell<Option<usize>>,
     /// The state of its random stream.
     pub random: Cell<u64>,
     /// The hit that its `impulse` is being asked about.
@@ -61,14 +66,19 @@ pub struct Caller {
 /// Puts the previous caller back when dropped.
 pub struct CallScope<'a> {
     caller: &'a Caller,
-    before: (Rights, Option<Handle>, u64),
+    before: (Rights, Option<Handle>, Option<usize>, u64),
 }
 
 impl Caller {
     /// Begins a call that has `rights`, no owner, and a random stream from zero.
     #[inline]
     pub fn enter(&self, rights: Rights) -> CallScope<'_> {
-        let before = (self.rights.replace(rights), self.owner.take(), self.random.take());
+        let before = (
+            self.rights.replace(rights),
+            self.owner.take(),
+            self.attachment.take(),
+            self.random.take(),
+        );
         CallScope { caller: self, before }
     }
 
@@ -106,7 +116,7 @@ impl Caller {
         self.must(self.rights.get() == Rights::Write, what)
     }
 
-    fn must(&self, allowed: bool, what: &str) -> mlua::Result<()> {
+    pub fn must(&self, allowed: bool, what: &str) -> mlua::Result<()> {
         if allowed {
             return Ok(());
         }
@@ -117,9 +127,10 @@ impl Caller {
 impl Drop for CallScope<'_> {
     #[inline]
     fn drop(&mut self) {
-        let (rights, owner, random) = self.before;
+        let (rights, owner, attachment, random) = self.before;
         self.caller.rights.set(rights);
         self.caller.owner.set(owner);
+        self.caller.attachment.set(attachment);
         self.caller.random.set(random);
     }
 }

@@ -148,6 +148,19 @@ function globals.print(...)
   host.print(native.concat(values, "\t"))
 end
 
+local LAST_RANK = 2 ^ 40
+local NO_ORDER = "pairs cannot put keys that are tables or functions in a fixed order, "
+  .. "which a replay needs; use a list, or an id as the key"
+
+---Whether `t` is a weak table that a loading file goes through, as a class library does to give a
+---new method to each subclass. The order makes no difference to that.
+---@param t table
+---@return boolean
+local function is_registry(t)
+  local meta = getmetatable(t)
+  return type(meta) == "table" and rawget(meta, "__mode") ~= nil and host.loading()
+end
+
 ---The keys of `t` in an order that depends on nothing but the keys.
 ---@param t table
 ---@return any[]
@@ -160,8 +173,10 @@ local function ordered_keys(t)
       strings[#strings + 1] = key
     else
       local rank = host.rank(key)
-      if ranked[rank] ~= nil then
-        error("pairs cannot put keys that are tables or functions in a fixed order; use a list", 3)
+      if rank == math.huge and is_registry(t) then
+        rank = LAST_RANK + #ranks
+      elseif ranked[rank] ~= nil then
+        error(NO_ORDER, 3)
       end
       ranks[#ranks + 1], ranked[rank] = rank, key
     end

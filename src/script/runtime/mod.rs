@@ -9,16 +9,18 @@ pub use caller::{Caller, Rights};
 pub use math::next_random;
 pub use sandbox::{Sandbox, hidden_metatable};
 
-use super::store::FrozenCache;
+use super::store::{Capture, Definitions, FrozenCache, Rebuilt, flaw_in};
 use super::values::refuse;
 use super::vm::Vm;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Table};
+use crate::data::Heap;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
 use std::rc::{Rc, Weak};
 
 pub struct Runtime {
     pub caller: Rc<Caller>,
     pub sandbox: Sandbox,
     pub frozen: FrozenCache,
+    pub definitions: Definitions,
     pub vm: Vm,
 }
 
@@ -26,13 +28,30 @@ impl Runtime {
     pub fn new() -> mlua::Result<Rc<Self>> {
         let (vm, caller) = (Vm::new()?, Rc::default());
         let sandbox = Sandbox::new(&vm, &caller)?;
-        let runtime = Rc::new(Self { caller, sandbox, frozen: FrozenCache::default(), vm });
+        let (frozen, definitions) = Default::default();
+        let runtime = Rc::new(Self { caller, sandbox, frozen, definitions, vm });
         let (me, services) = (Rc::downgrade(&runtime), &runtime.sandbox.services);
         let may_thaw = runtime.function(&me, |me, table: Table| me.vm.may_thaw(&table))?;
         services.raw_set("may_thaw", may_thaw)?;
         let mark = runtime.function(&me, |me, table: Table| me.vm.mark_partly_frozen(&table))?;
         services.raw_set("mark_partly_frozen", mark)?;
+        let flaw =
+            runtime.function(&me, |me, value: Value| Ok(flaw_in(&me.definitions, &value)))?;
+        services.raw_set("flaw_in", flaw)?;
         Ok(runtime)
+    }
+
+    /// Starts a walk over stored tables. `track` is `world.track`.
+    pub fn capture(&self, track: Option<Table>) -> mlua::Result<Capture<'_>> {
+        Capture::new(&self.vm, (&self.frozen, &self.definitions), track)
+    }
+
+    /// A new copy of the first table of `heap`, which can be written to even if that was frozen.
+    pub fn rebuild(&self, heap: &Heap) -> mlua::Result<RegistryKey> {
+        let unshared = FrozenCache::default();
+        let key = Rebuilt::new(&self.vm, (&unshared, &self.definitions), heap, None)?.key(0)?;
+        self.vm.lua.registry_value::<Table>(&key)?.set_readonly(false);
+        Ok(key)
     }
 
     /// `body` as a Lua function that works on `owner`. The reference is weak because `owner` holds

@@ -24,9 +24,10 @@ function prelude.self_metatable(params)
       if params[key] ~= nil then
         local what = rawget(params, key) == nil and "the script's owner" or "a parameter"
         error(("self.%s is %s and cannot be assigned to"):format(key, what), 2)
-      elseif kind == "function" or kind == "thread" then
-        local advice = "self holds only plain data, so that it can be saved"
-        error(("a %s cannot be stored in self.%s: %s"):format(kind, tostring(key), advice), 2)
+      end
+      local flaw = (kind == "function" or kind == "thread") and host.flaw_in(value)
+      if flaw then
+        error(("a %s cannot be stored in self.%s: it is %s"):format(kind, tostring(key), flaw), 2)
       end
       rawset(self, key, value)
     end,
@@ -47,16 +48,40 @@ function prelude.cached_require(load)
   end
 end
 
----Runs a file's code, and freezes what it returns and the globals that it made.
----@param chunk function
----@param environment table
----@return any
-function prelude.run_file(chunk, environment)
-  local result = freeze(chunk())
-  for _, value in next, environment do
-    freeze(value)
+---The `__index` of the globals.
+---@param storage fun(): table
+---@param unknown fun(globals: table, name: string)
+---@return fun(globals: table, name: string): any
+function prelude.missing_global(storage, unknown)
+  return function(globals, name)
+    if name == "storage" then
+      return storage()
+    end
+    return unknown(globals, name)
   end
-  return result
+end
+
+---Runs a file's code. Then it freezes what that returns, and all that is in the tables that are
+---listed in `holders` by then: the file's globals, at the least.
+---@param chunk function
+---@param holders table[]? Nil to freeze nothing.
+---@return any
+function prelude.run_file(chunk, holders)
+  local result = chunk()
+  for _, holder in ipairs(holders or {}) do
+    for _, value in next, holder do
+      freeze(value)
+    end
+  end
+  return holders and freeze(result) or result
+end
+
+---Calls a timer's function.
+---@param self table
+---@param callee function
+---@param arguments table As `table.pack` gives them.
+function prelude.spread(self, callee, arguments)
+  callee(self, table.unpack(arguments, 1, arguments.n))
 end
 
 ---Makes the function that runs a field over a batch of bodies. `field_batch.rs` lays out the

@@ -1,6 +1,6 @@
 //! The globals that scripts see. All else of Luau's library is out of their reach.
 
-use super::caller::Caller;
+use super::caller::{Caller, Rights};
 use super::math;
 use crate::script::values::{keys_of, refuse};
 use crate::script::vm::{Handle, Vm, explain, meter};
@@ -23,9 +23,11 @@ fn compiler() -> Compiler {
     Compiler::new()
         // Level 2 inlines local functions, which loses their lines from errors and tracebacks.
         .set_optimization_level(1)
+        // Level 2 keeps the names of locals, by which stored objects find their classes.
+        .set_debug_level(2)
         // The compiler assumes nothing of these. Otherwise `world.time` would be read once, as the
         // file loads, and `vector.create` would work without its library.
-        .set_mutable_globals(WITHHELD.split(' ').chain(["world", "input"]))
+        .set_mutable_globals(WITHHELD.split(' ').chain(["world", "input", "storage"]))
         .set_disabled_builtins(math::replaced().chain(METERED.map(str::to_owned)))
 }
 
@@ -78,7 +80,13 @@ impl Sandbox {
     }
 
     /// Makes the globals read-only, and any other name an error. No script may run before this.
-    pub fn freeze_globals(&self, lua: &Lua, caller: &Rc<Caller>) -> mlua::Result<()> {
+    /// `storage` gives the global of that name, which is another table after each rewind.
+    pub fn freeze_globals(
+        &self,
+        lua: &Lua,
+        caller: &Rc<Caller>,
+        storage: Function,
+    ) -> mlua::Result<()> {
         let globals = &self.globals;
         globals.for_each(|_: Value, value: Value| {
             value.as_table().inspect(|library| library.set_readonly(true));
@@ -86,7 +94,9 @@ impl Sandbox {
         })?;
         lua.type_metatable::<mlua::LuaString>().inspect(|meta| meta.set_readonly(true));
         let strict = hidden_metatable(lua)?;
-        strict.raw_set("__index", caller.function(lua, unknown_global)?)?;
+        let unknown = caller.function(lua, unknown_global)?;
+        let missing: Function = self.helper("missing_global")?.call((storage, unknown))?;
+        strict.raw_set("__index", missing)?;
         globals.set_metatable(Some(strict))?;
         globals.set_readonly(true);
         // As a chunk loads, Luau looks its globals up in the thread's table, whatever environment
@@ -151,6 +161,7 @@ fn services(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Table> {
     lua.create_table_from([
         ("spend", spend),
         ("rank", rank),
+        ("loading", caller.function(lua, |caller, ()| Ok(caller.rights.get() == Rights::Load))?),
         ("owner", owner),
         ("explain", caller.function(lua, |_, error: Value| Ok(explain(&error)))?),
         ("keep_frames", vm.frame_keeper()?),
@@ -162,6 +173,11 @@ fn unknown_global(_: &Caller, (globals, name): (Table, String)) -> mlua::Result<
         return refuse(format!("'{name}' is not available: scripts run in a sandbox"));
     }
     let mut known = keys_of(&globals)?;
-    known.extend(["require", "self"].map(str::to_owned).into_iter().filter(|other| *other != name));
+    known.extend(
+        ["require", "self", "storage"]
+            .map(str::to_owned)
+            .into_iter()
+            .filter(|other| *other != name),
+    );
     refuse(format!("unknown global '{name}'{}", did_you_mean(&name, known)))
 }

@@ -1,15 +1,16 @@
 //! The attachments and data of everything in the world, as plain data.
 
+use super::timers::SavedTimers;
 use crate::data::Heap;
 use crate::draw::Look;
 use crate::limits;
 use crate::physics::World;
 use crate::script::api::{Api, circuit};
-use crate::script::code::{Binding, Health, LiveValues, Script};
+use crate::script::code::{Binding, Bundle, Health, LiveValues, Script};
 use crate::script::dispatch::Dispatcher;
 use crate::script::runtime::Runtime;
-use crate::script::state::{Attachment, Circuit, Entity, Role, State};
-use crate::script::store::{Capture, Rebuilt};
+use crate::script::state::{Attachment, Carried, Circuit, Entity, Role, State};
+use crate::script::store::Rebuilt;
 use crate::script::vm::Handle;
 use crate::source::{Reference, Source};
 use serde::Serialize;
@@ -30,7 +31,11 @@ pub struct SavedEntities {
     pub track: Option<(Arc<Source>, Range<usize>)>,
     /// The console's variables. This, `data` and `self_table` are places in the heap.
     pub console: Option<u32>,
+    pub timers: SavedTimers,
+    pub carried: Carried<u32>,
     pub heap: Heap,
+    /// The versions of the files whose functions and classes are in the heap.
+    pub versions: Vec<Bundle>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -49,6 +54,7 @@ pub struct SavedAttachment {
     pub health: Health,
     pub random: u64,
     pub self_table: Option<u32>,
+    pub timed: Box<[String]>,
 }
 
 impl SavedEntities {
@@ -59,6 +65,8 @@ impl SavedEntities {
         let outcome = saved.read(&hooks.runtime, &hooks.state.borrow());
         let _ = hooks.runtime.vm.lua.set_memory_limit(limits::LUA_BYTES);
         hooks.checked(outcome);
+        let versions = saved.heap.versions().into_iter();
+        saved.versions = versions.filter_map(|version| hooks.code.loader.bundle(version)).collect();
         saved
     }
 
@@ -66,7 +74,7 @@ impl SavedEntities {
         self.walls = state.walls.keys().copied().collect();
         self.track = state.circuit.as_ref().map(|c| (c.source.clone(), c.walls.clone()));
         self.entities.reserve_exact(state.walls.len() + state.pads.len() + state.bodies.len() + 1);
-        let mut capture = Capture::new(&runtime.vm, &runtime.frozen, state.track_table())?;
+        let mut capture = runtime.capture(state.track_table())?;
         let mut places: HashMap<*const Binding, u32> = HashMap::new();
         for (_, entity) in state.entities() {
             let scripts = entity.scripts().iter().map(|attachment| {
@@ -78,7 +86,8 @@ impl SavedEntities {
                 let self_table =
                     attachment.self_table.get().map(|own| capture.root(own)).transpose()?;
                 let (health, random) = (attachment.health.get(), attachment.random.get());
-                Ok(SavedAttachment { binding, role: attachment.role, health, random, self_table })
+                let (role, timed) = (attachment.role, attachment.timed.borrow().clone());
+                Ok(SavedAttachment { binding, role, health, random, self_table, timed })
             });
             let scripts = scripts.collect::<mlua::Result<_>>()?;
             let data = entity.data.as_ref().map(|data| capture.root(data)).transpose()?;
@@ -86,6 +95,8 @@ impl SavedEntities {
             self.entities.push(SavedEntity { look, name, data, scripts });
         }
         self.console = state.console.as_ref().map(|console| capture.root(console)).transpose()?;
+        self.timers = SavedTimers::of(state, &mut capture)?;
+        self.carried = state.carried.try_map(|table| capture.root(table))?;
         self.heap = capture.heap()?;
         capture.update_cache();
         Ok(())
@@ -94,7 +105,15 @@ impl SavedEntities {
     /// All but the heap. A track counts by its walls, so that how its file was saved does not.
     pub fn hashed(&self) -> impl Serialize {
         let track = self.track.as_ref().map(|(_, walls)| walls);
-        (&self.entities, &self.walls, &self.bindings, track, self.console)
+        (
+            &self.entities,
+            &self.walls,
+            &self.bindings,
+            track,
+            self.console,
+            &self.timers,
+            &self.carried,
+        )
     }
 
     /// Roughly the bytes that it takes, leaving out what it shares with `neighbour`.
@@ -104,6 +123,7 @@ impl SavedEntities {
         let own_tables = self.heap.tables.iter().filter(|t| !shared.contains(&Arc::as_ptr(t)));
         let entities = self.entities.iter().map(|e| size_of_val(e) + size_of_val(&*e.scripts));
         size_of_val(&*self.bindings)
+            + size_of_val(&*self.timers.waiting)
             + entities.sum::<usize>()
             + own_tables.map(|table| table.weight()).sum::<usize>()
     }
@@ -133,8 +153,15 @@ impl SavedEntities {
             let table = circuit::track_table(api, &track, None)?;
             state.circuit = Some(Circuit { source, track, walls, table });
         }
-        let heap =
-            Rebuilt::new(&runtime.vm, &runtime.frozen, &self.heap, state.track_table().as_ref())?;
+        for version in &self.versions {
+            hooks.code.loader.load(version).map_err(mlua::Error::external)?;
+        }
+        let heap = Rebuilt::new(
+            &runtime.vm,
+            (&runtime.frozen, &runtime.definitions),
+            &self.heap,
+            state.track_table().as_ref(),
+        )?;
         state.console = heap.root(self.console)?;
 
         let bindings = self.bindings.iter().map(|(path, reference)| {
@@ -157,6 +184,7 @@ impl SavedEntities {
                 let mut attachment =
                     Attachment::new(binding.clone(), script.role, owner, script.random);
                 attachment.health.set(script.health);
+                attachment.timed.replace(script.timed.clone());
                 attachment.self_table =
                     heap.root(script.self_table)?.map(Into::into).unwrap_or_default();
                 hooks.bind_self(&attachment)?;
@@ -174,6 +202,8 @@ impl SavedEntities {
             state.bodies.push(next_entity(Some(Handle::Body(body.id)))?);
         }
         state.root = next_entity(None)?;
+        state.timers = self.timers.restore(state, &heap)?;
+        state.carried = self.carried.try_map(|&place| heap.key(place))?;
         Ok(())
     }
 }

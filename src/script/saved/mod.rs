@@ -2,6 +2,8 @@
 
 mod code;
 mod entities;
+mod timers;
 
 pub use code::{SavedCode, SavedScript};
 pub use entities::{SavedAttachment, SavedEntities, SavedEntity};
+pub use timers::{SavedTimer, SavedTimers};

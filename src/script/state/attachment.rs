@@ -5,7 +5,7 @@ use crate::script::vm::Handle;
 use crate::source::ScriptKind;
 use mlua::RegistryKey;
 use serde::Serialize;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// What an attachment does for its owner.
@@ -51,6 +51,8 @@ pub struct Attachment {
     pub random: Cell<u64>,
     /// The epoch of its last call, and the steps that it had left then.
     pub credit: Cell<(u64, i64)>,
+    /// The functions that it has ever set a timer for.
+    pub timed: RefCell<Box<[String]>>,
 }
 
 impl Attachment {
@@ -64,6 +66,7 @@ impl Attachment {
             self_table: OnceCell::new(),
             random: Cell::new(random),
             credit: Cell::new((0, 0)),
+            timed: RefCell::default(),
         }
     }
 
@@ -85,6 +88,13 @@ impl Attachment {
             && !(has(Hook::Init) || has(Hook::Reloaded) || has(Hook::React))
             && self.health.get() == Health::Current
             && self.self_table.get().is_none()
+    }
+
+    pub fn note_timer(&self, function: &str) {
+        let mut timed = self.timed.borrow_mut();
+        if !timed.iter().any(|known| known == function) {
+            *timed = timed.iter().cloned().chain([function.to_owned()]).collect();
+        }
     }
 
     pub fn name(&self) -> &str {

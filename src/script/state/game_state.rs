@@ -1,9 +1,11 @@
 //! The state of a game: its world, and the scripts' side of each thing in it.
 
 use super::attachment::{Attachment, Role};
+use super::carried::Carried;
 use super::edit::Edit;
 use super::entity::Entity;
 use super::status::Status;
+use super::timers::Timers;
 use super::work_lists::WorkLists;
 use crate::physics::{Body, BodyId, Wall, World};
 use crate::script::code::{Binding, Hook};
@@ -32,6 +34,8 @@ pub struct State {
     /// The variables made at the console.
     pub console: Option<RegistryKey>,
     pub circuit: Option<Circuit>,
+    pub timers: Timers,
+    pub carried: Carried,
     /// Whether the scene's file has been saved since its `setup` ran.
     pub scene_changed: bool,
     /// Attachments that wait for their `init`. There are none between ticks.
@@ -80,6 +84,8 @@ impl State {
             root: Entity::default(),
             console: None,
             circuit: None,
+            timers: Timers::default(),
+            carried: Carried::default(),
             scene_changed: false,
             awaiting_init: Vec::new(),
             deferred: None,
@@ -88,6 +94,12 @@ impl State {
             work_lists: None,
             removals: false,
         }
+    }
+
+    /// Empties the world, but for what outlives a scene.
+    pub fn clear(&mut self, status: Status) {
+        let carried = Carried { next: None, ..std::mem::take(&mut self.carried) };
+        *self = Self { carried, ..Self::new(status) };
     }
 
     pub fn work_lists(&mut self) -> Rc<WorkLists> {
@@ -128,6 +140,12 @@ impl State {
         self.entities().flat_map(|(_, entity)| entity.scripts())
     }
 
+    /// The track that was chosen on the command line, if that holds in this scene.
+    pub fn chosen_track(&self) -> Option<String> {
+        let holds = self.status.own_options().is_some() || self.carried.handed.is_some();
+        self.status.options.track.clone().filter(|_| holds)
+    }
+
     /// `world.track`.
     pub fn track_table(&self) -> Option<Table> {
         self.circuit.as_ref().map(|circuit| circuit.table.clone())
@@ -149,7 +167,7 @@ impl State {
     pub fn entity_mut(&mut self, owner: Option<Handle>) -> Option<&mut Entity> {
         match owner {
             None => Some(&mut self.root),
-            Some(Handle::Hit) => None,
+            Some(Handle::Hit | Handle::Timer(_)) => None,
             Some(Handle::Pad(id)) => self.pads.get_mut(self.world.pad_index_of(id)?),
             Some(Handle::Body(id)) => match (self.world.index_of(id), self.waiting(id)) {
                 (Some(index), _) => self.bodies.get_mut(index),

@@ -2,19 +2,23 @@
 //! it, and shares it with the API and the dispatcher.
 
 mod attachment;
+mod carried;
 mod edit;
 mod entity;
 mod game_state;
 mod input;
 mod spawn;
 mod status;
+mod timers;
 mod view;
 mod work_lists;
 
 pub use attachment::{Attachment, DEFAULT_RESPONSE, Role};
+pub use carried::Carried;
 pub use edit::{BodyEdit, Edit};
 pub use entity::Entity;
 pub use game_state::{Circuit, Deferred, State};
 pub use input::Input;
 pub use status::{StartOptions, Status};
+pub use timers::{Schedule, Timer, Timers};
 pub use view::WorldView;

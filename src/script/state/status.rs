@@ -10,7 +10,8 @@ use std::cell::Cell;
 #[derive(Clone, Debug, Serialize)]
 pub struct StartOptions {
     pub scene: String,
-    /// The track and the data are for that scene, and no other that the game restarts into.
+    /// The track and the data are for that scene, and no other that the player chooses. The track
+    /// goes on through `world.load`.
     pub track: Option<String>,
     pub data: serde_json::Value,
     pub seed: u64,
@@ -26,6 +27,8 @@ pub struct Status {
     pub finished: Option<String>,
     /// How many ticks have moved the bodies.
     pub tick: u64,
+    /// The ticks of the scenes that led here by `world.load`.
+    pub earlier_ticks: u64,
     /// The tick of the last reload.
     pub reloaded_at: u64,
     /// The random stream that seeds each new attachment's.
@@ -40,6 +43,7 @@ impl Status {
             started: false,
             finished: None,
             tick: 0,
+            earlier_ticks: 0,
             reloaded_at: 0,
             seeds: options.seed,
             input: Input::default(),
@@ -57,6 +61,11 @@ impl Status {
     /// The start of a new random stream.
     pub fn next_seed(&mut self) -> u64 {
         next_random(Cell::from_mut(&mut self.seeds))
+    }
+
+    /// How many ticks have run since the player last started a scene.
+    pub fn all_ticks(&self) -> u64 {
+        self.earlier_ticks + self.tick
     }
 
     pub fn dt(&self) -> f64 {

@@ -1,7 +1,9 @@
 //! From Lua's tables to a heap of plain data.
 
+use super::definitions::Definitions;
+use super::flaw::{Allowed, Flaw, bad_key, flaw_in};
 use super::frozen_cache::{FrozenCache, worth_sharing};
-use crate::data::{self, Heap};
+use crate::data::{self, Definition, Heap};
 use crate::limits;
 use crate::script::vm::{Handle, Vm};
 use mlua::{RegistryKey, Table, Value};
@@ -11,16 +13,6 @@ use std::sync::Arc;
 /// Flaws past this many are found by the next audit.
 const MOST_FLAWS: usize = 1000;
 const LONG_LIST: usize = 8;
-
-/// Something stored that cannot be saved. The heap leaves it out.
-pub struct Flaw {
-    /// The place of the table that holds it, and its key there.
-    pub holder: u32,
-    pub key: Value,
-    pub value: Value,
-    /// Such as `a function`.
-    pub what: String,
-}
 
 /// How a table was first reached.
 struct Link {
@@ -33,6 +25,8 @@ struct Link {
 pub struct Capture<'a> {
     vm: &'a Vm,
     cache: &'a FrozenCache,
+    definitions: &'a Definitions,
+    allowed: Allowed,
     track: Option<Table>,
     /// The tables found, by place counted from 1. It is in Lua since mlua can hold only so many.
     found: Table,
@@ -44,10 +38,16 @@ pub struct Capture<'a> {
 
 impl<'a> Capture<'a> {
     /// `track` is `world.track`, which is stored by name.
-    pub fn new(vm: &'a Vm, cache: &'a FrozenCache, track: Option<Table>) -> mlua::Result<Self> {
+    pub fn new(
+        vm: &'a Vm,
+        (cache, definitions): (&'a FrozenCache, &'a Definitions),
+        track: Option<Table>,
+    ) -> mlua::Result<Self> {
         Ok(Self {
             vm,
             cache,
+            definitions,
+            allowed: Allowed::Everything,
             track,
             found: vm.lua.create_table()?,
             places: HashMap::new(),
@@ -55,6 +55,10 @@ impl<'a> Capture<'a> {
             flaws: Vec::new(),
             cached: HashMap::new(),
         })
+    }
+
+    pub fn allowing(self, allowed: Allowed) -> Self {
+        Self { allowed, ..self }
     }
 
     /// Adds a table to start from, and gives its place in the heap.
@@ -74,6 +78,11 @@ impl<'a> Capture<'a> {
             let table: Table = self.found.raw_get(place + 1)?;
             let address = table.to_pointer().addr();
             let shared = self.cache.0.borrow().get(&address).map(|(_, stored)| stored.clone());
+            let has_handles = |stored: &Arc<data::Table>| {
+                use data::Value::{Boolean, Number, String};
+                !stored.parts().all(|part| matches!(part, Boolean(_) | Number(_) | String(_)))
+            };
+            let shared = shared.filter(|s| self.allowed == Allowed::Everything || !has_handles(s));
             let is_cached = shared.is_some();
             let stored = shared.map_or_else(|| self.read(place, &table).map(Arc::new), Ok)?;
             if is_cached || worth_sharing(&stored) && self.flaws.is_empty() {
@@ -89,28 +98,56 @@ impl<'a> Capture<'a> {
         self.cache.0.replace(std::mem::take(&mut self.cached));
     }
 
-    /// Removes the flaw, or the nearest frozen table that holds it. Gives its root and its path there.
-    pub fn remove(&self, flaw: &Flaw) -> mlua::Result<(u32, String)> {
-        let (mut place, mut key) = (flaw.holder, flaw.key.clone());
-        let (mut path, mut removed) = (String::new(), false);
+    /// The keys that lead from its root to `flaw`, such as `.list[2]`.
+    pub fn path_to(&self, flaw: &Flaw) -> String {
+        let parent = |place: u32| self.links[place as usize].parent.as_ref();
+        let line = std::iter::successors(parent(flaw.holder), |(place, _)| parent(*place));
+        let mut steps: Vec<String> = line.map(|(_, key)| key.as_step()).collect();
+        steps.reverse();
+        steps.extend(plain(&flaw.key).map(|key| key.as_step()));
+        steps.concat()
+    }
+
+    /// Removes the flaw, or the nearest frozen table that holds it. Gives its root.
+    pub fn remove(&self, flaw: &Flaw) -> mlua::Result<u32> {
+        let (mut place, mut key, mut removed) = (flaw.holder, flaw.key.clone(), false);
         loop {
-            path.insert_str(
-                0,
-                &match &key {
-                    Value::String(name) => format!(".{}", name.to_string_lossy()),
-                    other => plain(other).map(|key| format!("[{key}]")).unwrap_or_default(),
-                },
-            );
             let holder: Table = self.found.raw_get(place + 1)?;
             if !removed && !holder.is_readonly() {
                 holder.raw_set(&key, Value::Nil)?;
                 removed = true;
             }
             let Some((parent, its_key)) = &self.links[place as usize].parent else {
-                return Ok((place, path));
+                return Ok(place);
             };
             (place, key) = (*parent, super::rebuild::plain(&self.vm.lua, its_key)?);
         }
+    }
+
+    /// Replaces each function, class and metatable that can be reached by its `successor`, if it
+    /// has one.
+    pub fn replace_definitions(
+        &mut self,
+        mut successor: impl FnMut(&Definition) -> Option<Value>,
+    ) -> mlua::Result<()> {
+        let heap = self.heap()?;
+        let with_code = (1u32..).zip(&heap.tables).filter(|(_, t)| t.definitions().count() > 0);
+        for (place, stored) in with_code {
+            let table: Table = self.found.raw_get(place)?;
+            table.set_readonly(false);
+            if let Some(Value::Table(meta)) = stored.metatable.as_deref().and_then(&mut successor) {
+                table.set_metatable(Some(meta))?;
+            }
+            for (key, value) in stored.pairs() {
+                if let data::Value::Definition(old) = value
+                    && let Some(new) = successor(old)
+                {
+                    table.raw_set(super::rebuild::plain(&self.vm.lua, &key)?, new)?;
+                }
+            }
+            table.set_readonly(stored.frozen);
+        }
+        Ok(())
     }
 
     fn enqueue(&mut self, table: &Table, link: Link) -> mlua::Result<u32> {
@@ -123,6 +160,9 @@ impl<'a> Capture<'a> {
 
     fn read(&mut self, place: u32, table: &Table) -> mlua::Result<data::Table> {
         let mut stored = data::Table { frozen: table.is_readonly(), ..Default::default() };
+        if self.allowed != Allowed::PlainData {
+            stored.metatable = self.definitions.of_metatable(table);
+        }
         // Large data is mostly of this sort, which can be read many times quicker.
         if table.raw_len() >= LONG_LIST
             && let Some(numbers) = self.vm.numbers(table)?
@@ -133,11 +173,11 @@ impl<'a> Capture<'a> {
         // Inner tables get their places below, once the keys are in order.
         let mut entries = Vec::new();
         table.for_each(|key: Value, value: Value| {
-            match (plain(&key), plain(&value)) {
-                (Some(stored), Some(value)) => entries.push((stored, Some(value))),
-                (Some(stored), None) if value.is_table() => entries.push((stored, None)),
-                (Some(_), None) => self.flaw(place, key, value.clone(), describe(&value)),
-                (None, _) => self.flaw(place, key.clone(), value, describe(&key) + " as a key"),
+            let refusal = self.allowed.refusal(&key).or_else(|| self.allowed.refusal(&value));
+            match (plain(&key), refusal) {
+                (Some(stored), None) => entries.push((stored, plain(&value))),
+                (_, Some(what)) => self.flaw(place, key, value, what),
+                (None, _) => self.flaw(place, key.clone(), value, bad_key(&key)),
             }
             Ok(())
         })?;
@@ -156,7 +196,7 @@ impl<'a> Capture<'a> {
         Ok(stored)
     }
 
-    /// The table at `holder[key]`, unless it is a flaw.
+    /// The table or the function at `holder[key]`, unless it is a flaw.
     fn inner(
         &mut self,
         place: u32,
@@ -164,23 +204,28 @@ impl<'a> Capture<'a> {
         key: &data::Value,
     ) -> mlua::Result<Option<data::Value>> {
         let lua_key = super::rebuild::plain(&self.vm.lua, key)?;
-        let table: Table = holder.raw_get(&lua_key)?;
-        if let Some(&known) = self.places.get(&table.to_pointer().addr()) {
+        let value: Value = holder.raw_get(&lua_key)?;
+        if let Some(&known) = self.places.get(&value.to_pointer().addr()) {
             return Ok(Some(data::Value::Table(known)));
         }
-        if self.track.as_ref() == Some(&table) {
+        if self.track.is_some() && self.track.as_ref() == value.as_table() {
             return Ok(Some(data::Value::Track));
         }
+        if self.allowed != Allowed::PlainData
+            && let Some(name) = self.definitions.of_code(&value)
+        {
+            return Ok(Some(data::Value::Definition(name)));
+        }
         let depth = self.links[place as usize].depth + 1;
-        let what = if table.has_metatable() {
-            "a table with a metatable".to_owned()
-        } else if depth > limits::NESTING {
-            format!("tables nested past the limit of {} levels", limits::NESTING)
-        } else {
-            let link = Link { parent: Some((place, key.clone())), depth };
-            return Ok(Some(data::Value::Table(self.enqueue(&table, link)?)));
+        let what = match (flaw_in(self.definitions, &value), &value) {
+            (Some(what), _) => what.to_owned(),
+            (None, Value::Table(table)) if depth <= limits::NESTING => {
+                let link = Link { parent: Some((place, key.clone())), depth };
+                return Ok(Some(data::Value::Table(self.enqueue(table, link)?)));
+            }
+            _ => format!("tables nested past the limit of {} levels", limits::NESTING),
         };
-        self.flaw(place, lua_key, Value::Table(table), what);
+        self.flaw(place, lua_key, value, what);
         Ok(None)
     }
 
@@ -200,14 +245,7 @@ pub fn plain(value: &Value) -> Option<data::Value> {
         (Value::String(text), _) => data::Value::String((*text.as_bytes()).into()),
         (_, Some(Handle::Body(id))) => data::Value::Body(id.0),
         (_, Some(Handle::Pad(id))) => data::Value::Pad(id.0),
+        (_, Some(Handle::Timer(id))) => data::Value::Timer(id),
         _ => return None,
     })
-}
-
-fn describe(value: &Value) -> String {
-    match value {
-        Value::Thread(_) => "a coroutine".to_owned(),
-        Value::LightUserData(_) => "a hit".to_owned(),
-        other => format!("a {}", other.type_name()),
-    }
 }

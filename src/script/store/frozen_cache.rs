@@ -16,6 +16,7 @@ pub struct FrozenCache(pub(super) RefCell<HashMap<usize, (Table, Arc<data::Table
 pub(super) fn worth_sharing(table: &data::Table) -> bool {
     const FEWEST_VALUES: usize = 16;
     table.frozen
+        && table.definitions().next().is_none()
         && table.list.len() + table.entries.len() >= FEWEST_VALUES
         && !table.parts().any(|value| matches!(value, data::Value::Table(_) | data::Value::Track))
 }

@@ -1,7 +1,8 @@
 //! From plain data back to Lua's tables.
 
+use super::definitions::Definitions;
 use super::frozen_cache::{FrozenCache, worth_sharing};
-use crate::data::{self, Heap};
+use crate::data::{self, Definition, Heap};
 use crate::physics::{BodyId, PadId};
 use crate::script::vm::{Handle, Vm};
 use mlua::{Lua, RegistryKey, Table, Value};
@@ -20,7 +21,7 @@ impl<'a> Rebuilt<'a> {
     /// `track` is what `world.track` is to be.
     pub fn new(
         vm: &'a Vm,
-        cache: &FrozenCache,
+        (cache, definitions): (&FrozenCache, &Definitions),
         heap: &Heap,
         track: Option<&Table>,
     ) -> mlua::Result<Self> {
@@ -35,7 +36,12 @@ impl<'a> Rebuilt<'a> {
             rebuilt.tables.raw_push(table)?;
         }
 
+        let find = |name: &Definition| {
+            let missing = || mlua::Error::runtime(format!("{name} is stored, and cannot be found"));
+            definitions.find(name.version, &name.path).ok_or_else(missing)
+        };
         let value = |value: &data::Value| match *value {
+            data::Value::Definition(ref name) => find(name),
             data::Value::Table(place) => rebuilt.table(place).map(Value::Table),
             data::Value::Track => Ok(track.cloned().map_or(Value::Nil, Value::Table)),
             _ => plain(lua, value),
@@ -48,6 +54,9 @@ impl<'a> Rebuilt<'a> {
                 }
                 for (key, item) in &stored.entries {
                     table.raw_set(plain(lua, key)?, value(item)?)?;
+                }
+                if let Some(name) = &stored.metatable {
+                    table.set_metatable(find(name)?.as_table().cloned())?;
                 }
                 table.set_readonly(stored.frozen);
             }
@@ -73,7 +82,11 @@ impl<'a> Rebuilt<'a> {
 
     /// The table at `place`, if there is to be one, as a key to keep.
     pub fn root(&self, place: Option<u32>) -> mlua::Result<Option<RegistryKey>> {
-        place.map(|place| self.lua.create_registry_value(self.table(place)?)).transpose()
+        place.map(|place| self.key(place)).transpose()
+    }
+
+    pub fn key(&self, place: u32) -> mlua::Result<RegistryKey> {
+        self.lua.create_registry_value(self.table(place)?)
     }
 
     fn table(&self, place: u32) -> mlua::Result<Table> {
@@ -82,7 +95,7 @@ impl<'a> Rebuilt<'a> {
     }
 }
 
-/// Any stored value but a table.
+/// Any stored value but a table or a function.
 pub fn plain(lua: &Lua, value: &data::Value) -> mlua::Result<Value> {
     Ok(match *value {
         data::Value::Boolean(on) => Value::Boolean(on),
@@ -90,17 +103,19 @@ pub fn plain(lua: &Lua, value: &data::Value) -> mlua::Result<Value> {
         data::Value::String(ref bytes) => Value::String(lua.create_string(bytes)?),
         data::Value::Body(id) => Handle::Body(BodyId(id)).value(),
         data::Value::Pad(id) => Handle::Pad(PadId(id)).value(),
-        data::Value::Table(_) | data::Value::Track => Value::Nil,
+        data::Value::Timer(id) => Handle::Timer(id).value(),
+        data::Value::Table(_) | data::Value::Track | data::Value::Definition(_) => Value::Nil,
     })
 }
 
 /// `json` as a table to keep. It is empty unless `json` is an object or an array.
 pub fn table_from_json(vm: &Vm, json: &Json) -> mlua::Result<RegistryKey> {
-    let table = from_json(&vm.lua, json)?.as_table().cloned();
+    let table = from_json(&vm.lua, json, false)?.as_table().cloned();
     vm.lua.create_registry_value(table.map_or_else(|| vm.lua.create_table(), Ok)?)
 }
 
-fn from_json(lua: &Lua, json: &Json) -> mlua::Result<Value> {
+/// A `null` is nil.
+pub fn from_json(lua: &Lua, json: &Json, frozen: bool) -> mlua::Result<Value> {
     Ok(match json {
         Json::Null => Value::Nil,
         Json::Bool(on) => Value::Boolean(*on),
@@ -108,14 +123,18 @@ fn from_json(lua: &Lua, json: &Json) -> mlua::Result<Value> {
         Json::String(text) => Value::String(lua.create_string(text)?),
         Json::Array(items) => {
             let table = lua.create_table()?;
-            items.iter().try_for_each(|item| table.raw_push(from_json(lua, item)?))?;
+            for (index, item) in (1..).zip(items) {
+                table.raw_seti(index, from_json(lua, item, frozen)?)?;
+            }
+            table.set_readonly(frozen);
             Value::Table(table)
         }
         Json::Object(members) => {
             let table = lua.create_table()?;
             for (key, member) in members {
-                table.raw_set(key.as_str(), from_json(lua, member)?)?;
+                table.raw_set(key.as_str(), from_json(lua, member, frozen)?)?;
             }
+            table.set_readonly(frozen);
             Value::Table(table)
         }
     })

@@ -5,23 +5,28 @@ use mlua::{IntoLua, LightUserData, Lua, Value};
 use std::ffi::c_void;
 use std::fmt;
 
+/// The low bits of the "address" say what sort of thing it is.
+const KIND_BITS: u32 = 3;
+
 /// In Lua, a light userdata whose "address" is the id. So a handle takes no memory, cannot be
 /// written to, equals every other handle to the same thing, and hashes alike in every run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Handle {
     Body(BodyId),
     Pad(PadId),
+    Timer(u32),
     /// The hit that an `impulse` is being asked about.
     Hit,
 }
 
 impl Handle {
-    /// A number that sorts bodies by id, then pads by id.
+    /// A number that sorts bodies by id, then pads, then timers.
     pub fn rank(self) -> u64 {
         match self {
             Self::Hit => 0,
             Self::Body(BodyId(id)) => u64::from(id),
             Self::Pad(PadId(id)) => 1 << u32::BITS | u64::from(id),
+            Self::Timer(id) => 2 << u32::BITS | u64::from(id),
         }
     }
 
@@ -29,18 +34,20 @@ impl Handle {
     pub(super) fn pointer(self) -> *mut c_void {
         std::ptr::without_provenance_mut(match self {
             Self::Hit => 1,
-            Self::Body(BodyId(id)) => (id as usize) << 2 | 2,
-            Self::Pad(PadId(id)) => (id as usize) << 2 | 3,
+            Self::Body(BodyId(id)) => (id as usize) << KIND_BITS | 2,
+            Self::Pad(PadId(id)) => (id as usize) << KIND_BITS | 3,
+            Self::Timer(id) => (id as usize) << KIND_BITS | 4,
         })
     }
 
     #[inline]
     pub(super) fn from_pointer(pointer: *mut c_void) -> Option<Self> {
-        let id = (pointer.addr() >> 2) as u32;
-        match pointer.addr() & 3 {
+        let id = (pointer.addr() >> KIND_BITS) as u32;
+        match pointer.addr() & ((1 << KIND_BITS) - 1) {
             1 => Some(Self::Hit),
             2 => Some(Self::Body(BodyId(id))),
             3 => Some(Self::Pad(PadId(id))),
+            4 => Some(Self::Timer(id)),
             _ => None,
         }
     }
@@ -68,6 +75,7 @@ impl fmt::Display for Handle {
         match self {
             Self::Body(BodyId(id)) => write!(f, "body {id}"),
             Self::Pad(PadId(id)) => write!(f, "pad {id}"),
+            Self::Timer(id) => write!(f, "timer {id}"),
             Self::Hit => f.write_str("hit"),
         }
     }

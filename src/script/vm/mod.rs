@@ -20,7 +20,7 @@ pub use handle::Handle;
 
 use crate::limits;
 use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 
 /// The most values that a hook returns.
 const RESULTS: usize = 4;
@@ -248,20 +248,25 @@ impl Vm {
         Ok(numbers)
     }
 
-    /// The file-level locals that `function` uses.
-    pub fn upvalues(&self, function: &Function) -> mlua::Result<mlua::MultiValue> {
-        // SAFETY: `exec_raw` protects the call, and returns all that is left on the stack.
-        unsafe {
+    /// The locals from outside that `function` uses, with their names.
+    pub fn upvalues(&self, function: &Function) -> mlua::Result<Vec<(String, Value)>> {
+        let mut names = Vec::new();
+        // SAFETY: `exec_raw` protects the call, and returns all that is left on the stack. A name is
+        // a terminated string that lives as long as the function.
+        let values: mlua::MultiValue = unsafe {
             self.lua.exec_raw(function, |state| {
                 for number in 1.. {
                     ffi::lua_rawcheckstack(state, 1);
-                    if ffi::lua_getupvalue(state, 1, number).is_null() {
+                    let name = ffi::lua_getupvalue(state, 1, number);
+                    if name.is_null() {
                         break;
                     }
+                    names.push(CStr::from_ptr(name).to_string_lossy().into_owned());
                 }
                 ffi::lua_remove(state, 1);
-            })
-        }
+            })?
+        };
+        Ok(names.into_iter().zip(values).collect())
     }
 }
 

@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use crate::draw::Align;
 use crate::geometry::Bounds;
-use crate::keys::is_function_key;
+use crate::keys::{is_function_key, offered};
 use crate::live::Live;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
 use crate::ui::bindings;
@@ -23,11 +23,13 @@ pub fn paint(
     scene: &str,
     scene_keys: &[(String, String)],
     locked: bool,
+    claims: &[String],
 ) {
     let width = WIDEST.min(view.x - MARGIN);
     let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
-    let ours =
-        bindings::in_force(locked).map(|binding| (binding.keys[0], binding.purpose)).chain(MOUSE);
+    let keys = bindings::in_force(locked).map(|key| (offered(key.keys[0], claims), key.purpose));
+    let keys: Vec<_> = keys.collect();
+    let ours = keys.iter().map(|(key, purpose)| (key.as_str(), *purpose)).chain(MOUSE);
     let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
     let lists = [(scene, rows(form, theirs, room)), ("everywhere", rows(form, ours, room))];
     let count = lists.iter().map(|(_, rows)| rows.len() + 1).max().unwrap_or(1) as f64;
@@ -71,18 +73,29 @@ fn label_of(key: &str) -> String {
 }
 
 /// All that a packed game shows of the host, and only while it is paused.
-pub fn paint_paused(form: &mut Form, view: DVec2) {
-    let card = Bounds::centred(view / 2.0, DVec2::new(280.0, 34.0));
+pub fn paint_paused(form: &mut Form, view: DVec2, claims: &[String]) {
+    let card = Bounds::centred(view / 2.0, DVec2::new(320.0, 34.0));
     form.card(card);
-    form.label(card, "Paused. Space goes on; F1 lists the keys.", BODY.align(Align::Center), INK);
+    let [pause, list] = ["space", "f1"].map(|key| label_of(&offered(key, claims)));
+    form.label(
+        card,
+        &format!("Paused: {pause} goes on; {list} lists the keys."),
+        BODY.align(Align::Center),
+        INK,
+    );
 }
 
 /// In the bottom left corner: the way in to everything else, and any lasting mode.
 pub fn paint_hint(form: &mut Form, view: DVec2, live: &Live) {
+    let claims = live.game().claims();
+    let [keys, tune, scenes, pause] =
+        [("f1", "keys"), ("f2", "tune"), ("tab", "scenes"), ("space", "pause")]
+            .map(|(key, purpose)| format!("{} {purpose}", label_of(&offered(key, &claims))));
     let parts = [
-        ("F1 keys", INK.with_alpha(0.85), true),
-        ("F2 tune", INK.with_alpha(0.85), true),
-        ("tab scenes", INK.with_alpha(0.85), true),
+        (keys.as_str(), INK.with_alpha(0.85), true),
+        (&tune, INK.with_alpha(0.85), true),
+        (&scenes, INK.with_alpha(0.85), true),
+        (&pause, INK.with_alpha(0.85), claims.iter().any(|key| key == "space")),
         ("slow motion", ACCENT, live.slow_motion()),
         ("● recording", BAD, live.is_recording()),
     ];

@@ -96,7 +96,9 @@ impl Panels {
         let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
         match timeline {
             Some(card) => timeline::paint(form, card, live),
-            None if self.locked && live.paused() => key_list::paint_paused(form, view),
+            None if self.locked && live.paused() => {
+                key_list::paint_paused(form, view, &live.game().claims())
+            }
             None if self.locked => {}
             None => key_list::paint_hint(form, view, live),
         }
@@ -105,7 +107,7 @@ impl Panels {
         self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
         self.sidebar.paint(form, game);
         if self.key_list {
-            key_list::paint(form, view, &game.scene(), &game.keys(), self.locked);
+            key_list::paint(form, view, &game.scene(), &game.keys(), self.locked, &game.claims());
         }
         if let Some(menu) = &self.menu {
             menu.paint(form, view);
@@ -117,8 +119,11 @@ impl Panels {
             Note::Print(line) => self.console.say(LineKind::Printed, line),
             Note::Console(Ok(answer)) => self.console.say(LineKind::Answer, answer),
             Note::Console(Err(cause)) => self.console.say(LineKind::Error, cause),
-            Note::Refused(cause) => self.notices.add(cause.clone(), BAD),
-            Note::Fault(_) => self.notices.folded = false,
+            Note::Refused(cause) | Note::Warning(cause) => self.notices.add(cause.clone(), BAD),
+            Note::Fault(_) => {
+                self.notices.folded = false;
+                self.notices.notes.retain(|note| !note.text.starts_with("reloaded "));
+            }
             Note::Reloaded(files) => match &files[..] {
                 [] => {}
                 [file] => self.notices.add(format!("reloaded {file}"), GOOD),

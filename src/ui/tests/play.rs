@@ -189,3 +189,26 @@ proptest! {
         prop_assert!(ui.held.is_empty() && ui.live.game().faults().is_empty());
     }
 }
+
+#[test]
+fn a_claimed_key_goes_to_the_game_and_the_host_offers_another() {
+    let mut ui = bench();
+    let claiming = BENCH.replace("about =", "claims = { 'space' }, about =");
+    ui.live.send(fixture::reload("scenes/bench.lua", &claiming));
+    ui.tap(&["space"]);
+    assert!(!ui.live.paused());
+    ui.tap(&["ctrl+space"]);
+    assert!(ui.live.paused());
+    ui.live.step_forward();
+    assert_eq!(ui.live.game().data_json()["keys"], serde_json::json!(["space"]));
+}
+
+#[test]
+fn a_fault_takes_back_the_news_of_a_reload() {
+    use crate::message::Note;
+    let mut ui = bench();
+    ui.panels.show(&Note::Reloaded(vec!["scenes/bench.lua".to_owned()]));
+    assert_eq!(ui.panels.notices.notes.len(), 1);
+    ui.panels.show(&Note::Fault(Default::default()));
+    assert_eq!(ui.panels.notices.notes.len(), 0);
+}
