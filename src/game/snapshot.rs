@@ -46,7 +46,7 @@ impl Snapshot {
         let world = &self.world;
         let bodies: Vec<_> = world.bodies().iter().map(hashed).collect();
         let counts = (world.last_ids(), world.hits(), world.fallbacks());
-        let world = (bodies, world.walls(), world.pads(), memory, counts);
+        let world = (bodies, world.walls(), world.pads(), world.joints(), memory, counts);
         let all = (&self.status, world, self.entities.hashed(), self.code.hashed());
 
         let mut hasher = Xxh3::new();
@@ -81,8 +81,18 @@ impl Snapshot {
 /// The parts of a body that outlive a tick.
 fn hashed(body: &Body) -> impl Serialize {
     let motion = (&body.position, &body.velocity, &body.angle, &body.spin);
-    let forces = (&body.uniform, &body.contributions, &body.limits);
-    (body.id, &body.name, &body.hull, body.mass, motion, forces, body.reacts, body.placed)
+    let forces = (&body.uniform, &body.contributions, &body.limits, body.ground_friction);
+    (
+        body.id,
+        &body.name,
+        &body.hull,
+        body.mass,
+        motion,
+        forces,
+        &body.filter,
+        body.reacts,
+        body.placed,
+    )
 }
 
 impl Game {

@@ -3,20 +3,18 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Hull;
 use super::prefetch::prefetch;
 use super::tolerances::{CANCELLED, MAX_SPEED};
+use super::{Filter, Frame, Hull};
 
 /// Names a body for good: ids count from 1 in creation order and are never reused.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct BodyId(pub u32);
 
 /// What a controller may do to its body.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Limits {
     /// The greatest acceleration on the ground, in m/s².
     pub grip: f64,
@@ -32,7 +30,7 @@ impl Default for Limits {
 }
 
 /// The three changes of velocity whose sum is a body's change of velocity in a tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Contributions {
     pub field: DVec3,
     pub controller: DVec3,
@@ -49,7 +47,7 @@ pub struct Pose {
 
 /// A rigid body. Once it is in a world, its position, angle and hull change only through
 /// [`World::set_motion`](super::World::set_motion).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[repr(C, align(64))] // A calm glide reads and writes the first cache line alone.
 pub struct Body {
     pub position: DVec3,
@@ -74,6 +72,12 @@ pub struct Body {
     #[serde(skip)]
     pub(super) travelled: Pose,
     pub limits: Limits,
+    /// The coefficient of its friction with the ground.
+    pub ground_friction: f64,
+    /// What fields add to that friction in this tick, in m/s².
+    #[serde(skip)]
+    pub hold: f64,
+    pub filter: Option<Arc<Filter>>,
     pub name: Option<Arc<str>>,
 }
 
@@ -96,6 +100,9 @@ impl Body {
             turn: 0.0,
             travelled: Pose::default(),
             limits: Limits::default(),
+            ground_friction: 0.0,
+            hold: 0.0,
+            filter: None,
             name: None,
         }
     }
@@ -107,6 +114,16 @@ impl Body {
 
     pub fn immovable(&self) -> bool {
         self.mass == f64::INFINITY
+    }
+
+    pub fn frame(&self) -> Frame {
+        Frame::new(self.position.truncate(), self.angle)
+    }
+
+    /// Whether friction with the ground may act on it in this tick.
+    #[inline(always)]
+    pub(super) fn is_resisted(&self) -> bool {
+        self.ground_friction + self.hold > 0.0
     }
 
     /// The pose to draw, `fraction` of the way through the last tick.
@@ -124,12 +141,13 @@ impl Body {
         prefetch(&self.hull);
         prefetch(&self.contributions.controller);
         prefetch(&self.travelled);
+        prefetch(&self.ground_friction);
     }
 
     #[inline]
     pub(super) fn begin_tick(&mut self) {
         self.contributions = Contributions::default();
-        self.turn = 0.0;
+        (self.turn, self.hold) = (0.0, 0.0);
     }
 
     /// Whether no script has pushed or turned it in this tick.

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Body;
 use super::body::{Pose, add_speed, add_velocity};
+use super::solver::Velocity;
 use super::tolerances::{MAX_ACCELERATION, MAX_COORDINATE, REST_SPEED, ROUNDING, TOUCH};
 
 /// A parabola with steady spin, as it stands at `time`. A flight is restated only at its own
@@ -15,11 +16,12 @@ pub struct Flight {
     pub time: f64,
     pub position: DVec3,
     pub velocity: DVec3,
-    /// The uniform acceleration, but for any part that support has already taken into account.
+    /// The uniform acceleration and friction with the ground, but for any part that support has
+    /// already taken into account.
     pub pull: DVec3,
     /// A velocity that moves the body and carries no momentum. It parts overlaps, is swept like
     /// any other motion, and is forgotten at the end of the tick.
-    pub drift: DVec3,
+    pub drift: Velocity,
     pub angle: f64,
     pub spin: f64,
     /// The body keeps its velocity, but stands still for the rest of the tick.
@@ -70,13 +72,13 @@ impl Flight {
     /// The rate at which the position changes.
     #[inline]
     pub fn travel(&self) -> DVec3 {
-        if self.halted { DVec3::ZERO } else { self.velocity + self.drift }
+        if self.halted { DVec3::ZERO } else { self.velocity + self.drift.linear }
     }
 
     /// The rate at which the angle changes.
     #[inline]
     pub fn turning(&self) -> f64 {
-        if self.halted { 0.0 } else { self.spin }
+        if self.halted { 0.0 } else { self.spin + self.drift.spin }
     }
 
     /// The same flight, restated at a later time.
@@ -165,7 +167,7 @@ impl Flight {
 
 /// A body's kick and its uniform acceleration. Fields do not move the immovable.
 #[inline(always)]
-fn forces(body: &Body) -> (DVec3, DVec3) {
+pub fn forces(body: &Body) -> (DVec3, DVec3) {
     let contributions = &body.contributions;
     if body.immovable() {
         return (contributions.controller, DVec3::ZERO);

@@ -30,7 +30,9 @@ impl Glide {
         if kicked {
             velocity = DVec2::new(add_speed(velocity.x, kick.x), add_speed(velocity.y, kick.y));
         }
-        Some(Glide { position: body.position.truncate(), velocity, kicked })
+        let slides = || kicked || velocity != DVec2::ZERO || body.spin != 0.0;
+        let glide = Glide { position: body.position.truncate(), velocity, kicked };
+        (!(body.is_resisted() && slides())).then_some(glide)
     }
 
     /// For a body that is known to glide.

@@ -1,53 +1,93 @@
 //! What a step remembers for the next, besides the bodies themselves.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::tolerances::{MAX_COEFFICIENT, MAX_SPEED};
-use super::{BodyId, PadId};
+use super::joint::MOST_AXES;
+use super::tolerances::{CONTACT_TICKS, MAX_COEFFICIENT, MAX_FORCE, REST_SPEED};
+use super::{BodyId, JointId, PadId};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The order of each list owes nothing to the order in which bodies were created.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Memory {
-    /// In the order they were made, which owes nothing to the order of the bodies.
-    pub bonds: Vec<Bond>,
+    pub contacts: Vec<Contact>,
+    /// In the order that joints are solved. Those that are missing join it at the next step.
+    pub joint_loads: Vec<JointLoad>,
     pub visits: Vec<Visit>,
     /// The bodies that may lie deep in others: those newly placed, and those still parting.
     pub suspects: Vec<BodyId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Partner {
     Body(BodyId),
+    /// By its index.
     Wall(u32),
 }
 
-/// A pair that has met and not yet parted: it is in support, or passing through.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bond {
+/// A face of a contact's body, or of its partner, by its index in that one's outline.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct ContactFace {
+    pub of_partner: bool,
+    pub index: u8,
+}
+
+/// A pair that has met and not yet parted: it is resting, or passing through.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Contact {
     pub body: BodyId,
     pub partner: Partner,
     pub passing: bool,
+    /// Whether its law gives enough rebound to pass a shock on.
+    pub bouncy: bool,
     /// How many more ticks it lasts without a load.
-    pub patience: u8,
+    pub ticks_left: u8,
+    /// In a heap, the face that it lay on in the last tick.
+    pub face: Option<ContactFace>,
     pub friction: f64,
-    /// The greatest closing speed that is support and not a hit. Infinite in a heap.
-    pub press: f64,
-    /// The last tick's impulses at each point, from which the next solution starts.
-    pub loads: [f64; 2],
-    pub rubs: [f64; 2],
+    /// Closing faster than this is a hit. Infinite in a heap.
+    pub hit_speed: f64,
+    /// The last tick's forces, from which the next solution starts: along the normal at each of two
+    /// points, and then friction along the surface and across it.
+    pub forces: [f64; 4],
 }
 
-impl Bond {
+impl Contact {
+    /// A pair that has just come to rest.
+    pub fn new(body: BodyId, partner: Partner, friction: f64) -> Self {
+        Contact {
+            body,
+            partner,
+            passing: false,
+            bouncy: true,
+            ticks_left: CONTACT_TICKS,
+            face: None,
+            friction,
+            hit_speed: REST_SPEED,
+            forces: [0.0; 4],
+        }
+    }
+
+    #[inline]
     pub fn in_heap(&self) -> bool {
-        self.press == f64::INFINITY
+        self.hit_speed == f64::INFINITY
     }
 }
 
+/// The last tick's force along each axis of a joint, from which the next solution starts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct JointLoad {
+    pub joint: JointId,
+    pub forces: [f64; MOST_AXES],
+}
+
 /// A body on a pad, or in the air since it took off from one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Visit {
     pub pad: PadId,
     pub body: BodyId,
     pub aloft: bool,
+    /// The pad was told that the body entered, and so must be told when it leaves.
+    pub entered: bool,
 }
 
 impl Memory {
@@ -59,17 +99,18 @@ impl Memory {
 
     /// Ids that name nothing do no harm, and are dropped by the next step.
     pub fn is_sound(&self, walls: usize) -> bool {
-        let most = MAX_COEFFICIENT * MAX_COEFFICIENT * MAX_SPEED * MAX_SPEED;
-        self.bonds.iter().all(|bond| {
-            let partner = match bond.partner {
-                Partner::Body(other) => other != bond.body,
+        let in_range = |forces: &[f64]| forces.iter().all(|force| force.abs() <= MAX_FORCE);
+        let sound_contact = |contact: &Contact| {
+            let partner = match contact.partner {
+                Partner::Body(other) => other != contact.body,
                 Partner::Wall(wall) => (wall as usize) < walls,
             };
             partner
-                && (0.0..=MAX_COEFFICIENT).contains(&bond.friction)
-                && bond.press >= 0.0
-                && bond.loads.iter().all(|load| (0.0..=most).contains(load))
-                && bond.rubs.iter().all(|rub| rub.abs() <= most)
-        })
+                && (0.0..=MAX_COEFFICIENT).contains(&contact.friction)
+                && contact.hit_speed >= 0.0
+                && in_range(&contact.forces)
+        };
+        self.contacts.iter().all(sound_contact)
+            && self.joint_loads.iter().all(|load| in_range(&load.forces))
     }
 }

@@ -2,117 +2,67 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::body::Pose;
 use super::flight::Flight;
 use super::prefetch::{prefetch, prefetch_at};
-use super::solver::{Give, Seat, Twist};
+use super::slot::{Link, Slot};
+use super::solver::{InverseMass, SolverBody, Velocity};
 use super::world::State;
-use super::{Body, Hull};
+use super::{Body, Hull, heading};
 
-/// Names a mover within one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot(pub u32);
-
-impl Slot {
-    /// The immovable stand-in for every wall.
-    pub const FIXED: Slot = Slot(0);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A place in a list, or none, in half the room of an `Option`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link(u32);
-
-impl Link {
-    pub const NONE: Link = Link(0);
-
-    #[inline]
-    pub fn to(place: usize) -> Self {
-        Link(place as u32 + 1)
-    }
-
-    #[inline]
-    pub fn place(self) -> Option<usize> {
-        Some(self.0.checked_sub(1)? as usize)
-    }
-}
-
-/// Two movers, or a mover and a wall. Normals point toward `a`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Pair {
-    pub a: Slot,
-    /// [`Slot::FIXED`] for a wall.
-    pub b: Slot,
-    wall: u32,
-}
-
-impl Pair {
-    pub fn bodies(a: Slot, b: Slot) -> Self {
-        Pair { a, b, wall: 0 }
-    }
-
-    pub fn with_wall(a: Slot, wall: usize) -> Self {
-        Pair { a, b: Slot::FIXED, wall: wall as u32 }
-    }
-
-    pub fn wall(self) -> Option<usize> {
-        (self.b == Slot::FIXED).then_some(self.wall as usize)
-    }
-
-    /// The same for a pair either way round, and different for any other.
-    pub fn key(self) -> u64 {
-        let (low, high) = match self.wall() {
-            Some(_) => (self.a.0, !self.wall),
-            None => (self.a.0.min(self.b.0), self.a.0.max(self.b.0)),
-        };
-        u64::from(low) << 32 | u64::from(high)
-    }
-}
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[repr(C, align(64))] // Four cache lines: see `prefetch`.
 pub struct Mover {
     pub flight: Flight,
-    pub hull: Hull,
+    /// Of the circle that holds its hull.
+    pub radius: f64,
     inverse_mass: f64,
+    unit_inertia: f64,
     /// How near it must be to something to touch it.
     pub slack: f64,
-    /// The body's index in the world.
-    pub body: usize,
     /// What kicks and support changed at the start of the tick: the mark of a sustained force.
-    pub push: Twist,
-    /// The work it has caused in this tick.
-    pub strain: f64,
-    /// How deep in a wall it was put.
-    pub sunk: f64,
+    pub push: Velocity,
+    /// The heading of its angle at the start of the tick, unless it is a sphere.
+    pub first_axis: DVec2,
+    /// How many events it has had in this tick, weighted: see [`super::step`].
+    pub strain: f32,
+    body: u32,
     /// Counts changes of flight, each of which voids the events foreseen before it.
     pub version: u32,
-    /// The last of its visits to pads.
+    /// The last of its visits to pads, and of its contacts with walls.
     pub last_visit: Link,
-    /// The place of its latest bond with a wall.
-    pub wall_bond: Link,
+    pub wall_contact: Link,
     /// How many bodies the broad phase has found near it, up to 255.
     pub company: u8,
+    pub sphere: bool,
     /// It is part of a heap, or has fallen back to being treated as one.
     pub heaped: bool,
-    /// It may have a bond.
-    pub bonded: bool,
+    /// It is on the path that its heap's solution gave it, which an impact does not change.
+    pub pinned: bool,
+    /// Its heap bears on it.
+    pub loaded: bool,
+    /// Support has seen to its friction with the ground.
+    pub supported: bool,
+    /// It may have a contact; a joint.
+    pub in_contact: bool,
+    pub jointed: bool,
     /// It is in the group being gathered.
     pub enlisted: bool,
-    /// Its contacts with other bodies are in that group already.
+    /// Its pairs with other bodies have been looked at already.
     pub searched: bool,
     /// Something has happened to it in this tick.
     pub disturbed: bool,
-    /// It lies deep in another body.
+    /// It may lie deep in another body.
     pub suspect: bool,
+    /// It is being lifted out of a wall.
+    pub sunk: bool,
     /// A script has put it somewhere else.
     pub jumped: bool,
     /// As its body has these.
+    pub resisted: bool,
+    pub filtered: bool,
     pub placed: bool,
     pub reacts: bool,
     pub removed: bool,
@@ -124,30 +74,25 @@ impl Mover {
     #[inline(always)]
     fn new(index: usize, body: &Body, dt: f64) -> Self {
         let flight = Flight::of(body, dt);
-        Mover {
+        let mut mover = Mover {
             flight,
-            hull: body.hull,
-            inverse_mass: body.mass.recip(),
             slack: flight.slack(dt),
-            body: index,
-            version: 0,
-            company: 0,
-            push: Twist { linear: flight.velocity - body.velocity, spin: flight.spin - body.spin },
-            strain: 0.0,
-            sunk: 0.0,
-            last_visit: Link::NONE,
-            wall_bond: Link::NONE,
-            heaped: false,
-            bonded: false,
-            enlisted: false,
-            searched: false,
-            disturbed: false,
-            suspect: false,
-            jumped: false,
+            body: index as u32,
+            push: Velocity {
+                linear: flight.velocity - body.velocity,
+                spin: flight.spin - body.spin,
+            },
             placed: body.placed,
-            reacts: body.reacts,
-            removed: false,
-        }
+            ..Mover::default()
+        };
+        mover.become_like(body);
+        mover
+    }
+
+    /// The body's index in the world.
+    #[inline(always)]
+    pub fn body(&self) -> usize {
+        self.body as usize
     }
 
     /// Its flight as it stands at `now`, which for a removed body is where it ended.
@@ -176,63 +121,79 @@ impl Mover {
     pub fn prefetch(&self) {
         prefetch(&self.flight.time);
         prefetch(&self.flight.drift);
-        prefetch(&self.hull);
+        prefetch(&self.radius);
         prefetch(&self.version);
     }
 
-    /// Its body's x at the start of the tick, if the flight has not left that behind.
-    #[inline]
-    pub fn first_x(&self) -> Option<f64> {
-        (self.flight.time == 0.0 && !self.jumped).then_some(self.flight.position.x)
+    /// Whether its flight still stands at the pose that the tick began with.
+    #[inline(always)]
+    pub fn is_at_start(&self) -> bool {
+        self.flight.time == 0.0 && !self.jumped
     }
 
-    pub fn is_like(&self, body: &Body) -> bool {
-        (self.hull, self.inverse_mass, self.removed) == (body.hull, body.mass.recip(), body.removed)
-    }
-
+    /// Takes a body's shape, mass and the like.
+    #[inline(always)]
     pub fn become_like(&mut self, body: &Body) {
-        (self.hull, self.inverse_mass, self.removed) = (body.hull, body.mass.recip(), body.removed);
+        (self.radius, self.unit_inertia) = (body.hull.radius(), body.hull.unit_inertia());
+        (self.sphere, self.inverse_mass) = (body.hull.is_sphere(), body.mass.recip());
+        (self.resisted, self.filtered) = (body.is_resisted(), body.filter.is_some());
+        (self.reacts, self.removed) = (body.reacts, body.removed);
+        self.first_axis = if self.sphere { DVec2::X } else { heading(body.angle) };
         if self.immovable() {
-            (self.flight.pull, self.flight.drift) = (DVec3::ZERO, DVec3::ZERO);
+            (self.flight.pull, self.flight.drift) = (DVec3::ZERO, Velocity::ZERO);
         }
     }
 
+    #[inline(always)]
     pub fn immovable(&self) -> bool {
         self.inverse_mass == 0.0
     }
 
     /// How readily its path gives way: not at all once it is halted.
+    #[inline]
     pub fn mobility(&self) -> f64 {
         if self.flight.halted { 0.0 } else { self.inverse_mass }
     }
 
-    pub fn twist(&self) -> Twist {
-        Twist { linear: self.flight.velocity, spin: self.flight.spin }
+    #[inline(always)]
+    pub fn velocity(&self) -> Velocity {
+        Velocity { linear: self.flight.velocity, spin: self.flight.spin }
     }
 
-    pub fn set_twist(&mut self, twist: Twist) {
-        (self.flight.velocity, self.flight.spin) = (twist.linear, twist.spin);
+    /// The rate at which its pose changes.
+    #[inline(always)]
+    pub fn path(&self) -> Velocity {
+        Velocity { linear: self.flight.travel(), spin: self.flight.turning() }
+    }
+
+    /// A pinned mover keeps its path.
+    #[inline(always)]
+    pub fn set_velocity(&mut self, velocity: Velocity) {
+        if self.pinned {
+            self.flight.drift = self.flight.drift - (velocity - self.velocity());
+        }
+        (self.flight.velocity, self.flight.spin) = (velocity.linear, velocity.spin);
     }
 
     /// No centre is below that of a grounded body, so contacts only ever press it into the
     /// ground: it does not give way vertically.
-    #[inline]
-    pub fn give(&self) -> Give {
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> InverseMass {
         let vertical = if self.flight.grounded() { 0.0 } else { self.inverse_mass };
-        Give {
+        InverseMass {
             linear: DVec3::new(self.inverse_mass, self.inverse_mass, vertical),
-            spin: self.inverse_mass / self.hull.unit_inertia(),
+            spin: self.inverse_mass / self.unit_inertia,
         }
     }
 
-    #[inline]
-    pub fn seat(&self) -> Seat {
-        Seat { twist: self.twist(), give: self.give() }
+    #[inline(always)]
+    pub fn solver_body(&self) -> SolverBody {
+        SolverBody { velocity: self.velocity(), inverse_mass: self.inverse_mass() }
     }
 
     /// A bound on the speed of any point of the body.
     pub fn speed(&self) -> f64 {
-        self.flight.velocity.abs().element_sum() + self.flight.spin.abs() * self.hull.radius()
+        self.flight.velocity.abs().element_sum() + self.flight.spin.abs() * self.radius
     }
 }
 
@@ -247,13 +208,13 @@ pub struct Movers {
 impl Movers {
     pub fn reset(&mut self, bodies: usize) {
         for mover in self.list.iter().skip(1) {
-            self.slots[mover.body] = Slot::FIXED;
+            self.slots[mover.body()] = Slot::FIXED;
         }
         self.slots.resize(bodies, Slot::FIXED);
         self.list.truncate(1);
         if self.list.is_empty() {
             let fixed = Body::new(Hull::Sphere { radius: 1.0 }, f64::INFINITY);
-            self.list.push(Mover::new(usize::MAX, &fixed, 0.0));
+            self.list.push(Mover::new(u32::MAX as usize, &fixed, 0.0));
         }
     }
 
@@ -288,6 +249,10 @@ impl Movers {
 
     pub fn iter(&self) -> impl Iterator<Item = &Mover> {
         self.list.iter().skip(1)
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        (1..self.list.len() as u32).map(Slot)
     }
 }
 

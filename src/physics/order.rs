@@ -17,7 +17,7 @@ pub fn by_state(a: &Body, b: &Body) -> Ordering {
         .then_with(|| by_numbers(a.velocity.to_array(), b.velocity.to_array()))
         .then_with(|| by_numbers([a.mass, a.angle, a.spin], [b.mass, b.angle, b.spin]))
         .then_with(|| by_numbers(a.hull.size(), b.hull.size()))
-        .then_with(|| (a.hull.is_box(), &a.name, a.id).cmp(&(b.hull.is_box(), &b.name, b.id)))
+        .then_with(|| (b.hull.is_sphere(), &a.name, a.id).cmp(&(a.hull.is_sphere(), &b.name, b.id)))
 }
 
 /// A sum that does not depend on the order of its terms.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::tolerances::TOUCH;
-use super::{Body, Hull, Wall, World, order};
+use super::{Body, Collider, Filter, Hull, World, heading, order};
 use crate::geometry::{Bounds, BoundsTree, Path};
 
 /// How many bodies are searched one by one before a tree is worth building, or building again.
@@ -45,13 +45,15 @@ impl BodyIndex {
 
 /// A ray in the plane, or the path of a disc if it has a radius.
 #[derive(Clone, Copy, Debug)]
-pub struct Ray {
+pub struct Ray<'a> {
     pub origin: DVec2,
     pub angle: f64,
     pub range: f64,
     pub radius: f64,
     /// The index of a body to pass through. So is any body that the origin lies in.
     pub ignore: Option<usize>,
+    /// What else it passes through.
+    pub filter: Option<&'a Filter>,
     pub walls: bool,
     pub bodies: bool,
 }
@@ -96,17 +98,25 @@ impl World {
     pub fn raycast(&self, ray: Ray) -> Option<RayHit> {
         let path = Path { origin: ray.origin, direction: heading(ray.angle), radius: ray.radius };
         let wide = Path { radius: ray.radius + TOUCH, ..path };
+        let ignores = |other, theirs: Option<&Filter>| {
+            ray.filter.is_some_and(|filter| filter.ignores(other, theirs))
+        };
         let mut best = None;
         if ray.walls {
             self.0.walls.tree().cast(&wide, ray.range, |index| {
-                self.keep_nearer(&mut best, cast_at_wall(&path, &self.walls()[index]), ray.range)
+                let wall = &self.walls()[index];
+                let wanted = !ignores(Collider::Wall(wall.id), wall.filter.as_deref());
+                let hit = if wanted { cast_at_segment(&path, [wall.a, wall.b]) } else { None };
+                self.keep_nearer(&mut best, hit, ray.range)
             });
         }
         if ray.bodies {
             let range = best.map_or(ray.range, |hit| hit.distance);
             let mut visit = |index: usize| {
                 let body = &self.bodies()[index];
-                let wanted = !body.removed && ray.ignore != Some(index);
+                let wanted = !body.removed
+                    && ray.ignore != Some(index)
+                    && !ignores(Collider::Body(body.id), body.filter.as_deref());
                 let hit = if wanted { cast_at_body(&path, body) } else { None };
                 let hit = hit.map(|hit| RayHit { body: Some(index), ..hit });
                 self.keep_nearer(&mut best, hit, ray.range)
@@ -162,22 +172,11 @@ impl World {
     }
 }
 
-/// The unit vector at an angle, with the same bits on every platform.
-pub fn heading(angle: f64) -> DVec2 {
-    let (sin, cos) = libm::sincos(angle);
-    DVec2::new(cos, sin)
-}
-
 /// How far a point is outside a body; negative inside.
 pub fn clearance(body: &Body, point: DVec2) -> f64 {
-    let offset = point - body.position.truncate();
     match body.hull {
-        Hull::Sphere { radius } => offset.length() - radius,
-        Hull::Box { length, width, .. } => {
-            let beyond =
-                heading(-body.angle).rotate(offset).abs() - 0.5 * DVec2::new(length, width);
-            beyond.max(DVec2::ZERO).length() + beyond.max_element().min(0.0)
-        }
+        Hull::Sphere { radius } => point.distance(body.position.truncate()) - radius,
+        _ => body.hull.outline().clearance(body.frame().to_local(point)),
     }
 }
 
@@ -187,18 +186,16 @@ fn cast_at_body(path: &Path, body: &Body) -> Option<RayHit> {
     if aside > body.hull.radius() + path.radius + TOUCH || clearance(body, path.origin) < -TOUCH {
         return None;
     }
-    match body.hull {
-        Hull::Sphere { radius } => cast_at_circle(path, centre, radius + path.radius),
-        Hull::Box { length, width, .. } => {
-            let axis = heading(body.angle);
-            let corner = |x: f64, y: f64| centre + axis.rotate(DVec2::new(x * length, y * width));
-            let corners =
-                [corner(0.5, 0.5), corner(-0.5, 0.5), corner(-0.5, -0.5), corner(0.5, -0.5)];
-            let side = |i: usize| Wall::new(corners[i], corners[(i + 1) % 4]);
-            let facing = (0..4).map(side).filter(|s| path.direction.perp_dot(s.b - s.a) < 0.0);
-            nearest(facing.map(|side| cast_at_wall(path, &side)))
-        }
+    let outline = body.hull.outline();
+    let path = Path { radius: path.radius + outline.rounding, ..*path };
+    if body.hull.is_sphere() {
+        return cast_at_circle(&path, centre, path.radius);
     }
+    let frame = body.frame();
+    let side = |i: usize| [i, i + 1].map(|corner| frame.to_world(outline.corner(corner)));
+    let sides = (0..outline.corner_count()).map(side);
+    let facing = sides.filter(|[a, b]| path.direction.perp_dot(*b - *a) <= 0.0);
+    nearest(facing.map(|side| cast_at_segment(&path, side)))
 }
 
 fn nearest(hits: impl Iterator<Item = Option<RayHit>>) -> Option<RayHit> {
@@ -215,20 +212,20 @@ fn cast_at_circle(path: &Path, centre: DVec2, radius: f64) -> Option<RayHit> {
     })
 }
 
-fn cast_at_wall(path: &Path, wall: &Wall) -> Option<RayHit> {
-    let ends = [wall.a, wall.b].map(|end| cast_at_circle(path, end, path.radius));
-    nearest([cast_at_face(path, wall), ends[0], ends[1]].into_iter())
+fn cast_at_segment(path: &Path, ends: [DVec2; 2]) -> Option<RayHit> {
+    let [first, second] = ends.map(|end| cast_at_circle(path, end, path.radius));
+    nearest([cast_at_face(path, ends), first, second].into_iter())
 }
 
-fn cast_at_face(path: &Path, wall: &Wall) -> Option<RayHit> {
-    let length = wall.a.distance(wall.b);
-    let along = (wall.b - wall.a).try_normalize()?;
-    let offset = path.origin - wall.a;
+fn cast_at_face(path: &Path, [a, b]: [DVec2; 2]) -> Option<RayHit> {
+    let length = a.distance(b);
+    let along = (b - a).try_normalize()?;
+    let offset = path.origin - a;
     let normal = along.perp() * along.perp_dot(offset).signum();
     let closing = -normal.dot(path.direction);
     let distance = ((normal.dot(offset) - path.radius) / closing).max(0.0);
     let reach = along.dot(offset + path.direction * distance);
-    // The slack keeps a ray from slipping through the joint of two walls.
+    // The slack keeps a ray from slipping through the seam of two walls.
     let meets = closing > 0.0 && (-TOUCH..=length + TOUCH).contains(&reach);
     meets.then_some(RayHit { distance, body: None, normal })
 }

@@ -26,7 +26,7 @@ impl Body {
 
         // The same grip turns the body, acting at its radius of gyration.
         let most_turn = (grip * dt / self.hull.unit_inertia().sqrt()).min(MAX_SPEED);
-        let travels = self.hull.is_box() && (wanted.vx.is_some() || wanted.vy.is_some());
+        let travels = !self.hull.is_sphere() && (wanted.vx.is_some() || wanted.vy.is_some());
         let travel = (self.velocity + change).truncate();
         let aligning = || travels.then(|| aligning_spin(self.angle, travel, most_turn, dt));
         if let Some(spin) = wanted.spin.or_else(aligning) {

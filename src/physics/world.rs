@@ -3,21 +3,22 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, DVec3};
-use serde::{Deserialize, Serialize};
+use glam::DVec3;
+use serde::Serialize;
 
 use super::calm::Calm;
 use super::memory::{Memory, Partner};
 use super::query::BodyIndex;
-use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
-use super::{Body, BodyId, Contributions, Hull, Pad, PadId, Wall, order};
+use super::{
+    Body, BodyId, Contributions, Filter, Frame, Hull, Joint, JointId, Pad, PadId, Wall, order,
+};
 use crate::geometry::{Bounds, BoundsTree};
 
 /// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct World(pub(super) Box<State>);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct State {
     /// In order of id.
     pub bodies: Vec<Body>,
@@ -25,9 +26,11 @@ pub(super) struct State {
     pub walls: Arc<Walls>,
     /// In order of id.
     pub pads: Vec<Pad>,
+    pub joints: Vec<Joint>,
     pub memory: Memory,
     pub last_body: u32,
     pub last_pad: u32,
+    pub last_joint: u32,
     pub hits: u64,
     pub fallbacks: u64,
     /// Whether a body has been removed since the last sweep.
@@ -59,7 +62,7 @@ impl State {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(super) struct Walls {
     pub list: Vec<Wall>,
     #[serde(skip)]
@@ -74,7 +77,7 @@ impl Walls {
 }
 
 /// The parts of a body that a script sets. `None` leaves that part alone.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Motion {
     pub position: Option<DVec3>,
     pub velocity: Option<DVec3>,
@@ -91,10 +94,12 @@ pub struct Contents {
     pub bodies: Vec<Body>,
     pub walls: Vec<Wall>,
     pub pads: Vec<Pad>,
+    pub joints: Vec<Joint>,
     pub memory: Memory,
     /// The greatest ids that have been given out.
     pub last_body: u32,
     pub last_pad: u32,
+    pub last_joint: u32,
     pub hits: u64,
     pub fallbacks: u64,
 }
@@ -102,8 +107,18 @@ pub struct Contents {
 impl World {
     /// It must pass [`World::validate`] before it is used.
     pub fn from_contents(contents: Contents) -> Self {
-        let Contents { bodies, walls, pads, memory, last_body, last_pad, hits, fallbacks } =
-            contents;
+        let Contents {
+            bodies,
+            walls,
+            pads,
+            joints,
+            memory,
+            last_body,
+            last_pad,
+            last_joint,
+            hits,
+            fallbacks,
+        } = contents;
         let walls = Arc::new(Walls { list: walls, ..Walls::default() });
         let rest = State::default();
         World(Box::new(State {
@@ -113,6 +128,8 @@ impl World {
             memory,
             last_body,
             last_pad,
+            joints,
+            last_joint,
             hits,
             fallbacks,
             ..rest
@@ -123,12 +140,12 @@ impl World {
         &self.0.memory
     }
 
-    /// The greatest ids that have been given to a body and to a pad.
-    pub fn last_ids(&self) -> (u32, u32) {
-        (self.0.last_body, self.0.last_pad)
+    /// The greatest ids that have been given to a body, a pad and a joint.
+    pub fn last_ids(&self) -> (u32, u32, u32) {
+        (self.0.last_body, self.0.last_pad, self.0.last_joint)
     }
 
-    /// In creation order. Removed bodies stay until [`World::sweep_removed`].
+    /// In creation order. Removed bodies stay until [`World::drop_removed`].
     pub fn bodies(&self) -> &[Body] {
         &self.0.bodies
     }
@@ -215,15 +232,24 @@ impl World {
         }
         body.spin = motion.spin.unwrap_or(body.spin);
         body.mass = motion.mass.unwrap_or(body.mass);
-        body.hull = motion.hull.unwrap_or(body.hull);
-        if motion.position.is_some() || motion.hull.is_some() {
+        let reshaped = motion.hull.map(|hull| body.hull = hull).is_some();
+        if motion.position.is_some() || motion.angle.is_some() || motion.mass.is_some() || reshaped
+        {
             let id = body.id;
             self.0.memory.suspect(id);
             self.0.index.moved(index);
         }
     }
 
-    /// The body takes no further part, but stays readable until [`World::sweep_removed`].
+    /// A body that it no longer ignores, and overlaps, is parted from it by the next step.
+    pub fn set_filter(&mut self, index: usize, filter: Option<Arc<Filter>>) {
+        let body = self.0.stir(index);
+        body.filter = filter;
+        let id = body.id;
+        self.0.memory.suspect(id);
+    }
+
+    /// The body takes no further part, but stays readable until [`World::drop_removed`].
     pub fn remove(&mut self, index: usize) {
         self.0.stir(index).removed = true;
         self.0.removals = true;
@@ -236,13 +262,50 @@ impl World {
         calm.for_each_other(bodies.len(), |index| bodies[index].begin_tick());
     }
 
-    /// Drops removed bodies and pads, keeping the order of the rest.
-    pub fn sweep_removed(&mut self) {
+    /// Ends the visits to pads of which the body or the pad has been removed. Returns the indices of
+    /// the pad and the body of those that were entered, for each of which a `leave` is due. Scripts
+    /// may remove more as they hear of it, so call this until it gives none.
+    pub fn end_visits(&mut self) -> Vec<(usize, usize)> {
+        self.carry_pads();
+        let mut due = Vec::new();
+        let mut visits = std::mem::take(&mut self.0.memory.visits);
+        visits.retain(|visit| {
+            let (Some(pad), Some(body)) = (self.pad_index_of(visit.pad), self.index_of(visit.body))
+            else {
+                return false;
+            };
+            let ended = self.0.pads[pad].removed || self.0.bodies[body].removed;
+            due.extend((ended && visit.entered).then_some((pad, body)));
+            !ended
+        });
+        self.0.memory.visits = visits;
+        due
+    }
+
+    /// Brings each riding pad to its body, or removes it if that has been.
+    pub(super) fn carry_pads(&mut self) {
+        for index in 0..self.0.pads.len() {
+            let Some(mount) = self.0.pads[index].mount else { continue };
+            let carrier = self.index_of(mount.body).map(|body| &self.0.bodies[body]);
+            let pose = carrier.filter(|body| !body.removed).map(|body| mount.pose(&body.frame()));
+            let pad = &mut self.0.pads[index];
+            pad.removed |= pose.is_none();
+            (pad.centre, pad.angle) = pose.unwrap_or((pad.centre, pad.angle));
+        }
+    }
+
+    /// Drops removed bodies, pads and joints, and the joints of removed bodies, keeping the order of
+    /// the rest.
+    pub fn drop_removed(&mut self) {
+        let mut joints = std::mem::take(&mut self.0.joints);
         if std::mem::take(&mut self.0.removals) {
             self.0.stir_all();
             self.0.bodies.retain(|body| !body.removed);
             self.0.index.clear();
+            joints.retain(|joint| self.joint_frames(joint).is_some());
         }
+        joints.retain(|joint| !joint.removed);
+        self.0.joints = joints;
         self.0.pads.retain(|pad| !pad.removed);
     }
 
@@ -259,17 +322,23 @@ impl World {
 
     /// Later walls move up or down to make room.
     pub fn replace_walls(&mut self, range: Range<usize>, new: impl IntoIterator<Item = Wall>) {
-        let stays =
-            |partner| !matches!(partner, Partner::Wall(wall) if wall as usize >= range.start);
+        let new: Vec<Wall> = new.into_iter().collect();
         if range.start < self.walls().len() {
-            self.0.memory.bonds.retain(|bond| stays(bond.partner));
+            self.0.memory.contacts.retain_mut(|contact| match &mut contact.partner {
+                Partner::Wall(wall) if *wall as usize >= range.end => {
+                    *wall = (*wall as usize - range.len() + new.len()) as u32;
+                    true
+                }
+                Partner::Wall(wall) => (*wall as usize) < range.start,
+                Partner::Body(_) => true,
+            });
         }
         let walls = Arc::make_mut(&mut self.0.walls);
         walls.list.splice(range, new);
         walls.tree.take();
     }
 
-    /// In creation order. Removed pads stay until [`World::sweep_removed`].
+    /// In creation order. Removed pads stay until [`World::drop_removed`].
     pub fn pads(&self) -> &[Pad] {
         &self.0.pads
     }
@@ -279,15 +348,58 @@ impl World {
     }
 
     /// A pad added during a step takes part from the next.
-    pub fn add_pad(&mut self, centre: DVec2, radius: f64) -> PadId {
+    pub fn add_pad(&mut self, pad: Pad) -> PadId {
         self.0.last_pad += 1;
         let id = PadId(self.0.last_pad);
-        self.0.pads.push(Pad { id, centre, radius, removed: false });
+        self.0.pads.push(Pad { id, ..pad });
         id
+    }
+
+    /// Between steps, for anything but its id. During one a pad may only be removed.
+    pub fn pad_mut(&mut self, index: usize) -> &mut Pad {
+        &mut self.0.pads[index]
     }
 
     pub fn remove_pad(&mut self, index: usize) {
         self.0.pads[index].removed = true;
+    }
+
+    /// In creation order. Removed joints stay until [`World::drop_removed`].
+    pub fn joints(&self) -> &[Joint] {
+        &self.0.joints
+    }
+
+    #[inline]
+    pub fn joint_index_of(&self, id: JointId) -> Option<usize> {
+        let joints = self.joints();
+        // With no gaps among the ids there is nothing to search.
+        let guess = id.0.checked_sub(joints.first()?.id.0)? as usize;
+        match joints.get(guess) {
+            Some(joint) if joint.id == id => Some(guess),
+            _ => joints.binary_search_by_key(&id, |joint| joint.id).ok(),
+        }
+    }
+
+    /// A joint added during a step takes part from the next, and its bodies need not exist until then.
+    pub fn add_joint(&mut self, joint: Joint) -> JointId {
+        self.0.last_joint += 1;
+        let id = JointId(self.0.last_joint);
+        self.0.joints.push(Joint { id, ..joint });
+        id
+    }
+
+    /// For anything but its id and its bodies. During a step, a change acts at the joint's next
+    /// solution, and its removal from the next step.
+    pub fn joint_mut(&mut self, index: usize) -> &mut Joint {
+        // Its bodies may overlap, and come to collide.
+        self.0.memory.suspect(self.0.joints[index].a);
+        &mut self.0.joints[index]
+    }
+
+    /// The frames of a joint's two bodies, if both are in the world.
+    pub fn joint_frames(&self, joint: &Joint) -> Option<[Frame; 2]> {
+        let frame = |id| Some(self.bodies()[self.index_of(id)?].frame());
+        Some([frame(joint.a)?, joint.b.map_or(Some(Frame::WORLD), frame)?])
     }
 
     /// Total kinetic energy. Immovable bodies are left out, as they are of the momentum.
@@ -313,49 +425,4 @@ impl World {
     pub fn fallbacks(&self) -> u64 {
         self.0.fallbacks
     }
-
-    /// Checks a world read from untrusted bytes for what the physics takes for granted.
-    pub fn validate(&self) -> Result<(), String> {
-        let state = &self.0;
-        let place = |point: DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
-        let sound_wall = |wall: &Wall| place(wall.a) && place(wall.b) && !wall.height.is_nan();
-        let sound_pad = |pad: &Pad| place(pad.centre) && is_size(pad.radius);
-        let checks = [
-            ("a body", state.bodies.iter().all(is_sound)),
-            ("a wall", self.walls().iter().all(sound_wall)),
-            ("a pad", state.pads.iter().all(sound_pad)),
-            ("a body's id", rising(state.bodies.iter().map(|body| body.id.0), state.last_body)),
-            ("a pad's id", rising(state.pads.iter().map(|pad| pad.id.0), state.last_pad)),
-            ("a contact", state.memory.is_sound(self.walls().len())),
-            ("a count", state.hits.max(state.fallbacks) < u64::MAX / 2),
-        ];
-        match checks.iter().find(|(_, sound)| !sound) {
-            Some((what, _)) => Err(format!("{what} is out of range")),
-            None => Ok(()),
-        }
-    }
-}
-
-fn rising(ids: impl Iterator<Item = u32>, last: u32) -> bool {
-    last < u32::MAX / 2 && ids.chain([last + 1]).is_sorted_by(|a, b| a < b)
-}
-
-fn is_size(size: f64) -> bool {
-    size > 0.0 && size <= MAX_COORDINATE
-}
-
-fn is_sound(body: &Body) -> bool {
-    let within = |vector: DVec3, most: f64| vector.abs().cmple(DVec3::splat(most)).all();
-    let limits = body.limits;
-    within(body.position, MAX_COORDINATE)
-        && body.position.z >= 0.0
-        && within(body.velocity, MAX_SPEED)
-        && body.spin.abs() <= MAX_SPEED
-        && body.angle.is_finite()
-        && body.uniform.is_finite()
-        && body.mass > 0.0
-        && body.hull.size().into_iter().all(is_size)
-        && [limits.grip, limits.air_grip, limits.top_speed, limits.top_spin]
-            .iter()
-            .all(|l| *l >= 0.0)
 }

@@ -104,7 +104,7 @@ impl Painter<'_> {
             (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
         let centre = self.view.screen(figure.position.truncate());
         let (color, size) = (color_of(body, look), size_at_height(figure.position.z));
-        match (&look.sprite, body.hull) {
+        match (&look.sprite, &body.hull) {
             (Some(name), _) => self.sprites.paint(
                 self.canvas,
                 name,
@@ -112,7 +112,7 @@ impl Painter<'_> {
                 color,
                 false,
             ),
-            (None, Hull::Box { .. }) => {
+            (None, Hull::Box { .. } | Hull::Polygon(_)) => {
                 self.slab(body, centre, size).paint(self.canvas, color, is_braking(body))
             }
             (None, Hull::Sphere { .. }) => {
@@ -133,11 +133,11 @@ impl Painter<'_> {
         let centre = shadow_of(figure.position + lift, self.view);
         let color = Color { a: color_of(body, look).a, ..SHADOW };
         let hard = color.with_alpha(BOX_SHADOW);
-        match (&look.sprite, body.hull) {
+        match (&look.sprite, &body.hull) {
             (Some(name), _) => {
                 self.sprites.paint(self.canvas, name, self.placement(body, centre, 1.0), hard, true)
             }
-            (None, Hull::Box { .. }) => {
+            (None, Hull::Box { .. } | Hull::Polygon(_)) => {
                 self.slab(body, centre, 1.04).paint_shadow(self.canvas, hard)
             }
             (None, Hull::Sphere { .. }) => {

@@ -44,7 +44,7 @@ impl Entry {
 }
 
 /// All that decides whether a body at rest overlaps anything.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Stance {
     position: DVec3,
     angle: f64,
@@ -54,6 +54,11 @@ pub struct Stance {
 
 impl Stance {
     pub fn of(body: &Body) -> Self {
-        Stance { position: body.position, angle: body.angle, mass: body.mass, hull: body.hull }
+        Stance {
+            position: body.position,
+            angle: body.angle,
+            mass: body.mass,
+            hull: body.hull.clone(),
+        }
     }
 }

@@ -65,19 +65,21 @@ impl Grid {
         &self.levels[..self.used]
     }
 
-    /// Finds every overlapping pair; some perhaps twice.
-    pub fn pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+    /// Finds every overlapping pair, some perhaps twice; or gives up once there are more than `most`.
+    pub fn pairs(&mut self, pairs: &mut Vec<[u32; 2]>, most: usize) -> Option<()> {
         for (rank, level) in self.levels[..self.used].iter().enumerate() {
-            level.pairs(&mut self.touches, pairs);
-            self.levels[..rank].iter().for_each(|smaller| join(level, smaller, pairs));
+            level.pairs(&mut self.touches, pairs, most)?;
+            self.levels[..rank].iter().try_for_each(|smaller| join(level, smaller, pairs, most))?;
         }
+        Some(())
     }
 
-    /// Finds every overlapping pair of a disc in this grid and one in another, in that order.
-    pub fn pairs_with(&self, other: &Grid, pairs: &mut Vec<[u32; 2]>) {
+    /// The same for a disc in this grid and one in another, in that order.
+    pub fn pairs_with(&self, other: &Grid, pairs: &mut Vec<[u32; 2]>, most: usize) -> Option<()> {
         for level in self.levels() {
-            other.levels().iter().for_each(|theirs| join(level, theirs, pairs));
+            other.levels().iter().try_for_each(|theirs| join(level, theirs, pairs, most))?;
         }
+        Some(())
     }
 
     #[inline]
@@ -112,14 +114,13 @@ fn assign_levels(counts: &[usize]) -> Vec<usize> {
 }
 
 /// Finds the pairs between two levels, searching whichever is the cheaper to search.
-fn join(a: &Level, b: &Level, pairs: &mut Vec<[u32; 2]>) {
-    if b.cost_of_searching_for(a) < a.cost_of_searching_for(b) {
-        for &Filed { disc, body } in a.entries() {
-            b.search(disc, 1.0, &mut |other| pairs.push([body, other.body]));
-        }
-    } else {
-        for &Filed { disc, body } in b.entries() {
-            a.search(disc, 1.0, &mut |other| pairs.push([other.body, body]));
-        }
-    }
+fn join(a: &Level, b: &Level, pairs: &mut Vec<[u32; 2]>, most: usize) -> Option<()> {
+    let in_order = b.cost_of_searching_for(a) < a.cost_of_searching_for(b);
+    let (listed, searched) = if in_order { (a, b) } else { (b, a) };
+    listed.entries().iter().try_for_each(|&Filed { disc, body }| {
+        searched.search(disc, 1.0, &mut |other| {
+            pairs.push(if in_order { [body, other.body] } else { [other.body, body] });
+        });
+        (pairs.len() <= most).then_some(())
+    })
 }

@@ -110,9 +110,15 @@ impl Level {
     }
 
     /// Finds every overlapping pair within the level. Discs are taken four at a time, and look
-    /// only ahead: at the rest of their cells, the next cell, and the cells above those.
+    /// only ahead: at the rest of their cells, the next cell, and the cells above those. It gives up once
+    /// there are more than `most`.
     #[inline(never)] // It needs all the registers.
-    pub fn pairs(&self, touches: &mut Sieve<Touch>, pairs: &mut Vec<[u32; 2]>) {
+    pub fn pairs(
+        &self,
+        touches: &mut Sieve<Touch>,
+        pairs: &mut Vec<[u32; 2]>,
+        most: usize,
+    ) -> Option<()> {
         touches.clear();
         let entries = self.entries();
         let start = |bucket: u32| self.starts[bucket as usize] as usize;
@@ -140,6 +146,9 @@ impl Level {
             if end > self.mask + 1 {
                 test(&entries[..start(end & self.mask)], !0);
             }
+            if touches.kept().len() > most + entries.len() {
+                return None;
+            }
         }
         for &Touch { body, first, lanes } in touches.kept() {
             self.discs.visit(first as usize, lanes, &mut |other| {
@@ -148,6 +157,7 @@ impl Level {
                 }
             });
         }
+        (pairs.len() <= most).then_some(())
     }
 
     /// Visits the discs that, scaled by `scale`, overlap `disc`; some perhaps twice.

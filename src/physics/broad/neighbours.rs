@@ -114,19 +114,21 @@ impl Neighbours {
         self.entries[body].disc
     }
 
-    /// Once all are filed, finds the pairs that may meet; some perhaps twice.
-    pub fn find_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+    /// Once all are filed, finds the pairs that may meet; some perhaps twice. It gives up if
+    /// more than `most` pairs of discs overlap, counting some twice.
+    pub fn find_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, most: usize) -> Option<()> {
         self.build_grid();
         pairs.clear();
-        self.grid.pairs_with(&self.shelf, pairs);
+        self.grid.pairs_with(&self.shelf, pairs, most)?;
         let place = |body: u32| self.entries.get(body as usize).map(|entry| entry.place);
         pairs.retain(|&[_, shelved]| place(shelved) == Some(Place::Shelf));
-        self.grid.pairs(pairs);
+        self.grid.pairs(pairs, most)?;
         let entries = &self.entries[..];
         sift(pairs, |[a, b], coming| {
             coming.into_iter().for_each(|body| prefetch_at(entries, body as usize));
             entries[a as usize].may_meet(&entries[b as usize])
         });
+        Some(())
     }
 
     fn build_grid(&mut self) {
@@ -170,11 +172,22 @@ impl Neighbours {
     /// to be `as_filed` is judged without fetching its entry.
     #[inline]
     pub fn search(&self, body: usize, as_filed: impl Fn(usize) -> bool, found: &mut Vec<u32>) {
-        found.clear();
-        let Entry { disc, place, .. } = self.entries[body];
-        if place == Place::Nowhere {
-            return;
+        match self.entries[body] {
+            Entry { place: Place::Nowhere, .. } => found.clear(),
+            Entry { disc, .. } => self.search_disc(disc, body, as_filed, found),
         }
+    }
+
+    /// The same for any disc, leaving out one `body`.
+    #[inline]
+    pub fn search_disc(
+        &self,
+        disc: Disc,
+        body: usize,
+        as_filed: impl Fn(usize) -> bool,
+        found: &mut Vec<u32>,
+    ) {
+        found.clear();
         let is_near = |other: usize, place: fn(Place) -> bool| {
             let entry = self.entries.get(other);
             other != body
@@ -183,7 +196,7 @@ impl Neighbours {
         self.grid.search(disc, SEARCH_LEEWAY, |filed| {
             let other = filed.body as usize;
             let near = match as_filed(other) {
-                true => filed.disc.overlaps(disc),
+                true => other != body && filed.disc.overlaps(disc),
                 false => is_near(other, |place| place == Place::Grid),
             };
             if near {

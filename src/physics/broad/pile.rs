@@ -1,25 +1,45 @@
 //! Bounds the number of pairs when a script puts a great many bodies in one place.
 
 use crate::physics::tolerances::PILE_DEPTH;
-use crate::physics::{Body, order};
+use crate::physics::{Body, World, order};
 
-/// Of the bodies that may overlap deeply, those that must wait for the ones before them to part.
-/// They meet walls, pads and the ground as usual. The choice rests on the bodies' state alone.
-pub fn waiting(bodies: &[Body], suspects: impl Iterator<Item = usize>) -> Vec<usize> {
-    let suspects = suspects.filter(|&index| !bodies[index].removed);
-    let mut cells: Vec<_> = suspects.map(|index| (cell(&bodies[index]), index)).collect();
-    cells.sort_unstable();
-    let mut waiting = Vec::new();
-    for pile in cells.chunk_by_mut(|a, b| a.0 == b.0).filter(|pile| pile.len() > PILE_DEPTH) {
-        pile.select_nth_unstable_by(PILE_DEPTH, |a, b| order::by_state(&bodies[a.1], &bodies[b.1]));
-        waiting.extend(pile[PILE_DEPTH..].iter().map(|(_, index)| index));
+/// The bodies that may overlap deeply as a tick begins. Each list is of indices, in order.
+pub struct Pile {
+    pub suspects: Vec<usize>,
+    /// Those that must wait for the ones before them to part. They meet walls, pads and the ground
+    /// as usual. The choice rests on the bodies' state alone.
+    pub waiting: Vec<usize>,
+}
+
+impl Pile {
+    /// Takes the suspects from the world's memory.
+    pub fn find(world: &mut World) -> Self {
+        let mut ids = std::mem::take(&mut world.0.memory.suspects);
+        ids.sort_unstable();
+        ids.dedup();
+        let bodies = world.bodies();
+        let indices = ids.into_iter().filter_map(|id| world.index_of(id));
+        let suspects: Vec<usize> = indices.filter(|&index| !bodies[index].removed).collect();
+
+        let mut cells: Vec<_> =
+            suspects.iter().map(|&index| (cell(&bodies[index]), index)).collect();
+        cells.sort_unstable();
+        let mut waiting = Vec::new();
+        for pile in cells.chunk_by_mut(|a, b| a.0 == b.0).filter(|pile| pile.len() > PILE_DEPTH) {
+            pile.select_nth_unstable_by(PILE_DEPTH, |a, b| {
+                order::by_state(&bodies[a.1], &bodies[b.1])
+            });
+            waiting.extend(pile[PILE_DEPTH..].iter().map(|(_, index)| index));
+        }
+        waiting.sort_unstable();
+        suspects.iter().for_each(|&index| _ = world.0.stir(index));
+        Pile { suspects, waiting }
     }
-    waiting
 }
 
 /// A cube no wider than the body, among cubes for bodies of its size.
 fn cell(body: &Body) -> [i64; 4] {
-    let scale = libm::ilogb(body.hull.size().into_iter().fold(f64::INFINITY, f64::min));
+    let scale = libm::ilogb(body.hull.height().min(2.0 * body.hull.half_width()));
     let place = (body.position * libm::scalbn(1.0, -scale)).floor();
     [scale.into(), place.x as i64, place.y as i64, place.z as i64]
 }

@@ -23,7 +23,8 @@ pub struct Nearby {
 #[derive(Default)]
 pub struct Surroundings {
     walls: Arc<Walls>,
-    pads: Vec<Pad>,
+    /// Those that ride on no body, each with its index.
+    pads: Vec<(usize, Pad)>,
     pad_tree: BoundsTree,
     /// By body; but a clear disc is clear whichever body comes to have it.
     clear: Vec<Disc>,
@@ -32,12 +33,14 @@ pub struct Surroundings {
 impl Surroundings {
     /// Takes in the world's walls and pads, and says whether they have changed.
     pub fn update(&mut self, world: &World) -> bool {
-        let changed = !Arc::ptr_eq(&self.walls, &world.0.walls) || self.pads != world.pads();
+        let fixed_pads = || world.pads().iter().enumerate().filter(|(_, pad)| pad.mount.is_none());
+        let changed = !Arc::ptr_eq(&self.walls, &world.0.walls)
+            || !self.pads.iter().map(|(index, pad)| (*index, pad)).eq(fixed_pads());
         if changed {
             self.walls = Arc::clone(&world.0.walls);
-            self.pads = world.pads().to_vec();
+            self.pads = fixed_pads().map(|(index, pad)| (index, pad.clone())).collect();
             self.pad_tree =
-                BoundsTree::new(self.pads.iter().map(|p| Bounds::of_disc(p.centre, p.radius)));
+                BoundsTree::new(self.pads.iter().map(|(_, p)| Bounds::of_disc(p.centre, p.radius)));
             self.clear.clear();
         }
         self.clear.resize(world.bodies().len(), Disc::default());
@@ -78,8 +81,8 @@ impl Surroundings {
         self.walls.tree().search(area, |index| {
             note(self.walls.list[index].nearest(centre).distance(centre), index, &mut nearby.walls);
         });
-        self.pad_tree.search(area, |index| {
-            let pad = &self.pads[index];
+        self.pad_tree.search(area, |place| {
+            let (index, ref pad) = self.pads[place];
             note(pad.centre.distance(centre) - pad.radius, index, &mut nearby.pads);
         });
         self.clear[body] = Disc { radius: (room.max(0.0) as f32).next_down(), ..disc };

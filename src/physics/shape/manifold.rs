@@ -1,15 +1,17 @@
 //! Where two shapes touch, or are about to.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::plane::{Plane, Planes};
+use super::Patch;
+use super::plane::{Owner, Plane, Planes};
 use super::solid::{Form, Solid};
-use crate::physics::tolerances::{REST_SPEED, SMOOTH_JOINT, STILL};
+use crate::physics::ContactFace;
+use crate::physics::tolerances::{FACE_PREFERENCE, REST_SPEED, SMOOTH_SEAM, STILL};
 
 /// One point of contact.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spot {
-    pub point: DVec3,
+pub struct Point {
+    pub position: DVec3,
     pub gap: f64,
     /// The moment about each centre of a unit force along the normal.
     pub arms: [f64; 2],
@@ -20,8 +22,10 @@ pub struct Spot {
 pub struct Manifold {
     /// Its normal is zero for two spheres with one centre.
     pub plane: Plane,
-    spots: [Spot; 2],
+    points: [Point; 2],
     count: u8,
+    /// Where one prism lies on the top of another: see [`Patch::radius`].
+    pub patch_radius: f64,
 }
 
 impl Manifold {
@@ -35,9 +39,14 @@ impl Manifold {
             return None;
         }
         let normal = if distance > STILL * radii[0] { offset / distance } else { DVec3::ZERO };
-        let spot =
-            Spot { point: centres[0] - normal * (radii[0] + 0.5 * gap), gap, arms: [0.0; 2] };
-        Some(Manifold { plane: Plane::fixed(normal, gap), spots: [spot; 2], count: 1 })
+        let point =
+            Point { position: centres[0] - normal * (radii[0] + 0.5 * gap), gap, arms: [0.0; 2] };
+        Some(Manifold {
+            plane: Plane::fixed(normal, gap),
+            points: [point; 2],
+            count: 1,
+            patch_radius: 0.0,
+        })
     }
 
     /// One solid is not a sphere; only `b` may be a wall. `None` if the gap is more than `reach`.
@@ -46,27 +55,78 @@ impl Manifold {
         if planes.gap() > reach {
             return None;
         }
-        let (plane, corners_meet) = contact_plane(a, b, &planes);
-        let spot = |(point, gap): (DVec3, f64)| {
+        Some(Self::on(contact_plane(a, b, &planes), a, b))
+    }
+
+    /// As [`Self::of_solids`] for two bodies that are let overlap a little, as those of a heap are.
+    /// Sharp corners that overlap by less than `play` do not touch, so that a box can slide along
+    /// a row of others.
+    #[inline]
+    pub fn with_play(a: &Solid, b: &Solid, play: f64) -> (f64, Option<Self>) {
+        let planes = Planes::between(a, b);
+        // A later plane must be clearly better, or the choice would flicker between two faces.
+        let better = |best: &'_ Plane, next: &Plane| next.gap > best.gap + FACE_PREFERENCE * play;
+        let mut best = &planes.0[0];
+        for plane in &planes.0[1..] {
+            best = if better(best, plane) { plane } else { best };
+        }
+        let askew =
+            |plane: &Plane| plane.gap > -play && plane.normal.dot(best.normal) < SMOOTH_SEAM;
+        let sharp = a.outline.rounding + b.outline.rounding == 0.0;
+        let touches = !(sharp && planes.0[..4].iter().any(askew));
+        (best.gap, touches.then(|| Self::on(*best, a, b)))
+    }
+
+    /// How far apart two solids are at least; or if negative, by how much they overlap.
+    pub fn gap(a: &Solid, b: &Solid) -> f64 {
+        Planes::between(a, b).gap()
+    }
+
+    #[inline(always)]
+    fn on(plane: Plane, a: &Solid, b: &Solid) -> Self {
+        let point = |(position, gap): (DVec3, f64)| {
             let arm = |solid: &Solid| match solid.form {
-                Form::Box => (point - solid.centre).truncate().perp_dot(plane.normal.truncate()),
+                Form::Prism => {
+                    (position - solid.centre).truncate().perp_dot(plane.normal.truncate())
+                }
                 Form::Sphere | Form::Wall => 0.0,
             };
-            Spot { point, gap, arms: [arm(a), arm(b)] }
+            Point { position, gap, arms: [arm(a), arm(b)] }
         };
-        let point = match (a.form, b.form) {
-            (Form::Sphere, _) => a.centre - plane.normal * a.radius,
-            (_, Form::Sphere) => b.centre + plane.normal * b.radius,
-            _ if plane.normal.z != 0.0 => under(a, b, plane.normal.z),
-            _ if corners_meet => a.centre + nearest_corner(a, plane.normal.truncate()).extend(0.0),
-            _ => return Some(Manifold { plane, spots: clip(a, b, &plane).map(spot), count: 2 }),
+        let mut patch_radius = 0.0;
+        let position = match (a.form, b.form, plane.face) {
+            (Form::Sphere, ..) => a.centre - plane.normal * a.radius,
+            (_, Form::Sphere, _) => b.centre + plane.normal * b.radius,
+            (.., Some(face)) => {
+                let [first, second] = clip(a, b, &plane, face.into());
+                return Manifold {
+                    plane,
+                    points: [point(first), point(second)],
+                    count: 2,
+                    patch_radius,
+                };
+            }
+            _ if plane.normal.z != 0.0 => {
+                let patch = Patch::between(a, b);
+                patch_radius = patch.radius;
+                patch.centre.extend(a.centre.z - plane.normal.z * a.top)
+            }
+            _ => {
+                let toward = -plane.normal.truncate();
+                a.centre + (a.leading_side(toward).0 + toward * a.outline.rounding).extend(0.0)
+            }
         };
-        Some(Manifold { plane, spots: [spot((point, plane.gap)); 2], count: 1 })
+        Manifold { plane, points: [point((position, plane.gap)); 2], count: 1, patch_radius }
+    }
+
+    /// The face that it lies on, if any.
+    pub fn face(&self) -> Option<ContactFace> {
+        Some(ContactFace { of_partner: self.plane.owner == Owner::B, index: self.plane.face? })
     }
 
     #[inline]
-    pub fn spots(&self) -> &[Spot] {
-        &self.spots[..self.count.into()]
+    pub fn points(&self) -> &[Point] {
+        &self.points[..self.count.into()]
     }
 
     /// A lower bound on the second derivative of the gap, good for `span`.
@@ -81,29 +141,30 @@ impl Manifold {
     }
 }
 
-/// The plane of contact, and whether it was made up for two corners that meet.
+/// The plane of contact.
 ///
 /// At a corner several planes touch at once. The solids collide only if all of those are closing,
-/// which is what lets a box slide over the joint of two walls.
-fn contact_plane(a: &Solid, b: &Solid, planes: &Planes) -> (Plane, bool) {
+/// which is what lets a box slide over the seam of two walls.
+fn contact_plane(a: &Solid, b: &Solid, planes: &Planes) -> Plane {
     let (gap, slack) = (planes.gap(), a.slack.max(b.slack));
     let least = if gap <= slack { gap.min(0.0) } else { gap } - slack;
     let mut touching = planes.0.iter().filter(|plane| plane.gap >= least);
     let first = *touching.next().unwrap_or(&planes.0[0]);
     if touching.clone().next().is_none() || gap < -slack || !is_closing(&first, a, b) {
-        return (first, false);
+        return first;
     }
     if let Some(open) = touching.clone().find(|plane| !is_closing(plane, a, b)) {
-        return (*open, false);
+        return *open;
     }
-    let boxes = a.form == Form::Box && b.form == Form::Box;
-    let askew = |plane: &Plane| plane.normal.dot(first.normal) < SMOOTH_JOINT;
-    if boxes && touching.clone().any(askew) && touching.clone().all(|plane| plane.normal.z == 0.0) {
+    let prisms = a.form == Form::Prism && b.form == Form::Prism;
+    let askew = |plane: &Plane| plane.normal.dot(first.normal) < SMOOTH_SEAM;
+    if prisms && touching.clone().any(askew) && touching.clone().all(|plane| plane.normal.z == 0.0)
+    {
         // No one face has a better claim than the others, so symmetry calls for their mean.
         let sum = touching.fold(first.normal, |sum, plane| sum + plane.normal);
-        return (Plane::fixed(sum.normalize_or(first.normal), gap), true);
+        return Plane::fixed(sum.normalize_or(first.normal), gap);
     }
-    (first, false)
+    first
 }
 
 fn is_closing(plane: &Plane, a: &Solid, b: &Solid) -> bool {
@@ -117,42 +178,28 @@ fn is_closing(plane: &Plane, a: &Solid, b: &Solid) -> bool {
     closing
 }
 
-/// From the centre of a box to the corner that lies furthest against `direction`.
-fn nearest_corner(solid: &Solid, direction: DVec2) -> DVec2 {
-    solid.axis.rotate(solid.half.truncate().copysign(-solid.local(direction)))
-}
-
-/// A point where one solid lies on the top of the other.
-fn under(a: &Solid, b: &Solid, upward: f64) -> DVec3 {
-    let half = b.half.truncate();
-    let nearest = b.local((a.centre - b.centre).truncate()).clamp(-half, half);
-    (b.centre.truncate() + b.axis.rotate(nearest)).extend(a.centre.z - upward * a.half.z)
-}
-
 /// The ends of the guest's nearest side, cut down to the width of the host's face, with their gaps.
 /// They are in order along the face, whichever solid is the host.
-fn clip(a: &Solid, b: &Solid, plane: &Plane) -> [(DVec3, f64); 2] {
+#[inline(always)]
+fn clip(a: &Solid, b: &Solid, plane: &Plane, face: usize) -> [(DVec3, f64); 2] {
     let (host, guest, outward) = plane.host_and_guest(a, b);
     let (outward, sideways) = (outward.truncate(), plane.normal.truncate().perp());
-    let corner = nearest_corner(guest, outward);
-    let slope = guest.local(outward).abs();
-    let side =
-        if guest.form == Form::Wall || slope.x <= slope.y { guest.axis } else { guest.axis.perp() };
-    let edge = -2.0 * side * side.dot(corner);
+    let (corner, side) = guest.leading_side(-outward);
+    let start = guest.centre.truncate() + corner - outward * guest.outline.rounding;
+    let (from, run) = (sideways.dot(start - host.centre.truncate()), sideways.dot(side));
 
-    let start = guest.centre.truncate() + corner;
-    let (from, run) = (sideways.dot(start - host.centre.truncate()), sideways.dot(edge));
-    let width = host.extent(sideways);
-    let mut shares = [-width, width].map(|end| ((end - from) / run).clamp(0.0, 1.0));
-    if run.abs() <= guest.slack {
-        shares = [0.0; 2];
-    }
-    let nearest = shares[0].min(shares[1]);
+    let along_face = host.local(sideways);
+    let [one, other] =
+        [host.outline.corner(face).dot(along_face), host.outline.corner(face + 1).dot(along_face)];
+    let (low, high) = if one < other { (one, other) } else { (other, one) };
+    let share = |end: f64| {
+        if run.abs() <= guest.slack { 0.0 } else { ((end - from) / run).clamp(0.0, 1.0) }
+    };
+    let (first, second) = (share(low), share(high));
+    let nearest = if first < second { first } else { second };
     let height = if b.form == Form::Wall { a.centre.z } else { 0.5 * (a.centre.z + b.centre.z) };
-    shares.map(|share| {
-        (
-            (start + edge * share).extend(height),
-            plane.gap + (share - nearest) * outward.dot(edge).max(0.0),
-        )
-    })
+    let rise = outward.dot(side).max(0.0);
+    let end =
+        |share: f64| ((start + side * share).extend(height), plane.gap + (share - nearest) * rise);
+    [end(first), end(second)]
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::gauge::Gauge;
+use super::outline::Face;
 use super::solid::{Form, Solid};
 
 /// What a plane is fixed to.
@@ -21,29 +22,55 @@ pub struct Plane {
     pub normal: DVec3,
     pub gap: f64,
     pub owner: Owner,
+    /// The face of its owner that it lies in, if any.
+    pub face: Option<u8>,
 }
 
 /// The planes of a pair, those that make the better contact first. Unused ones have no gap at all.
 #[derive(Clone, Copy, Debug)]
-pub struct Planes(pub [Plane; 5]);
+pub struct Planes(pub [Plane; 6]);
 
 impl Planes {
     /// Only `b` may be a wall.
     #[inline]
     pub fn between(a: &Solid, b: &Solid) -> Self {
-        let [across, along] = Plane::faces(b, a, Owner::B);
-        let [a_across, a_along] = Plane::faces(a, b, Owner::A);
-        let top = Plane::level(a, b);
-        let mut planes = match (a.form, b.form) {
-            (Form::Sphere, _) => [across, along, top, Plane::edge(b, a, Owner::B), Plane::NONE],
-            (_, Form::Sphere) => [a_across, a_along, top, Plane::edge(a, b, Owner::A), Plane::NONE],
-            (_, Form::Wall) => [across, a_across, a_along, top, Plane::NONE],
-            _ => [across, along, a_across, a_along, top],
-        };
-        if (-a.sunk..0.0).contains(&planes[0].gap) {
-            planes[0].gap = 0.0;
+        let [b_first, mut b_second] = Plane::faces(b, a, Owner::B);
+        let [a_first, a_second] = Plane::faces(a, b, Owner::A);
+        if (a.form, b.form) == (Form::Prism, Form::Wall) {
+            // The end of a wall has no width, and a prism that slides over it must not catch.
+            b_second = Plane::NONE;
         }
-        Planes(planes)
+        let mut planes =
+            Planes([b_first, b_second, a_first, a_second, Plane::level(a, b), Plane::NONE]);
+        if a.outline.rounding + b.outline.rounding > 0.0 {
+            planes.0[5] = match b.form {
+                Form::Sphere => planes.round_the_edge(a, b, Owner::A),
+                _ => planes.round_the_edge(b, a, Owner::B),
+            };
+        }
+        if (-a.sunk..0.0).contains(&planes.0[0].gap) {
+            planes.0[0].gap = 0.0;
+        }
+        planes
+    }
+
+    /// The plane through an edge or a corner of `host`, where a rounded pair is further apart than
+    /// any face shows.
+    fn round_the_edge(&self, host: &Solid, guest: &Solid, owner: Owner) -> Plane {
+        let face = self.0[..4]
+            .iter()
+            .fold(Plane::NONE, |best, p| if p.gap > best.gap { *p } else { best });
+        let corner = Plane::between_corners(host, guest, owner);
+        let upright = if corner.gap > face.gap { corner } else { face };
+        let rise = guest.centre.z - host.centre.z;
+        let (aside, above) = (upright.gap + guest.radius, rise.abs() - host.top);
+        if guest.form == Form::Sphere && host.form == Form::Prism && aside > 0.0 && above > 0.0 {
+            let distance = (aside * aside + above * above).sqrt();
+            let up = if owner == Owner::A { -above } else { above } * rise.signum();
+            let normal = (upright.normal * aside).with_z(up) / distance;
+            return Plane { normal, gap: distance - guest.radius, owner, face: None };
+        }
+        if corner.gap > face.gap { corner } else { Plane::NONE }
     }
 
     /// Negative if they overlap, by the shortest way out.
@@ -57,24 +84,48 @@ impl Plane {
     const NONE: Plane = Plane::fixed(DVec3::X, f64::NEG_INFINITY);
 
     pub const fn fixed(normal: DVec3, gap: f64) -> Self {
-        Plane { normal, gap, owner: Owner::Neither }
+        Plane { normal, gap, owner: Owner::Neither, face: None }
     }
 
-    #[inline]
-    fn out_of(owner: Owner, outward: DVec3, gap: f64) -> Self {
-        Plane { normal: if owner == Owner::A { -outward } else { outward }, gap, owner }
+    #[inline(always)]
+    fn out_of(owner: Owner, outward: DVec2, gap: f64, face: Option<u8>) -> Self {
+        let normal = if owner == Owner::A { -outward } else { outward };
+        Plane { normal: normal.extend(0.0), gap, owner, face }
     }
 
-    /// The side and the end of `host` that face `guest`.
+    /// The two faces of `host` that `guest` is furthest outside.
     #[inline(always)]
     fn faces(host: &Solid, guest: &Solid, owner: Owner) -> [Plane; 2] {
-        let offset = (guest.centre - host.centre).truncate();
-        let face = |axis: DVec2, half: f64| {
-            let distance = axis.dot(offset);
-            let outward = if distance < 0.0 { -axis } else { axis };
-            Plane::out_of(owner, outward.extend(0.0), distance.abs() - half - guest.extent(axis))
+        if host.form == Form::Sphere {
+            return [Plane::NONE; 2];
+        }
+        // All in the frame of the host.
+        let offset = host.local((guest.centre - host.centre).truncate());
+        let turn = guest.local(host.axis);
+        let extent = |direction: DVec2| guest.outline.extent(turn.rotate(direction));
+        let toward = offset + guest.outline.lean(turn);
+        let gap = |face: &Face| face.normal.dot(offset) - face.distance - extent(-face.normal);
+        let [first, second] = host.outline.best_faces(toward, gap);
+        let plane = |(face, gap): (Face, f64)| {
+            Plane::out_of(owner, host.axis.rotate(face.normal), gap, Some(face.index))
         };
-        [face(host.axis.perp(), host.half.y), face(host.axis, host.half.x)]
+        [plane(first), plane(second)]
+    }
+
+    /// Square to the line between the nearest two corners.
+    fn between_corners(host: &Solid, guest: &Solid, owner: Owner) -> Self {
+        let offset = (guest.centre - host.centre).truncate();
+        let from_host = |arm: DVec2| {
+            let corner = host.local(offset + arm);
+            corner - host.outline.nearest_corner(corner)
+        };
+        let arms = guest.corners().take(if guest.form == Form::Sphere { 1 } else { usize::MAX });
+        let shortest =
+            arms.map(from_host).min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let Some(outward) = shortest.and_then(DVec2::try_normalize) else { return Plane::NONE };
+        let outward = host.axis.rotate(outward);
+        let gap = outward.dot(offset) - host.extent(outward) - guest.extent(-outward);
+        Plane::out_of(owner, outward, gap, None)
     }
 
     /// The top of the lower solid. Solids at one height have none: they meet in the plane.
@@ -82,26 +133,11 @@ impl Plane {
     fn level(a: &Solid, b: &Solid) -> Self {
         let rise = a.centre.z - b.centre.z;
         match b.form {
-            Form::Wall if rise > 0.0 || b.half.z < 0.0 => Plane::fixed(DVec3::Z, rise - b.half.z),
+            Form::Wall if rise > 0.0 || b.top < 0.0 => Plane::fixed(DVec3::Z, rise - b.top),
             Form::Wall => Plane::NONE,
             _ if rise == 0.0 => Plane::NONE,
-            _ => Plane::fixed(DVec3::Z * rise.signum(), rise.abs() - a.half.z - b.half.z),
+            _ => Plane::fixed(DVec3::Z * rise.signum(), rise.abs() - a.top - b.top),
         }
-    }
-
-    /// Through the edge or corner of `host` that is nearest a sphere, if no face is nearer.
-    fn edge(host: &Solid, sphere: &Solid, owner: Owner) -> Self {
-        let offset = sphere.centre - host.centre;
-        let rise = if host.form == Form::Wall { 0.0 } else { offset.z };
-        let local = host.local(offset.truncate()).extend(rise);
-        let beyond = (local.abs() - host.half.abs()).max(DVec3::ZERO);
-        let distance = beyond.length();
-        if distance <= beyond.max_element() {
-            return Plane::NONE;
-        }
-        let outward = beyond.copysign(local) / distance;
-        let outward = host.axis.rotate(outward.truncate()).extend(outward.z);
-        Plane::out_of(owner, outward, distance - sphere.radius)
     }
 
     /// A plane that no contact lies in, but that can prove a miss at once. If either solid turns,
@@ -110,20 +146,24 @@ impl Plane {
         let offset = (a.centre - b.centre).truncate();
         let turns = a.spin != 0.0 || b.spin != 0.0;
         let direction = match (turns, b.form) {
-            (true, Form::Wall) => offset - b.axis * b.axis.dot(offset).clamp(-b.half.x, b.half.x),
+            (true, Form::Wall) => offset - b.axis * b.axis.dot(offset).clamp(-b.radius, b.radius),
             (true, _) => offset,
             (false, _) => (a.velocity - b.velocity).truncate().perp(),
         };
         let Some(normal) = direction.try_normalize() else { return Plane::NONE };
+        let normal = normal * normal.dot(offset).signum();
         let reach =
-            |solid: &Solid| if solid.spin == 0.0 { solid.extent(normal) } else { solid.radius };
-        let distance = normal.dot(offset);
-        Plane::fixed((normal * distance.signum()).extend(0.0), distance.abs() - reach(a) - reach(b))
+            |solid: &Solid, way| if solid.spin == 0.0 { solid.extent(way) } else { solid.radius };
+        Plane::fixed(normal.extend(0.0), normal.dot(offset) - reach(a, -normal) - reach(b, normal))
     }
 
     /// The solid that the plane is fixed to, the other, and the normal from the one to the other.
     #[inline]
-    pub fn host_and_guest<'a>(&self, a: &'a Solid, b: &'a Solid) -> (&'a Solid, &'a Solid, DVec3) {
+    pub fn host_and_guest<'a>(
+        &self,
+        a: &'a Solid<'a>,
+        b: &'a Solid<'a>,
+    ) -> (&'a Solid<'a>, &'a Solid<'a>, DVec3) {
         if self.owner == Owner::A { (a, b, -self.normal) } else { (b, a, self.normal) }
     }
 
@@ -148,7 +188,8 @@ impl Plane {
         if guest.form == Form::Sphere || spin == 0.0 {
             return visit(centre);
         }
-        let (extent, swing) = (guest.extent(outward), guest.radius * spin.abs() * span);
+        let extent = guest.extent(-outward) - guest.outline.rounding;
+        let swing = guest.radius * spin.abs() * span;
         for arm in guest.corners() {
             let height = outward.dot(arm);
             visit(Gauge {

@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::Outline;
 use crate::physics::flight::Flight;
 use crate::physics::tolerances::{MAX_TURN, ROUNDING, TOUCH};
 use crate::physics::{Hull, Wall, heading};
@@ -9,50 +10,56 @@ use crate::physics::{Hull, Wall, heading};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     Sphere,
-    Box,
-    /// A box of no width, whose top is compared with the centres of bodies.
+    /// An upright outline with a flat top and bottom.
+    Prism,
+    /// A prism of no width, whose top is compared with the centres of bodies.
     Wall,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Solid {
+pub struct Solid<'a> {
     pub form: Form,
+    pub outline: Outline<'a>,
     pub centre: DVec3,
     pub velocity: DVec3,
     pub acceleration: DVec3,
-    /// The direction of its length.
+    /// The heading of `angle`.
     pub axis: DVec2,
     angle: f64,
     /// Zero for a sphere, whose spin changes no gap.
     pub spin: f64,
-    /// Half its length, width and height; a wall's whole height.
-    pub half: DVec3,
-    /// Of the circle that holds it.
+    /// From its centre to its top.
+    pub top: f64,
+    /// Of the circle that holds it, and of the circle that it holds.
     pub radius: f64,
+    pub half_width: f64,
     /// How near it must be to something to touch it.
     pub slack: f64,
     /// It is being lifted out of a wall from this depth, and must not catch on the next wall.
     pub sunk: f64,
 }
 
-impl Solid {
-    #[inline]
-    pub fn body(hull: Hull, flight: &Flight, slack: f64) -> Self {
-        let (form, axis, spin) = match hull {
-            Hull::Sphere { .. } => (Form::Sphere, DVec2::X, 0.0),
-            Hull::Box { .. } => (Form::Box, heading(flight.angle), flight.turning()),
+impl<'a> Solid<'a> {
+    /// `axis` is the heading of the flight's angle, if that is known.
+    #[inline(always)]
+    pub fn body(hull: &'a Hull, flight: &Flight, axis: Option<DVec2>, slack: f64) -> Self {
+        let (form, axis, spin) = match hull.is_sphere() {
+            true => (Form::Sphere, DVec2::X, 0.0),
+            false => (Form::Prism, axis.unwrap_or_else(|| heading(flight.angle)), flight.turning()),
         };
         let radius = hull.radius();
         Solid {
             form,
+            outline: hull.outline(),
             centre: flight.position,
             velocity: flight.travel(),
             acceleration: flight.acceleration(),
             axis,
             angle: flight.angle,
             spin,
-            half: 0.5 * DVec3::from(hull.size()),
+            top: 0.5 * hull.height(),
             radius,
+            half_width: hull.half_width(),
             slack: slack.max(ROUNDING * radius),
             sunk: 0.0,
         }
@@ -62,14 +69,16 @@ impl Solid {
         let length = wall.a.distance(wall.b);
         Solid {
             form: Form::Wall,
+            outline: Outline::rectangle(DVec2::new(0.5 * length, 0.0)),
             centre: wall.a.midpoint(wall.b).extend(0.0),
             velocity: DVec3::ZERO,
             acceleration: DVec3::ZERO,
             axis: if length > TOUCH { (wall.b - wall.a) / length } else { DVec2::X },
             angle: 0.0,
             spin: 0.0,
-            half: DVec3::new(0.5 * length, 0.0, wall.height),
+            top: wall.height,
             radius: 0.5 * length,
+            half_width: 0.0,
             slack: TOUCH.max(ROUNDING * length),
             sunk: 0.0,
         }
@@ -87,26 +96,34 @@ impl Solid {
         }
     }
 
-    /// How far it reaches from its centre along a direction of the plane.
-    #[inline]
+    /// How far it reaches from its centre along a unit vector of the plane.
+    #[inline(always)]
     pub fn extent(&self, direction: DVec2) -> f64 {
-        match self.form {
-            Form::Sphere => self.radius,
-            Form::Box | Form::Wall => self.local(direction).abs().dot(self.half.truncate()),
-        }
+        self.outline.extent(self.local(direction))
     }
 
-    /// A vector of the plane, as so much along its length and so much across.
-    #[inline]
+    /// A vector of the plane, in its own frame.
+    #[inline(always)]
     pub fn local(&self, vector: DVec2) -> DVec2 {
         DVec2::new(self.axis.dot(vector), self.axis.perp_dot(vector))
     }
 
-    /// From its centre to each corner.
+    /// From its centre to each corner of its core.
     #[inline]
-    pub fn corners(&self) -> [DVec2; 4] {
-        let (along, across) = (self.axis * self.half.x, self.axis.perp() * self.half.y);
-        [along + across, across - along, -along - across, along - across]
+    pub fn corners(&self) -> impl Iterator<Item = DVec2> {
+        self.outline.corners().map(|corner| self.axis.rotate(corner))
+    }
+
+    /// As [`Outline::leading_side`], along the axes of the world.
+    #[inline(always)]
+    pub fn leading_side(&self, direction: DVec2) -> (DVec2, DVec2) {
+        let (corner, side) = self.outline.leading_side(self.local(direction));
+        (self.axis.rotate(corner), self.axis.rotate(side))
+    }
+
+    /// Seen from above, how far a point is outside it; negative inside.
+    pub fn clearance(&self, point: DVec2) -> f64 {
+        self.outline.clearance(self.local(point - self.centre.truncate()))
     }
 
     /// As much of `span` as can be looked over at once, at the rate that this and `other` turn.

@@ -1,155 +1,182 @@
-//! The terms of a contact: velocities, inverse masses, and the line along which an impulse acts.
+//! One unknown of the solver: a bounded impulse between two bodies.
 
-use std::ops::Sub;
+use glam::{DVec2, DVec3};
 
-use glam::DVec3;
+use super::{InverseMass, SolverBody, Velocity};
 
-use crate::physics::body::bounded;
-use crate::physics::tolerances::CANCELLED;
-
-/// A body's velocity and spin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Twist {
-    pub linear: DVec3,
-    pub spin: f64,
-}
-
-impl Sub for Twist {
-    type Output = Twist;
-
-    fn sub(self, other: Twist) -> Twist {
-        Twist { linear: self.linear - other.linear, spin: self.spin - other.spin }
-    }
-}
-
-/// A body's inverse mass along each axis, and its inverse moment of inertia.
+/// An impulse that pushes one body along `direction`, and another against it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Give {
-    pub linear: DVec3,
-    pub spin: f64,
-}
-
-impl Give {
-    /// The change of speed along a line that a unit impulse along another brings, through one body.
-    #[inline(always)]
-    pub fn coupling(&self, one: (DVec3, f64), other: (DVec3, f64)) -> f64 {
-        (one.0 * other.0).dot(self.linear) + one.1 * other.1 * self.spin
-    }
-}
-
-/// The line of an impulse that pushes one body along `direction`, and another against it.
-#[derive(Clone, Copy, Debug)]
-pub struct Line {
+pub struct Jacobian {
     pub direction: DVec3,
     /// Its moment about each body's centre.
     pub arms: [f64; 2],
 }
 
-impl Line {
-    /// How fast the bodies part along the line.
+impl Jacobian {
+    /// A pure couple.
+    pub const TURNING: Jacobian = Jacobian { direction: DVec3::ZERO, arms: [1.0; 2] };
+
+    /// `levers` run from each body's centre to where the impulse acts on it.
     #[inline(always)]
-    pub fn rate(&self, a: &Twist, b: &Twist) -> f64 {
+    pub fn at(direction: DVec3, levers: [DVec2; 2]) -> Self {
+        let flat = direction.truncate();
+        Jacobian { direction, arms: [levers[0].perp_dot(flat), levers[1].perp_dot(flat)] }
+    }
+
+    #[inline(always)]
+    pub fn in_plane(direction: DVec2, levers: [DVec2; 2]) -> Self {
+        Self::at(direction.extend(0.0), levers)
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, factor: f64) -> Self {
+        let arms = [self.arms[0] * factor, self.arms[1] * factor];
+        Jacobian { direction: self.direction * factor, arms }
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        let arms = [self.arms[0] - other.arms[0], self.arms[1] - other.arms[1]];
+        Jacobian { direction: self.direction - other.direction, arms }
+    }
+
+    pub fn midpoint(self, other: Self) -> Self {
+        let arms = [0, 1].map(|side| 0.5 * (self.arms[side] + other.arms[side]));
+        Jacobian { direction: self.direction.midpoint(other.direction), arms }
+    }
+
+    /// How fast the bodies part along it.
+    #[inline(always)]
+    pub fn rate(&self, a: &Velocity, b: &Velocity) -> f64 {
         self.direction.dot(a.linear - b.linear) + (self.arms[0] * a.spin - self.arms[1] * b.spin)
     }
 
     /// The inverse of the pair's effective mass.
     #[inline(always)]
-    pub fn give(&self, a: &Give, b: &Give) -> f64 {
+    pub fn inverse_mass(&self, a: &InverseMass, b: &InverseMass) -> f64 {
         let (on_a, on_b) = ((self.direction, self.arms[0]), (self.direction, self.arms[1]));
         a.coupling(on_a, on_a) + b.coupling(on_b, on_b)
     }
+
+    #[inline(always)]
+    pub fn apply(&self, impulse: f64, [a, b]: [u32; 2], bodies: &mut [SolverBody]) {
+        let push = self.direction * impulse;
+        let a = &mut bodies[a as usize];
+        a.velocity.linear += push * a.inverse_mass.linear;
+        a.velocity.spin += impulse * self.arms[0] * a.inverse_mass.spin;
+        let b = &mut bodies[b as usize];
+        b.velocity.linear -= push * b.inverse_mass.linear;
+        b.velocity.spin -= impulse * self.arms[1] * b.inverse_mass.spin;
+    }
 }
 
-/// A body as the solver holds it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Seat {
-    pub twist: Twist,
-    pub give: Give,
+/// The impulses that a row may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limits {
+    Between(f64, f64),
+    /// Either way, `coefficient` times the sum of the impulses in `count` rows from `first`.
+    Friction {
+        coefficient: f64,
+        first: u32,
+        count: u32,
+    },
 }
 
-impl Seat {
-    /// Its twist after impulses whose sizes add up to `load`. What is lost in their rounding is
-    /// zero, and nothing is out of range.
-    #[inline]
-    pub fn result(&self, load: f64) -> Twist {
-        let tidy = |speed: f64, change: f64| {
-            if speed.abs() > CANCELLED * change { bounded(speed) } else { 0.0 }
-        };
-        let Seat { twist: Twist { linear: DVec3 { x, y, z }, spin }, give } = *self;
-        let change = load * give.linear;
-        Twist {
-            linear: DVec3::new(tidy(x, change.x), tidy(y, change.y), tidy(z, change.z)),
-            spin: tidy(spin, load * (give.linear.x * give.spin).sqrt()),
+impl Limits {
+    pub const PUSH: Limits = Limits::Between(0.0, f64::INFINITY);
+    pub const NONE: Limits = Limits::Between(f64::NEG_INFINITY, f64::INFINITY);
+
+    pub fn either_way(most: f64) -> Self {
+        Limits::Between(-most, most)
+    }
+
+    /// The least and the greatest impulse, as `rows` stand.
+    #[inline(always)]
+    pub fn range(self, rows: &[Row]) -> (f64, f64) {
+        match self {
+            Limits::Between(least, most) => (least, most),
+            Limits::Friction { coefficient, first, count } => {
+                let pressing = &rows[first as usize..][..count as usize];
+                let most = coefficient * pressing.iter().map(|row| row.impulse).sum::<f64>();
+                (-most, most)
+            }
         }
     }
 }
 
-/// One unknown: the impulse along a line that brings its rate up to `target`.
+/// Its impulse brings its rate to `target`, as far as its limits allow.
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
-    pub seats: [u32; 2],
-    pub line: Line,
-    pub give: f64,
-    /// The inverse of `give`, or zero if nothing gives.
-    pub mass: f64,
+    pub bodies: [u32; 2],
+    pub jacobian: Jacobian,
     pub target: f64,
+    /// How far the target falls for each unit of impulse: zero but for a spring.
+    pub softness: f64,
+    pub limits: Limits,
     pub impulse: f64,
+    /// The change of `shortfall` for a unit of impulse, and its inverse or else zero.
+    pub inverse_mass: f64,
+    pub mass: f64,
     /// The rate before any impulse.
     pub start: f64,
 }
 
 impl Row {
+    /// It is of no use until [`Self::restart`].
     #[inline(always)]
-    pub fn new(indices: [u32; 2], line: Line, target: f64, seats: &[Seat]) -> Self {
-        let mut row = Row::unstarted(indices, line, target);
-        row.restart(seats);
-        row
+    pub fn new(bodies: [u32; 2], jacobian: Jacobian, target: f64, limits: Limits) -> Self {
+        let (softness, impulse, inverse_mass, mass, start) = Default::default();
+        Row { bodies, jacobian, target, softness, limits, impulse, inverse_mass, mass, start }
     }
 
-    /// One that is of no use until [`Self::restart`], which is quicker done to many in a row.
+    /// Starts afresh from the bodies as they are.
     #[inline(always)]
-    pub fn unstarted(seats: [u32; 2], line: Line, target: f64) -> Self {
-        Row { seats, line, give: 0.0, mass: 0.0, target, impulse: 0.0, start: 0.0 }
+    pub fn restart(&mut self, bodies: &[SolverBody]) {
+        self.weigh(bodies);
+        (self.impulse, self.start) = (0.0, self.rate(bodies));
     }
 
-    /// Starts afresh from the seats as they are.
+    /// Finds its mass, once its Jacobian or its softness has changed.
     #[inline(always)]
-    pub fn restart(&mut self, seats: &[Seat]) {
-        let (a, b) = (&seats[self.seats[0] as usize], &seats[self.seats[1] as usize]);
-        self.give = self.line.give(&a.give, &b.give);
-        self.mass = if self.give > 0.0 { self.give.recip() } else { 0.0 };
-        (self.impulse, self.start) = (0.0, self.line.rate(&a.twist, &b.twist));
+    pub fn weigh(&mut self, bodies: &[SolverBody]) {
+        let (a, b) = (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize]);
+        self.inverse_mass =
+            self.jacobian.inverse_mass(&a.inverse_mass, &b.inverse_mass) + self.softness;
+        self.mass =
+            if self.inverse_mass > f64::MIN_POSITIVE { self.inverse_mass.recip() } else { 0.0 };
     }
 
-    /// Leaves the row with nothing to do, whatever it is aimed at later.
-    pub fn switch_off(&mut self) {
-        self.target = f64::MIN;
-    }
-
-    #[inline]
-    pub fn aim(&mut self, target: f64) {
-        self.target = if self.target == f64::MIN { f64::MIN } else { target };
+    #[inline(always)]
+    pub fn rate(&self, bodies: &[SolverBody]) -> f64 {
+        let [a, b] = self.bodies;
+        self.jacobian.rate(&bodies[a as usize].velocity, &bodies[b as usize].velocity)
     }
 
     /// How far the rate is short of its target.
     #[inline(always)]
-    pub fn shortfall(&self, seats: &[Seat]) -> f64 {
-        let [a, b] = self.seats;
-        self.target - self.line.rate(&seats[a as usize].twist, &seats[b as usize].twist)
+    pub fn shortfall(&self, bodies: &[SolverBody]) -> f64 {
+        self.target - self.softness * self.impulse - self.rate(bodies)
     }
 
     /// Changes the impulse, and the bodies with it. Returns the size of the change in its rate.
     #[inline(always)]
-    pub fn set_impulse(&mut self, impulse: f64, seats: &mut [Seat]) -> f64 {
+    pub fn set_impulse(&mut self, impulse: f64, bodies: &mut [SolverBody]) -> f64 {
         let change = impulse - self.impulse;
         self.impulse = impulse;
-        let push = self.line.direction * change;
-        let a = &mut seats[self.seats[0] as usize];
-        a.twist.linear += push * a.give.linear;
-        a.twist.spin += change * self.line.arms[0] * a.give.spin;
-        let b = &mut seats[self.seats[1] as usize];
-        b.twist.linear -= push * b.give.linear;
-        b.twist.spin -= change * self.line.arms[1] * b.give.spin;
-        change.abs() * self.give
+        self.jacobian.apply(change, self.bodies, bodies);
+        change.abs() * self.inverse_mass
+    }
+
+    /// Solves this row alone, within a range of impulses. Returns as [`Self::set_impulse`] does.
+    #[inline(always)]
+    pub fn relax(&mut self, (least, most): (f64, f64), bodies: &mut [SolverBody]) -> f64 {
+        let wanted = self.impulse + self.shortfall(bodies) * self.mass;
+        let wanted = if wanted > least { wanted } else { least };
+        self.set_impulse(if wanted < most { wanted } else { most }, bodies)
+    }
+
+    /// Holds its impulse where it is.
+    pub fn freeze(&mut self) {
+        self.limits = Limits::Between(self.impulse, self.impulse);
     }
 }

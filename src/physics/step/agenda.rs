@@ -3,41 +3,85 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::physics::mover::{Movers, Pair, Slot};
+use super::tick::Tick;
+use crate::physics::mover::Movers;
+use crate::physics::slot::{Pair, Slot};
 
 /// How many events ahead each is announced.
 const NOTICE: usize = 5;
 
+/// Those at one instant are dealt with in this order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Happening {
+    /// The joints of a mover must be solved again.
+    SegmentEnd(Slot),
     Landing(Slot),
+    /// Friction with the ground has brought a mover to rest.
+    Stop(Slot),
     Meeting(Pair),
-    /// With the index of a pad.
-    Leaving(Slot, u32),
-    Entering(Slot, u32),
+    Crossing(Crossing),
+}
+
+/// A mover comes to a bound of a pad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    pub slot: Slot,
+    /// By its index.
+    pub pad: u32,
+    /// What the pad rides on, or [`Slot::FIXED`].
+    pub carrier: Slot,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Out,
+    In,
+    /// Up or down through the pad's height, whether or not it is over the pad.
+    Level,
 }
 
 impl Happening {
     #[inline]
     fn versions(self, movers: &Movers) -> [u32; 2] {
+        let (_, _, Pair { a, b, .. }) = self.rank();
+        [movers[a].version, movers[b].version]
+    }
+
+    /// Its kind, its pad if any, and the movers that it was foreseen from.
+    #[inline(always)]
+    fn rank(self) -> (u8, u32, Pair) {
         match self {
-            Happening::Meeting(pair) => [movers[pair.a].version, movers[pair.b].version],
-            Happening::Landing(slot)
-            | Happening::Leaving(slot, _)
-            | Happening::Entering(slot, _) => [movers[slot].version, 0],
+            Happening::SegmentEnd(slot) => (0, 0, Pair::bodies(slot, slot)),
+            Happening::Landing(slot) => (1, 0, Pair::bodies(slot, slot)),
+            Happening::Stop(slot) => (2, 0, Pair::bodies(slot, slot)),
+            Happening::Meeting(pair) => (3, 0, pair),
+            Happening::Crossing(Crossing { slot, pad, carrier, way }) => {
+                (4 + way as u8, pad, Pair::bodies(slot, carrier))
+            }
         }
+    }
+
+    /// The order of two that fall at one instant.
+    pub fn order(self, other: Self, tick: &Tick) -> Ordering {
+        let rank = |what| match what {
+            Happening::Meeting(pair) => Happening::Meeting(tick.oriented(pair)).rank(),
+            _ => what.rank(),
+        };
+        let (a, b) = (rank(self), rank(other));
+        (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| tick.by_pair(a.2, b.2))
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Event {
+pub struct Scheduled {
     pub time: f64,
     pub what: Happening,
     /// Of the flights from which it was foreseen.
     versions: [u32; 2],
 }
 
-impl Event {
+impl Scheduled {
     /// Whether nothing has changed either body's flight since.
     pub fn stands(&self, movers: &Movers) -> bool {
         self.what.versions(movers) == self.versions
@@ -45,41 +89,41 @@ impl Event {
 }
 
 /// Sooner is greater. Times are never negative, so their bits are in order.
-impl Ord for Event {
+impl Ord for Scheduled {
     fn cmp(&self, other: &Self) -> Ordering {
         other.time.to_bits().cmp(&self.time.to_bits())
     }
 }
 
-impl PartialOrd for Event {
+impl PartialOrd for Scheduled {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Event {
+impl PartialEq for Scheduled {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Event {}
+impl Eq for Scheduled {}
 
 /// Most events are foreseen as the tick begins. Those are sorted once, which is quicker than a heap
 /// and shows what is coming.
 #[derive(Default)]
 pub struct Agenda {
     /// The soonest is last.
-    sorted: Vec<Event>,
+    sorted: Vec<Scheduled>,
     /// How many of those have not been announced.
     unannounced: usize,
-    added: Vec<Event>,
-    later: BinaryHeap<Event>,
+    added: Vec<Scheduled>,
+    later: BinaryHeap<Scheduled>,
 }
 
 impl Agenda {
     pub fn add(&mut self, time: f64, what: Happening, movers: &Movers) {
-        self.added.push(Event { time, what, versions: what.versions(movers) });
+        self.added.push(Scheduled { time, what, versions: what.versions(movers) });
     }
 
     /// Sorts the events that have been added so far, before any is taken.
@@ -101,7 +145,7 @@ impl Agenda {
     }
 
     /// Takes all the events that stand at the soonest time, in no particular order.
-    pub fn take_next(&mut self, movers: &Movers, due: &mut Vec<Event>) {
+    pub fn take_next(&mut self, movers: &Movers, due: &mut Vec<Scheduled>) {
         self.added.drain(..).for_each(|event| self.later.push(event));
         due.clear();
         while let Some(&next) = self.sorted.last().max(self.later.peek())

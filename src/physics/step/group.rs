@@ -1,136 +1,145 @@
-//! A meeting, and all that touches the pair at that instant.
+//! All that touches a pair, or is joined to it, at one instant.
 
-use std::mem::take;
+use super::budget::cost;
+use super::joints;
+use super::survey::Survey;
+use super::tick::Tick;
+use super::touch::Touch;
+use crate::physics::slot::{Pair, Slot};
+use crate::physics::tolerances::CONTACT_REACH;
 
-use super::Step;
-use super::contact::Contact;
-use crate::physics::mover::{Mover, Pair, Slot};
-use crate::physics::tolerances::{BOND_REACH, BOND_STRAIN, SUPPORT_STRAIN};
+/// Its lists are in an order that depends on the bodies' state alone, but for `members`.
+#[derive(Default)]
+pub struct Group {
+    pub touches: Vec<Touch>,
+    /// By their places in the step's list.
+    pub joints: Vec<usize>,
+    /// The movers whose paths may change.
+    pub members: Vec<Slot>,
+}
 
-impl Step<'_> {
-    /// Bounces the group about a pair. If nothing in it is closing hard enough for that, the pair
-    /// is pressing or overlapping, and the group is given support.
-    pub(super) fn meet(&mut self, pair: Pair) {
-        let pair = self.oriented(pair);
-        if self.bounce_alone(pair).is_some() {
-            return;
-        }
-        let known = self.bond_of(pair).is_some();
-        self.gather(pair);
-        let struck = |contact: &Contact| contact.pair == pair && contact.strikes > 0;
-        if self.bounce() {
-            if !self.contacts.iter().any(struck) {
-                self.strain_pair(pair, 1.0);
-            }
-            self.report_hits();
-        } else if self.contacts.is_empty() {
-            // The sweep ran out of steps.
-            self.strain_pair(pair, BOND_STRAIN);
-            self.spend(BOND_STRAIN as usize);
-        } else {
-            self.support_group();
-            self.strain_pair(pair, if known { SUPPORT_STRAIN } else { BOND_STRAIN });
-        }
-        let members = take(self.members);
-        members.iter().for_each(|&slot| self.movers[slot].enlisted = false);
-        self.refresh(&members);
-        *self.members = members;
-    }
-
-    /// Finds every contact that is joined to a pair by bodies that could pass an impulse on, and
-    /// puts them in an order that depends on the bodies' state alone. A heap is not searched
-    /// through: a shock enters it one pair at a time.
-    fn gather(&mut self, seed: Pair) {
-        self.contacts.clear();
+impl Group {
+    /// Finds all that is linked to a `seed` by bodies that could pass an impulse on. A heap is not
+    /// searched through: its own solution passes a shock on, in the next tick.
+    pub fn gather(&mut self, tick: &mut Tick, survey: &mut Survey, seed: Pair) {
+        self.touches.clear();
+        self.joints.clear();
         self.members.clear();
-        self.enlist(seed.a);
-        self.enlist(seed.b);
-        // The sweep and the manifold round differently, and must not disagree about the seed.
-        self.add_contact(seed, 2.0 * self.slack(seed));
+        self.enlist(tick, seed.a);
+        self.enlist(tick, seed.b);
+        if seed.a != seed.b {
+            // The sweep and the manifold round differently, and must not disagree about the seed.
+            self.add_touch(tick, seed, 2.0 * tick.slack(seed));
+        }
         let mut next = 0;
         while let Some(&slot) = self.members.get(next) {
-            self.gather_around(slot, seed);
+            if !tick.movers[slot].pinned {
+                self.gather_around(tick, survey, slot, seed);
+            }
             next += 1;
         }
-        self.members.iter().for_each(|&slot| self.movers[slot].searched = false);
-        if self.contacts.len() > 1 {
-            let mut contacts = take(self.contacts);
-            contacts.sort_unstable_by(|one, other| self.by_pair(one.pair, other.pair));
-            contacts.dedup_by_key(|contact| contact.pair);
-            *self.contacts = contacts;
+        self.members.iter().for_each(|&slot| tick.movers[slot].searched = false);
+        if self.touches.len() > 1 {
+            self.touches.sort_unstable_by(|one, other| tick.by_pair(one.pair, other.pair));
+            self.touches.dedup_by_key(|touch| touch.pair);
         }
-        for place in 0..self.contacts.len() {
-            let Contact { pair, ref manifold, .. } = self.contacts[place];
-            self.contacts[place].manifold.plane.normal = self.normal_for(pair, manifold, place);
+        self.joints.sort_unstable();
+        self.joints.dedup();
+        for (place, touch) in self.touches.iter_mut().enumerate() {
+            touch.choose_normal(tick.movers, place);
         }
-        self.spend(self.contacts.len());
+        tick.budget
+            .spend(cost::MEMBER * (self.members.len() + self.touches.len()).saturating_sub(3));
     }
 
-    fn gather_around(&mut self, slot: Slot, seed: Pair) {
-        let body = self.movers[slot].body;
-        if self.movers[slot].immovable() {
+    fn gather_around(&mut self, tick: &mut Tick, survey: &mut Survey, slot: Slot, seed: Pair) {
+        survey.search_surroundings(tick, slot);
+        for &wall in &survey.nearby.walls {
+            self.consider(tick, Pair::with_wall(slot, wall), seed);
+        }
+        let mover = &tick.movers[slot];
+        if mover.heaped {
             return;
         }
-        self.surroundings.search(body, self.neighbours.disc(body), self.nearby);
-        for place in 0..self.nearby.walls.len() {
-            self.consider(Pair::with_wall(slot, self.nearby.walls[place]), seed);
+        if mover.jointed {
+            self.follow_joints(tick, slot);
         }
-        let met = u8::from(seed.wall().is_none() && (slot == seed.a || slot == seed.b));
-        let mover = &self.movers[slot];
-        if mover.heaped || self.has_no_more_company(mover, met) {
+        let met = u8::from(
+            seed.wall().is_none() && seed.a != seed.b && (slot == seed.a || slot == seed.b),
+        );
+        if survey.has_no_more_company(&tick.movers[slot], met) {
             return;
         }
-        let mut found = take(self.found);
-        self.search_near(body, &mut found);
+        // Whether this search is made depends on the broad phase, so it must cost nothing.
+        let mut found = std::mem::take(&mut survey.found);
+        survey.neighbours.search(
+            tick.movers[slot].body(),
+            |other| tick.world.0.calm.glides(other),
+            &mut found,
+        );
         for &other in &found {
-            let other = self.wake(other as usize);
-            if !self.movers[other].searched {
-                self.consider(Pair::bodies(slot, other), seed);
+            let other = tick.wake(other as usize);
+            if !tick.movers[other].searched {
+                self.consider(tick, Pair::bodies(slot, other), seed);
             }
         }
-        *self.found = found;
-        self.movers[slot].searched = true;
+        survey.found = found;
+        tick.movers[slot].searched = true;
     }
 
-    /// Whether the broad phase has never found a mover near any but the bodies that it has `met`.
-    #[inline]
-    pub(super) fn has_no_more_company(&self, mover: &Mover, met: u8) -> bool {
-        mover.company <= met && !mover.bonded && !self.neighbours.is_shelved(mover.body)
-    }
-
-    fn consider(&mut self, pair: Pair, seed: Pair) {
-        if pair.key() != seed.key() && self.add_contact(self.oriented(pair), self.slack(pair)) {
-            self.enlist(pair.b);
+    fn follow_joints(&mut self, tick: &mut Tick, slot: Slot) {
+        let first = self.joints.len();
+        let present = |place: &usize| {
+            tick.joints.list[*place].slots.iter().all(|&end| !tick.movers[end].removed)
+        };
+        self.joints.extend(tick.joints.of(slot).filter(present));
+        for nth in first..self.joints.len() {
+            for end in tick.joints.list[self.joints[nth]].slots {
+                self.enlist(tick, end);
+            }
         }
     }
 
-    /// Adds a pair to the group if it touches, or is held in support across a small gap.
-    fn add_contact(&mut self, pair: Pair, slack: f64) -> bool {
-        let bond = self.bond_of(pair);
-        let reach = match bond {
-            Some(place) if self.bonds.list[place].bond.passing => return false,
-            Some(_) => slack + BOND_REACH * self.half_width(pair),
+    fn consider(&mut self, tick: &mut Tick, pair: Pair, seed: Pair) {
+        if pair.key() != seed.key()
+            && !tick.ignores(pair)
+            && self.add_touch(tick, tick.oriented(pair), tick.slack(pair))
+        {
+            self.enlist(tick, pair.b);
+        }
+    }
+
+    /// Adds a pair if it touches, or has a contact across a small gap.
+    fn add_touch(&mut self, tick: &Tick, pair: Pair, slack: f64) -> bool {
+        let contact = tick.contact_of(pair);
+        let reach = match contact {
+            Some(place) if tick.contacts.list[place].passing => return false,
+            Some(_) => slack + CONTACT_REACH * tick.half_width(pair),
             None => slack,
         };
-        let Some(manifold) = self.manifold(pair, reach) else { return false };
-        self.contacts.push(Contact::new(pair, manifold, slack, bond));
+        let Some(manifold) = tick.manifold(pair, reach) else { return false };
+        self.touches.push(Touch::new(pair, manifold, slack, contact));
         true
     }
 
     /// Nothing in a group changes an immovable body, so it is no member.
-    pub(super) fn enlist(&mut self, slot: Slot) {
-        if !self.movers[slot].immovable() {
-            self.enlist_any(slot);
+    fn enlist(&mut self, tick: &mut Tick, slot: Slot) {
+        if !tick.movers[slot].immovable() && self.add_member(tick, slot) {
+            let mover = &tick.movers[slot];
+            if mover.jointed && !mover.heaped {
+                joints::interrupt(tick, slot);
+            }
         }
     }
 
-    /// Makes a mover one of those whose events are foreseen again after this one.
-    pub(super) fn enlist_any(&mut self, slot: Slot) {
-        let mover = &mut self.movers[slot];
-        if !mover.enlisted {
-            mover.enlisted = true;
-            mover.catch_up(self.now);
+    /// Makes a mover one of those whose events are foreseen again. False if it is one already.
+    pub fn add_member(&mut self, tick: &mut Tick, slot: Slot) -> bool {
+        let mover = &mut tick.movers[slot];
+        let new = !std::mem::replace(&mut mover.enlisted, true);
+        if new {
+            mover.catch_up(tick.now);
             self.members.push(slot);
         }
+        new
     }
 }

@@ -1,47 +1,27 @@
 //! Impacts at one instant, by generalised reflections (Smith, Kaufman, Vouga, Tamstorf and
 //! Grinspun, "Reflections on Simultaneous Impact", 2012).
 //!
-//! Each round takes only the contacts that are closing, finds the least impulses that stop them
+//! Each round takes only the touches that are closing, finds the least impulses that stop them
 //! all together, and adds to each its restitution's share. Solving them together keeps symmetry;
-//! leaving the others out lets a shock travel. Every round keeps momentum, keeps energy if it is
-//! elastic, and adds none unless a law asks for more than an elastic bounce.
+//! leaving the others out lets a shock travel. Joints are in every round. Every round keeps
+//! momentum, keeps energy if it is elastic, and adds none unless a law asks for more than that.
 
-use std::mem::take;
-
-use super::Step;
-use super::contact::{Contact, Verdict};
+use super::budget;
+use super::group::Group;
+use super::support::{add_friction, add_rigid_rows};
+use super::tick::Tick;
+use super::touch::{Touch, Verdict, levers};
+use super::{calls, contacts, seams};
+use crate::physics::slot::Pair;
+use crate::physics::solver::{Limits, Outcome, Row, Solver, Velocity};
 use crate::physics::tolerances::{
-    HEAP_PATIENCE, LOAD_MARGIN, LOSS_STRAIN, MAX_KICKS, MAX_STRAIN, MAX_STRIKES, MAX_SWEEPS,
-    PATIENCE, REST_SPEED, SMOOTH_JOINT, STILL, TRIAL_SWEEPS,
+    CONTACT_TICKS, DULL, HEAP_TICKS, LOAD_MARGIN, LOSS_STRAIN, MAX_KICKS, MAX_ROUNDS, MAX_STRIKES,
+    REST_SPEED, SMOOTH_SEAM, STILL, TRIAL_ITERATIONS,
 };
 use crate::physics::{Hit, Other};
 
-/// So many contacts can be looked over for the work of solving one.
-const LOOKS_PER_SOLVE: usize = 64;
-
-impl Contact {
-    /// The restitution for its next strike.
-    fn restitution(&self) -> f64 {
-        let Verdict::Bounces { restitution, .. } = self.verdict else { return 0.0 };
-        match self.strikes {
-            _ if self.gentle => 0.0,
-            0 => restitution,
-            // A law that adds energy does so once in an instant.
-            _ if restitution >= 1.0 => 1.0,
-            1..MAX_STRIKES => restitution,
-            _ => 0.0,
-        }
-    }
-
-    fn friction(&self) -> f64 {
-        if let Verdict::Bounces { friction, .. } = self.verdict { friction } else { 0.0 }
-    }
-
-    /// A contact that has been stopped dead is in every later round, so that a clump moves as one.
-    fn is_stuck(&self) -> bool {
-        self.strikes > 0 && self.restitution() == 0.0
-    }
-}
+/// So many touches can be looked over for one unit of work.
+const LOOKS: usize = 8;
 
 /// How many kicks' worth of rebound becomes rest.
 pub fn kicks_to_rest(restitution: f64) -> f64 {
@@ -53,232 +33,327 @@ pub fn strain_of(restitution: f64) -> f64 {
     1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0)
 }
 
-impl Step<'_> {
-    /// Bounces the gathered contacts until none is closing. False if there is no impact among them.
-    pub(super) fn bounce(&mut self) -> bool {
-        let speeds = self.members.iter().map(|&slot| self.movers[slot].speed());
+/// The restitution for a touch's next strike.
+fn restitution_of(touch: &Touch) -> f64 {
+    let Verdict::Bounces { restitution, .. } = touch.verdict else { return 0.0 };
+    match touch.strikes {
+        _ if touch.gentle => 0.0,
+        0 => restitution,
+        // A law that adds energy does so once in an instant.
+        _ if restitution >= 1.0 => 1.0,
+        1..MAX_STRIKES => restitution,
+        _ => 0.0,
+    }
+}
+
+fn friction_of(touch: &Touch) -> f64 {
+    if let Verdict::Bounces { friction, .. } = touch.verdict { friction } else { 0.0 }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bounce {
+    /// Nothing is closing hard enough.
+    None,
+    Done,
+    /// The group is still closing after all the rounds that it can have.
+    Endless,
+}
+
+#[derive(Default)]
+pub struct Impacts {
+    solver: Solver,
+    /// For each of the solver's first rows, the place of its touch and of its point there.
+    origins: Vec<(usize, usize)>,
+    hits: Vec<(Pair, Hit)>,
+}
+
+impl Impacts {
+    /// Bounces a group until nothing in it is closing.
+    pub fn bounce(&mut self, tick: &mut Tick, group: &mut Group) -> Bounce {
+        let speeds = group.members.iter().map(|&slot| tick.movers[slot].speed());
         let still = STILL * speeds.fold(0.0, f64::max);
         let mut any = false;
-        for place in 0..self.contacts.len() {
-            if self.contacts[place].is_closing(self.movers, still) {
-                self.contacts[place].gentle = self.is_gentle(&self.contacts[place]);
-                any |= !self.contacts[place].gentle;
-            }
+        for touch in group.touches.iter_mut().filter(|touch| touch.is_closing(tick.movers, still)) {
+            touch.gentle = is_gentle(tick, touch);
+            any |= !touch.gentle;
         }
         if !any {
-            return false;
+            return Bounce::None;
         }
         let mut rounds = 0;
-        while self.prepare_round(still) {
-            self.solve_round();
-            self.spend(self.solver.rows.len() + self.contacts.len() / LOOKS_PER_SOLVE);
+        while self.prepare_round(tick, group, still) {
+            let converged = self.solve_round(tick, group);
+            tick.budget.spend_on_solver(self.solver.take_work());
+            tick.budget.spend(
+                (self.solver.rows.len() - 1) + 2 * rounds.min(1) + group.touches.len() / LOOKS,
+            );
             rounds += 1;
-            if rounds >= if self.work_left > 0 { MAX_STRAIN as usize } else { MAX_SWEEPS } {
-                self.give_up_bouncing();
-                break;
+            if !converged || rounds >= MAX_ROUNDS || (rounds > 1 && tick.budget.is_spent()) {
+                return Bounce::Endless;
             }
         }
-        for place in 0..self.contacts.len() {
-            self.after_bounce(place);
-        }
-        true
+        (0..group.touches.len()).for_each(|place| after_bounce(tick, &group.touches[..=place]));
+        Bounce::Done
     }
 
-    /// Whether a contact that is closing as the instant begins is support, and not a hit.
-    fn is_gentle(&self, contact: &Contact) -> bool {
-        let spot = contact.focus(self.movers);
-        let closing = contact.closing_at(&spot, self.movers);
-        let pushed_from_rest = || {
-            let pushed = contact.pushed_at(&spot, self.movers);
-            self.now == 0.0 && pushed > 0.0 && closing - pushed <= REST_SPEED
-        };
-        let pressed = || {
-            let [a, b] = self.solids(contact.pair);
-            contact.manifold.curve(&a, &b, a.horizon(&b, self.dt)) < 0.0
-        };
-        contact.bond.is_some_and(|place| closing <= self.bonds.list[place].bond.press)
-            || pushed_from_rest()
-            || (closing <= REST_SPEED && pressed())
-            || self.rubs_on(contact, closing)
-    }
-
-    /// Gives the solver the spots that are closing, and says whether there are any.
-    fn prepare_round(&mut self, still: f64) -> bool {
-        self.clear_solver();
+    /// Gives the solver the points that are closing, and says whether there are any.
+    fn prepare_round(&mut self, tick: &mut Tick, group: &mut Group, still: f64) -> bool {
+        self.origins.clear();
         let mut any = false;
-        for place in 0..self.contacts.len() {
-            let closing = self.contacts[place].is_closing(self.movers, still);
-            if !(closing && self.admit(place) || self.contacts[place].is_stuck()) {
-                continue;
+        for (place, touch) in group.touches.iter_mut().enumerate() {
+            let closing =
+                touch.is_closing(tick.movers, still) && self.admit(tick, touch, &group.joints);
+            // What has been stopped dead is in every later round, so that a clump moves as one.
+            let dead = restitution_of(touch) == 0.0;
+            if closing || (dead && touch.strikes > 0) {
+                any |= closing;
+                let points = touch.manifold.points().iter().enumerate();
+                let strikes = points.filter(|(_, point)| {
+                    point.gap <= touch.slack
+                        && (dead || touch.closing_at(point, tick.movers) > still)
+                });
+                self.origins.extend(strikes.map(|(point, _)| (place, point)));
             }
-            any |= closing;
-            for spot in 0..self.contacts[place].manifold.spots().len() {
-                let contact = &self.contacts[place];
-                let at = &contact.manifold.spots()[spot];
-                let dead = contact.restitution() == 0.0;
-                if at.gap <= contact.slack && (dead || contact.closing_at(at, self.movers) > still)
-                {
-                    self.add_row(place, spot, 0.0);
-                }
-            }
+        }
+        self.solver.clear(tick.movers.len());
+        for &(place, point) in self.origins.iter().filter(|_| any) {
+            let touch = &group.touches[place];
+            let row = row_at(&mut self.solver, tick, touch, &touch.manifold.points()[point]);
+            self.solver.add_row(row);
         }
         any
     }
 
-    /// Finds the law of a contact the first time it closes. False if the pair passes through.
-    fn admit(&mut self, place: usize) -> bool {
-        let contact = &mut self.contacts[place];
-        if contact.verdict != Verdict::Unasked {
+    /// Finds the law of a touch the first time it closes. False if the pair passes through.
+    fn admit(&mut self, tick: &mut Tick, touch: &mut Touch, joints: &[usize]) -> bool {
+        if touch.verdict != Verdict::Unasked {
             return true;
         }
-        if let Some(bond) = contact.bond.map(|bond| &self.bonds.list[bond].bond) {
-            let closing = contact.closing_at(&contact.focus(self.movers), self.movers);
-            contact.gentle |= bond.in_heap() || closing <= REST_SPEED;
-            if contact.gentle {
-                contact.verdict = Verdict::Bounces { restitution: 0.0, friction: bond.friction };
+        if let Some(contact) = touch.contact.map(|place| &tick.contacts.list[place]) {
+            let closing = touch.closing_at(&touch.focus(tick.movers), tick.movers);
+            touch.gentle |= contact.in_heap() || closing <= REST_SPEED;
+            if touch.gentle {
+                touch.verdict = Verdict::Bounces { restitution: 0.0, friction: contact.friction };
                 return true;
             }
         }
-        let Some(hit) = self.consult(place) else { return false };
-        if !self.contacts[place].gentle {
-            self.note_hit(place, hit);
+        let mass = self.mass_with_joints(tick, touch, joints);
+        let Some(hit) = touch.consult(tick, mass) else { return false };
+        if !touch.gentle {
+            // The walls at a seam make one hit between them.
+            let same = |(_, other): &(_, Hit)| {
+                matches!(other.other, Other::Wall(_))
+                    && other.body == hit.body
+                    && other.normal.dot(hit.normal) > SMOOTH_SEAM
+            };
+            let twin =
+                touch.pair.wall().and_then(|_| self.hits.iter().rev().take(LOOKS).position(same));
+            touch.hit =
+                Some(twin.map_or(self.hits.len(), |back| self.hits.len() - 1 - back) as u32);
+            if twin.is_none() {
+                self.hits.push((touch.pair, hit));
+            }
         }
         true
     }
 
-    /// The walls at a joint make one hit between them.
-    fn note_hit(&mut self, place: usize, hit: Hit) {
-        let pair = self.contacts[place].pair;
-        let same = |(_, other): &(_, Hit)| {
-            matches!(other.other, Other::Wall(_))
-                && other.body == hit.body
-                && other.normal.dot(hit.normal) > SMOOTH_JOINT
-        };
-        let twin = pair.wall().and_then(|_| self.hits.iter().rposition(same));
-        self.contacts[place].hit = Some(twin.unwrap_or(self.hits.len()) as u32);
-        if twin.is_none() {
-            self.hits.push((pair, hit));
+    /// A jointed pair's effective mass: the impulse that would part it at 1 m/s from rest.
+    fn mass_with_joints(
+        &mut self,
+        tick: &mut Tick,
+        touch: &Touch,
+        joints: &[usize],
+    ) -> Option<f64> {
+        if joints.is_empty()
+            || !(tick.movers[touch.pair.a].jointed || tick.movers[touch.pair.b].jointed)
+        {
+            return None;
         }
+        self.solver.clear(tick.movers.len());
+        let row = row_at(&mut self.solver, tick, touch, &touch.focus(tick.movers));
+        self.solver.add_row(Row { target: 1.0, ..row });
+        add_rigid_rows(&mut self.solver, tick, joints, |_, _| {});
+        self.solver.bodies.iter_mut().for_each(|body| body.velocity = Velocity::ZERO);
+        self.solver.origins.iter_mut().for_each(|origin| origin.start = Velocity::ZERO);
+        let solved = self.solver.solve() == Outcome::Solved;
+        tick.budget.spend_on_solver(self.solver.take_work());
+        Some(self.solver.rows[0].impulse).filter(|mass| solved && mass.is_normal())
     }
 
-    fn solve_round(&mut self) {
+    /// False if the round lost energy and could not be solved, so that more would be no use.
+    fn solve_round(&mut self, tick: &mut Tick, group: &mut Group) -> bool {
         let (mut least, mut most, mut rough) = (f64::INFINITY, 0.0_f64, false);
-        for &(place, _) in self.origins.iter() {
-            let restitution = self.contacts[place].restitution();
+        for &(place, _) in &self.origins {
+            let restitution = restitution_of(&group.touches[place]);
             (least, most) = (least.min(restitution), most.max(restitution));
-            rough |= self.contacts[place].friction() > 0.0;
+            rough |= friction_of(&group.touches[place]) > 0.0;
         }
+        let mut joint_rows = Vec::new();
+        add_rigid_rows(&mut self.solver, tick, &group.joints, |joint, rows| {
+            joint_rows.push((joint, rows))
+        });
         // Friction is solved with a dead stop, but after a bounce, where together they could gain.
         if rough && most == 0.0 {
-            self.add_rubs();
+            self.add_friction(tick, group);
         }
-        self.solver.solve();
-        for (row, &(place, _)) in self.solver.rows.iter_mut().zip(self.origins.iter()) {
-            let impulse = row.impulse * (1.0 + self.contacts[place].restitution());
-            row.set_impulse(impulse, &mut self.solver.seats);
+        let outcome = self.solver.solve();
+        if most > 0.0 {
+            self.rebound(tick, group, rough);
         }
-        if most <= 1.0 && self.solver.rows.len() + self.solver.rubs.len() > 1 {
+        if most <= 1.0 && self.solver.rows.len() > 1 {
             let scale = self.solver.lossless_scale();
             // An elastic round that is short of lossless was not quite solved, and is made up.
-            if scale < 1.0 - STILL || (least == 1.0 && (1.0 + STILL..2.0).contains(&scale)) {
+            let lossless = least == 1.0 && !rough && group.joints.is_empty();
+            if scale < 1.0 - STILL || (lossless && (1.0 + STILL..2.0).contains(&scale)) {
                 self.solver.scale(scale);
             }
         }
-        if rough && most > 0.0 {
-            self.add_rubs();
-            (0..TRIAL_SWEEPS).for_each(|_| _ = self.solver.sweep_rubs());
+        for (joint, rows) in joint_rows {
+            tick.joints.list[joint].borne += super::support::borne_by(&self.solver.rows[rows]);
         }
-        self.record_round();
+        self.record_round(tick, group);
+        outcome != Outcome::Approximate || least >= 1.0
     }
 
-    fn add_rubs(&mut self) {
-        for row in 0..self.origins.len() {
-            let (place, spot) = self.origins[row];
-            let contact = &self.contacts[place];
-            if contact.friction() > 0.0 {
-                self.add_rub(
-                    row,
-                    contact.pair,
-                    contact.manifold.spots()[spot].point,
-                    contact.friction(),
+    /// Adds each point's share for restitution, and then lets friction and the joints answer it.
+    fn rebound(&mut self, tick: &Tick, group: &Group, rough: bool) {
+        for (row, &(place, _)) in self.solver.rows.iter_mut().zip(&self.origins) {
+            let impulse = row.impulse * (1.0 + restitution_of(&group.touches[place]));
+            row.set_impulse(impulse, &mut self.solver.bodies);
+            row.freeze();
+        }
+        if rough {
+            self.add_friction(tick, group);
+        }
+        if !group.joints.is_empty() {
+            self.solver.solve();
+        } else if rough {
+            self.solver.relax(TRIAL_ITERATIONS, 0.0);
+        }
+    }
+
+    fn add_friction(&mut self, tick: &Tick, group: &Group) {
+        let mut first = 0;
+        for points in self.origins.chunk_by(|a, b| a.0 == b.0) {
+            let touch = &group.touches[points[0].0];
+            if friction_of(touch) > 0.0 {
+                let levers =
+                    levers(tick, touch.pair, touch.manifold.points()[points[0].1].position);
+                let rows = first..first + points.len();
+                add_friction(
+                    &mut self.solver,
+                    rows,
+                    friction_of(touch),
+                    levers,
+                    touch.manifold.patch_radius,
                 );
             }
+            first += points.len();
         }
     }
 
-    fn record_round(&mut self) {
-        for (slot, twist) in self.solver.results() {
-            self.movers[slot].set_twist(twist);
+    fn record_round(&mut self, tick: &mut Tick, group: &mut Group) {
+        self.solver.add_up_loads();
+        for (slot, velocity) in self.solver.results() {
+            tick.movers[slot].set_velocity(velocity);
         }
         let mut last = None;
-        for (row, &(place, _)) in self.solver.rows.iter().zip(self.origins.iter()) {
-            let contact = &mut self.contacts[place];
-            contact.strikes += u32::from(last.replace(place) != Some(place));
-            if let Some(hit) = contact.hit {
+        for (row, &(place, _)) in self.solver.rows.iter().zip(&self.origins) {
+            let touch = &mut group.touches[place];
+            touch.strikes += u32::from(last.replace(place) != Some(place));
+            if let Some(hit) = touch.hit {
                 self.hits[hit as usize].1.impulse += row.impulse;
             }
         }
     }
 
-    /// The group has cascaded without end: it is stopped closing all at once, with no bounce.
-    fn give_up_bouncing(&mut self) {
-        self.support_group();
-        self.members.iter().for_each(|&slot| self.movers[slot].heaped = true);
-        self.world.0.fallbacks += 1;
-    }
-
-    /// Charges for a bounce, and bonds the pair if its next meeting should be support.
-    fn after_bounce(&mut self, place: usize) {
-        let contact = &self.contacts[place];
-        let (pair, Verdict::Bounces { restitution, friction }, 1..) =
-            (contact.pair, contact.verdict, contact.strikes)
-        else {
-            return;
-        };
-        let spot = contact.focus(self.movers);
-        let rebound = -contact.closing_at(&spot, self.movers);
-        let pushed = contact.pushed_at(&spot, self.movers);
-        // Many walls at once are one impact.
-        let same =
-            |other: &Contact| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
-        if !self.contacts[..place].last().is_some_and(same) {
-            self.strain_pair(pair, strain_of(restitution));
-        }
-
-        let [a, b] =
-            [pair.a, pair.b].map(|slot| self.movers[slot].heaped || self.movers[slot].immovable());
-        let (press, patience) = if self.is_heaped(pair) && (a && b || restitution < 1.0) {
-            (f64::INFINITY, HEAP_PATIENCE)
-        } else if pushed > 0.0 && rebound <= pushed * kicks_to_rest(restitution) {
-            let flight = 2.0 * (rebound / pushed).ceil();
-            (rebound.max(0.0) + LOAD_MARGIN * pushed, flight as u8 + PATIENCE)
-        } else {
-            return;
-        };
-        let bond = self.bind(pair);
-        let bond = &mut self.bonds.list[bond].bond;
-        bond.friction = friction;
-        (bond.press, bond.patience) = (bond.press.max(press), bond.patience.max(patience));
-    }
-
     /// Counts the hits of this instant, and tells the scripts that want to know.
-    pub(super) fn report_hits(&mut self) {
-        let mut hits = take(self.hits);
-        for (pair, hit) in hits.drain(..).filter(|(_, hit)| hit.impulse > 0.0) {
-            if self.movers[pair.a].removed || self.movers[pair.b].removed {
+    pub fn report_hits(&mut self, tick: &mut Tick, group: &mut Group) {
+        for (pair, hit) in self.hits.drain(..).filter(|(_, hit)| hit.impulse > 0.0) {
+            if tick.movers[pair.a].removed || tick.movers[pair.b].removed {
                 continue;
             }
-            self.world.0.hits += 1;
+            tick.world.0.hits += 1;
             let other_reacts = match pair.wall() {
-                Some(wall) => self.world.walls()[wall].reacts,
-                None => self.movers[pair.b].reacts,
+                Some(wall) => tick.world.walls()[wall].reacts,
+                None => tick.movers[pair.b].reacts,
             };
-            if other_reacts || self.movers[pair.a].reacts {
-                let changed =
-                    self.lend([pair.a, pair.b], |scripts, world| scripts.react(world, &hit));
-                changed.into_iter().flatten().for_each(|slot| self.enlist_any(slot));
+            if other_reacts || tick.movers[pair.a].reacts {
+                let changed = calls::lend(tick, [pair.a, pair.b], |scripts, world| {
+                    scripts.react(world, &hit)
+                });
+                changed.into_iter().flatten().for_each(|slot| _ = group.add_member(tick, slot));
             }
         }
-        *self.hits = hits;
     }
+}
+
+/// The row that stops a point from closing. Its movers are given to the solver as they are.
+#[inline]
+fn row_at(
+    solver: &mut Solver,
+    tick: &Tick,
+    touch: &Touch,
+    point: &crate::physics::shape::Point,
+) -> Row {
+    let mut body = |slot| solver.body(slot, || tick.movers[slot].solver_body());
+    Row::new([body(touch.pair.a), body(touch.pair.b)], touch.jacobian(point), 0.0, Limits::PUSH)
+}
+
+/// Whether a touch that is closing as the instant begins is support, and not a hit.
+fn is_gentle(tick: &Tick, touch: &Touch) -> bool {
+    let point = touch.focus(tick.movers);
+    let closing = touch.closing_at(&point, tick.movers);
+    let pushed_from_rest = || {
+        let pushed = touch.pushed_at(&point, tick.movers);
+        tick.now == 0.0 && pushed > 0.0 && closing - pushed <= REST_SPEED
+    };
+    let pressed = || {
+        let [a, b] = tick.solids(touch.pair);
+        touch.manifold.curve(&a, &b, a.horizon(&b, tick.dt)) < 0.0
+    };
+    touch.contact.is_some_and(|place| closing <= tick.contacts.list[place].hit_speed)
+        || pushed_from_rest()
+        || (closing <= REST_SPEED && pressed())
+        || seams::slides_on(tick, touch, closing)
+}
+
+/// Charges for the bounce of the last of `touches`, and gives its pair a contact if their next
+/// meeting should be support.
+fn after_bounce(tick: &mut Tick, touches: &[Touch]) {
+    let Some((touch, earlier)) = touches.split_last() else { return };
+    let (pair, Verdict::Bounces { restitution, friction }, 1..) =
+        (touch.pair, touch.verdict, touch.strikes)
+    else {
+        return;
+    };
+    let point = touch.focus(tick.movers);
+    let (rebound, pushed) =
+        (-touch.closing_at(&point, tick.movers), touch.pushed_at(&point, tick.movers));
+    // Many walls at once are one impact.
+    let same =
+        |other: &Touch| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
+    if !earlier.last().is_some_and(same) {
+        budget::strain_pair(tick, pair, strain_of(restitution));
+    }
+
+    let settled = [pair.a, pair.b]
+        .iter()
+        .all(|&slot| tick.movers[slot].heaped || tick.movers[slot].immovable());
+    let (hit_speed, ticks) = if tick.is_heaped(pair) && (settled || restitution < 1.0) {
+        (f64::INFINITY, HEAP_TICKS)
+    } else if pushed > 0.0 && rebound <= pushed * kicks_to_rest(restitution) {
+        let flight = 2.0 * (rebound / pushed).ceil();
+        (rebound.max(0.0) + LOAD_MARGIN * pushed, flight as u8 + CONTACT_TICKS)
+    } else {
+        return;
+    };
+    let place = contacts::bind(tick, pair);
+    let contact = &mut tick.contacts.list[place];
+    if touch.contact.is_none() {
+        contact.bouncy = restitution >= DULL;
+    }
+    contact.friction = friction;
+    (contact.hit_speed, contact.ticks_left) =
+        (contact.hit_speed.max(hit_speed), contact.ticks_left.max(ticks));
 }

@@ -1,43 +1,50 @@
 //! One step of the world: from event to event, in the order that they happen.
 //!
-//! Pairs that were pressing on each other are given support first. Then every body's path is swept
-//! against all that is near it, and the soonest event is dealt with, again and again: an impact, a
-//! landing, the edge of a pad. Each changes a few paths, which are swept afresh.
+//! Bodies that rest on each other or are joined are given [`support`] first. Then every body's path
+//! is swept against all that is near it, and the soonest event is dealt with, again and again: an
+//! impact, a landing, the edge of a pad. Each changes a few paths, which are swept afresh.
 //!
 //! No bit of the outcome depends on the order of the bodies, on what the broad phase offers beyond
 //! what is needed, or on anything that a [`Stepper`] holds from an earlier step.
 
 mod agenda;
-mod bonds;
-mod contact;
-mod events;
-mod finish;
-mod foresee;
+mod budget;
+mod calls;
+mod contacts;
+mod crossing;
+mod forecast;
+mod ground;
 mod group;
 mod impact;
-mod islands;
-mod landing;
-mod lend;
+mod joints;
 mod lone;
+mod meetings;
+mod newcomers;
+mod overload;
 mod pads;
-mod pair;
-mod paths;
-mod rubbing;
-mod strain;
+mod pair_table;
+mod seams;
 mod support;
 mod survey;
+mod tick;
+mod touch;
 
-use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use agenda::{Agenda, Event};
+pub use overload::Overload;
 
-use super::broad::{Nearby, Neighbours, Surroundings, pile};
-use super::mover::{Movers, Pair, Slot};
-use super::solver::Solver;
-use super::tolerances::{PILE_DEPTH, TICK_WORK, TICK_WORK_PER_BODY};
-use super::{Body, BodyId, Hit, Scripts, World};
+use agenda::{Agenda, Happening, Scheduled};
+use budget::Budget;
+use contacts::Contacts;
+use forecast::Forecast;
+use joints::Joints;
+use meetings::Meetings;
+use tick::Tick;
+
+use super::broad::pile;
+use super::mover::Movers;
+use super::{Scripts, World};
 
 /// The time spent in each phase of a step, by name.
 pub type Timings = [(&'static str, Duration); PHASES.len()];
@@ -48,63 +55,25 @@ const PHASES: [&str; 5] = ["support", "broad phase", "sweeps", "impacts", "write
 #[derive(Default)]
 pub struct Stepper {
     movers: Movers,
-    neighbours: Neighbours,
-    surroundings: Surroundings,
+    contacts: Contacts,
+    joints: Joints,
     agenda: Agenda,
-    bonds: bonds::Bonds,
-    visits: Vec<pads::LiveVisit>,
-    islands: islands::Islands,
-    solver: Solver,
-    contacts: Vec<contact::Contact>,
-    origins: Vec<(usize, usize)>,
-    props: Vec<support::Prop>,
-    members: Vec<Slot>,
-    hits: Vec<(Pair, Hit)>,
-    pairs: Vec<[u32; 2]>,
-    found: Vec<u32>,
-    nearby: Nearby,
-    unclear: Vec<survey::Unclear>,
-    due: Vec<Event>,
-    /// With `dt`, marks the world whose calm bodies are on file in `neighbours`.
+    forecast: Forecast,
+    meetings: Meetings,
+    due: Vec<Scheduled>,
+    /// With `dt`, marks the world whose calm bodies the broad phase has on file.
     token: Arc<()>,
     dt: f64,
     timings: Option<Timings>,
 }
 
-/// A step under way.
-struct Step<'a> {
-    world: &'a mut World,
-    scripts: &'a mut dyn Scripts,
-    /// The world's time at the start of the tick.
-    start: f64,
-    dt: f64,
-    /// Seconds into the tick.
-    now: f64,
-    work_left: usize,
-
-    movers: &'a mut Movers,
-    neighbours: &'a mut Neighbours,
-    surroundings: &'a mut Surroundings,
-    agenda: &'a mut Agenda,
-    bonds: &'a mut bonds::Bonds,
-    visits: &'a mut Vec<pads::LiveVisit>,
-    islands: &'a mut islands::Islands,
-    /// As a tick ends, it is filled for the next.
-    unclear: &'a mut Vec<survey::Unclear>,
-
-    // The group being solved.
-    solver: &'a mut Solver,
-    contacts: &'a mut Vec<contact::Contact>,
-    /// What each of the solver's rows stands for: in an impact a contact and a spot, else a prop.
-    origins: &'a mut Vec<(usize, usize)>,
-    props: &'a mut Vec<support::Prop>,
-    members: &'a mut Vec<Slot>,
-    hits: &'a mut Vec<(Pair, Hit)>,
-
-    // The answers to the latest searches.
-    pairs: &'a mut Vec<[u32; 2]>,
-    found: &'a mut Vec<u32>,
-    nearby: &'a mut Nearby,
+/// What a step has to say of itself.
+#[derive(Clone, Copy, Debug)]
+pub struct StepReport {
+    /// The counted work, as a share of what a tick is allowed.
+    pub load: f64,
+    /// Why accuracy was given up, if it was.
+    pub overload: Option<Overload>,
 }
 
 impl Stepper {
@@ -118,107 +87,108 @@ impl Stepper {
     }
 
     /// Applies the recorded kicks, then moves every body from `time` to `time + dt`.
-    pub fn step(&mut self, world: &mut World, time: f64, dt: f64, scripts: &mut impl Scripts) {
+    pub fn step(
+        &mut self,
+        world: &mut World,
+        time: f64,
+        dt: f64,
+        scripts: &mut impl Scripts,
+    ) -> StepReport {
         self.take_on(world, dt);
-        let mut clock = self.timings.as_mut().map(|timings| (timings.iter_mut(), Instant::now()));
+        let Self { movers, contacts, joints, agenda, forecast, meetings, due, timings, .. } = self;
+        let mut clock = timings.as_mut().map(|timings| (timings.iter_mut(), Instant::now()));
         let mut end_phase = || {
             if let Some((phases, since)) = &mut clock {
                 let began = std::mem::replace(since, Instant::now());
                 phases.next().into_iter().for_each(|phase| phase.1 += *since - began);
             }
         };
-        let mut step = Step {
-            work_left: TICK_WORK + TICK_WORK_PER_BODY * world.bodies().len(),
+        let budget = Budget::new(world.bodies().len());
+        let pile = pile::Pile::find(world);
+        let tick = &mut Tick {
             world,
             scripts,
+            movers,
+            contacts,
+            joints,
+            agenda,
+            budget,
             start: time,
             dt,
             now: 0.0,
-            movers: &mut self.movers,
-            neighbours: &mut self.neighbours,
-            surroundings: &mut self.surroundings,
-            agenda: &mut self.agenda,
-            bonds: &mut self.bonds,
-            visits: &mut self.visits,
-            islands: &mut self.islands,
-            solver: &mut self.solver,
-            contacts: &mut self.contacts,
-            origins: &mut self.origins,
-            props: &mut self.props,
-            members: &mut self.members,
-            hits: &mut self.hits,
-            pairs: &mut self.pairs,
-            found: &mut self.found,
-            nearby: &mut self.nearby,
-            unclear: &mut self.unclear,
         };
-        let waiting = step.find_waiting();
-        step.load_visits();
-        step.load_bonds(&waiting);
-        step.follow_walls();
-        step.support_islands();
+
+        joints::load(tick);
+        contacts::load(tick, &pile.waiting);
+        forecast.visits.load(tick);
+        seams::follow_walls(tick, &mut forecast.survey);
+        meetings.support.support_islands(tick);
         end_phase();
-        step.survey(&waiting);
-        step.neighbours.find_pairs(step.pairs);
+        forecast.file_bodies(tick, &pile);
         end_phase();
-        step.foresee_pairs();
+        forecast.foresee_pairs(tick);
         end_phase();
-        step.run_events(&mut self.due);
+        run_events(tick, forecast, meetings, due);
         end_phase();
-        step.finish(&waiting);
+        tick.now = dt;
+        forecast.visits.store(tick);
+        contacts::store(tick);
+        joints::store(tick);
+        forecast.survey.move_bodies(tick, &pile.waiting);
+        tick.world.carry_pads();
+        let overload = Overload::of(tick, pile.waiting.len());
         end_phase();
+        StepReport { load: tick.budget.load(), overload }
     }
 
     /// Forgets what is known from earlier steps and does not hold for this one.
     fn take_on(&mut self, world: &mut World, dt: f64) {
         self.movers.reset(world.bodies().len());
-        let refurnished = self.surroundings.update(world);
-        if refurnished {
-            self.neighbours.clear_shelf();
-        }
+        let rebuilt = self.forecast.survey.take_surroundings(world);
         let known = world.0.calm.is_kept_by(&mut self.token) && self.dt == dt;
-        if refurnished || !known {
+        if rebuilt || !known {
             world.0.stir_all();
         }
         self.dt = dt;
     }
 }
 
-impl Step<'_> {
-    /// The body of a mover, as at the start of the tick.
-    #[inline]
-    fn body(&self, slot: Slot) -> &Body {
-        &self.world.bodies()[self.movers[slot].body]
-    }
-
-    #[inline]
-    fn wake(&mut self, index: usize) -> Slot {
-        self.movers.wake(index, &mut self.world.0, self.dt)
-    }
-
-    #[inline(always)]
-    fn wake_by_id(&mut self, id: BodyId) -> Option<Slot> {
-        let index = self.world.index_of(id)?;
-        let slot = match self.movers.slot_of(index) {
-            Some(slot) => slot,
-            None if self.world.bodies()[index].removed => return None,
-            None => self.wake(index),
-        };
-        self.movers[slot].disturbed = true;
-        Some(slot)
-    }
-
-    /// The indices, in order, of the bodies that are too deep in a pile to collide in this tick.
-    fn find_waiting(&mut self) -> Vec<usize> {
-        let mut suspects = take(&mut self.world.0.memory.suspects);
-        if suspects.len() <= PILE_DEPTH {
-            return Vec::new();
+/// Goes through the agenda, soonest first.
+fn run_events(
+    tick: &mut Tick,
+    forecast: &mut Forecast,
+    meetings: &mut Meetings,
+    due: &mut Vec<Scheduled>,
+) {
+    tick.agenda.begin();
+    loop {
+        while let Some(coming) = tick.agenda.announce() {
+            forecast.survey.prefetch_for(tick.movers, coming);
         }
-        suspects.sort_unstable();
-        suspects.dedup();
-        let indices = suspects.iter().filter_map(|&id| self.world.index_of(id));
-        let mut waiting = pile::waiting(self.world.bodies(), indices);
-        waiting.sort_unstable();
-        waiting
+        tick.agenda.take_next(tick.movers, due);
+        let Some(first) = due.first() else { return };
+        tick.now = first.time;
+        due.sort_unstable_by(|a, b| a.what.order(b.what, tick));
+        due.dedup_by(|a, b| a.what.order(b.what, tick).is_eq());
+        for event in due.iter() {
+            match event.what {
+                _ if !event.stands(tick.movers) => {}
+                Happening::SegmentEnd(slot) => meetings.renew(tick, forecast, slot),
+                Happening::Meeting(pair) => meetings.meet(tick, forecast, pair),
+                Happening::Landing(slot) => {
+                    ground::land(tick, slot);
+                    forecast.refresh(tick, &[slot]);
+                }
+                Happening::Stop(slot) => {
+                    ground::stop(tick, slot);
+                    forecast.refresh(tick, &[slot]);
+                }
+                Happening::Crossing(crossing) => {
+                    if forecast.visits.cross(tick, crossing) {
+                        forecast.refresh(tick, &[crossing.slot]);
+                    }
+                }
+            }
+        }
     }
 }

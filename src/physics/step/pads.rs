@@ -1,184 +1,283 @@
-//! Crossing pads. A body is on a pad while it is grounded and its centre is over the disc.
+//! Which bodies are on which pads during a step, and telling the pads' scripts.
 
 use std::mem::{replace, take};
 
-use super::Step;
-use super::agenda::Happening;
-use crate::physics::PadEvent;
-use crate::physics::memory::Visit;
-use crate::physics::mover::{Link, Slot};
-use crate::physics::shape::sweep::{Approach, Overlap};
+use super::agenda::{Crossing, Happening, Way};
+use super::budget::{self, cost};
+use super::calls;
+use super::crossing::Passage;
+use super::survey::Survey;
+use super::tick::Tick;
+use crate::physics::broad::Disc;
+use crate::physics::slot::{Link, Slot};
+use crate::physics::{PadEvent, Visit};
+
+/// So many riding pads can be looked over for one unit of work.
+const LOOKS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
     /// Since this time in the tick.
     On(f64),
-    /// The body took off from the pad, and has not come to the ground since.
+    /// The body took off from the pad, and has not come down since.
     Aloft,
     Over,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct LiveVisit {
+struct LiveVisit {
     pad: u32,
     slot: Slot,
     stage: Stage,
+    /// See [`Visit::entered`].
+    entered: bool,
     /// The place of the same mover's visit before this one.
     earlier: Link,
 }
 
-impl Step<'_> {
-    pub(super) fn load_visits(&mut self) {
-        self.visits.clear();
-        for place in 0..self.world.0.memory.visits.len() {
-            let Visit { pad, body, aloft } = self.world.0.memory.visits[place];
-            if let (Some(pad), Some(slot)) = (self.world.pad_index_of(pad), self.wake_by_id(body)) {
-                self.set_stage(slot, pad as u32, if aloft { Stage::Aloft } else { Stage::On(0.0) });
+#[derive(Default)]
+pub struct Visits {
+    list: Vec<LiveVisit>,
+    /// The pads that ride on bodies, in order, each with its carrier.
+    riders: Vec<(u32, Slot)>,
+}
+
+impl Visits {
+    pub fn load(&mut self, tick: &mut Tick) {
+        self.list.clear();
+        self.riders.clear();
+        for pad in 0..tick.world.pads().len() {
+            let carrier =
+                tick.world.pads()[pad].mount.and_then(|mount| tick.wake_by_id(mount.body));
+            self.riders.extend(carrier.map(|carrier| (pad as u32, carrier)));
+        }
+        let mut visits = take(&mut tick.world.0.memory.visits);
+        visits.retain(|&Visit { pad, body, aloft, entered }| {
+            let (Some(pad), Some(slot)) = (tick.world.pad_index_of(pad), tick.wake_by_id(body))
+            else {
+                return entered;
+            };
+            self.set(
+                tick,
+                slot,
+                pad as u32,
+                if aloft { Stage::Aloft } else { Stage::On(0.0) },
+                entered,
+            );
+            false
+        });
+        tick.world.0.memory.visits = visits;
+    }
+
+    fn find(&self, tick: &Tick, slot: Slot, pad: u32) -> Option<usize> {
+        let earlier = |&place: &usize| self.list[place].earlier.place();
+        let mut places = std::iter::successors(tick.movers[slot].last_visit.place(), earlier);
+        places.find(|&place| self.list[place].pad == pad)
+    }
+
+    fn stage(&self, tick: &Tick, slot: Slot, pad: u32) -> Stage {
+        self.find(tick, slot, pad).map_or(Stage::Over, |place| self.list[place].stage)
+    }
+
+    /// Returns whether the visit had been entered.
+    fn set(&mut self, tick: &mut Tick, slot: Slot, pad: u32, stage: Stage, entered: bool) -> bool {
+        tick.movers[slot].disturbed = true;
+        if let Some(place) = self.find(tick, slot, pad) {
+            self.list[place].stage = stage;
+            return replace(&mut self.list[place].entered, entered);
+        }
+        let earlier = replace(&mut tick.movers[slot].last_visit, Link::to(self.list.len()));
+        self.list.push(LiveVisit { pad, slot, stage, entered, earlier });
+        false
+    }
+
+    fn passage<'a, 't>(&self, tick: &'a Tick<'t>, slot: Slot, pad: u32) -> Passage<'a, 't> {
+        let rider = self.riders.binary_search_by_key(&pad, |rider| rider.0);
+        let carrier = rider.map_or(Slot::FIXED, |place| self.riders[place].1);
+        Passage { tick, slot, pad: &tick.world.pads()[pad as usize], carrier }
+    }
+
+    /// Foresees a mover's crossings of the pads that it is on, and of those `near` it.
+    #[inline]
+    pub fn foresee(&mut self, tick: &mut Tick, slot: Slot, near: &[usize]) {
+        for &pad in near {
+            if self.find(tick, slot, pad as u32).is_none() {
+                self.foresee_one(tick, slot, pad as u32);
             }
         }
-    }
-
-    fn visit_of(&self, slot: Slot, pad: u32) -> Option<usize> {
-        let earlier = |&place: &usize| self.visits[place].earlier.place();
-        let mut places = std::iter::successors(self.movers[slot].last_visit.place(), earlier);
-        places.find(|&place| self.visits[place].pad == pad)
-    }
-
-    fn stage(&self, slot: Slot, pad: u32) -> Stage {
-        self.visit_of(slot, pad).map_or(Stage::Over, |place| self.visits[place].stage)
-    }
-
-    fn set_stage(&mut self, slot: Slot, pad: u32, stage: Stage) {
-        self.movers[slot].disturbed = true;
-        if let Some(place) = self.visit_of(slot, pad) {
-            self.visits[place].stage = stage;
-        } else {
-            let earlier = replace(&mut self.movers[slot].last_visit, Link::to(self.visits.len()));
-            self.visits.push(LiveVisit { pad, slot, stage, earlier });
-        }
-    }
-
-    /// The path of a mover's centre over the ground, as seen from a pad's.
-    fn approach(&self, slot: Slot, pad: u32) -> Approach {
-        let (mover, pad) = (&self.movers[slot], &self.world.pads()[pad as usize]);
-        let course = mover.flight.course(self.now);
-        let offset = (course.position.truncate() - pad.centre).extend(0.0);
-        let (velocity, acceleration) =
-            (course.velocity.with_z(0.0), course.acceleration.with_z(0.0));
-        Approach { offset, velocity, acceleration, radius: pad.radius, slack: mover.slack }
-    }
-
-    fn is_over(&self, slot: Slot, pad: u32) -> bool {
-        let Approach { offset, radius, slack, .. } = self.approach(slot, pad);
-        offset.length() <= radius + slack
-    }
-
-    /// Foresees a mover's crossings of the pads it is on and those just found near it.
-    pub(super) fn foresee_pads(&mut self, slot: Slot) {
-        let placed = take(&mut self.movers[slot].placed);
-        if placed {
-            self.world.0.bodies[self.movers[slot].body].placed = false;
-        }
-        let grounded = self.movers[slot].flight.grounded();
-        for place in 0..self.nearby.pads.len() {
-            let pad = self.nearby.pads[place] as u32;
-            if placed && grounded && self.is_over(slot, pad) && self.stage(slot, pad) == Stage::Over
-            {
-                self.set_stage(slot, pad, Stage::On(self.now));
-            } else if self.visit_of(slot, pad).is_none() {
-                self.foresee_crossing(slot, pad);
-            }
-        }
-        let mut next = self.movers[slot].last_visit;
+        let mut next = tick.movers[slot].last_visit;
         while let Some(place) = next.place() {
-            let LiveVisit { pad, stage, earlier, .. } = self.visits[place];
-            if stage == Stage::Aloft && grounded {
-                let back = self.is_over(slot, pad);
-                self.set_stage(slot, pad, if back { Stage::On(self.now) } else { Stage::Over });
-            }
-            self.foresee_crossing(slot, pad);
-            next = earlier;
+            next = self.list[place].earlier;
+            self.foresee_one(tick, slot, self.list[place].pad);
+        }
+        // As the tick begins, the riding pads have still to look at it.
+        if tick.movers[slot].version > 0 {
+            forget_placing(tick, slot);
         }
     }
 
-    fn foresee_crossing(&mut self, slot: Slot, pad: u32) {
-        let flight = &self.movers[slot].flight;
-        if flight.halted || self.world.pads()[pad as usize].removed {
+    /// Adds the riding pads that are near a mover to those that the survey has just found.
+    #[inline]
+    pub fn add_riders_near(&self, tick: &mut Tick, slot: Slot, survey: &mut Survey) {
+        let disc = survey.neighbours.disc(tick.movers[slot].body());
+        let near = self
+            .riders
+            .iter()
+            .filter(|&&(pad, carrier)| rider_disc(tick, pad, carrier).overlaps(disc));
+        survey.nearby.pads.extend(near.map(|&(pad, _)| pad as usize));
+        tick.budget.spend(self.riders.len() / LOOKS);
+    }
+
+    /// Foresees the crossings of the pads that ride on one `carrier`; or as the tick begins, on any.
+    #[inline]
+    pub fn foresee_riders(&mut self, tick: &mut Tick, survey: &mut Survey, carrier: Option<Slot>) {
+        for place in 0..self.riders.len() {
+            let (pad, on) = self.riders[place];
+            if carrier.is_some_and(|carrier| carrier != on) || tick.budget.is_spent() {
+                continue;
+            }
+            let mut found = take(&mut survey.found);
+            survey.neighbours.search_disc(
+                rider_disc(tick, pad, on),
+                tick.movers[on].body(),
+                |_| false,
+                &mut found,
+            );
+            if carrier.is_some() {
+                let visitors = self.list.iter().filter(|visit| visit.pad == pad);
+                found.extend(visitors.map(|visit| tick.movers[visit.slot].body() as u32));
+            }
+            found.sort_unstable();
+            found.dedup();
+            tick.budget.spend(cost::PRISM_SWEEP * found.len());
+            for &body in &found {
+                let slot = tick.wake(body as usize);
+                self.foresee_one(tick, slot, pad);
+            }
+            survey.found = found;
+        }
+        if carrier.is_none() {
+            tick.movers.slots().for_each(|slot| forget_placing(tick, slot));
+        }
+    }
+
+    fn foresee_one(&mut self, tick: &mut Tick, slot: Slot, pad: u32) {
+        let (passage, stage) = (self.passage(tick, slot, pad), self.stage(tick, slot, pad));
+        let (low, carrier, mover) = (passage.is_low(), passage.carrier, &tick.movers[slot]);
+        if slot == carrier || passage.pad.removed || mover.removed {
             return;
         }
-        let (path, span) = (self.approach(slot, pad), self.dt - self.now);
-        let (wait, what) = match (self.stage(slot, pad), flight.grounded()) {
-            (Stage::On(_), true) => (path.leaves(span), Happening::Leaving(slot, pad)),
-            (Stage::On(_), false) => (Some(0.0), Happening::Leaving(slot, pad)),
-            (Stage::Over, true) => {
-                (path.enters(span, Overlap::Meets), Happening::Entering(slot, pad))
-            }
-            (Stage::Over, false) | (Stage::Aloft, _) => return,
+        // Being put on a pad, or coming back down on it, is no `enter`.
+        let arrived = low && (stage == Stage::Aloft || (stage == Stage::Over && mover.placed));
+        let stage = match arrived {
+            true if passage.is_over() => Stage::On(tick.now),
+            true => Stage::Over,
+            false => stage,
         };
-        if let Some(wait) = wait {
-            self.schedule(wait, what);
+        let edge = match (stage, low) {
+            _ if mover.flight.halted => None,
+            (Stage::On(_), true) => passage.until_edge(true).map(|wait| (wait, Way::Out)),
+            (Stage::On(_), false) => Some((0.0, Way::Out)),
+            (Stage::Over, true) => passage.until_edge(false).map(|wait| (wait, Way::In)),
+            (Stage::Over, false) | (Stage::Aloft, _) => None,
+        };
+        let level = passage.until_level().map(|wait| (wait, Way::Level));
+        let next = edge.into_iter().chain(level).min_by(|a, b| a.0.total_cmp(&b.0));
+        if arrived {
+            self.set(tick, slot, pad, stage, false);
+        }
+        if let Some((wait, way)) = next {
+            tick.schedule(wait, Happening::Crossing(Crossing { slot, pad, carrier, way }));
         }
     }
 
-    pub(super) fn enter(&mut self, slot: Slot, pad: u32) {
-        self.set_stage(slot, pad, Stage::On(self.now));
-        let changed = self.tell_pad(slot, pad, PadEvent::Enter);
-        self.after_crossing(slot, pad, changed);
+    /// Deals with a crossing, and says whether the mover's path has changed.
+    pub fn cross(&mut self, tick: &mut Tick, Crossing { slot, pad, way, .. }: Crossing) -> bool {
+        let changed = match (way, self.stage(tick, slot, pad)) {
+            _ if tick.world.pads()[pad as usize].removed => return false,
+            (Way::In, Stage::Over) => {
+                self.set(tick, slot, pad, Stage::On(tick.now), true);
+                tell(tick, slot, pad, PadEvent::Enter)
+            }
+            (Way::Out, Stage::On(_)) => self.leave(tick, slot, pad),
+            _ => false,
+        };
+        budget::strain(tick, slot, 1.0);
+        tick.budget.spend(cost::EVENT);
+        if tick.budget.is_spent() {
+            budget::halt(tick, slot);
+        }
+        if changed || tick.movers[slot].flight.halted {
+            return true;
+        }
+        self.foresee_one(tick, slot, pad);
+        false
     }
 
-    pub(super) fn leave(&mut self, slot: Slot, pad: u32) {
-        let took_off = !self.movers[slot].flight.grounded() && self.is_over(slot, pad);
-        let stayed = self.stay(slot, pad);
-        self.set_stage(slot, pad, if took_off { Stage::Aloft } else { Stage::Over });
-        let changed = self.tell_pad(slot, pad, PadEvent::Leave);
-        self.after_crossing(slot, pad, stayed || changed);
+    fn leave(&mut self, tick: &mut Tick, slot: Slot, pad: u32) -> bool {
+        let passage = self.passage(tick, slot, pad);
+        let took_off = !passage.is_low() && passage.is_over();
+        let stayed = self.stay(tick, slot, pad);
+        if tick.movers[slot].removed || tick.world.pads()[pad as usize].removed {
+            // The visit is ended when they are dropped from the world.
+            return stayed;
+        }
+        let entered =
+            self.set(tick, slot, pad, if took_off { Stage::Aloft } else { Stage::Over }, false);
+        (entered && tell(tick, slot, pad, PadEvent::Leave)) || stayed
     }
 
     /// Tells a pad of the time a body has been on it in this tick, if any.
-    fn stay(&mut self, slot: Slot, pad: u32) -> bool {
-        match self.stage(slot, pad) {
-            Stage::On(since) if since < self.now => {
-                self.tell_pad(slot, pad, PadEvent::Stay(self.now - since))
+    fn stay(&self, tick: &mut Tick, slot: Slot, pad: u32) -> bool {
+        match self.stage(tick, slot, pad) {
+            Stage::On(since) if since < tick.now => {
+                tell(tick, slot, pad, PadEvent::Stay(tick.now - since))
             }
             _ => false,
         }
     }
 
-    /// Says whether the script changed the body.
-    fn tell_pad(&mut self, slot: Slot, pad: u32, event: PadEvent) -> bool {
-        let (pad, body, time) = (pad as usize, self.movers[slot].body, self.start + self.now);
-        if self.movers[slot].removed || self.world.pads()[pad].removed {
-            return false;
-        }
-        self.lend([slot, Slot::FIXED], |scripts, world| scripts.pad(world, pad, body, event, time))
-            [0]
-        .is_some()
-    }
-
-    fn after_crossing(&mut self, slot: Slot, pad: u32, changed: bool) {
-        self.strain(slot, 1.0);
-        self.spend(1);
-        if changed || self.movers[slot].flight.halted {
-            self.refresh(&[slot]);
-        } else {
-            self.foresee_crossing(slot, pad);
-        }
-    }
-
     /// Ends the tick for the bodies that are on pads.
-    pub(super) fn store_visits(&mut self) {
-        let mut visits = self.visits.clone();
+    pub fn store(&mut self, tick: &mut Tick) {
+        let mut visits = self.list.clone();
         visits.retain(|visit| visit.stage != Stage::Over);
         visits
-            .sort_unstable_by(|a, b| a.pad.cmp(&b.pad).then_with(|| self.by_state(a.slot, b.slot)));
-        for visit in &visits {
-            self.stay(visit.slot, visit.pad);
+            .sort_unstable_by(|a, b| a.pad.cmp(&b.pad).then_with(|| tick.by_state(a.slot, b.slot)));
+        for &LiveVisit { slot, pad, stage, entered, .. } in &visits {
+            self.stay(tick, slot, pad);
+            let (pad, body) = (tick.world.pads()[pad as usize].id, tick.body(slot).id);
+            tick.world.0.memory.visits.push(Visit {
+                pad,
+                body,
+                aloft: stage == Stage::Aloft,
+                entered,
+            });
         }
-        let lasting = visits.iter().filter_map(|visit| {
-            let (pad, body) = (&self.world.pads()[visit.pad as usize], self.body(visit.slot));
-            let aloft = visit.stage == Stage::Aloft;
-            (!pad.removed && !body.removed).then_some(Visit { pad: pad.id, body: body.id, aloft })
-        });
-        self.world.0.memory.visits = lasting.collect();
     }
+}
+
+/// Holds all that a riding pad covers in the rest of the tick.
+fn rider_disc(tick: &Tick, pad: u32, carrier: Slot) -> Disc {
+    let pad = &tick.world.pads()[pad as usize];
+    let reach = pad.radius + pad.mount.map_or(0.0, |mount| mount.offset.length());
+    Disc::swept(&tick.movers[carrier].flight, reach, tick.dt)
+}
+
+#[inline]
+fn forget_placing(tick: &mut Tick, slot: Slot) {
+    if take(&mut tick.movers[slot].placed) {
+        tick.world.0.bodies[tick.movers[slot].body()].placed = false;
+    }
+}
+
+/// Says whether the script changed the body.
+fn tell(tick: &mut Tick, slot: Slot, pad: u32, event: PadEvent) -> bool {
+    let (pad, body, time) = (pad as usize, tick.movers[slot].body(), tick.start + tick.now);
+    if tick.movers[slot].removed || tick.world.pads()[pad].removed {
+        return false;
+    }
+    let call = |scripts: &mut dyn crate::physics::Scripts, world: &mut _| {
+        scripts.pad(world, pad, body, event, time)
+    };
+    calls::lend(tick, [slot, Slot::FIXED], call)[0].is_some()
 }

@@ -1,16 +1,27 @@
-//! The start of a tick: filing every body's path with the broad phase.
+//! The step's use of the broad phase: filing every body's path as a tick begins, searching near a
+//! path that has changed, and leaving every body at the end of its path.
 
 use std::mem::take;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use super::Step;
-use crate::physics::Body;
-use crate::physics::broad::Disc;
+use super::agenda::Happening;
+use super::budget::{self, cost};
+use super::ground;
+use super::tick::Tick;
+use crate::physics::broad::pile::Pile;
+use crate::physics::broad::{Disc, Nearby, Neighbours, Surroundings};
 use crate::physics::flight::Flight;
 use crate::physics::glide::Glide;
-use crate::physics::prefetch::with_coming;
+use crate::physics::mover::{Mover, Movers};
+use crate::physics::prefetch::{prefetch_at, with_coming};
+use crate::physics::slot::Slot;
+use crate::physics::tolerances::{CONTACT_REACH, PAIRS_PER_BODY, SPARE_PAIRS};
 use crate::physics::world::State;
+use crate::physics::{World, order};
+
+/// How many bodies ahead the quick pass over the calm ones asks for memory.
+const CALM_AHEAD: usize = 32;
 
 /// A body that may have walls or pads near it.
 #[derive(Clone, Copy)]
@@ -20,97 +31,283 @@ pub struct Unclear {
     pub busy: bool,
 }
 
-/// How a body stands as a tick begins.
-struct Filing {
-    disc: Disc,
-    travel: DVec2,
-    /// It may land, or has a bond or business with a pad.
-    busy: bool,
-    /// It is not busy, and does not move.
-    idle: bool,
+#[derive(Default)]
+pub struct Survey {
+    pub neighbours: Neighbours,
+    pub surroundings: Surroundings,
+    /// As a tick ends, it is filled for the next.
+    pub unclear: Vec<Unclear>,
+    /// The answers to the latest searches.
+    pub pairs: Vec<[u32; 2]>,
+    pub found: Vec<u32>,
+    pub nearby: Nearby,
 }
 
-impl Filing {
-    #[inline]
-    fn of(flight: &Flight, body: &Body, dt: f64, busy: bool) -> Self {
-        let busy = busy || flight.may_land(dt);
-        Filing {
-            disc: Disc::swept(flight, body.hull.radius(), dt),
-            travel: flight.travel().truncate(),
-            busy,
-            idle: !busy && flight.is_still(),
-        }
-    }
-
-    #[inline(always)]
-    fn of_glide(glide: &Glide, body: &Body, dt: f64) -> Self {
-        Filing {
-            disc: Disc::new(glide.after(0.5 * dt), glide.reach(body, dt)),
-            travel: glide.velocity,
-            busy: false,
-            idle: glide.velocity == DVec2::ZERO && body.spin == 0.0,
-        }
-    }
+/// Holds the rest of a mover's path; and for one in a heap, all that it could take as a contact.
+#[inline(always)]
+pub fn disc_of(mover: &Mover, dt: f64) -> Disc {
+    let reach = if mover.pinned { 1.0 + CONTACT_REACH } else { 1.0 };
+    Disc::swept(&mover.flight, mover.radius * reach, dt)
 }
 
-impl Step<'_> {
-    /// Files every body, and foresees what each will meet that is not a body.
-    pub(super) fn survey(&mut self, waiting: &[usize]) {
-        let mut unclear = take(self.unclear);
-        self.neighbours.begin(self.world.bodies().len());
+impl Survey {
+    /// Takes in the world's walls and pads, and says whether they have changed.
+    pub fn take_surroundings(&mut self, world: &World) -> bool {
+        let changed = self.surroundings.update(world);
+        if changed {
+            self.neighbours.clear_shelf();
+        }
+        changed
+    }
+
+    /// Files every body, and finds the pairs that may meet.
+    pub fn file(&mut self, tick: &mut Tick, pile: &Pile) {
+        self.neighbours.begin(tick.world.bodies().len());
         // The calm bodies are on the shelf, or were filed as the last tick ended.
-        let calm = &self.world.0.calm;
+        let calm = &tick.world.0.calm;
         if !calm.intact {
             self.neighbours.unfile(|index| calm.glides(index));
-            unclear.retain(|body| calm.glides(body.index as usize));
+            self.unclear.retain(|body| calm.glides(body.index as usize));
         }
-        self.file_other_bodies(&mut unclear);
-        for Unclear { index, busy } in unclear.drain(..) {
-            let index = index as usize;
-            self.surroundings.search(index, self.neighbours.disc(index), self.nearby);
-            if busy || !self.nearby.walls.is_empty() || !self.nearby.pads.is_empty() {
-                let slot = self.wake(index);
-                self.foresee_surroundings(slot);
-            }
+        pile.suspects.iter().for_each(|&index| self.neighbours.leave_out(index));
+        self.file_other_bodies(tick);
+        self.neighbours.withdraw(&pile.waiting);
+        let most = SPARE_PAIRS + PAIRS_PER_BODY * tick.world.bodies().len();
+        if self.neighbours.find_pairs(&mut self.pairs, most).is_none() {
+            self.ration_pairs(tick, pile, 2 * most);
         }
-        *self.unclear = unclear;
-        self.neighbours.withdraw(waiting);
     }
 
     /// Any that is left alone to glide becomes calm.
-    fn file_other_bodies(&mut self, unclear: &mut Vec<Unclear>) {
-        let (State { bodies, calm, .. }, dt) = (&mut *self.world.0, self.dt);
-        let (movers, neighbours) = (&*self.movers, &mut *self.neighbours);
-        calm.list_others(bodies.len(), self.found);
-        for (&index, &coming) in with_coming(self.found) {
-            bodies[coming as usize].prefetch();
-            neighbours.prefetch(coming as usize);
+    fn file_other_bodies(&mut self, tick: &mut Tick) {
+        let dt = tick.dt;
+        tick.world.0.calm.list_others(tick.world.bodies().len(), &mut self.found);
+        for (&index, &coming) in with_coming(&self.found) {
+            tick.world.bodies()[coming as usize].prefetch();
+            self.neighbours.prefetch(coming as usize);
             self.surroundings.prefetch(coming as usize);
+            let State { bodies, calm, .. } = &mut *tick.world.0;
             let (index, body) = (index as usize, &mut bodies[index as usize]);
-            let filing = match (movers.slot_of(index), Glide::of(body)) {
-                (Some(slot), _) => Filing::of(&movers[slot].flight, body, dt, true),
-                (None, Some(glide)) => {
-                    let filing = Filing::of_glide(&glide, body, dt);
-                    if !glide.kicked && !filing.idle && body.is_left_alone() {
+            let slot = tick.movers.slot_of(index);
+            let (disc, travel, busy, idle) = match slot.is_none().then(|| Glide::of(body)).flatten()
+            {
+                Some(glide) => {
+                    let (reach, idle) =
+                        (glide.reach(body, dt), glide.velocity == DVec2::ZERO && body.spin == 0.0);
+                    if !glide.kicked && !idle && body.is_left_alone() {
                         glide.account(body, dt);
-                        neighbours.start_gliding(index, glide.reach(body, dt));
+                        self.neighbours.start_gliding(index, reach);
                         calm.add_gliding(index);
                     }
-                    filing
+                    (Disc::new(glide.after(0.5 * dt), reach), glide.velocity, false, idle)
                 }
-                (None, None) if body.removed => {
-                    neighbours.leave_out(index);
+                None if body.removed => {
+                    self.neighbours.leave_out(index);
                     continue;
                 }
-                (None, None) => Filing::of(&Flight::of(body, dt), body, dt, body.placed),
+                None if slot.is_some() || body.is_resisted() => {
+                    let slot = tick.wake(index);
+                    ground::resist(tick, slot);
+                    let mover = &tick.movers[slot];
+                    (disc_of(mover, dt), mover.flight.travel().truncate(), true, false)
+                }
+                None => {
+                    let flight = Flight::of(body, dt);
+                    let (disc, busy) = (
+                        Disc::swept(&flight, body.hull.radius(), dt),
+                        body.placed || flight.may_land(dt),
+                    );
+                    (disc, flight.travel().truncate(), busy, !busy && flight.is_still())
+                }
             };
-            if filing.idle && neighbours.keep_shelved(index, body) {
+            if idle && self.neighbours.keep_shelved(index, &tick.world.bodies()[index]) {
                 continue;
             }
-            neighbours.file(index, filing.disc, filing.travel * (0.5 * dt));
-            if filing.busy || !self.surroundings.is_clear(index, filing.disc) {
-                unclear.push(Unclear { index: index as u32, busy: filing.busy });
+            self.neighbours.file(index, disc, travel * (0.5 * dt));
+            if busy || !self.surroundings.is_clear(index, disc) {
+                self.unclear.push(Unclear { index: index as u32, busy });
             }
         }
     }
+
+    /// With too many pairs to list, the bodies that could cause an event take turns to search, and
+    /// those whose turn does not come are halted. Unless the true number of such pairs is over half
+    /// of `most`, every turn comes; so whether this is called changes no result.
+    #[cold]
+    fn ration_pairs(&mut self, tick: &mut Tick, pile: &Pile, most: usize) {
+        let bodies = tick.world.bodies();
+        let moves = |&index: &usize| {
+            let flight = tick.movers.slot_of(index).map(|slot| tick.movers[slot].flight);
+            let still = flight.is_none() && Flight::of(&bodies[index], tick.dt).is_still();
+            !still || pile.suspects.binary_search(&index).is_ok()
+        };
+        let mut turns: Vec<usize> =
+            (0..bodies.len()).filter(|&index| !bodies[index].removed).filter(moves).collect();
+        turns.sort_unstable_by(|&a, &b| order::by_state(&bodies[a], &bodies[b]));
+        // The turns start somewhere else in each tick.
+        let first = (xxhash_rust::xxh3::xxh3_64(&tick.start.to_le_bytes())
+            % turns.len().max(1) as u64) as usize;
+        turns.rotate_left(first);
+
+        self.pairs.clear();
+        let mut left_out = Vec::new();
+        for index in turns {
+            if self.pairs.len() > most {
+                left_out.push(tick.wake(index));
+                continue;
+            }
+            self.neighbours.search(index, |_| false, &mut self.found);
+            self.found.sort_unstable();
+            self.found.dedup();
+            self.pairs.extend(self.found.iter().map(|&other| [index as u32, other]));
+        }
+        for slot in left_out {
+            budget::halt(tick, slot);
+            self.note_path(tick, slot);
+        }
+    }
+
+    /// Files a mover's new path.
+    #[inline]
+    pub fn note_path(&mut self, tick: &Tick, slot: Slot) {
+        let mover = &tick.movers[slot];
+        if mover.removed {
+            self.neighbours.leave_out(mover.body());
+        } else {
+            self.neighbours.update(mover.body(), disc_of(mover, tick.dt));
+        }
+    }
+
+    /// Takes the list of the bodies whose discs overlap a mover's. It is given back to `found`.
+    #[inline]
+    pub fn bodies_near(&mut self, tick: &mut Tick, slot: Slot) -> Vec<u32> {
+        let mut found = take(&mut self.found);
+        self.neighbours.search(
+            tick.movers[slot].body(),
+            |other| tick.world.0.calm.glides(other),
+            &mut found,
+        );
+        if found.len() > cost::FEW {
+            // The count is part of the state, so none may be counted twice.
+            found.sort_unstable();
+            found.dedup();
+            charge_sweeps(tick, slot, found.len());
+        }
+        found
+    }
+
+    /// Lists in `nearby` the walls and pads that reach into a mover's disc.
+    #[inline]
+    pub fn search_surroundings(&mut self, tick: &mut Tick, slot: Slot) {
+        let body = tick.movers[slot].body();
+        self.surroundings.search(body, self.neighbours.disc(body), &mut self.nearby);
+        charge_sweeps(tick, slot, self.nearby.walls.len() + self.nearby.pads.len());
+    }
+
+    /// Whether the broad phase has never found a mover near any but the bodies that it has `met`.
+    #[inline]
+    pub fn has_no_more_company(&self, mover: &Mover, met: u8) -> bool {
+        mover.company <= met && !mover.in_contact && !self.neighbours.is_shelved(mover.body())
+    }
+
+    /// Asks for the memory that three coming events will need, the latest first. It takes three
+    /// stages, since each reads what the one before has loaded.
+    #[inline]
+    pub fn prefetch_for(&self, all: &Movers, coming: [Option<Happening>; 3]) {
+        let movers = |what| match what {
+            Some(Happening::Meeting(pair)) => Some([&all[pair.a], &all[pair.b]]),
+            _ => None,
+        };
+        let middle = |[a, b]: [&Mover; 2]| match b.immovable() {
+            true => a.flight.position.truncate(),
+            false => a.flight.position.midpoint(b.flight.position).truncate(),
+        };
+        if let Some([a, b]) = movers(coming[0]) {
+            a.prefetch();
+            b.prefetch();
+        }
+        if let Some(movers) = movers(coming[1]) {
+            for mover in movers {
+                all.prefetch_slot(mover.body());
+                self.neighbours.prefetch(mover.body());
+                self.surroundings.prefetch(mover.body());
+            }
+            self.neighbours.prefetch_near(middle(movers), false);
+        }
+        if let Some(movers) = movers(coming[2]) {
+            self.neighbours.prefetch_near(middle(movers), true);
+        }
+    }
+
+    /// Ends the tick: every body is left where its path has taken it.
+    pub fn move_bodies(&mut self, tick: &mut Tick, waiting: &[usize]) {
+        let state = &mut *tick.world.0;
+        for mover in tick.movers.iter().filter(|mover| mover.disturbed) {
+            self.neighbours.leave_out(mover.body());
+        }
+        let parting = tick.movers.iter().filter(|mover| mover.suspect).map(Mover::body);
+        let suspects = &mut state.memory.suspects;
+        suspects.extend(parting.chain(waiting.iter().copied()).map(|index| state.bodies[index].id));
+        suspects.sort_unstable();
+
+        self.move_other_bodies(state, tick.movers, tick.dt);
+        self.neighbours.end(&state.bodies);
+        self.move_gliding_bodies(state, tick.dt);
+        state.index.clear();
+        (state.calm.mid_tick, state.calm.intact) = (false, true);
+    }
+
+    /// Each is filed for the next tick too, so that it is fetched from memory just once.
+    #[inline(never)] // It needs all the registers.
+    fn move_gliding_bodies(&mut self, State { bodies, calm, .. }: &mut State, dt: f64) {
+        let (bodies, Self { neighbours, surroundings, unclear, .. }) = (&mut bodies[..], self);
+        calm.for_each_gliding(|index| {
+            prefetch_at(bodies, index + CALM_AHEAD);
+            let body = &mut bodies[index];
+            Glide::of_calm(body).advance(body, dt);
+            let disc = neighbours.glide_on(index, Glide::of_calm(body).after(0.5 * dt));
+            if !surroundings.is_clear(index, disc) {
+                unclear.push(Unclear { index: index as u32, busy: false });
+            }
+        });
+    }
+
+    /// Any that has been left alone on the shelf becomes calm.
+    fn move_other_bodies(
+        &mut self,
+        State { bodies, calm, .. }: &mut State,
+        movers: &Movers,
+        dt: f64,
+    ) {
+        calm.list_others(bodies.len(), &mut self.found);
+        for (&index, &coming) in with_coming(&self.found) {
+            bodies[coming as usize].prefetch();
+            movers.slot_of(coming as usize).inspect(|&slot| movers[slot].prefetch());
+            let (index, body) = (index as usize, &mut bodies[index as usize]);
+            if let Some(slot) = movers.slot_of(index) {
+                movers[slot].finish(body, dt);
+                continue;
+            }
+            if self.neighbours.is_shelved(index)
+                && body.is_left_alone()
+                && body.velocity == DVec3::ZERO
+            {
+                calm.add_resting(index);
+            }
+            match Glide::of(body) {
+                Some(glide) => {
+                    glide.account(body, dt);
+                    glide.advance(body, dt);
+                }
+                None if body.removed => {}
+                None => Flight::of(body, dt).at(dt).finish(body, dt),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn charge_sweeps(tick: &mut Tick, slot: Slot, count: usize) {
+    let each = if tick.movers[slot].sphere { cost::SPHERE_SWEEP } else { cost::PRISM_SWEEP };
+    tick.budget.spend(each * count.saturating_sub(cost::FEW));
 }

@@ -31,7 +31,7 @@ fn filed(discs: &[(DVec2, f64)], pairs: &mut Vec<[u32; 2]>) -> Neighbours {
     for (body, &(centre, radius)) in discs.iter().enumerate() {
         neighbours.file(body, Disc::new(centre, radius), DVec2::ZERO);
     }
-    neighbours.find_pairs(pairs);
+    neighbours.find_pairs(pairs, 1 << 30).unwrap();
     neighbours
 }
 

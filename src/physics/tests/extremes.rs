@@ -5,7 +5,7 @@ use glam::{DVec3, dvec2};
 use super::lab::{Lab, assert_near, assert_within, ball, block};
 use super::polygon::{overlap, wall_overlap};
 use super::random::{Random, for_seeds};
-use crate::physics::{Body, Hull, Motion, Wall};
+use crate::physics::{Body, Hull, Motion, Pad, Wall};
 
 fn extreme_body(random: &mut Random) -> Body {
     let mut size = || random.pick(&[1e-6, 0.5, 1.0, 1e6]);
@@ -32,7 +32,7 @@ fn extreme_values_give_no_nan() {
             lab.add(extreme_body(random));
             lab.add(extreme_body(random));
         }
-        lab.world.add_pad(dvec2(0.0, 0.0), random.pick(&[1e-6, 1e6]));
+        lab.world.add_pad(Pad::disc(dvec2(0.0, 0.0), random.pick(&[1e-6, 1e6])));
         for _ in 0..3 {
             lab.run(1);
             assert_eq!(lab.world.validate(), Ok(()));
@@ -93,7 +93,7 @@ fn a_pile_too_big_for_its_room_stays_in_it_with_few_contacts() {
     (0..5000).for_each(|_| _ = lab.add(ball(0.5, 0.0, 0.0)));
     lab.run(20);
     assert_within(wall_overlap(lab.world.bodies(), lab.world.walls()), 0.0, 1e-8);
-    assert!(lab.world.0.memory.bonds.len() < 5000);
+    assert!(lab.world.0.memory.contacts.len() < 5000);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::physics::{Answer, Body, Hit, Hull, Law, PadEvent, Scripts, Stepper, Wall, World};
+use crate::physics::{
+    Answer, Body, Hit, Hull, Law, Overload, PadEvent, Polygon, Scripts, Stepper, Wall, World,
+};
 
 pub const DT: f64 = 1.0 / 60.0;
 pub const GRAVITY: DVec3 = DVec3::new(0.0, 0.0, -9.81);
@@ -51,6 +53,9 @@ pub struct Lab {
     pub laws: Laws,
     pub stepper: Stepper,
     pub ticks: u32,
+    /// The greatest load of any tick, and the first overload.
+    pub load: f64,
+    pub overload: Option<Overload>,
 }
 
 impl Lab {
@@ -65,7 +70,14 @@ impl Lab {
             hits: Vec::new(),
             crossings: Vec::new(),
         };
-        Lab { world: World::default(), laws, stepper: Stepper::default(), ticks: 0 }
+        Lab {
+            world: World::default(),
+            laws,
+            stepper: Stepper::default(),
+            ticks: 0,
+            load: 0.0,
+            overload: None,
+        }
     }
 
     /// Returns the body's index.
@@ -106,8 +118,14 @@ impl Lab {
     fn tick(&mut self, before_step: impl Fn(&mut World)) {
         self.world.begin_tick();
         before_step(&mut self.world);
-        self.stepper.step(&mut self.world, f64::from(self.ticks) * DT, DT, &mut self.laws);
-        self.world.sweep_removed();
+        let time = f64::from(self.ticks) * DT;
+        let report = self.stepper.step(&mut self.world, time, DT, &mut self.laws);
+        (self.load, self.overload) =
+            (self.load.max(report.load), self.overload.or(report.overload));
+        for (pad, body) in self.world.end_visits() {
+            self.laws.pad(&mut self.world, pad, body, PadEvent::Leave, time + DT);
+        }
+        self.world.drop_removed();
         self.ticks += 1;
     }
 }
@@ -120,6 +138,11 @@ pub fn ball(radius: f64, x: f64, y: f64) -> Body {
 /// Of unit mass and height.
 pub fn block(length: f64, width: f64, x: f64, y: f64) -> Body {
     placed(Hull::Box { length, width, height: 1.0 }, x, y)
+}
+
+/// Of unit mass and height, with its centre of mass at `x, y`.
+pub fn polygon(points: &[DVec2], rounding: f64, x: f64, y: f64) -> Body {
+    placed(Hull::Polygon(Polygon::new(points, rounding, 1.0).unwrap().into()), x, y)
 }
 
 fn placed(hull: Hull, x: f64, y: f64) -> Body {

@@ -1,8 +1,12 @@
 //! The physics on its own, with Rust standing in for the scripts. The cases with textbook answers
 //! are played through the real ones, in `tests/it/`.
 
+mod bounded;
 mod broad;
 mod extremes;
+mod ground;
+mod hulls;
+mod joints;
 mod lab;
 mod pads;
 mod polygon;
@@ -10,5 +14,6 @@ mod queries;
 mod random;
 mod shapes;
 mod shortcuts;
+mod stacks;
 mod support;
 mod worlds;

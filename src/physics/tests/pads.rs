@@ -3,11 +3,11 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use super::lab::{GRAVITY, Lab, assert_near, ball};
-use crate::physics::{Motion, PadEvent};
+use crate::physics::{Motion, Pad, PadEvent};
 
 fn lab_with_pad(x: f64, radius: f64) -> Lab {
     let mut lab = Lab::new(0.0, 0.0);
-    lab.world.add_pad(dvec2(x, 0.0), radius);
+    lab.world.add_pad(Pad::disc(dvec2(x, 0.0), radius));
     lab
 }
 
@@ -61,7 +61,7 @@ fn landing_on_the_pad_it_took_off_from_is_not_an_enter() {
 }
 
 #[test]
-fn being_put_on_a_pad_is_not_an_enter_but_being_taken_off_is_a_leave() {
+fn being_put_on_a_pad_is_no_enter_and_so_that_visit_has_no_leave() {
     let mut lab = lab_with_pad(5.0, 1.0);
     let ball = lab.add(ball(0.5, 0.0, 0.0));
     lab.run(30);
@@ -70,7 +70,7 @@ fn being_put_on_a_pad_is_not_an_enter_but_being_taken_off_is_a_leave() {
     move_to(&mut lab, ball, 9.0);
     lab.run(30);
     let (enters, leaves, stayed) = story(&lab);
-    assert_eq!((enters, leaves), (vec![], vec![1.0]));
+    assert_eq!((enters, leaves), (vec![], vec![]));
     assert_near(stayed, 0.5);
 }
 
@@ -79,7 +79,7 @@ fn a_pad_put_under_a_body_at_rest_is_entered() {
     let mut lab = Lab::new(0.0, 0.0);
     lab.add(ball(0.5, 0.0, 0.0));
     lab.run(60);
-    lab.world.add_pad(DVec2::ZERO, 1.0);
+    lab.world.add_pad(Pad::disc(DVec2::ZERO, 1.0));
     lab.run(60);
     assert_eq!(story(&lab).0, [1.0]);
 }

@@ -4,9 +4,15 @@ use glam::DVec2;
 
 use crate::physics::{Body, Hull, Wall};
 
-/// The corners of a box, anticlockwise; or the centre of a sphere.
+/// The corners of a prism, anticlockwise; or the centre of a sphere.
 pub fn outline(body: &Body) -> Vec<DVec2> {
     let centre = body.position.truncate();
+    if let Hull::Polygon(polygon) = &body.hull {
+        let place = |point: &DVec2| {
+            centre + DVec2::from_angle(body.angle).rotate(*point - polygon.centre())
+        };
+        return polygon.points().iter().map(place).collect();
+    }
     let Hull::Box { length, width, .. } = body.hull else { return vec![centre] };
     let corner = |(x, y): (f64, f64)| {
         DVec2::from_angle(body.angle).rotate(DVec2::new(x * length, y * width))
@@ -15,7 +21,11 @@ pub fn outline(body: &Body) -> Vec<DVec2> {
 }
 
 pub fn rounding(body: &Body) -> f64 {
-    if body.hull.is_box() { 0.0 } else { body.hull.radius() }
+    match &body.hull {
+        Hull::Sphere { radius } => *radius,
+        Hull::Box { .. } => 0.0,
+        Hull::Polygon(polygon) => polygon.rounding(),
+    }
 }
 
 fn edges(polygon: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
@@ -46,6 +56,15 @@ fn to_edges(point: DVec2, polygon: &[DVec2]) -> f64 {
 pub fn gap(a: &[DVec2], b: &[DVec2]) -> f64 {
     let (small, large) = if a.len() < b.len() { (a, b) } else { (b, a) };
     let shared = if large.len() > 2 { clip(small, large) } else { Vec::new() };
+    let parts = |[p, q]: [DVec2; 2], ends: &[DVec2]| {
+        (q - p).perp_dot(ends[0] - p) * (q - p).perp_dot(ends[1] - p) < 0.0
+    };
+    if let (&[p, q], &[r, s]) = (a, b)
+        && parts([p, q], b)
+        && parts([r, s], a)
+    {
+        return 0.0;
+    }
     if shared.is_empty() {
         let across = a.iter().map(|&p| to_edges(p, b)).chain(b.iter().map(|&p| to_edges(p, a)));
         return across.fold(f64::INFINITY, f64::min);

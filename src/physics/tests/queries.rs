@@ -65,6 +65,7 @@ fn a_ray_goes_as_far_as_there_is_room() {
             range: 25.0,
             radius,
             ignore: None,
+            filter: None,
             walls: true,
             bodies: true,
         });

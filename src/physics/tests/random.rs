@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::lab::{ball, block};
+use super::lab::{ball, block, polygon};
 use crate::physics::{Body, heading};
 
 #[derive(Clone)]
@@ -44,8 +44,8 @@ impl Random {
         self.between(0.0, count as f64) as usize
     }
 
-    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
     }
 
     pub fn point(&mut self, half: f64) -> DVec2 {
@@ -62,11 +62,22 @@ impl Random {
     }
 
     pub fn body(&mut self, at: DVec2) -> Body {
-        if self.pick(&[true, false]) {
-            self.block(at)
-        } else {
-            ball(self.scale(0.1, 1.2), at.x, at.y)
+        match self.below(3) {
+            0 => self.block(at),
+            1 => self.polygon(at),
+            _ => ball(self.scale(0.1, 1.2), at.x, at.y),
         }
+    }
+
+    /// A capsule, or points on an ellipse that may be rounded.
+    pub fn polygon(&mut self, at: DVec2) -> Body {
+        let (count, size) =
+            (self.pick(&[2, 3, 3, 5, 16]), DVec2::new(self.scale(0.3, 1.5), self.scale(0.3, 1.0)));
+        let rounding = if count == 2 { self.scale(0.1, 0.5) } else { self.pick(&[0.0, 0.0, 0.2]) };
+        let corner =
+            |i| heading(TAU * (f64::from(i) + self.between(0.0, 0.4)) / f64::from(count)) * size;
+        let points: Vec<DVec2> = (0..count).map(corner).collect();
+        polygon(&points, rounding, at.x, at.y).turned(self.between(0.0, TAU), 0.0)
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

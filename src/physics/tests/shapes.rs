@@ -11,8 +11,12 @@ use crate::physics::shape::{Manifold, Solid};
 use crate::physics::tolerances::TOUCH;
 use crate::physics::{Body, Wall};
 
-fn solid(body: &Body) -> Solid {
-    Solid::body(body.hull, &Flight::of(body, DT), TOUCH)
+fn solid(body: &Body) -> Solid<'_> {
+    Solid::body(&body.hull, &Flight::of(body, DT), None, TOUCH)
+}
+
+fn prism(random: &mut Random) -> Body {
+    if random.below(2) == 0 { random.block(DVec2::ZERO) } else { random.polygon(DVec2::ZERO) }
 }
 
 fn separation(a: &Solid, b: &Solid) -> f64 {
@@ -26,8 +30,9 @@ fn two_cars_miss_though_their_bounding_spheres_overlap() {
         let centre = a.midpoint(c);
         block(b.distance(c), a.distance(b), centre.x, centre.y).turned((b - c).to_angle(), 0.0)
     };
-    let red = solid(&from_corners([(-2., 7.), (2., 4.), (-4., -4.), (-8., -1.)]));
-    let blue = solid(&from_corners([(-1., -3.), (3., 0.), (9., -8.), (5., -11.)]));
+    let red = from_corners([(-2., 7.), (2., 4.), (-4., -4.), (-8., -1.)]);
+    let blue = from_corners([(-1., -3.), (3., 0.), (9., -8.), (5., -11.)]);
+    let (red, blue) = (solid(&red), solid(&blue));
     let projections = [
         (dvec2(0.6, 0.8), [-5.6, 4.4], [-5.8, 1.8]),
         (dvec2(0.8, -0.6), [-5.8, -0.8], [1.0, 12.0]),
@@ -49,7 +54,7 @@ fn separating_axes_agree_with_clipping_polygons() {
     let mut overlaps = 0;
     for_seeds(5000, |random| {
         let at = random.point(2.0);
-        let (a, b) = (random.body(at), random.block(DVec2::ZERO));
+        let (a, b) = (random.body(at), prism(random));
         let wall = Wall::new(random.point(2.0), random.point(2.0));
         let cases =
             [(solid(&b), gap_between(&a, &b)), (Solid::wall(&wall), gap_to_wall(&a, &wall))];
@@ -81,7 +86,7 @@ fn a_sweep_stops_at_the_first_touch() {
     let mut touches = 0;
     for_seeds(1500, |random| {
         let at = random.point(3.0);
-        let (a, b) = (random.body(at), random.block(DVec2::ZERO));
+        let (a, b) = (random.body(at), prism(random));
         let (a, b) = (launch(a, random), launch(b, random));
         let gap = |time| gap_between(&after(&a, time), &after(&b, time));
         if gap(0.0) <= 0.0 {
@@ -95,9 +100,9 @@ fn a_sweep_stops_at_the_first_touch() {
         touches += 1;
         let (a, b) = (after(&a, time), after(&b, time));
         let manifold = Manifold::of_solids(&solid(&a), &solid(&b), 1e-8).unwrap();
-        let spot = manifold.spots().iter().min_by(|a, b| a.gap.total_cmp(&b.gap)).unwrap();
+        let point = manifold.points().iter().min_by(|a, b| a.gap.total_cmp(&b.gap)).unwrap();
         for body in [a, b] {
-            let distance = super::polygon::gap(&[spot.point.truncate()], &outline(&body));
+            let distance = super::polygon::gap(&[point.position.truncate()], &outline(&body));
             assert_within(distance, super::polygon::rounding(&body), 1e-7);
         }
     });

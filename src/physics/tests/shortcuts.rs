@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, dvec2};
 
 use super::lab::{DT, GRAVITY, Lab, assert_near, ball};
 use super::random::{Random, for_seeds};
-use crate::physics::{Body, Contributions, Hull, Motion, Stepper, Wall, World};
+use crate::physics::{Body, Contributions, Hull, Motion, Pad, Stepper, Wall, World};
 
 const HALF: f64 = 20.0;
 
@@ -38,7 +38,7 @@ fn meddle(world: &mut World, random: &mut Random) {
         }
         5 => world.remove(index),
         6 => _ = world.spawn(Body { reacts: false, ..ball(0.5, at.x, at.y).moving(1.0, 2.0) }),
-        7 => _ = world.add_pad(at, 3.0),
+        7 => _ = world.add_pad(Pad::disc(at, 3.0)),
         8 => _ = world.add_wall(Wall::new(at, at + push.truncate())),
         9 => world.bodies_mut().iter_mut().for_each(|body| body.uniform.z -= 1.0),
         _ => {}
@@ -53,7 +53,7 @@ fn tick(lab: &mut Lab, random: &mut Random) -> Vec<Contributions> {
     let dt = if random.below(40) == 0 { 3.0 * DT } else { DT };
     lab.stepper.step(&mut lab.world, 0.0, dt, &mut lab.laws);
     meddle(&mut lab.world, random);
-    lab.world.sweep_removed();
+    lab.world.drop_removed();
     read
 }
 
@@ -139,7 +139,7 @@ fn a_calm_body_shows_its_weight_and_is_drawn_between_its_places() {
 fn a_body_that_a_script_moves_in_a_step_is_not_drawn_on_its_way() {
     let mut lab = Lab::new(1.0, 0.0);
     lab.add(ball(0.5, -1.05, 0.0).moving(6.0, 0.0));
-    lab.world.add_pad(DVec2::ZERO, 1.0);
+    lab.world.add_pad(Pad::disc(DVec2::ZERO, 1.0));
     lab.laws.on_enter = |world, body| {
         world.set_motion(body, Motion { position: Some(DVec3::Y * 50.0), ..Motion::default() });
     };

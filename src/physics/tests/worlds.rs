@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::lab::{DT, GRAVITY, Lab, assert_within};
 use super::polygon::{overlap, wall_overlap};
 use super::random::{Random, for_seeds};
-use crate::physics::{Body, Stepper, Wall, World, heading};
+use crate::physics::{Body, Pad, Stepper, Wall, World, heading};
 
 const ROOM: f64 = 9.0;
 
@@ -62,7 +62,7 @@ fn assert_inside(world: &World) {
     assert_eq!(world.validate(), Ok(()));
 }
 
-fn angular_momentum(world: &World) -> f64 {
+pub fn angular_momentum(world: &World) -> f64 {
     let of = |body: &Body| {
         let orbit = body.position.truncate().perp_dot(body.velocity.truncate());
         body.mass * (orbit + body.hull.unit_inertia() * body.spin)
@@ -98,7 +98,7 @@ fn nothing_escapes_overlaps_or_gains_energy() {
             );
             assert_inside(&lab.world);
             heaped |= lab.world.fallbacks() > 0
-                || lab.world.0.memory.bonds.iter().any(|bond| bond.in_heap());
+                || lab.world.0.memory.contacts.iter().any(|contact| contact.in_heap());
             assert!(heaped || overlap(lab.world.bodies()) < 1e-6);
         }
         if (lab.laws.restitution, lab.laws.friction, lab.world.fallbacks()) == (1.0, 0.0, 0) {
@@ -174,7 +174,7 @@ fn room_with_ties(random: &mut Random) -> Lab {
             (((cell - 1.0) * step).extend(0.0), Some(format!("twin {number}").into()));
         lab.add(twin.clone());
     }
-    lab.world.add_pad(random.point(ROOM / 2.0), 2.0);
+    lab.world.add_pad(Pad::disc(random.point(ROOM / 2.0), 2.0));
     lab.laws.on_enter = |world, body| {
         let body = world.body_mut(body);
         body.apply_impulse(DVec3::Z * 3.0 * body.mass, None);
@@ -189,7 +189,7 @@ fn the_order_of_creation_changes_no_bit() {
         let mut other = Lab::new(lab.laws.restitution, lab.laws.friction);
         other.laws.on_enter = lab.laws.on_enter;
         other.world.replace_walls(0..0, lab.world.walls().to_vec());
-        other.world.add_pad(lab.world.pads()[0].centre, lab.world.pads()[0].radius);
+        other.world.add_pad(lab.world.pads()[0].clone());
         let mut bodies = lab.world.bodies().to_vec();
         random.shuffle(&mut bodies);
         bodies.into_iter().for_each(|body| _ = other.add(body));
@@ -222,10 +222,10 @@ fn a_world_restored_into_any_stepper_runs_on_the_same() {
             );
         };
         lab.run_with(30, brakes);
-        let saved = postcard::to_stdvec(&lab.world).unwrap();
+        let saved = lab.world.clone();
         let mut outcomes = [false, false, true]
             .map(|fresh| {
-                (lab.world, lab.ticks) = (postcard::from_bytes(&saved).unwrap(), 30);
+                (lab.world, lab.ticks) = (saved.clone(), 30);
                 for _ in 0..60 {
                     if fresh {
                         lab.stepper = Stepper::default();

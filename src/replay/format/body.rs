@@ -1,6 +1,8 @@
 //! A body.
 
-use crate::physics::{self, BodyId};
+use super::each;
+use super::filter::Filter;
+use crate::physics::{self, BodyId, Polygon, PolygonError};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -11,13 +13,17 @@ pub struct Body {
     velocity: [f64; 3],
     angle: f64,
     spin: f64,
-    hull: Hull,
+    hull: CheckedHull,
     mass: f64,
     reacts: bool,
     placed: bool,
     uniform: [f64; 3],
     contributions: Contributions,
     limits: Limits,
+    #[serde(default)]
+    ground_friction: f64,
+    #[serde(default)]
+    filter: Option<Filter>,
 }
 
 impl From<&physics::Body> for Body {
@@ -29,20 +35,22 @@ impl From<&physics::Body> for Body {
             velocity: body.velocity.into(),
             angle: body.angle,
             spin: body.spin,
-            hull: (&body.hull).into(),
+            hull: CheckedHull(body.hull.clone()),
             mass: body.mass,
             reacts: body.reacts,
             placed: body.placed,
             uniform: body.uniform.into(),
             contributions: (&body.contributions).into(),
             limits: (&body.limits).into(),
+            ground_friction: body.ground_friction,
+            filter: body.filter.as_deref().map(Into::into),
         }
     }
 }
 
 impl From<Body> for physics::Body {
     fn from(body: Body) -> Self {
-        let mut made = Self::new(body.hull.into(), body.mass);
+        let mut made = Self::new(body.hull.0, body.mass);
         made.id = BodyId(body.id);
         made.name = body.name.map(Into::into);
         made.position = body.position.into();
@@ -54,33 +62,60 @@ impl From<Body> for physics::Body {
         made.uniform = body.uniform.into();
         made.contributions = body.contributions.into();
         made.limits = body.limits.into();
+        made.ground_friction = body.ground_friction;
+        made.filter = body.filter.map(Into::into);
         made
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Hull {
-    Sphere { radius: f64 },
-    Box { length: f64, width: f64, height: f64 },
+enum Hull {
+    Sphere {
+        radius: f64,
+    },
+    Box {
+        length: f64,
+        width: f64,
+        height: f64,
+    },
+    /// The points are as the script gave them.
+    Polygon {
+        points: Vec<[f64; 2]>,
+        rounding: f64,
+        height: f64,
+    },
 }
 
-impl From<&physics::Hull> for Hull {
-    fn from(hull: &physics::Hull) -> Self {
+/// Stored as a [`Hull`]. Points that make no hull are refused as the file is read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Hull", into = "Hull")]
+struct CheckedHull(physics::Hull);
+
+impl From<CheckedHull> for Hull {
+    fn from(CheckedHull(hull): CheckedHull) -> Self {
         match hull {
-            physics::Hull::Sphere { radius } => Self::Sphere { radius: *radius },
-            physics::Hull::Box { length, width, height } => {
-                Self::Box { length: *length, width: *width, height: *height }
-            }
+            physics::Hull::Sphere { radius } => Self::Sphere { radius },
+            physics::Hull::Box { length, width, height } => Self::Box { length, width, height },
+            physics::Hull::Polygon(polygon) => Self::Polygon {
+                points: each(polygon.points().iter().copied()),
+                rounding: polygon.rounding(),
+                height: polygon.height(),
+            },
         }
     }
 }
 
-impl From<Hull> for physics::Hull {
-    fn from(hull: Hull) -> Self {
-        match hull {
-            Hull::Sphere { radius } => Self::Sphere { radius },
-            Hull::Box { length, width, height } => Self::Box { length, width, height },
-        }
+impl TryFrom<Hull> for CheckedHull {
+    type Error = PolygonError;
+
+    fn try_from(hull: Hull) -> Result<Self, PolygonError> {
+        Ok(Self(match hull {
+            Hull::Sphere { radius } => physics::Hull::Sphere { radius },
+            Hull::Box { length, width, height } => physics::Hull::Box { length, width, height },
+            Hull::Polygon { points, rounding, height } => {
+                physics::Hull::Polygon(Polygon::new(&each(points), rounding, height)?.into())
+            }
+        }))
     }
 }
 

@@ -3,7 +3,7 @@
 //! [`Pair`] is part of the format for good. [`Solver`] only makes a loaded game go on to the bit as
 //! the saved one did; a game must be able to start without it.
 
-use crate::physics::{self, BodyId, Bond, Memory, Visit};
+use crate::physics::{self, BodyId, Contact, ContactFace, JointId, JointLoad, Memory, Visit};
 use serde::{Deserialize, Serialize};
 
 /// Two things that have met and not yet parted.
@@ -27,48 +27,92 @@ enum Partner {
 pub struct Solver {
     /// One for each pair.
     warm_starts: Vec<WarmStart>,
+    /// Each joint's id and forces, in the order that they are solved.
+    joint_loads: Vec<(u32, [f64; 5])>,
     suspects: Vec<u32>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 struct WarmStart {
-    patience: u8,
-    press: f64,
-    loads: [f64; 2],
-    rubs: [f64; 2],
+    bouncy: bool,
+    ticks_left: u8,
+    face: Option<(bool, u8)>,
+    hit_speed: f64,
+    forces: [f64; 4],
 }
 
 /// For a pair of which nothing more is known: it stays at rest, and has borne no load.
-const COLD: WarmStart =
-    WarmStart { patience: 1, press: f64::INFINITY, loads: [0.0; 2], rubs: [0.0; 2] };
+const COLD: WarmStart = WarmStart {
+    bouncy: true,
+    ticks_left: 1,
+    face: None,
+    hit_speed: f64::INFINITY,
+    forces: [0.0; 4],
+};
 
 pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
-    let split = |bond: &Bond| {
-        let Bond { body, partner, passing, friction, patience, press, loads, rubs } = *bond;
+    let split = |contact: &Contact| {
+        let Contact {
+            body,
+            partner,
+            passing,
+            friction,
+            bouncy,
+            ticks_left,
+            face,
+            hit_speed,
+            forces,
+        } = *contact;
         let partner = match partner {
             physics::Partner::Body(id) => Partner::Body(id.0),
             physics::Partner::Wall(index) => Partner::Wall(index),
         };
+        let face = face.map(|face| (face.of_partner, face.index));
         (
             Pair { body: body.0, partner, passing, friction },
-            WarmStart { patience, press, loads, rubs },
+            WarmStart { bouncy, ticks_left, face, hit_speed, forces },
         )
     };
-    let (pairs, warm_starts) = memory.bonds.iter().map(split).unzip();
-    (pairs, Solver { warm_starts, suspects: memory.suspects.iter().map(|id| id.0).collect() })
+    let (pairs, warm_starts) = memory.contacts.iter().map(split).unzip();
+    let joint_loads = memory.joint_loads.iter().map(|load| (load.joint.0, load.forces)).collect();
+    (
+        pairs,
+        Solver {
+            warm_starts,
+            joint_loads,
+            suspects: memory.suspects.iter().map(|id| id.0).collect(),
+        },
+    )
 }
 
 pub fn load(visits: Vec<Visit>, pairs: Vec<Pair>, solver: Option<Solver>) -> Memory {
-    let Solver { warm_starts, suspects } = solver.unwrap_or_default();
+    let Solver { warm_starts, joint_loads, suspects } = solver.unwrap_or_default();
     let mut warm_starts = warm_starts.into_iter();
-    let bond = |Pair { body, partner, passing, friction }| {
-        let WarmStart { patience, press, loads, rubs } = warm_starts.next().unwrap_or(COLD);
+    let contact = |Pair { body, partner, passing, friction }| {
+        let WarmStart { bouncy, ticks_left, face, hit_speed, forces } =
+            warm_starts.next().unwrap_or(COLD);
         let partner = match partner {
             Partner::Body(id) => physics::Partner::Body(BodyId(id)),
             Partner::Wall(index) => physics::Partner::Wall(index),
         };
-        Bond { body: BodyId(body), partner, passing, friction, patience, press, loads, rubs }
+        let face = face.map(|(of_partner, index)| ContactFace { of_partner, index });
+        Contact {
+            body: BodyId(body),
+            partner,
+            passing,
+            friction,
+            bouncy,
+            ticks_left,
+            face,
+            hit_speed,
+            forces,
+        }
     };
-    let bonds = pairs.into_iter().map(bond).collect();
-    Memory { bonds, visits, suspects: suspects.into_iter().map(BodyId).collect() }
+    let load = |(id, forces)| JointLoad { joint: JointId(id), forces };
+    Memory {
+        contacts: pairs.into_iter().map(contact).collect(),
+        joint_loads: joint_loads.into_iter().map(load).collect(),
+        visits,
+        suspects: suspects.into_iter().map(BodyId).collect(),
+    }
 }

@@ -10,6 +10,8 @@ mod data;
 mod entity;
 mod event;
 mod files;
+mod filter;
+mod joint;
 mod later;
 mod snapshot;
 mod v1;

@@ -43,6 +43,8 @@ impl From<World> for world::World {
             solver: None,
             last_body,
             last_pad,
+            joints: Vec::new(),
+            last_joint: 0,
             hits,
             fallbacks,
         }

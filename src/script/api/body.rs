@@ -68,7 +68,7 @@ pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
             data_of(api, Some(Handle::Body(id)))
         }
         "name" => body.name.as_deref().into_lua(lua),
-        "hull" => if body.hull.is_box() { "box" } else { "sphere" }.into_lua(lua),
+        "hull" => body.hull.name().into_lua(lua),
         "color" => entity.look.color.map(|color| color.to_string()).into_lua(lua),
         "sprite" => entity.look.sprite.as_deref().into_lua(lua),
         "controller" => controller().map(|script| script.name()).into_lua(lua),

@@ -13,7 +13,7 @@ pub const MEMBERS: [&str; 10] =
 pub fn read(api: &Api, id: PadId, key: &str) -> mlua::Result<Value> {
     let lua = &api.runtime.vm.lua;
     let state = api.state.borrow();
-    let found = state.world.pad_index_of(id).map(|i| (state.world.pads()[i], &state.pads[i]));
+    let found = state.world.pad_index_of(id).map(|i| (&state.world.pads()[i], &state.pads[i]));
     match (key, found) {
         ("id", _) => id.0.into_lua(lua),
         ("valid", _) => found.is_some_and(|(pad, _)| !pad.removed).into_lua(lua),

@@ -103,6 +103,7 @@ fn raycast(
         range: number(&range, "world.raycast: range", Range::LIMIT)?.min(FURTHEST),
         radius: 0.0,
         ignore: None,
+        filter: None,
         walls: true,
         bodies: true,
     };

@@ -2,7 +2,7 @@
 
 use super::context::Api;
 use crate::limits;
-use crate::physics::Wall;
+use crate::physics::{Pad, Wall};
 use crate::script::code::Binding;
 use crate::script::state::{BodyEdit, DEFAULT_RESPONSE, Entity, Role};
 use crate::script::values::{Range, Spec, reference, references, refuse};
@@ -162,7 +162,7 @@ pub fn add_pad(api: &Api, table: Value) -> mlua::Result<Handle> {
     entity.data = spec.data(&api.runtime.vm.lua)?;
 
     let mut state = api.state.borrow_mut();
-    let handle = Handle::Pad(state.world.add_pad(centre.into(), radius));
+    let handle = Handle::Pad(state.world.add_pad(Pad::disc(centre.into(), radius)));
     if let Some(binding) = script {
         entity.add(state.attach(binding, Role::Pad, Some(handle)));
     }

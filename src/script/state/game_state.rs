@@ -256,7 +256,7 @@ impl State {
         self.bodies.retain(|_| bodies.next().is_some_and(|body| !body.removed));
         let mut pads = self.world.pads().iter();
         self.pads.retain(|_| pads.next().is_some_and(|pad| !pad.removed));
-        self.world.sweep_removed();
+        self.world.drop_removed();
         self.invalidate_lists();
     }
 
@@ -266,7 +266,7 @@ impl State {
             body.reacts = entity.reacts();
         }
         for (&index, entity) in &self.walls {
-            let wall = self.world.walls()[index];
+            let wall = self.world.walls()[index].clone();
             if wall.reacts != entity.reacts() {
                 self.world.replace_walls(index..index + 1, [Wall { reacts: !wall.reacts, ..wall }]);
             }

@@ -90,7 +90,7 @@ impl Inspector {
 fn state_of(body: &Body) -> [(&'static str, String); 7] {
     let hull = match body.hull {
         Hull::Sphere { radius } => format!("sphere of radius {} m", brief(radius)),
-        Hull::Box { .. } => format!("box of {} m", body.hull.size().map(brief).join(" × ")),
+        _ => format!("{} of {} m", body.hull.name(), body.hull.size().map(brief).join(" × ")),
     };
     [
         ("hull", hull),

@@ -1,0 +1,103 @@
+//! Several numbers worked on at once. Each lane gets the bits that it would alone.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use wide::f32x4;
+
+pub const LANES: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    pub const ZERO: Lanes = Lanes([0.0; LANES]);
+
+    #[inline(always)]
+    pub fn of(each: impl Fn(usize) -> f32) -> Self {
+        Lanes([each(0), each(1), each(2), each(3), each(4), each(5), each(6), each(7)])
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::of(|i| if self.0[i] > other.0[i] { self.0[i] } else { other.0[i] })
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::of(|i| if self.0[i] < other.0[i] { self.0[i] } else { other.0[i] })
+    }
+
+    /// The first three lanes of each of eight vectors, as three sets of lanes.
+    #[inline(always)]
+    pub fn gather(vectors: &[f32x4], at: &[u32; LANES]) -> [Lanes; 3] {
+        let get = |lane: usize| vectors[at[lane] as usize];
+        let low = f32x4::transpose([get(0), get(1), get(2), get(3)]);
+        let high = f32x4::transpose([get(4), get(5), get(6), get(7)]);
+        let join = |i: usize| {
+            let ([a, b, c, d], [e, f, g, h]) = (low[i].to_array(), high[i].to_array());
+            Lanes([a, b, c, d, e, f, g, h])
+        };
+        [join(0), join(1), join(2)]
+    }
+
+    /// The reverse of [`Self::gather`].
+    #[inline(always)]
+    pub fn scatter([x, y, z]: [Lanes; 3], vectors: &mut [f32x4], at: &[u32; LANES]) {
+        for first in [0, 4] {
+            let half = |lanes: Lanes| {
+                f32x4::from([
+                    lanes.0[first],
+                    lanes.0[first + 1],
+                    lanes.0[first + 2],
+                    lanes.0[first + 3],
+                ])
+            };
+            let rows = f32x4::transpose([half(x), half(y), half(z), f32x4::ZERO]);
+            for lane in 0..4 {
+                vectors[at[first + lane] as usize] = rows[lane];
+            }
+        }
+    }
+
+    /// `then` where this is positive, and `otherwise` elsewhere.
+    #[inline(always)]
+    pub fn if_positive(self, then: Self, otherwise: Self) -> Self {
+        Self::of(|i| if self.0[i] > 0.0 { then.0[i] } else { otherwise.0[i] })
+    }
+
+    /// The inverse where this is positive, and zero elsewhere.
+    #[inline(always)]
+    pub fn recip_or_zero(self) -> Self {
+        self.if_positive(Self::of(|i| 1.0 / self.0[i]), Self::ZERO)
+    }
+
+    #[inline(always)]
+    pub fn weighted_sum(self, weights: &[f64; LANES]) -> f64 {
+        self.0.iter().zip(weights).fold(0.0, |sum, (lane, weight)| sum + f64::from(*lane) * weight)
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($name:ident $method:ident $sign:tt),*) => {$(
+        impl $name for Lanes {
+            type Output = Lanes;
+
+            #[inline(always)]
+            fn $method(self, other: Lanes) -> Lanes {
+                Lanes::of(|i| self.0[i] $sign other.0[i])
+            }
+        }
+    )*};
+}
+
+lane_by_lane!(Add add +, Sub sub -, Mul mul *);
+
+impl Neg for Lanes {
+    type Output = Lanes;
+
+    #[inline(always)]
+    fn neg(self) -> Lanes {
+        Lanes::of(|i| -self.0[i])
+    }
+}

@@ -1,0 +1,94 @@
+//! Sorting contacts and joints by the island that they belong to.
+
+use crate::physics::slot::Slot;
+use crate::physics::step::tick::Tick;
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Islands {
+    /// By slot: a forest with one tree to an island, and the number of each root's island.
+    parents: Vec<u32>,
+    numbers: Vec<u32>,
+    /// For each contact and then each joint: first a mover of it, and later its bucket. An island
+    /// has one bucket for its contacts, and the next for its joints.
+    keys: Vec<u32>,
+    /// Where each bucket ends in `places`.
+    ends: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl Islands {
+    /// An immovable body passes nothing on, so like a wall it joins no two islands.
+    pub fn find(&mut self, tick: &Tick) {
+        self.parents.clear();
+        self.keys.clear();
+        self.ends.clear();
+        let (contacts, joints) = (&tick.contacts, &tick.joints.list);
+        if contacts.list.is_empty() && joints.is_empty() {
+            return;
+        }
+        self.parents.extend(0..tick.movers.len() as u32);
+        let movable = |slot: Slot| if tick.movers[slot].immovable() { NONE } else { slot.0 };
+        for (contact, pair) in contacts.list.iter().zip(&contacts.pairs) {
+            self.link(if contact.passing { [NONE; 2] } else { [movable(pair.a), movable(pair.b)] });
+        }
+        joints.iter().for_each(|joint| self.link(joint.slots.map(movable)));
+        self.sort(contacts.list.len());
+    }
+
+    #[inline(always)]
+    fn link(&mut self, [a, b]: [u32; 2]) {
+        if a != NONE && b != NONE {
+            let (a, b) = (self.root(a), self.root(b));
+            self.parents[a.max(b) as usize] = a.min(b);
+        }
+        self.keys.push(a.min(b));
+    }
+
+    #[inline(always)]
+    fn root(&mut self, mut slot: u32) -> u32 {
+        while self.parents[slot as usize] != slot {
+            let above = self.parents[self.parents[slot as usize] as usize];
+            self.parents[slot as usize] = above;
+            slot = above;
+        }
+        slot
+    }
+
+    /// A counting sort, which keeps the order of the lists within each island.
+    fn sort(&mut self, contacts: usize) {
+        self.numbers.clear();
+        self.numbers.resize(self.parents.len(), NONE);
+        for item in 0..self.keys.len() {
+            if self.keys[item] != NONE {
+                let root = self.root(self.keys[item]) as usize;
+                if self.numbers[root] == NONE {
+                    self.numbers[root] = self.ends.len() as u32;
+                    self.ends.extend([0, 0]);
+                }
+                self.keys[item] = self.numbers[root] + u32::from(item >= contacts);
+                self.ends[self.keys[item] as usize] += 1;
+            }
+        }
+        let mut total = 0;
+        for end in &mut self.ends {
+            (*end, total) = (total, total + *end);
+        }
+        self.places.resize(total as usize, 0);
+        for (item, &key) in self.keys.iter().enumerate().filter(|(_, key)| **key != NONE) {
+            let end = &mut self.ends[key as usize];
+            self.places[*end as usize] = item.checked_sub(contacts).unwrap_or(item) as u32;
+            *end += 1;
+        }
+    }
+
+    /// The places of each island's contacts, and of its joints.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], &[u32])> {
+        let mut start = 0;
+        self.ends.as_chunks().0.iter().map(move |&[middle, end]| {
+            let first = std::mem::replace(&mut start, end);
+            self.places[first as usize..end as usize].split_at((middle - first) as usize)
+        })
+    }
+}

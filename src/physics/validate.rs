@@ -1,0 +1,71 @@
+//! Checking a world that was read from a file.
+
+use glam::{DVec2, DVec3};
+
+use super::tolerances::{MAX_COEFFICIENT, MAX_COORDINATE, MAX_SPEED};
+use super::{Body, Joint, Pad, Wall, World};
+
+impl World {
+    /// Checks a world read from untrusted bytes for what the physics takes for granted.
+    pub fn validate(&self) -> Result<(), String> {
+        let state = &self.0;
+        let place = |point: DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
+        let sound_wall = |wall: &Wall| place(wall.a) && place(wall.b) && !wall.height.is_nan();
+        let sound_pad = |pad: &Pad| {
+            let corners = pad.corners.as_deref();
+            place(pad.centre)
+                && is_size(pad.radius)
+                && pad.angle.is_finite()
+                && pad.height >= 0.0
+                && corners
+                    .is_none_or(|corners| corners.len() >= 3 && corners.iter().copied().all(place))
+                && pad.mount.is_none_or(|mount| place(mount.offset) && mount.angle.is_finite())
+        };
+        let sound_joint = |joint: &Joint| {
+            let present = |id| self.index_of(id).is_some();
+            joint.is_sound(MAX_COORDINATE) && present(joint.a) && joint.b.is_none_or(present)
+        };
+        let checks = [
+            ("a body", state.bodies.iter().all(is_sound)),
+            ("a wall", self.walls().iter().all(sound_wall)),
+            ("a pad", state.pads.iter().all(sound_pad)),
+            ("a body's id", rising(state.bodies.iter().map(|body| body.id.0), state.last_body)),
+            ("a pad's id", rising(state.pads.iter().map(|pad| pad.id.0), state.last_pad)),
+            ("a joint", state.joints.iter().all(sound_joint)),
+            ("a joint's id", rising(state.joints.iter().map(|joint| joint.id.0), state.last_joint)),
+            ("a contact", state.memory.is_sound(self.walls().len())),
+            ("a count", state.hits.max(state.fallbacks) < u64::MAX / 2),
+        ];
+        match checks.iter().find(|(_, sound)| !sound) {
+            Some((what, _)) => Err(format!("{what} is out of range")),
+            None => Ok(()),
+        }
+    }
+}
+
+fn rising(ids: impl Iterator<Item = u32>, last: u32) -> bool {
+    last < u32::MAX / 2 && ids.chain([last + 1]).is_sorted_by(|a, b| a < b)
+}
+
+fn is_size(size: f64) -> bool {
+    size > 0.0 && size <= MAX_COORDINATE
+}
+
+fn is_sound(body: &Body) -> bool {
+    let within = |vector: DVec3, most: f64| vector.abs().cmple(DVec3::splat(most)).all();
+    let limits = body.limits;
+    within(body.position, MAX_COORDINATE)
+        && body.position.z >= 0.0
+        && within(body.velocity, MAX_SPEED)
+        && body.spin.abs() <= MAX_SPEED
+        && body.angle.is_finite()
+        && body.uniform.is_finite()
+        && body.mass > 0.0
+        && body.hull.outline().rounding >= 0.0
+        && body.hull.unit_inertia() > 0.0
+        && (0.0..=MAX_COEFFICIENT).contains(&body.ground_friction)
+        && body.hull.size().into_iter().all(is_size)
+        && [limits.grip, limits.air_grip, limits.top_speed, limits.top_spin]
+            .iter()
+            .all(|l| *l >= 0.0)
+}

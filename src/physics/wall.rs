@@ -1,0 +1,49 @@
+//! A wall.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::Serialize;
+
+use super::Filter;
+
+/// Names the segments that a script knows as one wall. Those of a track have none, which is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct WallId(pub u32);
+
+/// A fixed segment with no thickness.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Wall {
+    pub a: DVec2,
+    pub b: DVec2,
+    /// A body whose `z` is greater clears the wall.
+    pub height: f64,
+    /// Whether a script of the wall's own wants to hear of its hits.
+    pub reacts: bool,
+    pub id: WallId,
+    pub filter: Option<Arc<Filter>>,
+}
+
+impl Wall {
+    /// A wall of endless height.
+    pub fn new(a: DVec2, b: DVec2) -> Self {
+        Wall { a, b, height: f64::INFINITY, reacts: false, id: WallId::default(), filter: None }
+    }
+
+    /// The point of the wall that is nearest to `point`.
+    pub fn nearest(&self, point: DVec2) -> DVec2 {
+        nearest_on_segment([self.a, self.b], point)
+    }
+}
+
+pub(super) fn nearest_on_segment([a, b]: [DVec2; 2], point: DVec2) -> DVec2 {
+    let along = b - a;
+    let reach = (point - a).dot(along);
+    if reach <= 0.0 {
+        a
+    } else if reach >= along.length_squared() {
+        b
+    } else {
+        a + along * (reach / along.length_squared())
+    }
+}
