@@ -28,6 +28,7 @@ mod race;
 mod render;
 mod replay;
 mod script;
+mod sound;
 mod source;
 mod storage;
 mod table;

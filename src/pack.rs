@@ -13,7 +13,7 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 /// The zip's comment, which is its last bytes. A program that ends in them plays that game.
 const MARK: &str = "A Carom game, version 1";
 /// Folders that are packed whole, beside those of [`Format::folders`].
-const MORE_FOLDERS: [&str; 2] = ["sounds", "levels"];
+const MORE_FOLDERS: [&str; 1] = ["levels"];
 /// Files at the root that go with a game, by the starts of their names.
 const NOTICES: [&str; 5] = ["readme", "license", "licence", "copying", "credits"];
 

@@ -17,12 +17,13 @@ local function show(effect)
   end
 end
 
----A fireball, sparks and a shock wave.
+---A fireball, sparks, a shock wave and a bang.
 ---@param x number
 ---@param y number
 ---@param radius number How far the shock wave goes.
 function effects.blast(x, y, radius)
   show({ kind = "blast", x = x, y = y, radius = radius })
+  sound.play("blast", { x = x, y = y })
 end
 
 ---Text that floats up and fades.

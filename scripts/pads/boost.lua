@@ -10,6 +10,10 @@ local boost = {
   params = { acceleration = { default = 40, min = 0, max = 200, unit = "m/s²" } },
 }
 
+function boost.enter(self, body)
+  sound.play("boost", { x = body.x, y = body.y })
+end
+
 function boost.stay(self, body, dt)
   local speed = math.sqrt(body.vx ^ 2 + body.vy ^ 2)
   if speed > 0 and body.mass < math.huge then

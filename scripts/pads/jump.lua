@@ -11,6 +11,7 @@ local jump = {
 function jump.enter(self, body)
   if body.mass < math.huge then
     body:impulse(0, 0, self.speed * body.mass)
+    sound.play("jump", { x = body.x, y = body.y })
   end
 end
 

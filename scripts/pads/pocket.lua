@@ -6,6 +6,7 @@ local pocket = { about = "Removes bodies, and lists them" }
 function pocket.enter(self, body)
   world.data.potted = world.data.potted or {}
   table.insert(world.data.potted, body.name or "ball")
+  sound.play("pocket", { x = body.x, y = body.y })
   body:remove()
 end
 

@@ -17,6 +17,7 @@ function score.react(self, body, other, hit)
   if self.by == "" or (striker and striker.name == self.by) then
     world.data.score = (world.data.score or 0) + self.points
     effects.label(hit.x, hit.y, string.format("%+g", self.points))
+    sound.play("chime", { volume = 0.6, x = hit.x, y = hit.y })
   end
 end
 

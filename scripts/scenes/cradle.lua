@@ -2,6 +2,7 @@
 
 local arena = require("lib/arena")
 local hud = require("lib/hud")
+local noises = require("lib/noises")
 local palette = require("lib/palette")
 
 local RADIUS = 0.5
@@ -35,6 +36,10 @@ function cradle.setup(self)
   local right = 2 * RADIUS * self.balls - RADIUS + RUN_UP + RUN_OUT
   self.outline = { left, -1, right, -1, right, 1, left, 1 }
   arena.fence(self.outline)
+end
+
+function cradle.tick(self)
+  noises.hits("click", 2)
 end
 
 function cradle.draw(self)

@@ -3,6 +3,7 @@
 
 local clutter = require("lib/clutter")
 local grid = require("lib/grid")
+local noises = require("lib/noises")
 local palette = require("lib/palette")
 
 local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Flint", "Zephyr" }
@@ -162,7 +163,20 @@ local function outcome(self)
   return not running and (not waiting or finishers and not self.human) and "finished" or nil
 end
 
+---@param self Self
+local function make_noise(self)
+  noises.hits("bump", 15 * math.sqrt(grid.scale(self)))
+  for _, racer in ipairs(world.data.cars) do
+    if racer.body and racer.body.valid and not racer.retired then
+      noises.engine(racer.body, racer.name == "player" and 0.35 or 0.15)
+    end
+  end
+end
+
 function race.tick(self)
+  if self.live then
+    make_noise(self)
+  end
   if self.places then
     hold(self)
   end

@@ -5,6 +5,7 @@ local arena = require("lib/arena")
 local balls = require("lib/balls")
 local effects = require("lib/effects")
 local hud = require("lib/hud")
+local noises = require("lib/noises")
 local palette = require("lib/palette")
 local toys = require("lib/toys")
 
@@ -94,6 +95,7 @@ function sandbox.setup(self)
 end
 
 function sandbox.tick(self)
+  noises.hits("bump", 20)
   for _, crate in ipairs(self.stock.crate) do
     if crate.valid and crate.data.damage == 1 then
       world.data.score = world.data.score + 20

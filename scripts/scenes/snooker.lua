@@ -4,6 +4,7 @@
 local aim = require("lib/snooker/aim")
 local balls = require("lib/snooker/balls")
 local layout = require("lib/snooker/table")
+local noises = require("lib/noises")
 local palette = require("lib/palette")
 local referee = require("lib/snooker/referee")
 local scoreboard = require("lib/snooker/scoreboard")
@@ -63,6 +64,7 @@ function phases.swinging(self, cue, dt)
   if not input.down("mouse1") then
     local angle, speed = aim_angle(cue), math.lerp(GENTLEST, self.hardest, power(self) ^ 2)
     cue:impulse(cue.mass * speed * math.cos(angle), cue.mass * speed * math.sin(angle), 0)
+    sound.play("click", { volume = math.min(1, 0.2 + speed / 5), pitch = 0.5 })
     world.data.potted, world.data.first_contact = {}, nil
     return "rolling"
   end
@@ -96,6 +98,7 @@ function snooker.tick(self, dt)
   local cue = world.find("cue")
   local phase = cue and self.phase or "rolling"
   self.phase = phases[phase](self, cue, dt) or phase
+  noises.hits("click", 2)
 end
 
 function snooker.draw(self)

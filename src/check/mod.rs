@@ -12,6 +12,7 @@ use crate::data::Heap;
 use crate::game::{Game, Manifest, Setup, StartError};
 use crate::interrupt;
 use crate::render::{check_font, check_sprite};
+use crate::sound::Clip;
 use crate::source::{ScriptKind, Source, tokens};
 use crate::text::did_you_mean;
 use crate::track::Track;
@@ -62,6 +63,9 @@ fn check(file: &Source, layers: &Layers, mod_files: &[Source], storage: &Heap) -
     }
     if file.path.starts_with("fonts/") {
         return check_font(file).map_or_else(|why| error(0, why), |()| Vec::new());
+    }
+    if file.path.starts_with("sounds/") {
+        return Clip::load(file, &layers.sources()).err().map(Finding::from).into_iter().collect();
     }
     match file.text() {
         Err(why) => error(1, why.to_owned()),

@@ -54,6 +54,23 @@ impl StorageArgs {
         setup.storage = held;
         Ok(Some(file))
     }
+
+    /// As [`Self::open`], but with no file named it is the game's own, in the user's data folder.
+    /// The game can be played without that.
+    pub fn open_or_usual(
+        &self,
+        setup: &mut Setup,
+        id: Option<&str>,
+    ) -> Result<Option<StorageFile>, Error> {
+        if self.file.is_some() {
+            return self.open(setup);
+        }
+        let usual = Self { file: StorageFile::usual_path(id, &setup.scene) };
+        Ok(usual.open(setup).unwrap_or_else(|why| {
+            output::note(&format_args!("warning: {why}; nothing will be kept this time"));
+            None
+        }))
+    }
 }
 
 /// A mod to be examined.

@@ -7,6 +7,8 @@ use crate::error::Error;
 use crate::game::Setup;
 use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
+use crate::sound::Speaker;
+use crate::storage::StorageFile;
 use crate::ui::{News, Ui};
 use crate::watch::Layers;
 use crate::window::{self, Display, Present};
@@ -23,6 +25,9 @@ pub struct WindowArgs {
     /// The window's size at the start [default: 1280x720]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     size: Option<(u32, u32)>,
+    /// Play no sound
+    #[arg(long)]
+    mute: bool,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
@@ -37,18 +42,29 @@ fn parse_size(text: &str) -> Result<(u32, u32), String> {
 /// A new game for `display`, which reloads from `layers`.
 pub fn start(
     display: &Display,
-    mut setup: Setup,
+    setup: Setup,
     layers: Layers,
+    storage: Option<StorageFile>,
     args: &GameArgs,
+    window: &WindowArgs,
 ) -> Result<Live, Error> {
     let (poll, record) = (args.poll, args.record.clone());
-    let storage = args.storage.open(&mut setup)?;
-    let options =
-        live::Options { watch: Some(layers), poll, record, storage, wake: Some(display.wake()) };
+    let options = live::Options {
+        watch: Some(layers),
+        poll,
+        record,
+        storage,
+        speaker: window.speaker(),
+        wake: Some(display.wake()),
+    };
     Ok(Live::new(setup, options)?)
 }
 
 impl WindowArgs {
+    pub fn speaker(&self) -> Option<Speaker> {
+        Some(Speaker::new(self.mute))
+    }
+
     /// Shows `ui` until the window is closed, and then lets `conclude` report and close the game.
     pub fn show(
         &self,

@@ -1,4 +1,4 @@
-//! The traces and pictures that `run` and `replay` write.
+//! The traces, pictures and sound that `run` and `replay` write.
 
 use super::output;
 use super::trace::Trace;
@@ -6,6 +6,7 @@ use crate::capture::{self, Clip};
 use crate::error::Error;
 use crate::files::writing;
 use crate::game::Game;
+use crate::sound::{Listener, WavFile};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -19,11 +20,14 @@ pub struct ExportArgs {
     /// Write the whole run as an animation
     #[arg(long, value_name = "FILE.gif")]
     gif: Option<PathBuf>,
+    /// Write the sound of the whole run
+    #[arg(long, value_name = "FILE.wav")]
+    sound: Option<PathBuf>,
 }
 
 impl ExportArgs {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.trace, &self.screenshot, &self.gif].into_iter().flatten()
+        [&self.trace, &self.screenshot, &self.gif, &self.sound].into_iter().flatten()
     }
 
     pub fn any(&self) -> bool {
@@ -35,6 +39,9 @@ pub struct Exports<'a> {
     trace: Option<Trace<'a>>,
     clip: Option<(&'a Path, Clip)>,
     screenshot: Option<&'a Path>,
+    wav: Option<(&'a Path, WavFile)>,
+    /// It listens even with no file to write, so that a bad sound is always reported.
+    listener: Option<Listener>,
 }
 
 impl<'a> Exports<'a> {
@@ -43,7 +50,17 @@ impl<'a> Exports<'a> {
         let clip =
             args.gif.as_deref().map(|path| writing(path, Clip::create(path)).map(|c| (path, c)));
         let screenshot = args.screenshot.as_deref();
-        Ok(Self { trace, clip: clip.transpose()?, screenshot })
+        let wav = args
+            .sound
+            .as_deref()
+            .map(|path| writing(path, WavFile::create(path)).map(|w| (path, w)));
+        Ok(Self {
+            trace,
+            clip: clip.transpose()?,
+            screenshot,
+            wav: wav.transpose()?,
+            listener: None,
+        })
     }
 
     /// To be called before the first tick, and after each.
@@ -54,6 +71,14 @@ impl<'a> Exports<'a> {
         if let Some((path, clip)) = &mut self.clip {
             writing(path, clip.capture(game))?;
         }
+        match (&mut self.listener, &mut self.wav) {
+            (Some(listener), Some((path, wav))) => writing(path, wav.add(listener, game))?,
+            (Some(listener), None) => drop(listener.hear(game)),
+            // The sounds of `setup` come with the first tick. Those before `--from` are left out.
+            (None, _) if game.ticks() > 0 => drop(game.take_cues()),
+            (None, _) => {}
+        }
+        self.listener.get_or_insert_default();
         Ok(())
     }
 
@@ -64,6 +89,7 @@ impl<'a> Exports<'a> {
         if let Some(path) = self.screenshot {
             writing(path, capture::screenshot(game, path))?.iter().for_each(output::error);
         }
+        self.wav.map(|(path, wav)| writing(path, wav.finish())).transpose()?;
         self.trace.map_or(Ok(()), Trace::finish)
     }
 }

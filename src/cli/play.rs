@@ -24,9 +24,9 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: &PlayArgs) -> Outcome {
-    let Opening { mut layers, scene, branding } =
+    let Opening { mut layers, scene, branding, id } =
         Opening::find(args.scene.as_deref(), &args.game.mods)?;
-    let setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
+    let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     overwrite::refuse(overwrite::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,
@@ -42,7 +42,8 @@ pub fn play(args: &PlayArgs) -> Outcome {
             return Err(format!("{error}; `{program} run{asked}` needs no window").into());
         }
     };
-    let live = display::start(&display, setup, layers, &args.game)?;
+    let storage = args.game.storage.open_or_usual(&mut setup, id.as_deref())?;
+    let live = display::start(&display, setup, layers, storage, &args.game, &args.window)?;
     args.window.show(display, Ui::new(live, branding), args.game.json, |live| {
         let verdict = Verdict::good_if(live.game().faults().is_empty());
         if args.game.json {

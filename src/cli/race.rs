@@ -102,7 +102,9 @@ fn conclude(race: &Race, json: bool) -> Verdict {
 
 fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
     let display = Display::connect()?;
-    let live = display::start(&display, heat.setup.clone(), layers, &args.game)?;
+    let mut setup = heat.setup.clone();
+    let storage = args.game.storage.open(&mut setup)?;
+    let live = display::start(&display, setup, layers, storage, &args.game, &args.display)?;
     args.display.show(display, Ui::new(live, Branding::default()), args.game.json, |live| {
         let race = heat.result(live.game());
         let faultless = live.game().faults().is_empty();

@@ -72,8 +72,13 @@ fn show(
 ) -> Outcome {
     let base = variant.map(|variant| variant.base(&recording)).transpose()?;
     let watch = base.map(|base| Layers::over(base, &args.mods.mods)).transpose()?;
-    let options =
-        live::Options { watch, poll: args.poll, wake: Some(display.wake()), ..Default::default() };
+    let options = live::Options {
+        watch,
+        poll: args.poll,
+        wake: Some(display.wake()),
+        speaker: args.window.speaker(),
+        ..Default::default()
+    };
     let mut live = Live::replay(recording, variant, options)?;
     live.seek(args.from);
     live.set_paused(false);

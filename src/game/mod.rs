@@ -8,6 +8,7 @@ mod report;
 mod scene;
 mod setup;
 mod snapshot;
+mod sound;
 mod testing;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub use manifest::Manifest;
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 
+use crate::draw::CameraRequest;
 use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
 use crate::script::api::{self, Api};
@@ -38,6 +40,8 @@ pub struct Game {
     api: Rc<Api>,
     hooks: Dispatcher,
     field_batch: FieldBatch,
+    /// What the `draw` hooks last asked for. Sounds are heard from there.
+    camera: Option<CameraRequest>,
 }
 
 impl Game {
@@ -50,7 +54,15 @@ impl Game {
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
             let api = api::install(code.clone(), state.clone())?;
             let hooks = Dispatcher::new(code.clone(), state.clone());
-            Ok(Self { state, stepper: Stepper::default(), code, api, hooks, field_batch })
+            Ok(Self {
+                state,
+                stepper: Stepper::default(),
+                code,
+                api,
+                hooks,
+                field_batch,
+                camera: None,
+            })
         };
         build().map_err(|error| format!("Lua could not start: {error}"))
     }

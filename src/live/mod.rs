@@ -21,6 +21,7 @@ pub use travel::Timeline;
 use crate::game::{Game, Setup, StartError};
 use crate::message::{Event, Note};
 use crate::replay::{self, History, Recorder, Recording, Variant};
+use crate::sound::Speaker;
 use crate::storage::StorageFile;
 use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
@@ -44,6 +45,7 @@ pub struct Options {
     pub poll: bool,
     pub record: Option<PathBuf>,
     pub storage: Option<StorageFile>,
+    pub speaker: Option<Speaker>,
     /// Called from other threads when [`Live::update`] has something to collect.
     pub wake: Option<Wake>,
 }
@@ -89,6 +91,7 @@ pub struct Live {
     previewer: Previewer,
     saves: Saves,
     storage: Option<StorageFile>,
+    speaker: Option<Speaker>,
     notes: Vec<Note>,
     messages: Vec<Announcement>,
     /// Whether there is anything new to draw.
@@ -132,6 +135,7 @@ impl Live {
             slow_motion: false,
             saves: Saves::new(options.watch.as_ref()),
             storage: options.storage,
+            speaker: options.speaker,
             watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
             previewer: Previewer::new(wake),
             notes: Vec::new(),
@@ -165,6 +169,9 @@ impl Live {
             self.run(elapsed, speed, deadline);
         } else if !self.clock.is_rewinding() {
             self.pacer.stop(self.game.dt());
+        }
+        if !self.is_running() {
+            self.speaker.iter_mut().for_each(|speaker| speaker.rest(&self.game));
         }
         self.keep_storage(if self.is_running() { StorageFile::poll } else { StorageFile::flush });
         self.update_preview();
@@ -283,6 +290,9 @@ impl Live {
         }
         while let Some(warning) = self.watcher.as_mut().and_then(Watcher::take_warning) {
             self.warn(warning);
+        }
+        if let Some(failure) = self.speaker.as_mut().and_then(Speaker::take_failure) {
+            self.tell(failure);
         }
         if let Some(failure) = self.history.take_recording_failure() {
             self.warn(failure);

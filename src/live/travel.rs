@@ -143,6 +143,7 @@ impl Live {
         play.iter().for_each(|event| self.game.apply(event));
         self.history.log(&self.game, play);
         self.history.tick(&mut self.game);
+        self.speaker.iter_mut().for_each(|speaker| speaker.play(&mut self.game));
     }
 
     fn replay_tick(&mut self) {
@@ -155,6 +156,7 @@ impl Live {
             self.set_paused(true);
             self.warn(error);
         }
+        self.speaker.iter_mut().for_each(|speaker| speaker.play(&mut self.game));
         if let Some(difference) = self.history.first_difference().filter(|_| agreed) {
             self.warn(format!("the replay goes on from the recorded state, for {difference}"));
         }
@@ -231,6 +233,7 @@ impl Live {
         }
         // The game said all this when it first ran these steps.
         self.game.take_notes();
+        self.speaker.iter_mut().for_each(|speaker| speaker.hush(&mut self.game));
         if let Err(error) = outcome {
             self.warn(error);
         }

@@ -125,7 +125,9 @@ impl Race {
             Placing {
                 position,
                 controller: entry.map_or(racer.controller, |entry| entry.controller.clone()),
-                name: entry.map_or(racer.name, |entry| entry.name.clone()),
+                name: entry
+                    .filter(|entry| entry.car == racer.name)
+                    .map_or(racer.name, |entry| entry.name.clone()),
                 entry: racer.entry,
                 grid: racer.grid,
                 finished: racer.finished.is_some(),

@@ -10,6 +10,7 @@ pub mod dispatch;
 pub mod inspect;
 mod log;
 mod manifest;
+pub mod recipe;
 mod runtime;
 pub mod saved;
 mod show;

@@ -27,6 +27,19 @@ pub struct StorageFile {
 }
 
 impl StorageFile {
+    /// The file of the game with this `id`, or else of its first `scene`. No two names share one,
+    /// even on a disk that ignores letter case.
+    pub fn usual_path(id: Option<&str>, scene: &str) -> Option<PathBuf> {
+        const LONGEST_NAME: usize = 64;
+        let (kind, name) = id.map_or(("scene", scene), |id| ("game", id));
+        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+        let mut plain: String = name.chars().filter(|&c| is_plain(c)).take(LONGEST_NAME).collect();
+        if plain != name {
+            plain += &format!(".{:032x}", xxhash_rust::xxh3::xxh3_128(name.as_bytes()));
+        }
+        Some(dirs::data_dir()?.join(format!("carom/storage/{kind}-{plain}.json")))
+    }
+
     /// Also gives what the file holds, and a warning if it was damaged and has been set aside.
     pub fn open(path: &Path) -> Result<(Self, Heap, Option<String>), Error> {
         let failed = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());

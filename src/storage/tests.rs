@@ -40,3 +40,13 @@ fn a_newer_releases_file_is_left_where_it_is() {
     let why = StorageFile::open(file.path()).err().unwrap().to_string();
     assert!(why.contains("version 2") && file.path().exists(), "{why}");
 }
+
+#[test]
+fn no_name_reaches_another_games_file_or_leaves_the_folder() {
+    let ids = [None, Some("golf"), Some("Golf"), Some("../golf"), Some("x/../scene-golf")];
+    let paths = ids.map(|id| StorageFile::usual_path(id, "golf").unwrap());
+    for (number, path) in paths.iter().enumerate() {
+        assert!(path.parent().unwrap().ends_with("carom/storage"));
+        assert!(paths[..number].iter().all(|other| !other.as_os_str().eq_ignore_ascii_case(path)));
+    }
+}

@@ -36,7 +36,7 @@ fn gather(dir: &Dir, folder: &str, format: Format, found: &mut Vec<Arc<Source>>)
             gather(inner, &path, format, found);
         } else if let Some(file) = entry.as_file().filter(|_| format.fits(&name)) {
             let origin = format!("{BUILT_IN}/{path}");
-            let content = format.decode(file.contents());
+            let content = format.of_file(&name).decode(file.contents());
             found.push(Arc::new(Source { path, origin, content, below: None }));
         }
     }

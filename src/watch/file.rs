@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 /// Room for the longest track allowed, with every digit written out, as UTF-16.
 const TRACK_BYTES: usize = 128 << 20;
 const SPRITE_BYTES: usize = 16 << 20;
+const SOUND_BYTES: usize = 16 << 20;
 const DATA_BYTES: usize = 16 << 20;
 /// Room for a font with all the Chinese characters.
 const FONT_BYTES: usize = 32 << 20;
@@ -23,6 +24,7 @@ pub enum Format {
     Sprite,
     Font,
     Data,
+    Sound,
 }
 
 impl Format {
@@ -34,6 +36,7 @@ impl Format {
             ("sprites", Self::Sprite),
             ("fonts", Self::Font),
             ("data", Self::Data),
+            ("sounds", Self::Sound),
         ];
         ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
@@ -46,6 +49,7 @@ impl Format {
             Self::Sprite => &["png"],
             Self::Font => &["ttf", "otf"],
             Self::Data => &["csv", "json"],
+            Self::Sound => &["wav", "ogg", "lua"],
         }
     }
 
@@ -61,13 +65,18 @@ impl Format {
         self.normalise(name).is_some()
     }
 
+    /// The format of the file `name` in a folder of this one: a sound's recipe is a script.
+    pub fn of_file(self, name: &str) -> Self {
+        if self == Self::Sound && Self::Script.fits(name) { Self::Script } else { self }
+    }
+
     pub fn decode(self, bytes: &[u8]) -> Content {
         match self {
             _ if bytes.len() > self.limit().1 => self.too_large(),
             Self::Script | Self::Track | Self::Data => {
                 text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
             }
-            Self::Sprite | Self::Font => Content::Bytes(bytes.to_vec()),
+            Self::Sprite | Self::Font | Self::Sound => Content::Bytes(bytes.to_vec()),
         }
     }
 
@@ -91,6 +100,7 @@ impl Format {
             Self::Sprite => ("sprite", SPRITE_BYTES),
             Self::Font => ("font", FONT_BYTES),
             Self::Data => ("data file", DATA_BYTES),
+            Self::Sound => ("sound", SOUND_BYTES),
         }
     }
 

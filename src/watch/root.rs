@@ -104,6 +104,7 @@ fn found_in_zip(zip: &Path, name: &str, bytes: &[u8]) -> Option<(String, FoundFi
     let (top, _) = name.split_once('/')?;
     let (_, format) = Format::folders().find(|(folder, _)| *folder == top)?;
     let path = format.normalise(name)?;
+    let format = format.of_file(name);
     let content = Arc::new(format.decode(bytes));
     Some((path, FoundFile { location: zip.join(name), format, content, fingerprint: None }))
 }

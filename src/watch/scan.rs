@@ -125,7 +125,7 @@ impl<'a> Scan<'a> {
                     self.watch_list.add_name(&location);
                 }
                 let path = format!("{folder}/{name}");
-                self.read((layer, path), &location, format, &metadata);
+                self.read((layer, path), &location, format.of_file(&name), &metadata);
             }
         }
     }

@@ -47,12 +47,17 @@ fn advice(path: &str) -> Option<String> {
             "a script's name must end in .lua".to_owned()
         }
         (Some(Format::Sprite), None) if is_a_picture(&lower) => "a sprite must be a PNG".to_owned(),
+        (Some(Format::Sound), None)
+            if [".mp3", ".flac", ".opus"].iter().any(|e| lower.ends_with(e)) =>
+        {
+            "a sound must be a WAV or an Ogg Vorbis file".to_owned()
+        }
         (_, None | Some(Format::Data)) => return None,
         (None, Some(_)) if let Some(meant) = nearest(top, homes()) => {
             format!("rename the folder '{top}' to '{meant}'")
         }
         // Screenshots and traces often lie about.
-        (None, Some(Format::Sprite | Format::Track | Format::Font)) => return None,
+        (None, Some(Format::Sprite | Format::Track | Format::Font | Format::Sound)) => return None,
         (_, Some(Format::Script)) => format!("move it to the folder of its kind: {}", list()),
         (_, Some(_)) => format!("move it to {}", list()),
     };

@@ -13,6 +13,7 @@ mod saving;
 mod scenes;
 mod shipping;
 mod soak;
+mod sound;
 mod support;
 mod tools;
 mod tutorial;

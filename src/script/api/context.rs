@@ -2,6 +2,7 @@
 
 use super::drawing::Drawing;
 use super::track_cache::TrackCache;
+use crate::message::Cue;
 use crate::script::code::Code;
 use crate::script::runtime::{Rights, Runtime, hidden_metatable};
 use crate::script::state::{State, Status};
@@ -18,6 +19,8 @@ pub struct Api {
     pub state: Rc<RefCell<State>>,
     /// Present while `draw` hooks run.
     pub drawing: RefCell<Option<Drawing>>,
+    /// The sounds that have been asked for, and not yet taken.
+    pub cues: RefCell<Vec<Cue>>,
     pub tracks: TrackCache,
     pub(super) me: Weak<Self>,
 }

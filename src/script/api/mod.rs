@@ -12,6 +12,7 @@ mod input;
 mod members;
 mod pad;
 mod query;
+mod sound;
 mod spawn;
 mod timer;
 mod track;
@@ -33,12 +34,14 @@ use std::rc::Rc;
 
 /// Adds the API to the globals of the runtime of `code`, and freezes them.
 pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api>> {
-    let (runtime, (drawing, tracks)) = (code.loader.runtime.clone(), Default::default());
-    let api = Rc::new_cyclic(|me| Api { runtime, code, state, drawing, tracks, me: me.clone() });
+    let (runtime, (drawing, cues, tracks)) = (code.loader.runtime.clone(), Default::default());
+    let api =
+        Rc::new_cyclic(|me| Api { runtime, code, state, drawing, cues, tracks, me: me.clone() });
     let sandbox = &api.runtime.sandbox;
     sandbox.globals.raw_set("world", world::table(&api)?)?;
     sandbox.globals.raw_set("input", input::table(&api)?)?;
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
+    sandbox.globals.raw_set("sound", sound::table(&api)?)?;
     handles::install(&api)?;
     define(&api, &sandbox.services, "show", |api, value: Value| {
         Ok(show::on_one_line(&api.runtime, &api.state.borrow(), &value))

@@ -48,6 +48,11 @@ impl<'a> Desktop<'a> {
         assert!(keyboard.expect("this test needs setxkbmap").success());
 
         game.arg("--json").env("DISPLAY", &display);
+        // A test must not reach the user's own storage or sound server.
+        scratch.write("alsa.conf", "");
+        game.env("XDG_DATA_HOME", scratch.path("data"))
+            .env("ALSA_CONFIG_PATH", scratch.path("alsa.conf"));
+        game.env("PULSE_SERVER", scratch.sound_server());
         let [stdout, stderr] =
             ["stdout", "stderr"].map(|name| File::create(scratch.path(name)).unwrap());
         let game = Process(game.stdout(stdout).stderr(stderr).spawn().unwrap());

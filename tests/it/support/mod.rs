@@ -36,7 +36,7 @@ pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
 }
 
 /// A process that ends with the test, however that ends.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Process {
     fn signal(&self, name: &str) {
@@ -128,6 +128,11 @@ impl Scratch {
 
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
+    }
+
+    /// The address of the only sound server that a game in a window looks for.
+    pub fn sound_server(&self) -> String {
+        format!("unix:{}", self.path("pulse.socket").display())
     }
 
     /// `path` is inside the working folder.

@@ -1,0 +1,51 @@
+//! What a game gives to whoever plays its sounds. None of it changes the game.
+
+use super::{Game, Setup};
+use crate::draw::CameraRequest;
+use crate::geometry::Bounds;
+use crate::message::{Cue, Fault};
+use crate::script::{Bundle, recipe};
+use crate::source::Sources;
+use glam::DVec2;
+
+/// In metres: the height of the view of a world with no camera and no walls.
+const USUAL_SPAN: f64 = 40.0;
+/// Sound takes the view to have this shape, so that it is the same in any window or none.
+const VIEW_SHAPE: DVec2 = DVec2::new(16.0 / 9.0, 1.0);
+
+impl Game {
+    /// The sounds that scripts have asked for since this was last called.
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.api.cues.take()
+    }
+
+    /// Roughly the part of the world that the `draw` hooks last asked to show.
+    pub fn in_view(&self) -> Bounds {
+        let around = |centre, span: f64| Bounds::centred(centre, VIEW_SHAPE * span);
+        let fit = |all: Bounds| around(all.centre(), (all.size() / VIEW_SHAPE).max_element());
+        match self.camera {
+            Some(
+                CameraRequest::At { centre, span } | CameraRequest::Follow { centre, span, .. },
+            ) => around(centre, span),
+            Some(CameraRequest::Fit(bounds)) => fit(bounds),
+            None => {
+                let view = self.view();
+                let ends = view.world().walls().iter().flat_map(|wall| [wall.a, wall.b]);
+                Bounds::around(ends).map_or(around(DVec2::ZERO, USUAL_SPAN), fit)
+            }
+        }
+    }
+
+    /// Shows a sound's error with those of the scripts, until the next save.
+    pub fn report_sound(&self, fault: Fault) {
+        self.code.report_unowned(fault);
+    }
+
+    /// The samples of the recipe at `path`. It runs in a Lua state of its own.
+    pub fn render_recipe(sources: &Sources, path: &str, rate: u32) -> Result<Vec<f32>, Fault> {
+        let game = Self::new(Setup::new(sources.clone(), ""));
+        let game =
+            game.map_err(|why| Bundle::gather(sources, path, 0).fault(1, why.to_string()))?;
+        recipe::render(&game.code.loader, path, rate)
+    }
+}
