@@ -60,6 +60,11 @@ pub fn read_entries(layers: &mut Layers, typed: &[String]) -> Result<Vec<Entry>,
     Ok(entries)
 }
 
+/// What reports call the car that scripts know as `car`.
+pub fn reported_name<'a>(entries: &'a [Entry], car: &'a str) -> &'a str {
+    entries.iter().find(|entry| entry.car == car).map_or(car, |entry| &entry.name)
+}
+
 fn name_of(typed: &[String], index: usize) -> String {
     let short = |text| shorten(text, limits::NAME_BYTES / 2);
     let name = short(&typed[index]);

@@ -59,7 +59,7 @@ impl Heat<'_> {
         let mut game = self.start()?;
         let data = RaceData::read(&game)?;
         let mut timeout = LapTimeout::new(data.track.length());
-        let mut telemetry = Telemetry::new(&game, &data, &self.files)?;
+        let mut telemetry = Telemetry::new(&game, &data, self.entries, &self.files)?;
         let record = self.files.record.as_deref();
         let mut recorder =
             record.map(|path| Recorder::create(path, Some(&self.setup), &game)).transpose()?;

@@ -1,6 +1,6 @@
 //! What the scene says of a race, and the result made from that.
 
-use super::entries::Entry;
+use super::entries::{Entry, reported_name};
 use crate::draw::Color;
 use crate::error::Error;
 use crate::game::{Game, Setup};
@@ -125,9 +125,7 @@ impl Race {
             Placing {
                 position,
                 controller: entry.map_or(racer.controller, |entry| entry.controller.clone()),
-                name: entry
-                    .filter(|entry| entry.car == racer.name)
-                    .map_or(racer.name, |entry| entry.name.clone()),
+                name: reported_name(entries, &racer.name).to_owned(),
                 entry: racer.entry,
                 grid: racer.grid,
                 finished: racer.finished.is_some(),

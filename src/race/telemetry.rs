@@ -1,5 +1,6 @@
 //! Following the cars tick by tick, for `--telemetry` and `--plot`.
 
+use super::entries::{Entry, reported_name};
 use super::files::Files;
 use super::results::RaceData;
 use crate::error::Error;
@@ -20,6 +21,8 @@ pub struct DrivenLine {
     pub entry: usize,
     pub points: Vec<Sample>,
     body: BodyId,
+    /// What reports call its car.
+    name: String,
     /// Past the start line, over all laps.
     progress: f64,
 }
@@ -43,13 +46,25 @@ pub struct Telemetry<'a> {
 }
 
 impl<'a> Telemetry<'a> {
-    pub fn new(game: &Game, data: &RaceData, files: &'a Files) -> Result<Self, Error> {
+    pub fn new(
+        game: &Game,
+        data: &RaceData,
+        entries: &[Entry],
+        files: &'a Files,
+    ) -> Result<Self, Error> {
         let view = game.view();
         let wanted = files.telemetry.is_some() || files.plot.is_some();
         let lines = data.cars.iter().filter(|_| wanted).filter_map(|car| {
             let mut bodies = view.world().bodies().iter();
             let body = bodies.find(|body| body.name.as_deref() == Some(&car.name))?.id;
-            Some(DrivenLine { entry: car.entry, points: Vec::new(), body, progress: car.progress })
+            let name = reported_name(entries, &car.name).to_owned();
+            Some(DrivenLine {
+                name,
+                entry: car.entry,
+                points: Vec::new(),
+                body,
+                progress: car.progress,
+            })
         });
         let csv = files.telemetry.as_deref().map(|path| CsvFile::create(path, COLUMNS));
         Ok(Self {
@@ -76,7 +91,7 @@ impl<'a> Telemetry<'a> {
                 line.points.push(Sample { time, position, speed, distance: place.distance });
             }
             if let Some(csv) = &mut self.csv {
-                let name = inert_cell(body.name.as_deref().unwrap_or_default());
+                let name = inert_cell(&line.name);
                 let lap = (line.progress / self.track.length()).max(0.0) as u32 + 1;
                 let (at, moving) = (body.position.to_array(), body.velocity.truncate().to_array());
                 let motion = (at, moving, speed, body.angle, body.spin, acceleration(body, dt));

@@ -13,7 +13,11 @@ const TONE: &str = "return { seconds = 1,
   sample = function(t) return 0.5 * math.sin(2 * math.pi * 441 * t) end }";
 
 fn game() -> Scratch {
-    Scratch::new(&[("scenes/test.lua", SCENE), ("sounds/tone.lua", TONE)])
+    Scratch::new(&[
+        ("scenes/test.lua", SCENE),
+        ("scenes/hum.lua", SCENE),
+        ("sounds/tone.lua", TONE),
+    ])
 }
 
 /// Whether these samples, at 44,100 a second, have twenty whole waves of the tone in a row.
@@ -96,7 +100,7 @@ fn a_window_plays_through_a_null_sink_and_is_silent_once_rewound() {
         bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect()
     };
 
-    let mut desktop = Desktop::open(&scratch, &["test"], 1);
+    let mut desktop = Desktop::open(&scratch, &["hum"], 1);
     desktop.wait_for("the tone", |_| has_the_tone(&heard()).then_some(()));
     desktop.act("keydown BackSpace");
     let is_silent = |last: &[i16; 22_050]| last.iter().all(|&level| level == 0);
@@ -109,7 +113,7 @@ fn a_window_plays_through_a_null_sink_and_is_silent_once_rewound() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_window_with_no_sound_device_says_so_once_and_plays_on_and_keeps_its_storage() {
     let scratch = game();
-    let mut desktop = Desktop::open(&scratch, &["test"], 1);
+    let mut desktop = Desktop::open(&scratch, &["hum"], 1);
     desktop.hear("the notice", |line| line.contains("no sound device").then_some(()));
     desktop.act("key space");
     desktop.hear("the key", |line| (line == "pressed").then_some(()));
@@ -117,5 +121,5 @@ fn a_window_with_no_sound_device_says_so_once_and_plays_on_and_keeps_its_storage
     desktop.quit(0);
     let read = |path| fs::read_to_string(scratch.path(path)).unwrap();
     assert_eq!(read("stderr").matches("no sound device").count(), 1);
-    assert!(read("data/carom/storage/scene-test.json").contains("presses"));
+    assert!(read("data/carom/storage/scene-hum.json").contains("presses"));
 }

@@ -20,7 +20,8 @@ end";
 const BASE: &str = "local class = require('lib/class') local Base = class()
   local _a, _b = class(Base), class(Base)
   function Base:step() self.n += 1 end return Base";
-const HEIR: &str = "return require('lib/class')(require('lib/base'))";
+const HEIR: &str = "local Base = require('lib/base') local Heir = require('lib/class')(Base)
+  function Heir:parent() return Base end return Heir";
 const RULE: &str = "local Heir = require('lib/heir')
   return { init = function(self) self.it = Heir() end,
     tick = function(self) self.it:step() assert(self.it.class == Heir) world.data.n = self.it.n end }";

@@ -123,6 +123,8 @@ impl Loader {
         let libs = self.own_libs.take().map(|libs| libs.loaded).unwrap_or_default();
         let (value, globals) = ran?;
 
+        // The digest must find weak tables as they will be from now on.
+        self.runtime.definitions.thaw_weak_tables(false);
         let locals = locals::digest(vm, bundle, &value);
         let mut module = Module::new(&vm.lua, bundle.clone(), value.clone(), locals)?;
         module.has_own_libs = has_own_libs;
