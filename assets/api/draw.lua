@@ -82,12 +82,16 @@ function draw.background(color) end
 ---@param camera Camera
 function draw.camera(camera) end
 
+---Whether to show the minimap while some walls are out of view. It is shown unless a script says.
+---@param shown boolean
+function draw.minimap(shown) end
+
 ---The window's size in pixels.
 ---@return number width
 ---@return number height
 function draw.size() end
 
----The part of the world in view.
+---The rectangle that holds the part of the world in view.
 ---@return number x1
 ---@return number y1
 ---@return number x2
@@ -119,3 +123,4 @@ function draw.pose(body) end
 ---@field y1? number
 ---@field x2? number
 ---@field y2? number
+---@field angle? number The direction of the world that points to the right of the window.

@@ -1,5 +1,6 @@
 ---@meta
--- Keys are named as in an inputs file: "a", "+", "left", "enter", "mouse1".
+-- Keys are named as in an inputs file: "a", "+", "left", "enter", "mouse1". "@w" is the key where
+-- a US keyboard has w, on any layout. "lshift", "rshift", "lctrl" and "rctrl" are one side's.
 
 ---@class Input
 ---@field mouse_x number The cursor from the window's centre, in half window heights.

@@ -43,6 +43,7 @@
 ---@field key? fun(self: Self, name: string) Called for each key press: `"+"`, `"shift+p"`.
 
 ---@class Scene: Rule
+---@field category? "game"|"demo"|"benchmark" Its place in the scene menu. The default is "game".
 ---@field setup? fun(self: Self) Builds the world, at the start and on a restart.
 
 ---@class Field: Script

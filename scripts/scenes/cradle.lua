@@ -12,6 +12,7 @@ local RUN_OUT = 2 -- and between each end and its wall
 ---@type Scene
 local cradle = {
   about = "A shock travels down a row of touching balls",
+  category = "demo",
   params = {
     balls = { default = 5, min = 1, max = 200, step = 1, about = "In the row" },
     arriving = { default = 1, min = 1, max = 20, step = 1 },

@@ -12,6 +12,7 @@ local SCALES = { 100, 30, 10, 3, 1 } -- of the mixed layout
 ---@type Scene
 local gas = {
   about = "Balls that bounce for ever",
+  category = "benchmark",
   params = {
     count = { default = 1000, min = 0, max = 250000, step = 1 },
     speed = { default = 5, min = 0, max = 1000, unit = "m/s" },

@@ -6,7 +6,8 @@ local params = table.clone(grid.params)
 params.count = { default = 20, min = 1, max = 200, step = 1, about = "The number of cars" }
 
 ---@type Scene
-local scene = { about = "Twenty optimove cars, lapping for ever", params = params }
+local scene =
+  { about = "Twenty optimove cars, lapping for ever", category = "benchmark", params = params }
 
 function scene.setup(self)
   if not world.track then

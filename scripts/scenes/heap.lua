@@ -8,6 +8,7 @@ local SPACING, SPEED = 2, 5
 ---@type Scene
 local heap = {
   about = "Balls pulled into a heap",
+  category = "benchmark",
   params = {
     count = { default = 2000, min = 0, max = 250000, step = 1 },
     hull = { default = "sphere", choices = { "sphere", "box" } },

@@ -17,6 +17,7 @@ local TURN_RATE = 1.5
 ---@type Scene
 local hulls = {
   about = "Box hulls against bounding spheres, axis by axis",
+  category = "demo",
   keys = { { "drag", "move a car, or turn it by its knob" }, { "q  e", "turn the last car held" } },
 }
 

@@ -15,7 +15,7 @@ use crate::geometry::Bounds;
 pub struct DrawContext {
     /// The size of the view in logical pixels.
     pub size: DVec2,
-    /// The part of the ground in view, in metres.
+    /// The rectangle that holds the ground in view, in metres.
     pub visible: Bounds,
     /// How far the frame lies from the previous tick (0) to the present one (1).
     pub fraction: f64,
@@ -149,7 +149,10 @@ pub struct DrawList {
     layers: [Vec<Command>; 4],
     /// The last request wins. With none, the camera fits the walls.
     pub camera: Option<CameraRequest>,
+    /// How far the camera is turned anticlockwise, in radians.
+    pub camera_angle: f64,
     pub background: Option<Color>,
+    pub hide_minimap: bool,
 }
 
 impl DrawList {

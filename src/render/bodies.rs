@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::ball::{Orb, Stamps};
 use super::boxes::Slab;
-use super::camera::{Projection, flip};
+use super::camera::Projection;
 use super::palette::{self, GLASS, SHADOW};
 use super::picture::Placement;
 use super::sprites::Sprites;
@@ -149,7 +149,7 @@ impl Painter<'_> {
     /// Shows that a ball is being driven, and which way.
     fn nose(&mut self, body: &Body, centre: DVec2, radius: f64) {
         let heading = body.velocity.truncate().normalize_or(DVec2::from_angle(body.angle));
-        let forward = flip(heading) * radius;
+        let forward = self.view.direction(heading) * radius;
         let dart = [(0.72, 0.0), (-0.4, 0.5), (-0.15, 0.0), (-0.4, -0.5)];
         let corners = dart.map(|(x, y)| centre + forward.rotate(DVec2::new(x, y)));
         self.canvas.polygon(corners, GLASS.with_alpha(0.8));
@@ -157,7 +157,7 @@ impl Painter<'_> {
 
     fn slab(&self, body: &Body, centre: DVec2, size: f64) -> Slab {
         let [length, width, _] = body.hull.size();
-        let heading = flip(DVec2::from_angle(body.pose_at(self.fraction).angle));
+        let heading = self.view.direction(DVec2::from_angle(body.pose_at(self.fraction).angle));
         let half = heading * self.view.scale * size / 2.0;
         Slab { centre, forward: half * length, sideways: half.perp() * width }
     }
@@ -165,7 +165,7 @@ impl Painter<'_> {
     fn placement(&self, body: &Body, centre: DVec2, size: f64) -> Placement {
         let [length, width, _] = body.hull.size();
         let size = length.max(width) * self.view.scale * size;
-        Placement { centre, size, angle: body.pose_at(self.fraction).angle }
+        Placement { centre, size, angle: self.view.angle(body.pose_at(self.fraction).angle) }
     }
 }
 

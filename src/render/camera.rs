@@ -1,5 +1,7 @@
 //! What part of the world is in view: a script's request, eased, with the player's zoom and pan.
 
+use std::f64::consts::{PI, TAU};
+
 use glam::DVec2;
 
 use crate::draw::CameraRequest;
@@ -25,27 +27,51 @@ pub struct Projection {
     pub scale: f64,
     /// Of the view, in logical pixels.
     pub size: DVec2,
+    /// The direction of the world that points to the right of the screen, as a unit vector.
+    pub right: DVec2,
 }
 
 impl Projection {
     #[inline]
     pub fn screen(&self, point: DVec2) -> DVec2 {
-        self.size / 2.0 + flip(point - self.centre) * self.scale
+        self.size / 2.0 + self.direction(point - self.centre) * self.scale
+    }
+
+    /// A direction of the world, as it lies on the screen. Its length is kept.
+    #[inline]
+    pub fn direction(&self, direction: DVec2) -> DVec2 {
+        flip(direction).rotate(self.right)
+    }
+
+    /// An angle of the world, as it looks: anticlockwise from the right of the screen.
+    pub fn angle(&self, angle: f64) -> f64 {
+        angle - self.right.to_angle()
+    }
+
+    pub fn is_turned(&self) -> bool {
+        self.right != DVec2::X
     }
 
     pub fn world(&self, pixel: DVec2) -> DVec2 {
-        self.centre + flip(pixel - self.size / 2.0) / self.scale
+        self.centre + flip(pixel - self.size / 2.0).rotate(self.right) / self.scale
     }
 
+    /// The rectangle that holds all that is in view.
     pub fn visible(&self) -> Bounds {
-        Bounds::centred(self.centre, self.size / self.scale)
+        Bounds::centred(self.centre, turned_size(self.size, self.right) / self.scale)
     }
 
     /// Shows the whole of `bounds` in a view of `size`.
     pub fn fitting(bounds: Bounds, size: DVec2) -> Self {
         let span = (bounds.size() / size).max_element() * size.y;
-        Self { centre: bounds.centre(), scale: size.y / span.clamp(SPANS.0, SPANS.1), size }
+        let scale = size.y / span.clamp(SPANS.0, SPANS.1);
+        Self { centre: bounds.centre(), scale, size, right: DVec2::X }
     }
+}
+
+/// The width and height that a rectangle of `size` takes up, once it is turned.
+fn turned_size(size: DVec2, turn: DVec2) -> DVec2 {
+    DVec2::new(size.dot(turn.abs()), size.dot(turn.perp().abs()))
 }
 
 /// Turns a direction of the world, where y is up, into one of the screen, and back.
@@ -69,6 +95,7 @@ struct Aim {
     target: DVec2,
     lead: DVec2,
     span: f64,
+    angle: f64,
     follows: bool,
 }
 
@@ -84,12 +111,13 @@ impl Camera {
             (aim.target + aim.lead / self.zoom.max(1.0), aim.span)
         });
         let span = (span / self.zoom).clamp(SPANS.0, SPANS.1);
-        Projection { centre: centre + self.pan, scale: size.y / span, size }
+        let right = self.aim.map_or(DVec2::X, |aim| DVec2::from_angle(aim.angle));
+        Projection { centre: centre + self.pan, scale: size.y / span, size, right }
     }
 
     /// Moves on by `elapsed` seconds. A followed body is held exactly; only the view around it eases.
-    pub fn update(&mut self, request: CameraRequest, size: DVec2, elapsed: f64) {
-        let wanted = Aim::of(request, size);
+    pub fn update(&mut self, request: CameraRequest, angle: f64, size: DVec2, elapsed: f64) {
+        let wanted = Aim::of(request, angle % TAU, size);
         let aim = match self.aim {
             Some(aim) if aim.follows && wanted.follows => aim.toward(wanted, elapsed),
             _ => wanted,
@@ -113,7 +141,8 @@ impl Camera {
 
     /// Drags the world by this many logical pixels.
     pub fn pan(&mut self, pixels: DVec2, size: DVec2) {
-        self.pan -= flip(pixels) / self.projection(size).scale;
+        let view = self.projection(size);
+        self.pan -= flip(pixels).rotate(view.right) / view.scale;
     }
 
     pub fn recentre(&mut self) {
@@ -122,25 +151,30 @@ impl Camera {
 }
 
 impl Aim {
-    fn of(request: CameraRequest, size: DVec2) -> Self {
+    fn of(request: CameraRequest, angle: f64, size: DVec2) -> Self {
         let (target, span, velocity) = match request {
             CameraRequest::At { centre, span } => (centre, span, None),
             CameraRequest::Follow { centre, velocity, span } => (centre, span, Some(velocity)),
             CameraRequest::Fit(bounds) => {
-                (bounds.centre(), size.y / Projection::fitting(bounds, size).scale, None)
+                let needed = turned_size(bounds.size(), DVec2::from_angle(angle));
+                let fit = Projection::fitting(Bounds::new(DVec2::ZERO, needed), size);
+                (bounds.centre(), size.y / fit.scale, None)
             }
         };
         let span = span.clamp(SPANS.0, SPANS.1);
         let lead =
             (velocity.unwrap_or_default() * LOOK_AHEAD).clamp_length_max(span * LONGEST_LEAD);
-        Self { target, lead, span, follows: velocity.is_some() }
+        Self { target, lead, span, angle, follows: velocity.is_some() }
     }
 
     fn toward(self, wanted: Self, elapsed: f64) -> Self {
         let left = (-elapsed / EASING).exp();
         let lead = wanted.lead.lerp(self.lead, left);
         let span = wanted.span * (self.span / wanted.span).powf(left);
-        let gap = lead.distance(wanted.lead) + (span - wanted.span).abs();
-        if gap < SETTLED * span { wanted } else { Self { lead, span, ..wanted } }
+        // The shorter way round.
+        let turn = ((self.angle - wanted.angle + PI).rem_euclid(TAU) - PI) * left;
+        let gap = lead.distance(wanted.lead) + (span - wanted.span).abs() + turn.abs() * span;
+        let angle = wanted.angle + turn;
+        if gap < SETTLED * span { wanted } else { Self { lead, span, angle, ..wanted } }
     }
 }

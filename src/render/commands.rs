@@ -1,5 +1,7 @@
 //! Paints what scripts asked for.
 
+use std::f64::consts::FRAC_PI_2;
+
 use glam::DVec2;
 
 use super::Canvas;
@@ -37,6 +39,9 @@ pub(super) fn paint(
                 canvas.path(points.iter().map(place), f64::from(*width), color)
             }
             Shape::Polygon { points } => canvas.polygon(points.iter().map(place), color),
+            Shape::Rect { bounds, corner } if view.is_some_and(Projection::is_turned) => {
+                canvas.polygon(rounded(*bounds, *corner).map(|point| place(&point)), color);
+            }
             Shape::Rect { bounds, corner } => {
                 canvas.rect(
                     Bounds::between(place(&bounds.min), place(&bounds.max)),
@@ -46,9 +51,25 @@ pub(super) fn paint(
             }
             Shape::Text { at, text, style } => canvas.text(place(at), text, *style, color),
             Shape::Sprite { name, centre, size, angle } => {
-                let at = Placement { centre: place(centre), size: size * scale, angle: *angle };
+                let angle = view.map_or(*angle, |view| view.angle(*angle));
+                let at = Placement { centre: place(centre), size: size * scale, angle };
                 sprites.paint(canvas, name, at, color, false);
             }
         }
     }
+}
+
+/// The outline of a rectangle whose corners have this radius.
+fn rounded(bounds: Bounds, corner: f64) -> impl Iterator<Item = DVec2> {
+    const STEPS: u32 = 12;
+    let radius = corner.min(bounds.size().min_element() / 2.0).max(0.0);
+    let Bounds { min, max } = bounds.grown(-radius);
+    (0..).zip([max, max.with_x(min.x), min, min.with_x(max.x)]).flat_map(
+        move |(quarter, centre)| {
+            (0..=STEPS).map(move |step| {
+                let quarters = f64::from(quarter * STEPS + step) / f64::from(STEPS);
+                centre + DVec2::from_angle(quarters * FRAC_PI_2) * radius
+            })
+        },
+    )
 }

@@ -89,7 +89,7 @@ pub(super) fn paint_pads(
             sprites.paint(
                 canvas,
                 name,
-                Placement { centre, size: 2.0 * radius, angle: 0.0 },
+                Placement { centre, size: 2.0 * radius, angle: view.angle(0.0) },
                 color,
                 false,
             );

@@ -4,15 +4,12 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::camera::{Projection, flip};
+use super::grain::{TILE, Tile, cells_along};
 use super::outline::Outline;
-use super::palette::{ASPHALT, BLACK, FLOOR, GRASS, WHITE};
+use super::palette::{ASPHALT, FLOOR, GRASS};
 use super::pixel::{self, OPAQUE, Point};
 use crate::draw::Color;
 
-/// The side of a tile of grain, in pixels.
-const TILE: usize = 256;
-/// The side of a blotch within a tile, in pixels.
-const BLOTCH: usize = 32;
 /// What is added to a pixel of the second tone. The floor and the grass have room for it.
 const SECOND_TONE: u32 = 0x03_0404;
 /// The least side of a floor's square, in logical pixels.
@@ -34,6 +31,20 @@ pub(super) enum Surface {
     Plain(Color),
 }
 
+impl Surface {
+    /// The width in metres of its squares or stripes, if it has any, and their slant.
+    fn pattern(self, view: &Projection) -> (Option<f64>, f64) {
+        match self {
+            Self::Floor => (Some(round_up(SMALLEST_SQUARE / view.scale)), 0.0),
+            Self::Grass { road_width } => (
+                Some(STRIPE.0 * road_width).filter(|width| width * view.scale > STRIPE.1),
+                STRIPE_SLANT,
+            ),
+            Self::Plain(_) => (None, 0.0),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Ground {
     /// Leaves out the grain, which a GIF would spend most of its bytes on.
@@ -44,6 +55,23 @@ pub(super) struct Ground {
     /// position times a changing scale would race past whenever the camera zoomed.
     scroll: DVec2,
     centre: DVec2,
+    turn: Option<Turn>,
+}
+
+/// How the ground lies under a camera that is turned.
+#[derive(Clone, Copy)]
+struct Turn {
+    /// The way across the ground of one step to the right on the screen. Both have y downward.
+    step: DVec2,
+    /// Of the view, in pixels.
+    middle: DVec2,
+}
+
+impl Turn {
+    /// How far a pixel is from the middle of the view, along the ground's own axes.
+    fn offset(self, at: Point) -> DVec2 {
+        (DVec2::new(f64::from(at.x), f64::from(at.y)) + 0.5 - self.middle).rotate(self.step)
+    }
 }
 
 impl Ground {
@@ -63,6 +91,11 @@ impl Ground {
         let grain = self.grain(grain);
         self.tile.prepare(color, grain);
 
+        let middle = view.size / 2.0 * canvas.scale();
+        self.turn = view.is_turned().then(|| Turn { step: flip(view.right), middle });
+        if let Some(turn) = self.turn {
+            return self.paint_turned(canvas, view, surface, turn);
+        }
         let pattern = Pattern::new(surface, view, canvas);
         let scroll = Point::round(self.scroll);
         canvas.each_row(canvas.clip, |row, at| {
@@ -76,6 +109,24 @@ impl Ground {
         });
     }
 
+    /// Slower than `paint`, since no row is a copy of another.
+    fn paint_turned(&self, canvas: &mut Canvas, view: &Projection, surface: Surface, turn: Turn) {
+        let (metres, slant) = surface.pattern(view);
+        let scale = view.scale * canvas.scale();
+        let in_squares = |at: DVec2| {
+            let down = if slant == 0.0 { at.y } else { 0.0 };
+            metres.map_or(DVec2::ZERO, |side| DVec2::new(at.x + slant * at.y, down) / side)
+        };
+        canvas.each_row(canvas.clip, |row, at| {
+            self.tile.lay_turned(row, turn.offset(at) + turn.middle + self.scroll, turn.step);
+            let start = in_squares(flip(view.centre) + turn.offset(at) / scale);
+            let squares = cells_along(start, in_squares(turn.step / scale));
+            for (pixel, [x, y]) in row.iter_mut().zip(squares) {
+                *pixel = pixel.wrapping_add(SECOND_TONE * ((x + y) % 2) as u32);
+            }
+        });
+    }
+
     /// Fills an outline with asphalt.
     pub fn pave(&mut self, canvas: &mut Canvas, build: impl FnOnce(&mut Outline)) {
         self.asphalt.prepare(ASPHALT, self.grain(ASPHALT_GRAIN));
@@ -83,8 +134,12 @@ impl Ground {
         canvas.shade(
             build,
             |block, _, coverage| pixel::blend_block(block, plain, coverage),
-            |run, at, coverage| match coverage {
-                OPAQUE => self.asphalt.lay(run, at + scroll, <[u32]>::copy_from_slice),
+            |run, at, coverage| match (coverage, self.turn) {
+                (OPAQUE, Some(turn)) => {
+                    let start = turn.offset(at) + turn.middle + self.scroll;
+                    self.asphalt.lay_turned(run, start, turn.step);
+                }
+                (OPAQUE, None) => self.asphalt.lay(run, at + scroll, <[u32]>::copy_from_slice),
                 _ => pixel::blend_run(run, plain, coverage),
             },
         );
@@ -107,14 +162,7 @@ struct Pattern {
 
 impl Pattern {
     fn new(surface: Surface, view: &Projection, canvas: &Canvas) -> Self {
-        let (metres, slant) = match surface {
-            Surface::Floor => (Some(round_up(SMALLEST_SQUARE / view.scale)), 0.0),
-            Surface::Grass { road_width } => (
-                Some(STRIPE.0 * road_width).filter(|width| width * view.scale > STRIPE.1),
-                STRIPE_SLANT,
-            ),
-            Surface::Plain(_) => (None, 0.0),
-        };
+        let (metres, slant) = surface.pattern(view);
         let origin = view.screen(DVec2::ZERO) * canvas.scale();
         let width = metres.map(|metres| metres * view.scale * canvas.scale());
         let length = canvas.width() + (f64::from(canvas.height()) * slant) as u32;
@@ -144,54 +192,4 @@ fn is_odd(number: f64) -> bool {
 fn round_up(length: f64) -> f64 {
     let decade = 10_f64.powf(length.log10().floor());
     [1.0, 2.0, 5.0].into_iter().find(|step| step * decade >= length).unwrap_or(10.0) * decade
-}
-
-/// A square of grain that repeats without a seam.
-#[derive(Default)]
-struct Tile {
-    recipe: Option<(Color, (f64, f64))>,
-    pixels: Vec<u32>,
-}
-
-impl Tile {
-    fn prepare(&mut self, color: Color, grain: (f64, f64)) {
-        if self.recipe.replace((color, grain)) == Some((color, grain)) {
-            return;
-        }
-        let shade = |at: usize| {
-            let (x, y) = (at % TILE, at / TILE);
-            let stray = grain.0 * (2.0 * noise(at as u64) - 1.0) + grain.1 * blotches(x, y);
-            let lighter = color.mix(WHITE, stray.max(0.0) / 200.0);
-            pixel::pack(lighter.mix(BLACK, (-stray).max(0.0) / 80.0))
-        };
-        self.pixels = (0..TILE * TILE).map(shade).collect();
-    }
-
-    /// Calls `lay` with each piece of `run`, and the grain that belongs there.
-    #[inline]
-    fn lay(&self, mut run: &mut [u32], at: Point, mut lay: impl FnMut(&mut [u32], &[u32])) {
-        let row = &self.pixels[at.y as usize % TILE * TILE..][..TILE];
-        let mut source = &row[at.x as usize % TILE..];
-        while !run.is_empty() {
-            let (piece, rest) = run.split_at_mut(source.len().min(run.len()));
-            lay(piece, &source[..piece.len()]);
-            (run, source) = (rest, row);
-        }
-    }
-}
-
-/// Smooth noise from -1 to 1.
-fn blotches(x: usize, y: usize) -> f64 {
-    let cells = TILE / BLOTCH;
-    let corner = |dx: usize, dy: usize| {
-        noise(!(((y / BLOTCH + dy) % cells * cells + (x / BLOTCH + dx) % cells) as u64))
-    };
-    let [across, down] = [x, y].map(|at| (at % BLOTCH) as f64 / BLOTCH as f64);
-    let row = |dy| corner(0, dy) * (1.0 - across) + corner(1, dy) * across;
-    2.0 * (row(0) * (1.0 - down) + row(1) * down) - 1.0
-}
-
-/// A number from 0 to 1 that looks random, and is always the same for the same `seed`.
-pub(super) fn noise(seed: u64) -> f64 {
-    f64::from(xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()) as u32) / f64::from(u32::MAX)
 }

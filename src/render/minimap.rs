@@ -32,8 +32,8 @@ pub(super) fn paint(
     covered: Option<Bounds>,
     stamps: &mut Stamps,
 ) {
-    let visible = view.visible();
-    if visible.contains(extent.min) && visible.contains(extent.max) {
+    let screen = Bounds::new(DVec2::ZERO, view.size);
+    if corners(extent).into_iter().all(|corner| screen.contains(view.screen(corner))) {
         return;
     }
     let side = SIDE.min(view.size.y * LARGEST_SHARE) - 2.0 * PADDING;
@@ -51,10 +51,14 @@ pub(super) fn paint(
     canvas.rect(frame, 10.0, PANEL.with_alpha(0.8));
     canvas.clipped(frame, |canvas| {
         paint_ground_plan(canvas, game, &map);
-        let seen = Bounds::between(map.screen(visible.min), map.screen(visible.max));
-        canvas.fill(INK.with_alpha(0.25), |outline| outline.frame(seen, 0.0, 1.0));
+        let seen = corners(screen).map(|corner| map.screen(view.world(corner)));
+        canvas.path(seen.into_iter().chain([seen[0]]), 1.0, INK.with_alpha(0.25));
         paint_marks(canvas, game, &map, stamps);
     });
+}
+
+fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
+    [min, min.with_x(max.x), max, min.with_y(max.y)]
 }
 
 fn paint_ground_plan(canvas: &mut Canvas, game: &WorldView, map: &Projection) {

@@ -12,6 +12,7 @@ mod circuit;
 mod commands;
 mod fixtures;
 mod fonts;
+mod grain;
 mod ground;
 mod minimap;
 mod outline;

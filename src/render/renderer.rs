@@ -59,7 +59,7 @@ impl Renderer {
         self.measure_walls(&frame.world);
         let request = frame.list.camera.unwrap_or_else(|| self.fit(frame));
         if !self.hold_camera {
-            self.camera.update(request, told.size, elapsed);
+            self.camera.update(request, frame.list.camera_angle, told.size, elapsed);
         }
         let visible = self.camera.projection(told.size).visible();
         let moved = visible.min.distance(told.visible.min) + visible.max.distance(told.visible.max);
@@ -78,7 +78,7 @@ impl Renderer {
     /// Paints the rest: the screen layer, and the minimap, which keeps clear of what will be
     /// `covered`.
     pub fn paint_screen(&mut self, frame: &Frame, canvas: &mut Canvas, covered: Option<Bounds>) {
-        if let Some(walls) = self.walls {
+        if let Some(walls) = self.walls.filter(|_| !frame.list.hide_minimap) {
             let view = self.camera.projection(canvas.open_part().max);
             minimap::paint(canvas, &frame.world, &view, walls, covered, &mut self.bodies.stamps);
         }

@@ -10,7 +10,7 @@ use glam::DVec2;
 use super::Canvas;
 use super::SUNWARD;
 use super::camera::Projection;
-use super::ground::noise;
+use super::grain::noise;
 use super::palette::{FOLIAGE, GRASS, SHADOW, SUNLIT_FOLIAGE};
 use crate::track::Track;
 
@@ -69,7 +69,7 @@ pub(super) fn paint<'a>(
         for tree in &trees {
             let radius = tree.radius * view.scale;
             let centre = view.screen(tree.centre) + SUNWARD * radius * sunward;
-            let turn = DVec2::from_angle(tree.centre.x + size);
+            let turn = DVec2::from_angle(tree.centre.x + size).rotate(view.right);
             let stride = if radius * size < ROUND_FROM { 2 } else { 1 };
             canvas.polygon(
                 CROWN.iter().step_by(stride).map(|&at| centre + turn.rotate(at) * radius * size),

@@ -150,7 +150,7 @@ fn tables_given_to_the_host_take_the_keys_described() {
 #[test]
 fn each_kind_of_script_has_the_hooks_described() {
     let hooks_of = |class: &str| {
-        let data = ["about", "params", "keys", "scenes", "claims"];
+        let data = ["about", "params", "keys", "scenes", "claims", "category"];
         fields(class).into_iter().filter(move |name| !data.contains(&name.as_str()))
     };
     let listed: Names =

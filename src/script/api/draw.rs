@@ -80,7 +80,19 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
         Ok(())
     })?;
     define_draw(api, &table, "camera", |api, drawing, args| {
-        drawing.list.camera = Some(camera(api, &args.next(), drawing.context.fraction)?);
+        let keys = &["follow", "x", "y", "span", "x1", "y1", "x2", "y2", "angle"];
+        let given = args.next();
+        let spec = Spec::new("draw.camera", &given, keys)?;
+        let angle = spec.number("angle", Range::FINITE)?.unwrap_or(0.0);
+        drawing.list.camera = Some(camera(api, &spec, drawing.context.fraction)?);
+        drawing.list.camera_angle = angle;
+        Ok(())
+    })?;
+    define_draw(api, &table, "minimap", |_, drawing, args| {
+        drawing.list.hide_minimap = match args.next() {
+            Value::Boolean(shown) => !shown,
+            other => return mismatch("draw.minimap: shown", "true or false", &other),
+        };
         Ok(())
     })?;
     define_draw(api, &table, "size", |_, drawing, _| {
@@ -151,10 +163,8 @@ fn text(args: &mut Arguments) -> mlua::Result<(Shape, Color)> {
     Ok((Shape::Text { at, text, style }, spec.color("color")?.unwrap_or(COLOR)))
 }
 
-fn camera(api: &Api, given: &Value, fraction: f64) -> mlua::Result<CameraRequest> {
+fn camera(api: &Api, spec: &Spec, fraction: f64) -> mlua::Result<CameraRequest> {
     const CORNERS: [&str; 4] = ["x1", "y1", "x2", "y2"];
-    let spec =
-        Spec::new("draw.camera", given, &["follow", "x", "y", "span", "x1", "y1", "x2", "y2"])?;
     if CORNERS.iter().any(|key| spec.given(key).is_some()) {
         let [x1, y1, x2, y2] = CORNERS.map(|key| spec.required(key, Range::COORDINATE));
         return Ok(CameraRequest::Fit(Bounds::between(DVec2::new(x1?, y1?), DVec2::new(x2?, y2?))));

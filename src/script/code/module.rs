@@ -71,6 +71,8 @@ pub struct ScriptInfo {
     pub scenes: Vec<String>,
     /// The keys that a scene or a rule takes from the host.
     pub claims: Vec<String>,
+    /// What sort of scene it says it is, for the scene menu.
+    pub category: Option<String>,
 }
 
 pub struct Module {
@@ -182,6 +184,7 @@ impl Module {
         if matches!(kind, ScriptKind::Scene | ScriptKind::Rule) {
             // A script may have a member of this name for its own ends, so no shape is an error.
             self.info.claims = read_names(table, "claims").unwrap_or_default();
+            self.info.category = shaped(table, "category", "a string").unwrap_or_default();
         }
         if kind == ScriptKind::Rule {
             self.info.scenes = read_names(table, "scenes").map_err(about("scenes"))?;

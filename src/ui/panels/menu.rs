@@ -13,13 +13,40 @@ use crate::watch::BUILT_IN;
 
 // In logical pixels.
 const WIDEST: f64 = 600.0;
-const ROW_HEIGHT: f64 = 32.0;
+const ROW_HEIGHT: f64 = 30.0;
 const TITLE_HEIGHT: f64 = 36.0;
 const NAME_WIDTH: f64 = 120.0;
+/// Each `category` that a scene can give, and its heading. Any other scene is among the first.
+const CATEGORIES: [(&str, &str); 3] =
+    [("game", "GAMES"), ("demo", "DEMOS"), ("benchmark", "BENCHMARKS")];
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// An index into `CATEGORIES`.
+    category: usize,
+    name: String,
+    about: String,
+}
+
+impl Entry {
+    fn new(game: &Game, name: &str) -> Self {
+        let (about, given) = match game.check_script(&ScriptKind::Scene.path(name)) {
+            Ok(info) => (info.about.unwrap_or_default(), info.category),
+            Err(fault) => (format!("has an error at line {}", fault.line), None),
+        };
+        let category = CATEGORIES.iter().position(|(known, _)| Some(*known) == given.as_deref());
+        Self { category: category.unwrap_or(0), name: name.to_owned(), about }
+    }
+}
+
+enum Row {
+    Heading(&'static str),
+    /// An index into the menu's scenes.
+    Scene(usize),
+}
 
 pub struct Menu {
-    /// Each scene's name, and what it says it is about.
-    scenes: Vec<(String, String)>,
+    scenes: Vec<Entry>,
     selected: usize,
     /// The part of a notch that the wheel has turned. A touchpad sends many small parts.
     turned: f64,
@@ -36,16 +63,10 @@ impl Menu {
         };
         let is_listed = |name: &&str| !packed || !is_built_in(name) || *name == game.scene();
         let names = sources.names(ScriptKind::Scene.folder()).filter(is_listed);
-        let names: Vec<String> = names.map(str::to_owned).collect();
-        let selected = names.iter().position(|name| *name == game.scene()).unwrap_or(0);
-        let described = |name: String| {
-            let about = match game.check_script(&ScriptKind::Scene.path(&name)) {
-                Ok(info) => info.about.unwrap_or_default(),
-                Err(fault) => format!("has an error at line {}", fault.line),
-            };
-            (name, about)
-        };
-        Self { scenes: names.into_iter().map(described).collect(), selected, turned: 0.0 }
+        let mut scenes: Vec<Entry> = names.map(|name| Entry::new(game, name)).collect();
+        scenes.sort();
+        let selected = scenes.iter().position(|entry| entry.name == game.scene()).unwrap_or(0);
+        Self { scenes, selected, turned: 0.0 }
     }
 
     /// Moves the selection, or gives the action that `chord` chooses.
@@ -75,21 +96,34 @@ impl Menu {
         let count = self.scenes.len();
         let mut onward = (1..=count).map(|rows| (self.selected + rows) % count);
         self.selected =
-            onward.find(|&at| self.scenes[at].0.starts_with(start)).unwrap_or(self.selected);
+            onward.find(|&at| self.scenes[at].name.starts_with(start)).unwrap_or(self.selected);
     }
 
     fn choice(&self) -> Action {
         self.scenes
             .get(self.selected)
-            .map_or(Action::ToggleMenu, |(name, _)| Action::Start(name.clone()))
+            .map_or(Action::ToggleMenu, |entry| Action::Start(entry.name.clone()))
+    }
+
+    /// The scenes, under headings unless they are all of one category.
+    fn rows(&self) -> Vec<Row> {
+        let is_mixed = self.scenes.windows(2).any(|pair| pair[0].category != pair[1].category);
+        let mut rows = Vec::new();
+        for (at, entry) in self.scenes.iter().enumerate() {
+            if is_mixed && (at == 0 || self.scenes[at - 1].category != entry.category) {
+                rows.push(Row::Heading(CATEGORIES[entry.category].1));
+            }
+            rows.push(Row::Scene(at));
+        }
+        rows
     }
 
     pub fn paint(&self, form: &mut Form, view: DVec2) {
         form.hotspot(Bounds::new(DVec2::ZERO, view), Action::ToggleMenu);
         let trimmings = TITLE_HEIGHT + 2.0 * MARGIN;
-        let rows = (((view.y - trimmings - 2.0 * MARGIN) / ROW_HEIGHT) as usize)
-            .max(1)
-            .min(self.scenes.len());
+        let all = self.rows();
+        let rows =
+            (((view.y - trimmings - 2.0 * MARGIN) / ROW_HEIGHT) as usize).max(1).min(all.len());
         let size =
             DVec2::new(WIDEST.min(view.x - 2.0 * MARGIN), trimmings + ROW_HEIGHT * rows as f64);
         let card = Bounds::centred(view / 2.0, size);
@@ -99,9 +133,18 @@ impl Menu {
         form.label(title, "Scenes", TITLE, INK);
         form.label(title, "↑ ↓ and enter, or click", SMALL.align(Align::Right), MUTED);
 
-        let first = self.selected.saturating_sub(rows / 2).min(self.scenes.len() - rows);
-        for (at, (name, about)) in self.scenes.iter().enumerate().skip(first).take(rows) {
+        let is_selected = |row: &Row| matches!(row, Row::Scene(at) if *at == self.selected);
+        let selected = all.iter().position(is_selected).unwrap_or(0);
+        for shown in &all[selected.saturating_sub(rows / 2).min(all.len() - rows)..][..rows] {
             let row = column.row(ROW_HEIGHT);
+            let at = match *shown {
+                Row::Scene(at) => at,
+                Row::Heading(heading) => {
+                    form.label(row.grown(-8.0), heading, SMALL.bold(), MUTED);
+                    continue;
+                }
+            };
+            let Entry { name, about, .. } = &self.scenes[at];
             if form.hotspot(row, Action::Start(name.clone())) || at == self.selected {
                 form.canvas.rect(row, 6.0, FAINT);
             }

@@ -122,6 +122,15 @@ fn the_menu_starts_a_scene_by_keys_or_by_a_click() {
 }
 
 #[test]
+fn the_menu_lists_games_first_and_benchmarks_last() {
+    let mut ui = bench();
+    // `bench` names no category, so it is a game, and one step up from it is the end of the list.
+    ui.tap(&["tab", "up", "enter"]);
+    let last = crate::source::ScriptKind::Scene.path(&ui.live.game().scene());
+    assert_eq!(ui.live.game().check_script(&last).unwrap().category.unwrap(), "benchmark");
+}
+
+#[test]
 fn the_wheel_moves_through_the_menu_unless_it_is_pushed_sideways() {
     let mut ui = bench();
     ui.tap(&["tab"]);
