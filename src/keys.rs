@@ -1,5 +1,6 @@
 //! The names by which scripts know keys and mouse buttons. `docs/playing.md` lists them.
 
+use crate::message::Event;
 use crate::text::did_you_mean;
 
 /// What the keys of a US keyboard type. With `@` before it, each names a place on any layout.
@@ -37,7 +38,7 @@ pub fn is_function_key(name: &str) -> bool {
 }
 
 /// The other name that is held when the key called `name` is held on a US keyboard.
-pub fn alias_of(name: &str) -> Option<String> {
+fn alias_of(name: &str) -> Option<String> {
     let either_side =
         SIDES.iter().find(|(side, _)| *side == name).map(|(_, both)| both.to_string());
     either_side.or_else(|| is_place(name).then(|| format!("@{name}")))
@@ -75,6 +76,22 @@ impl<Key: PartialEq> HeldKeys<Key> {
         let mut names: Vec<String> = released.flat_map(|(_, names)| names).collect();
         names.retain(|name| !self.0.iter().any(|(_, others)| others.contains(name)));
         names
+    }
+}
+
+impl HeldKeys<String> {
+    /// What a window would send for `event`: a key is held under all its names on a US keyboard.
+    pub fn with_aliases(&mut self, event: Event) -> Vec<Event> {
+        match event {
+            Event::Down(name) => {
+                let names: Vec<String> =
+                    [name.clone()].into_iter().chain(alias_of(&name)).collect();
+                self.press(name, names.clone());
+                names.into_iter().map(Event::Down).collect()
+            }
+            Event::Up(name) => self.release(&name).into_iter().map(Event::Up).collect(),
+            event => vec![event],
+        }
     }
 }
 

@@ -7,6 +7,7 @@ local keyboard = {
   about = "Throttle, brake and steering on the arrow keys or WASD",
   params = {
     wheel = { default = 0.18, min = 0.01, max = 1, unit = "s", about = "The time to full lock" },
+    using = { default = "both", choices = { "both", "arrows", "wasd" }, about = "Which keys" },
   },
   keys = {
     { "up / w", "throttle" },
@@ -15,10 +16,12 @@ local keyboard = {
   },
 }
 
+---@param self Self
 ---@param arrow string
----@param letter string
-local function held(arrow, letter)
-  return (input.down(arrow) or input.down(letter)) and 1 or 0
+---@param place string "@w" is where a US keyboard has w, so the four lie together on any layout.
+local function held(self, arrow, place)
+  local down = self.using ~= "wasd" and input.down(arrow)
+  return (down or self.using ~= "arrows" and input.down(place)) and 1 or 0
 end
 
 function keyboard.init(self)
@@ -26,12 +29,12 @@ function keyboard.init(self)
 end
 
 function keyboard.update(self, body, dt)
-  local wanted = held("left", "a") - held("right", "d")
+  local wanted = held(self, "left", "@a") - held(self, "right", "@d")
   -- It comes back to the centre twice as fast as it leaves.
   local most = dt / self.wheel * (wanted * self.steering > 0 and 1 or 2)
   self.steering = self.steering + math.clamp(wanted - self.steering, -most, most)
-  local brake = held("down", "s")
-  return car.drive(body, held("up", "w") * (1 - brake), brake, self.steering)
+  local brake = held(self, "down", "@s")
+  return car.drive(body, held(self, "up", "@w") * (1 - brake), brake, self.steering)
 end
 
 return keyboard

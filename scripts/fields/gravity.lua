@@ -2,11 +2,15 @@
 
 ---@type Field
 local gravity = {
-  params = { strength = { default = 9.81, min = 0, max = 50, unit = "m/s²" } },
+  params = {
+    strength = { default = 9.81, min = 0, max = 50, unit = "m/s²" },
+    x = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table" },
+    y = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table" },
+  },
 }
 
 function gravity.uniform(self)
-  return 0, 0, -self.strength
+  return self.x, self.y, -self.strength
 end
 
 return gravity

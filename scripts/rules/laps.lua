@@ -11,6 +11,7 @@
 ---@field color Color
 ---@field entry integer Its place in the list of entries.
 ---@field controller string
+---@field seat? integer 1 or 2, if a person is driving it.
 ---@field grid integer Where it started.
 ---@field distance number Along the lap.
 ---@field progress number Past the start line, over all laps; negative on the grid.

@@ -62,7 +62,7 @@ local function watch(self, racer, body)
   elseif (racer.damage or 0) >= 1 then
     effects.blast(body.x, body.y, 2 * body.length)
     retire(self, racer, "wrecked")
-  elseif self.forgiving and (body.fault or body.name == "player") then
+  elseif self.forgiving and (body.fault or body.name == "player" or racer.seat) then
     self.marks[racer.entry] = nil
   elseif is_stuck(self, racer, body) then
     retire(self, racer, string.format("stuck: it got nowhere for %g s", self.patience))

@@ -5,6 +5,7 @@ local format = require("lib/race_hud/format")
 local guide = require("lib/race_hud/guide")
 local palette = require("lib/palette")
 local panels = require("lib/race_hud/panels")
+local players = require("lib/race_hud/players")
 
 -- Seconds for which the green lights and a lap's time stay up.
 local GREEN_FOR, LAP_FOR = 0.8, 2.5
@@ -12,13 +13,14 @@ local HINTS = {
   mouse = "Point where you want to go: further out is faster. Or use the arrow keys.",
   keyboard = "Up is the throttle, down the brake. Click to drive by mouse.",
 }
+local TWO_PLAYERS = "Player 1 drives with W A S D, and player 2 with the arrow keys."
 
 ---@type Rule
 local race_hud = {
   about = "Follows a car, and shows the laps, the order and the result",
   params = {
-    near = { default = 4.5, min = 1, max = 30, about = "The view at rest, in road widths" },
-    far = { default = 10, min = 1, max = 60, about = "The view at top speed, in road widths" },
+    near = { default = 2.6, min = 1, max = 30, about = "The view at rest, in road widths" },
+    far = { default = 6, min = 1, max = 60, about = "The view at top speed, in road widths" },
     guide = { default = true, about = "Arrows on the road that turn red when you should brake" },
   },
   keys = { { "c", "watch the next car" } },
@@ -30,7 +32,9 @@ local race_hud = {
 local function watched(self)
   local first
   for _, racer in ipairs(world.data.cars) do
-    if racer.entry == self.entry or not self.entry and racer.name == "player" then
+    if
+      racer.entry == self.entry or not self.entry and (racer.name == "player" or racer.seat == 1)
+    then
       return racer
     end
     first = racer.entry == 1 and not racer.retired and racer or first
@@ -56,7 +60,7 @@ local function announce(racer, body)
     panels.notice(format.time(laps[#laps]) .. last, best and palette.green or palette.text)
   end
   if HINTS[body.controller] and racer.progress < 4 * world.track.width then
-    panels.hint(HINTS[body.controller])
+    panels.hint(players.seated()[2] and TWO_PLAYERS or HINTS[body.controller])
   end
 end
 
@@ -66,17 +70,41 @@ function race_hud.key(self, name)
   end
 end
 
+---A racer's body, unless it has been towed away.
+---@param racer Racer?
+---@return Body?
+local function body_of(racer)
+  return racer and racer.body and racer.body.valid and racer.body or nil
+end
+
+---@param self Self
+---@param body Body
+---@param other Body? A second player's.
+local function aim_camera(self, body, other)
+  local haste = math.min(1, car.speed(body) / body.top_speed)
+  local camera = { follow = body, span = world.track.width * math.lerp(self.near, self.far, haste) }
+  if other then
+    players.take_in(camera, other)
+  end
+  draw.camera(camera)
+end
+
 function race_hud.draw(self)
   if not world.data.cars then
     return
   end
-  local racer = watched(self)
-  local body = racer.body and racer.body.valid and racer.body
-  if body then
-    local haste = math.min(1, car.speed(body) / body.top_speed)
-    draw.camera({ follow = body, span = world.track.width * math.lerp(self.near, self.far, haste) })
-    if self.guide and HINTS[body.controller] then
-      guide.draw(body, racer.distance)
+  local racer, seated = watched(self), players.seated()
+  local rival = racer.seat and seated[3 - racer.seat]
+  local body, other = body_of(racer), body_of(rival)
+  if body or other then
+    aim_camera(self, body or other --[[@as Body]], body and other)
+  end
+  if body and self.guide and HINTS[body.controller] then
+    guide.draw(body, racer.distance)
+  end
+  for seat, player in pairs(seated) do
+    if body_of(player) then
+      players.mark(player.body, player.color --[[@as string]], seated[2] and "P" .. seat or "YOU")
     end
   end
   if world.finished then
@@ -84,6 +112,9 @@ function race_hud.draw(self)
     return
   end
   panels.dashboard(racer)
+  if rival then
+    panels.dashboard(rival)
+  end
   panels.standings(racer)
   if body then
     announce(racer, body)

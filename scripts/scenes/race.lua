@@ -1,7 +1,9 @@
 -- The race. Played, it is you against `optimove`. Under `carom race`, the cars are those listed in
--- `world.data.entries`, and the results are read from `world.data.cars`.
+-- `world.data.entries`, and the results are read from `world.data.cars`. The start screen hands it
+-- `world.data.options`: a circuit, a difficulty and a number of players.
 
 local clutter = require("lib/clutter")
+local difficulty = require("lib/difficulty")
 local grid = require("lib/grid")
 local noises = require("lib/noises")
 local palette = require("lib/palette")
@@ -11,7 +13,11 @@ local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Fli
 local SKILL_SPREAD = 0.25
 -- Touching one of these hands the player's car to that controller.
 local CONTROLS =
-  { keyboard = { "up", "down", "left", "right", "w", "a", "s", "d" }, mouse = { "mouse1" } }
+  { keyboard = { "up", "down", "left", "right", "@w", "@a", "@s", "@d" }, mouse = { "mouse1" } }
+local TWO_PLAYERS = {
+  { name = "Player 1", controller = { "keyboard", using = "wasd" }, color = palette.yellow },
+  { name = "Player 2", controller = { "keyboard", using = "arrows" }, color = "#b6f55b" },
+}
 -- The parameters that reach cars already racing. The others wait for a restart.
 local TUNABLE = { "grip", "top_speed", "top_spin", "advantage" }
 
@@ -41,18 +47,29 @@ local function controls(self, name)
     or name
 end
 
----The opponents, fastest first, and the player at the back.
+---The level chosen on the start screen, or else the one that the parameters give.
+---@param self Self
+---@return Difficulty
+local function opposition(self)
+  local chosen = difficulty.LEVELS[self.options.difficulty]
+  return chosen or { skill = self.skill, spread = SKILL_SPREAD, grip = 1 }
+end
+
+---The opponents, fastest first, and the players at the back.
 ---@param self Self
 local function usual_entries(self)
-  local entries, count = {}, math.floor(self.opponents)
+  local entries, count, level = {}, math.floor(self.opponents), opposition(self)
   for i = 1, count do
-    local skill = math.max(0, self.skill - SKILL_SPREAD * (i - 1) / math.max(1, count - 1))
+    local skill = math.max(0, level.skill - level.spread * (i - 1) / math.max(1, count - 1))
     entries[i] = {
       name = RIVALS[i] or "Car " .. i,
       controller = { "optimove", skill = skill, polite = false },
     }
   end
-  local controller = controls(self, self.player)
+  if self.options.players == 2 then
+    return table.move(TWO_PLAYERS, 1, 2, count + 1, entries)
+  end
+  local controller = controls(self, self.options.players and "keyboard" or self.player)
   table.insert(entries, { name = "player", controller = controller, color = palette.yellow })
   return entries
 end
@@ -77,12 +94,13 @@ local function line_up(self, entries)
 end
 
 function race.init(self)
-  self.tuned = {}
+  self.tuned, self.options, self.seats = {}, {}, 0
 end
 
 function race.setup(self)
+  self.options = world.data.options or {}
   if not world.track then
-    world.use_track("harbour")
+    world.use_track(self.options.circuit or "harbour")
   end
   local data, scale = world.data, grid.scale(self)
   self.live = not data.entries or data.live
@@ -98,6 +116,10 @@ function race.setup(self)
   world.add_rule({ "marshals", forgiving = self.live == true })
   world.add_rule("race_hud")
   world.add_rule({ "sandbox_keys", size = scale, mass = math.max(0.001, 40 * scale ^ 3) })
+  if self.live then
+    world.add_rule("tyres")
+    world.add_rule("ghost")
+  end
 end
 
 ---Controllers run during the countdown, which gives them time to plan, but the cars stay put.
@@ -127,7 +149,8 @@ local function tune(self)
   for _, racer in ipairs(world.data.cars) do
     local body, limits = racer.body, grid.limits(self)
     if body and body.valid then
-      limits.grip = limits.grip * (CONTROLS[body.controller] and self.advantage or 1)
+      limits.grip = limits.grip
+        * (CONTROLS[body.controller] and self.advantage or opposition(self).grip)
       body:set(limits)
     end
   end
@@ -145,22 +168,40 @@ local function offer_controls(self, player)
   end
 end
 
+---Numbers the cars that people are driving. A race with any such car ends when they are all in.
+---@param self Self
+local function seat_players(self)
+  for _, racer in ipairs(world.data.cars) do
+    local is_player = racer.name == "player" or self.options.players == 2
+    local body = is_player and not racer.seat and racer.body
+    if body and body.valid and CONTROLS[body.controller] then
+      self.seats = self.seats + 1
+      racer.seat = self.seats
+    end
+  end
+end
+
 ---Why the race is over, if it is.
 ---@param self Self
 ---@return string?
 local function outcome(self)
   local running, waiting, finishers = false, false, false
+  local players_in, reason = 0, nil
   for _, racer in ipairs(world.data.cars) do
-    if racer.name == "player" and self.human and (racer.finished or racer.retired) then
-      return racer.finished and "finished" or racer.retired
+    if racer.seat and (racer.finished or racer.retired) then
+      -- The cars are in race order, so the better of two players gives the reason.
+      players_in, reason = players_in + 1, reason or racer.finished and "finished" or racer.retired
     elseif not (racer.finished or racer.retired) then
       local broken = self.live and racer.body and racer.body.valid and racer.body.fault
       running, waiting = running or not broken, waiting or broken
     end
     finishers = finishers or racer.finished
   end
+  if reason and players_in == self.seats then
+    return reason
+  end
   -- With nothing else to watch, a race waits for a broken controller to be mended.
-  return not running and (not waiting or finishers and not self.human) and "finished" or nil
+  return not running and (not waiting or finishers and self.seats == 0) and "finished" or nil
 end
 
 ---@param self Self
@@ -168,13 +209,14 @@ local function make_noise(self)
   noises.hits("bump", 15 * math.sqrt(grid.scale(self)))
   for _, racer in ipairs(world.data.cars) do
     if racer.body and racer.body.valid and not racer.retired then
-      noises.engine(racer.body, racer.name == "player" and 0.35 or 0.15)
+      noises.engine(racer.body, (racer.seat or racer.name == "player") and 0.35 or 0.15)
     end
   end
 end
 
 function race.tick(self)
   if self.live then
+    seat_players(self)
     make_noise(self)
   end
   if self.places then
@@ -183,7 +225,6 @@ function race.tick(self)
   tune(self)
   local player = self.live and world.find("player")
   if player and CONTROLS[player.controller] then
-    self.human = true
     offer_controls(self, player)
   end
   local reason = outcome(self)

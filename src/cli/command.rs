@@ -76,7 +76,9 @@ impl Command {
         if let Some(play) = scene_with_a_commands_name(words) {
             return Ok(Self::Play(play));
         }
-        Cli::try_parse_from(words).map(|cli| cli.command.unwrap_or(Self::Play(cli.play)))
+        let mut cli = Cli::try_parse_from(words)?;
+        cli.play.is_bare = words.len() == 1;
+        Ok(cli.command.unwrap_or(Self::Play(cli.play)))
     }
 
     fn of_packed_game(words: &[OsString], program: PathBuf) -> Result<Self, clap::Error> {

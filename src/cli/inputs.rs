@@ -1,6 +1,6 @@
 //! An inputs file: one event a line, after the number of ticks that come before it.
 
-use crate::keys::{HeldKeys, alias_of};
+use crate::keys::HeldKeys;
 use crate::message::Event;
 use crate::source::Param;
 use crate::text::{decode, shorten, suggest};
@@ -41,16 +41,7 @@ fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {
 fn with_aliases(inputs: Vec<Input>) -> Vec<Input> {
     let mut held = HeldKeys::default();
     let expand = |Input { tick, event, place }| {
-        let events = match event {
-            Event::Down(name) => {
-                let names: Vec<String> =
-                    [name.clone()].into_iter().chain(alias_of(&name)).collect();
-                held.press(name, names.clone());
-                names.into_iter().map(Event::Down).collect()
-            }
-            Event::Up(name) => held.release(&name).into_iter().map(Event::Up).collect(),
-            event => vec![event],
-        };
+        let events = held.with_aliases(event);
         events.into_iter().map(move |event| Input { tick, event, place: place.clone() })
     };
     inputs.into_iter().flat_map(expand).collect()

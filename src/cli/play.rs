@@ -9,6 +9,9 @@ use crate::game::Game;
 use crate::ui::Ui;
 use crate::window::Display;
 
+/// What a bare `carom` opens, when it has a display.
+const START_SCREEN: &str = "start";
+
 #[derive(clap::Args)]
 pub struct PlayArgs {
     /// A scene's name, the path of a .lua file, or a game's folder or zip [default: race]
@@ -21,6 +24,9 @@ pub struct PlayArgs {
     pub game: GameArgs,
     #[command(flatten)]
     window: WindowArgs,
+    /// Whether the command line is the program's name and no more.
+    #[arg(skip)]
+    pub is_bare: bool,
 }
 
 pub fn play(args: &PlayArgs) -> Outcome {
@@ -42,6 +48,9 @@ pub fn play(args: &PlayArgs) -> Outcome {
             return Err(format!("{error}; `{program} run{asked}` needs no window").into());
         }
     };
+    if args.is_bare {
+        START_SCREEN.clone_into(&mut setup.scene);
+    }
     let storage = args.game.storage.open_or_usual(&mut setup, id.as_deref())?;
     let live = display::start(&display, setup, layers, storage, &args.game, &args.window)?;
     args.window.show(display, Ui::new(live, branding), args.game.json, |live| {

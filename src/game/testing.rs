@@ -1,6 +1,7 @@
 //! Playing a game as a Lua test asks.
 
 use super::Game;
+use crate::keys::HeldKeys;
 use crate::message::Fault;
 use crate::script::{Test, TestRequest};
 use crate::source::Param;
@@ -18,7 +19,7 @@ impl Game {
     /// fails it.
     pub fn run_test(&mut self, path: &str, name: &str) -> Result<(), Fault> {
         let test = Test::start(&self.hooks, path, name)?;
-        let (mut refusal, mut asked) = (None, 0);
+        let (mut refusal, mut asked, mut held) = (None, 0, HeldKeys::default());
         loop {
             let request = test.resume(&self.hooks, refusal.take());
             if let Some(fault) = self.errors().first() {
@@ -34,7 +35,9 @@ impl Game {
                     );
                 }
                 TestRequest::Ticks(count) => (0..count).for_each(|_| self.tick()),
-                TestRequest::Play(event) => self.apply(&event),
+                TestRequest::Play(event) => {
+                    held.with_aliases(event).iter().for_each(|event| self.apply(event));
+                }
                 TestRequest::Scene { name, values } => refusal = self.enter(&name, &values).err(),
             }
         }

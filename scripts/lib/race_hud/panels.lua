@@ -10,14 +10,16 @@ local ROW, MOST_ROWS = 24, 12
 local panels = {}
 
 ---Position, lap, times, speed and damage, at the top left.
+---A second player's lies below the first's.
 ---@param racer Racer
 function panels.dashboard(racer)
-  local x, y, data = hud.MARGIN + 16, hud.MARGIN + 12, world.data
+  local top = hud.MARGIN + (racer.seat == 2 and 150 or 0)
+  local x, y, data = hud.MARGIN + 16, top + 12, world.data
   local best, health = format.best_lap(racer), 1 - (racer.damage or 0)
   local running = not (racer.finished or racer.retired)
   local speed = racer.body and racer.body.valid and car.speed(racer.body) or 0
-  hud.panel(hud.MARGIN, hud.MARGIN, 272, 142)
-  hud.stat(x, y, "position", format.place(racer.position), palette.yellow)
+  hud.panel(hud.MARGIN, top, 272, 142)
+  hud.stat(x, y, "position", format.place(racer.position), racer.color)
   hud.stat(x + 92, y, "lap", math.min(#racer.laps + 1, data.laps) .. "/" .. data.laps)
   hud.stat(x + 184, y, "km/h", math.round(3.6 * speed))
   local time = running and world.time - racer.lap_start or racer.laps[#racer.laps]
@@ -64,7 +66,7 @@ function panels.standings(watched)
   local x = draw.size() - hud.MARGIN - width
   hud.panel(x, hud.MARGIN, width, #cars * ROW + 12)
   for i, racer in ipairs(cars) do
-    row(racer, x, hud.MARGIN + 6 + (i - 0.5) * ROW, width, racer == watched)
+    row(racer, x, hud.MARGIN + 6 + (i - 0.5) * ROW, width, racer == watched or racer.seat ~= nil)
   end
 end
 

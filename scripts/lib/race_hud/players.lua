@@ -1,0 +1,50 @@
+-- Keeping the players' cars in view, and easy to find.
+
+local palette = require("lib/palette")
+
+local players = {}
+
+---The cars that people are driving, by seat.
+---@return Racer[]
+function players.seated()
+  local seated = {}
+  for _, racer in ipairs(world.data.cars) do
+    if racer.seat then
+      seated[racer.seat] = racer
+    end
+  end
+  return seated
+end
+
+---Widens a camera that follows one body until `other` is in view too.
+---@param camera Camera
+---@param other Body
+function players.take_in(camera, other)
+  local width, height = draw.size()
+  local x, y = draw.pose(camera.follow --[[@as Body]])
+  local other_x, other_y = draw.pose(other)
+  local dx, dy = other_x - x, other_y - y
+  camera.x, camera.y = dx / 2, dy / 2
+  camera.span = camera.span + 1.5 * math.max(math.abs(dy), math.abs(dx) * height / width)
+end
+
+---A pointer over a car, the same size at any zoom.
+---@param body Body
+---@param color string
+---@param label string
+function players.mark(body, color, label)
+  local _, bottom, _, top = draw.view()
+  local _, height = draw.size()
+  local pixel, x, y = (top - bottom) / height, draw.pose(body)
+  local function pointer(tip, size, paint)
+    local half, base = size * pixel, tip + 1.4 * size * pixel
+    draw.polygon({ x, tip, x - half, base, x + half, base }, paint)
+  end
+  y = y + 1.25 * body.radius + 6 * pixel
+  draw.world()
+  pointer(y - 3 * pixel, 11.5, palette.fade(palette.night, 0.7))
+  pointer(y, 8, color)
+  draw.text(x, y + 24 * pixel, label, { size = 13, color = color, align = "center", bold = true })
+end
+
+return players

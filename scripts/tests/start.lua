@@ -1,0 +1,118 @@
+local best_laps = require("lib/best_laps")
+local car = require("lib/car")
+
+local tests = {}
+
+local EMPTY_ROAD = { ["race.balls"] = 0, ["race.pads"] = 0, ["race.countdown"] = 1 }
+
+local function tap(...)
+  for _, key in ipairs({ ... }) do
+    test.down(key)
+    test.step()
+    test.up(key)
+    test.step()
+  end
+end
+
+local function race(options, values)
+  test.scene("start", EMPTY_ROAD)
+  for name, value in pairs(values or {}) do
+    world.set(name, value)
+  end
+  world.load("race", { options = options })
+  test.step(2)
+end
+
+function tests.the_keys_choose_a_race_and_the_choice_is_offered_next_time()
+  test.scene("start")
+  tap("down", "right", "s", "left", "down", "enter", "up", "up", "up", "enter")
+  local chosen = { circuit = "summit", difficulty = "hard", players = 2 }
+  test.equal({ world.scene, world.track.name, world.data.options }, { "race", "summit", chosen })
+  test.scene("start")
+  tap("enter")
+  test.equal(world.data.options, chosen)
+end
+
+function tests.the_mouse_steps_a_setting_both_ways_and_presses_a_button()
+  test.scene("start")
+  -- The menu runs from x = -1.23 to -0.33, and down from y = 0.36 in rows of 0.125.
+  for _, click in ipairs({ { -0.4, "summit" }, { -0.77, "harbour" }, { -0.77, "knot" } }) do
+    test.mouse(click[1], 0.17)
+    tap("mouse1")
+    test.equal(world.track.name, click[2])
+  end
+  test.mouse(0.5, 0.3)
+  tap("mouse1")
+  test.equal(world.scene, "start")
+  test.mouse(-1, 0.3)
+  tap("mouse1")
+  test.equal(world.scene, "race")
+end
+
+function tests.two_players_have_their_own_keys_and_the_race_waits_for_both()
+  race({ players = 2 }, { ["race.opponents"] = 0 })
+  local first, second = world.find("Player 1"), world.find("Player 2")
+  test.down("w")
+  test.step(90)
+  assert(car.speed(first) > 5 and car.speed(second) == 0)
+  test.down("up")
+  test.step(30)
+  assert(car.speed(second) > 5)
+  first.data.finished = 10
+  test.step()
+  test.equal(world.finished, nil)
+  second.data.damage = 1
+  test.step(7)
+  test.equal(world.finished, "finished")
+end
+
+function tests.the_best_lap_is_kept_with_a_ghost_that_goes_the_same_way()
+  race({ players = 1 }, { ["race.opponents"] = 0, ["race.laps"] = 9 })
+  test.step(60)
+  local player, length = world.find("player"), world.track.length
+  local distance = player.data.progress
+  for lap, stride in ipairs({ 6, 9, 7 }) do
+    while #player.data.laps < lap do
+      distance = distance + stride
+      local x, y = world.track.point(distance)
+      player:set({ x = x, y = y })
+      test.step()
+    end
+  end
+  local best = best_laps.get()
+  test.near(best.time, length / (9 * 60), 0.01)
+  local x, y = best_laps.pose(best, 1)
+  test.near((world.track.locate(x, y)), 9 * 60, 10)
+  test.equal(best_laps.pose(best, best.time + 1), nil)
+  race({ players = 1, circuit = "knot" })
+  test.equal(best_laps.get(), nil)
+end
+
+-- The place after a lap of someone who points the mouse down the middle of the road, and slows for
+-- the bends as late as the car allows.
+local function place_of_a_crude_driver(difficulty)
+  race({ difficulty = difficulty }, { ["race.laps"] = 1 })
+  local player, track = world.find("player"), world.track
+  while not world.finished and world.time < 90 do
+    local at, speed, grip = player.data.distance, 70, 0.9 * player.grip
+    for ahead = 0, 160, 5 do
+      local _, _, _, curvature = track.sample(at + ahead)
+      speed = math.min(speed, math.sqrt(grip / math.abs(curvature) + grip * ahead))
+    end
+    local x, y = track.point(at + 6 + car.speed(player) / 5)
+    local heading = math.atan2(y - player.y, x - player.x)
+    speed = math.min(speed, car.speed(player) + 1.5) / 77
+    test.mouse(speed * math.cos(heading), speed * math.sin(heading))
+    test.step(2)
+  end
+  test.equal(world.finished, "finished")
+  return player.data.position
+end
+
+function tests.a_crude_driver_wins_the_easy_race_and_not_the_others()
+  test.equal(place_of_a_crude_driver("easy"), 1)
+  assert(place_of_a_crude_driver("normal") > 1)
+  test.equal(place_of_a_crude_driver("hard"), 6)
+end
+
+return tests
