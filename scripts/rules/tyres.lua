@@ -23,24 +23,29 @@ local MOST_MARKS, MOST_POINTS = 160, 40
 ---@type Rule
 local tyres = { about = "Skid marks, smoke and sparks" }
 
----Whether a car is sliding sideways, braking hard, or spinning its wheels from a standstill.
+---Whether a car leaves marks, and whether it smokes too. A hard turn only marks the road; a slide,
+---hard braking and wheelspin from a standstill do both.
 ---@param body Body
 ---@param push Vector What its controller did to its velocity in this tick.
-local function is_skidding(body, push)
+---@return boolean marks, boolean smokes
+local function strain(body, push)
   local cos, sin = math.cos(body.angle), math.sin(body.angle)
   local ahead, aside = body.vx * cos + body.vy * sin, body.vy * cos - body.vx * sin
   local effort = (push.x * cos + push.y * sin) / (body.grip * world.dt)
-  local launching = effort > 0.8 and ahead > 0 and ahead < 2.5 * body.length
+  local launching = effort > 0.5 and ahead > 0 and ahead < 2.5 * body.length
   local braking = effort < -0.85 and ahead > 2 * body.length
   local sliding = math.abs(aside) > body.length / 2 + 0.12 * math.abs(ahead)
-  return body.grounded and not body.data.held and (launching or braking or sliding)
+  local turning = math.abs(push.y * cos - push.x * sin) > 0.8 * body.grip * world.dt
+  local smokes = launching or braking or sliding
+  return body.grounded and not body.data.held and (smokes or turning), smokes
 end
 
 ---Adds a point to the mark of each rear wheel, and returns those marks.
 ---@param self Self
 ---@param body Body
 ---@param marks table[]? The ones that it is laying already.
-local function skid(self, body, marks)
+---@param smokes boolean
+local function skid(self, body, marks, smokes)
   local cos, sin, laid = math.cos(body.angle), math.sin(body.angle), {}
   for wheel, side in ipairs({ -0.4 * body.width, 0.4 * body.width }) do
     local x = body.x - 0.3 * body.length * cos - side * sin
@@ -54,7 +59,9 @@ local function skid(self, body, marks)
     table.insert(mark.points, x)
     table.insert(mark.points, y)
     laid[wheel] = mark
-    self.smoke:emit(x, y, { scale = body.length, vx = 0.2 * body.vx, vy = 0.2 * body.vy })
+    if smokes then
+      self.smoke:emit(x, y, { scale = body.length, vx = 0.2 * body.vx, vy = 0.2 * body.vy })
+    end
   end
   return laid
 end
@@ -88,8 +95,9 @@ function tyres.tick(self, dt)
     if body.controller and body.valid then
       local changes = body:contributions()
       strike_sparks(self, body, changes.collision)
-      if laying and is_skidding(body, changes.controller) then
-        laying[body.id] = skid(self, body, self.laying[body.id])
+      local marks, smokes = strain(body, changes.controller)
+      if laying and marks then
+        laying[body.id] = skid(self, body, self.laying[body.id], smokes)
       end
       if laying and (body.data.damage or 0) > 0.6 then
         self.smoke:emit(body.x, body.y, { scale = 1.5 * body.length, color = palette.night })
@@ -107,7 +115,7 @@ function tyres.draw(self)
   local _, height = draw.size()
   draw.ground()
   for _, mark in ipairs(self.marks) do
-    local color = palette.fade(RUBBER, 0.4 * (1 - (world.time - mark.start) / FADES_IN))
+    local color = palette.fade(RUBBER, 0.33 * (1 - (world.time - mark.start) / FADES_IN))
     draw.path(mark.points, color, mark.width * height / (top - bottom))
   end
   draw.world()

@@ -51,7 +51,7 @@ end
 
 function tests.two_players_have_their_own_keys_and_the_race_waits_for_both()
   race({ players = 2 }, { ["race.opponents"] = 0 })
-  local first, second = world.find("Player 1"), world.find("Player 2")
+  local first, second = assert(world.find("Player 1")), assert(world.find("Player 2"))
   test.down("w")
   test.step(90)
   assert(car.speed(first) > 5 and car.speed(second) == 0)
@@ -69,7 +69,7 @@ end
 function tests.the_best_lap_is_kept_with_a_ghost_that_goes_the_same_way()
   race({ players = 1 }, { ["race.opponents"] = 0, ["race.laps"] = 9 })
   test.step(60)
-  local player, length = world.find("player"), world.track.length
+  local player, length = assert(world.find("player")), world.track.length
   local distance = player.data.progress
   for lap, stride in ipairs({ 6, 9, 7 }) do
     while #player.data.laps < lap do
@@ -79,10 +79,10 @@ function tests.the_best_lap_is_kept_with_a_ghost_that_goes_the_same_way()
       test.step()
     end
   end
-  local best = best_laps.get()
+  local best = assert(best_laps.get())
   test.near(best.time, length / (9 * 60), 0.01)
   local x, y = best_laps.pose(best, 1)
-  test.near((world.track.locate(x, y)), 9 * 60, 10)
+  test.near((world.track.locate(assert(x), y)), 9 * 60, 10)
   test.equal(best_laps.pose(best, best.time + 1), nil)
   race({ players = 1, circuit = "knot" })
   test.equal(best_laps.get(), nil)
@@ -92,7 +92,7 @@ end
 -- the bends as late as the car allows.
 local function place_of_a_crude_driver(difficulty)
   race({ difficulty = difficulty }, { ["race.laps"] = 1 })
-  local player, track = world.find("player"), world.track
+  local player, track = assert(world.find("player")), world.track
   while not world.finished and world.time < 90 do
     local at, speed, grip = player.data.distance, 70, 0.9 * player.grip
     for ahead = 0, 160, 5 do

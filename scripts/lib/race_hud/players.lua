@@ -4,13 +4,13 @@ local palette = require("lib/palette")
 
 local players = {}
 
----The cars that people are driving, by seat.
+---The players' cars, by seat.
 ---@return Racer[]
 function players.seated()
   local seated = {}
   for _, racer in ipairs(world.data.cars) do
-    if racer.seat then
-      seated[racer.seat] = racer
+    if racer.seat or racer.name == "player" then
+      seated[racer.seat or 1] = racer
     end
   end
   return seated
@@ -44,6 +44,7 @@ function players.mark(body, color, label)
   draw.world()
   pointer(y - 3 * pixel, 11.5, palette.fade(palette.night, 0.7))
   pointer(y, 8, color)
+  draw.rect(x - 19 * pixel, y + 15 * pixel, 38 * pixel, 18 * pixel, palette.panel, 5 * pixel)
   draw.text(x, y + 24 * pixel, label, { size = 13, color = color, align = "center", bold = true })
 end
 
