@@ -23,6 +23,8 @@ pub enum Value {
     Track,
     Timer(u32),
     Definition(Arc<Definition>),
+    Wall(u32),
+    Joint(u32),
 }
 
 /// The name of a function or a class that a file made as it loaded.
@@ -52,7 +54,7 @@ impl fmt::Display for Definition {
 }
 
 impl Value {
-    /// The fixed order of keys: numbers, strings, booleans, bodies, pads.
+    /// The fixed order of keys: numbers, strings, booleans, then handles.
     pub fn order(&self, other: &Self) -> Ordering {
         let rank = |value: &Self| match *value {
             Self::Number(_) => (0, 0),
@@ -62,7 +64,9 @@ impl Value {
             Self::Pad(id) => (4, id),
             Self::Table(index) => (5, index),
             Self::Timer(id) => (6, id),
-            Self::Track | Self::Definition(_) => (7, 0),
+            Self::Wall(id) => (7, id),
+            Self::Joint(id) => (8, id),
+            Self::Track | Self::Definition(_) => (9, 0),
         };
         match (self, other) {
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
@@ -89,6 +93,8 @@ impl Value {
             Self::Track => (6, 0),
             Self::Timer(id) => (7, u64::from(id)),
             Self::Definition(ref name) => (8, name.digest()),
+            Self::Wall(id) => (9, u64::from(id)),
+            Self::Joint(id) => (10, u64::from(id)),
         };
         hasher.update(&[tag]);
         hasher.update(&bits.to_le_bytes());
@@ -110,6 +116,8 @@ impl fmt::Display for Value {
             Self::Table(index) => write!(f, "table {index}"),
             Self::Track => f.write_str("track"),
             Self::Timer(id) => write!(f, "timer {id}"),
+            Self::Wall(id) => write!(f, "wall {id}"),
+            Self::Joint(id) => write!(f, "joint {id}"),
             Self::Definition(name) => name.fmt(f),
         }
     }

@@ -12,6 +12,12 @@ pub const BODIES: usize = 250_000;
 pub const WALLS: usize = 2_000_000;
 /// Pads in one world.
 pub const PADS: usize = 10_000;
+/// The corners of one pad.
+pub const PAD_CORNERS: usize = 256;
+/// Joints in one world.
+pub const JOINTS: usize = 100_000;
+/// Groups, bodies and walls in one `ignores`.
+pub const IGNORED: usize = 256;
 /// Fields and rules of the world, and scripts in any one list of a body or a wall.
 pub const SCRIPTS_IN_A_LIST: usize = 256;
 /// Timers that wait in one world.

@@ -13,8 +13,12 @@
 ---@field angle number Radians, anticlockwise from +x.
 ---@field spin number Radians a second.
 ---@field mass number `math.huge` for an immovable body.
----@field hull "sphere"|"box"
----@field radius number For a box, that of its bounding sphere.
+---@field hull "sphere"|"box"|"polygon"
+---@field points number[]? A polygon's corners, about its centre of mass.
+---@field ground_friction number
+---@field group string?
+---@field look Look?
+---@field radius number For a box or a polygon, that of its bounding sphere.
 ---@field length number
 ---@field width number
 ---@field height number
@@ -57,7 +61,12 @@ function Body:contributions() end
 
 ---@alias Vector { x: number, y: number, z: number }
 
----A sphere gives `radius`; a box gives `length`, `width` and `height`.
+---@alias Look "car"|"crate"|"plain"|"none"
+
+---Groups by name, bodies and walls.
+---@alias Ignores (string|Body|Wall)[]|string|Body|Wall|false
+
+---A sphere gives `radius`; a box gives `length`, `width` and `height`; a polygon gives `points`.
 ---@class BodySpec
 ---@field name? string
 ---@field x? number
@@ -73,6 +82,11 @@ function Body:contributions() end
 ---@field length? number
 ---@field width? number
 ---@field height? number
+---@field points? number[]|false A convex outline, `{ x1, y1, x2, y2, ... }`, rounded by `radius`.
+---@field ground_friction? number A coefficient of friction with the ground. Default 0.
+---@field group? string|false
+---@field ignores? Ignores What it passes through.
+---@field look? Look
 ---@field color? Color
 ---@field sprite? string A PNG in a `sprites` folder, without the extension.
 ---@field data? table
@@ -90,12 +104,26 @@ function Body:contributions() end
 ---@field name string?
 ---@field x number
 ---@field y number
----@field radius number
+---@field angle number
+---@field radius number With points, that of the circle that holds them.
+---@field points number[]?
+---@field touch "centre"|"hull"
+---@field height number
+---@field follow Body? The body that it rides on.
+---@field look Look?
 ---@field color string? Nil unless it was given one.
 ---@field script string? The name of its script.
 ---@field valid boolean False once the pad has been removed.
 ---@field data table<any, any>
 local Pad = {}
+
+---The bodies on it, in creation order.
+---@return Body[]
+function Pad:bodies() end
+
+---Changes anything that `world.add_pad` can give, but its script.
+---@param changes PadSpec
+function Pad:set(changes) end
 
 ---Removes the pad.
 function Pad:remove() end
@@ -105,6 +133,12 @@ function Pad:remove() end
 ---@field x? number
 ---@field y? number
 ---@field radius? number
+---@field points? number[] In place of the radius: an outline about `x, y`.
+---@field angle? number
+---@field touch? "centre"|"hull" `"hull"` notices any overlap of a body.
+---@field height? number It notices bodies this high in the air.
+---@field follow? Body|false A body to ride on.
+---@field look? "plain"|"none" One solid colour, or not drawn.
 ---@field name? string
 ---@field color? Color
 ---@field sprite? string A PNG in a `sprites` folder, without the extension.

@@ -11,7 +11,7 @@
 
 ---A script by name, `"gravity"`, or with parameter values, `{ "bounce", restitution = 0.8 }` or
 ---`"bounce:restitution=0.8"`. `as = "moon"` gives this attachment's parameters their own names.
----@alias Reference string|{ [1]: string, [string]: Value }
+---@alias Reference string|{ [1]: string, [string]: Value|table }
 
 ---@alias Value number|boolean|string
 
@@ -19,7 +19,8 @@
 ---@alias Color string|number[]
 
 ---@class Param
----@field default Value
+---@field default? Value
+---@field hidden? boolean Keeps it out of the tuning panel. It may then be a handle or a table.
 ---@field min? number The least that the tuning panel and `--set` accept.
 ---@field max? number The most that they accept.
 ---@field step? number The slider's increment.
@@ -48,26 +49,30 @@
 
 ---@class Field: Script
 ---@field uniform? fun(self: Self): number?, number?, number? The acceleration of every body.
----@field at? fun(self: Self, body: Body, dt: number): number?, number?, number? That of one body.
+---That of one body, and optionally a `hold`: a resistance in m/s², like friction with the ground.
+---@field at? fun(self: Self, body: Body, dt: number): number?, number?, number?, number?
 
 ---@class Controller: Script
 ---Returns the wanted vx, vy, vz and spin; a nil leaves that part alone.
 ---@field update? fun(self: Self, body: Body, dt: number): number?, number?, number?, number?
 
 ---@class PadScript: Script
----@field enter? fun(self: Self, body: Body) A grounded body's centre has come over the pad.
+---@field enter? fun(self: Self, body: Body) A body has come onto the pad.
 ---@field stay? fun(self: Self, body: Body, dt: number) It has spent `dt` of this tick there.
----@field leave? fun(self: Self, body: Body) It has rolled or flown off.
+---@field leave? fun(self: Self, body: Body) It has gone off, or it or the pad was removed.
 
 ---@class Response: Script
----The law of the bounce: the impulse along the normal, and a friction coefficient. `false` lets
----the two pass through each other.
----@field impulse? fun(self: Self, hit: Hit): number|false, number?
+---The law of the bounce: the impulse along the normal, a friction coefficient, and a priority.
+---`false` lets the two pass through each other.
+---@field impulse? fun(self: Self, hit: Hit): number|false, number?, number?
 ---The consequences, after the bounce. `other` is nil for a wall or the ground.
 ---@field react? fun(self: Self, body: Body, other: Body?, hit: Hit)
 
 ---@class Hit
 ---@field kind "body"|"wall"|"ground"
+---@field body Body The body whose side of the hit this is.
+---@field other Body? The body that it met.
+---@field wall Wall? The wall that it met, unless that is the track's.
 ---@field speed number The closing speed along the normal, always positive.
 ---@field mass number The pair's effective mass along the normal.
 ---@field nx number The normal, which points toward `body`.

@@ -28,7 +28,12 @@ function world.remove_field(name) end
 function world.add_rule(rule) end
 
 ---@param spec WallSpec
+---@return Wall
 function world.add_wall(spec) end
+
+---@param spec JointSpec
+---@return Joint
+function world.add_joint(spec) end
 
 ---@param spec PadSpec
 ---@return Pad
@@ -80,8 +85,12 @@ function world.bodies() end
 ---@return Pad[]
 function world.pads() end
 
----Every wall, in creation order.
----@return Wall[]
+---Every joint, in creation order.
+---@return Joint[]
+function world.joints() end
+
+---Every segment of every wall, in creation order.
+---@return Segment[]
 function world.walls() end
 
 ---@param name string
@@ -121,24 +130,9 @@ function world.energy() end
 ---@class RayOptions
 ---@field radius? number Sweeps a ball of this radius instead of a point.
 ---@field ignore? Body
+---@field ignores? Ignores
 ---@field walls? boolean False to pass through walls.
 ---@field bodies? boolean False to pass through bodies.
-
----@class WallSpec
----@field x1 number
----@field y1 number
----@field x2 number
----@field y2 number
----@field height? number A body higher than this clears it. Endless by default.
----@field color? Color
----@field responses? Reference[]
-
----@class Wall
----@field x1 number
----@field y1 number
----@field x2 number
----@field y2 number
----@field height number
 
 ---@class Timer
 ---@field valid boolean Whether it has yet to fire, or to fire again.

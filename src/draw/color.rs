@@ -57,4 +57,33 @@ pub struct Look {
     pub color: Option<Color>,
     /// `bird` for `sprites/bird.png`.
     pub sprite: Option<Arc<str>>,
+    pub style: Option<Style>,
+}
+
+impl Look {
+    /// Takes the parts of `given` that are not `None`.
+    pub fn update(&mut self, given: Self) {
+        self.color = given.color.or(self.color);
+        self.sprite = given.sprite.or(self.sprite.take());
+        self.style = given.style.or(self.style);
+    }
+}
+
+/// What scripts call `look`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Style {
+    Car,
+    Crate,
+    /// One flat colour.
+    Plain,
+    /// Not drawn.
+    None,
+}
+
+impl Style {
+    pub const ALL: [Self; 4] = [Self::Car, Self::Crate, Self::Plain, Self::None];
+
+    pub fn name(self) -> &'static str {
+        ["car", "crate", "plain", "none"][self as usize]
+    }
 }

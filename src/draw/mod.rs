@@ -2,7 +2,7 @@
 
 mod color;
 
-pub use color::{Color, Look};
+pub use color::{Color, Look, Style};
 
 use std::sync::Arc;
 

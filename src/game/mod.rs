@@ -124,7 +124,7 @@ impl Game {
         dispatch::audit(&self.hooks);
         let answer = console::run(&self.api, line);
         self.hooks.run_inits();
-        self.state.borrow_mut().drop_removed();
+        dispatch::drop_removed(&self.hooks);
         let flaw = dispatch::audit_console(&self.hooks);
         self.code.log.note(Note::Console(answer.and_then(|answer| flaw.map_or(Ok(answer), Err))));
         self.load_next_scene();

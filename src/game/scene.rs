@@ -47,9 +47,9 @@ impl Game {
 
         let started = self.hooks.checked(self.set_up(scene)).unwrap_or(false);
         self.code.retired.take();
+        dispatch::drop_removed(&self.hooks);
         let mut state = self.state.borrow_mut();
         state.status.started = started;
-        state.drop_removed();
         if !started {
             // Half a world would only mislead, and one from an endless loop would fill the memory.
             let status = state.status.clone();

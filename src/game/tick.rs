@@ -1,7 +1,7 @@
 //! One tick, in its four phases.
 
 use super::Game;
-use crate::physics::Stepper;
+use crate::physics::{Overload, Stepper};
 use crate::script::Deferred;
 use crate::script::dispatch::{self, Contacts, Forces, rules, timers};
 
@@ -63,7 +63,7 @@ impl Game {
         state.deferred = Some(Deferred::default());
         drop(state);
 
-        self.stepper.step(&mut world, time, dt, &mut Contacts(&self.hooks));
+        let report = self.stepper.step(&mut world, time, dt, &mut Contacts(&self.hooks));
 
         let mut state = self.state.borrow_mut();
         state.world = world;
@@ -72,12 +72,20 @@ impl Game {
         state.apply_deferred();
         drop(state);
         self.hooks.run_inits();
+        report.overload.into_iter().for_each(|overload| self.warn_of(overload));
+    }
+
+    /// Each kind of overload is told of once in a scene.
+    fn warn_of(&self, overload: Overload) {
+        let topic = format!("{:?} in {}", std::mem::discriminant(&overload), self.scene());
+        let warning = format!("the physics is giving up accuracy to keep going: {overload}");
+        self.code.log.warn_once(topic, warning);
     }
 
     fn end_tick(&self) {
+        dispatch::drop_removed(&self.hooks);
         let mut state = self.state.borrow_mut();
         state.status.input.end_tick();
-        state.drop_removed();
         let age = state.status.tick.saturating_sub(state.status.reloaded_at);
         drop(state);
         if age.is_power_of_two() || age.is_multiple_of(AUDIT_TICKS) {

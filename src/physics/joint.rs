@@ -49,6 +49,20 @@ pub enum JointKind {
     },
 }
 
+impl JointKind {
+    /// As scripts know it.
+    pub fn name(self) -> &'static str {
+        match self {
+            JointKind::Hinge(_) => "hinge",
+            JointKind::Slider { .. } => "slider",
+            JointKind::Weld => "weld",
+            JointKind::Rod { .. } => "rod",
+            JointKind::Rope { .. } => "rope",
+            JointKind::Spring { .. } => "spring",
+        }
+    }
+}
+
 /// Holds `a` to `b`, or to the world, in the plane.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Joint {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::Serialize;
 
+use super::flight::Flight;
 use super::shape::{Manifold, Solid};
+use super::tolerances::TOUCH;
 use super::wall::nearest_on_segment;
 use super::{Body, BodyId, Frame, Wall, heading};
 
@@ -72,6 +74,14 @@ impl Pad {
     pub fn set_corners(&mut self, corners: Arc<[DVec2]>) {
         self.radius = corners.iter().map(|corner| corner.length()).fold(0.0, f64::max);
         self.corners = Some(corners);
+    }
+
+    /// Whether a body is on it, as the two stand.
+    pub fn notices(&self, body: &Body) -> bool {
+        let flight = Flight { position: body.position, angle: body.angle, ..Flight::default() };
+        let solid = Solid::body(&body.hull, &flight, None, TOUCH);
+        let low = body.grounded() || (self.height > 0.0 && body.position.z <= self.height);
+        low && self.gap((self.centre, self.angle), &solid) <= 0.0
     }
 
     /// Seen from above, how far a solid is from being noticed when the pad has this `pose`. It is

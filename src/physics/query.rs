@@ -83,6 +83,17 @@ impl World {
         found.into_iter().map(|(_, index)| index).collect()
     }
 
+    /// The indices of the bodies whose bounding circles reach into a disc, in no order.
+    pub fn bodies_reaching(&self, point: DVec2, radius: f64) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.search_bodies(Bounds::of_disc(point, radius + TOUCH), |index| {
+            let body = &self.bodies()[index];
+            let gap = body.position.truncate().distance(point) - body.hull.radius() - radius;
+            found.extend((gap <= TOUCH).then_some(index));
+        });
+        found
+    }
+
     /// Whether a disc would overlap no body and no wall.
     pub fn is_free(&self, point: DVec2, radius: f64) -> bool {
         let area = Bounds::of_disc(point, radius);

@@ -15,7 +15,9 @@ const MOST_RESULTS: usize = 20;
 /// Runs `line`, an expression or statements, with a scene's rights, and gives its results or its
 /// error as text. Its variables are stored data, so they are saved and rewound with the game.
 pub fn run(api: &Api, line: &str) -> Result<String, String> {
+    let newest = api.state.borrow().newest();
     evaluate_line(api, line).map_err(|failure| {
+        api.state.borrow_mut().take_back(newest, &failure);
         let at_limit = failure.out_of_budget || failure.out_of_memory;
         api.code.log.hit_limit.update(|hit| hit || at_limit);
         let placed = split_place(&failure.message).filter(|(chunk, ..)| !chunk.ends_with(".lua"));

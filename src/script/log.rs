@@ -30,6 +30,8 @@ pub struct Log {
     /// The game's count of ticks, with which faults are dated.
     pub tick: Cell<u64>,
     notes: RefCell<VecDeque<Note>>,
+    /// What has been warned of by [`Self::warn_once`]. A rewind leaves it as it is.
+    warned: RefCell<BTreeSet<String>>,
     prints: Cell<u32>,
     untried: RefCell<Option<UntriedReload>>,
     /// Whether the game has gone to a snapshot since the notes were last taken.
@@ -51,6 +53,13 @@ impl Log {
             notes.pop_front();
         }
         notes.push_back(note);
+    }
+
+    /// Gives `warning`, unless one on the same `topic` has been given.
+    pub fn warn_once(&self, topic: String, warning: String) {
+        if self.warned.borrow_mut().insert(topic) {
+            self.note(Note::Warning(warning));
+        }
     }
 
     pub fn take_notes(&self) -> Vec<Note> {
@@ -93,6 +102,7 @@ impl Log {
     /// Takes what `old`, the log of the same game in another Lua state, has yet to tell.
     pub fn take_over(&self, old: &Self) {
         self.notes.swap(&old.notes);
+        self.warned.swap(&old.warned);
         self.untried.swap(&old.untried);
         self.restored.set(old.restored.get());
         self.hit_limit.set(old.hit_limit.get());

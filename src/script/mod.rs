@@ -27,8 +27,8 @@ pub use manifest::Manifest;
 pub use mlua::{RegistryKey as LuaKey, Result as LuaResult};
 pub use runtime::Runtime;
 pub use state::{
-    BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, Role, Schedule, StartOptions,
-    State, Status, WorldView,
+    BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, JointLabel, Role, Schedule,
+    StartOptions, State, Status, WorldView,
 };
 pub use store::{Allowed, table_from_json};
 pub use testing::{Test, TestRequest};

@@ -1,7 +1,7 @@
 //! Running a mod's Lua tests.
 
 use super::code::{Loader, Module};
-use super::dispatch::{Dispatcher, SETUP_BUDGET};
+use super::dispatch::{Dispatcher, SETUP_BUDGET, drop_removed};
 use super::runtime::Rights;
 use super::values::{Range, keys_of, number, param, refuse};
 use super::vm::{Arg, Failure};
@@ -72,7 +72,7 @@ impl Test {
             let request =
                 self.next_request(hooks, refusal).map_err(|f| self.module.bundle.diagnose(*f))?;
             hooks.run_inits();
-            hooks.state.borrow_mut().drop_removed();
+            drop_removed(hooks);
             match read_request(&request) {
                 Ok(step) => return Ok(step),
                 Err(error) => refusal = Some(Box::<Failure>::from(error).message),

@@ -61,12 +61,23 @@ pub struct ParamSpec {
     pub about: Option<String>,
     /// The only values allowed, unless empty.
     pub choices: Vec<Param>,
+    /// Whether the tuning panel leaves it out.
+    pub hidden: bool,
 }
 
 impl ParamSpec {
     /// A parameter that has a default and no more.
     pub fn plain(default: Param) -> Self {
-        Self { default, min: None, max: None, step: None, unit: None, about: None, choices: vec![] }
+        Self {
+            default,
+            min: None,
+            max: None,
+            step: None,
+            unit: None,
+            about: None,
+            choices: vec![],
+            hidden: false,
+        }
     }
 
     /// `value` as the type of the default, or what is wrong with it (to follow the name).

@@ -87,6 +87,8 @@ fn tables_and_handles_have_the_members_described() {
     game.tick();
     game.console("timer = world.data.timer");
     let start = "body, pad = world.spawn({}), world.add_pad({}) world.use_track('harbour')";
+    game.console("wall = world.add_wall({ points = { 0, 5, 1, 5 } })");
+    game.console("joint = world.add_joint({ kind = 'hinge', a = world.spawn({ x = 9 }) })");
     game.console(&format!("{start} track = world.track"));
     for (owner, class, table) in [
         ("world", "World", "world"),
@@ -95,6 +97,8 @@ fn tables_and_handles_have_the_members_described() {
         ("sound", "Sound", "sound"),
         ("body", "Body", "Body"),
         ("pad", "Pad", "Pad"),
+        ("wall", "Wall", "Wall"),
+        ("joint", "Joint", "Joint"),
         ("timer", "Timer", "Timer"),
         ("track", "Track", "Track"),
     ] {
@@ -112,7 +116,11 @@ fn tables_and_handles_have_the_members_described() {
 #[test]
 fn a_hit_and_the_test_kit_have_the_members_described() {
     let crash = "world.spawn({ vx = 60, responses = 'keep' }) world.spawn({ x = 1.5 }) test.step()";
-    agree("hit", "Hit", "Hit", &keys_seen_by_a_test(&format!("{crash} local t = world.data.hit")));
+    let wall = "world.add_wall({ points = { 1, -1, 1, 1 } })";
+    let crashes = [crash.to_owned(), crash.replace("world.spawn({ x = 1.5 })", wall)];
+    let keys =
+        crashes.map(|crash| keys_seen_by_a_test(&format!("{crash} local t = world.data.hit")));
+    agree("hit", "Hit", "Hit", &keys.into_iter().flatten().collect());
     agree("test", "Test", "test", &keys_seen_by_a_test("local t = test"));
 }
 
@@ -124,6 +132,7 @@ fn tables_given_to_the_host_take_the_keys_described() {
         ("BodySpec", "Keys of a body", rule("world.spawn(ODD)")),
         ("WallSpec", "Keys of a wall", rule("world.add_wall(ODD)")),
         ("PadSpec", "Keys of a pad", rule("world.add_pad(ODD)")),
+        ("JointSpec", "Keys of a joint", rule("world.add_joint(ODD)")),
         ("RayOptions", "Keys of a ray", rule("world.raycast(0, 0, 0, 1, ODD)")),
         ("SoundOptions", "Keys of a sound", rule("sound.play('bump', ODD)")),
         ("TextStyle", "Keys of a text style", drawing("draw.text(0, 0, '', ODD)")),

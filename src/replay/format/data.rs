@@ -17,6 +17,8 @@ pub enum Value {
     Track,
     Timer(u32),
     Definition(Definition),
+    Wall(u32),
+    Joint(u32),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -49,6 +51,8 @@ impl From<&data::Value> for Value {
             data::Value::Table(place) => Self::Table(*place),
             data::Value::Track => Self::Track,
             data::Value::Timer(id) => Self::Timer(*id),
+            data::Value::Wall(id) => Self::Wall(*id),
+            data::Value::Joint(id) => Self::Joint(*id),
             data::Value::Definition(name) => Self::Definition(name.into()),
         }
     }
@@ -65,6 +69,8 @@ impl From<Value> for data::Value {
             Value::Table(place) => Self::Table(place),
             Value::Track => Self::Track,
             Value::Timer(id) => Self::Timer(id),
+            Value::Wall(id) => Self::Wall(id),
+            Value::Joint(id) => Self::Joint(id),
             Value::Definition(name) => Self::Definition(name.into()),
         }
     }
@@ -163,6 +169,8 @@ pub struct Reference {
     name: String,
     alias: Option<String>,
     values: BTreeMap<String, Param>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    arguments: Option<Heap>,
 }
 
 impl From<&source::Reference> for Reference {
@@ -171,12 +179,20 @@ impl From<&source::Reference> for Reference {
             name: reference.name.clone(),
             alias: reference.alias.clone(),
             values: store_params(&reference.values),
+            arguments: Some(&reference.arguments)
+                .filter(|heap| !heap.tables.is_empty())
+                .map(Into::into),
         }
     }
 }
 
 impl From<Reference> for source::Reference {
     fn from(reference: Reference) -> Self {
-        Self { name: reference.name, alias: reference.alias, values: load_params(reference.values) }
+        Self {
+            name: reference.name,
+            alias: reference.alias,
+            values: load_params(reference.values),
+            arguments: reference.arguments.unwrap_or_default().into(),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The scripts' side of a thing in the world.
 
 use super::each;
+use crate::physics::JointId;
 use crate::script::saved::{SavedAttachment, SavedEntity};
 use crate::{draw, script};
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,16 @@ impl From<Entity> for SavedEntity {
 pub struct Look {
     color: Option<Color>,
     sprite: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    style: Option<Style>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+enum Style {
+    Car,
+    Crate,
+    Plain,
+    None,
 }
 
 impl From<&draw::Look> for Look {
@@ -46,13 +57,46 @@ impl From<&draw::Look> for Look {
         Self {
             color: look.color.as_ref().map(Into::into),
             sprite: look.sprite.as_deref().map(Into::into),
+            style: look.style.map(|style| match style {
+                draw::Style::Car => Style::Car,
+                draw::Style::Crate => Style::Crate,
+                draw::Style::Plain => Style::Plain,
+                draw::Style::None => Style::None,
+            }),
         }
     }
 }
 
 impl From<Look> for draw::Look {
     fn from(look: Look) -> Self {
-        Self { color: look.color.map(Into::into), sprite: look.sprite.map(Into::into) }
+        let style = look.style.map(|style| match style {
+            Style::Car => draw::Style::Car,
+            Style::Crate => draw::Style::Crate,
+            Style::Plain => draw::Style::Plain,
+            Style::None => draw::Style::None,
+        });
+        Self { color: look.color.map(Into::into), sprite: look.sprite.map(Into::into), style }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct JointLabel {
+    joint: u32,
+    name: Option<String>,
+    color: Option<Color>,
+}
+
+impl From<(&JointId, &script::JointLabel)> for JointLabel {
+    fn from((id, label): (&JointId, &script::JointLabel)) -> Self {
+        let name = label.name.as_deref().map(Into::into);
+        Self { joint: id.0, name, color: label.color.as_ref().map(Into::into) }
+    }
+}
+
+impl From<JointLabel> for (JointId, script::JointLabel) {
+    fn from(JointLabel { joint, name, color }: JointLabel) -> Self {
+        let (name, color) = (name.map(Into::into), color.map(Into::into));
+        (JointId(joint), script::JointLabel { name, color })
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::data::{Heap, Param, Reference, load_params, store_params};
 use super::each;
-use super::entity::Entity;
+use super::entity::{Entity, JointLabel};
 use super::files::{Bundle, Fault, Script, Source, Sources};
 use super::later::{Carried, Timers};
 use super::world::World;
+use crate::physics::WallId;
 use crate::script::saved::{SavedCode, SavedEntities};
 use crate::{game, script};
 use serde::{Deserialize, Serialize};
@@ -22,8 +23,13 @@ pub struct Snapshot<W = World> {
     /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
     #[serde(alias = "rigs")]
     entities: Vec<Entity>,
+    /// The first segment of each.
     #[serde(alias = "rigged_walls")]
     walls_with_entities: Vec<usize>,
+    /// Without it the walls have no ids yet.
+    last_wall: Option<u32>,
+    #[serde(default)]
+    joint_labels: Vec<JointLabel>,
     bindings: Vec<(String, Reference)>,
     scripts: Vec<Script>,
     track: Option<(Source, Range<usize>)>,
@@ -76,6 +82,8 @@ impl From<&game::Snapshot> for Snapshot {
             world: world.into(),
             entities: each(&entities.entities),
             walls_with_entities: entities.walls.clone(),
+            last_wall: Some(entities.last_wall.0),
+            joint_labels: each(&entities.joints),
             bindings: bindings.map(|(path, reference)| (path.clone(), reference.into())).collect(),
             scripts: each(&code.scripts),
             track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
@@ -94,6 +102,9 @@ impl From<&game::Snapshot> for Snapshot {
 impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
     fn from(stored: Snapshot<W>) -> Self {
         let (status, bindings) = (stored.status, stored.bindings.into_iter());
+        let mut world: World = stored.world.into();
+        let track = stored.track.as_ref().map_or(0..0, |(_, walls)| walls.clone());
+        let last_wall = WallId(stored.last_wall.unwrap_or_else(|| world.number_walls(track)));
         Self {
             status: script::Status {
                 options: status.options.into(),
@@ -106,10 +117,12 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 seeds: status.seeds,
                 input: status.input.into(),
             },
-            world: Into::<World>::into(stored.world).into(),
+            world: world.into(),
             entities: SavedEntities {
                 entities: each(stored.entities),
                 walls: stored.walls_with_entities,
+                last_wall,
+                joints: stored.joint_labels.into_iter().map(Into::into).collect(),
                 bindings: bindings.map(|(path, reference)| (path, reference.into())).collect(),
                 track: stored.track.map(|(file, walls)| (Arc::new(file.into()), walls)),
                 console: stored.console,

@@ -28,6 +28,14 @@ pub struct World {
     pub fallbacks: u64,
 }
 
+impl World {
+    /// Gives each segment that is not in `track` an id of its own, and returns the last.
+    pub fn number_walls(&mut self, track: std::ops::Range<usize>) -> u32 {
+        let loose = self.walls.iter_mut().enumerate().filter(|(index, _)| !track.contains(index));
+        (1..).zip(loose).map(|(id, (_, wall))| wall.id = id).count() as u32
+    }
+}
+
 fn if_readable<'de, D: Deserializer<'de>>(stored: D) -> Result<Option<Solver>, D::Error> {
     Ok(ciborium::Value::deserialize(stored)?.deserialized().ok())
 }

@@ -1,11 +1,13 @@
 //! What a body's handle reads and does.
 
 use super::context::{Api, data_of, define};
-use super::spawn;
-use crate::physics::{Body, BodyId};
+use super::handles::receiver;
+use super::{points, spawn};
+use crate::draw::Style;
+use crate::physics::{Body, BodyId, Hull};
 use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role};
-use crate::script::values::{Range, describe, mismatch, no_such_key, number, refuse};
+use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
 use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
@@ -13,7 +15,7 @@ use std::fmt::Display;
 
 /// All that can be read from a body: most of what can be set, and more.
 pub fn members() -> impl Iterator<Item = &'static str> {
-    const WRITE_ONLY: [&str; 3] = ["fields", "responses", "landing"];
+    const WRITE_ONLY: [&str; 4] = ["fields", "responses", "landing", "ignores"];
     const READ_ONLY: [&str; 5] = ["id", "hull", "grounded", "valid", "fault"];
     const METHODS: [&str; 4] = ["impulse", "set", "remove", "contributions"];
     let settable = spawn::KEYS.into_iter().filter(|key| !WRITE_ONLY.contains(key));
@@ -44,6 +46,7 @@ pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Scalar {
         b"air_grip" => body.limits.air_grip,
         b"top_speed" => body.limits.top_speed,
         b"top_spin" => body.limits.top_spin,
+        b"ground_friction" => body.ground_friction,
         b"grounded" => return Scalar::Boolean(body.grounded()),
         b"valid" => return Scalar::Boolean(!body.removed),
         _ => return Scalar::Nil,
@@ -71,13 +74,19 @@ pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
         "hull" => body.hull.name().into_lua(lua),
         "color" => entity.look.color.map(|color| color.to_string()).into_lua(lua),
         "sprite" => entity.look.sprite.as_deref().into_lua(lua),
+        "look" => entity.look.style.map(Style::name).into_lua(lua),
+        "group" => body.filter.as_ref().and_then(|filter| filter.group.as_deref()).into_lua(lua),
+        "points" => match &body.hull {
+            Hull::Polygon(polygon) => points::table(lua, polygon.corners()),
+            _ => Ok(Value::Nil),
+        },
         "controller" => controller().map(|script| script.name()).into_lua(lua),
         "fault" => controller().and_then(|script| script.fault()).into_lua(lua),
         _ => no_such_key("a body", key, members()),
     }
 }
 
-/// The error for using a body or a pad after the tick in which it was removed.
+/// The error for using a handle after the tick in which its thing was removed.
 pub fn gone<T>(handle: Handle) -> mlua::Result<T> {
     refuse(format!("{handle} has been removed; test its .valid before using one that you kept"))
 }
@@ -101,12 +110,20 @@ pub fn with<T>(
     api.state.borrow().body(id).map_or_else(|| gone(Handle::Body(id)), |(body, _)| Ok(look(body)))
 }
 
+/// A copy of the body that `value` is a handle to, which must not have been removed even just now.
+pub fn present(api: &Api, value: &Value, what: impl Display) -> mlua::Result<Body> {
+    let id = id_of(value, what)?;
+    let body = api.state.borrow().body(id).map(|(body, _)| body.clone());
+    body.filter(|body| !body.removed).map_or_else(|| gone(Handle::Body(id)), Ok)
+}
+
 pub fn methods(api: &Api) -> mlua::Result<Table> {
     let methods = api.runtime.vm.lua.create_table()?;
     define(api, &methods, "impulse", impulse)?;
     define(api, &methods, "set", |api, (body, changes): (Value, Value)| {
         change(api, &body, "body:set", || {
-            Ok(Edit::Set(spawn::body_edit(api, "set", &changes)?.into()))
+            let hull = with(api, &body, "body:set", |body| body.hull.clone())?;
+            Ok(Edit::Set(spawn::body_edit(api, "set", &changes, &hull)?.into()))
         })
     })?;
     define(api, &methods, "remove", |api, body: Value| match Handle::of(&body) {
@@ -125,12 +142,7 @@ fn change(
     edit: impl FnOnce() -> mlua::Result<Edit>,
 ) -> mlua::Result<()> {
     api.runtime.caller.must_write(method)?;
-    if Handle::of(body).is_none() {
-        return refuse(format!(
-            "write {method}(...) with a colon; it was called on {}",
-            describe(body)
-        ));
-    }
+    receiver(body, method, Some)?;
     let (id, edit) = (with(api, body, method, |body| body.id)?, edit()?);
     api.state.borrow_mut().edit(id, edit);
     Ok(())

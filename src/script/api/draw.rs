@@ -1,8 +1,8 @@
 //! The `draw` table: checks what a script asks for, and adds it to the frame's draw list.
 
-use super::body;
 use super::context::{Api, api_table, define};
 use super::drawing::Drawing;
+use super::{body, points};
 use crate::draw::Color;
 use crate::draw::{Align, CameraRequest, Layer, Shape, TextStyle};
 use crate::geometry::Bounds;
@@ -228,24 +228,7 @@ impl Arguments {
     }
 
     fn points(&mut self) -> mlua::Result<Vec<DVec2>> {
-        let (list, function) = (self.next(), self.function);
-        let Some(table) = list.as_table().filter(|table| table.raw_len() % 2 == 0) else {
-            return mismatch(
-                format_args!("draw.{function}: points"),
-                "pairs of numbers, { x1, y1, x2, y2, ... }",
-                &list,
-            );
-        };
-        let part = |place: usize| {
-            number(
-                &table.raw_get(place)?,
-                format_args!("draw.{function}: points[{place}]"),
-                Range::FINITE,
-            )
-        };
-        (1..table.raw_len())
-            .step_by(2)
-            .map(|place| Ok(DVec2::new(part(place)?, part(place + 1)?)))
-            .collect()
+        let list = self.next();
+        points::read(&list, format_args!("draw.{}: points", self.function), Range::FINITE)
     }
 }

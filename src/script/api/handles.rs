@@ -1,8 +1,8 @@
 //! The one metatable that all handles have.
 
 use super::context::{Api, define, indexed};
-use super::{body, hit, pad, spawn, timer};
-use crate::script::values::refuse;
+use super::{body, hit, joint, joint_spec, pad, spawn, timer, wall};
+use crate::script::values::{describe, refuse};
 use crate::script::vm::{Handle, Scalar};
 use mlua::{LightUserData, Table, Value};
 
@@ -11,6 +11,8 @@ pub fn install(api: &Api) -> mlua::Result<()> {
     let by_name = |methods: Table| methods.pairs().collect::<mlua::Result<Vec<(String, Value)>>>();
     let (body_methods, pad_methods) = (by_name(body::methods(api)?)?, by_name(pad::methods(api)?)?);
     let timer_methods = by_name(timer::methods(api)?)?;
+    let wall_methods = by_name(wall::methods(api)?)?;
+    let joint_methods = by_name(joint::methods(api)?)?;
     let quick = |api: &Api, handle, key: &[u8]| match handle {
         Some(Handle::Body(id)) => body::quick(api, id, key),
         Some(Handle::Hit) => hit::quick(api, key),
@@ -21,6 +23,8 @@ pub fn install(api: &Api) -> mlua::Result<()> {
             Some(Handle::Body(_)) => &body_methods[..],
             Some(Handle::Pad(_)) => &pad_methods,
             Some(Handle::Timer(_)) => &timer_methods,
+            Some(Handle::Wall(_)) => &wall_methods,
+            Some(Handle::Joint(_)) => &joint_methods,
             _ => &[],
         };
         match methods.iter().find(|(name, _)| name == key) {
@@ -33,12 +37,19 @@ pub fn install(api: &Api) -> mlua::Result<()> {
         Ok(Handle::of(&owner).map(|h| h.to_string()))
     })?;
     define(api, &meta, "__newindex", |_, (owner, key): (Value, String)| -> mlua::Result<()> {
-        refuse(match Handle::of(&owner) {
-            Some(Handle::Body(_)) if spawn::KEYS.contains(&key.as_str()) => {
-                format!("body.{key} cannot be assigned to; write body:set({{ {key} = ... }})")
+        let (noun, settable): (_, &[&str]) = match Handle::of(&owner) {
+            Some(Handle::Body(_)) => ("body", &spawn::KEYS),
+            Some(Handle::Pad(_)) => ("pad", &pad::KEYS),
+            Some(Handle::Wall(_)) => ("wall", &wall::KEYS),
+            Some(Handle::Joint(_)) => ("joint", &joint_spec::KEYS),
+            Some(Handle::Timer(_)) => ("timer", &[]),
+            Some(Handle::Hit) | None => ("hit", &[]),
+        };
+        refuse(match noun {
+            _ if settable.contains(&key.as_str()) => {
+                format!("{noun}.{key} cannot be assigned to; write {noun}:set({{ {key} = ... }})")
             }
-            Some(Handle::Timer(_)) => "a timer cannot be written to".to_owned(),
-            Some(Handle::Hit) | None => "a hit cannot be written to".to_owned(),
+            "joint" | "timer" | "hit" => format!("a {noun} cannot be written to"),
             _ => format!("a handle cannot be written to; keep '{key}' in its data table"),
         })
     })?;
@@ -51,6 +62,20 @@ pub fn read(api: &Api, owner: &Value, key: &str) -> mlua::Result<Value> {
         Some(Handle::Body(id)) => body::read(api, id, key),
         Some(Handle::Pad(id)) => pad::read(api, id, key),
         Some(Handle::Timer(id)) => timer::read(api, id, key),
+        Some(Handle::Wall(id)) => wall::read(api, id, key),
+        Some(Handle::Joint(id)) => joint::read(api, id, key),
         _ => hit::read(api, key),
     }
+}
+
+/// The `id` of the handle that `method` was called on.
+pub fn receiver<T>(
+    value: &Value,
+    method: &str,
+    id: impl FnOnce(Handle) -> Option<T>,
+) -> mlua::Result<T> {
+    let complain = || {
+        refuse(format!("write {method}(...) with a colon; it was called on {}", describe(value)))
+    };
+    Handle::of(value).and_then(id).map_or_else(complain, Ok)
 }

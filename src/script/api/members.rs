@@ -1,7 +1,7 @@
 //! What can be read from a value, for completion at the console.
 
 use super::context::{Api, known_keys};
-use super::{body, handles, hit, input, pad, timer, world};
+use super::{body, handles, hit, input, joint, pad, timer, wall, world};
 use crate::script::vm::Handle;
 use mlua::{Table, Value};
 
@@ -13,6 +13,8 @@ pub fn members(api: &Api, value: &Value) -> Vec<String> {
         Some(Handle::Body(_)) => &body::members().collect::<Vec<_>>(),
         Some(Handle::Pad(_)) => &pad::MEMBERS,
         Some(Handle::Timer(_)) => &timer::MEMBERS,
+        Some(Handle::Wall(_)) => &wall::MEMBERS,
+        Some(Handle::Joint(_)) => &joint::MEMBERS,
         Some(Handle::Hit) => &hit::MEMBERS,
         None if is("world") => &world::VALUES,
         None if is("input") => &input::VALUES,

@@ -1,15 +1,15 @@
 //! The functions of `world` that only look.
 
-use super::body;
 use super::context::{Api, define};
-use crate::physics::{Ray, World};
+use super::{body, filter};
+use crate::physics::{Ray, WallId, World};
 use crate::script::values::{self, Range, Spec, number, point};
 use crate::script::vm::{Handle, meter};
 use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
 
 /// In steps: a search of the world, and each thing that it lists.
-const SEARCH_COST: usize = 30;
-const ITEM_COST: usize = 4;
+pub const SEARCH_COST: usize = 30;
+pub const ITEM_COST: usize = 4;
 /// How many bodies' names can be compared in the time of one step.
 const NAMES_A_STEP: usize = 4;
 /// In steps, for each wall.
@@ -23,6 +23,12 @@ pub fn install(api: &Api, table: &Table) -> mlua::Result<()> {
         meter::spend(world.pads().len() * ITEM_COST);
         let pads = world.pads().iter().filter(|pad| !pad.removed);
         api.runtime.vm.lua.create_sequence_from(pads.map(|pad| Handle::Pad(pad.id)))
+    })?;
+    query(api, table, "joints", |api, world, ()| {
+        meter::spend(world.joints().len() * ITEM_COST);
+        let state = api.state.borrow();
+        let joints = world.joints().iter().filter(|joint| state.holds(joint));
+        api.runtime.vm.lua.create_sequence_from(joints.map(|joint| Handle::Joint(joint.id)))
     })?;
     query(api, table, "walls", walls)?;
     query(api, table, "find", |_, world, name: Value| {
@@ -63,7 +69,7 @@ fn query<A: FromLuaMulti, R: IntoLuaMulti>(
     })
 }
 
-/// The first search after a wall has been added builds the index of the walls afresh.
+/// The first search after a wall has changed builds the index of the walls afresh.
 fn pay_for_new_walls(api: &Api, world: &World) {
     if api.state.borrow().new_walls.take() {
         meter::spend(world.walls().len() * INDEXING_COST);
@@ -87,7 +93,9 @@ fn walls(api: &Api, world: &World, (): ()) -> mlua::Result<Table> {
     for wall in world.walls() {
         let numbers = [wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.height];
         let members = ["x1", "y1", "x2", "y2", "height"].into_iter().zip(numbers);
-        list.raw_push(api.runtime.vm.lua.create_table_from(members)?)?;
+        let segment = api.runtime.vm.lua.create_table_from(members)?;
+        segment.raw_set("wall", (wall.id != WallId::default()).then_some(Handle::Wall(wall.id)))?;
+        list.raw_push(segment)?;
     }
     Ok(list)
 }
@@ -107,13 +115,17 @@ fn raycast(
         walls: true,
         bodies: true,
     };
+    let ignores;
     if !options.is_nil() {
-        let spec = Spec::new("raycast", &options, &["radius", "ignore", "walls", "bodies"])?;
+        let spec =
+            Spec::new("raycast", &options, &["radius", "ignore", "ignores", "walls", "bodies"])?;
         ray.radius = spec.number("radius", Range::DISTANCE)?.unwrap_or(ray.radius);
         ray.walls = spec.switch("walls")?.unwrap_or(ray.walls);
         ray.bodies = spec.switch("bodies")?.unwrap_or(ray.bodies);
         let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
         ray.ignore = ignored.and_then(|id| world.index_of(id));
+        ignores = filter::ignores(&spec)?;
+        ray.filter = ignores.as_ref();
     }
     pay_for_new_walls(api, world);
     let Some(hit) = world.raycast(ray) else {

@@ -1,66 +1,45 @@
-//! The tables that make bodies, walls and pads.
+//! The tables that make bodies, and adding fields and rules.
 
 use super::context::Api;
+use super::{filter, points, reference};
+use crate::draw::{Look, Style};
 use crate::limits;
-use crate::physics::{Pad, Wall};
-use crate::script::code::Binding;
-use crate::script::state::{BodyEdit, DEFAULT_RESPONSE, Entity, Role};
-use crate::script::values::{Range, Spec, reference, references, refuse};
+use crate::physics::Hull;
+use crate::script::state::{BodyEdit, DEFAULT_HULL, DEFAULT_RESPONSE, Role};
+use crate::script::values::{Range, Spec, refuse};
 use crate::script::vm::{Handle, meter};
 use crate::source::{Reference, ScriptKind};
-use glam::DVec2;
 use mlua::Value;
-use std::rc::Rc;
 
 /// What making something costs, in steps, beyond reading its table.
-const MAKING_COST: usize = 50;
-/// All that a wall costs. It is low enough for one `setup` to reach the limit on walls.
-const WALL_COST: usize = 25;
-const DEFAULT_PAD_RADIUS: f64 = 1.0;
+pub const MAKING_COST: usize = 50;
 
 /// What `spawn` and `set` take.
-pub const KEYS: [&str; 25] = [
-    "name",
-    "x",
-    "y",
-    "z",
-    "vx",
-    "vy",
-    "vz",
-    "angle",
-    "spin",
-    "mass",
-    "radius",
-    "length",
-    "width",
-    "height",
-    "color",
-    "sprite",
-    "data",
-    "controller",
-    "grip",
-    "air_grip",
-    "top_speed",
-    "top_spin",
-    "fields",
-    "responses",
-    "landing",
+#[rustfmt::skip]
+pub const KEYS: [&str; 30] = [
+    "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "radius", "length", "width",
+    "height", "points", "color", "sprite", "look", "data", "controller", "grip", "air_grip",
+    "top_speed", "top_spin", "ground_friction", "group", "ignores", "fields", "responses", "landing",
 ];
 
-pub fn body_edit(api: &Api, what: &str, table: &Value) -> mlua::Result<BodyEdit> {
+/// `hull` is the one that the body has now.
+pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Result<BodyEdit> {
     let spec = Spec::new(what, table, &KEYS)?;
+    let polygon = points::hull(&spec, hull)?;
     let mut edit = BodyEdit {
         position: spec.numbers(["x", "y", "z"], Range::COORDINATE)?,
         velocity: spec.numbers(["vx", "vy", "vz"], Range::COORDINATE)?,
         angle: spec.number("angle", Range::COORDINATE)?,
         spin: spec.number("spin", Range::COORDINATE)?,
         mass: spec.number("mass", Range::MASS)?,
-        radius: spec.number("radius", Range::SIZE)?,
+        radius: if polygon.is_some() { None } else { spec.number("radius", Range::SIZE)? },
         size: spec.numbers(["length", "width", "height"], Range::SIZE)?,
+        polygon,
+        ground_friction: spec.number("ground_friction", Range::FRICTION)?,
+        filter: filter::edit(&spec)?,
         limits: spec.numbers(["grip", "air_grip", "top_speed", "top_spin"], Range::LIMIT)?,
         name: spec.text("name")?.map(Into::into),
-        color: spec.color("color")?,
-        sprite: spec.text("sprite")?.map(Into::into),
+        look: look(&spec, &Style::ALL)?,
         data: spec.data(&api.runtime.vm.lua)?,
         scripts: Vec::new(),
     };
@@ -74,7 +53,7 @@ pub fn body_edit(api: &Api, what: &str, table: &Value) -> mlua::Result<BodyEdit>
         ("landing", Role::Landing),
     ];
     for (key, role) in roles {
-        let Some(bindings) = bindings(api, &spec, key, role)? else { continue };
+        let Some(bindings) = reference::bind_list(api, role, &spec, key)? else { continue };
         if role == Role::Controller && bindings.len() > 1 {
             return refuse(format!("{what}: a body has at most one controller"));
         }
@@ -83,34 +62,23 @@ pub fn body_edit(api: &Api, what: &str, table: &Value) -> mlua::Result<BodyEdit>
     Ok(edit)
 }
 
-fn bindings(
-    api: &Api,
-    spec: &Spec,
-    key: &str,
-    role: Role,
-) -> mlua::Result<Option<Vec<Rc<Binding>>>> {
-    let listed = spec.read(key, |value, what| references(value, what))?;
-    let bind = |reference| {
-        meter::spend(MAKING_COST);
-        api.code.bind(role.kind(), reference)
-    };
-    listed.map(|listed| listed.into_iter().map(bind).collect()).transpose()
+/// Its `color`, its `sprite`, and its `look`, which is one of `styles`.
+pub fn look(spec: &Spec, styles: &[Style]) -> mlua::Result<Look> {
+    let named = || styles.iter().map(|&style| (style.name(), style)).collect::<Vec<_>>();
+    let style = spec.given("look").map(|_| spec.required_choice("look", &named())).transpose()?;
+    Ok(Look { color: spec.color("color")?, sprite: spec.text("sprite")?.map(Into::into), style })
 }
 
-/// Checks the caller's right to make one more of something, of which there are `count`.
-fn check_room(api: &Api, what: &str, count: usize, limit: usize, things: &str) -> mlua::Result<()> {
-    api.runtime.caller.must_write(what)?;
+/// Checks that there is room for one more of something, of which there are `count`.
+pub fn check_room(count: usize, limit: usize, things: &str) -> mlua::Result<()> {
     if count < limit { Ok(()) } else { refuse(format!("a world has a limit of {limit} {things}")) }
 }
 
 pub fn spawn(api: &Api, table: Value) -> mlua::Result<Handle> {
-    let state = api.state.borrow();
-    let count =
-        state.bodies.len() + state.deferred.as_ref().map_or(0, |deferred| deferred.spawns.len());
-    drop(state);
-    check_room(api, "world.spawn", count, limits::BODIES, "bodies")?;
+    api.runtime.caller.must_write("world.spawn")?;
+    check_room(api.state.borrow().body_count(), limits::BODIES, "bodies")?;
     meter::spend(MAKING_COST);
-    let mut edit = body_edit(api, "spawn", &table)?;
+    let mut edit = body_edit(api, "spawn", &table, &DEFAULT_HULL)?;
     if !edit.scripts.iter().any(|(role, _)| *role == Role::Response) {
         let default = api.code.bind(ScriptKind::Response, Reference::plain(DEFAULT_RESPONSE))?;
         edit.scripts.push((Role::Response, vec![default]));
@@ -118,66 +86,13 @@ pub fn spawn(api: &Api, table: Value) -> mlua::Result<Handle> {
     Ok(Handle::Body(api.state.borrow_mut().spawn(edit)))
 }
 
-pub fn add_wall(api: &Api, table: Value) -> mlua::Result<()> {
-    let state = api.state.borrow();
-    let count = state.world.walls().len()
-        + state.deferred.as_ref().map_or(0, |deferred| deferred.walls.len());
-    drop(state);
-    check_room(api, "world.add_wall", count, limits::WALLS, "walls")?;
-    meter::spend(WALL_COST);
-    let keys = ["x1", "y1", "x2", "y2", "height", "color", "responses"];
-    let spec = Spec::unmetered("add_wall", &table, &keys)?;
-    let at = |key| spec.required(key, Range::COORDINATE);
-    let mut wall = Wall::new(DVec2::new(at("x1")?, at("y1")?), DVec2::new(at("x2")?, at("y2")?));
-    wall.height = spec.number("height", Range::LIMIT)?.unwrap_or(wall.height);
-    let responses = bindings(api, &spec, "responses", Role::Response)?.unwrap_or_default();
-
-    let mut entity = Entity::default();
-    entity.look.color = spec.color("color")?;
-    let mut state = api.state.borrow_mut();
-    for binding in responses {
-        entity.add(state.attach(binding, Role::Response, None));
-    }
-    state.add_wall(
-        wall,
-        Some(entity).filter(|entity| entity.look.color.is_some() || !entity.scripts().is_empty()),
-    );
-    Ok(())
-}
-
-pub fn add_pad(api: &Api, table: Value) -> mlua::Result<Handle> {
-    let count = api.state.borrow().pads.len();
-    check_room(api, "world.add_pad", count, limits::PADS, "pads")?;
-    meter::spend(MAKING_COST);
-    let keys = ["script", "x", "y", "radius", "name", "color", "sprite", "data"];
-    let spec = Spec::new("add_pad", &table, &keys)?;
-    let centre = spec.numbers(["x", "y"], Range::COORDINATE)?.map(Option::unwrap_or_default);
-    let radius = spec.number("radius", Range::SIZE)?.unwrap_or(DEFAULT_PAD_RADIUS);
-    let script =
-        spec.read("script", |value, what| api.code.bind(ScriptKind::Pad, reference(value, what)?))?;
-    let mut entity = Entity::default();
-    entity.look.color = spec.color("color")?;
-    entity.look.sprite = spec.text("sprite")?.map(Into::into);
-    entity.name = spec.text("name")?.map(Into::into);
-    entity.data = spec.data(&api.runtime.vm.lua)?;
-
-    let mut state = api.state.borrow_mut();
-    let handle = Handle::Pad(state.world.add_pad(Pad::disc(centre.into(), radius)));
-    if let Some(binding) = script {
-        entity.add(state.attach(binding, Role::Pad, Some(handle)));
-    }
-    state.pads.push(entity);
-    state.invalidate_lists();
-    Ok(handle)
-}
-
 /// `world.add_field` and `world.add_rule`.
 pub fn add_script(api: &Api, what: &str, role: Role, given: &Value) -> mlua::Result<()> {
     let count = api.state.borrow().root.scripts().len();
-    check_room(api, what, count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
+    api.runtime.caller.must_write(what)?;
+    check_room(count, limits::SCRIPTS_IN_A_LIST, "fields and rules")?;
     meter::spend(MAKING_COST);
-    let binding =
-        api.code.bind(role.kind(), reference(given, format_args!("the argument of {what}"))?)?;
+    let binding = reference::bind(api, role, given, format_args!("the argument of {what}"))?;
     api.state.borrow_mut().attach_to_world(binding, role);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The `world` table.
 
 use super::context::{Api, api_table, data_of, define, indexed, known_keys};
-use super::{carried, circuit, query, spawn, timer};
+use super::{carried, circuit, joint_spec, pad, query, spawn, timer, wall};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
@@ -18,8 +18,9 @@ pub const VALUES: [&str; 7] = ["time", "tick", "dt", "scene", "finished", "data"
 pub fn table(api: &Api) -> mlua::Result<Table> {
     let world = api.runtime.vm.lua.create_table()?;
     define(api, &world, "spawn", spawn::spawn)?;
-    define(api, &world, "add_wall", spawn::add_wall)?;
-    define(api, &world, "add_pad", spawn::add_pad)?;
+    define(api, &world, "add_wall", wall::add)?;
+    define(api, &world, "add_pad", pad::add)?;
+    define(api, &world, "add_joint", joint_spec::add)?;
     for (name, role) in [("add_field", Role::Field), ("add_rule", Role::Rule)] {
         let what = format!("world.{name}");
         define(api, &world, name, move |api, given: Value| {

@@ -69,7 +69,10 @@ impl Binding {
             let values: Table = runtime.vm.lua.registry_value(&version.values)?;
             for (name, spec) in &version.module.info.params {
                 let value = param_value(&runtime.vm.lua, &self.value(name, spec, live))?;
-                values.raw_set(name.as_str(), value)?;
+                // A handle or a table from the reference is not to be tuned away.
+                if !self.reference.named_arguments().any(|(argument, _)| argument == *name) {
+                    values.raw_set(name.as_str(), value)?;
+                }
             }
         }
         Ok(())
@@ -77,8 +80,9 @@ impl Binding {
 
     /// Switches to the script's present versions.
     pub fn refresh(&self, runtime: &Runtime, live: &LiveValues) -> mlua::Result<()> {
-        let version =
-            |module: Option<Rc<Module>>| module.map(|m| Version::new(runtime, m)).transpose();
+        let version = |module: Option<Rc<Module>>| {
+            module.map(|m| Version::new(runtime, m, &self.reference)).transpose()
+        };
         let fallback = self.script.fallback.borrow().clone();
         self.versions.replace([version(self.script.module())?, version(fallback)?]);
         self.update_values(runtime, live)
@@ -91,8 +95,7 @@ impl Binding {
         reference: Reference,
         live: &LiveValues,
     ) -> mlua::Result<Rc<Self>> {
-        let plain = reference.alias.is_none() && reference.values.is_empty();
-        let key = if plain { String::new() } else { format!("{reference:?}") };
+        let key = reference.key();
         if let Some(binding) = script.bindings.borrow().get(&key).and_then(Weak::upgrade) {
             return Ok(binding);
         }
@@ -105,9 +108,12 @@ impl Binding {
 }
 
 impl Version {
-    fn new(runtime: &Runtime, module: Rc<Module>) -> mlua::Result<Rc<Self>> {
+    fn new(runtime: &Runtime, module: Rc<Module>, reference: &Reference) -> mlua::Result<Rc<Self>> {
         let lua = &runtime.vm.lua;
-        let values = lua.create_table()?;
+        let values: Table = match &reference.arguments {
+            none if none.tables.is_empty() => lua.create_table()?,
+            arguments => lua.registry_value(&runtime.rebuild(arguments)?)?,
+        };
         let metatable: Table = runtime.sandbox.helper("self_metatable")?.call(&values)?;
         let blank = lua.create_table()?;
         blank.set_metatable(Some(metatable.clone()))?;

@@ -87,6 +87,18 @@ impl Code {
                 };
                 spec.convert(value).or_else(|why| refuse(format!("{name}.{key} {why}")))?;
             }
+            let mut keys = reference.named_arguments().map(|(key, _)| key);
+            if let Some(key) = keys.find(|key| !module.takes_argument(key)) {
+                return refuse(match declared.get(&key) {
+                    Some(spec) => format!(
+                        "{name}.{key} takes a value such as {}, not a table or a handle",
+                        spec.default
+                    ),
+                    None => {
+                        format!("{name} has no parameter '{key}'{}", suggest(&key, declared.keys()))
+                    }
+                });
+            }
         }
         Binding::shared(&self.loader.runtime, &script, reference, &self.live.borrow())
     }

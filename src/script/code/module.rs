@@ -141,6 +141,18 @@ impl Module {
         refuse(format!("{path} has no function '{name}' for a timer to call{hint}"))
     }
 
+    /// Whether a reference may give it a handle or a table under `name`: that is a parameter which
+    /// is hidden or false, or an undeclared word that the script uses.
+    pub fn takes_argument(&self, name: &str) -> bool {
+        match self.info.params.get(name) {
+            Some(spec) => spec.hidden || spec.default == Param::Switch(false),
+            None => {
+                let mut texts = self.bundle.files.iter().filter_map(|file| file.text().ok());
+                texts.any(|text| text.contains(&format!(".{name}")))
+            }
+        }
+    }
+
     /// What a hook needs, if it may be given a table of these `numbers`.
     fn argument_needs(&self, table: &Table, hook: Hook, numbers: &[&str]) -> Option<Needs> {
         let (chunk, line) = definition(member(table, hook.name()).ok()?.as_function()?)?;
@@ -248,14 +260,19 @@ fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
     if !value.is_table() {
         return Ok(ParamSpec::plain(param(&value, &what)?));
     }
-    let keys = &["default", "min", "max", "step", "unit", "about", "choices"];
+    let keys = &["default", "min", "max", "step", "unit", "about", "choices", "hidden"];
     let spec = Spec::new(&what, &value, keys)?;
     let choices = spec.table("choices")?;
     let choices = choices.iter().flat_map(Table::sequence_values::<Value>);
     let choices =
         choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
+    let hidden = spec.switch("hidden")?.unwrap_or(false);
     let declared = ParamSpec {
-        default: param(spec.get("default"), &format!("the default of {what}"))?,
+        default: match spec.get("default") {
+            Value::Nil if hidden => Param::Switch(false),
+            default => param(default, &format!("the default of {what}"))?,
+        },
+        hidden,
         min: spec.number("min", Range::ANY)?,
         max: spec.number("max", Range::ANY)?,
         step: spec.number("step", Range::POSITIVE)?,

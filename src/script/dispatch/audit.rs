@@ -101,6 +101,7 @@ pub(super) fn add_roots(
         if let Some(data) = &entity.data {
             let name = match owner {
                 Some(Handle::Pad(_)) => "pad.data",
+                Some(Handle::Wall(_)) => "wall.data",
                 Some(_) => "body.data",
                 None => "world.data",
             };

@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use super::formula;
-use super::results::law;
+use super::results::{Ruling, law};
 use crate::physics::{self, Answer, Hit, Law, Other, PadEvent, World};
 use crate::script::api::hit;
 use crate::script::code::Hook;
@@ -39,7 +39,7 @@ impl Side {
     fn script(&self, state: &State, place: usize) -> Option<Rc<Attachment>> {
         let entity: &Entity = match self.party {
             Other::Body(index) => state.bodies.get(index)?,
-            Other::Wall(index) => state.walls.get(&index)?,
+            Other::Wall(index) => state.walls.get(&state.world.walls()[index].id)?,
             Other::Ground => return None,
         };
         entity.with_role(self.role).nth(place).cloned()
@@ -71,7 +71,7 @@ impl Contacts<'_> {
     }
 
     /// A side's answer, if it has a law.
-    fn answer(&self, side: &Side) -> Option<Answer> {
+    fn answer(&self, side: &Side) -> Option<Ruling> {
         let hooks = self.0;
         hooks.runtime.caller.hit.set(Some(side.hit));
         let ask = |attachment: &Attachment| {
@@ -93,17 +93,15 @@ impl Contacts<'_> {
         let other = if let Other::Body(index) = side.hit.other { handle(index) } else { Arg::Nil };
         let scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
         for attachment in scripts.filter(|attachment| attachment.has(Hook::React)) {
-            let table = hooks
-                .runtime
-                .vm
-                .lua
-                .create_registry_value(hit::table(&hooks.runtime.vm.lua, &side.hit)?)?;
+            let lua = &hooks.runtime.vm.lua;
+            let table = hit::table(lua, &hooks.state.borrow().world, &side.hit)?;
+            let table = lua.create_registry_value(table)?;
             hooks.notify(
                 &attachment,
                 Hook::React,
                 &[handle(side.hit.body), other, Arg::Registry(&table)],
             );
-            hooks.runtime.vm.lua.remove_registry_value(table)?;
+            lua.remove_registry_value(table)?;
         }
         Ok(())
     }
@@ -114,8 +112,8 @@ impl physics::Scripts for Contacts<'_> {
         let (near, far) = Side::both(hit);
         let answers = || (self.answer(&near), far.and_then(|far| self.answer(&far)));
         match self.with_world(world, [None; 2], answers) {
-            (Some(a), Some(b)) => mean(a, b),
-            (Some(only), None) | (None, Some(only)) => only,
+            (Some(a), Some(b)) => a.against(b),
+            (Some(only), None) | (None, Some(only)) => only.answer,
             (None, None) => Some(Law { impulse: hit.mass * hit.speed, friction: 0.0 }),
         }
     }
@@ -125,15 +123,15 @@ impl physics::Scripts for Contacts<'_> {
         let mine = state.formula(hit.body)?.clone();
         let theirs = match hit.other {
             Other::Body(other) => Some(state.formula(other)?).filter(|law| !Rc::ptr_eq(law, &mine)),
-            Other::Wall(wall) if !state.walls.contains_key(&wall) => None,
+            Other::Wall(wall) if state.is_bare_wall(wall) => None,
             Other::Wall(_) | Other::Ground => return None,
         };
         let theirs = theirs.cloned();
         drop(state);
-        let answer = formula::apply(self.0, &mine, hit)?;
+        let ruling = formula::apply(self.0, &mine, hit)?;
         match theirs {
-            Some(theirs) => Some(mean(answer, formula::apply(self.0, &theirs, hit)?)),
-            None => Some(answer),
+            Some(theirs) => Some(ruling.against(formula::apply(self.0, &theirs, hit)?)),
+            None => Some(ruling.answer),
         }
     }
 
@@ -148,20 +146,17 @@ impl physics::Scripts for Contacts<'_> {
     }
 
     fn pad(&mut self, world: &mut World, pad: usize, body: usize, event: PadEvent, _time: f64) {
-        let state = self.0.state.borrow();
+        let (mut state, id) = (self.0.state.borrow_mut(), world.bodies()[body].id);
+        if let (Some(deferred), PadEvent::Enter | PadEvent::Leave) = (&mut state.deferred, event) {
+            deferred.crossings.insert((world.pads()[pad].id, id), event == PadEvent::Enter);
+        }
         let Some(script) = state.pads[pad].scripts().first().cloned() else { return };
         drop(state);
-        let handle = Arg::Handle(Handle::Body(world.bodies()[body].id));
+        let handle = Arg::Handle(Handle::Body(id));
         self.with_world(world, [Some(body), None], || match event {
             PadEvent::Enter => self.0.notify(&script, Hook::Enter, &[handle]),
             PadEvent::Stay(dt) => self.0.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)]),
             PadEvent::Leave => self.0.notify(&script, Hook::Leave, &[handle]),
         });
     }
-}
-
-/// The pair passes through if either side says so.
-fn mean(a: Answer, b: Answer) -> Answer {
-    let (a, b) = (a?, b?);
-    Some(Law { impulse: a.impulse.midpoint(b.impulse), friction: a.friction.midpoint(b.friction) })
 }

@@ -60,7 +60,7 @@ impl Dispatcher {
         let mut state = self.state.borrow_mut();
         let work_lists = state.work_lists();
         let entities = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
-        let entities = entities.chain(&state.pads).chain([&state.root]);
+        let entities = entities.chain(&state.pads).chain(state.walls.values()).chain([&state.root]);
         let tables = entities.filter_map(|entity| entity.data.as_ref());
         let locked = self.runtime.vm.lock(tables.chain(&state.carried.storage));
         drop(state);
@@ -184,7 +184,11 @@ impl Dispatcher {
         let budget = self.budgets.of(attachment, hook, || self.state.borrow().bodies.len());
         let mut fuel = budget;
         let started = self.profiling.get().then(Instant::now);
+        let newest = (rights == Rights::Write).then(|| self.state.borrow().newest());
         let (results, count) = calls(&mut fuel);
+        if let (Err(failure), Some(newest)) = (&results, newest) {
+            self.state.borrow_mut().take_back(newest, failure);
+        }
         if let Some(started) = started {
             attachment.binding.script.charge(count, budget - fuel, started.elapsed());
         }

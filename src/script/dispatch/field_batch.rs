@@ -11,7 +11,7 @@ use mlua::{Buffer, Function, RegistryKey};
 
 /// How many bodies cross into Lua at once.
 const BATCH: usize = 128;
-const ANSWER_BYTES: usize = (1 + 3 * BATCH) * size_of::<Number>();
+const ANSWER_BYTES: usize = (1 + 4 * BATCH) * size_of::<Number>();
 
 type Number = [u8; size_of::<f64>()];
 type Numbers = [Number; BODY_NUMBERS.len()];
@@ -21,7 +21,7 @@ pub struct FieldBatch {
     function: RegistryKey,
     /// Each body's [`BODY_NUMBERS`].
     bodies: Buffer,
-    /// How many bodies it has finished, then the acceleration of each.
+    /// How many bodies it has finished, then the acceleration and the hold of each.
     answers: Buffer,
 }
 
@@ -137,9 +137,9 @@ impl<F: Fn(&mut Body, Results) -> Result<(), String>> Pass<'_, F> {
             let done = f64::from_le_bytes(numbers[0]) as usize;
             let mut state = hooks.state.borrow_mut();
             let bodies = state.world.bodies_mut();
-            for answer in &numbers[1..].as_chunks::<3>().0[..done] {
-                let part = |axis: usize| Scalar::Number(f64::from_le_bytes(answer[axis]));
-                if self.deliver(bodies, [part(0), part(1), part(2), Scalar::Nil]).is_none() {
+            for answer in &numbers[1..].as_chunks::<4>().0[..done] {
+                let results = answer.map(|part| Scalar::Number(f64::from_le_bytes(part)));
+                if self.deliver(bodies, results).is_none() {
                     return Ok(());
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use super::field_batch::FieldBatch;
-use super::results::{acceleration, wanted};
+use super::results::{Push, acceleration, wanted};
 use crate::physics::Body;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Role};
@@ -65,7 +65,7 @@ impl Forces<'_> {
             index += 1;
             if answered {
                 let kick =
-                    |body: &mut Body, results| acceleration(results).map(|a| body.kick(a * dt));
+                    |body: &mut Body, results| Push::read(results).map(|push| push.give(body, dt));
                 index = self.batch.run(self.hooks, field, index, kick);
             }
         }
@@ -74,8 +74,10 @@ impl Forces<'_> {
     /// Says whether the field answered.
     #[inline]
     fn kick(&self, field: &Attachment, index: usize, dt: f64) -> bool {
-        let answer = self.ask_about(field, Hook::At, index, dt, acceleration);
-        answer.map(|a| self.hooks.state.borrow_mut().world.body_mut(index).kick(a * dt)).is_some()
+        let answer = self.ask_about(field, Hook::At, index, dt, Push::read);
+        answer
+            .map(|push| push.give(self.hooks.state.borrow_mut().world.body_mut(index), dt))
+            .is_some()
     }
 
     fn steer(&self, controller: &Attachment, index: usize, dt: f64) {

@@ -7,8 +7,8 @@
 //! no trace in the game, so it does not matter when it is made.
 
 use super::dispatcher::Dispatcher;
-use super::results::law;
-use crate::physics::{Answer, Hit};
+use super::results::{Ruling, law};
+use crate::physics::Hit;
 use crate::script::code::{Binding, Health, Hook};
 use crate::script::runtime::Rights;
 use crate::script::vm::{Arg, Handle};
@@ -19,7 +19,7 @@ const FORMULA_BUDGET: i64 = 100;
 
 /// The answer of a binding's law, if that is a formula.
 #[inline]
-pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Answer> {
+pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Ruling> {
     let version =
         binding.version(Health::Current).filter(|version| !version.module.no_formula.get())?;
     let function = version.module.hook(Hook::Impulse)?;

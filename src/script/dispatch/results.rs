@@ -1,6 +1,6 @@
 //! Checking what hooks return. An error completes the words "the hook returned".
 
-use crate::physics::{Answer, Hit, Law, Wanted};
+use crate::physics::{Answer, Body, Hit, Law, Wanted};
 use crate::script::values::{Range, number_text};
 use crate::script::vm::{Results, Scalar};
 use glam::DVec3;
@@ -32,6 +32,28 @@ pub fn acceleration([x, y, z, _]: Results) -> Result<DVec3, String> {
     Ok(DVec3::new(part(x, "ax")?, part(y, "ay")?, part(z, "az")?))
 }
 
+/// What a field's `at` does to a body.
+pub struct Push {
+    acceleration: DVec3,
+    hold: f64,
+}
+
+impl Push {
+    #[inline]
+    pub fn read(results: Results) -> Result<Self, String> {
+        let hold = optional_number(results[3], "hold", Range::LIMIT)?.unwrap_or_default();
+        Ok(Self { acceleration: acceleration(results)?, hold })
+    }
+
+    #[inline]
+    pub fn give(self, body: &mut Body, dt: f64) {
+        body.kick(self.acceleration * dt);
+        if self.hold > 0.0 {
+            body.hold += self.hold;
+        }
+    }
+}
+
 pub fn wanted([vx, vy, vz, spin]: Results) -> Result<Wanted, String> {
     let part = |result, name| optional_number(result, name, Range::COORDINATE);
     Ok(Wanted {
@@ -42,18 +64,37 @@ pub fn wanted([vx, vy, vz, spin]: Results) -> Result<Wanted, String> {
     })
 }
 
+/// One side's answer about a hit, and how much it counts.
+#[derive(Clone, Copy)]
+pub struct Ruling {
+    pub answer: Answer,
+    priority: f64,
+}
+
+impl Ruling {
+    /// The higher priority decides alone. Equals are averaged, and pass through if either does.
+    #[inline]
+    pub fn against(self, other: Self) -> Answer {
+        if self.priority != other.priority {
+            return if self.priority > other.priority { self.answer } else { other.answer };
+        }
+        let (a, b) = (self.answer?, other.answer?);
+        let (impulse, friction) = (a.impulse.midpoint(b.impulse), a.friction.midpoint(b.friction));
+        Some(Law { impulse, friction })
+    }
+}
+
 /// What an `impulse` returned. Less than a dead stop counts as one.
 #[inline]
-pub fn law([impulse, friction, ..]: Results, hit: &Hit) -> Result<Answer, String> {
+pub fn law([impulse, friction, priority, _]: Results, hit: &Hit) -> Result<Ruling, String> {
+    let priority = optional_number(priority, "the priority", Range::ANY)?.unwrap_or_default();
     if impulse == Scalar::Boolean(false) {
-        return Ok(None);
+        return Ok(Ruling { answer: None, priority });
     }
     let Some(impulse) = optional_number(impulse, "the impulse", Range::FINITE)? else {
         return Err("nothing; it must give the impulse, or false to pass through".to_owned());
     };
     let friction = optional_number(friction, "the friction", Range::FRICTION)?;
-    Ok(Some(Law {
-        impulse: impulse.max(hit.mass * hit.speed),
-        friction: friction.unwrap_or_default(),
-    }))
+    let (impulse, friction) = (impulse.max(hit.mass * hit.speed), friction.unwrap_or_default());
+    Ok(Ruling { answer: Some(Law { impulse, friction }), priority })
 }

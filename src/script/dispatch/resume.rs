@@ -39,7 +39,7 @@ pub fn resume(hooks: &Dispatcher, scripts: &[Rc<Script>], call_reloaded: bool) {
         }
     }
     hooks.run_inits();
-    hooks.state.borrow_mut().drop_removed();
+    super::drop_removed(hooks);
 }
 
 /// Runs `init` on a blank table, and copies over the keys that `self` lacks. Likewise, of the timers

@@ -88,7 +88,7 @@ end
 ---buffers. `wanted` has a bit for each number of a body that the field reads.
 ---@param bodies any
 ---@param answers any
----@return fun(at: function, self: table, dt: number, count: integer, wanted: integer): any, any, any
+---@return fun(at: function, self: table, dt: number, count: integer, wanted: integer): ...
 function prelude.field_batch(bodies, answers)
   local body = { x = 0, y = 0, z = 0, vx = 0, vy = 0, vz = 0, mass = 0, radius = 0 }
   return function(at, self, dt, count, wanted)
@@ -98,7 +98,7 @@ function prelude.field_batch(bodies, answers)
     local x, y, z, vx, vy, vz = wants(0), wants(1), wants(2), wants(3), wants(4), wants(5)
     local bulk = wants(6) or wants(7)
     for done = 1, count do
-      local from, to = done * 64 - 64, done * 24 - 16
+      local from, to = done * 64 - 64, done * 32 - 24
       if x or y then
         body.x, body.y = buffer.readf64(bodies, from), buffer.readf64(bodies, from + 8)
       end
@@ -115,7 +115,12 @@ function prelude.field_batch(bodies, answers)
         body.mass, body.radius =
           buffer.readf64(bodies, from + 48), buffer.readf64(bodies, from + 56)
       end
-      local ax, ay, az = at(self, body, dt)
+      local ax, ay, az, hold = at(self, body, dt)
+      if hold == nil then
+        hold = 0
+      elseif type(hold) ~= "number" then
+        return ax, ay, az, hold
+      end
       if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
         ax, ay, az = ax == nil and 0 or ax, ay == nil and 0 or ay, az == nil and 0 or az
         if type(ax) ~= "number" or type(ay) ~= "number" or type(az) ~= "number" then
@@ -125,6 +130,7 @@ function prelude.field_batch(bodies, answers)
       buffer.writef64(answers, to, ax)
       buffer.writef64(answers, to + 8, ay)
       buffer.writef64(answers, to + 16, az)
+      buffer.writef64(answers, to + 24, hold)
       buffer.writef64(answers, 0, done)
     end
     return nil

@@ -4,12 +4,12 @@ use super::timers::SavedTimers;
 use crate::data::Heap;
 use crate::draw::Look;
 use crate::limits;
-use crate::physics::World;
+use crate::physics::{JointId, Wall, WallId, World};
 use crate::script::api::{Api, circuit};
 use crate::script::code::{Binding, Bundle, Health, LiveValues, Script};
 use crate::script::dispatch::Dispatcher;
 use crate::script::runtime::Runtime;
-use crate::script::state::{Attachment, Carried, Circuit, Entity, Role, State};
+use crate::script::state::{Attachment, Carried, Circuit, Entity, JointLabel, Role, State};
 use crate::script::store::Rebuilt;
 use crate::script::vm::Handle;
 use crate::source::{Reference, Source};
@@ -23,8 +23,10 @@ use std::sync::Arc;
 pub struct SavedEntities {
     /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
     pub entities: Vec<SavedEntity>,
-    /// The indices of the walls that have an entity.
+    /// The index of the first segment of each wall that has an entity.
     pub walls: Vec<usize>,
+    pub last_wall: WallId,
+    pub joints: BTreeMap<JointId, JointLabel>,
     /// Each is a script's path and a reference to it.
     pub bindings: Vec<(String, Reference)>,
     /// The track's file, and the indices of its walls.
@@ -71,7 +73,9 @@ impl SavedEntities {
     }
 
     fn read(&mut self, runtime: &Runtime, state: &State) -> mlua::Result<()> {
-        self.walls = state.walls.keys().copied().collect();
+        self.walls =
+            state.walls.keys().filter_map(|&id| Some(state.wall_range(id)?.start)).collect();
+        (self.last_wall, self.joints) = (state.last_wall, state.joints.clone());
         self.track = state.circuit.as_ref().map(|c| (c.source.clone(), c.walls.clone()));
         self.entities.reserve_exact(state.walls.len() + state.pads.len() + state.bodies.len() + 1);
         let mut capture = runtime.capture(state.track_table())?;
@@ -107,7 +111,7 @@ impl SavedEntities {
         let track = self.track.as_ref().map(|(_, walls)| walls);
         (
             &self.entities,
-            &self.walls,
+            (&self.walls, self.last_wall, &self.joints),
             &self.bindings,
             track,
             self.console,
@@ -123,6 +127,8 @@ impl SavedEntities {
         let own_tables = self.heap.tables.iter().filter(|t| !shared.contains(&Arc::as_ptr(t)));
         let entities = self.entities.iter().map(|e| size_of_val(e) + size_of_val(&*e.scripts));
         size_of_val(&*self.bindings)
+            + self.bindings.iter().map(|(_, r)| r.arguments.weight()).sum::<usize>()
+            + self.joints.len() * size_of::<(JointId, JointLabel)>()
             + size_of_val(&*self.timers.waiting)
             + entities.sum::<usize>()
             + own_tables.map(|table| table.weight()).sum::<usize>()
@@ -130,12 +136,17 @@ impl SavedEntities {
 
     /// Whether these can be the entities of `world`.
     pub fn fit(&self, world: &World) -> bool {
-        let walls = world.walls().len();
+        let walls = world.walls();
         let track = self.track.as_ref().map_or(0..0, |(_, range)| range.clone());
+        if walls.get(track.clone()).is_none() || self.last_wall.0 >= u32::MAX / 2 {
+            return false;
+        }
+        let loose = walls[..track.start].iter().chain(&walls[track.end..]).map(|wall| wall.id.0);
+        let id_at = |&index: &usize| walls.get(index).map_or(0, |wall: &Wall| wall.id.0);
         self.entities.len() == self.walls.len() + world.pads().len() + world.bodies().len() + 1
-            && self.walls.iter().chain([&walls]).is_sorted_by(|a, b| a < b)
-            && track.start <= track.end
-            && track.end <= walls
+            && walls[track].iter().all(|wall| wall.id == WallId::default())
+            && [1].into_iter().chain(loose).chain([self.last_wall.0.max(1)]).is_sorted()
+            && [0].into_iter().chain(self.walls.iter().map(id_at)).is_sorted_by(|a, b| a < b)
     }
 
     /// Adds them to `state`, which has its world and no entities yet.
@@ -193,8 +204,9 @@ impl SavedEntities {
             Ok(entity)
         };
         for &index in &self.walls {
-            state.walls.insert(index, next_entity(None)?);
+            state.walls.insert(state.world.walls()[index].id, next_entity(None)?);
         }
+        (state.last_wall, state.joints) = (self.last_wall, self.joints.clone());
         for pad in state.world.pads() {
             state.pads.push(next_entity(Some(Handle::Pad(pad.id)))?);
         }

@@ -2,8 +2,8 @@
 
 use super::attachment::Role;
 use super::entity::Entity;
-use crate::draw::Color;
-use crate::physics::{Body, Hull, Motion};
+use crate::draw::Look;
+use crate::physics::{Body, Filter, Hull, Motion, Polygon};
 use crate::script::code::Binding;
 use glam::{DVec2, DVec3};
 use mlua::RegistryKey;
@@ -17,6 +17,29 @@ pub enum Edit {
     Remove,
 }
 
+/// A new `group` and new `ignores`. `None` leaves that part alone.
+#[derive(Default)]
+pub struct FilterEdit {
+    pub group: Option<Option<Arc<str>>>,
+    pub ignores: Option<Filter>,
+}
+
+impl FilterEdit {
+    pub(super) fn is_empty(&self) -> bool {
+        self.group.is_none() && self.ignores.is_none()
+    }
+
+    pub(super) fn applied_to(self, old: Option<Arc<Filter>>) -> Option<Arc<Filter>> {
+        if self.is_empty() {
+            return old;
+        }
+        let old = old.map(Arc::unwrap_or_clone).unwrap_or_default();
+        let group = self.group.unwrap_or_else(|| old.group.clone());
+        let new = Filter { group, ..self.ignores.unwrap_or(old) };
+        (new != Filter::default()).then(|| Arc::new(new))
+    }
+}
+
 /// The table given to `spawn` or `set`. `None` leaves that part alone.
 #[derive(Default)]
 pub struct BodyEdit {
@@ -28,11 +51,14 @@ pub struct BodyEdit {
     pub radius: Option<f64>,
     /// A box's length, width and height.
     pub size: [Option<f64>; 3],
+    /// In place of those.
+    pub polygon: Option<Arc<Polygon>>,
+    pub ground_friction: Option<f64>,
+    pub filter: FilterEdit,
     /// `grip`, `air_grip`, `top_speed` and `top_spin`.
     pub limits: [Option<f64>; 4],
     pub name: Option<Arc<str>>,
-    pub color: Option<Color>,
-    pub sprite: Option<Arc<str>>,
+    pub look: Look,
     pub data: Option<RegistryKey>,
     /// Each list replaces all the body's scripts in that role.
     pub scripts: Vec<(Role, Vec<Rc<Binding>>)>,
@@ -52,11 +78,13 @@ impl BodyEdit {
             angle: self.angle,
             spin: self.spin,
             mass: self.mass,
-            hull: self.radius.map(|radius| Hull::Sphere { radius }).or(boxed),
+            hull: (self.polygon.clone().map(Hull::Polygon))
+                .or(self.radius.map(|radius| Hull::Sphere { radius }))
+                .or(boxed),
         }
     }
 
-    /// Makes the changes that are not [`Self::motion`].
+    /// Makes the changes that are neither [`Self::motion`] nor its filter.
     pub(super) fn set_properties(self, body: &mut Body, entity: &mut Entity) {
         let limits = &mut body.limits;
         let limits =
@@ -66,8 +94,8 @@ impl BodyEdit {
         }
         body.name = self.name.or(body.name.take());
         body.reacts = entity.reacts();
-        entity.look.color = self.color.or(entity.look.color);
-        entity.look.sprite = self.sprite.or(entity.look.sprite.take());
+        body.ground_friction = self.ground_friction.unwrap_or(body.ground_friction);
+        entity.look.update(self.look);
         entity.data = self.data.or(entity.data.take());
     }
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Entity {
     pub look: Look,
-    /// A pad's name. The physics keeps a body's.
+    /// A pad's name, or a wall's. The physics keeps a body's.
     pub name: Option<Arc<str>>,
     /// Its `data` table, made when first asked for.
     pub data: Option<RegistryKey>,
@@ -41,6 +41,13 @@ impl Entity {
     pub fn detach(&mut self, unwanted: impl Fn(&Attachment) -> bool) {
         self.scripts.retain(|attachment| !unwanted(attachment));
         self.driven = self.with_role(Role::Controller).count() > 0;
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.look == Look::default()
+            && self.name.is_none()
+            && self.data.is_none()
+            && self.scripts.is_empty()
     }
 
     /// Whether it has a controller.

@@ -2,12 +2,12 @@
 
 use super::attachment::{Attachment, Role};
 use super::carried::Carried;
-use super::edit::Edit;
 use super::entity::Entity;
+use super::joints::JointLabel;
 use super::status::Status;
 use super::timers::Timers;
 use super::work_lists::WorkLists;
-use crate::physics::{Body, BodyId, Wall, World};
+use crate::physics::{Body, BodyId, JointId, PadId, Wall, WallId, World};
 use crate::script::code::{Binding, Hook};
 use crate::script::vm::Handle;
 use crate::source::Source;
@@ -26,8 +26,11 @@ pub struct State {
     /// One for each body, and for each pad, in the world's order.
     pub bodies: Vec<Entity>,
     pub pads: Vec<Entity>,
-    /// By the wall's index, for the few walls that have one.
-    pub walls: BTreeMap<usize, Entity>,
+    /// For the few walls, and joints, that have one.
+    pub walls: BTreeMap<WallId, Entity>,
+    pub joints: BTreeMap<JointId, JointLabel>,
+    /// The greatest id that has been given to a wall.
+    pub last_wall: WallId,
     /// The world's own: `world.data`, the scene, its rules and fields, and as its one response the
     /// law for bodies that have none.
     pub root: Entity,
@@ -44,10 +47,10 @@ pub struct State {
     pub deferred: Option<Deferred>,
     /// The uniform acceleration that every body is known to have been given.
     pub uniform: Option<DVec3>,
-    /// Whether a wall has been added in this epoch since the walls were last searched.
+    /// Whether a wall has changed in this epoch since the walls were last searched.
     pub new_walls: Cell<bool>,
     work_lists: Option<Rc<WorkLists>>,
-    /// Whether anything has been removed and not yet dropped.
+    /// Whether a body or a wall has been removed and not yet dropped.
     pub removals: bool,
 }
 
@@ -69,9 +72,14 @@ pub struct Deferred {
     pub involved: [Option<usize>; 2],
     /// In order of id.
     pub spawns: Vec<(Body, Entity)>,
-    pub walls: Vec<(Wall, Option<Entity>)>,
-    pub edits: Vec<(BodyId, Edit)>,
+    pub walls: Vec<Wall>,
+    /// What is to be done once those are in the world.
+    pub changes: Vec<Change>,
+    /// Whether each body that has crossed the edge of a pad in this step last crossed it inward.
+    pub crossings: BTreeMap<(PadId, BodyId), bool>,
 }
+
+type Change = Box<dyn FnOnce(&mut State)>;
 
 impl State {
     pub fn new(status: Status) -> Self {
@@ -81,6 +89,8 @@ impl State {
             bodies: Vec::new(),
             pads: Vec::new(),
             walls: BTreeMap::new(),
+            joints: BTreeMap::new(),
+            last_wall: WallId::default(),
             root: Entity::default(),
             console: None,
             circuit: None,
@@ -103,12 +113,7 @@ impl State {
     }
 
     pub fn work_lists(&mut self) -> Rc<WorkLists> {
-        let work_lists = self.work_lists.take().unwrap_or_else(|| {
-            Rc::new({
-                let things = self.walls.values().chain(&self.pads).chain(&self.bodies);
-                WorkLists::new(&self.root, &self.bodies, things)
-            })
-        });
+        let work_lists = self.work_lists.take().unwrap_or_else(|| Rc::new(WorkLists::new(self)));
         self.work_lists.insert(work_lists).clone()
     }
 
@@ -118,6 +123,16 @@ impl State {
     pub fn formula(&self, index: usize) -> Option<&Rc<Binding>> {
         let formulas = &self.work_lists.as_ref()?.formulas;
         formulas.get(index).or(formulas.last())?.as_ref()
+    }
+
+    /// Whether the segment at `index` is known to have no script. It needs no world.
+    #[inline]
+    pub fn is_bare_wall(&self, index: usize) -> bool {
+        self.work_lists.as_ref().is_some_and(|lists| {
+            let walls = &lists.scripted_walls;
+            let next = walls.get(walls.partition_point(|wall| wall.end <= index));
+            next.is_none_or(|wall| index < wall.start)
+        })
     }
 
     /// To be called when a body, a script or a `data` table comes or goes.
@@ -130,7 +145,7 @@ impl State {
     pub fn entities(&self) -> impl Iterator<Item = (Option<Handle>, &Entity)> {
         let pads = self.world.pads().iter().map(|pad| Some(Handle::Pad(pad.id)));
         let bodies = self.world.bodies().iter().map(|body| Some(Handle::Body(body.id)));
-        (self.walls.values().map(|entity| (None, entity)))
+        (self.walls.iter().map(|(&id, entity)| (Some(Handle::Wall(id)), entity)))
             .chain(pads.zip(&self.pads))
             .chain(bodies.zip(&self.bodies))
             .chain([(None, &self.root)])
@@ -167,7 +182,8 @@ impl State {
     pub fn entity_mut(&mut self, owner: Option<Handle>) -> Option<&mut Entity> {
         match owner {
             None => Some(&mut self.root),
-            Some(Handle::Hit | Handle::Timer(_)) => None,
+            Some(Handle::Hit | Handle::Timer(_) | Handle::Joint(_)) => None,
+            Some(Handle::Wall(id)) => Some(self.walls.entry(id).or_default()),
             Some(Handle::Pad(id)) => self.pads.get_mut(self.world.pad_index_of(id)?),
             Some(Handle::Body(id)) => match (self.world.index_of(id), self.waiting(id)) {
                 (Some(index), _) => self.bodies.get_mut(index),
@@ -214,50 +230,20 @@ impl State {
         }
     }
 
-    pub fn add_wall(&mut self, mut wall: Wall, entity: Option<Entity>) {
-        wall.reacts = entity.as_ref().is_some_and(Entity::reacts);
+    /// Makes a change now, or at the end of the step if bodies are moving.
+    pub(super) fn between_steps(&mut self, change: impl FnOnce(&mut Self) + 'static) {
         match &mut self.deferred {
-            Some(deferred) => deferred.walls.push((wall, entity)),
-            None => {
-                let index = self.world.add_wall(wall);
-                self.new_walls.set(true);
-                self.walls.extend(entity.map(|entity| (index, entity)));
-                self.invalidate_lists();
-            }
+            Some(deferred) => deferred.changes.push(Box::new(change)),
+            None => change(self),
         }
-    }
-
-    /// Puts the walls of `track` where those of the last track were, and gives their indices.
-    pub fn replace_track_walls(&mut self, track: &Track) -> Range<usize> {
-        let end = self.world.walls().len();
-        let old = self.circuit.as_ref().map_or(end..end, |circuit| circuit.walls.clone());
-        let new = old.start..old.start + track.walls().len();
-        self.world.replace_walls(old.clone(), track.walls().iter().map(|&[a, b]| Wall::new(a, b)));
-        let mut later = self.walls.split_off(&old.start);
-        let later = later.split_off(&old.end).into_iter();
-        self.walls.extend(later.map(|(index, entity)| (index - old.end + new.end, entity)));
-        new
     }
 
     /// Makes the changes that waited for the end of the step.
     pub fn apply_deferred(&mut self) {
-        let Some(Deferred { spawns, walls, edits, .. }) = self.deferred.take() else { return };
+        let Some(Deferred { spawns, walls, changes, .. }) = self.deferred.take() else { return };
         spawns.into_iter().for_each(|(body, entity)| self.add_body(body, entity));
-        walls.into_iter().for_each(|(wall, entity)| self.add_wall(wall, entity));
-        edits.into_iter().for_each(|(id, edit)| self.edit(id, edit));
-    }
-
-    /// Drops removed bodies and pads, with their entities.
-    pub fn drop_removed(&mut self) {
-        if !std::mem::take(&mut self.removals) {
-            return;
-        }
-        let mut bodies = self.world.bodies().iter();
-        self.bodies.retain(|_| bodies.next().is_some_and(|body| !body.removed));
-        let mut pads = self.world.pads().iter();
-        self.pads.retain(|_| pads.next().is_some_and(|pad| !pad.removed));
-        self.world.drop_removed();
-        self.invalidate_lists();
+        self.append_walls(walls);
+        changes.into_iter().for_each(|change| change(self));
     }
 
     /// Tells the physics again who wants to hear of hits, now that code has changed.
@@ -265,11 +251,6 @@ impl State {
         for (body, entity) in self.world.bodies_mut().iter_mut().zip(&self.bodies) {
             body.reacts = entity.reacts();
         }
-        for (&index, entity) in &self.walls {
-            let wall = self.world.walls()[index].clone();
-            if wall.reacts != entity.reacts() {
-                self.world.replace_walls(index..index + 1, [Wall { reacts: !wall.reacts, ..wall }]);
-            }
-        }
+        self.update_wall_reacts();
     }
 }

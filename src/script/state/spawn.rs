@@ -7,12 +7,12 @@ use crate::physics::{Body, BodyId, Hull};
 use crate::script::vm::Handle;
 
 /// What `world.spawn` gives a body that does not say.
-const DEFAULT_RADIUS: f64 = 0.5;
+pub const DEFAULT_HULL: Hull = Hull::Sphere { radius: 0.5 };
 const DEFAULT_MASS: f64 = 1.0;
 
 impl State {
     pub fn spawn(&mut self, mut edit: BodyEdit) -> BodyId {
-        let mut body = Body::new(Hull::Sphere { radius: DEFAULT_RADIUS }, DEFAULT_MASS);
+        let mut body = Body::new(DEFAULT_HULL, DEFAULT_MASS);
         let motion = edit.motion(&body);
         body.id = self.world.reserve_id();
         body.position = motion.position.unwrap_or_default();
@@ -21,6 +21,11 @@ impl State {
         body.spin = motion.spin.unwrap_or_default();
         body.mass = motion.mass.unwrap_or(body.mass);
         body.hull = motion.hull.unwrap_or(body.hull);
+        if let Hull::Polygon(polygon) = &body.hull {
+            // It was the origin of the outline that was placed.
+            body.position = body.frame().to_world(polygon.centre()).extend(body.position.z);
+        }
+        body.filter = std::mem::take(&mut edit.filter).applied_to(None);
 
         let (id, mut entity) = (body.id, Entity::default());
         self.replace_scripts(id, &mut entity, &mut edit);
@@ -32,10 +37,10 @@ impl State {
     /// Changes a body now, unless bodies are moving and the running script was not given this one.
     pub fn edit(&mut self, id: BodyId, edit: Edit) {
         let index = self.world.index_of(id);
-        if let Some(deferred) = &mut self.deferred
+        if let Some(deferred) = &self.deferred
             && (index.is_none() || !deferred.involved.contains(&index))
         {
-            return deferred.edits.push((id, edit));
+            return self.between_steps(move |state| state.edit(id, edit));
         }
         let Some(index) = index.filter(|&index| !self.world.bodies()[index].removed) else {
             return;
@@ -48,6 +53,10 @@ impl State {
             }
             Edit::Set(mut edit) => {
                 self.world.set_motion(index, edit.motion(&self.world.bodies()[index]));
+                if !edit.filter.is_empty() {
+                    let old = self.world.bodies()[index].filter.clone();
+                    self.world.set_filter(index, std::mem::take(&mut edit.filter).applied_to(old));
+                }
                 let mut entity = std::mem::take(&mut self.bodies[index]);
                 self.replace_scripts(id, &mut entity, &mut edit);
                 edit.set_properties(self.world.body_mut(index), &mut entity);

@@ -93,7 +93,6 @@ impl State {
         owner: Option<Handle>,
         address: usize,
     ) -> Option<(Turn, Rc<Attachment>)> {
-        const FIRST_WALL: u64 = u64::MAX / 2;
         let search = |(rank, entity): (u64, &Entity)| {
             let place = entity.scripts().iter().position(|a| Rc::as_ptr(a).addr() == address)?;
             Some(((rank, place), entity.scripts()[place].clone()))
@@ -107,8 +106,10 @@ impl State {
                 search((handle.rank(), self.pads.get(index?)?))
             }
             _ => {
-                let walls = (FIRST_WALL..).zip(self.walls.values());
-                [(0, &self.root)].into_iter().chain(walls).find_map(search)
+                let of_wall = |(&id, entity)| {
+                    search((Handle::Wall(id).rank(), entity)).filter(|_| self.wall(id).is_some())
+                };
+                search((0, &self.root)).or_else(|| self.walls.iter().find_map(of_wall))
             }
         }
     }

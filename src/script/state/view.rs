@@ -1,8 +1,9 @@
 //! The world as others may look at it.
 
 use super::game_state::State;
+use super::joints::JointLabel;
 use crate::draw::Look;
-use crate::physics::World;
+use crate::physics::{JointId, World};
 use crate::track::Track;
 use std::cell::Ref;
 use std::sync::Arc;
@@ -29,7 +30,11 @@ impl WorldView<'_> {
     }
 
     pub fn wall_look(&self, index: usize) -> Option<&Look> {
-        self.0.walls.get(&index).map(|entity| &entity.look)
+        self.0.walls.get(&self.0.world.walls()[index].id).map(|entity| &entity.look)
+    }
+
+    pub fn joint_label(&self, id: JointId) -> Option<&JointLabel> {
+        self.0.joints.get(&id)
     }
 
     pub fn track(&self) -> Option<&Arc<Track>> {
@@ -38,6 +43,6 @@ impl WorldView<'_> {
 
     /// The indices of the walls that are the track's.
     pub fn track_walls(&self) -> std::ops::Range<usize> {
-        self.0.circuit.as_ref().map_or(0..0, |circuit| circuit.walls.clone())
+        self.0.track_walls()
     }
 }

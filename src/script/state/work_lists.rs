@@ -2,7 +2,9 @@
 
 use super::attachment::{Attachment, Role};
 use super::entity::Entity;
+use super::game_state::State;
 use crate::script::code::{Binding, Hook};
+use std::ops::Range;
 use std::rc::Rc;
 
 /// A cache, which is thrown away whenever a body or a script comes or goes.
@@ -17,6 +19,8 @@ pub struct WorkLists {
     /// For each body, the binding of its first response, if that may be applied as a formula. The
     /// last stands for all later bodies too, so mostly there is just one, and it stays in the cache.
     pub formulas: Vec<Option<Rc<Binding>>>,
+    /// The segments of each wall that has a script, in order.
+    pub scripted_walls: Vec<Range<usize>>,
     /// The bodies that have a `data` table.
     pub with_data: Vec<usize>,
     /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
@@ -24,13 +28,12 @@ pub struct WorkLists {
 }
 
 impl WorkLists {
-    /// `things` are the entities of all walls, pads and `bodies`.
-    pub fn new<'a>(
-        root: &Entity,
-        bodies: &[Entity],
-        things: impl Iterator<Item = &'a Entity>,
-    ) -> Self {
-        let mut lists = Self::default();
+    pub fn new(state: &State) -> Self {
+        let State { root, bodies, walls, pads, .. } = state;
+        let things = walls.values().chain(pads).chain(bodies);
+        let scripted = walls.iter().filter(|(_, entity)| !entity.scripts().is_empty());
+        let scripted_walls = scripted.filter_map(|(&id, _)| state.wall_range(id)).collect();
+        let mut lists = Self { scripted_walls, ..Self::default() };
         for attachment in root.scripts() {
             match attachment.role {
                 Role::Field => lists.fields.push(attachment.clone()),

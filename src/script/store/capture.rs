@@ -160,7 +160,7 @@ impl<'a> Capture<'a> {
 
     fn read(&mut self, place: u32, table: &Table) -> mlua::Result<data::Table> {
         let mut stored = data::Table { frozen: table.is_readonly(), ..Default::default() };
-        if self.allowed != Allowed::PlainData {
+        if self.allowed.takes_code() {
             stored.metatable = self.definitions.of_metatable(table);
         }
         // Large data is mostly of this sort, which can be read many times quicker.
@@ -211,7 +211,7 @@ impl<'a> Capture<'a> {
         if self.track.is_some() && self.track.as_ref() == value.as_table() {
             return Ok(Some(data::Value::Track));
         }
-        if self.allowed != Allowed::PlainData
+        if self.allowed.takes_code()
             && let Some(name) = self.definitions.of_code(&value)
         {
             return Ok(Some(data::Value::Definition(name)));
@@ -246,6 +246,8 @@ pub fn plain(value: &Value) -> Option<data::Value> {
         (_, Some(Handle::Body(id))) => data::Value::Body(id.0),
         (_, Some(Handle::Pad(id))) => data::Value::Pad(id.0),
         (_, Some(Handle::Timer(id))) => data::Value::Timer(id),
+        (_, Some(Handle::Wall(id))) => data::Value::Wall(id.0),
+        (_, Some(Handle::Joint(id))) => data::Value::Joint(id.0),
         _ => return None,
     })
 }

@@ -22,14 +22,24 @@ pub enum Allowed {
     NoHandles,
     /// It outlives the program.
     PlainData,
+    /// It is part of a reference, which reloading leaves as it is.
+    NoCode,
 }
 
 impl Allowed {
+    pub(super) fn takes_code(self) -> bool {
+        matches!(self, Self::Everything | Self::NoHandles)
+    }
+
     /// Why `value` is not allowed, though a snapshot could hold it.
     pub(super) fn refusal(self, value: &Value) -> Option<String> {
         let is_code = || value.is_function() || value.as_table().is_some_and(|t| t.has_metatable());
         match (self, Handle::of(value)) {
             (Self::Everything, _) => None,
+            (Self::NoCode, _) => is_code().then(|| {
+                "an object or a function, but a reference carries only handles and plain data"
+                    .to_owned()
+            }),
             (_, Some(handle)) => {
                 Some(format!("{handle}, which ends with its scene; keep its name or its numbers"))
             }

@@ -3,7 +3,7 @@
 use super::definitions::Definitions;
 use super::frozen_cache::{FrozenCache, worth_sharing};
 use crate::data::{self, Definition, Heap};
-use crate::physics::{BodyId, PadId};
+use crate::physics::{BodyId, JointId, PadId, WallId};
 use crate::script::vm::{Handle, Vm};
 use mlua::{Lua, RegistryKey, Table, Value};
 use serde_json::Value as Json;
@@ -104,6 +104,8 @@ pub fn plain(lua: &Lua, value: &data::Value) -> mlua::Result<Value> {
         data::Value::Body(id) => Handle::Body(BodyId(id)).value(),
         data::Value::Pad(id) => Handle::Pad(PadId(id)).value(),
         data::Value::Timer(id) => Handle::Timer(id).value(),
+        data::Value::Wall(id) => Handle::Wall(WallId(id)).value(),
+        data::Value::Joint(id) => Handle::Joint(JointId(id)).value(),
         data::Value::Table(_) | data::Value::Track | data::Value::Definition(_) => Value::Nil,
     })
 }

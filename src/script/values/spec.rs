@@ -6,6 +6,7 @@ use crate::limits;
 use crate::script::vm::meter;
 use crate::text::{shorten, suggest};
 use mlua::{Lua, RegistryKey, Table, Value};
+use std::fmt::{self, Display};
 
 /// What reading one key costs, in steps.
 const KEY_COST: usize = 10;
@@ -60,9 +61,33 @@ impl<'a> Spec<'a> {
     pub fn read<T>(
         &self,
         key: &str,
-        read: impl FnOnce(&Value, std::fmt::Arguments) -> mlua::Result<T>,
+        read: impl FnOnce(&Value, fmt::Arguments) -> mlua::Result<T>,
     ) -> mlua::Result<Option<T>> {
         self.given(key).map(|value| read(value, format_args!("{}: {key}", self.what))).transpose()
+    }
+
+    /// What an error calls `key`.
+    pub fn name_of(&self, key: &str) -> String {
+        format!("{}: {key}", self.what)
+    }
+
+    /// An error about the table as a whole.
+    pub fn refuse<T>(&self, why: impl Display) -> mlua::Result<T> {
+        refuse(format!("{}: {why}", self.what))
+    }
+
+    /// What the word at `key` stands for among `choices`.
+    pub fn required_choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> mlua::Result<T> {
+        let word = self.get(key).as_string().map(|word| word.to_string_lossy()).unwrap_or_default();
+        if let Some((_, choice)) = choices.iter().find(|(name, _)| *name == word) {
+            return Ok(*choice);
+        }
+        let hint = suggest(&shorten(&word, limits::NAME_BYTES), choices.iter().map(|c| c.0));
+        self.refuse(format_args!("{key} cannot be {}{hint}", describe(self.get(key))))
+    }
+
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> mlua::Result<Option<T>> {
+        self.given(key).map(|_| self.required_choice(key, choices)).transpose()
     }
 
     pub fn number(&self, key: &str, range: Range) -> mlua::Result<Option<f64>> {

@@ -3,7 +3,7 @@
 use crate::draw::Color;
 use crate::limits;
 use crate::script::vm::Handle;
-use crate::source::{Param, Reference};
+use crate::source::Param;
 use crate::text::{did_you_mean, shorten};
 use glam::DVec2;
 use mlua::{Lua, Table, Value};
@@ -27,6 +27,13 @@ impl Range {
     pub const FORCE: Self = Self::new(-1e12, 1e12);
     pub const IMPULSE: Self = Self::new(-1e30, 1e30);
     pub const SIZE: Self = Self::new(1e-6, 1e6);
+    /// A corner, from the origin of its outline.
+    pub const OFFSET: Self = Self::new(-1e6, 1e6);
+    pub const ROUNDING: Self = Self::new(0.0, 1e6);
+    /// The limits of a joint, which `-math.huge` and `math.huge` lift.
+    pub const LOWER_STOP: Self = Self::new(f64::NEG_INFINITY, 1e9);
+    pub const UPPER_STOP: Self = Self::new(-1e9, f64::INFINITY);
+    pub const STIFFNESS: Self = Self::new(0.0, 1e18);
     pub const MASS: Self = Self { or_huge: true, ..Self::new(1e-9, 1e18) };
     pub const FRICTION: Self = Self::new(0.0, 1e6);
     pub const DISTANCE: Self = Self::new(0.0, 1e9);
@@ -47,7 +54,8 @@ impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (least, most) = (number_text(self.least), number_text(self.most));
         match (self.least, self.most) {
-            (f64::NEG_INFINITY, _) => f.write_str("a number"),
+            (f64::NEG_INFINITY, f64::INFINITY) => f.write_str("a number"),
+            (f64::NEG_INFINITY, _) => write!(f, "a number of at most {most}"),
             (f64::MIN, _) => f.write_str("a finite number"),
             (f64::MIN_POSITIVE, _) => f.write_str("a positive number"),
             (_, f64::INFINITY) => write!(f, "a number of at least {least}"),
@@ -147,47 +155,6 @@ pub fn param_value(lua: &Lua, param: &Param) -> mlua::Result<Value> {
         &Param::Switch(on) => Value::Boolean(on),
         Param::Text(text) => Value::String(lua.create_string(text)?),
     })
-}
-
-/// `"gravity"`, `"bounce:restitution=0.8"` or `{ "bounce", restitution = 0.8 }`.
-pub fn reference(value: &Value, what: impl fmt::Display) -> mlua::Result<Reference> {
-    let (head, table) = match value {
-        Value::Table(table) if table.raw_len() == 1 => (table.raw_get(1)?, Some(table)),
-        other => (other.clone(), None),
-    };
-    let Value::String(head) = head else {
-        return mismatch(
-            what,
-            r#"a script's name, or a table such as { "drag", rate = 2 }"#,
-            value,
-        );
-    };
-    let mut reference = Reference::parse(&head.to_string_lossy()).or_else(refuse)?;
-    let Some(table) = table else { return Ok(reference) };
-    for key in keys_of(table)? {
-        let given = table.raw_get(key.as_str())?;
-        if key == "as" {
-            reference.alias = Some(name(&given, "as")?);
-        } else {
-            let value = param(&given, &format!("{}.{key}", reference.name))?;
-            reference.values.insert(key, value);
-        }
-    }
-    Ok(reference)
-}
-
-/// A list of references, or one by itself. `false` is none.
-pub fn references(value: &Value, what: impl fmt::Display + Copy) -> mlua::Result<Vec<Reference>> {
-    match value {
-        Value::Boolean(false) => Ok(Vec::new()),
-        Value::Table(list) if list.raw_len() > limits::SCRIPTS_IN_A_LIST => {
-            refuse(format!("{what} has a limit of {} scripts", limits::SCRIPTS_IN_A_LIST))
-        }
-        Value::Table(list) if keys_of(list)?.is_empty() => {
-            (1..=list.raw_len()).map(|place| reference(&list.raw_get(place)?, what)).collect()
-        }
-        single => Ok(vec![reference(single, what)?]),
-    }
 }
 
 /// An error at the script's line that called.

@@ -1,6 +1,6 @@
 //! How scripts hold things that the host owns.
 
-use crate::physics::{BodyId, PadId};
+use crate::physics::{BodyId, JointId, PadId, WallId};
 use mlua::{IntoLua, LightUserData, Lua, Value};
 use std::ffi::c_void;
 use std::fmt;
@@ -15,18 +15,22 @@ pub enum Handle {
     Body(BodyId),
     Pad(PadId),
     Timer(u32),
+    Wall(WallId),
+    Joint(JointId),
     /// The hit that an `impulse` is being asked about.
     Hit,
 }
 
 impl Handle {
-    /// A number that sorts bodies by id, then pads, then timers.
+    /// A number that sorts bodies by id, then pads, timers, walls and joints.
     pub fn rank(self) -> u64 {
         match self {
             Self::Hit => 0,
             Self::Body(BodyId(id)) => u64::from(id),
             Self::Pad(PadId(id)) => 1 << u32::BITS | u64::from(id),
             Self::Timer(id) => 2 << u32::BITS | u64::from(id),
+            Self::Wall(WallId(id)) => 3 << u32::BITS | u64::from(id),
+            Self::Joint(JointId(id)) => 4 << u32::BITS | u64::from(id),
         }
     }
 
@@ -37,6 +41,8 @@ impl Handle {
             Self::Body(BodyId(id)) => (id as usize) << KIND_BITS | 2,
             Self::Pad(PadId(id)) => (id as usize) << KIND_BITS | 3,
             Self::Timer(id) => (id as usize) << KIND_BITS | 4,
+            Self::Wall(WallId(id)) => (id as usize) << KIND_BITS | 5,
+            Self::Joint(JointId(id)) => (id as usize) << KIND_BITS | 6,
         })
     }
 
@@ -48,6 +54,8 @@ impl Handle {
             2 => Some(Self::Body(BodyId(id))),
             3 => Some(Self::Pad(PadId(id))),
             4 => Some(Self::Timer(id)),
+            5 => Some(Self::Wall(WallId(id))),
+            6 => Some(Self::Joint(JointId(id))),
             _ => None,
         }
     }
@@ -76,6 +84,8 @@ impl fmt::Display for Handle {
             Self::Body(BodyId(id)) => write!(f, "body {id}"),
             Self::Pad(PadId(id)) => write!(f, "pad {id}"),
             Self::Timer(id) => write!(f, "timer {id}"),
+            Self::Wall(WallId(id)) => write!(f, "wall {id}"),
+            Self::Joint(JointId(id)) => write!(f, "joint {id}"),
             Self::Hit => f.write_str("hit"),
         }
     }

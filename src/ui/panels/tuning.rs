@@ -52,6 +52,7 @@ impl Tuning {
 
     pub fn paint(&mut self, form: &mut Form, column: &mut Column, mut params: Vec<ParamInfo>) {
         self.about = None;
+        params.retain(|param| !param.spec.hidden);
         // Fields act at once and on everything, so they are what a player reaches for first.
         params.sort_by_key(|param| !param.name.starts_with(ScriptKind::Field.folder()));
         if params.is_empty() {

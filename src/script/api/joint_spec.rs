@@ -1,0 +1,165 @@
+//! The tables that make joints and change them.
+
+use super::body;
+use super::context::Api;
+use super::spawn::{MAKING_COST, check_room};
+use crate::limits;
+use crate::physics::{Body, Frame, Freedom, Joint, JointKind, heading};
+use crate::script::state::JointLabel;
+use crate::script::values::{Range, Spec};
+use crate::script::vm::{Handle, meter};
+use glam::DVec2;
+use mlua::Value;
+
+/// What `add_joint` takes, of one kind or another.
+#[rustfmt::skip]
+pub const KEYS: [&str; 22] = [
+    "kind", "a", "b", "name", "color", "breaks", "collide", "x", "y", "angle", "min", "max", "speed",
+    "torque", "force", "ax", "ay", "bx", "by", "length", "stiffness", "damping",
+];
+/// Those that every kind takes. The first few cannot be changed.
+const SHARED: &[&str] = KEYS.split_at(7).0;
+const FIXED: &[&str] = KEYS.split_at(3).0;
+
+/// In N/m.
+const DEFAULT_STIFFNESS: f64 = 100.0;
+
+/// Each kind, as it is before its keys are read.
+fn kinds() -> [JointKind; 6] {
+    let (freedom, length) = (Freedom::default(), 0.0);
+    [
+        JointKind::Hinge(freedom),
+        JointKind::Slider { direction: DVec2::X, freedom },
+        JointKind::Weld,
+        JointKind::Rod { length },
+        JointKind::Rope { length },
+        JointKind::Spring { length, stiffness: DEFAULT_STIFFNESS, damping: 0.0 },
+    ]
+}
+
+fn own_keys(kind: JointKind) -> &'static [&'static str] {
+    match kind {
+        JointKind::Hinge(_) => &["x", "y", "min", "max", "speed", "torque"],
+        JointKind::Slider { .. } => &["x", "y", "angle", "min", "max", "speed", "force"],
+        JointKind::Weld => &["x", "y"],
+        JointKind::Rod { .. } | JointKind::Rope { .. } => &["ax", "ay", "bx", "by", "length"],
+        JointKind::Spring { .. } => &["ax", "ay", "bx", "by", "length", "stiffness", "damping"],
+    }
+}
+
+pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
+    api.runtime.caller.must_write("world.add_joint")?;
+    check_room(api.state.borrow().world.joints().len(), limits::JOINTS, "joints")?;
+    meter::spend(MAKING_COST);
+    let spec = Spec::new("add_joint", &table, &KEYS)?;
+    let kind = spec.required_choice("kind", &kinds().map(|kind| (kind.name(), kind)))?;
+    let a = body::present(api, spec.get("a"), spec.name_of("a"))?;
+    let b = spec.read("b", |value, what| body::present(api, value, what))?;
+    if b.as_ref().is_some_and(|b| b.id == a.id) {
+        return spec.refuse("a and b are the same body; leave b out to hold a to the world");
+    }
+
+    let frames = [a.frame(), b.as_ref().map_or(Frame::WORLD, Body::frame)];
+    let mut joint = Joint::new(kind, &a, b.as_ref(), first_ends(&spec, kind, &a, b.as_ref())?);
+    let apart = joint.position(frames);
+    match &mut joint.kind {
+        JointKind::Rod { length } | JointKind::Rope { length } => *length = apart,
+        JointKind::Spring { length, .. } => *length = apart,
+        JointKind::Slider { direction, .. } => *direction = heading(-frames[1].angle),
+        JointKind::Hinge(_) | JointKind::Weld => {}
+    }
+    let label = change(&spec, &mut joint, frames)?;
+    if let JointKind::Hinge(motor) | JointKind::Slider { freedom: motor, .. } = &mut joint.kind
+        && motor.speed != 0.0
+        && spec.given("torque").or(spec.given("force")).is_none()
+    {
+        motor.effort = f64::INFINITY;
+    }
+    let mut state = api.state.borrow_mut();
+    let id = state.world.add_joint(joint);
+    state.label_joint(id, label);
+    Ok(Handle::Joint(id))
+}
+
+/// Where the ends of a new joint are, in the world.
+fn first_ends(
+    spec: &Spec,
+    kind: JointKind,
+    a: &Body,
+    b: Option<&Body>,
+) -> mlua::Result<[DVec2; 2]> {
+    let (of_a, of_b) = (a.position.truncate(), b.map(|b| b.position.truncate()));
+    Ok(match kind {
+        JointKind::Hinge(_) | JointKind::Slider { .. } => [of_a; 2],
+        JointKind::Weld => [of_a.midpoint(of_b.unwrap_or(of_a)); 2],
+        _ => {
+            let end = point(spec, ["ax", "ay"], of_a)?.unwrap_or(of_a);
+            let other = of_b.unwrap_or(end);
+            [end, point(spec, ["bx", "by"], other)?.unwrap_or(other)]
+        }
+    })
+}
+
+/// The point that `keys` give, if either is there. A part that is left out is as in `old`.
+fn point(spec: &Spec, keys: [&str; 2], old: DVec2) -> mlua::Result<Option<DVec2>> {
+    let [x, y] = spec.numbers(keys, Range::COORDINATE)?;
+    Ok(x.or(y).map(|_| DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y))))
+}
+
+/// `joint:set`, on a copy of the joint.
+pub fn set(changes: &Value, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Result<JointLabel> {
+    let spec = Spec::new("joint:set", changes, &KEYS)?;
+    match FIXED.iter().find(|key| spec.given(key).is_some()) {
+        Some(key) => spec.refuse(format_args!("{key} cannot change; remove it, and add another")),
+        None => change(&spec, joint, frames),
+    }
+}
+
+/// Gives `joint` all that `spec` says, and returns the part that is not for the physics.
+fn change(spec: &Spec, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Result<JointLabel> {
+    let (kind, own) = (joint.kind.name(), own_keys(joint.kind));
+    let is_foreign = |key: &&&str| !SHARED.contains(key) && !own.contains(key);
+    if let Some(key) = KEYS.iter().filter(is_foreign).find(|key| spec.given(key).is_some()) {
+        return spec.refuse(format_args!("a {kind} has no '{key}'; it takes {}", own.join(", ")));
+    }
+    let update = |number: &mut f64, key: &str, range| {
+        spec.number(key, range).map(|given| *number = given.unwrap_or(*number))
+    };
+    let ends = joint.ends(frames);
+    let pivot = point(spec, ["x", "y"], ends[0])?;
+    for (side, keys) in [["ax", "ay"], ["bx", "by"]].into_iter().enumerate() {
+        if let Some(end) = point(spec, keys, ends[side])?.or(pivot) {
+            joint.anchors[side] = frames[side].to_local(end);
+        }
+    }
+    if let JointKind::Slider { direction, .. } = &mut joint.kind
+        && let Some(angle) = spec.number("angle", Range::COORDINATE)?
+    {
+        *direction = heading(angle - frames[1].angle);
+    }
+    match &mut joint.kind {
+        JointKind::Hinge(freedom) | JointKind::Slider { freedom, .. } => {
+            update(&mut freedom.min, "min", Range::LOWER_STOP)?;
+            update(&mut freedom.max, "max", Range::UPPER_STOP)?;
+            update(&mut freedom.speed, "speed", Range::COORDINATE)?;
+            update(&mut freedom.effort, "torque", Range::LIMIT)?;
+            update(&mut freedom.effort, "force", Range::LIMIT)?;
+            let Freedom { min, max, .. } = freedom;
+            if min > max {
+                return spec.refuse(format_args!("min ({min}) is above max ({max})"));
+            }
+        }
+        JointKind::Weld => {}
+        JointKind::Rod { length } | JointKind::Rope { length } => {
+            update(length, "length", Range::DISTANCE)?;
+        }
+        JointKind::Spring { length, stiffness, damping } => {
+            update(length, "length", Range::DISTANCE)?;
+            update(stiffness, "stiffness", Range::STIFFNESS)?;
+            update(damping, "damping", Range::STIFFNESS)?;
+        }
+    }
+    update(&mut joint.breaks, "breaks", Range::LIMIT)?;
+    joint.collide = spec.switch("collide")?.unwrap_or(joint.collide);
+    Ok(JointLabel { name: spec.text("name")?.map(Into::into), color: spec.color("color")? })
+}
