@@ -147,6 +147,9 @@ pub const HEAP_SQUASH: f64 = 0.015;
 pub const MAX_SUBSTEPS: usize = 64;
 pub const SUBSTEP_WORK: usize = 60_000;
 
+/// A heap is quiet while no pair moves by this share of its half width in a tick.
+pub const QUIET: f64 = 0.02;
+
 /// The factorisations that a thin heap is given before it is left to substeps.
 pub const THIN_HEAP_STEPS: usize = 4;
 

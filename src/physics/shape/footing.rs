@@ -44,7 +44,7 @@ impl Footing {
     /// `None` if another plane could be better than this face by more than `play`: if the guest is deep
     /// in it, lies over hardly any of it, or dips beyond its end.
     #[inline(always)]
-    pub fn on(host: Placed, face: usize, guest: Placed, play: f64) -> Option<Self> {
+    pub fn on(host: &Placed, face: usize, guest: &Placed, play: f64) -> Option<Self> {
         let (normal, [from, to]) = host.outline.face(face)?;
         let (outward, along) = (host.axis.rotate(normal), normal.perp());
         let (low, high, level) =
@@ -59,13 +59,8 @@ impl Footing {
         let side = turn.rotate(side);
 
         let within = |value: f64| {
-            if value < low {
-                low
-            } else if value > high {
-                high
-            } else {
-                value
-            }
+            let value = if value < low { low } else { value };
+            if value > high { high } else { value }
         };
         let (near, far) = (within(start.y), within(start.y + side.y));
         let slope = side.x / side.y;

@@ -4,17 +4,21 @@
 //! Every impulse is applied equally to both of its bodies, so momentum is kept whether or not the
 //! solution converges. The same rows in the same order give the same bits. A set that is small, or
 //! long and thin, is solved to rounding by [`direct`]. Any other gets a bounded number of
-//! Gauss-Seidel iterations, which [`batch`] runs on several contacts at once.
+//! Gauss-Seidel iterations, which [`batches`] run on several rows at once.
 
-mod batch;
+mod batches;
 mod body;
+mod contact_batch;
 mod direct;
 mod envelope;
 mod lanes;
+mod rod_batch;
 mod row;
 
-pub use batch::{Batches, FlatContact};
+pub use batches::Batches;
 pub use body::{InverseMass, SolverBody, Velocity};
+pub use contact_batch::FlatContact;
+pub use rod_batch::Rod;
 pub use row::{Jacobian, Limits, Row};
 
 use direct::Direct;

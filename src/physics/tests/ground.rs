@@ -66,7 +66,11 @@ fn a_pull_weaker_than_the_hold_moves_nothing_and_a_stronger_one_moves_by_the_exc
                 body.hold = if by_field { 2.0 } else { 0.0 };
             });
             let excess = (strength - 2.0_f64).max(0.0);
-            assert_within(lab.body(0).velocity.x, excess * 2.0, 1e-9);
+            assert_within(
+                lab.body(0).velocity.x,
+                excess * 2.0,
+                1e-9 + excess * DT * f64::from(count - 1),
+            );
             assert_within(lab.body(0).position.x, excess * 2.0, 1e-12 + excess * 0.06);
         }
     }

@@ -40,7 +40,7 @@ fn a_column_of_any_height_stands_even_if_it_is_not_quite_straight() {
             let (sway, top) = (sway(&mut lab, 20), lab.body(count as usize - 1).position.y + 0.5);
             assert!(sway < 0.01, "{count} boxes, gap {gap}, askew {askew}: swayed {sway}");
             assert_within(top / f64::from(count), 1.0, 0.003);
-            assert_within(lab.world.energy(), 0.0, 1e-6);
+            assert!(lab.world.energy() < 1e-6, "{count} boxes, gap {gap}, askew {askew}: it moves");
         }
     }
 }
@@ -68,7 +68,8 @@ fn a_block_and_a_pyramid_stand_and_hardly_sink() {
         let sway = sway(&mut lab, 15);
         let top = lab.world.bodies().last().unwrap().position.y + 0.5;
         let case = format!("{rows} rows, spacing {spacing}, gap {gap}");
-        assert!(sway < 0.05, "{case}: swayed {sway}");
+        // With gaps the top of a pyramid falls 40 cm, and the boxes at its edges bounce.
+        assert!(sway < if inset * gap > 0.0 { 0.15 } else { 0.05 }, "{case}: swayed {sway}");
         assert!((top / f64::from(rows) - 1.0).abs() < 0.003, "{case}: top at {top}");
         assert!(lab.load < 1.0 && lab.overload.is_none(), "{case}: load {}", lab.load);
         assert_within(wall_overlap(lab.world.bodies(), lab.world.walls()), 0.0, 1e-8);

@@ -79,10 +79,7 @@ fn solve_velocities(island: &mut Island, tick: &mut Tick, end_frames: &[Frame]) 
         }
     }
     if island.warm {
-        for constraint in &island.constraints {
-            tick.contacts.list[constraint.contact as usize].forces =
-                island.forces(constraint, island.span);
-        }
+        island.keep_contact_forces(tick);
     }
 }
 

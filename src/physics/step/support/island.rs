@@ -6,13 +6,13 @@ use glam::{DVec2, DVec3};
 
 use super::friction::{add_friction, add_ground_friction, surface_axes};
 use crate::physics::Frame;
-use crate::physics::shape::{Footing, Manifold, Placed};
+use crate::physics::shape::Manifold;
 use crate::physics::slot::{Pair, Slot};
 use crate::physics::solver::{Jacobian, Limits, Row, Solver, Velocity};
 use crate::physics::step::joints::pull_of;
 use crate::physics::step::tick::Tick;
 use crate::physics::step::touch::levers;
-use crate::physics::tolerances::{CONTACT_REACH, HEAP_OVERLAP, MAX_FORCE};
+use crate::physics::tolerances::MAX_FORCE;
 
 /// The solver body of the ground and the walls, which is made first.
 const GROUND: u32 = 0;
@@ -92,6 +92,8 @@ pub struct Island {
     pub joints: Vec<IslandJoint>,
     /// Whether it starts from the forces that it last bore, and keeps those that it now does.
     pub warm: bool,
+    /// The deepest overlap, as a share of its pair's half width.
+    pub deepest: f64,
     /// How long the solution is for.
     pub span: f64,
 }
@@ -103,11 +105,11 @@ impl Island {
         self.constraints.clear();
         self.corner_contacts.clear();
         self.joints.clear();
-        (self.warm, self.span) = (warm, tick.span());
+        (self.warm, self.span, self.deepest) = (warm, tick.span(), 0.0);
     }
 
     #[inline(always)]
-    fn body(&mut self, tick: &Tick, slot: Slot) -> u32 {
+    pub fn body(&mut self, tick: &Tick, slot: Slot) -> u32 {
         self.solver.body(slot, || tick.movers[slot].solver_body())
     }
 
@@ -116,7 +118,7 @@ impl Island {
         let (pair, points) = (tick.contacts.pairs[place], manifold.points());
         let (first, last) = (&points[0], &points[points.len() - 1]);
         let bodies = [self.body(tick, pair.a), self.body(tick, pair.b)];
-        self.constraints.push(Constraint {
+        self.push(Constraint {
             pair,
             bodies,
             contact: place as u32,
@@ -136,58 +138,12 @@ impl Island {
         });
     }
 
-    /// As a tick begins, adds a contact of a heap if it is of the commonest kinds: two spheres, or two
-    /// prisms that still lie on the same face at one height.
     #[inline(always)]
-    pub fn add_known_contact(&mut self, tick: &Tick, place: usize) -> Option<()> {
-        let pair = tick.contacts.pairs[place];
-        let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-        let offset = a.flight.position - b.flight.position;
-        let (normal, points, gaps, size, count);
-        if tick.are_spheres(pair) {
-            let distance = offset.length();
-            (normal, size, count) = (offset / distance, a.radius.min(b.radius), 1);
-            gaps = [distance - (a.radius + b.radius); 2];
-            points = [(normal * (b.radius + 0.5 * gaps[0])).truncate(); 2];
-            (distance > size).then_some(())?;
-        } else {
-            let face = tick.contacts.list[place]
-                .face
-                .filter(|_| offset.z == 0.0 && !a.sphere && !b.sphere)?;
-            let (of_a, of_b) = (&tick.body(pair.a).hull, &tick.body(pair.b).hull);
-            (size, count) = (of_a.half_width().min(of_b.half_width()), 2);
-            let a =
-                Placed { outline: of_a.outline(), centre: offset.truncate(), axis: a.first_axis };
-            let b = Placed { outline: of_b.outline(), centre: DVec2::ZERO, axis: b.first_axis };
-            let (host, guest) = if face.of_partner { (b, a) } else { (a, b) };
-            let Footing { outward, points: [p, q], gaps: [g, h] } =
-                Footing::on(host, face.index.into(), guest, HEAP_OVERLAP * size)?;
-            (normal, points, gaps) = match face.of_partner {
-                true => (outward.extend(0.0), [p, q], [g, h]),
-                false => (-outward.extend(0.0), [q + a.centre, p + a.centre], [h, g]),
-            };
+    pub fn push(&mut self, constraint: Constraint) {
+        if -constraint.gap() > self.deepest * constraint.size + constraint.slack {
+            self.deepest = -constraint.gap() / constraint.size;
         }
-        (gaps[0].min(gaps[1]) <= CONTACT_REACH * size).then_some(())?;
-        // The points are from the centre of `b`.
-        let levers = |point: DVec2| [point - offset.truncate(), point];
-        let arms =
-            |point| if count == 1 { [0.0; 2] } else { Jacobian::at(normal, levers(point)).arms };
-        let bodies = [self.body(tick, pair.a), self.body(tick, pair.b)];
-        self.constraints.push(Constraint {
-            pair,
-            bodies,
-            contact: place as u32,
-            first_row: 0,
-            points: count,
-            normal,
-            arms: [arms(points[0]), arms(points[1])],
-            gaps,
-            levers: levers(if gaps[0] <= gaps[1] { points[0] } else { points[1] }),
-            patch_radius: 0.0,
-            slack: tick.slack(pair),
-            size,
-        });
-        Some(())
+        self.constraints.push(constraint);
     }
 
     /// Two corners of a heap that lie side by side bear nothing, but stay in contact.
@@ -328,6 +284,25 @@ impl Island {
             .zip(&mut impulses)
             .for_each(|(row, impulse)| *impulse = rows[row].impulse);
         impulses.map(|impulse| force(impulse, span.recip()))
+    }
+
+    /// Keeps the forces of every constraint, once all have been solved as rows over the span.
+    pub fn keep_contact_forces(&self, tick: &mut Tick) {
+        for constraint in &self.constraints {
+            tick.contacts.list[constraint.contact as usize].forces =
+                self.forces(constraint, self.span);
+        }
+    }
+
+    /// Whether every movable body bore a load in the last solution.
+    pub fn is_all_loaded(&self) -> bool {
+        let mut all = self.solver.origins.iter().zip(&self.solver.bodies);
+        all.all(|(origin, body)| origin.load > 0.0 || !body.inverse_mass.is_movable())
+    }
+
+    /// Whether it has so few loops that it is worth trying to factorise.
+    pub fn is_thin(&self) -> bool {
+        2 * (self.constraints.len() + self.joints.len()) <= 3 * self.starts.len()
     }
 
     /// Adds friction with the ground, over a step of `span`, for the bodies that are still due it.

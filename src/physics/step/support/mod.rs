@@ -14,8 +14,10 @@ mod heap;
 mod island;
 mod islands;
 mod joint_rows;
+mod known;
 mod paths;
 mod segments;
+mod substeps;
 
 pub use friction::add_friction;
 pub use joint_rows::{add_rigid_rows, borne_by};
@@ -41,6 +43,8 @@ pub struct Support {
     island: Island,
     heap: Heap,
     paths: Paths,
+    /// The contacts of a heap that are not of the [`known`] kinds.
+    others: Vec<u32>,
     /// The movers of the heaps that have just been solved.
     to_pin: Vec<Slot>,
 }
@@ -66,12 +70,13 @@ impl Support {
         for (contacts, joints) in islands.iter() {
             let heap = is_heap(tick, contacts.iter().map(|&place| place as usize), joints.len());
             self.island.clear(tick, true);
-            for &place in contacts {
-                if !heap {
-                    self.take_up(tick, place as usize);
-                } else if self.island.add_known_contact(tick, place as usize).is_none() {
-                    self.take_up_in_heap(tick, place as usize);
-                }
+            if heap {
+                let mut others = std::mem::take(&mut self.others);
+                known::add_contacts(&mut self.island, tick, contacts, &mut others);
+                others.iter().for_each(|&place| self.take_up_in_heap(tick, place as usize));
+                self.others = others;
+            } else {
+                contacts.iter().for_each(|&place| self.take_up(tick, place as usize));
             }
             joints.iter().for_each(|&place| self.island.add_joint(tick, place as usize));
             self.solve(tick, heap);

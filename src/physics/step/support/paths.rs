@@ -123,8 +123,10 @@ impl Paths {
     /// Parts some of the overlap that is more than a heap is allowed. Iterations would barely move a
     /// heavy body off light ones, so here all weigh the same.
     fn part_heap(&mut self, island: &mut Island, tick: &mut Tick) {
+        let all_loaded = island.is_all_loaded();
         let allowed = |tick: &Tick, constraint: &Constraint| {
-            let bears = |slot| tick.movers[slot].loaded || tick.movers[slot].immovable();
+            let bears =
+                |slot| all_loaded || tick.movers[slot].loaded || tick.movers[slot].immovable();
             let pair = constraint.pair;
             if pair.wall().is_none() && bears(pair.a) && bears(pair.b) {
                 HEAP_OVERLAP * constraint.size

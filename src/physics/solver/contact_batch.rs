@@ -1,22 +1,12 @@
-//! The rows of contacts that lie in the plane, solved several contacts at a time.
-//!
-//! Contacts are coloured so that no two of a colour share a movable body, and those of a colour
-//! are packed side by side. The two points of a contact are solved together and exactly, so a
-//! box does not rock. Contacts with immovable things come last, and so are the best satisfied.
-//!
-//! The batches work in single precision, on a copy of the velocities. Each contact's impulses are
-//! in units of its pair's reduced mass, which keeps them in range whatever the masses are.
+//! Contacts that lie in the plane, side by side. The two points of a contact are solved together and
+//! exactly, so a box does not rock.
 
 use glam::DVec2;
 use wide::f32x4;
 
+use super::SolverBody;
 use super::lanes::{LANES, Lanes};
-use super::{SolverBody, Velocity};
 use crate::physics::tolerances::DISTINCT_POINTS;
-
-/// The colours for contacts between movable bodies, and as many again for the others. A contact
-/// that finds none free gets a batch to itself.
-const COLOURS: usize = 16;
 
 /// A contact of one or two points whose normal and friction lie in the plane.
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +35,7 @@ struct WideRow {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Batch {
-    /// Unused lanes hold the first body, which must be immovable.
+pub struct ContactBatch {
     bodies: [[u32; LANES]; 2],
     two_points: bool,
     normal: [Lanes; 2],
@@ -68,121 +57,8 @@ struct Motion {
     spin: [Lanes; 2],
 }
 
-#[derive(Default)]
-pub struct Batches {
-    batches: Vec<Batch>,
-    /// Beside `batches`: the unit of each lane's impulses.
-    units: Vec<[f64; LANES]>,
-    /// For each contact, its batch and lane.
-    places: Vec<(u32, u32)>,
-    /// By body: a bit for each colour that it has, and its x, y and spin.
-    colours: Vec<u32>,
-    velocities: Vec<f32x4>,
-}
-
-#[inline(always)]
-fn narrowed(body: &SolverBody) -> f32x4 {
-    let Velocity { linear, spin } = body.velocity;
-    f32x4::from([linear.x as f32, linear.y as f32, spin as f32, 0.0])
-}
-
-impl Batches {
-    /// Packs the contacts, and applies their impulses to the bodies. `outline` gives the bodies of
-    /// each contact, and whether it has two points.
-    #[inline(always)]
-    pub fn pack(
-        &mut self,
-        outline: impl Iterator<Item = ([u32; 2], bool)>,
-        contacts: impl Iterator<Item = FlatContact>,
-        bodies: &mut [SolverBody],
-    ) {
-        self.colour(outline, bodies);
-        for (contact, &(batch, lane)) in contacts.zip(&self.places) {
-            let (batch, lane) = (batch as usize, lane as usize % LANES);
-            self.units[batch][lane] = self.batches[batch].fill(lane, &contact, bodies);
-        }
-        self.run(start, bodies);
-    }
-
-    /// Runs a pass over the batches, and gives the bodies the changes that it makes.
-    #[inline(always)]
-    fn run(&mut self, pass: fn(&mut [Batch], &mut [f32x4]), bodies: &mut [SolverBody]) {
-        if self.batches.is_empty() {
-            return;
-        }
-        self.velocities.clear();
-        self.velocities.extend(bodies.iter().map(narrowed));
-        pass(&mut self.batches, &mut self.velocities);
-        for (body, &after) in bodies.iter_mut().zip(&self.velocities) {
-            let [x, y, spin, _] = (after - narrowed(body)).to_array();
-            body.velocity.linear.x += f64::from(x);
-            body.velocity.linear.y += f64::from(y);
-            body.velocity.spin += f64::from(spin);
-        }
-    }
-
-    #[inline(always)]
-    fn colour(&mut self, contacts: impl Iterator<Item = ([u32; 2], bool)>, bodies: &[SolverBody]) {
-        self.colours.clear();
-        self.colours.resize(bodies.len(), 0);
-        self.places.clear();
-        // A group is the contacts of one colour that have the same number of points.
-        let mut counts = [0_u32; 4 * COLOURS];
-        for ([a, b], two_points) in contacts {
-            let (a, b) = (a as usize, b as usize);
-            let is_movable = |body: usize| u32::from(bodies[body].inverse_mass.is_movable());
-            let movable = [is_movable(a), is_movable(b)];
-            let first = if movable == [1, 1] { 0 } else { COLOURS };
-            let taken = (self.colours[a] | self.colours[b]) >> first;
-            let colour = first + (taken.trailing_ones() as usize).min(COLOURS - 1);
-            self.colours[a] |= movable[0] << colour;
-            self.colours[b] |= movable[1] << colour;
-            let group = 2 * colour + usize::from(two_points);
-            self.places.push((group as u32, counts[group]));
-            counts[group] += if colour % COLOURS == COLOURS - 1 { LANES as u32 } else { 1 };
-        }
-        let mut total = 0;
-        let starts = counts.map(|count| {
-            total += count.div_ceil(LANES as u32);
-            total - count.div_ceil(LANES as u32)
-        });
-        self.batches.clear();
-        self.batches.resize(total as usize, Batch::default());
-        self.units.resize(total as usize, [0.0; LANES]);
-        for (batch, lane) in &mut self.places {
-            (*batch, *lane) =
-                (starts[*batch as usize] + *lane / LANES as u32, *lane % LANES as u32);
-        }
-    }
-
-    /// Solves every contact once, as one substep.
-    pub fn iterate(&mut self, bodies: &mut [SolverBody]) {
-        self.run(iterate, bodies);
-    }
-
-    /// The sum over all rows of the whole impulse times the rate at which the last substep left
-    /// the bodies parting.
-    pub fn work(&self) -> f64 {
-        work(&self.batches, &self.units, &self.velocities)
-    }
-
-    /// A contact's impulses in the last substep, and the sum of those along its normal in all.
-    #[inline]
-    pub fn impulses(&self, contact: usize) -> ([f64; 3], f64) {
-        let (batch, lane) = self.places[contact];
-        let (batch, lane) = (batch as usize, lane as usize % LANES);
-        let (unit, Batch { first, second, friction, .. }) =
-            (self.units[batch][lane], &self.batches[batch]);
-        let of = |lanes: &Lanes| f64::from(lanes.0[lane]) * unit;
-        (
-            [of(&first.impulse), of(&second.impulse), of(&friction.impulse)],
-            of(&first.total) + of(&second.total),
-        )
-    }
-}
-
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn start(batches: &mut [Batch], bodies: &mut [f32x4]) {
+pub fn start(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
     for batch in batches {
         batch.weigh();
         let mut motion = batch.gather(bodies);
@@ -195,7 +71,7 @@ fn start(batches: &mut [Batch], bodies: &mut [f32x4]) {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn iterate(batches: &mut [Batch], bodies: &mut [f32x4]) {
+pub fn iterate(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
     for batch in batches {
         let mut motion = batch.gather(bodies);
         batch.solve_friction(&mut motion);
@@ -209,7 +85,7 @@ fn iterate(batches: &mut [Batch], bodies: &mut [f32x4]) {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-fn work(batches: &[Batch], units: &[[f64; LANES]], bodies: &[f32x4]) -> f64 {
+pub fn work(batches: &[ContactBatch], units: &[[f64; LANES]], bodies: &[f32x4]) -> f64 {
     let mut sum = 0.0;
     for (batch, units) in batches.iter().zip(units) {
         let (motion, [x, y]) = (batch.gather(bodies), batch.normal);
@@ -244,10 +120,10 @@ impl WideRow {
     }
 }
 
-impl Batch {
+impl ContactBatch {
     /// Returns the unit of the contact's impulses.
     #[inline(always)]
-    fn fill(&mut self, lane: usize, contact: &FlatContact, bodies: &[SolverBody]) -> f64 {
+    pub fn fill(&mut self, lane: usize, contact: &FlatContact, bodies: &[SolverBody]) -> f64 {
         let inverse = [
             &bodies[contact.bodies[0] as usize].inverse_mass,
             &bodies[contact.bodies[1] as usize].inverse_mass,
@@ -273,6 +149,13 @@ impl Batch {
             fill_row(&mut self.second, 1, contact.room[1]);
         }
         unit
+    }
+
+    #[inline(always)]
+    pub fn impulses(&self, lane: usize, unit: f64) -> ([f64; 3], f64) {
+        let of = |lanes: &Lanes| f64::from(lanes.0[lane]) * unit;
+        let last = [of(&self.first.impulse), of(&self.second.impulse), of(&self.friction.impulse)];
+        (last, of(&self.first.total) + of(&self.second.total))
     }
 
     #[inline(always)]
