@@ -150,8 +150,13 @@ pub const SUBSTEP_WORK: usize = 60_000;
 /// A heap is quiet while no pair moves by this share of its half width in a tick.
 pub const QUIET: f64 = 0.02;
 
-/// The factorisations that a thin heap is given before it is left to substeps.
-pub const THIN_HEAP_STEPS: usize = 4;
+/// In a quiet, thin heap a gap under this share of the half width bears a load.
+pub const COLUMN_PLAY: f64 = 2e-4;
+
+/// The factorisations that a thin heap is given before it is left to substeps, and the share of its
+/// greatest rate by which any may then be off.
+pub const THIN_HEAP_STEPS: usize = 6;
+pub const THIN_HEAP_PRECISION: f64 = 1e-10;
 
 /// When a body has left its heap's path, a pair may sink by this share of the smaller half width
 /// before it is solved again. This is what lets a shock die out after a few neighbours.
@@ -159,7 +164,7 @@ pub const HEAP_SINK: f64 = 0.2;
 
 /// A gap or an overlap in a heap up to this share of the smaller half width is left as it is, so
 /// that the heap can be still. Parting begins once any overlap is twice it.
-pub const HEAP_OVERLAP: f64 = 0.005;
+pub const HEAP_OVERLAP: f64 = 0.003;
 
 /// The share of any further overlap in a heap that is parted in one tick, and the iterations for it.
 pub const HEAP_PARTING: f64 = 0.3;

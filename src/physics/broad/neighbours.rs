@@ -158,14 +158,19 @@ impl Neighbours {
         self.entries[body].place = Place::Stray(place as u16);
         // Every search reads all the strays. This balances that against sorting the grid again.
         if place > 32 + 4 * self.entries.len().isqrt() {
-            self.filing.clear();
-            for body in 0..self.entries.len() {
-                if matches!(self.entries[body].place, Place::Grid | Place::Stray(_)) {
-                    self.file_under(body, self.disc(body));
-                }
-            }
-            self.build_grid();
+            self.refile();
         }
+    }
+
+    /// Sorts the grid again, by the paths as they are now.
+    pub fn refile(&mut self) {
+        self.filing.clear();
+        for body in 0..self.entries.len() {
+            if matches!(self.entries[body].place, Place::Grid | Place::Stray(_)) {
+                self.file_under(body, self.disc(body));
+            }
+        }
+        self.build_grid();
     }
 
     /// Lists the other bodies whose discs overlap a body's; some perhaps twice. One that is known

@@ -72,12 +72,11 @@ impl InverseMass {
         self.linear.x > 0.0
     }
 
-    /// Twice the kinetic energy of a velocity; zero for an immovable body.
+    /// The momentum of one velocity, times another; zero for an immovable body.
     #[inline]
-    pub fn twice_energy(&self, velocity: Velocity) -> f64 {
-        let part = |squared: f64, inverse: f64| if inverse > 0.0 { squared / inverse } else { 0.0 };
-        part(velocity.linear.length_squared(), self.linear.x)
-            + part(velocity.spin * velocity.spin, self.spin)
+    pub fn momentum_dot(&self, one: Velocity, other: Velocity) -> f64 {
+        let part = |product: f64, inverse: f64| if inverse > 0.0 { product / inverse } else { 0.0 };
+        part(one.linear.dot(other.linear), self.linear.x) + part(one.spin * other.spin, self.spin)
     }
 }
 

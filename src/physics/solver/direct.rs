@@ -8,7 +8,7 @@
 use super::envelope::Envelope;
 use super::{Outcome, ROW_WORK, Row, SolverBody};
 use crate::physics::tolerances::{
-    DIRECT_WORK, FACTOR_WORK, FACTOR_WORK_PER_ROW, FRICTION_PASSES, MAX_LEVERAGE, ROUNDING,
+    DIRECT_WORK, FACTOR_WORK, FACTOR_WORK_PER_ROW, FRICTION_PASSES, MAX_LEVERAGE,
 };
 
 /// Steps allowed besides two for each row, for refining the answer.
@@ -23,6 +23,8 @@ struct State {
 
 #[derive(Default)]
 pub struct Direct {
+    /// The share of the greatest rate by which any may be off.
+    precision: f64,
     envelope: Envelope,
     order: Vec<u32>,
     /// Beside the rows.
@@ -34,15 +36,17 @@ pub struct Direct {
 }
 
 impl Direct {
-    /// `speed` is the scale of the rates. If the rows are impossible, they are left as they were.
+    /// `speed` is the scale of the rates, and `steps` the most factorisations. If the rows are
+    /// impossible, they are left as they were.
     pub fn solve(
         &mut self,
         rows: &mut [Row],
         bodies: &mut [SolverBody],
         speed: f64,
-        steps: usize,
+        (steps, precision): (usize, f64),
         work: &mut usize,
     ) -> Outcome {
+        self.precision = precision;
         self.begin(rows, bodies, speed);
         if self.is_solved(rows, bodies, speed) {
             return Outcome::Solved;
@@ -74,10 +78,12 @@ impl Direct {
                     .for_each(|(row, &impulse)| row.impulse = impulse);
                 return Outcome::Impossible;
             }
-            if passes < FRICTION_PASSES && !self.free_more(rows, bodies, ROUNDING * greatest) {
-                passes += usize::from(self.follow_friction(rows, bodies, ROUNDING * greatest));
+            if passes < FRICTION_PASSES && !self.free_more(rows, bodies, self.precision * greatest)
+            {
+                passes +=
+                    usize::from(self.follow_friction(rows, bodies, self.precision * greatest));
             }
-            self.free_more(rows, bodies, ROUNDING * greatest);
+            self.free_more(rows, bodies, self.precision * greatest);
             if self.is_solved(rows, bodies, speed) {
                 return Outcome::Solved;
             }
@@ -90,8 +96,8 @@ impl Direct {
         let state = |row: &Row| {
             let (least, most) = row.limits.range(rows);
             let shortfall = row.shortfall(bodies);
-            let held = (row.impulse <= least && shortfall < -ROUNDING * speed)
-                || (row.impulse >= most && shortfall > ROUNDING * speed);
+            let held = (row.impulse <= least && shortfall < -self.precision * speed)
+                || (row.impulse >= most && shortfall > self.precision * speed);
             State { least, most, free: row.mass > 0.0 && least < most && !held }
         };
         self.states.clear();
@@ -99,7 +105,7 @@ impl Direct {
     }
 
     fn is_solved(&self, rows: &[Row], bodies: &[SolverBody], speed: f64) -> bool {
-        let tolerance = ROUNDING * greatest_change(rows, speed);
+        let tolerance = self.precision * greatest_change(rows, speed);
         rows.iter().zip(&self.states).all(|(row, state)| {
             let (shortfall, (least, most)) = (row.shortfall(bodies), (state.least, state.most));
             row.mass == 0.0

@@ -24,7 +24,9 @@ pub use row::{Jacobian, Limits, Row};
 use direct::Direct;
 
 use super::slot::{Link, Slot};
-use super::tolerances::{MAX_ITERATIONS, ROUNDING, TRIAL_ITERATIONS};
+use super::tolerances::{
+    MAX_ITERATIONS, ROUNDING, THIN_HEAP_PRECISION, THIN_HEAP_STEPS, TRIAL_ITERATIONS,
+};
 
 /// Which mover a solver body stands for, and how it came in.
 #[derive(Clone, Copy, Debug)]
@@ -129,16 +131,23 @@ impl Solver {
         if self.relax(TRIAL_ITERATIONS, ROUNDING * speed) {
             return Outcome::Solved;
         }
-        match self.solve_directly(usize::MAX) {
+        match self.direct.solve(
+            &mut self.rows,
+            &mut self.bodies,
+            speed,
+            (usize::MAX, ROUNDING),
+            &mut self.work,
+        ) {
             Outcome::Approximate if self.relax(MAX_ITERATIONS, ROUNDING * speed) => Outcome::Solved,
             outcome => outcome,
         }
     }
 
-    /// Solves by at most `steps` factorisations, if the set is thin enough to factorise.
-    pub fn solve_directly(&mut self, steps: usize) -> Outcome {
-        let speed = self.speed();
-        self.direct.solve(&mut self.rows, &mut self.bodies, speed, steps, &mut self.work)
+    /// Solves a thin heap well enough, if a few factorisations will do it, and says whether they did.
+    pub fn try_directly(&mut self) -> bool {
+        let (speed, effort) = (self.speed(), (THIN_HEAP_STEPS, THIN_HEAP_PRECISION));
+        self.direct.solve(&mut self.rows, &mut self.bodies, speed, effort, &mut self.work)
+            == Outcome::Solved
     }
 
     pub fn take_work(&mut self) -> usize {
@@ -162,7 +171,8 @@ impl Solver {
     /// Twice the kinetic energy of the changes of velocity.
     pub fn twice_change_energy(&self) -> f64 {
         let of = |(body, origin): (&SolverBody, &Origin)| {
-            body.inverse_mass.twice_energy(body.velocity - origin.start)
+            let change = body.velocity - origin.start;
+            body.inverse_mass.momentum_dot(change, change)
         };
         self.bodies.iter().zip(&self.origins).map(of).sum()
     }

@@ -54,6 +54,19 @@ impl Budget {
         self.spent >= self.allowed
     }
 
+    /// The strain of an event. The busier the tick, the sooner a body is let settle into a heap.
+    #[inline]
+    pub fn hurried(&self, strain: f64, heaped: bool) -> f32 {
+        let load = self.load();
+        let strain = if heaped { strain } else { strain + (strain - 1.0).max(0.0) * HURRY * load };
+        (if load < NEARLY_SPENT { strain } else { strain.max(SUPPORT_STRAIN) }) as f32
+    }
+
+    /// Whether support must be sparing, to leave the events their share.
+    pub fn is_half_spent(&self) -> bool {
+        2 * self.spent >= self.allowed
+    }
+
     /// The share that has been spent.
     pub fn load(&self) -> f64 {
         self.spent as f64 / self.allowed as f64
@@ -73,12 +86,8 @@ pub fn strain_pair(tick: &mut Tick, pair: Pair, amount: f64) {
 
 #[inline]
 pub fn strain(tick: &mut Tick, slot: Slot, amount: f64) {
-    // The busier the tick, the sooner a body that is losing its bounce is let settle.
-    let load = tick.budget.load();
-    let amount =
-        amount + (amount - 1.0).max(0.0) * HURRY * load * f64::from(!tick.movers[slot].heaped);
     let mover = &mut tick.movers[slot];
-    mover.strain += if load < NEARLY_SPENT { amount } else { amount.max(SUPPORT_STRAIN) } as f32;
+    mover.strain += tick.budget.hurried(amount, mover.heaped);
     if mover.strain > 2.0 * MAX_STRAIN && mover.heaped {
         halt(tick, slot);
     } else if mover.strain > MAX_STRAIN && !mover.heaped {

@@ -165,6 +165,7 @@ impl Impacts {
         joints: &[usize],
     ) -> Option<f64> {
         if joints.is_empty()
+            || tick.budget.is_spent()
             || !(tick.movers[touch.pair.a].jointed || tick.movers[touch.pair.b].jointed)
         {
             return None;

@@ -44,6 +44,12 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     else {
         return None;
     };
+    // Twice the strain allows for the law's own cost, which has still to be counted.
+    if a.strain.max(b.strain) + 2.0 * tick.budget.hurried(strain_of(restitution), false)
+        >= MAX_STRAIN / 2.0
+    {
+        return None;
+    }
     row.relax((0.0, f64::INFINITY), &mut bodies);
     row.set_impulse(row.impulse * (1.0 + restitution), &mut bodies);
     let velocities = [bodies[0].result(row.impulse), bodies[1].result(row.impulse)];
@@ -62,11 +68,11 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
 }
 
 /// Whether a mover is a sphere that can touch nothing but the one body that it has been found
-/// near, and that no script, joint or limit has any business with.
+/// near, and that no script or joint has any business with.
 #[inline]
 fn is_lone(mover: &Mover, survey: &Survey) -> bool {
     let plain = mover.sphere & !(mover.immovable() | mover.reacts | mover.heaped | mover.jointed);
-    (plain & (mover.strain < MAX_STRAIN / 2.0))
+    plain
         && survey.has_no_more_company(mover, 1)
         && survey.surroundings.is_clear(mover.body(), survey.neighbours.disc(mover.body()))
 }

@@ -28,6 +28,7 @@ mod support;
 mod survey;
 mod tick;
 mod touch;
+mod write_back;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -134,7 +135,7 @@ impl Stepper {
         forecast.visits.store(tick);
         contacts::store(tick);
         joints::store(tick);
-        forecast.survey.move_bodies(tick, &pile.waiting);
+        write_back::move_bodies(&mut forecast.survey, tick, &pile.waiting);
         tick.world.carry_pads();
         let overload = Overload::of(tick, pile.waiting.len());
         end_phase();

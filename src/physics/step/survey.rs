@@ -1,9 +1,9 @@
-//! The step's use of the broad phase: filing every body's path as a tick begins, searching near a
-//! path that has changed, and leaving every body at the end of its path.
+//! The step's use of the broad phase: filing every body's path as a tick begins, and searching near
+//! a path that has changed.
 
 use std::mem::take;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::agenda::Happening;
 use super::budget::{self, cost};
@@ -14,14 +14,11 @@ use crate::physics::broad::{Disc, Nearby, Neighbours, Surroundings};
 use crate::physics::flight::Flight;
 use crate::physics::glide::Glide;
 use crate::physics::mover::{Mover, Movers};
-use crate::physics::prefetch::{prefetch_at, with_coming};
+use crate::physics::prefetch::with_coming;
 use crate::physics::slot::Slot;
 use crate::physics::tolerances::{CONTACT_REACH, PAIRS_PER_BODY, SPARE_PAIRS};
 use crate::physics::world::State;
 use crate::physics::{World, order};
-
-/// How many bodies ahead the quick pass over the calm ones asks for memory.
-const CALM_AHEAD: usize = 32;
 
 /// A body that may have walls or pads near it.
 #[derive(Clone, Copy)]
@@ -165,6 +162,7 @@ impl Survey {
             budget::halt(tick, slot);
             self.note_path(tick, slot);
         }
+        self.neighbours.refile();
     }
 
     /// Files a mover's new path.
@@ -236,72 +234,6 @@ impl Survey {
         }
         if let Some(movers) = movers(coming[2]) {
             self.neighbours.prefetch_near(middle(movers), true);
-        }
-    }
-
-    /// Ends the tick: every body is left where its path has taken it.
-    pub fn move_bodies(&mut self, tick: &mut Tick, waiting: &[usize]) {
-        let state = &mut *tick.world.0;
-        for mover in tick.movers.iter().filter(|mover| mover.disturbed) {
-            self.neighbours.leave_out(mover.body());
-        }
-        let parting = tick.movers.iter().filter(|mover| mover.suspect).map(Mover::body);
-        let suspects = &mut state.memory.suspects;
-        suspects.extend(parting.chain(waiting.iter().copied()).map(|index| state.bodies[index].id));
-        suspects.sort_unstable();
-
-        self.move_other_bodies(state, tick.movers, tick.dt);
-        self.neighbours.end(&state.bodies);
-        self.move_gliding_bodies(state, tick.dt);
-        state.index.clear();
-        (state.calm.mid_tick, state.calm.intact) = (false, true);
-    }
-
-    /// Each is filed for the next tick too, so that it is fetched from memory just once.
-    #[inline(never)] // It needs all the registers.
-    fn move_gliding_bodies(&mut self, State { bodies, calm, .. }: &mut State, dt: f64) {
-        let (bodies, Self { neighbours, surroundings, unclear, .. }) = (&mut bodies[..], self);
-        calm.for_each_gliding(|index| {
-            prefetch_at(bodies, index + CALM_AHEAD);
-            let body = &mut bodies[index];
-            Glide::of_calm(body).advance(body, dt);
-            let disc = neighbours.glide_on(index, Glide::of_calm(body).after(0.5 * dt));
-            if !surroundings.is_clear(index, disc) {
-                unclear.push(Unclear { index: index as u32, busy: false });
-            }
-        });
-    }
-
-    /// Any that has been left alone on the shelf becomes calm.
-    fn move_other_bodies(
-        &mut self,
-        State { bodies, calm, .. }: &mut State,
-        movers: &Movers,
-        dt: f64,
-    ) {
-        calm.list_others(bodies.len(), &mut self.found);
-        for (&index, &coming) in with_coming(&self.found) {
-            bodies[coming as usize].prefetch();
-            movers.slot_of(coming as usize).inspect(|&slot| movers[slot].prefetch());
-            let (index, body) = (index as usize, &mut bodies[index as usize]);
-            if let Some(slot) = movers.slot_of(index) {
-                movers[slot].finish(body, dt);
-                continue;
-            }
-            if self.neighbours.is_shelved(index)
-                && body.is_left_alone()
-                && body.velocity == DVec3::ZERO
-            {
-                calm.add_resting(index);
-            }
-            match Glide::of(body) {
-                Some(glide) => {
-                    glide.account(body, dt);
-                    glide.advance(body, dt);
-                }
-                None if body.removed => {}
-                None => Flight::of(body, dt).at(dt).finish(body, dt),
-            }
         }
     }
 }

@@ -40,7 +40,11 @@ fn a_column_of_any_height_stands_even_if_it_is_not_quite_straight() {
             let (sway, top) = (sway(&mut lab, 20), lab.body(count as usize - 1).position.y + 0.5);
             assert!(sway < 0.01, "{count} boxes, gap {gap}, askew {askew}: swayed {sway}");
             assert_within(top / f64::from(count), 1.0, 0.003);
-            assert!(lab.world.energy() < 1e-6, "{count} boxes, gap {gap}, askew {askew}: it moves");
+            assert!(
+                lab.world.energy() < 1e-6,
+                "{count} boxes, gap {gap}, askew {askew}: {} J",
+                lab.world.energy()
+            );
         }
     }
 }

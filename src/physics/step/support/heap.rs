@@ -6,9 +6,9 @@
 use super::exact;
 use super::island::{Constraint, Island};
 use super::substeps::Substeps;
-use crate::physics::solver::{Outcome, Velocity};
+use crate::physics::solver::Velocity;
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{CONTACT_TICKS, DEEP, HEAP_TICKS, QUIET, THIN_HEAP_STEPS};
+use crate::physics::tolerances::{COLUMN_PLAY, CONTACT_TICKS, DEEP, HEAP_TICKS, QUIET};
 
 #[derive(Default)]
 pub struct Heap {
@@ -18,25 +18,35 @@ pub struct Heap {
 }
 
 impl Heap {
-    pub fn solve(&mut self, island: &mut Island, tick: &mut Tick) {
+    /// Says whether the heap was factorised.
+    pub fn solve(&mut self, island: &mut Island, tick: &mut Tick) -> bool {
         if island.deepest > DEEP {
             release_crushed(island, tick);
         }
         let thin = island.is_thin();
-        if !(thin
+        let direct = thin
             && island.joints.is_empty()
             && is_quiet(island)
-            && self.solve_directly(island, tick))
-        {
+            && self.solve_directly(island, tick);
+        if !direct {
             self.substeps.solve(island, tick, thin, &mut self.paths);
         }
         self.adopt(island, tick);
         renew_contacts(island, tick);
+        direct
     }
 
     fn solve_directly(&mut self, island: &mut Island, tick: &mut Tick) -> bool {
         exact::set_up(island, tick, &[]);
-        if island.solver.solve_directly(THIN_HEAP_STEPS) != Outcome::Solved {
+        // A tall column would otherwise rock for minutes, from one side of a hair's gap to the other.
+        for constraint in &island.constraints {
+            for (row, gap) in
+                island.solver.rows[constraint.normal_rows()].iter_mut().zip(constraint.gaps)
+            {
+                row.target = if gap < COLUMN_PLAY * constraint.size { 0.0 } else { row.target };
+            }
+        }
+        if !island.solver.try_directly() {
             return false;
         }
         island.keep_contact_forces(tick);

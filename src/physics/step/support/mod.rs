@@ -15,6 +15,7 @@ mod island;
 mod islands;
 mod joint_rows;
 mod known;
+mod parting;
 mod paths;
 mod segments;
 mod substeps;
@@ -55,6 +56,7 @@ fn is_heap(tick: &Tick, contacts: impl Iterator<Item = usize>, joints: usize) ->
     let mut weights = contacts
         .map(|place| if tick.contacts.list[place].bouncy || joints > 0 { 1 } else { DULL_PAIR });
     joints > HEAP_JOINTS
+        || (tick.budget.is_half_spent() && tick.now == 0.0)
         || tick.budget.is_spent()
         || weights.any(|more| {
             weight += more;
@@ -165,8 +167,8 @@ impl Support {
         let island = &mut self.island;
         island.find_forces(tick);
         if heap {
-            self.heap.solve(island, tick);
-            self.paths.solve_heap(island, tick);
+            let direct = self.heap.solve(island, tick);
+            self.paths.solve_heap(island, tick, direct);
             island.solver.take_work();
             self.to_pin.extend(island.solver.origins.iter().map(|origin| origin.slot));
         } else {

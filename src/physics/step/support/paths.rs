@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::island::{Constraint, Island};
+use super::parting::Parting;
 use super::segments;
 use crate::physics::Frame;
 use crate::physics::joint::{MOST_AXES, Rule};
@@ -13,27 +14,16 @@ use crate::physics::shape::Manifold;
 use crate::physics::solver::{InverseMass, Limits, Outcome, Row, Velocity};
 use crate::physics::step::tick::Tick;
 use crate::physics::tolerances::{
-    CONTACT_TICKS, DEEP, HEAP_OVERLAP, HEAP_PARTING, JOINT_MENDING, LIFT_MARGIN, MAX_ITERATIONS,
-    MAX_SQUEEZE, PARTING_ITERATIONS, REST_SPEED, THIN_HEAP_STEPS, TOUCH,
+    CONTACT_TICKS, DEEP, JOINT_MENDING, LIFT_MARGIN, MAX_ITERATIONS, MAX_SQUEEZE,
+    PARTING_ITERATIONS, REST_SPEED, TOUCH,
 };
 
 /// A shortfall under this share of a pair's slack is left.
 const NEGLIGIBLE: f64 = 0.25;
 
-/// A contact of a heap, as it is parted.
-struct Parting {
-    bodies: [u32; 2],
-    normal: DVec3,
-    /// The rate that the drifts must add, and what they have added so far on its account.
-    needed: f64,
-    given: f64,
-}
-
 #[derive(Default)]
 pub struct Paths {
-    partings: Vec<Parting>,
-    /// By body.
-    drifts: Vec<DVec3>,
+    parting: Parting,
     end_frames: Vec<Frame>,
 }
 
@@ -106,98 +96,21 @@ impl Paths {
         solved && !squeezed
     }
 
-    pub fn solve_heap(&mut self, island: &mut Island, tick: &mut Tick) {
+    /// `direct` says that the heap is quiet and thin enough to factorise.
+    pub fn solve_heap(&mut self, island: &mut Island, tick: &mut Tick, direct: bool) {
         take_paths(island, tick);
-        self.part_heap(island, tick);
+        if self.parting.part(island, tick, direct) {
+            note_overlaps(island, tick);
+        }
         island.solver.rows.clear();
         if self.aim_joints(island, tick) > 0.0 {
             let thin = 2 * island.joints.len() <= 3 * island.starts.len();
-            if !(thin && island.solver.solve_directly(THIN_HEAP_STEPS) == Outcome::Solved) {
+            if !(thin && island.solver.try_directly()) {
                 island.solver.relax(PARTING_ITERATIONS / 2, 0.0);
             }
         }
         hold_walls(island, tick);
         adopt(island, tick);
-    }
-
-    /// Parts some of the overlap that is more than a heap is allowed. Iterations would barely move a
-    /// heavy body off light ones, so here all weigh the same.
-    fn part_heap(&mut self, island: &mut Island, tick: &mut Tick) {
-        let all_loaded = island.is_all_loaded();
-        let allowed = |tick: &Tick, constraint: &Constraint| {
-            let bears =
-                |slot| all_loaded || tick.movers[slot].loaded || tick.movers[slot].immovable();
-            let pair = constraint.pair;
-            if pair.wall().is_none() && bears(pair.a) && bears(pair.b) {
-                HEAP_OVERLAP * constraint.size
-            } else {
-                0.0
-            }
-        };
-        let too_deep = |constraint: &Constraint| {
-            constraint.gap() < -constraint.slack
-                && constraint.gap() < -2.0 * allowed(tick, constraint)
-        };
-        if !island.constraints.iter().any(too_deep) {
-            return;
-        }
-        note_overlaps(island, tick);
-        let (bodies, per_span, per_tick) =
-            (&mut island.solver.bodies, island.span.recip(), tick.dt.recip());
-        self.partings.clear();
-        for constraint in &island.constraints {
-            let (allowed, [a, b]) = (allowed(tick, constraint), constraint.bodies);
-            let needed = |point: usize| {
-                let excess = -constraint.gaps[point] - allowed;
-                let wanted = match excess > constraint.slack {
-                    true if allowed > 0.0 => HEAP_PARTING * excess * per_tick,
-                    // Iterations only approach their answer, so aim past it.
-                    true if constraint.pair.wall().is_none() => {
-                        (excess + HEAP_OVERLAP * constraint.size) * per_tick
-                    }
-                    _ => excess * per_span,
-                };
-                wanted
-                    - constraint
-                        .jacobian(point)
-                        .rate(&bodies[a as usize].velocity, &bodies[b as usize].velocity)
-            };
-            let needed = needed(0).max(needed(1));
-            self.partings.push(Parting {
-                bodies: constraint.bodies,
-                normal: constraint.normal,
-                needed,
-                given: 0.0,
-            });
-        }
-        self.drifts.clear();
-        self.drifts.resize(bodies.len(), DVec3::ZERO);
-        let mobility = |body: u32| {
-            let inverse = bodies[body as usize].inverse_mass.linear;
-            DVec3::new(
-                f64::from(inverse.x > 0.0),
-                f64::from(inverse.x > 0.0),
-                f64::from(inverse.z > 0.0),
-            )
-        };
-        for _ in 0..PARTING_ITERATIONS {
-            for Parting { bodies: [a, b], normal, needed, given } in &mut self.partings {
-                let shortfall =
-                    *needed - normal.dot(self.drifts[*a as usize] - self.drifts[*b as usize]);
-                if shortfall > 0.0 || *given > 0.0 {
-                    let (of_a, of_b) = (*normal * mobility(*a), *normal * mobility(*b));
-                    let change =
-                        (shortfall / normal.dot(of_a + of_b).max(HEAP_PARTING)).max(-*given);
-                    *given += change;
-                    self.drifts[*a as usize] += of_a * change;
-                    self.drifts[*b as usize] -= of_b * change;
-                }
-            }
-        }
-        bodies
-            .iter_mut()
-            .zip(&self.drifts)
-            .for_each(|(body, drift)| body.velocity.linear += *drift);
     }
 
     /// Adds the rows that bring the joints to where they should be at the end of the span: as they

@@ -95,8 +95,11 @@ pub fn length(island: &Island, tick: &Tick) -> f64 {
         }
     }
     let wanted = (turning * tick.dt / SEGMENT_TURN).min(MAX_TURN_SEGMENTS).max(shaking * tick.dt);
-    let allowed =
-        if tick.budget.load() < 0.5 { (SEGMENT_WORK / tick.joints.list.len()) as f64 } else { 1.0 };
+    let allowed = if !tick.budget.is_half_spent() {
+        (SEGMENT_WORK / tick.joints.list.len()) as f64
+    } else {
+        1.0
+    };
     let per_tick = wanted.min(allowed).clamp(1.0, MAX_SEGMENTS);
     // The margin keeps the rounding of the times from adding a segment.
     tick.span() / (per_tick * tick.span() / tick.dt - 0.01).ceil().max(1.0)

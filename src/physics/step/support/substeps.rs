@@ -11,11 +11,11 @@ use super::island::{Constraint, Island, force};
 use super::joint_rows::stepping_row;
 use super::segments;
 use crate::physics::slot::Slot;
-use crate::physics::solver::{Batches, FlatContact, Limits, Rod, Row, Solver, Velocity};
-use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{
-    HEAP_OVERLAP, HEAP_SQUASH, MAX_SUBSTEPS, SUBSTEP_WORK, SUBSTEPS, THIN_HEAP_STEPS,
+use crate::physics::solver::{
+    Batches, FlatContact, Limits, Rod, Row, Solver, SolverBody, Velocity,
 };
+use crate::physics::step::tick::Tick;
+use crate::physics::tolerances::{HEAP_OVERLAP, HEAP_SQUASH, MAX_SUBSTEPS, SUBSTEP_WORK, SUBSTEPS};
 use crate::physics::{Frame, JointKind};
 
 #[derive(Default)]
@@ -66,8 +66,8 @@ impl Substeps {
             self.run(island, tick, thin, paths);
         }
         self.keep_forces(island, tick);
-        self.damp(&mut island.solver);
         keep_momentum(&mut island.solver);
+        self.damp(&mut island.solver, island.joints.is_empty());
     }
 
     /// Gives each body one substep's share of its kicks and its acceleration.
@@ -145,7 +145,7 @@ impl Substeps {
         let share = (self.count as f64).recip();
         for substep in 1..=self.count {
             if thin && !island.joints.is_empty() {
-                island.solver.solve_directly(THIN_HEAP_STEPS);
+                island.solver.try_directly();
             }
             let Solver { rows, bodies, .. } = &mut island.solver;
             for (index, total) in self.totals.iter_mut().enumerate() {
@@ -224,14 +224,26 @@ impl Substeps {
     }
 
     /// If the impulses leave the bodies parting along them, scales them until they do not.
-    fn damp(&self, solver: &mut Solver) {
-        let rate = |row: &Row| match row.limits {
-            Limits::PUSH => row.rate(&solver.bodies),
-            // What a motor is meant to do is no ringing; nor is what a spring does.
-            _ => row.rate(&solver.bodies) - row.target,
+    fn damp(&self, solver: &mut Solver, unjointed: bool) {
+        let still =
+            |body: &SolverBody| body.inverse_mass.is_movable() || body.velocity == Velocity::ZERO;
+        let work = if unjointed && solver.bodies.iter().all(still) {
+            // With nothing turning the impulses or driving them, the bodies give the sum exactly.
+            let changes = solver.bodies.iter().zip(&solver.origins);
+            changes
+                .map(|(body, origin)| {
+                    body.inverse_mass.momentum_dot(body.velocity - origin.start, body.velocity)
+                })
+                .sum()
+        } else {
+            let rate = |row: &Row| match row.limits {
+                Limits::PUSH => row.rate(&solver.bodies),
+                // What a motor is meant to do is no ringing; nor is what a spring does.
+                _ => row.rate(&solver.bodies) - row.target,
+            };
+            let rigid = solver.rows.iter().filter(|row| row.softness == 0.0);
+            rigid.map(|row| row.impulse * rate(row)).sum::<f64>() + self.batches.work()
         };
-        let rigid = solver.rows.iter().filter(|row| row.softness == 0.0);
-        let work = rigid.map(|row| row.impulse * rate(row)).sum::<f64>() + self.batches.work();
         if work > 0.0 {
             let scale = (1.0 - work / solver.twice_change_energy()).max(0.0);
             for (body, origin) in solver.bodies.iter_mut().zip(&solver.origins) {
