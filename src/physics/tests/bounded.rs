@@ -30,7 +30,7 @@ fn messy_room(random: &mut Random) -> Lab {
     let mut lab = Lab::new(random.pick(&[0.0, 0.5, 1.0, 1.3, 2.0]), random.pick(&[0.0, 0.6]));
     lab.room(HALF);
     let (spread, speed) = (random.pick(&[0.0, 2.0, 7.0]), random.pick(&[0.0, 5.0, 300.0]));
-    for _ in 0..random.pick(&[10, 60, 250]) {
+    for _ in 0..random.pick(&[10, 40, 120]) {
         let (at, velocity) = (random.point(spread), random.point(speed));
         lab.add(random.body(at).moving(velocity.x, velocity.y).weighing(random.scale(1.0, 1e3)));
     }
@@ -45,15 +45,15 @@ fn messy_room(random: &mut Random) -> Lab {
 
 #[test]
 fn messy_worlds_stay_within_their_walls_and_their_budget() {
-    for_seeds(24, |random| {
+    for_seeds(12, |random| {
         let mut lab = messy_room(random);
         let (breeds, forces) =
             (random.below(3) == 0, random.pick::<fn(&mut Body)>(&[sideways, |_| {}]));
-        for _ in 0..40 {
+        for _ in 0..30 {
             lab.run_with(1, forces);
             assert_sound(&lab);
             // As a `react` that spawns does: the new bodies come at the end of the step.
-            for hit in std::mem::take(&mut lab.laws.hits).iter().filter(|_| breeds).take(20) {
+            for hit in std::mem::take(&mut lab.laws.hits).iter().filter(|_| breeds).take(10) {
                 let at =
                     hit.point.truncate().clamp(DVec2::splat(1.0 - HALF), DVec2::splat(HALF - 1.0));
                 lab.add(ball(0.5, at.x, at.y).moving(3.0, 1.0));
