@@ -16,7 +16,7 @@ use std::time::Duration;
 type Measure = fn(&Setup, u64) -> Result<Value, Error>;
 
 /// A name, a scene with its parameters, a number of ticks, and what is measured of them.
-const WORKLOADS: [(&str, &str, u64, Measure); 18] = [
+const WORKLOADS: [(&str, &str, u64, Measure); 31] = [
     ("gas-1k", "gas count=1000", 600, ticking::by_phase),
     ("gas-10k", "gas count=10000", 600, ticking::by_phase),
     ("swirl-10k", "gas count=10000 swirl=true", 600, ticking::by_phase),
@@ -26,6 +26,18 @@ const WORKLOADS: [(&str, &str, u64, Measure); 18] = [
     ("sparse-10k", "gas count=10000 layout=sparse", 600, ticking::by_phase),
     ("walled-10k", "gas count=10000 layout=walled", 600, ticking::by_phase),
     ("resting-10k", "gas count=10000 layout=resting", 600, ticking::by_phase),
+    ("pyramid", "stacks layout=pyramid size=40", 600, ticking::by_phase),
+    ("bin", "stacks layout=bin size=40", 600, ticking::by_phase),
+    ("mixer", "stacks layout=mixer size=40", 600, ticking::by_phase),
+    ("net", "stacks layout=net size=50", 600, ticking::by_phase),
+    ("pyramid-8k", "stacks layout=pyramid size=128", 600, ticking::by_phase),
+    ("bin-10k", "stacks layout=bin size=400", 600, ticking::by_phase),
+    ("mixer-10k", "stacks layout=mixer size=400", 600, ticking::by_phase),
+    ("stall-pyramid", "stacks layout=pyramid size=40", 120, ticking::slowest),
+    ("stall-overfull", "stress mistake=overfull count=1000", 120, ticking::slowest),
+    ("stall-bouncy", "stress mistake=bouncy", 600, ticking::slowest),
+    ("stall-piston", "stress mistake=piston", 1500, ticking::slowest),
+    ("stall-endless", "stress mistake=endless", 10, ticking::slowest),
     ("grid", "grid", 3600, ticking::by_phase),
     (
         "race",
@@ -39,8 +51,9 @@ const WORKLOADS: [(&str, &str, u64, Measure); 18] = [
     ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
     ("history", "race", 3600, history_figures),
     ("reload", "race", 0, reload_figures),
-    // Last, since it sets the peak of memory for all that follow.
+    // Last, since they set the peak of memory for all that follow.
     ("gas-100k", "gas count=100000", 600, ticking::by_phase),
+    ("stall-breeding", "stress mistake=breeding", 120, ticking::slowest),
 ];
 
 pub struct Workload {

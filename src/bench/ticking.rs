@@ -34,6 +34,7 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
             .collect()
     };
     let motion = game.stepper().timings().map(|parts| per_tick(&parts));
+    let load = game.stepper().greatest_load();
     let view = game.view();
     let world = view.world();
     Ok(json!({
@@ -42,10 +43,30 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
         "parts_of_motion": motion,
         "bodies": world.bodies().len(),
         "hits_per_tick": world.hits() as f64 / ticks,
+        "share_of_budget": load,
         "fallbacks": world.fallbacks(),
         "energy_drift": world.energy() / energy - 1.0,
         "peak_mib": peak_mib(),
     }))
+}
+
+/// The slowest tick of a scene that may be at fault, and the greatest share of its bound that any took.
+pub fn slowest(setup: &Setup, ticks: u64) -> Result<Value, Error> {
+    let bound =
+        |bodies: usize| Duration::from_millis(50) + Duration::from_micros(10) * bodies as u32;
+    let mut game = Game::new(setup.clone())?;
+    let (mut slowest, mut share) = (Duration::ZERO, 0.0_f64);
+    for _ in rounds(ticks) {
+        let began = Instant::now();
+        game.tick();
+        let took = began.elapsed();
+        slowest = slowest.max(took);
+        share = share.max(took.div_duration_f64(bound(game.view().world().bodies().len())));
+    }
+    let bodies = game.view().world().bodies().len();
+    Ok(
+        json!({ "slowest_ms": ms(slowest), "share_of_bound": share, "share_of_budget": game.stepper().greatest_load(), "bodies": bodies, "peak_mib": peak_mib() }),
+    )
 }
 
 /// A race from reading the track to the flag, planning included.

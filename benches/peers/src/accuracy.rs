@@ -1,6 +1,6 @@
 //! How true a run was, worked out in the same way from any engine's bodies.
 
-use crate::layout::{GRAVITY, Layout, Point, Shape};
+use crate::layout::{Layout, Point, Shape};
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -27,9 +27,11 @@ pub fn stretch(layout: &Layout, states: &[State]) -> f64 {
     layout.rods.iter().map(of).fold(0.0, f64::max)
 }
 
-/// Of travel and of height, in a layout under gravity.
+/// Of travel and of height.
 pub fn energy(layout: &Layout, states: &[State]) -> f64 {
-    let of = |state: &State| 0.5 * distance(state.velocity, [0.0; 2]).powi(2) + GRAVITY * state.at[1];
+    let of = |state: &State| {
+        0.5 * distance(state.velocity, [0.0; 2]).powi(2) + layout.gravity * state.at[1]
+    };
     layout.bodies.iter().zip(states).map(|(body, state)| body.mass * of(state)).sum()
 }
 
@@ -58,7 +60,15 @@ fn depth(a: &(Shape, State), b: &(Shape, State)) -> f64 {
         }
     };
     let quarter = std::f64::consts::FRAC_PI_2;
-    let axes = [offset[1].atan2(offset[0]), a.1.angle, a.1.angle + quarter, b.1.angle, b.1.angle + quarter];
-    let along = |axis: f64| extent(a, axis) + extent(b, axis) - (offset[0] * axis.cos() + offset[1] * axis.sin()).abs();
+    let axes = [
+        offset[1].atan2(offset[0]),
+        a.1.angle,
+        a.1.angle + quarter,
+        b.1.angle,
+        b.1.angle + quarter,
+    ];
+    let along = |axis: f64| {
+        extent(a, axis) + extent(b, axis) - (offset[0] * axis.cos() + offset[1] * axis.sin()).abs()
+    };
     axes.map(along).into_iter().fold(f64::INFINITY, f64::min)
 }

@@ -20,7 +20,9 @@ fn vector([x, y]: Point) -> b2Vec2 {
 impl World {
     pub fn new(layout: &Layout) -> Self {
         let gravity = vector([0.0, -layout.gravity]);
-        let id = unsafe { b2CreateWorld(&b2WorldDef { gravity, enableSleep: false, ..b2DefaultWorldDef() }) };
+        let id = unsafe {
+            b2CreateWorld(&b2WorldDef { gravity, enableSleep: false, ..b2DefaultWorldDef() })
+        };
         let mut surface = unsafe { b2DefaultShapeDef() };
         surface.material.friction = layout.friction as f32;
         surface.material.restitution = layout.restitution as f32;
@@ -36,7 +38,10 @@ impl World {
             joint.localFrameA.p = vector(b.err().unwrap_or_default());
         };
         for rod in &layout.rods {
-            let mut joint = b2DistanceJointDef { length: rod.length as f32, ..unsafe { b2DefaultDistanceJointDef() } };
+            let mut joint = b2DistanceJointDef {
+                length: rod.length as f32,
+                ..unsafe { b2DefaultDistanceJointDef() }
+            };
             attach(&mut joint.base, rod.a, rod.b);
             unsafe { b2CreateDistanceJoint(id, &joint) };
         }
@@ -54,7 +59,8 @@ impl World {
 
     pub fn states(&self) -> Vec<State> {
         let state = |&body: &b2BodyId| {
-            let (pose, velocity) = unsafe { (b2Body_GetTransform(body), b2Body_GetLinearVelocity(body)) };
+            let (pose, velocity) =
+                unsafe { (b2Body_GetTransform(body), b2Body_GetLinearVelocity(body)) };
             State {
                 at: [pose.p.x.into(), pose.p.y.into()],
                 angle: pose.q.s.atan2(pose.q.c).into(),
@@ -84,7 +90,13 @@ fn add_body(world: b2WorldId, body: &Body, mut surface: b2ShapeDef) -> b2BodyId 
         }
         Shape::Box { length, width } => {
             surface.density = density(length * width);
-            unsafe { b2CreatePolygonShape(id, &surface, &b2MakeBox(length as f32 / 2.0, width as f32 / 2.0)) }
+            unsafe {
+                b2CreatePolygonShape(
+                    id,
+                    &surface,
+                    &b2MakeBox(length as f32 / 2.0, width as f32 / 2.0),
+                )
+            }
         }
     };
     id

@@ -74,31 +74,42 @@ pub fn gas(count: usize) -> Layout {
 }
 
 pub fn pyramid(rows: usize) -> Layout {
-    let row = |r: usize| (0..rows - r).map(move |i| body(CRATE, 5.5 + i as f64 + 0.5 * r as f64, 0.5 + r as f64));
+    let row = |r: usize| {
+        (0..rows - r).map(move |i| body(CRATE, 5.5 + i as f64 + 0.5 * r as f64, 0.5 + r as f64))
+    };
     sideways((0..rows).flat_map(row).collect(), room(rows as f64 + 10.0, rows as f64 + 5.0))
 }
 
 /// Always 25 rows, so that more crates make a wider bin.
 pub fn bin(count: usize) -> Layout {
     let across = count / 25;
-    let place = |(column, row): (f64, f64)| body(CRATE, 1.5 + 1.5 * column + 0.3 * (row % 3.0), 1.0 + 1.5 * row);
+    let place = |(column, row): (f64, f64)| {
+        body(CRATE, 1.5 + 1.5 * column + 0.3 * (row % 3.0), 1.0 + 1.5 * row)
+    };
     sideways(grid(count, across).map(place).collect(), room(1.5 * across as f64 + 2.0, 40.0))
 }
 
 /// There is a paddle for each thousand balls.
 pub fn mixer(count: usize) -> Layout {
     let (across, ball) = (count / 25, Shape::Ball { radius: 0.3 });
-    let place = |(column, row): (f64, f64)| body(ball, 0.7 + 0.75 * column + 0.1 * (row % 3.0), 11.0 + 0.75 * row);
+    let place = |(column, row): (f64, f64)| {
+        body(ball, 0.7 + 0.75 * column + 0.1 * (row % 3.0), 11.0 + 0.75 * row)
+    };
     let paddle = |i: usize| {
         let placed = body(Shape::Box { length: 16.0, width: 1.0 }, 15.5 + 30.0 * i as f64, 9.5);
         Body { spin: 1.0, mass: f64::INFINITY, ..placed }
     };
     let bodies = grid(count, across).map(place).chain((0..count / 1000).map(paddle)).collect();
-    Layout { restitution: 0.2, friction: 0.3, ..sideways(bodies, room(0.75 * across as f64 + 1.0, 31.0)) }
+    Layout {
+        restitution: 0.2,
+        friction: 0.3,
+        ..sideways(bodies, room(0.75 * across as f64 + 1.0, 31.0))
+    }
 }
 
 pub fn net(side: usize) -> Layout {
-    let bodies = grid(side * side, side).map(|(x, y)| body(Shape::Ball { radius: 0.2 }, x, -y)).collect();
+    let bodies =
+        grid(side * side, side).map(|(x, y)| body(Shape::Ball { radius: 0.2 }, x, -y)).collect();
     let rods_of = |a: usize| {
         let earlier = [(!a.is_multiple_of(side)).then(|| a - 1), a.checked_sub(side)];
         earlier.into_iter().flatten().map(move |b| Rod { a, b: Ok(b), length: 1.0 })

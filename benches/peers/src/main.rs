@@ -1,15 +1,19 @@
-//! Runs Carom, Rapier and LÖVE on the same work, each in a process of its own, and prints a table.
+//! Runs Carom, Box2D, Rapier and LÖVE on the same work, each in a process of its own, and prints a table.
 //! `benches/run` builds and starts it.
 
+mod accuracy;
+mod box2d;
+mod layout;
 mod rapier;
+mod runs;
 mod workload;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::error::Error;
 use std::ffi::OsStr;
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
-use workload::{Kind, Workload};
+use workload::{Kind, Peer, Workload};
 
 /// A shared machine has slow spells, which a short run can miss and a long one cannot. So each
 /// engine's turn is repeated until it has lasted this long, and the mean of all its runs counts.
@@ -24,13 +28,21 @@ struct Trial {
     times: Vec<f64>,
     /// What the latest run reported.
     figures: Value,
+    /// The deepest overlap, the drift from rest and the greatest stretch, as they are shown.
+    accuracy: [String; 3],
 }
 
 impl Trial {
     fn new(engine: &'static str, program: impl AsRef<OsStr>, args: &[&str]) -> Self {
         let mut command = Command::new(program);
         command.args(args);
-        Self { engine, command, times: Vec::new(), figures: Value::Null }
+        Self {
+            engine,
+            command,
+            times: Vec::new(),
+            figures: Value::Null,
+            accuracy: Default::default(),
+        }
     }
 
     fn take_turn(&mut self) -> Result<(), Box<dyn Error>> {
@@ -50,6 +62,9 @@ fn main() -> ExitCode {
         [flag, name] if flag == "--rapier" => {
             workload::find(name).map(|work| println!("{}", rapier::run(work))).map_err(Into::into)
         }
+        [flag, name] if flag == "--box2d" => {
+            workload::find(name).map(|work| println!("{}", time_box2d(work))).map_err(Into::into)
+        }
         [carom, love, names @ ..] => compare(carom, love, names),
         _ => Err("usage: carom-peers CAROM LOVE_FOLDER [WORKLOAD...]".into()),
     };
@@ -63,41 +78,82 @@ fn main() -> ExitCode {
 }
 
 fn compare(carom: &str, love: &str, names: &[String]) -> Result<(), Box<dyn Error>> {
-    let chosen = names.iter().map(|name| workload::find(name)).collect::<Result<Vec<_>, _>>()?;
-    println!("| workload | engine | ms a tick | Carom's speed over it | peak MiB | energy drift |");
-    println!("|---|---|--:|--:|--:|--:|");
-    for &work in if chosen.is_empty() { &workload::ALL[..] } else { &chosen } {
+    let chosen = names.iter().filter(|name| *name != "joints").map(|name| workload::find(name));
+    let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
+    println!(
+        "| workload | engine | ms a tick | Carom's speed over it | peak MiB | energy drift | overlap, mm | drift from rest, mm | stretch |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    for &work in if names.is_empty() { &workload::ALL[..] } else { &chosen } {
         let mut trials = trials(work, carom, love)?;
         for _ in 0..ROUNDS {
             trials.iter_mut().try_for_each(Trial::take_turn)?;
         }
+        if work.peers.first() == Some(&Peer::Box2d) {
+            [trials[0].accuracy, trials[1].accuracy] = judge(work, carom)?;
+        }
         trials.iter().for_each(|trial| print_row(work, trial, &trials[0]));
     }
-    Ok(())
+    if names.is_empty() || chosen.len() < names.len() { runs::print_joints(carom) } else { Ok(()) }
 }
 
 /// Carom first.
 fn trials(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<Trial>> {
-    let mut trials = vec![Trial::new("Carom", carom, &["bench", work.name, "--json"])];
-    if work.rapier {
-        trials.push(Trial::new("Rapier", std::env::current_exe()?, &["--rapier", work.name]));
-    }
-    if work.love {
-        let (count, ticks) = (work.count.to_string(), work.ticks.to_string());
-        let swirl = (work.kind == Kind::Swirl).to_string();
-        trials.push(Trial::new("LÖVE", "love", &[love, &count, &ticks, &swirl]));
-    }
-    Ok(trials)
+    let (own, count, ticks) =
+        (std::env::current_exe()?, work.count.to_string(), work.ticks.to_string());
+    let peers = work.peers.iter().map(|peer| match peer {
+        Peer::Box2d => Trial::new("Box2D", &own, &["--box2d", work.name]),
+        Peer::Rapier => Trial::new("Rapier", &own, &["--rapier", work.name]),
+        Peer::Love => Trial::new(
+            "LÖVE",
+            "love",
+            &[love, &count, &ticks, &(work.kind == Kind::Swirl).to_string()],
+        ),
+    });
+    Ok([Trial::new("Carom", carom, &["bench", work.name, "--json"])]
+        .into_iter()
+        .chain(peers)
+        .collect())
+}
+
+/// Gives the figures that `carom bench --json` gives.
+fn time_box2d(work: Workload) -> Value {
+    let layout = work.layout();
+    let mut world = box2d::World::new(&layout);
+    let (before, started) = (accuracy::energy(&layout, &world.states()), Instant::now());
+    (0..work.ticks).for_each(|_| world.tick());
+    json!({
+        "ms_per_tick": started.elapsed().as_secs_f64() * 1e3 / f64::from(work.ticks),
+        "energy_drift": accuracy::energy(&layout, &world.states()) / before - 1.0,
+        "peak_mib": peak_mib(),
+    })
+}
+
+/// [`Trial::accuracy`] for Carom and for Box2D, from a look every two seconds.
+fn judge(work: Workload, carom: &str) -> Result<[[String; 3]; 2], Box<dyn Error>> {
+    const EVERY: u32 = 120;
+    let (layout, ticks) = (work.layout(), Vec::from_iter((0..=work.ticks).step_by(EVERY as usize)));
+    let runs =
+        [runs::by_carom(carom, &work.scene(), &layout, &ticks)?, runs::by_box2d(&layout, &ticks)];
+    let rests_from =
+        if let Kind::Stacks { rests_from, .. } = work.kind { rests_from } else { None };
+    Ok(runs.map(|looks| {
+        let greatest = |of: fn(&_, &[_]) -> f64| {
+            looks.iter().map(|states| of(&layout, states)).fold(0.0, f64::max)
+        };
+        let drift = rests_from
+            .map(|tick| accuracy::drift(&looks[(tick / EVERY) as usize], &looks[looks.len() - 1]));
+        let stretch = (!layout.rods.is_empty()).then(|| greatest(accuracy::stretch));
+        [
+            format!("{:.1}", 1e3 * greatest(accuracy::overlap)),
+            drift.map(|drift| format!("{:.1}", 1e3 * drift)).unwrap_or_default(),
+            stretch.map(|stretch| format!("{:.1}%", 100.0 * stretch)).unwrap_or_default(),
+        ]
+    }))
 }
 
 fn measure(command: &mut Command) -> Result<Value, Box<dyn Error>> {
-    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
-    if !output.status.success() {
-        return Err(
-            format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into()
-        );
-    }
-    let figures: Value = serde_json::from_slice(&output.stdout)?;
+    let figures = runs::json_of(command)?;
     Ok(figures.pointer("/workloads/0").unwrap_or(&figures).clone())
 }
 
@@ -112,11 +168,25 @@ fn print_row(work: Workload, trial: &Trial, carom: &Trial) {
     } else {
         let rounds = || times.iter().zip(&carom.times).map(|(theirs, ours)| theirs / ours);
         let (least, most) = (rounds().fold(f64::MAX, f64::min), rounds().fold(0.0, f64::max));
-        format!("{:.1}× ({least:.1} to {most:.1})", mean(times) / mean(&carom.times))
+        format!("{:.2}× ({least:.2} to {most:.2})", mean(times) / mean(&carom.times))
     };
     let memory = figures["peak_mib"].as_f64().map(|mib| format!("{mib:.0}")).unwrap_or_default();
-    // A heap is meant to lose its energy.
-    let drift = figures["energy_drift"].as_f64().filter(|_| work.kind != Kind::Heap);
+    // The others are meant to lose their energy.
+    let drift = figures["energy_drift"]
+        .as_f64()
+        .filter(|_| matches!(work.kind, Kind::Gas | Kind::Swirl | Kind::Boxes));
     let drift = drift.map(|drift| format!("{drift:+.1e}")).unwrap_or_default();
-    println!("| {} | {engine} | {:.3} | {ratio} | {memory} | {drift} |", work.name, mean(times));
+    println!(
+        "| {} | {engine} | {:.3} | {ratio} | {memory} | {drift} | {} |",
+        work.name,
+        mean(times),
+        trial.accuracy.join(" | ")
+    );
+}
+
+/// The most memory that this process has held, where Linux says.
+fn peak_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kib / 1024.0)
 }

@@ -34,7 +34,7 @@ pub fn run(workload: Workload) -> Value {
     json!({
         "ms_per_tick": started.elapsed().as_secs_f64() * 1e3 / f64::from(workload.ticks),
         "energy_drift": energy(&world) / before - 1.0,
-        "peak_mib": peak_mib(),
+        "peak_mib": crate::peak_mib(),
     })
 }
 
@@ -70,11 +70,4 @@ fn build(workload: Workload, across: usize) -> PhysicsWorld {
 
 fn energy(world: &PhysicsWorld) -> f64 {
     world.bodies.iter().map(|(_, body)| f64::from(body.kinetic_energy())).sum()
-}
-
-/// The most memory that this process has held, where Linux says.
-fn peak_mib() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kib: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
-    Some(kib / 1024.0)
 }

@@ -1,4 +1,6 @@
-//! The work that all three engines are given. `docs/performance.md` describes it.
+//! The work that the engines are given. `docs/performance.md` describes it.
+
+use crate::layout::{self, Layout};
 
 /// How the bodies of a workload behave.
 #[derive(Clone, Copy, PartialEq)]
@@ -7,6 +9,18 @@ pub enum Kind {
     Swirl,
     Heap,
     Boxes,
+    /// A layout of Carom's `stacks` scene. It should be at rest from this tick on, if ever.
+    Stacks {
+        layout: &'static str,
+        rests_from: Option<u32>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Peer {
+    Box2d,
+    Rapier,
+    Love,
 }
 
 #[derive(Clone, Copy)]
@@ -14,28 +28,66 @@ pub struct Workload {
     /// As `carom bench` knows it.
     pub name: &'static str,
     pub kind: Kind,
+    /// Of bodies; or for the `stacks` scene, of those in the longest row.
     pub count: usize,
     pub ticks: u32,
-    /// Whether each peer takes part. Rapier has no scripts to swirl with.
-    pub rapier: bool,
-    pub love: bool,
+    pub peers: &'static [Peer],
 }
 
-const fn gas(name: &'static str, count: usize) -> Workload {
-    Workload { name, kind: Kind::Gas, count, ticks: 600, rapier: true, love: true }
+const fn gas(name: &'static str, count: usize, peers: &'static [Peer]) -> Workload {
+    Workload { name, kind: Kind::Gas, count, ticks: 600, peers }
 }
 
-pub const ALL: [Workload; 6] = [
-    gas("gas-1k", 1_000),
-    gas("gas-10k", 10_000),
-    Workload { love: false, ..gas("gas-100k", 100_000) },
-    Workload { kind: Kind::Swirl, rapier: false, ..gas("swirl-10k", 10_000) },
-    Workload { kind: Kind::Heap, ticks: 3_600, love: false, ..gas("heap", 2_000) },
-    Workload { kind: Kind::Boxes, love: false, ..gas("boxes", 2_000) },
+const fn stacks(
+    name: &'static str,
+    layout: &'static str,
+    size: usize,
+    rests_from: Option<u32>,
+) -> Workload {
+    Workload { kind: Kind::Stacks { layout, rests_from }, ..gas(name, size, &[Peer::Box2d]) }
+}
+
+pub const ALL: [Workload; 13] = [
+    gas("gas-1k", 1_000, &[Peer::Rapier, Peer::Love]),
+    gas("gas-10k", 10_000, &[Peer::Box2d, Peer::Rapier, Peer::Love]),
+    gas("gas-100k", 100_000, &[Peer::Rapier]),
+    Workload { kind: Kind::Swirl, ..gas("swirl-10k", 10_000, &[Peer::Love]) },
+    Workload { kind: Kind::Heap, ticks: 3_600, ..gas("heap", 2_000, &[Peer::Rapier]) },
+    Workload { kind: Kind::Boxes, ..gas("boxes", 2_000, &[Peer::Rapier]) },
+    stacks("pyramid", "pyramid", 40, Some(0)),
+    stacks("bin", "bin", 40, Some(480)),
+    stacks("mixer", "mixer", 40, None),
+    stacks("net", "net", 50, None),
+    stacks("pyramid-8k", "pyramid", 128, Some(0)),
+    stacks("bin-10k", "bin", 400, Some(480)),
+    stacks("mixer-10k", "mixer", 400, None),
 ];
+
+impl Workload {
+    pub fn layout(&self) -> Layout {
+        match self.kind {
+            Kind::Stacks { layout: "pyramid", .. } => layout::pyramid(self.count),
+            Kind::Stacks { layout: "bin", .. } => layout::bin(25 * self.count),
+            Kind::Stacks { layout: "mixer", .. } => layout::mixer(25 * self.count),
+            Kind::Stacks { .. } => layout::net(self.count),
+            _ => layout::gas(self.count),
+        }
+    }
+
+    /// The arguments of `carom run` that build the same.
+    pub fn scene(&self) -> String {
+        match self.kind {
+            Kind::Stacks { layout, .. } => {
+                format!("stacks --set stacks.layout={layout} --set stacks.size={}", self.count)
+            }
+            _ => format!("gas --set gas.count={}", self.count),
+        }
+    }
+}
 
 pub fn find(name: &str) -> Result<Workload, String> {
     ALL.into_iter().find(|workload| workload.name == name).ok_or_else(|| {
-        format!("no workload '{name}'; the choices are {}", ALL.map(|known| known.name).join(", "))
+        let known = ALL.map(|known| known.name).join(", ");
+        format!("no workload '{name}'; the choices are {known}, and joints")
     })
 }

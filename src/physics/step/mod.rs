@@ -66,6 +66,7 @@ pub struct Stepper {
     token: Arc<()>,
     dt: f64,
     timings: Option<Timings>,
+    greatest_load: f64,
 }
 
 /// What a step has to say of itself.
@@ -85,6 +86,11 @@ impl Stepper {
 
     pub fn timings(&self) -> Option<Timings> {
         self.timings
+    }
+
+    /// The greatest [`StepReport::load`] so far.
+    pub fn greatest_load(&self) -> f64 {
+        self.greatest_load
     }
 
     /// Applies the recorded kicks, then moves every body from `time` to `time + dt`.
@@ -139,7 +145,9 @@ impl Stepper {
         tick.world.carry_pads();
         let overload = Overload::of(tick, pile.waiting.len());
         end_phase();
-        StepReport { load: tick.budget.load(), overload }
+        let report = StepReport { load: tick.budget.load(), overload };
+        self.greatest_load = self.greatest_load.max(report.load);
+        report
     }
 
     /// Forgets what is known from earlier steps and does not hold for this one.
