@@ -144,6 +144,15 @@ impl Joint {
         }
     }
 
+    /// The distance from one centre to the other by way of the joint, when it is true.
+    pub(super) fn reach(&self) -> f64 {
+        let levers = self.anchors[0].length() + self.b.map_or(0.0, |_| self.anchors[1].length());
+        match self.kind {
+            JointKind::Rod { length } | JointKind::Rope { length } => levers + length,
+            _ => levers,
+        }
+    }
+
     fn angle(&self, frames: &[Frame; 2]) -> f64 {
         frames[0].angle - frames[1].angle - self.rest_angle
     }

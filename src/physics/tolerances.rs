@@ -105,6 +105,12 @@ pub const AT_LIMIT: f64 = 1e-6;
 /// The rate (1/s) at which an error in a joint is mended: a quarter of it in a tick of 1/60 s.
 pub const JOINT_MENDING: f64 = 15.0;
 
+/// Past a load of this acceleration (m/s²) a joint gives by so much (m) for each m/s² more, up to a
+/// share of its reach. That lets a straight bridge sag by about a hundredth of its span.
+pub const GIVE_LOAD: f64 = 500.0;
+pub const GIVE: f64 = 1e-7;
+pub const MAX_GIVE: f64 = 5e-4;
+
 /// A joint turns by this much (rad) in a segment. A pendulum then keeps 99.99% of its energy for a
 /// minute. One that turns very fast gets no more than so many segments a tick.
 pub const SEGMENT_TURN: f64 = 0.02;

@@ -349,6 +349,36 @@ fn a_hitch_holds_while_one_of_its_bodies_is_in_the_air() {
 }
 
 #[test]
+fn a_bridge_that_is_built_straight_sags_a_little_and_bears_its_weight_by_a_finite_tension() {
+    for planks in [5, 12, 30] {
+        let mut lab = Lab::new(0.0, 0.0);
+        for i in 0..planks {
+            lab.add(block(1.0, 0.2, i as f64 + 0.5, 0.0));
+            lab.join(
+                JointKind::Hinge(Freedom::default()),
+                i,
+                i.checked_sub(1),
+                [DVec2::X * i as f64; 2],
+            );
+        }
+        lab.join(
+            JointKind::Hinge(Freedom::default()),
+            planks - 1,
+            None,
+            [DVec2::X * planks as f64; 2],
+        );
+        lab.run_with(300, |body| {
+            sideways(body);
+            body.velocity *= 0.95;
+        });
+        // A shallow cable of weight W and span L that sags by d is pulled by W L / 8 d.
+        let (span, sag) = (planks as f64, -lab.centre(planks / 2).y);
+        assert!((0.002..0.02).contains(&(sag / span)), "{planks} planks sag by {sag}");
+        assert_within(lab.world.joints()[0].force / (9.81 * span * span / (8.0 * sag)), 1.0, 0.1);
+    }
+}
+
+#[test]
 fn a_large_net_hangs_with_little_stretch() {
     let mut lab = Lab::new(0.0, 0.0);
     for i in 0..400_usize {

@@ -9,13 +9,13 @@ use super::island::{Constraint, Island};
 use super::parting::Parting;
 use super::segments;
 use crate::physics::Frame;
-use crate::physics::joint::{MOST_AXES, Rule};
+use crate::physics::joint::{Axis, Joint, MOST_AXES, Rule};
 use crate::physics::shape::Manifold;
 use crate::physics::solver::{InverseMass, Limits, Outcome, Row, Velocity};
 use crate::physics::step::tick::Tick;
 use crate::physics::tolerances::{
-    CONTACT_TICKS, DEEP, JOINT_MENDING, LIFT_MARGIN, MAX_ITERATIONS, MAX_SQUEEZE,
-    PARTING_ITERATIONS, REST_SPEED, TOUCH,
+    CONTACT_TICKS, DEEP, GIVE, GIVE_LOAD, JOINT_MENDING, LIFT_MARGIN, MAX_GIVE, MAX_ITERATIONS,
+    MAX_SQUEEZE, PARTING_ITERATIONS, REST_SPEED, TOUCH,
 };
 
 /// A shortfall under this share of a pair's slack is left.
@@ -86,9 +86,10 @@ impl Paths {
             .zip(&before)
             .map(|(body, before)| body.velocity.linear.distance(before.linear));
         let most = MAX_SQUEEZE * shortfall * (1 + island.joints.len()) as f64;
-        let squeezed = changes.fold(0.0, f64::max) > most;
+        let greatest = changes.fold(0.0, f64::max);
+        let squeezed = greatest > most;
         if squeezed {
-            island.solver.scale(0.0);
+            island.solver.scale(most / greatest);
         }
         if squeezed || !solved {
             island.solver.relax(PARTING_ITERATIONS, 0.0);
@@ -130,12 +131,19 @@ impl Paths {
                 offsets[count] = axis.offset;
                 count += 1;
             });
-            let (mut offsets, mut error) = (offsets.into_iter(), 0.0_f64);
+            let (mut offsets, mut error) =
+                (offsets.into_iter().zip(tick.joints.list[joint.place].forces), 0.0_f64);
+            let inverse_mass: f64 = joint
+                .bodies
+                .iter()
+                .map(|&body| solver.bodies[body as usize].inverse_mass.linear.x)
+                .sum();
             spec.axes(&segments::ends(&self.end_frames, joint.bodies), |axis| {
-                let now = offsets.next().unwrap_or_default();
+                let (now, force) = offsets.next().unwrap_or_default();
+                let rest = give(spec, &axis, force * inverse_mass);
                 let (wanted, limits) = match axis.rule {
-                    Rule::Fixed => (kept * now, Limits::NONE),
-                    Rule::Limit => (kept * now.min(0.0), Limits::PUSH),
+                    Rule::Fixed => (rest + kept * (now - rest), Limits::NONE),
+                    Rule::Limit => (rest + kept * (now - rest).min(0.0), Limits::PUSH),
                     Rule::Motor(_) | Rule::Spring { .. } => return,
                 };
                 let short = if axis.rule == Rule::Fixed {
@@ -162,6 +170,17 @@ impl Paths {
         rows.iter_mut().for_each(|row| row.weigh(&solver.bodies));
         greatest
     }
+}
+
+/// The offset that a joint is let have along an axis under a load, given as an acceleration. A chain
+/// that is fixed straight between two points could otherwise bear its weight only by endless tension.
+#[inline]
+fn give(joint: &Joint, axis: &Axis, load: f64) -> f64 {
+    let excess = load.abs() - GIVE_LOAD;
+    if excess <= 0.0 || axis.jacobian.direction == DVec3::ZERO {
+        return 0.0;
+    }
+    -(excess * GIVE).min(MAX_GIVE * joint.reach()).copysign(load)
 }
 
 /// Gives the solver each body's path in place of its velocity. Only joints may turn one.
