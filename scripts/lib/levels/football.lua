@@ -1,0 +1,30 @@
+-- The pitch and both teams, as they stand for a kick-off. The rules are in scenes/football.
+
+-- stylua: ignore
+---@type Level
+local level = {
+  version = 1,
+  walls = {
+    { name = "lines", closed = true, color = "#eef2f7", ignores = { "red", "blue" }, points = { -16, -11, 16, -11, 18, -9, 18, -3.5, 20.2, -3.5, 20.2, 3.5, 18, 3.5, 18, 9, 16, 11, -16, 11, -18, 9, -18, 3.5, -20.2, 3.5, -20.2, -3.5, -18, -3.5, -18, -9 } },
+    { name = "boards", closed = true, color = "#11151c", points = { -22, -13, 22, -13, 22, 13, -22, 13 } },
+  },
+  pads = {
+    { name = "red goal", x = -19.35, y = 0, points = { -0.85, -3.5, 0.85, -3.5, 0.85, 3.5, -0.85, 3.5 }, color = "#f2555a55", look = "plain", script = { "trigger", event = "goal", by = "ball" }, data = { scorer = "blue" } },
+    { name = "blue goal", x = 19.35, y = 0, points = { -0.85, -3.5, 0.85, -3.5, 0.85, 3.5, -0.85, 3.5 }, color = "#5b9dff55", look = "plain", script = { "trigger", event = "goal", by = "ball" }, data = { scorer = "red" } },
+  },
+  bodies = {
+    { name = "ball", radius = 0.45, mass = 6, color = "#ffffff", fields = { { "drag", rate = 0.55 }, "rolling" }, responses = { { "bounce", restitution = 0.6 } } },
+    { name = "red captain", group = "red", x = -5, y = 0, angle = 0, radius = 0.85, mass = 70, grip = 32, color = "#f2555a", controller = "footballer", responses = { { "bounce", restitution = 0.2 } }, data = { team = "red", role = "captain" } },
+    { name = "red winger", group = "red", x = -10, y = -5, angle = 0, radius = 0.85, mass = 70, grip = 32, color = "#f2555a", controller = "footballer", responses = { { "bounce", restitution = 0.2 } }, data = { team = "red", role = "winger" } },
+    { name = "red keeper", group = "red", x = -16.5, y = 0, angle = 0, radius = 0.85, mass = 70, grip = 32, color = "#ff9440", controller = { "footballer", computer = 0.4 }, responses = { { "bounce", restitution = 0.2 } }, data = { team = "red", role = "keeper" } },
+    { name = "post", x = -18, y = -3.5, radius = 0.28, mass = math.huge, color = "#eef2f7" },
+    { name = "post", x = -18, y = 3.5, radius = 0.28, mass = math.huge, color = "#eef2f7" },
+    { name = "blue captain", group = "blue", x = 5, y = 0, angle = 3.1416, radius = 0.85, mass = 70, grip = 32, color = "#5b9dff", controller = "footballer", responses = { { "bounce", restitution = 0.2 } }, data = { team = "blue", role = "captain" } },
+    { name = "blue winger", group = "blue", x = 10, y = 5, angle = 3.1416, radius = 0.85, mass = 70, grip = 32, color = "#5b9dff", controller = "footballer", responses = { { "bounce", restitution = 0.2 } }, data = { team = "blue", role = "winger" } },
+    { name = "blue keeper", group = "blue", x = 16.5, y = 0, angle = 3.1416, radius = 0.85, mass = 70, grip = 32, color = "#4fd1e0", controller = { "footballer", computer = 0.4 }, responses = { { "bounce", restitution = 0.2 } }, data = { team = "blue", role = "keeper" } },
+    { name = "post", x = 18, y = -3.5, radius = 0.28, mass = math.huge, color = "#eef2f7" },
+    { name = "post", x = 18, y = 3.5, radius = 0.28, mass = math.huge, color = "#eef2f7" },
+  },
+}
+
+return level
