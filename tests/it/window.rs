@@ -86,7 +86,18 @@ fn the_keys_the_mouse_and_a_saved_gravity_all_act_and_are_recorded() {
 
 #[test]
 #[ignore = "needs a window"]
-fn plain_carom_opens_the_race_with_the_same_keys() {
+fn bare_carom_opens_the_start_screen_and_enter_starts_the_race() {
+    let scratch = Scratch::new(&[]);
+    let mut desktop = Desktop::start_as_given(&scratch, scratch.command(), "us");
+    let titled = |title| move |desktop: &mut Desktop| (desktop.title() == title).then_some(());
+    desktop.wait_for("the start screen", titled("Carom: start"));
+    desktop.act("key Return");
+    desktop.wait_for("the race", titled("Carom: race"));
+}
+
+#[test]
+#[ignore = "needs a window"]
+fn with_a_flag_carom_opens_the_race_with_the_same_keys() {
     let scratch = Scratch::new(&[("rules/sandbox_keys.lua", TELLING_KEYS)]);
     let mut desktop = Desktop::open(&scratch, &[], 1);
     press_the_five_keys(&mut desktop);

@@ -27,6 +27,11 @@ impl<'a> Desktop<'a> {
 
     /// Starts `game` with `--json`, at a keyboard with this layout.
     pub fn start(scratch: &'a Scratch, mut game: Command, layout: &str) -> Self {
+        game.arg("--json");
+        Self::start_as_given(scratch, game, layout)
+    }
+
+    pub fn start_as_given(scratch: &'a Scratch, mut game: Command, layout: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -47,7 +52,7 @@ impl<'a> Desktop<'a> {
         let keyboard = Command::new("setxkbmap").args(["-display", &display, layout]).status();
         assert!(keyboard.expect("this test needs setxkbmap").success());
 
-        game.arg("--json").env("DISPLAY", &display);
+        game.env("DISPLAY", &display);
         // A test must not reach the user's own storage or sound server.
         scratch.write("alsa.conf", "");
         game.env("XDG_DATA_HOME", scratch.path("data"))
