@@ -2,6 +2,7 @@
 
 mod circuits;
 mod command_line;
+mod cookbook;
 mod digests;
 #[cfg(unix)]
 mod interrupt;
