@@ -76,8 +76,8 @@ function art.scoreboard(news)
     local captain = world.find(team .. " captain")
     if captain and not captain.data.keys then
       local style = { color = art.COLORS[team], align = "center", bold = true }
-      draw.rect(x + 300 * side - 130, height - 44, 260, 32, palette.night, 8)
-      draw.text(x + 300 * side, height - 28, HINTS[team] .. " to join", style)
+      draw.rect(x + 250 * side - 110, 8, 220, 48, palette.night, 10)
+      draw.text(x + 250 * side, 32, HINTS[team] .. " to join", style)
     end
   end
   if data.winner then

@@ -60,6 +60,11 @@ function art.course(layout)
   draw.path(fence, "#00000040", 34)
   draw.path(fence, TIMBER, 22)
   draw.polygon(edge, GREEN)
+  for _, wall in ipairs(layout.walls or {}) do
+    if wall.x1 then
+      draw.line(wall.x1, wall.y1, wall.x2, wall.y2, TIMBER, 14)
+    end
+  end
   draw.rect(tee.x - 0.7, tee.y - 0.7, 1.4, 1.4, "#00000024", 0.2)
   draw.world()
   for _, sail in ipairs(level.named(world.bodies(), "sail")) do
