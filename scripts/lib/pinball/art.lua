@@ -125,7 +125,10 @@ function art.backglass(news, fade, record)
     write(0.62, 0.66 - 0.17 * row, rule[2], 0.042, palette.dim)
   end
   if data.balls == 0 then
-    hud.banner(record and "A new high score!" or "Game over", "Enter plays again")
+    hud.banner(
+      (record and "A new high score: " or "Game over: ") .. data.score,
+      "Enter plays again"
+    )
   end
 end
 
