@@ -2,6 +2,7 @@
 //!
 //! `state.rs` has the states that it can be in, and `travel.rs` the moves through its history.
 
+mod lag;
 mod pacer;
 mod player;
 mod preview;
@@ -25,6 +26,7 @@ use crate::sound::Speaker;
 use crate::storage::StorageFile;
 use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
+use lag::Lag;
 use player::PlayerInput;
 use preview::Previewer;
 use saves::Saves;
@@ -86,6 +88,7 @@ pub struct Live {
     position: Position,
     player: PlayerInput,
     pacer: Pacer,
+    lag: Lag,
     slow_motion: bool,
     watcher: Option<Watcher>,
     previewer: Previewer,
@@ -132,6 +135,7 @@ impl Live {
             position: Position::default(),
             player: PlayerInput::default(),
             pacer: Pacer::default(),
+            lag: Lag::default(),
             slow_motion: false,
             saves: Saves::new(options.watch.as_ref()),
             storage: options.storage,
@@ -171,6 +175,7 @@ impl Live {
             self.pacer.stop(self.game.dt());
         }
         if !self.is_running() {
+            self.lag.reset();
             self.speaker.iter_mut().for_each(|speaker| speaker.rest(&self.game));
         }
         self.keep_storage(if self.is_running() { StorageFile::poll } else { StorageFile::flush });
@@ -303,6 +308,7 @@ impl Live {
         if clock != self.clock {
             (self.clock, self.changed) = (clock, true);
             self.pacer.stop(self.game.dt());
+            self.lag.reset();
             self.player.anchor_mouse();
             self.previewer.clear();
         }
@@ -322,8 +328,11 @@ impl Live {
     fn run(&mut self, elapsed: Duration, speed: f64, deadline: Instant) {
         self.changed = true;
         self.pacer.add_time(elapsed, speed);
+        self.notes.extend(self.lag.count_frame(elapsed, speed, &self.game).map(Note::Warning));
         while self.is_running() && self.pacer.take_tick(self.game.dt()) {
+            let began = Instant::now();
             self.tick();
+            self.lag.count_tick(began.elapsed());
             if Instant::now() >= deadline {
                 self.pacer.drop_backlog(self.game.dt());
             }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 /// The most that one frame counts for. After a longer one the game is late, and stays so, since
 /// the ticks to catch up would make the next frame longer still.
-const LONGEST_FRAME: Duration = Duration::from_millis(100);
+pub(super) const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Default)]
 pub struct Pacer {

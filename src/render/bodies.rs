@@ -1,5 +1,7 @@
 //! Bodies and their shadows. Height shows twice: a body grows, and its shadow falls further off.
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
 use super::ball::{Orb, Stamps};
@@ -7,10 +9,11 @@ use super::boxes::Slab;
 use super::camera::Projection;
 use super::palette::{self, GLASS, SHADOW};
 use super::picture::Placement;
+use super::prisms::Prism;
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
-use crate::draw::{Color, Look};
-use crate::physics::{Body, Hull};
+use crate::draw::{Color, Look, Style};
+use crate::physics::{Body, Frame, Hull};
 use crate::script::WorldView;
 
 /// At this height, in metres, a body looks half as large again; it never looks twice as large.
@@ -20,6 +23,8 @@ const SHADOW_LENGTH: f64 = 0.9;
 /// A grounded body smaller than this many logical pixels in radius casts no shadow.
 const SHADOWED_FROM: f64 = 4.0;
 const BOX_SHADOW: f64 = 0.38;
+/// A curve is drawn as straight pieces, which stray from it by about this many logical pixels.
+const CURVE_ERROR: f64 = 0.15;
 /// A car is braking when its controller pushes backward at least this share as hard as sideways.
 const BRAKING: f64 = 0.5;
 
@@ -89,6 +94,30 @@ pub fn color_of(body: &Body, look: &Look) -> Color {
     look.color.unwrap_or_else(|| palette::of_body(body.id.0))
 }
 
+/// How a body is drawn.
+enum Drawn<'a> {
+    Not,
+    Sprite(&'a Arc<str>),
+    Ball,
+    /// A car or a crate, that fills the box which holds the hull.
+    Slab,
+    Bevelled,
+    Flat,
+}
+
+impl<'a> Drawn<'a> {
+    fn of(body: &Body, look: &'a Look) -> Self {
+        match (look.style, &look.sprite, &body.hull) {
+            (Some(Style::None), ..) => Self::Not,
+            (_, Some(name), _) => Self::Sprite(name),
+            (Some(Style::Plain), ..) => Self::Flat,
+            (Some(Style::Car), ..) | (_, _, Hull::Box { .. }) => Self::Slab,
+            (None, _, Hull::Sphere { .. }) => Self::Ball,
+            _ => Self::Bevelled,
+        }
+    }
+}
+
 struct Painter<'a> {
     canvas: &'a mut Canvas,
     game: &'a WorldView<'a>,
@@ -104,18 +133,21 @@ impl Painter<'_> {
             (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
         let centre = self.view.screen(figure.position.truncate());
         let (color, size) = (color_of(body, look), size_at_height(figure.position.z));
-        match (&look.sprite, &body.hull) {
-            (Some(name), _) => self.sprites.paint(
+        match Drawn::of(body, look) {
+            Drawn::Not => {}
+            Drawn::Sprite(name) => self.sprites.paint(
                 self.canvas,
                 name,
                 self.placement(body, centre, size),
                 color,
                 false,
             ),
-            (None, Hull::Box { .. } | Hull::Polygon(_)) => {
-                self.slab(body, centre, size).paint(self.canvas, color, is_braking(body))
+            Drawn::Bevelled => self.prism(body, centre, size).paint(self.canvas, color),
+            Drawn::Flat => self.prism(body, centre, size).paint_flat(self.canvas, color),
+            Drawn::Slab => {
+                self.slab(body, look, centre, size).paint(self.canvas, color, is_braking(body))
             }
-            (None, Hull::Sphere { .. }) => {
+            Drawn::Ball => {
                 let radius = figure.radius * size;
                 self.stamps.paint(self.canvas, Orb::Ball, centre, radius, color);
                 if radius >= SHADOWED_FROM && self.game.has_controller(figure.index) {
@@ -133,14 +165,16 @@ impl Painter<'_> {
         let centre = shadow_of(figure.position + lift, self.view);
         let color = Color { a: color_of(body, look).a, ..SHADOW };
         let hard = color.with_alpha(BOX_SHADOW);
-        match (&look.sprite, &body.hull) {
-            (Some(name), _) => {
+        match Drawn::of(body, look) {
+            Drawn::Not => {}
+            Drawn::Sprite(name) => {
                 self.sprites.paint(self.canvas, name, self.placement(body, centre, 1.0), hard, true)
             }
-            (None, Hull::Box { .. } | Hull::Polygon(_)) => {
-                self.slab(body, centre, 1.04).paint_shadow(self.canvas, hard)
+            Drawn::Bevelled | Drawn::Flat => {
+                self.prism(body, centre, 1.0).paint_flat(self.canvas, hard)
             }
-            (None, Hull::Sphere { .. }) => {
+            Drawn::Slab => self.slab(body, look, centre, 1.04).paint_shadow(self.canvas, hard),
+            Drawn::Ball => {
                 self.stamps.paint(self.canvas, Orb::Shadow, centre, figure.radius * 1.2, color)
             }
         }
@@ -155,15 +189,33 @@ impl Painter<'_> {
         self.canvas.polygon(corners, GLASS.with_alpha(0.8));
     }
 
-    fn slab(&self, body: &Body, centre: DVec2, size: f64) -> Slab {
+    fn prism(&self, body: &Body, centre: DVec2, size: f64) -> Prism {
+        let (outline, scale) = (body.hull.outline(), self.view.scale * size);
+        let step = (8.0 * CURVE_ERROR / (outline.rounding * scale)).sqrt().clamp(0.05, 0.8);
+        let turn = Frame::new(DVec2::ZERO, body.pose_at(self.fraction).angle);
+        let place = |point| centre + self.view.direction(turn.to_world(point)) * scale;
+        let boundary = outline.boundary(step).into_iter().map(place).collect();
+        Prism { boundary, centre, half_width: body.hull.half_width() * scale }
+    }
+
+    /// From a body's centre of mass to the middle of the box that holds it, on the screen.
+    fn lean(&self, body: &Body, size: f64) -> DVec2 {
+        let turn = DVec2::from_angle(body.pose_at(self.fraction).angle);
+        let lean = turn.rotate(body.hull.outline().lean(DVec2::X));
+        self.view.direction(lean) * self.view.scale * size
+    }
+
+    fn slab(&self, body: &Body, look: &Look, centre: DVec2, size: f64) -> Slab {
         let [length, width, _] = body.hull.size();
         let heading = self.view.direction(DVec2::from_angle(body.pose_at(self.fraction).angle));
         let half = heading * self.view.scale * size / 2.0;
-        Slab { centre, forward: half * length, sideways: half.perp() * width }
+        let centre = centre + self.lean(body, size);
+        Slab { centre, forward: half * length, sideways: half.perp() * width, style: look.style }
     }
 
     fn placement(&self, body: &Body, centre: DVec2, size: f64) -> Placement {
         let [length, width, _] = body.hull.size();
+        let centre = centre + self.lean(body, size);
         let size = length.max(width) * self.view.scale * size;
         Placement { centre, size, angle: self.view.angle(body.pose_at(self.fraction).angle) }
     }

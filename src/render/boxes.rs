@@ -1,4 +1,4 @@
-//! Boxes: a car if it has a car's proportions, and otherwise a crate.
+//! Boxes: a car or a crate, as its `look` says or else by its proportions.
 
 use std::ops::RangeInclusive;
 
@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Canvas;
 use super::outline::Outline;
 use super::palette::{BLACK, GLASS, TYRE, WHITE};
-use crate::draw::Color;
+use crate::draw::{Color, Style};
 
 /// Length over width.
 const CAR_PROPORTIONS: RangeInclusive<f64> = 1.6..=3.2;
@@ -53,6 +53,7 @@ pub(super) struct Slab {
     /// From the centre to the middle of the front, and of a side.
     pub forward: DVec2,
     pub sideways: DVec2,
+    pub style: Option<Style>,
 }
 
 impl Slab {
@@ -101,7 +102,9 @@ impl Slab {
     }
 
     fn is_car(self) -> bool {
-        CAR_PROPORTIONS.contains(&(self.forward.length() / self.sideways.length()))
+        let shaped_so =
+            || CAR_PROPORTIONS.contains(&(self.forward.length() / self.sideways.length()));
+        self.style.map_or_else(shaped_so, |style| style == Style::Car)
     }
 
     fn point(self, (forward, sideways): (f64, f64), side: f64) -> DVec2 {

@@ -3,14 +3,15 @@
 use glam::DVec2;
 
 use super::camera::Projection;
+use super::joints::frame_at;
 use super::outline::Outline;
 use super::palette::{BARRIER, COOL, PANEL, SHADOW};
 use super::picture::Placement;
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
-use crate::draw::Color;
+use crate::draw::{Color, Style};
 use crate::geometry::Bounds;
-use crate::physics::Wall;
+use crate::physics::{Frame, Wall};
 use crate::script::WorldView;
 
 /// A wall has no thickness, so it is given this one, in logical pixels.
@@ -75,28 +76,41 @@ pub(super) fn paint_pads(
     canvas: &mut Canvas,
     game: &WorldView,
     view: &Projection,
+    fraction: f64,
     sprites: &mut Sprites,
 ) {
-    let visible = view.visible();
-    for (index, pad) in game.world().pads().iter().enumerate() {
-        if pad.removed || !visible.grown(2.0 * pad.radius).contains(pad.centre) {
+    let (visible, world) = (view.visible(), game.world());
+    for (index, pad) in world.pads().iter().enumerate() {
+        let ridden = pad.mount.and_then(|on| Some(on.pose(&frame_at(world, on.body, fraction)?)));
+        let ((origin, angle), look) =
+            (ridden.unwrap_or((pad.centre, pad.angle)), game.pad_look(index));
+        let hidden = pad.removed || look.style == Some(Style::None);
+        if hidden || !visible.grown(2.0 * pad.radius).contains(origin) {
             continue;
         }
-        let (centre, radius, look) =
-            (view.screen(pad.centre), pad.radius * view.scale, game.pad_look(index));
+        let (centre, radius) = (view.screen(origin), pad.radius * view.scale);
         let color = look.color.unwrap_or(COOL);
         if let Some(name) = &look.sprite {
-            sprites.paint(
-                canvas,
-                name,
-                Placement { centre, size: 2.0 * radius, angle: view.angle(0.0) },
-                color,
-                false,
-            );
+            let placement = Placement { centre, size: 2.0 * radius, angle: view.angle(angle) };
+            sprites.paint(canvas, name, placement, color, false);
             continue;
         }
+        let solid = look.style == Some(Style::Plain);
+        let inside = if solid { color } else { color.mix(PANEL, 0.68).with_alpha(0.9) };
         let rim = (radius * 0.12).clamp(1.0, 4.0);
-        canvas.circle(centre, radius, color.mix(PANEL, 0.68).with_alpha(0.9));
-        canvas.ring(centre, radius - rim / 2.0, rim, color);
+        let Some(corners) = &pad.corners else {
+            canvas.circle(centre, radius, inside);
+            if !solid {
+                canvas.ring(centre, radius - rim / 2.0, rim, color);
+            }
+            continue;
+        };
+        let frame = Frame::new(origin, angle);
+        let corners = corners.iter().map(|&corner| view.screen(frame.to_world(corner)));
+        canvas.polygon(corners.clone(), inside);
+        if !solid {
+            // Going one side further rounds the first corner like the others.
+            canvas.path(corners.clone().chain(corners.take(2)), 0.7 * rim, color);
+        }
     }
 }

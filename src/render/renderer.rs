@@ -9,7 +9,7 @@ use super::camera::{Camera, Projection};
 use super::circuit::Circuit;
 use super::ground::{Ground, Surface};
 use super::sprites::Sprites;
-use super::{Canvas, commands, fixtures, minimap};
+use super::{Canvas, commands, fixtures, joints, minimap};
 use crate::draw::{CameraRequest, Command, DrawContext, Layer};
 use crate::game::Frame;
 use crate::geometry::Bounds;
@@ -118,14 +118,18 @@ impl Renderer {
         let Frame { world, list, fraction, .. } = frame;
         self.paint_layer(canvas, list.layer(Layer::Ground), Some(view));
         canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
-            fixtures::paint_pads(canvas, world, view, &mut self.sprites)
+            fixtures::paint_pads(canvas, world, view, *fraction, &mut self.sprites)
         });
         self.paint_layer(canvas, list.layer(Layer::OnPads), Some(view));
         canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
-            fixtures::paint_walls(canvas, world, view)
+            joints::paint_rails(canvas, world, view, *fraction);
+            fixtures::paint_walls(canvas, world, view);
         });
         canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
             self.bodies.paint(canvas, world, view, *fraction, &mut self.sprites)
+        });
+        canvas.with_overdraw_limit(MOST_OVERDRAW, |canvas| {
+            joints::paint(canvas, world, view, *fraction)
         });
         self.paint_layer(canvas, list.layer(Layer::World), Some(view));
     }

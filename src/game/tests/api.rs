@@ -1,5 +1,7 @@
 //! The script API does what the reference says.
 
+mod things;
+
 use super::*;
 use serde_json::json;
 

@@ -33,6 +33,10 @@ impl WorldView<'_> {
         self.0.walls.get(&self.0.world.walls()[index].id).map(|entity| &entity.look)
     }
 
+    pub fn pad_name(&self, index: usize) -> Option<&str> {
+        self.0.pads[index].name.as_deref()
+    }
+
     pub fn joint_label(&self, id: JointId) -> Option<&JointLabel> {
         self.0.joints.get(&id)
     }

@@ -78,11 +78,13 @@ impl State {
     }
 
     pub(super) fn append_walls(&mut self, segments: Vec<Wall>) {
-        let end = self.world.walls().len();
-        match &mut self.deferred {
-            Some(deferred) => deferred.walls.extend(segments),
-            None if segments.is_empty() => {}
-            None => self.splice_walls(end..end, segments),
+        if let Some(deferred) = &mut self.deferred {
+            return deferred.walls.extend(segments);
+        }
+        for segment in segments {
+            self.world.add_wall(segment);
+            self.new_walls.set(true);
+            self.invalidate_lists();
         }
     }
 
@@ -140,7 +142,6 @@ impl State {
     fn splice_walls(&mut self, range: Range<usize>, new: Vec<Wall>) {
         if let Some(Range { start, end }) = self.circuit.as_mut().map(|c| &mut c.walls)
             && range.end <= *start
-            && !range.is_empty()
         {
             [*start, *end] = [*start, *end].map(|index| index - range.len() + new.len());
         }

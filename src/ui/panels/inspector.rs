@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3};
 
+use super::fittings;
 use crate::draw::TextStyle;
 use crate::game::Game;
 use crate::live::Live;
@@ -65,6 +66,12 @@ impl Inspector {
         for (caption, value) in state_of(&body) {
             form.entry(column.row(LINE + 1.0), caption, &value);
         }
+        for (title, entries) in fittings::of(&game.view(), &body) {
+            column.heading(form, &title);
+            for (caption, value) in entries {
+                form.entry(column.row(LINE + 1.0), caption, &value);
+            }
+        }
         column.heading(form, "change of velocity in the last tick");
         let parts = body.contributions;
         for (caption, part) in [
@@ -90,6 +97,9 @@ impl Inspector {
 fn state_of(body: &Body) -> [(&'static str, String); 7] {
     let hull = match body.hull {
         Hull::Sphere { radius } => format!("sphere of radius {} m", brief(radius)),
+        Hull::Polygon(ref polygon) if polygon.corners().len() == 2 => {
+            format!("capsule of {} m", body.hull.size().map(brief).join(" × "))
+        }
         _ => format!("{} of {} m", body.hull.name(), body.hull.size().map(brief).join(" × ")),
     };
     [

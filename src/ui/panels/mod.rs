@@ -1,6 +1,7 @@
 //! All that the host draws over a game, and which of it is open.
 
 mod console;
+mod fittings;
 mod inspector;
 mod key_list;
 mod menu;

@@ -1,6 +1,7 @@
 //! Cases with textbook answers, played through the real scripts and swept around their numbers.
 
 mod boxes;
+mod cases;
 mod flight;
 mod impacts;
 mod scenes;
