@@ -14,7 +14,7 @@ local machines = {
     ball = { default = 400, min = 1, max = 5000, unit = "kg", about = "The wrecking ball" },
     rope = { default = 7, min = 1, max = 16, unit = "m" },
     spring = { default = 150, min = 20, max = 2000, unit = "N/m" },
-    weld = { default = 20000, min = 0, max = 100000, unit = "N", about = "What breaks one" },
+    weld = { default = 8000, min = 0, max = 100000, unit = "N", about = "What breaks one" },
     mill = { default = 1, min = -10, max = 10, unit = "rad/s" },
     lift = { default = 3, min = 0, max = 20, unit = "m/s" },
   },

@@ -12,7 +12,7 @@ local LIFT_TRAVEL = 11
 -- stylua: ignore
 local CAPTIONS = {
   { -19, 19, "rods" }, { -5, 19, "rope" }, { 1, 19, "spring" }, { 9.5, 17.2, "welds" },
-  { 8, 6.2, "hinge with limits" }, { 19.5, 18, "hinge with a motor" }, { 28.5, 18, "slider" },
+  { 8, 8.5, "hinge with limits" }, { 19.5, 18, "hinge with a motor" }, { 28.5, 18, "slider" },
 }
 
 ---A body that falls down the screen.
@@ -32,11 +32,11 @@ end
 ---@return Body
 local function wrecking_ball()
   local x, y, links = -19, 18, 10
-  local dx, dy = -1.45 * math.sin(0.85), -1.45 * math.cos(0.85)
+  local dx, dy = -1.4 * math.sin(0.9), -1.4 * math.cos(0.9)
   ---@type Body
   local last
   for i = 1, links do
-    local link = part({ x = x + i * dx, y = y + i * dy, radius = 0.3, mass = 4, color = STEEL })
+    local link = part({ x = x + i * dx, y = y + i * dy, radius = 0.45, mass = 4, color = STEEL })
     if last then
       world.add_joint({ kind = "rod", a = link, b = last })
     else
@@ -48,7 +48,7 @@ local function wrecking_ball()
   for row = 0, 6 do
     for column = 0, 2 do
       local color = (row + column) % 2 == 0 and palette.orange or palette.yellow
-      local at_x, at_y = -16 + 1.3 * column, 0.65 + 1.3 * row
+      local at_x, at_y = -15.5 + 1.3 * column, 0.65 + 1.3 * row
       part({ x = at_x, y = at_y, length = 1.3, width = 1.3, mass = 8, color = color })
     end
   end
@@ -101,6 +101,8 @@ end
 
 ---@return Joint
 local function lift()
+  -- It keeps what rolls along the floor from jamming the lift.
+  world.add_wall({ points = { 25.6, 0, 25.6, 3 } })
   local tray = { -2.4, 0.4, -1.8, -0.5, 1.8, -0.5, 2.4, 0.4 }
   local body = part({ x = 28.5, y = 2, points = tray, mass = 50, color = palette.green })
   part({ x = 27.6, y = 3.1, length = 1.4, width = 1.4, mass = 10, color = palette.orange })
