@@ -99,7 +99,10 @@ fn the_console_recalls_edits_and_completes() {
     assert_eq!(after(&["ctrl+u"], "x = wor"), "x = wor");
     assert_eq!(after(&["tab"], ".ad"), "x = world.ad");
     assert_eq!(after(&["tab", "tab"], ""), "x = world.add_");
-    assert_eq!(ui.panels.console.log.back().unwrap().1, "add_field  add_pad  add_rule  add_wall");
+    assert_eq!(
+        ui.panels.console.log.back().unwrap().1,
+        "add_field  add_joint  add_pad  add_rule  add_wall"
+    );
 }
 
 /// Opens the inspector and presses on the ball, a little off its centre.
