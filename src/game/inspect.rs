@@ -97,7 +97,7 @@ impl Game {
     /// Runs the scripts' `draw` hooks.
     pub fn draw(&mut self, context: DrawContext) -> DrawList {
         let list = dispatch::draw(&self.hooks, &self.api, context);
-        self.camera = list.camera;
+        (self.camera, self.camera_angle) = (list.camera, list.camera_angle);
         // A paused game must not wait for a tick to say that it has reloaded.
         self.code.log.announce_reload();
         list

@@ -42,6 +42,7 @@ pub struct Game {
     field_batch: FieldBatch,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
     camera: Option<CameraRequest>,
+    camera_angle: f64,
 }
 
 impl Game {
@@ -62,6 +63,7 @@ impl Game {
                 hooks,
                 field_batch,
                 camera: None,
+                camera_angle: 0.0,
             })
         };
         build().map_err(|error| format!("Lua could not start: {error}"))

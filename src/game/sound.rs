@@ -36,6 +36,11 @@ impl Game {
         }
     }
 
+    /// The direction of the world that the `draw` hooks last asked to have on the right.
+    pub fn rightward(&self) -> DVec2 {
+        DVec2::from_angle(self.camera_angle)
+    }
+
     /// Shows a sound's error with those of the scripts, until the next save.
     pub fn report_sound(&self, fault: Fault) {
         self.code.report_unowned(fault);

@@ -48,7 +48,9 @@ impl Listener {
             });
             loaded.fault.iter().for_each(|fault| game.report_sound(fault.clone()));
             let Some(clip) = loaded.clip.clone() else { continue };
-            let ears = place.zip(view).map_or([1.0; 2], |(place, view)| ears(place.into(), view));
+            let ears = place
+                .zip(view)
+                .map_or([1.0; 2], |(place, view)| ears(place.into(), view, game.rightward()));
             sounds.push(Sound {
                 clip,
                 gains: ears.map(|share| (share * volume.min(LOUDEST)) as f32),
@@ -85,8 +87,8 @@ impl Loaded {
 
 /// The shares of a sound at `place` that reach the left ear and the right. It is at full strength
 /// within half the view's width of the centre, and falls with the square of the distance beyond.
-fn ears(place: DVec2, view: Bounds) -> [f64; 2] {
+fn ears(place: DVec2, view: Bounds, rightward: DVec2) -> [f64; 2] {
     let offset = (place - view.centre()) / (view.size().x / 2.0).max(f64::EPSILON);
-    let pan = SEPARATION * offset.x.clamp(-1.0, 1.0);
+    let pan = SEPARATION * offset.dot(rightward).clamp(-1.0, 1.0);
     [1.0 - pan, 1.0 + pan].map(|share| share.min(1.0) / offset.length_squared().max(1.0))
 }
