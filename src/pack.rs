@@ -12,8 +12,6 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 
 /// The zip's comment, which is its last bytes. A program that ends in them plays that game.
 const MARK: &str = "A Carom game, version 1";
-/// Folders that are packed whole, beside those of [`Format::folders`].
-const MORE_FOLDERS: [&str; 1] = ["levels"];
 /// Files at the root that go with a game, by the starts of their names.
 const NOTICES: [&str; 5] = ["readme", "license", "licence", "copying", "credits"];
 
@@ -32,7 +30,7 @@ pub fn gather(root: &Root) -> Result<Contents, Error> {
         return Ok(contents.clone());
     }
     let mut gathering = Gathering::default();
-    let folders: Vec<&str> = Format::folders().map(|(name, _)| name).chain(MORE_FOLDERS).collect();
+    let folders: Vec<&str> = Format::folders().map(|(name, _)| name).collect();
     for name in names_in(root.path())? {
         let location = root.path().join(&name);
         let is_notice = NOTICES.iter().any(|start| name.to_lowercase().starts_with(start));

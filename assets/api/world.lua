@@ -43,6 +43,11 @@ function world.add_pad(spec) end
 ---@param name string
 function world.use_track(name) end
 
+---Builds `levels/NAME.lua`.
+---@param name string
+---@return BuiltLevel
+function world.add_level(name) end
+
 ---Calls this script's function `name`, as `name(self, ...)`, in the first tick that ends
 ---`seconds` from now or later.
 ---@param seconds number

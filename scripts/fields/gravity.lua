@@ -3,7 +3,7 @@
 ---@type Field
 local gravity = {
   params = {
-    strength = { default = 9.81, min = 0, max = 50, unit = "m/s²" },
+    strength = { default = 9.81, min = -50, max = 50, unit = "m/s²" },
     x = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table" },
     y = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table" },
   },

@@ -10,6 +10,15 @@ function tests.gravity_gives_the_exact_parabola()
   test.near(ball.x, 3 * 1.5, EXACT)
 end
 
+function tests.gravity_can_tilt_the_table_and_lift_a_ball_off_it()
+  world.add_field({ "gravity", strength = -2, x = 3, y = -4 })
+  local ball = world.spawn({})
+  test.step(60)
+  test.near(ball.x, 3 / 2, EXACT)
+  test.near(ball.y, -4 / 2, EXACT)
+  test.near(ball.z, 2 / 2, EXACT)
+end
+
 function tests.changing_gravity_bends_a_flight_already_begun()
   world.add_field("gravity")
   local ball = world.spawn({ z = 50 })

@@ -2,6 +2,7 @@
 
 mod finding;
 mod key_names;
+mod level;
 mod locals;
 mod order;
 mod trial;
@@ -13,7 +14,7 @@ use crate::game::{Game, Manifest, Setup, StartError};
 use crate::interrupt;
 use crate::render::{check_font, check_sprite};
 use crate::sound::Clip;
-use crate::source::{ScriptKind, Source, tokens};
+use crate::source::{ScriptKind, Source, level_name, tokens};
 use crate::text::did_you_mean;
 use crate::track::Track;
 use crate::watch::{Layers, Root};
@@ -76,6 +77,10 @@ fn check(file: &Source, layers: &Layers, mod_files: &[Source], storage: &Heap) -
             Ok(_) => Vec::new(),
             Err(why) => error(why.line.unwrap_or(0), why.message),
         },
+        Ok(_) if let Some(name) = level_name(&file.path) => {
+            level::check(name, layers.sources(), storage)
+                .unwrap_or_else(|why| vec![Finding::general(&why)])
+        }
         Ok(text) => check_script(file, text, layers, mod_files, storage)
             .unwrap_or_else(|why| vec![Finding::general(&why)]),
     }
@@ -105,10 +110,9 @@ fn check_script(
     let mut findings: Vec<_> =
         warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
     let sources = layers.sources();
-    let is_missing =
-        |scene: &&String| *scene != "*" && sources.get(&ScriptKind::Scene.path(scene)).is_none();
+    let is_missing = |scene: &&String| *scene != "*" && sources.scene(scene).is_none();
     for scene in info.scenes.iter().filter(is_missing) {
-        let hint = did_you_mean(scene, sources.names(ScriptKind::Scene.folder()));
+        let hint = did_you_mean(scene, sources.scene_names());
         let why = format!("there is no scene '{scene}' to join{hint}");
         findings.push(Finding::warning(file, tokens::line_of(&tokens, scene), why));
     }

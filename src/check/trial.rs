@@ -94,22 +94,29 @@ impl<'a> Trial<'a> {
         Ok(best.findings)
     }
 
+    /// The script's file, or that of the level which plays as the scene.
+    fn path(&self) -> String {
+        let scene = self.sources.scene(self.name).filter(|_| self.kind == ScriptKind::Scene);
+        scene.map_or_else(|| self.kind.path(self.name), |file| file.path.clone())
+    }
+
     /// Whether the fault arose in the script, or in something that it called.
     fn is_about_script(&self, finding: &Finding) -> bool {
-        let (fault, path) = (&finding.fault, self.kind.path(self.name));
+        let (fault, path) = (&finding.fault, self.path());
         fault.file == path || fault.traceback.iter().any(|call| call.contains(&path))
     }
 
     fn likely_scenes(&self, mod_files: &[Source]) -> impl Iterator<Item = &str> {
-        self.sources.names(ScriptKind::Scene.folder()).filter(move |&scene| {
-            let in_mod = mod_files.iter().any(|file| file.path == ScriptKind::Scene.path(scene));
+        self.sources.scene_names().filter(move |&scene| {
+            let path = self.sources.scene(scene).map(|file| &file.path);
+            let in_mod = mod_files.iter().any(|file| Some(&file.path) == path);
             in_mod || scene == RACE || self.belongs_in(scene)
         })
     }
 
     /// Whether the scene or the script names the other.
     fn belongs_in(&self, scene: &str) -> bool {
-        let file = self.sources.get(&ScriptKind::Scene.path(scene));
+        let file = self.sources.scene(scene);
         let tokens = tokens::split(file.and_then(|file| file.text().ok()).unwrap_or_default());
         self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
     }
@@ -167,7 +174,7 @@ impl<'a> Trial<'a> {
 
     /// The script saved again, with a blank line more.
     fn saving(&self) -> Event {
-        let path = self.kind.path(self.name);
+        let path = self.path();
         let source = self.sources.get(&path).map(|source| {
             let content = Content::Text(format!("{}\n", source.text().unwrap_or_default()));
             Arc::new(Source { content, ..Source::clone(source) })
@@ -179,7 +186,7 @@ impl<'a> Trial<'a> {
         if self.sources.get(&format!("sprites/{name}.png")).is_some() {
             return None;
         }
-        let file = self.sources.get(&self.kind.path(self.name))?;
+        let file = self.sources.get(&self.path())?;
         let tokens = tokens::split(file.text().ok()?);
         let line = tokens::line_of(&tokens, name);
         let hint = did_you_mean(name, self.sources.names("sprites"));

@@ -27,7 +27,7 @@ pub enum Command {
     Run(run::RunArgs),
     /// Play a recording, check it, or run its inputs through changed scripts
     Replay(replay::ReplayArgs),
-    /// List the scripts, tracks and sprites, and which file wins
+    /// List the scripts, levels, tracks and sprites, and which file wins
     List(list::ListArgs),
     /// Make a mod, or copy a built-in script into one
     New(new::NewArgs),

@@ -1,10 +1,10 @@
-//! `carom list`: every script, track and sprite, and which file wins.
+//! `carom list`: every script, level, track and sprite, and which file wins.
 
 use super::args::ModArgs;
 use super::output;
 use super::verdict::{Outcome, Verdict};
 use crate::game::{Game, Setup};
-use crate::source::{Content, Param, ParamSpec, ScriptKind, Source};
+use crate::source::{Content, Param, ParamSpec, ScriptKind, Source, level_name};
 use crate::watch::{BUILT_IN, Root};
 use serde_json::{Map, Value, json};
 
@@ -74,8 +74,8 @@ impl<'a> Entry<'a> {
         let mut entry = Self { source, folder, name, about: None, params: Vec::new(), error: None };
         match (ScriptKind::split(&source.path), &source.content) {
             (_, Content::Unreadable(why)) => entry.error = Some(why.clone()),
-            (None, _) => {}
-            (Some(_), _) => match game.check_script(&source.path) {
+            (None, _) if level_name(&source.path).is_none() => {}
+            _ => match game.check_script(&source.path) {
                 Ok(info) => (entry.about, entry.params) = (info.about, Vec::from_iter(info.params)),
                 Err(fault) => {
                     entry.error =

@@ -4,9 +4,9 @@ use super::args::ModArgs;
 use super::output;
 use crate::error::Error;
 use crate::game::Manifest;
-use crate::source::ScriptKind;
+use crate::source::{Content, LEVELS, ScriptKind, tokens};
 use crate::ui::Branding;
-use crate::watch::{Layers, MANIFEST, Root};
+use crate::watch::{Format, Layers, MANIFEST, Root};
 use std::path::Path;
 
 pub const DEFAULT_SCENE: &str = "race";
@@ -37,12 +37,10 @@ impl Opening {
             Some(asked) if !has_scene(&opening.layers, asked) && is_game(asked.as_ref()) => {
                 opening.start_game(asked.as_ref())?;
             }
-            Some(asked) => {
-                if !has_scene(&opening.layers, asked) {
-                    opening.layers.add_mod_around(asked.as_ref());
-                }
-                asked.clone_into(&mut opening.scene);
+            Some(asked) if has_scene(&opening.layers, asked) => {
+                asked.clone_into(&mut opening.scene)
             }
+            Some(asked) => opening.start_file(asked),
             None => {}
         }
         if opening.branding.title.is_none() {
@@ -51,6 +49,16 @@ impl Opening {
         }
         output::note(&opening.layers.describe());
         Ok(opening)
+    }
+
+    fn start_file(&mut self, asked: &str) {
+        let path = Path::new(asked);
+        if is_level(path) && self.layers.add_mod_around(path, LEVELS) {
+            self.scene = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        } else {
+            self.layers.add_mod_around(path, ScriptKind::Scene.folder());
+            asked.clone_into(&mut self.scene);
+        }
     }
 
     fn start_game(&mut self, path: &Path) -> Result<(), Error> {
@@ -64,7 +72,16 @@ impl Opening {
 }
 
 pub fn has_scene(layers: &Layers, name: &str) -> bool {
-    layers.sources().get(&ScriptKind::Scene.path(name)).is_some()
+    layers.sources().scene(name).is_some()
+}
+
+/// A scene's file can lie in any folder, even one called `levels`, so this goes by the text.
+fn is_level(path: &Path) -> bool {
+    let content = path.is_file().then(|| Format::Script.read(path));
+    let Some(Ok(Content::Text(text))) = content else { return false };
+    let tokens = tokens::split(&text);
+    let has = |word| tokens.iter().any(|token| token.text == word);
+    has("version") && !has("setup")
 }
 
 fn is_game(path: &Path) -> bool {

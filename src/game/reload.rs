@@ -4,7 +4,7 @@ use super::Game;
 use crate::message::Note;
 use crate::script::api::circuit;
 use crate::script::dispatch;
-use crate::source::{Change, Sources};
+use crate::source::{Change, Sources, level_name};
 use std::collections::BTreeSet;
 
 impl Game {
@@ -26,8 +26,9 @@ impl Game {
         let content = |files: &Sources, path: &str| files.get(path).map(|s| s.content.clone());
         let mut saved: Vec<String> = changes.iter().map(|change| change.path.clone()).collect();
         saved.retain(|path| content(&before, path) != content(&sources, path));
-        // A script may have failed for want of a file that has now come.
-        let arrivals = saved.iter().any(|path| before.get(path).is_none());
+        // A script may have failed for want of a file that has now come, or over a level's mistake.
+        let is_level = |path: &str| level_name(path).is_some();
+        let arrivals = saved.iter().any(|path| before.get(path).is_none() || is_level(path));
 
         let mut state = self.state.borrow_mut();
         let started = state.status.started;
@@ -53,6 +54,7 @@ impl Game {
         self.state.borrow_mut().scene_changed |= scene.is_some_and(|(version, script)| {
             script.latest.get() != version && script.load_fault.borrow().is_none()
         });
+        self.state.borrow_mut().scene_changed |= changed.iter().any(|file| is_level(&file.path));
         if saved.is_empty() {
             // Only a file that another wraps has changed.
             saved.extend(changed.iter().map(|script| script.path.clone()));

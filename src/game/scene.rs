@@ -2,11 +2,11 @@
 
 use super::Game;
 use crate::message::Note;
-use crate::script::api::circuit;
+use crate::script::api::{circuit, level};
 use crate::script::{
     DEFAULT_RESPONSE, Hook, LuaKey, LuaResult, Role, Status, dispatch, table_from_json,
 };
-use crate::source::{Reference, ScriptKind, Source};
+use crate::source::{Reference, ScriptKind, Source, level_name};
 use crate::text::suggest;
 
 impl Game {
@@ -34,8 +34,8 @@ impl Game {
 
     fn start_scene(&self, scene: &str, earlier_ticks: u64) -> Result<(), String> {
         let sources = self.sources();
-        if !scene.is_empty() && sources.get(&ScriptKind::Scene.path(scene)).is_none() {
-            let hint = suggest(scene, sources.names(ScriptKind::Scene.folder()));
+        if !scene.is_empty() && sources.scene(scene).is_none() {
+            let hint = suggest(scene, sources.scene_names());
             return Err(format!("there is no scene called '{scene}'{hint}"));
         }
         self.hooks.begin_epoch();
@@ -72,7 +72,12 @@ impl Game {
         let default = self.code.bind(ScriptKind::Response, Reference::plain(DEFAULT_RESPONSE))?;
         self.state.borrow_mut().attach_to_world(default, Role::Response);
 
-        if !scene.is_empty() {
+        if self.sources().scene(scene).is_some_and(|file| level_name(&file.path).is_some()) {
+            if !self.build_level(scene) {
+                return Ok(false);
+            }
+            self.attach_auto_rules()?;
+        } else if !scene.is_empty() {
             let binding = self.code.bind(ScriptKind::Scene, Reference::plain(scene))?;
             let attachment = self.state.borrow_mut().attach_to_world(binding, Role::Scene);
             self.hooks.run_inits();
@@ -85,6 +90,11 @@ impl Game {
         }
         self.hooks.run_inits();
         Ok(true)
+    }
+
+    /// Adds a level to the world, and runs none of its scripts yet. If it cannot, a fault stands.
+    pub fn build_level(&self, name: &str) -> bool {
+        self.hooks.checked(level::add_alone(&self.api, name)).unwrap_or(false)
     }
 
     /// `world.data` as the scene's `setup` finds it.

@@ -1,10 +1,9 @@
 //! `mod.lua`: what a mod says of itself as a game.
 
-use super::code::Loader;
+use super::code::{Loader, versioned};
 use super::values::keys_of;
 use crate::limits;
 use crate::message::Fault;
-use crate::source::ScriptKind;
 use crate::text::{shorten, suggest};
 use mlua::Value;
 
@@ -29,23 +28,10 @@ impl Manifest {
         let module = loader.load_path(path)?;
         let fault = |key: &str, message: String| module.bundle.fault_near(key, message);
         let shapeless = || fault("return", SHAPE.to_owned());
-        let table = module.value.as_table().filter(|table| table.raw_len() == 0);
-        let table = table.ok_or_else(shapeless)?;
+        let table = versioned(&module.bundle, &module.value, VERSION, SHAPE)?;
         let get = |key: &str| table.raw_get(key).unwrap_or(Value::Nil);
         let missing = |key: &str| fault("return", format!("there is no {key}; {SHAPE}"));
 
-        // First, since a later version may have keys that this one does not know.
-        match table.raw_get::<Option<f64>>("version") {
-            Ok(Some(version)) if version == f64::from(VERSION) => {}
-            Ok(Some(version)) => {
-                let why = format!("this is of version {version}, and this Carom reads {VERSION}");
-                return Err(fault("version", why));
-            }
-            Ok(None) => return Err(missing("version")),
-            Err(_) => {
-                return Err(fault("version", format!("version must be the number {VERSION}")));
-            }
-        }
         let keys = keys_of(table).map_err(|_| shapeless())?;
         if let Some(key) = keys.iter().find(|key| !KEYS.contains(&key.as_str())) {
             let shown = shorten(key, limits::NAME_BYTES);
@@ -72,8 +58,8 @@ impl Manifest {
         let title = name("title")?.ok_or_else(|| missing("title"))?;
         let scene = name("scene")?.ok_or_else(|| missing("scene"))?;
         let sources = loader.sources();
-        if sources.get(&ScriptKind::Scene.path(&scene)).is_none() {
-            let hint = suggest(&scene, sources.names(ScriptKind::Scene.folder()));
+        if sources.scene(&scene).is_none() {
+            let hint = suggest(&scene, sources.scene_names());
             return Err(fault("scene", format!("there is no scene '{scene}'{hint}")));
         }
         let id = name("id")?;

@@ -7,4 +7,6 @@ pub mod tokens;
 
 pub use param::{Param, ParamInfo, ParamSpec};
 pub use reference::Reference;
-pub use sources::{Change, Content, ScriptKind, Source, Sources, portable_origin};
+pub use sources::{
+    Change, Content, LEVELS, ScriptKind, Source, Sources, level_name, level_path, portable_origin,
+};

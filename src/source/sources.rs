@@ -56,6 +56,18 @@ impl ScriptKind {
     }
 }
 
+/// The folder of level files.
+pub const LEVELS: &str = "levels";
+
+pub fn level_path(name: &str) -> String {
+    format!("{LEVELS}/{name}.lua")
+}
+
+/// The name of the level at `path`, if it is one.
+pub fn level_name(path: &str) -> Option<&str> {
+    path.strip_prefix(LEVELS)?.strip_prefix('/')?.strip_suffix(".lua")
+}
+
 /// What is in a file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
@@ -142,6 +154,17 @@ impl Sources {
         self.0.keys().filter_map(move |path| {
             Some(path.strip_prefix(folder)?.strip_prefix('/')?.rsplit_once('.')?.0)
         })
+    }
+
+    /// The file that plays as the scene `name`: the scene's own, or else a level.
+    pub fn scene(&self, name: &str) -> Option<&Arc<Source>> {
+        self.get(&ScriptKind::Scene.path(name)).or_else(|| self.get(&level_path(name)))
+    }
+
+    /// Each name that [`Self::scene`] knows, once.
+    pub fn scene_names(&self) -> impl Iterator<Item = &str> {
+        let is_alone = |name: &&str| self.get(&ScriptKind::Scene.path(name)).is_none();
+        self.names(ScriptKind::Scene.folder()).chain(self.names(LEVELS).filter(is_alone))
     }
 
     /// Lays `source` over any file of the same path.

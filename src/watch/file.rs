@@ -1,7 +1,7 @@
 //! Reading one file: which files count, how large they may be, and whether one looks complete.
 
 use crate::limits;
-use crate::source::{Content, ScriptKind};
+use crate::source::{Content, LEVELS, ScriptKind};
 use crate::text;
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
@@ -31,6 +31,7 @@ impl Format {
     /// The folders of a mod, and what each holds.
     pub fn folders() -> impl Iterator<Item = (&'static str, Self)> {
         let others = [
+            (LEVELS, Self::Script),
             ("tests", Self::Script),
             ("tracks", Self::Track),
             ("sprites", Self::Sprite),

@@ -106,16 +106,18 @@ impl Layers {
         self.keeps_locally = self.mods().is_empty();
     }
 
-    /// If `scene` is a file in a folder called `scenes`, brings in the rest of that mod.
-    pub fn add_mod_around(&mut self, scene: &Path) {
-        let Some(given) = scene.parent().filter(|_| scene.is_file()) else { return };
+    /// If `file` is in a folder called `home`, brings in the rest of that mod, and says so.
+    pub fn add_mod_around(&mut self, file: &Path, home: &str) -> bool {
+        let Some(given) = file.parent().filter(|_| file.is_file()) else { return false };
         let given = Path::new(".").join(given);
         let real = fs::canonicalize(&given).unwrap_or_default();
-        if let Some(scenes) = [given, real].iter().find(|folder| folder.ends_with("scenes")) {
-            let folder = scenes.parent().unwrap_or(scenes);
-            let folder = folder.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(folder);
-            self.add_under_mods(Root::folder(folder));
-        }
+        let Some(home) = [given, real].into_iter().find(|folder| folder.ends_with(home)) else {
+            return false;
+        };
+        let folder = home.parent().unwrap_or(&home);
+        let folder = folder.strip_prefix(".").ok().filter(|rest| *rest != "").unwrap_or(folder);
+        self.add_under_mods(Root::folder(folder));
+        true
     }
 
     fn add_under_mods(&mut self, root: Root) {
@@ -136,7 +138,8 @@ impl Layers {
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extensions()[0]);
         let location = Path::new(argument);
         let like_a_path = format.fits(argument) || argument.contains(std::path::is_separator);
-        let known = self.sources.get(&path_of(argument)).is_some();
+        let known = self.sources.get(&path_of(argument)).is_some()
+            || (role == FileRole::Scene && self.sources.scene(argument).is_some());
         if known || !(like_a_path || location.is_file()) {
             return Ok(argument.to_owned());
         }

@@ -101,3 +101,16 @@ fn a_car_that_starts_last_among_slower_ones_wins() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn imported_circuits_have_their_stated_lengths_and_are_lapped_cleanly() {
+    let scratch = Scratch::new(&[]);
+    for (name, stated) in [("mc-1929", 3337.0), ("it-1953", 4909.0)] {
+        let map = circuits(&format!("geojson/{name}.geojson"));
+        let import = ["import", map.to_str().unwrap(), "--width", "10", "--out", "made.csv"];
+        assert_eq!(scratch.carom(&import).status, Some(0));
+        let (length, _) = clean_second_lap(&scratch.path("made.csv"));
+        assert!((length / stated - 1.0).abs() < 0.02, "{name} is {length} m");
+    }
+}

@@ -6,6 +6,7 @@ mod cookbook;
 mod digests;
 #[cfg(unix)]
 mod interrupt;
+mod levels;
 mod physics;
 mod race;
 mod release;

@@ -5,6 +5,7 @@ mod bits;
 mod blame;
 mod faults;
 mod laws;
+mod levels;
 mod objects;
 mod params;
 mod reference;

@@ -4,7 +4,6 @@ use super::context::{Api, shared_table};
 use crate::script::store::Allowed;
 use crate::script::values::{self, mismatch, refuse};
 use crate::script::vm::meter;
-use crate::source::ScriptKind;
 use crate::text::suggest;
 use mlua::Value;
 
@@ -16,8 +15,8 @@ pub fn load(api: &Api, (scene, data): (Value, Value)) -> mlua::Result<()> {
     api.runtime.caller.must_write("world.load")?;
     let scene = values::name(&scene, "the scene for world.load")?;
     let sources = api.code.sources();
-    if sources.get(&ScriptKind::Scene.path(&scene)).is_none() {
-        let hint = suggest(&scene, sources.names(ScriptKind::Scene.folder()));
+    if sources.scene(&scene).is_none() {
+        let hint = suggest(&scene, sources.scene_names());
         return refuse(format!("there is no scene called '{scene}'{hint}"));
     }
     let lua = &api.runtime.vm.lua;

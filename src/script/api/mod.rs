@@ -12,6 +12,7 @@ pub mod hit;
 mod input;
 mod joint;
 mod joint_spec;
+pub mod level;
 mod members;
 mod pad;
 mod points;

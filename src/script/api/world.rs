@@ -1,7 +1,7 @@
 //! The `world` table.
 
 use super::context::{Api, api_table, data_of, define, indexed, known_keys};
-use super::{carried, circuit, joint_spec, pad, query, spawn, timer, wall};
+use super::{carried, circuit, joint_spec, level, pad, query, spawn, timer, wall};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
@@ -21,6 +21,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     define(api, &world, "add_wall", wall::add)?;
     define(api, &world, "add_pad", pad::add)?;
     define(api, &world, "add_joint", joint_spec::add)?;
+    define(api, &world, "add_level", level::add)?;
     for (name, role) in [("add_field", Role::Field), ("add_rule", Role::Rule)] {
         let what = format!("world.{name}");
         define(api, &world, name, move |api, given: Value| {

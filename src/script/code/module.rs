@@ -2,11 +2,12 @@
 
 use super::bundle::Bundle;
 use super::diagnose::definition;
+use super::level;
 use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
 use crate::message::Fault;
 use crate::script::values::{Range, Spec, keys_of, param, refuse};
 use crate::script::vm::Failure;
-use crate::source::{Param, ParamSpec, ScriptKind};
+use crate::source::{Param, ParamSpec, ScriptKind, level_name};
 use crate::text::did_you_mean;
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
@@ -105,6 +106,9 @@ impl Module {
             hooks,
         };
         match (ScriptKind::split(&module.bundle.path), value) {
+            (None, value) if level_name(&module.bundle.path).is_some() => {
+                module.info.about = level::check(&module.bundle, &value)?;
+            }
             (None | Some((ScriptKind::Lib, _)), _) => {}
             (Some((kind, _)), Value::Table(table)) => {
                 module.read(lua, kind, &table).map_err(|(word, error)| {

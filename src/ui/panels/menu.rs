@@ -6,7 +6,7 @@ use crate::draw::Align;
 use crate::game::Game;
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, INK, MUTED};
-use crate::source::ScriptKind;
+use crate::source::level_name;
 use crate::ui::action::Action;
 use crate::ui::form::{BODY, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left};
 use crate::watch::BUILT_IN;
@@ -17,8 +17,8 @@ const ROW_HEIGHT: f64 = 30.0;
 const TITLE_HEIGHT: f64 = 36.0;
 const NAME_WIDTH: f64 = 120.0;
 /// Each `category` that a scene can give, and its heading. Any other scene is among the first.
-const CATEGORIES: [(&str, &str); 3] =
-    [("game", "GAMES"), ("demo", "DEMOS"), ("benchmark", "BENCHMARKS")];
+const CATEGORIES: [(&str, &str); 4] =
+    [("game", "GAMES"), ("level", "LEVELS"), ("demo", "DEMOS"), ("benchmark", "BENCHMARKS")];
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
@@ -30,10 +30,12 @@ struct Entry {
 
 impl Entry {
     fn new(game: &Game, name: &str) -> Self {
-        let (about, given) = match game.check_script(&ScriptKind::Scene.path(name)) {
+        let path = game.sources().scene(name).map(|file| file.path.clone()).unwrap_or_default();
+        let (about, given) = match game.check_script(&path) {
             Ok(info) => (info.about.unwrap_or_default(), info.category),
             Err(fault) => (format!("has an error at line {}", fault.line), None),
         };
+        let given = level_name(&path).map(|_| "level".to_owned()).or(given);
         let category = CATEGORIES.iter().position(|(known, _)| Some(*known) == given.as_deref());
         Self { category: category.unwrap_or(0), name: name.to_owned(), about }
     }
@@ -56,13 +58,10 @@ impl Menu {
     /// In a `packed` game, the built-in scenes are left out.
     pub fn new(game: &Game, packed: bool) -> Self {
         let sources = game.sources();
-        let is_built_in = |name: &str| {
-            sources
-                .get(&ScriptKind::Scene.path(name))
-                .is_some_and(|file| file.origin.starts_with(BUILT_IN))
-        };
+        let is_built_in =
+            |name: &str| sources.scene(name).is_some_and(|file| file.origin.starts_with(BUILT_IN));
         let is_listed = |name: &&str| !packed || !is_built_in(name) || *name == game.scene();
-        let names = sources.names(ScriptKind::Scene.folder()).filter(is_listed);
+        let names = sources.scene_names().filter(is_listed);
         let mut scenes: Vec<Entry> = names.map(|name| Entry::new(game, name)).collect();
         scenes.sort();
         let selected = scenes.iter().position(|entry| entry.name == game.scene()).unwrap_or(0);
