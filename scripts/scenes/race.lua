@@ -104,7 +104,7 @@ function race.setup(self)
   end
   local data, scale = world.data, grid.scale(self)
   self.live = not data.entries or data.live
-  data.laps = math.floor(self.laps)
+  data.laps, data.scale = math.floor(self.laps), scale
   data.start = math.max(1, math.round(self.countdown / world.dt)) * world.dt
   line_up(self, data.entries or usual_entries(self))
   data.entries, data.live = nil, nil

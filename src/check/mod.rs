@@ -74,7 +74,7 @@ fn check(file: &Source, layers: &Layers, mod_files: &[Source], storage: &Heap) -
             vec![Finding::warning(file, 1, "this file is empty, so the game passes over it")]
         }
         Ok(text) if file.path.starts_with("tracks/") => match Track::parse(&file.path, text) {
-            Ok(_) => Vec::new(),
+            Ok(track) => Vec::from_iter(track.warning().map(|why| Finding::warning(file, 0, why))),
             Err(why) => error(why.line.unwrap_or(0), why.message),
         },
         Ok(_) if let Some(name) = level_name(&file.path) => {

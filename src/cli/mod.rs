@@ -7,6 +7,7 @@ mod command;
 mod display;
 mod ending;
 mod exports;
+mod import;
 mod inputs;
 mod list;
 mod new;
@@ -67,6 +68,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Check(args) => check::check(&args),
         Command::Test(args) => test::test(&args),
         Command::Race(args) => race::race(&args),
+        Command::Import(args) => import::import(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Pack(args) => pack::pack(&args),
         Command::Play(args) => play::play(&args),

@@ -112,11 +112,9 @@ fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
     let zoom = (MAP.size() / turn(high - low).abs()).min_element();
     let pixel = |at: DVec2| MAP.centre() + turn(at - (low + high) / 2.0) * dvec2(zoom, -zoom);
 
-    let stations = track.stations();
-    for (a, b) in stations.iter().zip(stations.iter().cycle().skip(1)) {
-        let [from, to] = [a, b].map(|end| pixel(end.left_edge().midpoint(end.right_edge())));
-        canvas.line(from, to, (a.left + a.right) * zoom, ASPHALT.mix(PANEL, 0.3));
-    }
+    canvas.fill(ASPHALT.mix(PANEL, 0.3), |road| {
+        track.walls().iter().for_each(|&[a, b]| road.edge(pixel(a), pixel(b)));
+    });
     for &[a, b] in track.walls() {
         canvas.line(pixel(a), pixel(b), 0.8, MUTED);
     }

@@ -30,7 +30,11 @@ pub fn championship(races: &[Race], standings: &[Standing]) -> String {
 
 pub fn title(race: &Race) -> String {
     let plural = if race.laps == 1 { "" } else { "s" };
-    format!("{}, {:.1} m, {} lap{plural}", race.track.name, race.track.length, race.laps)
+    let cars = match race.scale.filter(|&scale| scale > 0.0 && scale != 1.0) {
+        Some(scale) => format!(", cars at 1:{}", (100.0 / scale).round() / 100.0),
+        None => String::new(),
+    };
+    format!("{}, {:.1} m, {} lap{plural}{cars}", race.track.name, race.track.length, race.laps)
 }
 
 /// Seconds as `1:51.620`.

@@ -16,6 +16,8 @@ pub struct RaceData {
     /// The time of the start signal.
     pub start: f64,
     pub laps: u32,
+    /// The size of the cars, as a share of full size, if the scene says.
+    pub scale: Option<f64>,
     /// In race order.
     pub cars: Vec<Racer>,
 }
@@ -24,6 +26,8 @@ pub struct RaceData {
 struct Data {
     start: f64,
     laps: u32,
+    #[serde(default)]
+    scale: Value,
     cars: Vec<Racer>,
 }
 
@@ -55,9 +59,9 @@ fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
 impl RaceData {
     pub fn read(game: &Game) -> Result<Self, Error> {
         let track = game.view().track().cloned().ok_or("the scene 'race' uses no track")?;
-        let Data { start, laps, cars } = serde_json::from_value(game.data_json())
+        let Data { start, laps, scale, cars } = serde_json::from_value(game.data_json())
             .map_err(|error| format!("the scene 'race' keeps no results in world.data: {error}"))?;
-        Ok(Self { track, start, laps, cars })
+        Ok(Self { track, start, laps, scale: scale.as_f64(), cars })
     }
 }
 
@@ -66,6 +70,7 @@ impl RaceData {
 pub struct Race {
     pub track: TrackInfo,
     pub laps: u32,
+    pub scale: Option<f64>,
     pub run: u32,
     pub seed: u64,
     /// In finishing order.
@@ -117,7 +122,7 @@ impl Placing {
 
 impl Race {
     pub fn of(game: &Game, setup: &Setup, entries: &[Entry], run: u32) -> Result<Self, Error> {
-        let RaceData { track, laps, cars, .. } = RaceData::read(game)?;
+        let RaceData { track, laps, scale, cars, .. } = RaceData::read(game)?;
         let winning_time = cars.first().and_then(|winner| winner.finished);
         let placing = |(racer, position): (Racer, usize)| {
             let entry = entries.get(racer.entry.wrapping_sub(1));
@@ -145,6 +150,7 @@ impl Race {
         Ok(Self {
             track: TrackInfo { name: track.name().to_owned(), length: track.length() },
             laps,
+            scale,
             run,
             seed: setup.seed,
             results: cars.into_iter().zip(1..).map(placing).collect(),

@@ -5,13 +5,15 @@ use glam::DVec2;
 use super::{MAX_POINTS, TrackError};
 use crate::table::{self, Row, Separator, UnclosedQuote};
 
-const COLUMNS: [&str; 4] = ["x_m", "y_m", "w_tr_right_m", "w_tr_left_m"];
+pub const COLUMNS: [&str; 4] = ["x_m", "y_m", "w_tr_right_m", "w_tr_left_m"];
 /// In metres. Map grid coordinates fit, and still resolve a hundredth of a micrometre.
 const LARGEST: f64 = 1e8;
 /// In metres, edge to edge.
 const NARROWEST: f64 = 0.01;
 /// The characters of a bad cell that a message repeats.
 const QUOTED: usize = 40;
+pub const CONES: &str = "this is a list of cones, which mark the road's edges; \
+    a circuit is its centre line, with the widths to either side in metres";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
@@ -29,8 +31,15 @@ struct Layout {
 
 /// At least three points, no two neighbours the same.
 pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
+    if text.trim_start().starts_with('{') && text.contains("\"coordinates\"") {
+        let why = "this is GeoJSON; `carom import FILE --width W --out FILE.csv` makes a circuit";
+        return Err(TrackError::at(1, why));
+    }
     let text = without_remarks(text);
     let (start, layout) = find_table(rows(&text))?;
+    if is_cones(rows(&text).flatten(), layout) {
+        return Err(TrackError::at(start, CONES));
+    }
     let mut points: Vec<Point> = Vec::new();
     let mut last_line = start;
     // Words under the table are a footnote, but among its rows they are a mistake.
@@ -72,6 +81,18 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
     Ok(points)
 }
 
+/// Whether the columns for the widths only say, by a 1, on which side each row is.
+fn is_cones<'a>(rows: impl Iterator<Item = Row<'a>>, layout: Layout) -> bool {
+    let (mut right, mut left) = (false, false);
+    let mut sides = rows.filter_map(|r| r.number(layout.places[2]).zip(r.number(layout.places[3])));
+    let only_marks = sides.all(|sides| {
+        right |= sides == (1.0, 0.0);
+        left |= sides == (0.0, 1.0);
+        [(1.0, 0.0), (0.0, 1.0), (0.0, 0.0)].contains(&sides)
+    });
+    only_marks && right && left
+}
+
 fn is_closed(points: &[Point]) -> bool {
     matches!(points, [first, .., last] if first.centre == last.centre)
 }
@@ -82,6 +103,7 @@ fn find_table<'a>(
 ) -> Result<(u32, Layout), TrackError> {
     let unnamed = Layout { places: [0, 1, 2, 3], cells: COLUMNS.len() };
     let (mut named, mut first_numbers) = (None, None);
+    let mut has_widths = false;
     for row in rows {
         let row = row?;
         let number = row.line;
@@ -96,12 +118,16 @@ fn find_table<'a>(
             if numbers >= 2 && 2 * numbers >= row.cells.len() {
                 first_numbers.get_or_insert(number);
             }
-            if numbers >= COLUMNS.len() {
+            has_widths = numbers >= COLUMNS.len();
+            if has_widths {
                 break;
             }
         }
     }
-    named.or(first_numbers.map(|number| Ok((number, unnamed)))).unwrap_or_else(|| {
+    let from = |line| {
+        if has_widths { Ok((line, unnamed)) } else { Err(TrackError::at(line, no_widths())) }
+    };
+    named.or(first_numbers.map(from)).unwrap_or_else(|| {
         let expected = COLUMNS.join(", ");
         Err(TrackError::at(1, format!("there are no points; expected rows of {expected}")))
     })
@@ -111,11 +137,7 @@ fn find_table<'a>(
 fn header(row: &Row) -> Option<Result<Layout, String>> {
     let is_named = |column| move |name: &str| column_named(name) == Some(column);
     let places = [0, 1, 2, 3].map(|column| row.columns(is_named(column)));
-    // Between spaces, the comment's mark is a cell of its own.
-    let marks = usize::from(
-        Separator::of_line(row.text) == Separator::SPACES
-            && row.cell(0).bytes().all(|byte| byte == b'#'),
-    );
+    let marks = comment_marks(row);
     let place = |column: usize| places[column].first().map(|place| place - marks);
     let (x, y) = (place(0)?, place(1)?);
     let twice = |column: &usize| places[*column].len() > 1;
@@ -130,20 +152,34 @@ fn header(row: &Row) -> Option<Result<Layout, String>> {
     })
 }
 
+/// How many cells of a header are the mark of a comment: between spaces, that is one of its own.
+pub fn comment_marks(row: &Row) -> usize {
+    let is_mark = row.cell(0).bytes().all(|byte| byte == b'#');
+    usize::from(is_mark && Separator::of_line(row.text) == Separator::SPACES)
+}
+
 /// Which of [`COLUMNS`] a heading such as `X (m)` or `width_left` means.
 fn column_named(name: &str) -> Option<usize> {
     const FILLER: [&str; 8] = ["", "m", "metres", "meters", "w", "tr", "width", "track"];
-    let name = name.to_lowercase();
-    let mut words = name.split(|c: char| !c.is_alphanumeric()).filter(|w| !FILLER.contains(w));
-    let (word, None) = (words.next()?, words.next()) else { return None };
+    let word = sole_word(name, &FILLER)?;
     [["x", "xm"], ["y", "ym"], ["right", "wtrrightm"], ["left", "wtrleftm"]]
         .iter()
-        .position(|spellings| spellings.contains(&word))
+        .position(|spellings| spellings.contains(&word.as_str()))
+}
+
+/// The word of `heading` that is not `filler`, in lower case, if there is just one.
+pub fn sole_word(heading: &str, filler: &[&str]) -> Option<String> {
+    let heading = heading.to_lowercase();
+    let mut words = heading.split(|c: char| !c.is_alphanumeric()).filter(|w| !filler.contains(w));
+    words.next().filter(|_| words.next().is_none()).map(str::to_owned)
 }
 
 fn no_widths() -> String {
-    let expected = COLUMNS.join(", ");
-    format!("there are no widths, so this may be a racing line; a circuit has {expected}")
+    format!(
+        "there are no widths, so this may be a log or a racing line; a circuit has {}, \
+         and `carom import FILE --width W --out FILE.csv` makes one",
+        COLUMNS.join(", ")
+    )
 }
 
 fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
@@ -167,7 +203,7 @@ fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
     Ok(Point { centre, left, right })
 }
 
-fn read_value(cell: &str, column: usize) -> Result<f64, String> {
+pub fn read_value(cell: &str, column: usize) -> Result<f64, String> {
     let name = COLUMNS[column];
     let shown = || cell.chars().take(QUOTED).flat_map(char::escape_debug).collect::<String>();
     match table::parse_number(cell) {
@@ -185,7 +221,7 @@ fn read_value(cell: &str, column: usize) -> Result<f64, String> {
 }
 
 /// `text` with each row on a line of its own, as a circuit has them, and no comment after any.
-fn without_remarks(text: &str) -> String {
+pub fn without_remarks(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for line in text.lines() {
         let line = line.trim_start_matches(' ').trim_end_matches(char::is_control);
@@ -200,7 +236,7 @@ fn without_remarks(text: &str) -> String {
 }
 
 /// A title, a header or a row that was pasted in may have another separator than the rest.
-fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
+pub fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
     let usual = Separator::of_table(text);
     table::rows(text, usual).filter_map(move |row| match row {
         Ok(row) if Separator::of_line(row.text) != usual => {
@@ -211,7 +247,7 @@ fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
     })
 }
 
-fn is_comment(row: &Row) -> bool {
+pub fn is_comment(row: &Row) -> bool {
     let first = row.text.trim_start_matches([' ', '\t', '"']);
     // A spreadsheet writes a failed formula as `#N/A` or `#REF!`, and that row is not a comment.
     let is_error_code = row.cell(0) == "#N/A" || row.cell(0).ends_with(['!', '?']);
@@ -220,7 +256,7 @@ fn is_comment(row: &Row) -> bool {
     first.starts_with("//") || (first.starts_with('#') && !failed_formula)
 }
 
-fn is_words(row: &Row) -> bool {
+pub fn is_words(row: &Row) -> bool {
     row.count_numbers() < 2 && row.cell(0).starts_with(char::is_alphabetic)
 }
 

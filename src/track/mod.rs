@@ -6,6 +6,7 @@
 
 mod divide;
 mod file;
+mod import;
 mod locate;
 mod outline;
 mod room;
@@ -17,6 +18,7 @@ mod tests;
 use glam::DVec2;
 
 use crate::geometry::{Bounds, BoundsTree};
+pub use import::{Imported, import};
 pub use stations::Station;
 
 /// The most points a circuit file may hold.
@@ -78,6 +80,8 @@ pub struct Track {
     stations: Vec<Station>,
     length: f64,
     width: f64,
+    /// How far apart the ends of the file's line are, if it does not look meant to close.
+    open_by: Option<f64>,
     walls: Vec<[DVec2; 2]>,
     /// Over the centre line's segments.
     tree: BoundsTree,
@@ -98,11 +102,27 @@ impl Track {
         divide::share_overlaps(&mut stations, length, &tree)?;
         let walls = outline::walls(&stations, width)?;
         let wall_tree = BoundsTree::in_order(walls.iter().copied().map(Bounds::around_or_empty));
-        Ok(Self { name: name.to_owned(), id, stations, length, width, walls, tree, wall_tree })
+        let open_by = open_by(&Vec::from_iter(points.iter().map(|point| point.centre)), width);
+        Ok(Self {
+            name: name.to_owned(),
+            id,
+            stations,
+            length,
+            width,
+            open_by,
+            walls,
+            tree,
+            wall_tree,
+        })
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What is doubtful about a file that can be raced on all the same.
+    pub fn warning(&self) -> Option<String> {
+        self.open_by.map(open_warning)
     }
 
     /// A hash of the file's points.
@@ -182,6 +202,22 @@ impl Track {
             right: reach(a.right, b.right),
         }
     }
+}
+
+/// The gap between the ends of a line, if it is too wide to be one more step of a closed one.
+fn open_by(points: &[DVec2], width: f64) -> Option<f64> {
+    /// A gap is a step if it is within this many of the longest step, or of the road's width...
+    const STEPS: f64 = 3.0;
+    /// ...unless it is this share of the whole line, which then only runs out and back.
+    const OUT_AND_BACK: f64 = 0.95;
+    let gap = points.first()?.distance(*points.last()?);
+    let steps = || points.windows(2).map(|pair| pair[0].distance(pair[1]));
+    let (longest, length) = (steps().fold(width, f64::max), steps().sum::<f64>());
+    (gap > STEPS * longest || gap > OUT_AND_BACK * length).then_some(gap)
+}
+
+fn open_warning(gap: f64) -> String {
+    format!("the line is open: its ends are {gap:.1} m apart, and a straight road joins them")
 }
 
 fn hash(points: &[file::Point]) -> u64 {

@@ -112,6 +112,9 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
         ("# x_m,y_m\n0,0\n9,0\n9,9\n".to_owned(), 1, "racing line"),
         ("# s_m; x_m; y_m; psi_rad; vx_mps\n0;0;0;1;8\n".to_owned(), 1, "racing line"),
         ("\n0,0\n9,0\n9,9\n".to_owned(), 2, "racing line"),
+        ("0,0,4\n9,0,4\n9,9,4\n".to_owned(), 1, "--width"),
+        ("kind,x,y,right,left\nbig,0,0,0,0\nblue,9,0,0,1\nyellow,9,9,1,0".to_owned(), 1, "cones"),
+        (r#"{ "type": "LineString", "coordinates": [] }"#.to_owned(), 1, "GeoJSON"),
         ("0,0,1,1\n9,0,1,1\n0,0,1,1\n".to_owned(), 3, "at least 3"),
         (String::new(), 1, "no points"),
         ("0,zero,1,1\n9,0,1,1\n9,9,1,1\n0,9,1,1\n".to_owned(), 1, "y_m is 'zero'"),
@@ -131,6 +134,15 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
         let error = Track::parse("bad", &text).unwrap_err();
         assert!(error.line == Some(line) && error.message.contains(cause), "{text}: {error:?}");
     }
+}
+
+#[test]
+fn only_a_line_that_is_not_meant_to_close_gets_a_warning() {
+    let gap = |track: Track| track.open_by.map(f64::round);
+    assert_eq!(gap(track_of(circle(100.0, 100).take(51), 5.0)), Some(200.0));
+    assert_eq!(gap(track_of([0.0, 50.0, 100.0].map(|y| DVec2::Y * y), 5.0)), Some(100.0));
+    assert_eq!(gap(track_of(circle(100.0, 3), 5.0)), None);
+    assert_eq!(gap(paperclip(30.0, 5.0)), None);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! `optimove` on real circuits, which are not ours to ship. `CAROM_CIRCUITS` names a folder that
-//! holds them in `tum/` and `f1tenth/`; see `docs/racing.md`. Use a release build.
+//! holds them in `tum/`, `f1tenth/` and `geojson/`; see `docs/racing.md`. Use a release build.
 
 use crate::support::{Scratch, number};
 use serde_json::Value;

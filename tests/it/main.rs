@@ -4,6 +4,7 @@ mod circuits;
 mod command_line;
 mod cookbook;
 mod digests;
+mod import;
 #[cfg(unix)]
 mod interrupt;
 mod levels;

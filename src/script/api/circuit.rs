@@ -1,7 +1,7 @@
 //! The track in use: its walls in the world, and `world.track`.
 
 use super::context::Api;
-use crate::message::Fault;
+use crate::message::{Fault, Note};
 use crate::script::code::fault_at;
 use crate::script::state::Circuit;
 use crate::source::Source;
@@ -39,6 +39,9 @@ pub fn reload(api: &Api) {
 
 fn use_source(api: &Api, source: &Arc<Source>) -> Result<(), Fault> {
     let track = api.tracks.read(source)?;
+    if let Some(warning) = track.warning() {
+        api.code.log.note(Note::Warning(format!("{}: {warning}", source.origin)));
+    }
     let kept = api.state.borrow().track_table();
     let table = track_table(api, &track, kept);
     let table = table.map_err(|error| fault_at(source, 1, error.to_string()))?;
