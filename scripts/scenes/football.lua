@@ -1,10 +1,9 @@
 -- Three a side, for two at one keyboard. The computer plays each captain until somebody takes over.
--- This file is the rules; the pitch and the teams are lib/levels/football.
+-- This file is the rules; the pitch and the teams are levels/football.
 
 local art = require("lib/football/art")
 local events = require("lib/events")
-local layout = require("lib/levels/football")
-local level = require("lib/level")
+local layout = require("levels/football")
 local noises = require("lib/noises")
 local particles = require("lib/particles")
 local tactics = require("lib/football/tactics")
@@ -145,7 +144,7 @@ function football.init(self)
 end
 
 function football.setup(self)
-  level.build(layout)
+  world.add_level("football")
   world.data.goals, world.data.clock = { red = 0, blue = 0 }, self.length
   football.line_up(self, math.random(2) == 1 and "red" or "blue")
 end

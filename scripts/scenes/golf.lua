@@ -1,5 +1,5 @@
 -- Crazy golf. Each hole is a level, and `world.load` carries the card from one to the next.
--- To add a hole, copy a file in lib/levels and list it here.
+-- To add a hole, copy a file in levels/ and list it here.
 
 local art = require("lib/golf/art")
 local events = require("lib/events")
@@ -8,10 +8,20 @@ local noises = require("lib/noises")
 local particles = require("lib/particles")
 
 local HOLES = {
-  { name = "The dog-leg", par = 2, layout = require("lib/levels/golf_dogleg") },
-  { name = "The hillside", par = 3, layout = require("lib/levels/golf_hillside") },
-  { name = "The windmill", par = 3, layout = require("lib/levels/golf_windmill") },
-  { name = "The vault", par = 3, layout = require("lib/levels/golf_vault") },
+  { name = "The dog-leg", par = 2, level = "golf_dogleg", layout = require("levels/golf_dogleg") },
+  {
+    name = "The hillside",
+    par = 3,
+    level = "golf_hillside",
+    layout = require("levels/golf_hillside"),
+  },
+  {
+    name = "The windmill",
+    par = 3,
+    level = "golf_windmill",
+    layout = require("levels/golf_windmill"),
+  },
+  { name = "The vault", par = 3, level = "golf_vault", layout = require("levels/golf_vault") },
 }
 -- By strokes over par.
 local CALLS = { [-2] = "Eagle!", [-1] = "Birdie!", [0] = "Par", "Bogey", "Double bogey" }
@@ -107,7 +117,7 @@ end
 function golf.setup(self)
   local data = world.data
   data.hole, data.card, data.strokes = data.hole or 1, data.card or {}, 0
-  level.build(HOLES[data.hole].layout)
+  world.add_level(HOLES[data.hole].level)
   local ball = assert(world.find("ball"), "a hole needs a body called ball")
   self.lie = { x = ball.x, y = ball.y, vx = 0, vy = 0 }
 end

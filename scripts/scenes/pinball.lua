@@ -1,8 +1,8 @@
--- Pinball. This file is the rules; the table is lib/levels/pinball, and its paint lib/pinball/art.
+-- Pinball. This file is the rules; the table is levels/pinball, and its paint lib/pinball/art.
 
 local art = require("lib/pinball/art")
 local events = require("lib/events")
-local layout = require("lib/levels/pinball")
+local layout = require("levels/pinball")
 local level = require("lib/level")
 local noises = require("lib/noises")
 local palette = require("lib/palette")
@@ -173,7 +173,7 @@ function pinball.init(self)
 end
 
 function pinball.setup(self)
-  level.build(layout)
+  world.add_level("pinball")
   world.data.score, world.data.multiplier, world.data.balls = 0, 1, self.balls
   pinball.serve(self)
 end

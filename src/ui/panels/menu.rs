@@ -60,7 +60,14 @@ impl Menu {
         let sources = game.sources();
         let is_built_in =
             |name: &str| sources.scene(name).is_some_and(|file| file.origin.starts_with(BUILT_IN));
-        let is_listed = |name: &&str| !packed || !is_built_in(name) || *name == game.scene();
+        // The built-in levels are parts of games, even where a mod has changed them.
+        let is_part = |name: &str| {
+            let level = sources.scene(name).filter(|file| level_name(&file.path).is_some());
+            level.is_some_and(|file| file.layers().any(|file| file.origin.starts_with(BUILT_IN)))
+        };
+        let is_listed = |name: &&str| {
+            *name == game.scene() || !(is_part(name) || (packed && is_built_in(name)))
+        };
         let names = sources.scene_names().filter(is_listed);
         let mut scenes: Vec<Entry> = names.map(|name| Entry::new(game, name)).collect();
         scenes.sort();
