@@ -130,7 +130,8 @@ impl Batches {
     /// Applies to the bodies the impulses that everything was packed with.
     pub fn start(&mut self, bodies: &mut [SolverBody]) {
         self.travel.clear();
-        self.travel.resize(bodies.len(), f32x4::ZERO);
+        self.travel.resize(bodies.len().next_power_of_two(), f32x4::ZERO);
+        self.velocities.clone_from(&self.travel);
         self.run(bodies, |all| {
             rod_batch::start(&mut all.rods.batches, &mut all.velocities);
             contact_batch::start(&mut all.contacts.batches, &mut all.velocities);
@@ -154,8 +155,7 @@ impl Batches {
     /// Runs `count` substeps of bodies that nothing else acts on and that stay level, without leaving
     /// single precision. `before` has their velocities before the first, and is given their means.
     pub fn run_alone(&mut self, count: usize, bodies: &mut [SolverBody], before: &mut [Velocity]) {
-        self.velocities.clear();
-        self.velocities.extend(bodies.iter().map(|body| narrowed(&body.velocity)));
+        self.copy_velocities(bodies);
         self.before.clear();
         self.before.extend(before.iter().map(narrowed));
         self.substep();
@@ -177,14 +177,18 @@ impl Batches {
         }
     }
 
+    #[inline(always)]
+    fn copy_velocities(&mut self, bodies: &[SolverBody]) {
+        self.velocities.iter_mut().zip(bodies).for_each(|(copy, body)| *copy = narrowed(&body.velocity));
+    }
+
     /// Gives the bodies the changes that `pass` makes to the copy of their velocities.
     #[inline(always)]
     fn run(&mut self, bodies: &mut [SolverBody], pass: impl FnOnce(&mut Self)) {
         if self.contacts.batches.is_empty() && self.rods.batches.is_empty() {
             return;
         }
-        self.velocities.clear();
-        self.velocities.extend(bodies.iter().map(|body| narrowed(&body.velocity)));
+        self.copy_velocities(bodies);
         pass(self);
         for (body, &after) in bodies.iter_mut().zip(&self.velocities) {
             body.velocity = body.velocity + widened(after - narrowed(&body.velocity));

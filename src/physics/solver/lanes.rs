@@ -28,10 +28,12 @@ impl Lanes {
         Self::of(|i| if self.0[i] < other.0[i] { self.0[i] } else { other.0[i] })
     }
 
-    /// The first three lanes of each of eight vectors, as three sets of lanes.
+    /// The first three lanes of each of eight vectors, as three sets of lanes. The length of `vectors`
+    /// is a power of two, so that a mask can stand in for checking each index.
     #[inline(always)]
     pub fn gather(vectors: &[f32x4], at: &[u32; LANES]) -> [Lanes; 3] {
-        let get = |lane: usize| vectors[at[lane] as usize];
+        let Some(last) = vectors.len().checked_sub(1) else { return [Lanes::ZERO; 3] };
+        let get = |lane: usize| vectors[at[lane] as usize & last];
         let low = f32x4::transpose([get(0), get(1), get(2), get(3)]);
         let high = f32x4::transpose([get(4), get(5), get(6), get(7)]);
         let join = |i: usize| {
@@ -44,6 +46,7 @@ impl Lanes {
     /// The reverse of [`Self::gather`].
     #[inline(always)]
     pub fn scatter([x, y, z]: [Lanes; 3], vectors: &mut [f32x4], at: &[u32; LANES]) {
+        let Some(last) = vectors.len().checked_sub(1) else { return };
         for first in [0, 4] {
             let half = |lanes: Lanes| {
                 f32x4::from([
@@ -55,7 +58,7 @@ impl Lanes {
             };
             let rows = f32x4::transpose([half(x), half(y), half(z), f32x4::ZERO]);
             for lane in 0..4 {
-                vectors[at[first + lane] as usize] = rows[lane];
+                vectors[at[first + lane] as usize & last] = rows[lane];
             }
         }
     }

@@ -76,7 +76,7 @@ pub fn load(tick: &mut Tick, waiting: &[usize]) {
         let pair = pair_of(tick, contact).filter(|&pair| {
             let waits = |slot: Slot| waiting.binary_search(&tick.movers[slot].body()).is_ok();
             let parted = || tick.manifold(pair, tick.slack(pair)).is_none();
-            !((pair.wall().is_none() && (waits(pair.a) || waits(pair.b)))
+            !((!waiting.is_empty() && pair.wall().is_none() && (waits(pair.a) || waits(pair.b)))
                 || (contact.passing && parted())
                 || tick.ignores(pair))
         });

@@ -72,8 +72,10 @@ impl Forecast {
     /// Foresees the first meeting of every pair of bodies.
     pub fn foresee_pairs(&mut self, tick: &mut Tick) {
         let pairs = take(&mut self.survey.pairs);
+        let few_movers = 2 * tick.movers.len() < tick.world.bodies().len();
         for (&[a, b], &coming) in with_coming(&pairs) {
-            for coming in coming {
+            // The bodies of a heap have been fetched already.
+            for coming in coming.into_iter().filter(|_| few_movers) {
                 tick.world.bodies()[coming as usize].prefetch();
                 tick.movers.prefetch_slot(coming as usize);
             }
@@ -142,7 +144,7 @@ impl Forecast {
             }
         }
         let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-        if a.mobility() + b.mobility() == 0.0 {
+        if !a.pinned && a.mobility() + b.mobility() == 0.0 {
             return;
         }
         // Whether the solution of a heap has seen to both paths.

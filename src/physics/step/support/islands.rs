@@ -39,7 +39,7 @@ impl Islands {
 
     #[inline(always)]
     fn link(&mut self, [a, b]: [u32; 2]) {
-        if a != NONE && b != NONE {
+        if a != NONE && b != NONE && self.parents[a as usize] != self.parents[b as usize] {
             let (a, b) = (self.root(a), self.root(b));
             self.parents[a.max(b) as usize] = a.min(b);
         }
@@ -58,11 +58,15 @@ impl Islands {
 
     /// A counting sort, which keeps the order of the lists within each island.
     fn sort(&mut self, contacts: usize) {
+        // A parent comes before its children, so one pass points every mover at its root.
+        for slot in 0..self.parents.len() {
+            self.parents[slot] = self.parents[self.parents[slot] as usize];
+        }
         self.numbers.clear();
         self.numbers.resize(self.parents.len(), NONE);
         for item in 0..self.keys.len() {
             if self.keys[item] != NONE {
-                let root = self.root(self.keys[item]) as usize;
+                let root = self.parents[self.keys[item] as usize] as usize;
                 if self.numbers[root] == NONE {
                     self.numbers[root] = self.ends.len() as u32;
                     self.ends.extend([0, 0]);
