@@ -183,10 +183,12 @@ pub const FACE_PREFERENCE: f64 = 0.1;
 /// Loads come and go in a heap, so its contacts last this many ticks without one.
 pub const HEAP_TICKS: u8 = 30;
 
-/// Two bodies of a heap take a contact with no hit once their gap is under this share of the smaller
-/// half width, if they close by less than that in a tick. It is short of [`CONTACT_REACH`], so that
-/// a contact is not made and dropped by turns.
-pub const NEWCOMER_REACH: f64 = 0.08;
+/// In a heap, a pair that is still keeps its contact only up to this share of the smaller half width.
+pub const STILL_REACH: f64 = 0.015;
+
+/// Two bodies of a heap take a contact with no hit at this share of the gap at which they would lose
+/// it, so that it is not made and dropped by turns.
+pub const NEWCOMER_SHARE: f64 = 0.8;
 
 /// No more than this many overlapping bodies in a cell of their own size collide in one tick. It
 /// is the most that fit there without overlap, and it keeps the pairs of a pile linear in number.

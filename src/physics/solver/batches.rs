@@ -179,7 +179,10 @@ impl Batches {
 
     #[inline(always)]
     fn copy_velocities(&mut self, bodies: &[SolverBody]) {
-        self.velocities.iter_mut().zip(bodies).for_each(|(copy, body)| *copy = narrowed(&body.velocity));
+        self.velocities
+            .iter_mut()
+            .zip(bodies)
+            .for_each(|(copy, body)| *copy = narrowed(&body.velocity));
     }
 
     /// Gives the bodies the changes that `pass` makes to the copy of their velocities.

@@ -9,7 +9,14 @@ use super::tick::Tick;
 use super::touch::{Touch, Verdict};
 use crate::physics::shape::sweep::Overlap;
 use crate::physics::slot::{Pair, Slot};
-use crate::physics::tolerances::{DULL, HEAP_TICKS, NEWCOMER_REACH};
+use crate::physics::tolerances::{CONTACT_REACH, DULL, HEAP_TICKS, NEWCOMER_SHARE, STILL_REACH};
+
+/// The gap up to which a pair of a heap keeps its contact, if they move by at most `roam` in a tick.
+#[inline(always)]
+pub fn heap_reach(size: f64, roam: f64) -> f64 {
+    let (reach, most) = (STILL_REACH * size + 4.0 * roam, CONTACT_REACH * size);
+    if reach < most { reach } else { most }
+}
 
 #[derive(Default)]
 pub struct Newcomers {
@@ -32,7 +39,8 @@ impl Newcomers {
         let change = (a.flight.travel() - b.flight.travel()).abs()
             + (a.flight.acceleration() - b.flight.acceleration()).abs() * tick.span();
         let speed = change.element_sum() + (turning(pair.a) + turning(pair.b));
-        let (reach, roam) = (NEWCOMER_REACH * tick.half_width(pair), speed * tick.span());
+        let (size, roam) = (tick.half_width(pair), speed * tick.span());
+        let reach = NEWCOMER_SHARE * heap_reach(size, roam);
         if tick.now == 0.0
             && pair.wall().is_none()
             && !tick.are_spheres(pair)
@@ -47,7 +55,7 @@ impl Newcomers {
         let pair = tick.oriented(pair);
         let Some(manifold) = tick.manifold(pair, reach.max(roam)) else { return true };
         let (gap, touch) = (manifold.plane.gap, Touch::new(pair, manifold, reach, None));
-        let slow = !touch.is_closing(tick.movers, reach / tick.dt);
+        let slow = !touch.is_closing(tick.movers, NEWCOMER_SHARE * CONTACT_REACH * size / tick.dt);
         let loaded = [a, b].iter().all(|mover| mover.loaded || mover.immovable());
         let joins = gap <= reach && slow && (loaded || gap < 0.0);
         if joins {

@@ -7,8 +7,9 @@ use super::island::{Constraint, Island};
 use crate::physics::shape::{Footing, Placed};
 use crate::physics::slot::Slot;
 use crate::physics::solver::Jacobian;
+use crate::physics::step::newcomers::heap_reach;
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{CONTACT_REACH, HEAP_OVERLAP};
+use crate::physics::tolerances::HEAP_OVERLAP;
 
 /// All that is read of a body, in one place.
 struct Shape<'a> {
@@ -16,6 +17,7 @@ struct Shape<'a> {
     z: f64,
     half_width: f64,
     slack: f64,
+    roam: f64,
     sphere: bool,
 }
 
@@ -29,6 +31,7 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
             z: mover.flight.position.z,
             half_width,
             slack: mover.slack,
+            roam: mover.speed() * tick.dt,
             sphere: mover.sphere,
         }
     };
@@ -47,14 +50,15 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
         }
         let (a, b) = (&shapes[bodies[0] as usize - 1], &shapes[bodies[1] as usize - 1]);
         let size = if a.half_width < b.half_width { a.half_width } else { b.half_width };
+        let reach = heap_reach(size, a.roam + b.roam);
         let found = if a.sphere & b.sphere {
             of_spheres(a, b)
         } else {
             of_prisms(a, b, tick, contact, size)
         };
-        let Some(Geometry { normal, points, gaps, count }) = found.filter(|found| {
-            (found.gaps[0] <= CONTACT_REACH * size) | (found.gaps[1] <= CONTACT_REACH * size)
-        }) else {
+        let Some(Geometry { normal, points, gaps, count }) =
+            found.filter(|found| (found.gaps[0] <= reach) | (found.gaps[1] <= reach))
+        else {
             others.push(contact);
             continue;
         };

@@ -30,6 +30,7 @@ use paths::Paths;
 
 use super::contacts;
 use super::group::Group;
+use super::newcomers::heap_reach;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict, any_normal};
 use crate::physics::shape::Manifold;
@@ -105,9 +106,10 @@ impl Support {
 
     fn take_up_in_heap(&mut self, tick: &mut Tick, place: usize) {
         let pair = tick.contacts.pairs[place];
+        let roam = (tick.movers[pair.a].speed() + tick.movers[pair.b].speed()) * tick.dt;
         if tick.are_spheres(pair) || pair.wall().is_some() {
             let size = tick.half_width(pair);
-            let Some(manifold) = &mut tick.manifold(pair, CONTACT_REACH * size) else {
+            let Some(manifold) = &mut tick.manifold(pair, heap_reach(size, roam)) else {
                 return release(tick, place);
             };
             if manifold.plane.normal == glam::DVec3::ZERO {
@@ -123,7 +125,7 @@ impl Support {
         tick.contacts.list[place].face =
             found.1.as_ref().filter(|_| prisms).and_then(Manifold::face);
         match found {
-            (gap, _) if gap > CONTACT_REACH * size => release(tick, place),
+            (gap, _) if gap > heap_reach(size, roam) => release(tick, place),
             (_, Some(manifold)) => self.island.add_contact(tick, place, &manifold, size),
             (_, None) => self.island.add_corner_contact(tick, place),
         }
