@@ -4,6 +4,7 @@
 mod body;
 mod broad;
 mod calm;
+mod contents;
 mod filter;
 mod flight;
 mod frame;
@@ -24,11 +25,11 @@ mod solver;
 mod steering;
 mod step;
 mod tolerances;
-mod validate;
 mod wall;
 mod world;
 
 pub use body::{Body, BodyId, Contributions, Limits};
+pub use contents::Contents;
 pub use filter::{Collider, Filter};
 pub use frame::{Frame, heading};
 pub use hull::Hull;
@@ -41,7 +42,7 @@ pub use scripts::{Answer, Hit, Law, Other, PadEvent, Scripts};
 pub use steering::Wanted;
 pub use step::{Overload, Stepper};
 pub use wall::{Wall, WallId};
-pub use world::{Contents, Motion, World};
+pub use world::{Motion, World};
 
 #[cfg(test)]
 mod tests;

@@ -143,7 +143,7 @@ fn convex_corners(points: &[DVec2]) -> Result<Vec<DVec2>, PolygonError> {
         let (before, after) = (at(i) - at(i + kept.len() - 1), at(i + 1) - at(i));
         let turn = libm::atan2(before.perp_dot(after) * area.signum(), before.dot(after));
         turned += turn;
-        if turn < -STRAIGHT || turn > std::f64::consts::PI - STRAIGHT {
+        if !(-STRAIGHT..=std::f64::consts::PI - STRAIGHT).contains(&turn) {
             return Err(PolygonError::Concave(number));
         } else if turned > std::f64::consts::TAU + STRAIGHT * points.len() as f64 {
             return Err(PolygonError::Crossed(number));

@@ -1,11 +1,13 @@
-//! A wall.
+//! Walls.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 use serde::Serialize;
 
 use super::Filter;
+use crate::geometry::{Bounds, BoundsTree};
 
 /// Names the segments that a script knows as one wall. Those of a track have none, which is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -45,5 +47,29 @@ pub(super) fn nearest_on_segment([a, b]: [DVec2; 2], point: DVec2) -> DVec2 {
         b
     } else {
         a + along * (reach / along.length_squared())
+    }
+}
+
+/// All the walls of a world, and a tree of them that is built when it is first needed.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Walls {
+    pub list: Vec<Wall>,
+    #[serde(skip)]
+    tree: OnceLock<BoundsTree>,
+}
+
+impl Walls {
+    pub fn new(list: Vec<Wall>) -> Self {
+        Walls { list, tree: OnceLock::new() }
+    }
+
+    pub fn replace(&mut self, range: Range<usize>, new: Vec<Wall>) {
+        self.list.splice(range, new);
+        self.tree.take();
+    }
+
+    pub fn tree(&self) -> &BoundsTree {
+        self.tree
+            .get_or_init(|| BoundsTree::new(self.list.iter().map(|w| Bounds::between(w.a, w.b))))
     }
 }

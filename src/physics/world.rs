@@ -1,7 +1,7 @@
 //! Everything physical that outlives a tick.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DVec3;
 use serde::Serialize;
@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::calm::Calm;
 use super::memory::{Memory, Partner};
 use super::query::BodyIndex;
+use super::wall::Walls;
 use super::{
     Body, BodyId, Contributions, Filter, Frame, Hull, Joint, JointId, Pad, PadId, Wall, order,
 };
-use crate::geometry::{Bounds, BoundsTree};
 
 /// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -62,20 +62,6 @@ impl State {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
-pub(super) struct Walls {
-    pub list: Vec<Wall>,
-    #[serde(skip)]
-    tree: OnceLock<BoundsTree>,
-}
-
-impl Walls {
-    pub fn tree(&self) -> &BoundsTree {
-        self.tree
-            .get_or_init(|| BoundsTree::new(self.list.iter().map(|w| Bounds::between(w.a, w.b))))
-    }
-}
-
 /// The parts of a body that a script sets. `None` leaves that part alone.
 #[derive(Clone, Debug, Default)]
 pub struct Motion {
@@ -87,55 +73,7 @@ pub struct Motion {
     pub hull: Option<Hull>,
 }
 
-/// What a world is made of, for building one from a file.
-#[derive(Clone, Debug, Default)]
-pub struct Contents {
-    /// In order of id, as the pads are.
-    pub bodies: Vec<Body>,
-    pub walls: Vec<Wall>,
-    pub pads: Vec<Pad>,
-    pub joints: Vec<Joint>,
-    pub memory: Memory,
-    /// The greatest ids that have been given out.
-    pub last_body: u32,
-    pub last_pad: u32,
-    pub last_joint: u32,
-    pub hits: u64,
-    pub fallbacks: u64,
-}
-
 impl World {
-    /// It must pass [`World::validate`] before it is used.
-    pub fn from_contents(contents: Contents) -> Self {
-        let Contents {
-            bodies,
-            walls,
-            pads,
-            joints,
-            memory,
-            last_body,
-            last_pad,
-            last_joint,
-            hits,
-            fallbacks,
-        } = contents;
-        let walls = Arc::new(Walls { list: walls, ..Walls::default() });
-        let rest = State::default();
-        World(Box::new(State {
-            bodies,
-            walls,
-            pads,
-            memory,
-            last_body,
-            last_pad,
-            joints,
-            last_joint,
-            hits,
-            fallbacks,
-            ..rest
-        }))
-    }
-
     pub fn memory(&self) -> &Memory {
         &self.0.memory
     }
@@ -333,9 +271,7 @@ impl World {
                 Partner::Body(_) => true,
             });
         }
-        let walls = Arc::make_mut(&mut self.0.walls);
-        walls.list.splice(range, new);
-        walls.tree.take();
+        Arc::make_mut(&mut self.0.walls).replace(range, new);
     }
 
     /// In creation order. Removed pads stay until [`World::drop_removed`].

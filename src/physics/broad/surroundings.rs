@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::disc::Disc;
 use crate::geometry::{Bounds, BoundsTree};
 use crate::physics::prefetch::prefetch_at;
-use crate::physics::world::Walls;
+use crate::physics::wall::Walls;
 use crate::physics::{Pad, World};
 
 /// A search looks at most this many times as far as it must, to find room for later ticks.

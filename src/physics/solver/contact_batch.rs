@@ -131,11 +131,11 @@ impl ContactBatch {
         let per_unit = inverse[0].linear.x + inverse[1].linear.x;
         let unit = per_unit.recip();
         self.two_points = contact.two_points;
-        for side in 0..2 {
+        for (side, inverse) in inverse.iter().enumerate() {
             self.bodies[side][lane] = contact.bodies[side];
             self.normal[side].0[lane] = contact.normal[side] as f32;
-            self.inverse_mass[side].0[lane] = (inverse[side].linear.x * unit) as f32;
-            self.inverse_inertia[side].0[lane] = (inverse[side].spin * unit) as f32;
+            self.inverse_mass[side].0[lane] = (inverse.linear.x * unit) as f32;
+            self.inverse_inertia[side].0[lane] = (inverse.spin * unit) as f32;
         }
         let fill_row = |row: &mut WideRow, index: usize, limit: f64| {
             (row.arms[0].0[lane], row.arms[1].0[lane]) =

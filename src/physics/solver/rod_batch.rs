@@ -75,9 +75,9 @@ impl RodBatch {
     pub fn fill(&mut self, lane: usize, rod: &Rod, bodies: &[SolverBody]) -> f64 {
         let inverse = rod.bodies.map(|body| bodies[body as usize].inverse_mass.linear.x);
         let unit = (inverse[0] + inverse[1]).recip();
-        for side in 0..2 {
+        for (side, inverse) in inverse.iter().enumerate() {
             self.bodies[side][lane] = rod.bodies[side];
-            self.inverse_mass[side].0[lane] = (inverse[side] * unit) as f32;
+            self.inverse_mass[side].0[lane] = (inverse * unit) as f32;
             self.apart[side].0[lane] = rod.apart[side] as f32;
         }
         self.impulse.0[lane] = (rod.impulse * (inverse[0] + inverse[1])) as f32;

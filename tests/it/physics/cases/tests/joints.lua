@@ -213,7 +213,7 @@ function tests.awkward_joints_settle_with_no_burst_of_speed()
       balls[2]:set({ x = 40, y = -30 })
     end,
   }
-  for _, count in ipairs({ 3, 5, 9 }) do
+  for _, count in ipairs({ 3, 4, 5, 9 }) do
     rig.sweep(test, { 1, 2, 3, 4, 5, 6 }, function(case)
       upsets[case](ring(count))
       for _ = 1, 300 do

@@ -1,11 +1,63 @@
-//! Checking a world that was read from a file.
+//! Building a world from what was read from a file, and checking it.
+
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
 use super::tolerances::{MAX_COEFFICIENT, MAX_COORDINATE, MAX_SPEED};
-use super::{Body, Joint, Pad, Wall, World};
+use super::wall::Walls;
+use super::world::State;
+use super::{Body, Joint, Memory, Pad, Wall, World};
+
+/// What a world is made of, for building one from a file.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    /// In order of id, as the pads are.
+    pub bodies: Vec<Body>,
+    pub walls: Vec<Wall>,
+    pub pads: Vec<Pad>,
+    pub joints: Vec<Joint>,
+    pub memory: Memory,
+    /// The greatest ids that have been given out.
+    pub last_body: u32,
+    pub last_pad: u32,
+    pub last_joint: u32,
+    pub hits: u64,
+    pub fallbacks: u64,
+}
 
 impl World {
+    /// It must pass [`World::validate`] before it is used.
+    pub fn from_contents(contents: Contents) -> Self {
+        let Contents {
+            bodies,
+            walls,
+            pads,
+            joints,
+            memory,
+            last_body,
+            last_pad,
+            last_joint,
+            hits,
+            fallbacks,
+        } = contents;
+        let walls = Arc::new(Walls::new(walls));
+        let rest = State::default();
+        World(Box::new(State {
+            bodies,
+            walls,
+            pads,
+            memory,
+            last_body,
+            last_pad,
+            joints,
+            last_joint,
+            hits,
+            fallbacks,
+            ..rest
+        }))
+    }
+
     /// Checks a world read from untrusted bytes for what the physics takes for granted.
     pub fn validate(&self) -> Result<(), String> {
         let state = &self.0;
