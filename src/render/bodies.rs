@@ -1,4 +1,5 @@
 //! Bodies and their shadows. Height shows twice: a body grows, and its shadow falls further off.
+//! Where neither can tell any more, the height is written beside it.
 
 use std::sync::Arc;
 
@@ -7,12 +8,13 @@ use glam::{DVec2, DVec3};
 use super::ball::{Orb, Stamps};
 use super::boxes::Slab;
 use super::camera::Projection;
-use super::palette::{self, GLASS, SHADOW};
+use super::palette::{self, GLASS, INK, PANEL, SHADOW};
 use super::picture::Placement;
 use super::prisms::Prism;
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
-use crate::draw::{Color, Look, Style};
+use crate::draw::{Color, Look, Style, TextStyle};
+use crate::geometry::Bounds;
 use crate::physics::{Body, Frame, Hull};
 use crate::script::WorldView;
 
@@ -22,6 +24,11 @@ const HALFWAY_HEIGHT: f64 = 4.0;
 const SHADOW_LENGTH: f64 = 0.9;
 /// A grounded body smaller than this many logical pixels in radius casts no shadow.
 const SHADOWED_FROM: f64 = 4.0;
+/// Only this many bodies have their height written, the highest first.
+const MOST_LABELS: usize = 12;
+const LABEL: TextStyle = TextStyle::new(13.0);
+/// In logical pixels.
+const LABEL_MARGIN: DVec2 = DVec2::new(5.0, 9.0);
 const BOX_SHADOW: f64 = 0.38;
 /// A curve is drawn as straight pieces, which stray from it by about this many logical pixels.
 const CURVE_ERROR: f64 = 0.15;
@@ -72,6 +79,13 @@ impl Bodies {
         self.grounded.iter().for_each(|figure| painter.body(figure));
         self.airborne.iter().for_each(|figure| painter.shadow(figure));
         self.airborne.iter().for_each(|figure| painter.body(figure));
+
+        // A shadow that lies half the view away is seldom on the screen.
+        let visible = view.visible();
+        let far = visible.size().min_element() / 2.0 / SHADOW_LENGTH;
+        let high = self.airborne.iter().rev().take_while(|figure| figure.position.z > far);
+        let seen = high.filter(|figure| visible.contains(figure.position.truncate()));
+        seen.take(MOST_LABELS).for_each(|figure| painter.height(figure));
     }
 
     fn gather(&mut self, bodies: &[Body], view: &Projection, fraction: f64) {
@@ -155,6 +169,20 @@ impl Painter<'_> {
                 }
             }
         }
+    }
+
+    fn height(&mut self, figure: &Figure) {
+        if self.game.body_look(figure.index).style == Some(Style::None) {
+            return;
+        }
+        let z = figure.position.z;
+        let text = if z < 10.0 { format!("{z:.1} m") } else { format!("{z:.0} m") };
+        let beside = figure.radius * size_at_height(z) + 2.0 * LABEL_MARGIN.x;
+        let at = self.view.screen(figure.position.truncate()) + DVec2::X * beside;
+        let size = DVec2::X * self.canvas.text_width(&text, LABEL) + 2.0 * LABEL_MARGIN;
+        let plate = Bounds::new(at - LABEL_MARGIN, size);
+        self.canvas.rect(plate, LABEL_MARGIN.x, PANEL.with_alpha(0.8));
+        self.canvas.text(at, &text, LABEL, INK);
     }
 
     fn shadow(&mut self, figure: &Figure) {

@@ -29,6 +29,17 @@ fn a_body_grows_with_height_and_leaves_its_shadow_behind() {
 }
 
 #[test]
+fn a_body_whose_shadow_is_out_of_sight_has_its_height_beside_it() {
+    let at = |z| {
+        let spawn = format!("world.spawn({{ radius = 0.5, z = {z}, color = '#ff0000' }})");
+        frame(&mut Renderer::smooth(), &mut game(&spawn, WHITE_GROUND, []))
+    };
+    let (middle, area) = patch(&at(300), |[r, g, _]| r < 100 && r <= g);
+    assert!(middle.x > 2.0 && middle.y.abs() < 0.3 && area > 4.0, "{area} at {middle}");
+    assert_eq!(color_at(&at(8), 3.0, 0.7), 0xffffff);
+}
+
+#[test]
 fn the_higher_body_is_on_top_whichever_came_first() {
     let spawn = |z, color| {
         format!("world.spawn({{ length = 2, width = 2, height = 1, z = {z}, color = '{color}' }}) ")
