@@ -53,6 +53,8 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Vec<DVec2>, TrackE
                 }
             }
             Err(_) if header(&row) == Some(Ok(columns)) => {}
+            // A row of units may stand under the header.
+            Err(_) if row.line == start && row.count_numbers() == 0 => {}
             Err(why) if is_words(&row) => {
                 footnote.get_or_insert(TrackError::at(row.line, why));
             }

@@ -125,6 +125,7 @@ fn the_same_circuit_results_however_the_log_was_saved() {
         clean.replace(',', ";").replace('.', ",").to_uppercase(),
         format!("Run 3, 2024, 5\n\n{clean}\n201,NaN,,0\nEnd of log\n"),
         format!("t,Position X (m),pose.position.y,vx\n{rows}"),
+        clean.replacen('\n', "\n(s),m,m,m/s\n", 1),
         format!("time,x,y,speed,entry\n{twice}"),
     ] {
         assert!(import(&text, WIDTH).unwrap().csv == want, "{}", &text[..80]);
