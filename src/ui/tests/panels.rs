@@ -15,10 +15,10 @@ fn a_slider_acts_while_it_is_dragged_and_can_be_reset() {
     let mut ui = bench();
     ui.tap(&["f2"]);
     let groove = ui.find(is_gravity);
-    ui.input(Input::Move(along(groove, 0.5)));
+    ui.input(Input::Move(along(groove, 0.75)));
     ui.input(Input::Press(Button::Left));
     assert_eq!(ui.value(GRAVITY), Param::Number(25.0));
-    for (share, strength) in [(0.06, 3.0), (-2.0, 0.0), (1.3, 50.0)] {
+    for (share, strength) in [(0.53, 3.0), (-2.0, -50.0), (1.3, 50.0)] {
         ui.input(Input::Move(along(groove, share) + DVec2::Y * 90.0));
         ui.frames(1);
         assert_eq!(ui.value(GRAVITY), Param::Number(strength));

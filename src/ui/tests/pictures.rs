@@ -39,7 +39,7 @@ fn the_landing_mark_is_drawn_where_the_formula_says_for_each_gravity() {
     let groove = ui.find(is_gravity);
     let landing = |gravity: f64| DVec2::new(-10.0 + 15.0 * 2.0 * 8.0 / gravity, -1.0);
     for gravity in [7.0, 20.0, 10.0] {
-        ui.click_at(along(groove, gravity / 50.0));
+        ui.click_at(along(groove, 0.5 + gravity / 100.0));
         ui.live.settle();
         let view = ui.projection();
         let pixels = ui.paint().pixels();
@@ -89,7 +89,7 @@ fn make_the_preview_animation() {
     let mut ui = jump();
     ui.renderer = Renderer::smooth();
     let groove = ui.find(is_gravity);
-    let knob = |gravity: f64| along(groove, gravity / 50.0);
+    let knob = |gravity: f64| along(groove, 0.5 + gravity / 100.0);
     let gif = GifWriter::new(Vec::new(), &ui.canvas).unwrap();
     let mut film = Film { ui, gif, hand: DVec2::new(520.0, 140.0) };
     film.wait(0.95);
