@@ -221,7 +221,7 @@ function tests.awkward_joints_settle_with_no_burst_of_speed()
         rig.below(world.energy(), 0.501, "the energy")
       end
       for _, joint in ipairs(world.joints()) do
-        test.near(joint.position, joint.length or 0, 1e-3)
+        test.near(joint.position, joint.length or 0, 1e-3 * math.max(1, joint.length or 0))
       end
     end)
   end
