@@ -12,6 +12,10 @@ globals:
     any: true
   sound:
     any: true
+  plot:
+    args:
+      - type: string
+      - type: any
   test:
     any: true
   require:

@@ -4,6 +4,10 @@
 pub const SCRIPT_BYTES: usize = 4 << 20;
 /// The memory of all scripts together, in bytes.
 pub const LUA_BYTES: usize = 512 << 20;
+/// What a controller and its libs may keep as they load, in bytes.
+pub const CONTROLLER_BYTES: usize = 128 << 20;
+/// The signals that one attachment may plot.
+pub const SIGNALS: usize = 32;
 /// The size of a storage file, in bytes.
 pub const STORAGE_BYTES: usize = 16 << 20;
 /// Bodies in one world.

@@ -86,6 +86,8 @@ function Body:contributions() end
 ---@field ground_friction? number A coefficient of friction with the ground. Default 0.
 ---@field group? string|false
 ---@field ignores? Ignores What it passes through.
+---@field budget? number The steps that its controller may take in a tick.
+---@field memory? number The MiB that its controller may keep.
 ---@field look? Look
 ---@field color? Color
 ---@field sprite? string A PNG in a `sprites` folder, without the extension.

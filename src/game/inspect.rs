@@ -3,12 +3,13 @@
 use super::Game;
 use crate::data::Heap;
 use crate::draw::{DrawContext, DrawList};
-use crate::message::{Fault, Note};
+use crate::message::{Fault, Note, Signals};
 use crate::physics::BodyId;
 use crate::script::{
     Allowed, Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
 };
 use crate::source::{Param, ParamInfo, Sources};
+use std::cell::Ref;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -141,6 +142,17 @@ impl Game {
     /// What each script has cost since this was last called.
     pub fn take_profile(&mut self) -> Vec<ScriptCost> {
         self.code.take_profile()
+    }
+
+    /// What scripts plotted in the last tick.
+    pub fn signals(&self) -> Ref<'_, Signals> {
+        self.api.signals.borrow()
+    }
+
+    /// The most steps that the controller of `body` has taken in a tick, if it has a `budget` or
+    /// `memory` of its own.
+    pub fn most_steps(&self, body: BodyId) -> Option<u64> {
+        self.hooks.accounts.most_steps(body)
     }
 
     /// `world.data`.

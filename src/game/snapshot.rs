@@ -146,6 +146,7 @@ impl Game {
         let Ok(mut fresh) = Self::from_snapshot(&self.snapshot()) else { return };
         // What follows is in no snapshot.
         fresh.code.log.take_over(&self.code.log);
+        fresh.hooks.accounts.take_over(&self.hooks.accounts);
         fresh.hooks.profiling.set(self.hooks.profiling.get());
         fresh.state.borrow_mut().scene_changed = self.scene_changed();
         fresh.stepper = std::mem::take(&mut self.stepper);

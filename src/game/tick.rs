@@ -47,6 +47,7 @@ impl Game {
     /// The scene and the rules hear of the keys typed since the last tick.
     fn begin_tick(&self) {
         self.code.log.begin_tick();
+        self.api.signals.borrow_mut().clear();
         self.hooks.begin_epoch();
         let mut state = self.state.borrow_mut();
         state.world.begin_tick();

@@ -27,7 +27,7 @@ pub use manifest::Manifest;
 pub use mlua::{RegistryKey as LuaKey, Result as LuaResult};
 pub use runtime::Runtime;
 pub use state::{
-    BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, JointLabel, Role, Schedule,
+    BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, JointLabel, Ration, Role, Schedule,
     StartOptions, State, Status, WorldView,
 };
 pub use store::{Allowed, table_from_json};

@@ -158,6 +158,9 @@ impl Layers {
             }
         }
         self.mount(Mount { path: path_of(&name), location: location.to_owned(), format }, content);
+        if role == FileRole::Controller {
+            self.adopt(self.scan(&self.files).files);
+        }
         Ok(name)
     }
 
@@ -228,6 +231,19 @@ impl Layers {
         &self.folders[self.first_mod..]
     }
 
+    /// The mods, weakest first, with `./scripts` if it is not just what is built in.
+    pub fn mod_names(&self) -> Vec<String> {
+        let differs = |path, found: &FoundFile| {
+            self.base.get(path).is_none_or(|own| own.content != *found.content)
+        };
+        let counts = |layer: usize| {
+            let mut files = self.files.iter().filter(|((other, _), _)| *other == layer);
+            layer >= self.first_mod || files.any(|((_, path), found)| differs(path, found))
+        };
+        let named = self.folders.iter().enumerate().filter(|(layer, _)| counts(*layer));
+        named.map(|(_, root)| root.path().display().to_string()).collect()
+    }
+
     pub(super) fn files(&self) -> &FoundFiles {
         &self.files
     }
@@ -245,6 +261,7 @@ impl Layers {
             if let Some(last) = self.files.get(&key) {
                 scan.files.entry(key).or_insert_with(|| last.clone());
             }
+            scan.add_own_files(layer, &mount.path, &mount.location);
         }
         scan
     }

@@ -1,7 +1,7 @@
 //! One scan of the folders: what the folders hold now, and where a change to that would show.
 
 use super::file::{Fingerprint, Format, is_ignored};
-use crate::source::Content;
+use crate::source::{Content, ScriptKind, own_path};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::io::ErrorKind;
@@ -92,6 +92,35 @@ impl<'a> Scan<'a> {
         if let Some(metadata) = fs::metadata(location).ok().filter(Metadata::is_file) {
             self.read((layer, path.to_owned()), location, format, &metadata);
         }
+    }
+
+    /// If the file just taken in as `path` is a controller, takes in the `lib/` and `data/` beside
+    /// its `controllers/` folder, and then those beside it, as its own.
+    pub fn add_own_files(&mut self, layer: usize, path: &str, location: &Path) {
+        let beside = location.parent().unwrap_or(location);
+        let real = fs::canonicalize(Path::new(".").join(beside)).unwrap_or_default();
+        let above = real.parent().filter(|_| real.ends_with(ScriptKind::Controller.folder()));
+        // The folder above keeps the spelling that was typed, if it can.
+        let typed = beside.parent().filter(|_| beside.ends_with(ScriptKind::Controller.folder()));
+        for (folder, format) in [(ScriptKind::Lib.folder(), Format::Script), ("data", Format::Data)]
+        {
+            // A folder of that name may be there for some other purpose, and be very large.
+            let wanted = own_path(path, folder).filter(|_| self.mentions(layer, folder));
+            let Some(own) = wanted else { continue };
+            for home in typed.or(above).into_iter().chain([beside]) {
+                let location = home.join(folder);
+                self.watch_list.add_name(&location);
+                self.add_folder(layer, &own, &location, format, &mut BTreeSet::new());
+            }
+        }
+    }
+
+    /// Whether a file of `layer` names something in `folder`.
+    fn mentions(&self, layer: usize, folder: &str) -> bool {
+        let start = format!("{folder}/");
+        let mut files = self.files.range((layer, String::new())..(layer + 1, String::new()));
+        files
+            .any(|(_, file)| matches!(&*file.content, Content::Text(text) if text.contains(&start)))
     }
 
     fn add_folder(

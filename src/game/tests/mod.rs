@@ -8,6 +8,8 @@ mod laws;
 mod levels;
 mod objects;
 mod params;
+mod plots;
+mod rations;
 mod reference;
 mod reloading;
 mod rights;

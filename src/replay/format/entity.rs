@@ -12,6 +12,14 @@ pub struct Entity {
     name: Option<String>,
     data: Option<u32>,
     scripts: Vec<Attachment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    ration: Option<Ration>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Ration {
+    steps: Option<u32>,
+    bytes: Option<u32>,
 }
 
 impl From<&SavedEntity> for Entity {
@@ -21,6 +29,7 @@ impl From<&SavedEntity> for Entity {
             name: entity.name.as_deref().map(Into::into),
             data: entity.data,
             scripts: each(&*entity.scripts),
+            ration: entity.ration.map(|script::Ration { steps, bytes }| Ration { steps, bytes }),
         }
     }
 }
@@ -32,6 +41,7 @@ impl From<Entity> for SavedEntity {
             name: entity.name.map(Into::into),
             data: entity.data,
             scripts: each(entity.scripts).into(),
+            ration: entity.ration.map(|Ration { steps, bytes }| script::Ration { steps, bytes }),
         }
     }
 }

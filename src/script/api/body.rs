@@ -15,7 +15,7 @@ use std::fmt::Display;
 
 /// All that can be read from a body: most of what can be set, and more.
 pub fn members() -> impl Iterator<Item = &'static str> {
-    const WRITE_ONLY: [&str; 4] = ["fields", "responses", "landing", "ignores"];
+    const WRITE_ONLY: [&str; 6] = ["fields", "responses", "landing", "ignores", "budget", "memory"];
     const READ_ONLY: [&str; 5] = ["id", "hull", "grounded", "valid", "fault"];
     const METHODS: [&str; 4] = ["impulse", "set", "remove", "contributions"];
     let settable = spawn::KEYS.into_iter().filter(|key| !WRITE_ONLY.contains(key));

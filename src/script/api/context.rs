@@ -2,8 +2,8 @@
 
 use super::drawing::Drawing;
 use super::track_cache::TrackCache;
-use crate::message::Cue;
-use crate::script::code::Code;
+use crate::message::{Cue, Signals};
+use crate::script::code::{Bundle, Code, fault_at};
 use crate::script::runtime::{Rights, Runtime, hidden_metatable};
 use crate::script::state::{State, Status};
 use crate::script::values::{self, keys_of, refuse};
@@ -21,6 +21,8 @@ pub struct Api {
     pub drawing: RefCell<Option<Drawing>>,
     /// The sounds that have been asked for, and not yet taken.
     pub cues: RefCell<Vec<Cue>>,
+    /// What has been plotted since the last tick began.
+    pub signals: RefCell<Signals>,
     pub tracks: TrackCache,
     pub(super) me: Weak<Self>,
 }
@@ -28,6 +30,19 @@ pub struct Api {
 impl Api {
     pub fn status(&self) -> Ref<'_, Status> {
         Ref::map(self.state.borrow(), |state| &state.status)
+    }
+
+    /// Shows an error that points at the caller's line, though the caller goes on.
+    pub fn report_at_caller(&self, message: String) {
+        let sources = self.code.sources();
+        let caller = self.runtime.vm.lua.inspect_stack(1, |frame| {
+            let file = sources.get(frame.source().source?.strip_prefix('@')?)?;
+            Some((file, frame.current_line()?))
+        });
+        self.code.report_unowned(match caller.flatten() {
+            Some((file, line)) => fault_at(file, line as u32, message),
+            None => Bundle::gather(&sources, &self.status().scene_path(), 0).fault(1, message),
+        });
     }
 }
 

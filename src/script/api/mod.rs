@@ -15,6 +15,7 @@ mod joint_spec;
 pub mod level;
 mod members;
 mod pad;
+mod plot;
 mod points;
 mod query;
 mod reference;
@@ -41,14 +42,24 @@ use std::rc::Rc;
 
 /// Adds the API to the globals of the runtime of `code`, and freezes them.
 pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api>> {
-    let (runtime, (drawing, cues, tracks)) = (code.loader.runtime.clone(), Default::default());
-    let api =
-        Rc::new_cyclic(|me| Api { runtime, code, state, drawing, cues, tracks, me: me.clone() });
+    let runtime = code.loader.runtime.clone();
+    let (drawing, cues, signals, tracks) = Default::default();
+    let api = Rc::new_cyclic(|me| Api {
+        runtime,
+        code,
+        state,
+        drawing,
+        cues,
+        signals,
+        tracks,
+        me: me.clone(),
+    });
     let sandbox = &api.runtime.sandbox;
     sandbox.globals.raw_set("world", world::table(&api)?)?;
     sandbox.globals.raw_set("input", input::table(&api)?)?;
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
     sandbox.globals.raw_set("sound", sound::table(&api)?)?;
+    define(&api, &sandbox.globals, "plot", plot::plot)?;
     handles::install(&api)?;
     define(&api, &sandbox.services, "show", |api, value: Value| {
         Ok(show::on_one_line(&api.runtime, &api.state.borrow(), &value))

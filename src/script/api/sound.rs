@@ -2,7 +2,6 @@
 
 use super::context::{Api, api_table, define};
 use crate::message::Cue;
-use crate::script::code::{Bundle, fault_at};
 use crate::script::runtime::{Rights, hidden_metatable};
 use crate::script::values::{self, Range, Spec};
 use crate::script::vm::Handle;
@@ -48,17 +47,7 @@ fn cue(api: &Api, what: &str, held: bool, (name, options): (Value, Value)) -> ml
     Ok(())
 }
 
-/// The error points at the caller's line, but the caller goes on.
 fn report_missing(api: &Api, name: &str) {
-    let sources = api.code.sources();
-    let hint = did_you_mean(name, sources.names(FOLDER));
-    let message = format!("there is no {FOLDER}/{name}.wav, .ogg or .lua{hint}");
-    let caller = api.runtime.vm.lua.inspect_stack(1, |frame| {
-        let file = sources.get(frame.source().source?.strip_prefix('@')?)?;
-        Some((file, frame.current_line()?))
-    });
-    api.code.report_unowned(match caller.flatten() {
-        Some((file, line)) => fault_at(file, line as u32, message),
-        None => Bundle::gather(&sources, &api.status().scene_path(), 0).fault(1, message),
-    });
+    let hint = did_you_mean(name, api.code.sources().names(FOLDER));
+    api.report_at_caller(format!("there is no {FOLDER}/{name}.wav, .ogg or .lua{hint}"));
 }

@@ -5,7 +5,7 @@ use super::{filter, points, reference};
 use crate::draw::{Look, Style};
 use crate::limits;
 use crate::physics::Hull;
-use crate::script::state::{BodyEdit, DEFAULT_HULL, DEFAULT_RESPONSE, Role};
+use crate::script::state::{BodyEdit, DEFAULT_HULL, DEFAULT_RESPONSE, Ration, Role};
 use crate::script::values::{Range, Spec, refuse};
 use crate::script::vm::{Handle, meter};
 use crate::source::{Reference, ScriptKind};
@@ -14,12 +14,15 @@ use mlua::Value;
 /// What making something costs, in steps, beyond reading its table.
 pub const MAKING_COST: usize = 50;
 
+const MEBIBYTE: f64 = (1 << 20) as f64;
+
 /// What `spawn` and `set` take.
 #[rustfmt::skip]
-pub const KEYS: [&str; 30] = [
+pub const KEYS: [&str; 32] = [
     "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "radius", "length", "width",
     "height", "points", "color", "sprite", "look", "data", "controller", "grip", "air_grip",
     "top_speed", "top_spin", "ground_friction", "group", "ignores", "fields", "responses", "landing",
+    "budget", "memory",
 ];
 
 /// `hull` is the one that the body has now.
@@ -38,6 +41,10 @@ pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Res
         ground_friction: spec.number("ground_friction", Range::FRICTION)?,
         filter: filter::edit(&spec)?,
         limits: spec.numbers(["grip", "air_grip", "top_speed", "top_spin"], Range::LIMIT)?,
+        ration: Ration {
+            steps: spec.number("budget", Range::STEPS)?.map(|steps| steps as u32),
+            bytes: spec.number("memory", Range::MEBIBYTES)?.map(|size| (size * MEBIBYTE) as u32),
+        },
         name: spec.text("name")?.map(Into::into),
         look: look(&spec, &Style::ALL)?,
         data: spec.data(&api.runtime.vm.lua)?,

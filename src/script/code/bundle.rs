@@ -1,7 +1,7 @@
 //! One version of a script: its text, with the texts of all that it requires.
 
 use super::data_file::is_data;
-use crate::source::{Content, ScriptKind, Source, Sources, tokens};
+use crate::source::{Content, ScriptKind, Source, Sources, own_path, path_seen_by, tokens};
 use std::collections::BTreeSet;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,8 +25,8 @@ impl Bundle {
         while let Some((path, depth)) = queue.pop() {
             let Some(source) = layer(sources, &path, depth) else { continue };
             if reached.insert((path.clone(), depth)) && !is_data(&path) {
-                let names = required_names(source.text().unwrap_or_default(), sources);
-                queue.extend(names.iter().map(|name| target(&path, depth, name)));
+                let names = required_names(source.text().unwrap_or_default(), &path, sources);
+                queue.extend(names.iter().filter_map(|name| target(sources, &path, depth, name)));
             }
         }
 
@@ -47,7 +47,7 @@ impl Bundle {
 
     /// What `require(name)` in this file means, if there is such a file.
     pub fn import(&self, name: &str) -> Option<Self> {
-        let (path, depth) = target(&self.path, self.depth, name);
+        let (path, depth) = target(&self.files, &self.path, self.depth, name)?;
         layer(&self.files, &path, depth).map(|_| Self::gather(&self.files, &path, depth))
     }
 
@@ -81,18 +81,19 @@ fn layer<'a>(sources: &'a Sources, path: &str, depth: usize) -> Option<&'a Sourc
     sources.get(path)?.layers().nth(depth)
 }
 
-/// A file that requires its own path gets the file that it replaces.
-fn target(path: &str, depth: usize, name: &str) -> (String, usize) {
-    if is_data(name) {
-        return (name.to_owned(), 0);
-    }
-    let wanted = format!("{}.lua", name.strip_suffix(".lua").unwrap_or(name));
+/// A file that requires its own path gets the file that it replaces. An entry's own files come
+/// before the game's.
+fn target(sources: &Sources, path: &str, depth: usize, name: &str) -> Option<(String, usize)> {
+    let stem = name.strip_suffix(".lua").unwrap_or(name);
+    let wanted = if is_data(name) { name.to_owned() } else { format!("{stem}.lua") };
+    path_seen_by(&wanted, "")?;
+    let own = own_path(path, &wanted).filter(|own| own != path && sources.get(own).is_some());
     let depth = if wanted == path { depth + 1 } else { 0 };
-    (wanted, depth)
+    Some((own.unwrap_or(wanted), depth))
 }
 
 /// What `text` may pass to `require`: where a name is not written out, that is any lib or data.
-fn required_names(text: &str, sources: &Sources) -> Vec<String> {
+fn required_names(text: &str, importer: &str, sources: &Sources) -> Vec<String> {
     const REQUIRE: &str = "require";
     let tokens = if text.contains(REQUIRE) { tokens::split(text) } else { Vec::new() };
     let mut names = Vec::new();
@@ -105,9 +106,9 @@ fn required_names(text: &str, sources: &Sources) -> Vec<String> {
         names.extend(name.map(str::to_owned));
     }
     if computed {
-        let folder = ScriptKind::Lib.folder();
-        names.extend(sources.names(folder).map(|name| format!("{folder}/{name}")));
-        names.extend(sources.iter().map(|file| file.path.clone()).filter(|path| is_data(path)));
+        let is_lib = |path| matches!(ScriptKind::split(path), Some((ScriptKind::Lib, _)));
+        let paths = sources.iter().filter_map(|file| path_seen_by(&file.path, importer));
+        names.extend(paths.filter(|path| is_lib(path) || is_data(path)).map(str::to_owned));
     }
     names
 }

@@ -4,6 +4,7 @@ use super::bundle::Bundle;
 use crate::message::Fault;
 use crate::script::store::from_json;
 use crate::script::vm::Failure;
+use crate::source::path_seen_by;
 use crate::table::{Row, Separator, parse_number, rows};
 use mlua::{Lua, Table, Value};
 use std::collections::HashSet;
@@ -11,6 +12,7 @@ use std::collections::HashSet;
 pub const FOLDER: &str = "data/";
 
 pub fn is_data(path: &str) -> bool {
+    let path = path_seen_by(path, path).unwrap_or(path);
     path.starts_with(FOLDER) && (path.ends_with(".csv") || path.ends_with(".json"))
 }
 

@@ -10,8 +10,8 @@ use crate::message::Fault;
 use crate::script::runtime::{Rights, Runtime};
 use crate::script::values::keys_of;
 use crate::script::values::refuse;
-use crate::script::vm::{Arg, Failure};
-use crate::source::Sources;
+use crate::script::vm::{Arg, Failure, meter::memory};
+use crate::source::{ScriptKind, Sources, path_seen_by};
 use crate::text::did_you_mean;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
@@ -82,18 +82,56 @@ impl Loader {
         self.runtime.definitions.retain(|version| version != bundle.fingerprint);
     }
 
+    /// Forgets the files of `bundle` that have changed a file-level local, and those that need them.
+    pub fn forget_stateful(&self, bundle: &Bundle) {
+        let stateful = self.stateful_scripts();
+        self.forget_where(|module| {
+            let needs = |path: &String| module.bundle.files.get(path).is_some();
+            module.bundle.is_among(&bundle.files) && stateful.iter().any(needs)
+        });
+    }
+
+    fn forget_where(&self, unwanted: impl Fn(&Rc<Module>) -> bool) {
+        let modules = self.modules.borrow();
+        let gone = modules.values().filter(|module| unwanted(module));
+        let gone: Vec<Bundle> = gone.map(|module| module.bundle.clone()).collect();
+        drop(modules);
+        gone.iter().for_each(|bundle| self.forget(bundle));
+    }
+
     /// The text of a version that has been loaded.
     pub fn bundle(&self, version: u64) -> Option<Bundle> {
         self.modules.borrow().get(&version).map(|module| module.bundle.clone())
     }
 
     pub fn load(&self, bundle: &Bundle) -> Result<Rc<Module>, Fault> {
+        if !matches!(ScriptKind::split(&bundle.path), Some((ScriptKind::Controller, _))) {
+            return self.load_unweighed(bundle);
+        }
+        // Controllers may be rivals, so none may leave the next with no room to load.
+        let vm = &self.runtime.vm;
+        let most = vm.bytes_in(memory::LOADED) + limits::CONTROLLER_BYTES;
+        let earlier: BTreeSet<u64> = self.modules.borrow().keys().copied().collect();
+        let loaded = self.load_unweighed(bundle);
+        if !vm.even_without_garbage(|| vm.bytes_in(memory::LOADED) > most) {
+            return loaded;
+        }
+        drop(loaded);
+        self.forget_where(|module| !earlier.contains(&module.bundle.fingerprint));
+        vm.collect();
+        let limit = limits::CONTROLLER_BYTES >> 20;
+        Err(bundle
+            .fault(1, format!("out of memory: a controller may keep {limit} MiB as it loads")))
+    }
+
+    fn load_unweighed(&self, bundle: &Bundle) -> Result<Rc<Module>, Fault> {
         let outermost = self.chain.borrow().is_empty();
         let known = self.modules.borrow().get(&bundle.fingerprint).cloned();
         // A lib that changes another must do so to its user's copy.
         if let Some(module) = known.filter(|module| outermost || !module.has_own_libs) {
             return Ok(module);
         }
+        let _scope = self.runtime.vm.loading();
         self.runtime.definitions.thaw_weak_tables(true);
         let loaded = match self.make_module(bundle, false) {
             Err(fault) if outermost && OwnLibs::might_mend(bundle, &fault) => {
@@ -289,7 +327,7 @@ impl Loader {
 
     fn why_not_found(&self, importer: &Bundle, name: &str) -> String {
         let sources = self.sources();
-        let paths = sources.iter().map(|source| source.path.as_str());
+        let paths = sources.iter().filter_map(|source| path_seen_by(&source.path, &importer.path));
         let known: Vec<&str> = paths
             .filter_map(|path| path.strip_suffix(".lua").or(is_data(path).then_some(path)))
             .collect();

@@ -31,10 +31,18 @@ impl Budgets {
         self.epoch.update(|epoch| epoch + 1);
     }
 
+    pub fn epoch(&self) -> u64 {
+        self.epoch.get()
+    }
+
     /// The steps that a call may take. `bodies` counts those in the world.
     #[inline]
     pub fn of(&self, attachment: &Attachment, hook: Hook, bodies: impl FnOnce() -> usize) -> i64 {
         let (epoch, left) = attachment.credit.get();
+        let ration = attachment.ration.get().filter(|_| hook != Hook::Draw);
+        if let Some(steps) = ration.and_then(|ration| ration.steps) {
+            return if epoch == self.epoch.get() { left.max(0) } else { steps.into() };
+        }
         let often_over = attachment.binding.script.overspends.get() >= MOST_OVERSPENDS
             && attachment.health.get() == Health::Current;
         CALL_BUDGET

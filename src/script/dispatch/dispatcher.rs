@@ -1,6 +1,7 @@
 //! Calling one attachment's hook: its rights, its budget, and what a fault does to it.
 
 use super::budget::Budgets;
+use super::rations::Accounts;
 use super::{reclaim, relink};
 use crate::message::Fault;
 use crate::script::code::{Bundle, Code, Health, Hook, Module, Version, definition};
@@ -31,6 +32,7 @@ pub struct Dispatcher {
     pub code: Rc<Code>,
     pub state: Rc<RefCell<State>>,
     pub budgets: Budgets,
+    pub accounts: Accounts,
     /// Whether calls are timed, which has a cost of its own.
     pub profiling: Cell<bool>,
 }
@@ -38,7 +40,8 @@ pub struct Dispatcher {
 impl Dispatcher {
     pub fn new(code: Rc<Code>, state: Rc<RefCell<State>>) -> Self {
         let runtime = code.loader.runtime.clone();
-        Self { runtime, code, state, budgets: Budgets::new(), profiling: Cell::new(false) }
+        let (accounts, profiling) = Default::default();
+        Self { runtime, code, state, budgets: Budgets::new(), accounts, profiling }
     }
 
     /// Begins a tick or an edit.
@@ -114,6 +117,8 @@ impl Dispatcher {
                 Err(failure) => failure,
             };
             self.fail(attachment, &version, hook, *failure);
+            drop(version);
+            self.collect_evicted();
             // The last good version may answer instead, unless the world is half changed.
             if hook.rights(attachment.role) == Rights::Write {
                 return None;
@@ -133,6 +138,8 @@ impl Dispatcher {
             Some(own) => Ok(own),
             None if hook.rights(attachment.role).write_nothing() => Ok(&version.blank),
             None => {
+                let category = attachment.ration.get().map(|_| self.accounts.category(attachment));
+                let _scope = category.map(|category| self.runtime.vm.making_in(category));
                 let own = self.runtime.vm.lua.create_registry_value(self.blank_self(version)?)?;
                 Ok(attachment.self_table.get_or_init(|| own))
             }
@@ -185,7 +192,12 @@ impl Dispatcher {
         let mut fuel = budget;
         let started = self.profiling.get().then(Instant::now);
         let newest = (rights == Rights::Write).then(|| self.state.borrow().newest());
-        let (results, count) = calls(&mut fuel);
+        let (results, count) = match attachment.ration.get() {
+            Some(ration) if hook != Hook::Draw => {
+                self.on_ration(attachment, ration, &mut fuel, calls)
+            }
+            _ => calls(&mut fuel),
+        };
         if let (Err(failure), Some(newest)) = (&results, newest) {
             self.state.borrow_mut().take_back(newest, failure);
         }
@@ -248,7 +260,10 @@ impl Dispatcher {
         hook: Hook,
         mut failure: Failure,
     ) {
-        if failure.out_of_budget || failure.out_of_memory {
+        if failure.over_share {
+            self.code.log.hit_limit.set(true);
+            self.checked(self.evict(attachment, version));
+        } else if failure.out_of_budget || failure.out_of_memory {
             self.code.log.hit_limit.set(true);
             attachment.binding.script.overspends.update(|count| count.saturating_add(1));
             self.checked(reclaim::memory(

@@ -9,6 +9,7 @@ mod draw;
 mod field_batch;
 mod forces;
 mod formula;
+mod rations;
 mod reclaim;
 mod relink;
 mod removal;

@@ -48,6 +48,8 @@ fn fire_one(hooks: &Dispatcher, id: u32, now: f64) -> mlua::Result<()> {
     }
     if let Err(failure) = call(hooks, &attachment, &version, &name, &arguments) {
         hooks.fail(&attachment, &version, Hook::Timer, *failure);
+        drop(version);
+        hooks.collect_evicted();
     }
     lua.remove_registry_value(arguments)
 }

@@ -9,7 +9,7 @@ use crate::script::api::{Api, circuit};
 use crate::script::code::{Binding, Bundle, Health, LiveValues, Script};
 use crate::script::dispatch::Dispatcher;
 use crate::script::runtime::Runtime;
-use crate::script::state::{Attachment, Carried, Circuit, Entity, JointLabel, Role, State};
+use crate::script::state::{Attachment, Carried, Circuit, Entity, JointLabel, Ration, Role, State};
 use crate::script::store::Rebuilt;
 use crate::script::vm::Handle;
 use crate::source::{Reference, Source};
@@ -46,6 +46,8 @@ pub struct SavedEntity {
     pub name: Option<Arc<str>>,
     pub data: Option<u32>,
     pub scripts: Box<[SavedAttachment]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ration: Option<Ration>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -96,7 +98,7 @@ impl SavedEntities {
             let scripts = scripts.collect::<mlua::Result<_>>()?;
             let data = entity.data.as_ref().map(|data| capture.root(data)).transpose()?;
             let (look, name) = (entity.look.clone(), entity.name.clone());
-            self.entities.push(SavedEntity { look, name, data, scripts });
+            self.entities.push(SavedEntity { look, name, data, scripts, ration: entity.ration() });
         }
         self.console = state.console.as_ref().map(|console| capture.root(console)).transpose()?;
         self.timers = SavedTimers::of(state, &mut capture)?;
@@ -189,6 +191,7 @@ impl SavedEntities {
             let saved = saved.next().ok_or_else(missing)?;
             let mut entity = Entity::default();
             (entity.look, entity.name) = (saved.look.clone(), saved.name.clone());
+            entity.set_ration(saved.ration);
             entity.data = heap.root(saved.data)?;
             for script in &saved.scripts {
                 let binding = bindings.get(script.binding as usize).ok_or_else(missing)?;

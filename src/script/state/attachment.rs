@@ -39,6 +39,14 @@ impl Role {
     }
 }
 
+/// What a body gives its controller in place of the usual budget, and of the memory that all share.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Ration {
+    /// For each tick.
+    pub steps: Option<u32>,
+    pub bytes: Option<u32>,
+}
+
 pub struct Attachment {
     pub binding: Rc<Binding>,
     pub role: Role,
@@ -51,6 +59,8 @@ pub struct Attachment {
     pub random: Cell<u64>,
     /// The epoch of its last call, and the steps that it had left then.
     pub credit: Cell<(u64, i64)>,
+    /// Its body's, if it is a controller.
+    pub ration: Cell<Option<Ration>>,
     /// The functions that it has ever set a timer for.
     pub timed: RefCell<Box<[String]>>,
 }
@@ -66,6 +76,7 @@ impl Attachment {
             self_table: OnceCell::new(),
             random: Cell::new(random),
             credit: Cell::new((0, 0)),
+            ration: Cell::new(None),
             timed: RefCell::default(),
         }
     }

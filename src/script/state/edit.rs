@@ -1,6 +1,6 @@
 //! A script's changes to a body, checked and ready to be made now or at the end of the step.
 
-use super::attachment::Role;
+use super::attachment::{Ration, Role};
 use super::entity::Entity;
 use crate::draw::Look;
 use crate::physics::{Body, Filter, Hull, Motion, Polygon};
@@ -57,6 +57,7 @@ pub struct BodyEdit {
     pub filter: FilterEdit,
     /// `grip`, `air_grip`, `top_speed` and `top_spin`.
     pub limits: [Option<f64>; 4],
+    pub ration: Ration,
     pub name: Option<Arc<str>>,
     pub look: Look,
     pub data: Option<RegistryKey>,
@@ -95,6 +96,11 @@ impl BodyEdit {
         body.name = self.name.or(body.name.take());
         body.reacts = entity.reacts();
         body.ground_friction = self.ground_friction.unwrap_or(body.ground_friction);
+        if self.ration != Ration::default() {
+            let (new, old) = (self.ration, entity.ration().unwrap_or_default());
+            let (steps, bytes) = (new.steps.or(old.steps), new.bytes.or(old.bytes));
+            entity.set_ration(Some(Ration { steps, bytes }));
+        }
         entity.look.update(self.look);
         entity.data = self.data.or(entity.data.take());
     }

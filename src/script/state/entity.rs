@@ -1,6 +1,6 @@
 //! The scripts' side of a thing in the world.
 
-use super::attachment::{Attachment, Role};
+use super::attachment::{Attachment, Ration, Role};
 use crate::draw::Look;
 use crate::script::code::Hook;
 use mlua::RegistryKey;
@@ -18,6 +18,7 @@ pub struct Entity {
     /// In order of role, and within a role in the order given.
     scripts: Vec<Rc<Attachment>>,
     driven: bool,
+    ration: Option<Box<Ration>>,
 }
 
 impl Entity {
@@ -32,10 +33,21 @@ impl Entity {
 
     pub fn add(&mut self, attachment: Rc<Attachment>) {
         self.driven |= attachment.role == Role::Controller;
+        attachment.ration.set(self.ration().filter(|_| attachment.role == Role::Controller));
         let place = self.scripts.partition_point(|other| other.role <= attachment.role);
         // Nearly every body has just one, and there may be very many bodies.
         self.scripts.reserve_exact(1);
         self.scripts.insert(place, attachment);
+    }
+
+    pub fn ration(&self) -> Option<Ration> {
+        self.ration.as_deref().copied()
+    }
+
+    /// For its controller, and any that it is given later.
+    pub fn set_ration(&mut self, ration: Option<Ration>) {
+        self.ration = ration.map(Box::new);
+        self.with_role(Role::Controller).for_each(|controller| controller.ration.set(ration));
     }
 
     pub fn detach(&mut self, unwanted: impl Fn(&Attachment) -> bool) {

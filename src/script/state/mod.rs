@@ -17,7 +17,7 @@ mod view;
 mod walls;
 mod work_lists;
 
-pub use attachment::{Attachment, DEFAULT_RESPONSE, Role};
+pub use attachment::{Attachment, DEFAULT_RESPONSE, Ration, Role};
 pub use carried::Carried;
 pub use edit::{BodyEdit, Edit, FilterEdit};
 pub use entity::Entity;

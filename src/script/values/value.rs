@@ -37,6 +37,9 @@ impl Range {
     pub const MASS: Self = Self { or_huge: true, ..Self::new(1e-9, 1e18) };
     pub const FRICTION: Self = Self::new(0.0, 1e6);
     pub const DISTANCE: Self = Self::new(0.0, 1e9);
+    /// A controller's budget, and its share of the memory.
+    pub const STEPS: Self = Self::new(1.0, 1e8);
+    pub const MEBIBYTES: Self = Self::new(0.1, (crate::limits::LUA_BYTES >> 20) as f64);
     /// A bound, such as a grip or a range, which `math.huge` lifts.
     pub const LIMIT: Self = Self::new(0.0, f64::INFINITY);
 

@@ -27,6 +27,8 @@ pub struct Failure {
     pub frames: Vec<Frame>,
     pub out_of_budget: bool,
     pub out_of_memory: bool,
+    /// Whether that memory was its own share, and not that of all scripts.
+    pub over_share: bool,
     /// The bytes that the call allocated, kept or not.
     pub allocated: usize,
     /// The fault of another file, if loading that is what failed.

@@ -3,6 +3,8 @@
 //! A *step* is a turn of a loop, a call or a return. Large allocations have an allowance of their
 //! own, because their sizes depend on when the collector last ran and steps must not.
 
+pub mod memory;
+
 use super::failure;
 use crate::limits;
 use mlua::ffi;
@@ -105,12 +107,13 @@ unsafe extern "C-unwind" fn on_allocate(
     _: *mut c_void,
     old_size: usize,
     new_size: usize,
-    _: u8,
+    category: memory::Category,
     _: c_int,
     _: c_int,
 ) {
     let growth = new_size.saturating_sub(old_size);
     TOTAL.set(TOTAL.get().wrapping_add(growth));
+    memory::count(category, growth);
     if new_size >= LARGE_BYTES
         && let Some(before) = LARGE.get()
     {

@@ -1,0 +1,70 @@
+//! Controllers with a budget and memory of their own.
+
+use super::*;
+use crate::physics::BodyId;
+
+const HOG: &str = "controllers/hog.lua";
+/// Needs 100 MiB for a moment at every tick.
+const RIVAL: &str = "return { update = function() return #string.rep('x', 1e8), 0 end }";
+
+#[test]
+fn a_hog_is_stopped_wherever_it_hoards_and_its_rival_is_unharmed() {
+    let fill = "for i = 1, 1e3 do
+        local ok, s = pcall(string.rep, tostring(i), 1e7) if not ok then break end KEEP end";
+    let numbers = "table.move(table.create(1e6, 0), 1, 1e6, #t + 1, t)";
+    for (head, code) in [
+        ("", fill.replace("KEEP", "self[i] = s")),
+        ("", fill.replace("KEEP", "self[i] = s") + " table.freeze(self)"),
+        ("", fill.replace("KEEP", "world.after(99, 'update', s)")),
+        ("local t = {}", fill.replace("KEEP", "t[i] = s")),
+        ("local keep = require('lib/keep')", fill.replace("KEEP", "keep(s)")),
+        ("local t = {}", numbers.to_owned()),
+        ("local t = {} for i = 1, 45 do t[i] = string.rep('x', 1e7) .. i end", "t[1] = 0".into()),
+    ] {
+        let hog = format!("{head} {}", script("update", &code));
+        let lib = "local t = {} return function(s) t[#t + 1] = s end";
+        let mut game = game(
+            "world.spawn({ controller = 'hog', memory = 8 })
+            world.spawn({ x = 5, controller = 'rival', memory = 8 })",
+            &[(HOG, &hog), ("controllers/rival.lua", RIVAL), ("lib/keep.lua", lib)],
+        );
+        game.run(1);
+        let faults = game.faults();
+        assert!(
+            matches!(&faults[..], [f] if f.file == HOG && f.message.contains("MiB")),
+            "{hog}: {faults:?}"
+        );
+    }
+}
+
+#[test]
+fn the_tick_at_which_a_share_runs_out_does_not_depend_on_garbage() {
+    for garbage in ["0", "3e6"] {
+        let code = format!(
+            "local _ = string.rep('y', {garbage})
+            self[#self + 1] = string.rep(string.char(world.tick), 2 ^ 20)"
+        );
+        let scene = "world.spawn({ controller = 'hog', memory = 5.5 })";
+        let mut game = game(scene, &[(HOG, &script("update", &code))]);
+        game.run(5);
+        game.assert_sound();
+        game.run(1);
+        game.assert_fault(HOG, 1, "a share of 5.5 MiB");
+    }
+}
+
+#[test]
+fn the_most_steps_taken_are_just_enough_as_a_budget_and_it_survives_a_snapshot() {
+    let code = script("update", "for _ = 1, world.tick == 2 and 500 or 10 do end");
+    let with_budget = |steps: u64| {
+        let scene = format!("world.spawn({{ budget = {steps} }}):set({{ controller = 'hog' }})");
+        let mut game = Game::from_snapshot(&game(&scene, &[(HOG, &code)]).snapshot()).unwrap();
+        game.run(5);
+        game
+    };
+    let most = with_budget(9999).most_steps(BodyId(1)).unwrap();
+    assert!((500..520).contains(&most), "{most}");
+    with_budget(most).assert_sound();
+    let short = with_budget(most - 1).faults();
+    assert!(short[0].message.contains(&format!("has {} steps a tick", most - 1)), "{short:?}");
+}
