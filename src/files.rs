@@ -80,6 +80,17 @@ impl AtomicFile {
         Ok(())
     }
 
+    /// What has been written so far, unless it has gone down a pipe.
+    pub fn read_back(&mut self) -> io::Result<Option<fs::File>> {
+        let Sink::Draft(draft, _) = &mut self.sink else { return Ok(None) };
+        draft.flush()?;
+        draft.get_ref().reopen().map(Some)
+    }
+
+    pub fn is_stream(&self) -> bool {
+        matches!(self.sink, Sink::Stream(_))
+    }
+
     pub fn commit(self) -> io::Result<()> {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush(),

@@ -34,6 +34,7 @@ mod storage;
 mod table;
 mod text;
 mod track;
+mod tune;
 mod ui;
 mod watch;
 mod window;

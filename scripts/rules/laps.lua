@@ -7,6 +7,7 @@
 ---One car's part in a race. This table is also its body's `data`, so its driver can read it.
 ---@class Racer
 ---@field body? Body Nil once it has been towed away.
+---@field id integer Its body's.
 ---@field name string
 ---@field color Color
 ---@field entry integer Its place in the list of entries.

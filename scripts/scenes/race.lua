@@ -18,6 +18,9 @@ local TWO_PLAYERS = {
   { name = "Player 1", controller = { "keyboard", using = "wasd" }, color = palette.yellow },
   { name = "Player 2", controller = { "keyboard", using = "arrows" }, color = "#b6f55b" },
 }
+-- The memory, in MiB, that the entries of `carom race` share out equally. It is under half of what
+-- there is, which leaves room for garbage.
+local ENTRIES_MEMORY = 240
 -- The parameters that reach cars already racing. The others wait for a restart.
 local TUNABLE = { "grip", "top_speed", "top_spin", "advantage" }
 
@@ -28,6 +31,8 @@ params.opponents = { default = 5, min = 0, max = 31, step = 1 }
 params.skill = { default = 0.9, min = 0, max = 1, about = "That of the fastest opponent" }
 params.player = { default = "mouse", about = "The controller of your car" }
 params.advantage = { default = 1.6, min = 0.5, max = 4, about = "Your grip, over the others'" }
+params.budget =
+  { default = 0, min = 0, max = 1e8, hidden = true, about = "An entry's steps; 0 is the usual" }
 params.balls = { default = 12, min = 0, max = 1000, step = 1 }
 params.pads = { default = 4, min = 0, max = 100, step = 1 }
 
@@ -82,11 +87,13 @@ local function line_up(self, entries)
     local spec = grid.car(self, place, #entries)
     spec.name, spec.controller = entry.name, entry.controller
     spec.color = entry.color or grid.color(entry.entry or place)
+    spec.budget = self.budget >= 1 and self.budget or nil
+    spec.memory = world.data.entries and ENTRIES_MEMORY / #entries
     local body = world.spawn(spec)
     local racer = body.data
     racer.body, racer.name, racer.color = body, entry.name, spec.color
     racer.controller, racer.entry = body.controller, entry.entry or place
-    racer.grid, racer.position = place, place
+    racer.id, racer.grid, racer.position = body.id, place, place
     racer.laps, racer.lap_start, racer.held = {}, world.data.start, true
     world.data.cars[place] = racer
     self.places[body] = { x = spec.x, y = spec.y, angle = spec.angle, vx = 0, vy = 0, spin = 0 }

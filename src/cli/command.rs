@@ -1,7 +1,7 @@
 //! Which command a command line means.
 
 use super::opening::has_scene;
-use super::{args, bench, import, list, new, pack, play, race, replay, run, test};
+use super::{args, bench, import, list, new, pack, play, race, replay, run, test, tune};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -39,6 +39,8 @@ pub enum Command {
     Pack(pack::PackArgs),
     /// Race controllers against each other, and report the result
     Race(race::RaceArgs),
+    /// Search a controller's parameters for the quickest time
+    Tune(tune::TuneArgs),
     /// Make a circuit from a GeoJSON line or a log of positions
     Import(import::ImportArgs),
     /// Measure speed and memory, phase by phase

@@ -21,6 +21,7 @@ mod replay;
 mod run;
 mod test;
 mod trace;
+mod tune;
 mod verdict;
 
 use crate::interrupt;
@@ -68,6 +69,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Check(args) => check::check(&args),
         Command::Test(args) => test::test(&args),
         Command::Race(args) => race::race(&args),
+        Command::Tune(args) => tune::tune(&args),
         Command::Import(args) => import::import(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Pack(args) => pack::pack(&args),

@@ -4,6 +4,7 @@ use super::args::GameArgs;
 use super::display::{self, WindowArgs};
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
+use crate::error::Error;
 use crate::game::Setup;
 use crate::race::{self, Championship, Entry, Files, Heat, Race, report};
 use crate::ui::{Branding, Ui};
@@ -28,6 +29,12 @@ pub struct RaceArgs {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=10_000))]
     runs: u32,
+    /// Time each entry alone, from pole position
+    #[arg(long, conflicts_with_all = ["window", "record", "file"])]
+    solo: bool,
+    /// The steps that each entry may take in a tick [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000_000))]
+    budget: Option<u32>,
     /// How many races to run at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     threads: Option<u16>,
@@ -54,7 +61,10 @@ pub fn race(args: &RaceArgs) -> Outcome {
         setup: args.game.setup(&mut layers, race::SCENE, None)?,
         entries: &entries,
         laps: args.laps,
+        budget: args.budget,
         runs: args.runs,
+        solo: args.solo,
+        mods: layers.mod_names(),
         in_a_window: args.window,
         files: Files {
             telemetry: args.telemetry.clone(),
@@ -84,7 +94,7 @@ pub fn exhibition(setup: Setup, args: &GameArgs) -> Outcome {
 
 fn one_race(heat: &Heat, args: &GameArgs) -> Outcome {
     let (began, json) = (Instant::now(), args.json);
-    let mut heat = Heat { setup: heat.setup.clone(), files: heat.files.clone(), ..*heat };
+    let mut heat = heat.clone();
     let storage = args.storage.open(&mut heat.setup)?;
     let race = heat.run(storage, |notes| output::notes(notes, json))?;
     note_speed(std::slice::from_ref(&race), began);
@@ -117,13 +127,11 @@ fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
 fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
     race::try_tracks(heats)?;
     let began = Instant::now();
-    let style = ProgressStyle::with_template("{bar:32} {pos} of {len} races, {eta} to go")?;
-    let bar = ProgressBar::new(heats.len() as u64).with_style(style);
-    bar.tick();
+    let bar = progress_bar(heats.len() as u64)?;
     let tell = |notes| bar.suspend(|| output::notes(notes, true));
     let races = race::run_all(heats, args.threads.map(usize::from), tell, || bar.inc(1));
     bar.finish_and_clear();
-    let races = races?;
+    let races: Vec<Race> = races?.into_iter().flatten().collect();
     note_speed(&races, began);
 
     let standings = race::standings(entries, &races);
@@ -133,6 +141,14 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
         output::line(&report::championship(&races, &standings));
     }
     Ok(Verdict::good_if(races.iter().all(|race| !race.faulty)))
+}
+
+/// It shows only on a terminal.
+pub fn progress_bar(races: u64) -> Result<ProgressBar, Error> {
+    let style = ProgressStyle::with_template("{bar:32} {pos} of {len} races, {eta} to go{msg}")?;
+    let bar = ProgressBar::new(races).with_style(style);
+    bar.tick();
+    Ok(bar)
 }
 
 /// On stderr, so that the result itself is the same on every run.

@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::game::Game;
+use crate::message::signals_for;
 use crate::table::{CsvFile, inert_cell};
 use std::path::Path;
 
@@ -12,7 +13,7 @@ pub struct Trace<'a>(CsvFile<'a>);
 
 impl<'a> Trace<'a> {
     pub fn create(path: &'a Path) -> Result<Self, Error> {
-        CsvFile::create(path, COLUMNS).map(Self)
+        CsvFile::create(path, COLUMNS, &[]).map(Self)
     }
 
     pub fn add(&mut self, game: &Game) -> Result<(), Error> {
@@ -23,7 +24,8 @@ impl<'a> Trace<'a> {
             let parts = body.contributions;
             let parts =
                 [parts.field, parts.controller, parts.collision].map(|part| part.to_array());
-            self.0.add((game.ticks(), game.time(), body.id.0, name, motion, parts))?;
+            let signals = signals_for(&game.signals(), body.id.0, |name| self.0.is_fixed(name));
+            self.0.add((game.ticks(), game.time(), body.id.0, name, motion, parts), &signals)?;
         }
         Ok(())
     }

@@ -18,7 +18,11 @@ pub struct Championship<'a> {
     /// `None` is the scene's own track.
     pub tracks: Vec<Option<String>>,
     pub laps: Option<u32>,
+    /// The steps that each entry may take in a tick.
+    pub budget: Option<u32>,
     pub runs: u32,
+    pub solo: bool,
+    pub mods: Vec<String>,
     pub in_a_window: bool,
     pub files: Files,
 }
@@ -26,12 +30,24 @@ pub struct Championship<'a> {
 impl<'a> Championship<'a> {
     /// Every race to be run. Each moves the grid on by one place, and each run has its own seed.
     pub fn heats(self) -> Vec<Heat<'a>> {
-        let Self { setup: mut base, entries, tracks, laps, runs, in_a_window, files } = self;
+        let Self {
+            setup: mut base,
+            entries,
+            tracks,
+            laps,
+            budget,
+            runs,
+            solo,
+            mods,
+            in_a_window,
+            files,
+        } = self;
         // A value kept from play would outrank the entries' own parameters, unseen.
         base.kept.clear();
         let setting = |key, value| (format!("scenes/race.{key}"), Param::Number(f64::from(value)));
         base.values.splice(0..0, [setting("balls", 0), setting("pads", 0)]);
         base.values.extend(laps.map(|laps| setting("laps", laps)));
+        base.values.extend(budget.map(|steps| setting("budget", steps)));
 
         let several = tracks.len() > 1 || runs > 1;
         let races = tracks.iter().flat_map(|track| (1..=runs).map(move |run| (track, run)));
@@ -44,6 +60,9 @@ impl<'a> Championship<'a> {
             },
             entries,
             run,
+            solo,
+            mods: mods.clone(),
+            time_limit: f64::INFINITY,
             files: if several { files.for_race(track.as_deref(), run) } else { files.clone() },
         });
         heats.collect()
@@ -57,25 +76,25 @@ pub fn try_tracks(heats: &[Heat]) -> Result<(), Error> {
     firsts.try_for_each(|heat| heat.start().map(drop))
 }
 
-/// Runs `heats` on this many threads, or on every core, and calls `ended` after each. After Ctrl-C
-/// it gives only the races that were run to their end.
+/// Runs `heats` on this many threads, or on every core, and calls `ended` after each. Those that
+/// Ctrl-C has cut short or kept from starting are `None`.
 pub fn run_all(
     heats: &[Heat],
     threads: Option<usize>,
     tell: impl Fn(Vec<Note>) + Sync,
     ended: impl Fn() + Sync,
-) -> Result<Vec<Race>, Error> {
+) -> Result<Vec<Option<Race>>, Error> {
     let run = |heat: &Heat| {
-        let race = heat.run(None, &tell);
+        if interrupt::requested() {
+            return Ok(None);
+        }
+        let race = heat.run(None, &tell).map_err(|error| error.to_string())?;
         ended();
-        race.map_err(|error| error.to_string())
+        Ok(Some(race).filter(|race| !race.interrupted))
     };
-    let run_each = || -> Vec<_> {
-        heats.par_iter().with_max_len(1).filter(|_| !interrupt::requested()).map(run).collect()
-    };
+    let run_each =
+        || -> Vec<Result<_, String>> { heats.par_iter().with_max_len(1).map(run).collect() };
     let threads = threads.map_or(0, |threads| threads.min(heats.len()));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);
-    let mut races = pool.build()?.install(run_each).into_iter().collect::<Result<Vec<_>, _>>()?;
-    races.retain(|race| !race.interrupted);
-    Ok(races)
+    Ok(pool.build()?.install(run_each).into_iter().collect::<Result<_, _>>()?)
 }

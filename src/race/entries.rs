@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::game::{Game, Setup};
 use crate::limits;
-use crate::source::{Param, Reference, ScriptKind, portable_origin};
+use crate::source::{Param, ParamSpec, Reference, ScriptKind, Sources, portable_origin};
 use crate::text::{shorten, suggest};
 use crate::watch::{self, Layers};
 use serde_json::{Value, json};
@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 const MOST_ENTRIES: usize = 32;
 
+#[derive(Clone)]
 pub struct Entry {
     /// As it was typed.
     pub controller: String,
@@ -22,6 +23,41 @@ pub struct Entry {
     reference: String,
     script: String,
     values: BTreeMap<String, Param>,
+}
+
+impl Entry {
+    /// The parameters that its script declares, and the value that it has for each.
+    pub fn params(&self, sources: Sources) -> Result<Vec<(String, ParamSpec, Param)>, Error> {
+        let game = Game::new(Setup::new(sources, ""))?;
+        let script = game.check_script(&ScriptKind::Controller.path(&self.script))?;
+        let with_value = |(name, spec): (String, ParamSpec)| {
+            let given = self.values.get(&name).and_then(|value| spec.convert(value).ok());
+            let value = given.unwrap_or_else(|| spec.default.clone());
+            (name, spec, value)
+        };
+        Ok(script.params.into_iter().map(with_value).collect())
+    }
+
+    /// The entry that there would be if these values had been typed too.
+    pub fn with(&self, changes: impl IntoIterator<Item = (String, Param)>) -> Self {
+        let typed = Reference::parse(&self.controller).unwrap_or_default();
+        let values: BTreeMap<_, _> = self.values.clone().into_iter().chain(changes).collect();
+        let settings = values.iter().map(|(name, value)| format!("{name}={value}"));
+        let settings: Vec<_> =
+            settings.chain(typed.alias.map(|alias| format!("as={alias}"))).collect();
+        let after = |name: &str| format!("{name}:{}", settings.join(","));
+        Self {
+            controller: after(&typed.name),
+            reference: after(&self.script),
+            values,
+            ..self.clone()
+        }
+    }
+
+    /// Whether the live value called `name` would outrank its own value for `param`.
+    pub fn is_set_by(&self, name: &str, param: &str) -> bool {
+        name.trim_start_matches("controllers/") == format!("{}.{param}", self.script)
+    }
 }
 
 /// A script that is broken is still entered: it retires with its error, like one that fails later.
@@ -89,9 +125,17 @@ fn check_values(game: &Game, entries: &[Entry]) -> Result<(), String> {
 
 /// `world.data` for a race in which the grid has been moved on by `turns` places.
 pub fn grid(entries: &[Entry], turns: usize, live: bool) -> Value {
-    let mut grid: Vec<Value> = (entries.iter().zip(1..))
-        .map(|(e, number)| json!({ "name": e.car, "controller": e.reference, "entry": number }))
-        .collect();
+    let mut grid: Vec<Value> = (0..entries.len()).map(|index| listing(entries, index)).collect();
     grid.rotate_left(turns % entries.len());
     json!({ "entries": grid, "live": live })
+}
+
+/// `world.data` for a race of just one of them.
+pub fn alone(entries: &[Entry], index: usize) -> Value {
+    json!({ "entries": [listing(entries, index)], "live": false })
+}
+
+fn listing(entries: &[Entry], index: usize) -> Value {
+    let Entry { car, reference, .. } = &entries[index];
+    json!({ "name": car, "controller": reference, "entry": index + 1 })
 }

@@ -1,6 +1,6 @@
 //! Running one race without a window.
 
-use super::entries::Entry;
+use super::entries::{self, Entry};
 use super::files::Files;
 use super::plot;
 use super::results::{Race, RaceData};
@@ -13,6 +13,8 @@ use crate::message::Note;
 use crate::replay::Recorder;
 use crate::source::Param;
 use crate::storage::StorageFile;
+use crate::track::Track;
+use std::sync::Arc;
 
 /// The scene retires stuck cars. In case a mod has broken that, a race is abandoned when no lap has
 /// ended for this many seconds, and this many more for each metre of the lap.
@@ -20,6 +22,7 @@ const TIMEOUT: f64 = 3600.0;
 const TIMEOUT_A_METRE: f64 = 2.0;
 
 /// A race that has yet to be run.
+#[derive(Clone)]
 pub struct Heat<'a> {
     pub setup: Setup,
     /// Empty if the scene chooses the cars.
@@ -27,18 +30,30 @@ pub struct Heat<'a> {
     /// Which of the races on its track it is, from 1.
     pub run: u32,
     pub files: Files,
+    /// The names of the mods that were loaded.
+    pub mods: Vec<String>,
+    /// Whether each entry has the road to itself.
+    pub solo: bool,
+    /// The game time at which it is abandoned.
+    pub time_limit: f64,
 }
 
-impl Heat<'_> {
+impl<'a> Heat<'a> {
+    /// The first run of `entries`, all together, which writes no files.
+    pub fn new(setup: Setup, entries: &'a [Entry]) -> Self {
+        let (files, mods) = Default::default();
+        Self { setup, entries, run: 1, files, mods, solo: false, time_limit: f64::INFINITY }
+    }
+
     /// The scene's own race, with `optimove` driving every car.
     pub fn exhibition(mut setup: Setup, files: Files) -> Self {
         setup.values.push(("scenes/race.player".to_owned(), Param::parse("optimove")));
-        Self { setup, entries: &[], run: 1, files }
+        Self { files, ..Self::new(setup, &[]) }
     }
 
     /// The result of this race as it stands in `game`.
     pub fn result(&self, game: &Game) -> Result<Race, Error> {
-        Race::of(game, &self.setup, self.entries, self.run)
+        Race::of(game, self)
     }
 
     /// The game, with its cars on the grid.
@@ -53,18 +68,51 @@ impl Heat<'_> {
 
     pub fn run(
         &self,
-        storage: Option<StorageFile>,
+        mut storage: Option<StorageFile>,
         mut tell: impl FnMut(Vec<Note>),
     ) -> Result<Race, Error> {
+        let mut telemetry = Telemetry::new(&self.files)?;
+        let mut games = self.games().into_iter();
+        let mut drive = |heat: Self| heat.drive(&mut telemetry, storage.take(), &mut tell);
+        let (mut race, track) = drive(games.next().ok_or("a race needs an entry")?)?;
+        for heat in games {
+            race.merge(drive(heat)?.0);
+        }
+        let lines = telemetry.finish()?;
+        if let Some(path) = &self.files.plot {
+            writing(path, plot::draw(&race, &track, &lines).save_png(path))?;
+        }
+        Ok(race)
+    }
+
+    /// A heat for each game that this one takes.
+    fn games(&self) -> Vec<Self> {
+        let alone = |index| {
+            let setup = Setup { data: entries::alone(self.entries, index), ..self.setup.clone() };
+            Self { setup, ..self.clone() }
+        };
+        if self.solo { (0..self.entries.len()).map(alone).collect() } else { vec![self.clone()] }
+    }
+
+    fn drive(
+        &self,
+        telemetry: &mut Telemetry,
+        storage: Option<StorageFile>,
+        mut tell: impl FnMut(Vec<Note>),
+    ) -> Result<(Race, Arc<Track>), Error> {
         let mut game = self.start()?;
         let data = RaceData::read(&game)?;
         let mut timeout = LapTimeout::new(data.track.length());
-        let mut telemetry = Telemetry::new(&game, &data, self.entries, &self.files)?;
+        telemetry.follow(&game, &data, self.entries);
         let record = self.files.record.as_deref();
         let mut recorder =
             record.map(|path| Recorder::create(path, Some(&self.setup), &game)).transpose()?;
 
-        while game.finished().is_none() && !interrupt::requested() && !timeout.has_expired(&game)? {
+        while game.finished().is_none()
+            && game.time() < self.time_limit
+            && !interrupt::requested()
+            && !timeout.has_expired(&game)?
+        {
             game.tick();
             telemetry.add(&game)?;
             if let Some(recorder) = &mut recorder {
@@ -78,12 +126,7 @@ impl Heat<'_> {
 
         recorder.map(|recorder| recorder.finish(&game)).transpose()?;
         storage.map(|mut file| file.leave(&game)).transpose()?;
-        let race = self.result(&game)?;
-        let lines = telemetry.finish()?;
-        if let Some(path) = &self.files.plot {
-            writing(path, plot::draw(&race, &data.track, &lines).save_png(path))?;
-        }
-        Ok(race)
+        Ok((self.result(&game)?, data.track))
     }
 }
 

@@ -15,7 +15,7 @@ mod telemetry;
 mod tracks;
 
 pub use championship::{Championship, run_all, try_tracks};
-pub use entries::{Entry, read_entries};
+pub use entries::{Entry, alone, read_entries};
 pub use files::Files;
 pub use heat::Heat;
 pub use results::Race;

@@ -1,6 +1,6 @@
 //! Results as tables for a terminal.
 
-use super::results::{Placing, Race};
+use super::results::{Placing, Race, TrackInfo};
 use super::standings::Standing;
 
 /// The columns of every table that hold a name, and the last, are aligned to the left.
@@ -34,7 +34,14 @@ pub fn title(race: &Race) -> String {
         Some(scale) => format!(", cars at 1:{}", (100.0 / scale).round() / 100.0),
         None => String::new(),
     };
-    format!("{}, {:.1} m, {} lap{plural}{cars}", race.track.name, race.track.length, race.laps)
+    let solo = if race.solo { ", each alone" } else { "" };
+    let mods = match &race.mods[..] {
+        [] => String::new(),
+        [one] => format!(", with the mod {one}"),
+        several => format!(", with the mods {}", several.join(", ")),
+    };
+    let TrackInfo { name, length } = &race.track;
+    format!("{name}, {length:.1} m, {} lap{plural}{cars}{solo}{mods}", race.laps)
 }
 
 /// Seconds as `1:51.620`.
@@ -44,7 +51,10 @@ pub fn clock(seconds: f64) -> String {
 }
 
 fn results(race: &Race) -> String {
-    let headings = ["pos", "entry", "grid", "time", "gap", "walls", "cars", "damage", "laps"];
+    let headings = [
+        "pos", "entry", "grid", "time", "gap", "penalty", "walls", "cars", "damage", "budget",
+        "laps",
+    ];
     let mut text = table(&headings, race.results.iter().map(row));
     for placing in &race.results {
         if let Some(error) = &placing.error {
@@ -62,14 +72,16 @@ fn row(placing: &Placing) -> Vec<String> {
         placing.grid.to_string(),
         placing.time.map_or("out".to_owned(), clock),
         behind.map(|gap| format!("+{gap:.3}")).unwrap_or_default(),
+        if placing.penalty > 0.0 { format!("{:.3}", placing.penalty) } else { String::new() },
         placing.wall_hits.to_string(),
         placing.car_hits.to_string(),
         format!("{:.0}%", 100.0 * placing.damage),
+        placing.budget.map(|steps| steps.to_string()).unwrap_or_default(),
         placing.laps.iter().map(|&lap| clock(lap)).collect::<Vec<_>>().join("  "),
     ]
 }
 
-fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let headings: Vec<String> = headings.iter().map(|&heading| heading.to_owned()).collect();
     let rows: Vec<Vec<String>> = std::iter::once(headings).chain(rows).collect();
     let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();

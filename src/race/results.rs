@@ -1,10 +1,12 @@
 //! What the scene says of a race, and the result made from that.
 
-use super::entries::{Entry, reported_name};
+use super::entries::reported_name;
+use super::heat::Heat;
 use crate::draw::Color;
 use crate::error::Error;
-use crate::game::{Game, Setup};
+use crate::game::Game;
 use crate::interrupt;
+use crate::physics::BodyId;
 use crate::track::Track;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -40,6 +42,9 @@ pub struct Racer {
     pub progress: f64,
     #[serde(deserialize_with = "list")]
     pub laps: Vec<f64>,
+    /// Its body's.
+    id: u32,
+    penalty: f64,
     controller: String,
     grid: usize,
     color: Value,
@@ -71,6 +76,9 @@ pub struct Race {
     pub track: TrackInfo,
     pub laps: u32,
     pub scale: Option<f64>,
+    pub mods: Vec<String>,
+    /// Whether each entry had the road to itself.
+    pub solo: bool,
     pub run: u32,
     pub seed: u64,
     /// In finishing order.
@@ -103,6 +111,10 @@ pub struct Placing {
     pub time: Option<f64>,
     /// Behind the winner.
     pub gap: Option<f64>,
+    /// The stewards' seconds, which `time` includes and `laps` do not.
+    pub penalty: f64,
+    /// The most steps that its controller took in a tick.
+    pub budget: Option<u64>,
     pub laps: Vec<f64>,
     pub wall_hits: u64,
     pub car_hits: u64,
@@ -111,6 +123,9 @@ pub struct Placing {
     pub error: Option<String>,
     #[serde(skip)]
     pub color: Option<Color>,
+    /// In metres past the start line.
+    #[serde(skip)]
+    pub progress: f64,
 }
 
 impl Placing {
@@ -121,7 +136,8 @@ impl Placing {
 }
 
 impl Race {
-    pub fn of(game: &Game, setup: &Setup, entries: &[Entry], run: u32) -> Result<Self, Error> {
+    pub fn of(game: &Game, heat: &Heat) -> Result<Self, Error> {
+        let &Heat { ref setup, entries, run, solo, .. } = heat;
         let RaceData { track, laps, scale, cars, .. } = RaceData::read(game)?;
         let winning_time = cars.first().and_then(|winner| winner.finished);
         let placing = |(racer, position): (Racer, usize)| {
@@ -136,6 +152,9 @@ impl Race {
                 finished: racer.finished.is_some(),
                 time: racer.finished,
                 gap: racer.finished.zip(winning_time).map(|(own, best)| own - best),
+                penalty: racer.penalty,
+                budget: game.most_steps(BodyId(racer.id)),
+                progress: racer.progress,
                 laps: racer.laps,
                 wall_hits: racer.wall_hits,
                 car_hits: racer.car_hits,
@@ -151,6 +170,8 @@ impl Race {
             track: TrackInfo { name: track.name().to_owned(), length: track.length() },
             laps,
             scale,
+            mods: heat.mods.clone(),
+            solo,
             run,
             seed: setup.seed,
             results: cars.into_iter().zip(1..).map(placing).collect(),
@@ -158,5 +179,21 @@ impl Race {
             interrupted: game.finished().is_none() && interrupt::requested(),
             faulty: !game.faults().is_empty() || !(watched || game.errors().is_empty()),
         })
+    }
+
+    /// Adds the results of `other`, which was run apart on the same track, and ranks them all.
+    pub fn merge(&mut self, other: Self) {
+        self.results.extend(other.results);
+        self.duration += other.duration;
+        self.faulty |= other.faulty;
+        self.interrupted |= other.interrupted;
+        let time = |placing: &Placing| placing.time.unwrap_or(f64::INFINITY);
+        self.results
+            .sort_by(|a, b| time(a).total_cmp(&time(b)).then(b.progress.total_cmp(&a.progress)));
+        let best = self.results.first().and_then(|winner| winner.time);
+        for (placing, position) in self.results.iter_mut().zip(1..) {
+            placing.position = position;
+            placing.gap = placing.time.zip(best).map(|(own, best)| own - best);
+        }
     }
 }

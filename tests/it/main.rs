@@ -4,6 +4,7 @@ mod circuits;
 mod command_line;
 mod cookbook;
 mod digests;
+mod fair_races;
 mod import;
 #[cfg(unix)]
 mod interrupt;
@@ -19,6 +20,7 @@ mod soak;
 mod sound;
 mod support;
 mod tools;
+mod tune;
 mod tutorial;
 mod window;
 mod window_desktop;

@@ -6,31 +6,31 @@ use std::f64::consts::TAU;
 use std::fs;
 
 /// A circuit through `count` points of a closed curve.
-fn circuit(count: u32, half_width: f64, point: impl Fn(f64) -> (f64, f64)) -> String {
+pub fn circuit(count: u32, half_width: f64, point: impl Fn(f64) -> (f64, f64)) -> String {
     let points = (0..count).map(|i| point(TAU * f64::from(i) / f64::from(count)));
     points.map(|(x, y)| format!("{x},{y},{half_width},{half_width}\n")).collect()
 }
 
-fn ring(radius: f64) -> String {
+pub fn ring(radius: f64) -> String {
     circuit(240, 6.0, |t| (radius * t.cos(), radius * t.sin()))
 }
 
 /// A working folder with the circuit `ring.csv`, 50 m in radius.
-fn with_ring() -> Scratch {
+pub fn with_ring() -> Scratch {
     let scratch = Scratch::new(&[]);
     scratch.write("ring.csv", ring(50.0));
     scratch
 }
 
-fn race(scratch: &Scratch, args: &str) -> Ran {
+pub fn race(scratch: &Scratch, args: &str) -> Ran {
     scratch.typed(&format!("race {args}"))
 }
 
-fn results(report: &Value) -> &[Value] {
+pub fn results(report: &Value) -> &[Value] {
     report["results"].as_array().unwrap()
 }
 
-fn driver(update: &str) -> String {
+pub fn driver(update: &str) -> String {
     format!("return {{ update = function(self, body)\n{update}\nend }}")
 }
 
