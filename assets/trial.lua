@@ -51,6 +51,14 @@ function rigs.controller(name)
   add_bodies({ controller = name })
 end
 
+---It gets each sort of command: a velocity, pedals, and none.
+function rigs.vehicle(name)
+  add_bodies({ vehicle = name })
+  for row, controller in ipairs({ "constant", "(trial)" }) do
+    world.spawn({ x = FAR, y = -20 * row, length = 2, vehicle = name, controller = controller })
+  end
+end
+
 function rigs.pad(name)
   local data = borrowed_data(world.pads())
   world.add_pad({ script = name, x = FAR - 1, y = 0, radius = 0.8, data = data })

@@ -24,6 +24,8 @@ pub const JOINTS: usize = 100_000;
 pub const IGNORED: usize = 256;
 /// Fields and rules of the world, and scripts in any one list of a body or a wall.
 pub const SCRIPTS_IN_A_LIST: usize = 256;
+/// Rays in one fan.
+pub const RAYS: usize = 100_000;
 /// Timers that wait in one world.
 pub const TIMERS: usize = 100_000;
 /// Tables inside one another in stored data.

@@ -32,6 +32,7 @@
 ---@field top_speed number
 ---@field top_spin number
 ---@field controller string? The name of its controller.
+---@field vehicle string? The name of its vehicle.
 ---@field fault string? Why its controller is switched off.
 local Body = {}
 
@@ -53,6 +54,11 @@ function Body:remove() end
 ---The three parts of the body's change of velocity in this tick, in m/s.
 ---@return Contributions
 function Body:contributions() end
+
+---A parameter of its vehicle, or a number, boolean or string in the vehicle's `self`. Else nil.
+---@param name string
+---@return any
+function Body:gauge(name) end
 
 ---@class Contributions
 ---@field field Vector
@@ -93,6 +99,7 @@ function Body:contributions() end
 ---@field sprite? string A PNG in a `sprites` folder, without the extension.
 ---@field data? table
 ---@field controller? Reference|false
+---@field vehicle? Reference|false What obeys the controller, in place of the limits below.
 ---@field grip? number The most its controller can accelerate it on the ground. Default 12 m/s².
 ---@field air_grip? number The same in the air. Default 0.
 ---@field top_speed? number The speed past which its controller cannot push it.

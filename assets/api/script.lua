@@ -1,6 +1,6 @@
 ---@meta
--- The table a script returns. Put `---@type Field` (or Scene, Rule, Controller, PadScript,
--- Response) above it, and the editor knows the arguments of every hook.
+-- The table a script returns. Put `---@type Field` (or Scene, Rule, Controller, Vehicle,
+-- PadScript, Response) above it, and the editor knows the arguments of every hook.
 
 ---One attachment of a script: its parameters, its owner, and whatever the script stores.
 ---It survives a reload and is saved in snapshots.
@@ -55,6 +55,22 @@
 ---@class Controller: Script
 ---Returns the wanted vx, vy, vz and spin; a nil leaves that part alone.
 ---@field update? fun(self: Self, body: Body, dt: number): number?, number?, number?, number?
+---Returns the front wheels' angle, positive left, and an acceleration in m/s², negative to brake.
+---@field drive? fun(self: Self, body: Body, dt: number): number?, number?
+
+---What a controller's `drive` or its `update` returned. It is empty if there is no controller.
+---@class Command
+---@field steer? number
+---@field accel? number
+---@field vx? number
+---@field vy? number
+---@field vz? number
+---@field spin? number
+
+---@alias Move fun(self: Self, body: Body, command: Command, dt: number, gravity: number): number?, number?, number?, number?
+
+---@class Vehicle: Script
+---@field move? Move Returns ax, ay, az and turn, in m/s² and rad/s².
 
 ---@class PadScript: Script
 ---@field enter? fun(self: Self, body: Body) A body has come onto the pad.

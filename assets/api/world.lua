@@ -128,6 +128,15 @@ function world.is_free(x, y, radius) end
 ---@return number ny
 function world.raycast(x, y, angle, range, options) end
 
+---How far each ray of a fan goes, from right to left. One that meets nothing reads `range`.
+---@param x number
+---@param y number
+---@param angle number That of the middle of the fan.
+---@param range number
+---@param options FanOptions
+---@return number[]
+function world.fan(x, y, angle, range, options) end
+
 ---The kinetic energy of all movable bodies, in joules.
 ---@return number
 function world.energy() end
@@ -138,6 +147,11 @@ function world.energy() end
 ---@field ignores? Ignores
 ---@field walls? boolean False to pass through walls.
 ---@field bodies? boolean False to pass through bodies.
+
+---@class FanOptions: RayOptions
+---@field count integer
+---@field spread number The angle from the first ray to the last.
+---@field into? number[] A list to fill and return, in place of a new one.
 
 ---@class Timer
 ---@field valid boolean Whether it has yet to fire, or to fire again.

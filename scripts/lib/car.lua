@@ -66,7 +66,27 @@ function car.drive(body, throttle, brake, steering)
   return speed * math.cos(heading), speed * math.sin(heading), nil, spin
 end
 
----A fan of range rays against walls and bodies, from the driver's right to left.
+---How far each of a fan of rays goes from the body's centre, from the driver's right to left. If
+---the body's vehicle has a `noise`, each reading is off by about that many metres.
+---@param body Body
+---@param count integer
+---@param spread number The angle between the first ray and the last.
+---@param range number What a ray reads when it meets nothing.
+---@param options? RayOptions|{ into: number[]? }
+---@return number[]
+function car.scan(body, count, spread, range, options)
+  local fan = table.clone(options or {})
+  fan.count, fan.spread, fan.ignore = count, spread, body
+  local distances, noise = world.fan(body.x, body.y, body.angle, range, fan), body:gauge("noise")
+  for i = 1, noise and noise > 0 and count or 0 do
+    -- The Box-Muller transform, which gives a normal distribution.
+    local normal = math.sqrt(-2 * math.log(1 - math.random())) * math.cos(math.pi * math.random())
+    distances[i] = math.clamp(distances[i] + noise * normal, 0, range)
+  end
+  return distances
+end
+
+---The same, with the angle of each ray.
 ---@param body Body
 ---@param count integer
 ---@param spread number The angle between the first ray and the last.
@@ -75,15 +95,13 @@ end
 ---@return number[] distances From the body's centre.
 ---@return number[] angles From its nose.
 function car.rays(body, count, spread, range, options)
-  local x, y, nose = body.x, body.y, body.angle
-  local distances, angles = table.create(count, range), table.create(count, 0)
-  options = table.clone(options or {})
-  options.ignore = body
-  for i = 1, count do
-    angles[i] = count > 1 and spread * ((i - 1) / (count - 1) - 0.5) or 0
-    distances[i] = world.raycast(x, y, nose + angles[i], range, options) or range
+  local angles = table.create(count, 0)
+  if count > 1 then
+    for i = 1, count do
+      angles[i] = spread * ((i - 1) / (count - 1) - 0.5)
+    end
   end
-  return distances, angles
+  return car.scan(body, #angles, spread, range, options), angles
 end
 
 ---The other driven bodies within `range`, nearest first, as the driver sees them.

@@ -14,7 +14,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 const RIG: &str = include_str!("../../assets/trial.lua");
-/// The name of the rule that builds the rig, and of an empty scene for it to join.
+const DRIVER: &str = "return { drive = function() return 0.1, 2 end }";
+/// The name of the rule that builds the rig, of an empty scene for it to join, and of its driver.
 const RIG_NAME: &str = "(trial)";
 /// Where a script that needs a track and laps can be expected to work.
 const RACE: &str = "race";
@@ -56,6 +57,7 @@ impl<'a> Trial<'a> {
         if kind != ScriptKind::Scene {
             sources.stack(Source::new(&ScriptKind::Rule.path(RIG_NAME), RIG_NAME, RIG));
             sources.stack(Source::new(&ScriptKind::Scene.path(RIG_NAME), RIG_NAME, "return {}"));
+            sources.stack(Source::new(&ScriptKind::Controller.path(RIG_NAME), RIG_NAME, DRIVER));
         }
         Self {
             sources,

@@ -80,6 +80,26 @@ impl BoundsTree {
         self.search_under(2 * node + 1, area, visit);
     }
 
+    /// The items whose bounds overlap `area`, unless there are more than `most`.
+    pub fn collect(&self, area: Bounds, most: usize) -> Option<Vec<usize>> {
+        let (mut found, mut node) = (Vec::new(), ROOT);
+        while found.len() <= most {
+            if self.nodes[node].overlaps(area) && self.nodes[node] != Bounds::EMPTY {
+                let Some(item) = self.item(node) else {
+                    node *= 2;
+                    continue;
+                };
+                found.push(item);
+            }
+            // Up past every second child, and across.
+            node = (node >> node.trailing_ones()) + 1;
+            if node == ROOT {
+                return Some(found);
+            }
+        }
+        None
+    }
+
     /// The item with the least `distance_squared`, which must not be less than that to its bounds.
     pub fn nearest(&self, point: DVec2, distance_squared: impl Fn(usize) -> f64) -> usize {
         let mut best = (f64::INFINITY, 0);

@@ -5,6 +5,7 @@ mod body;
 mod broad;
 mod calm;
 mod contents;
+mod fan;
 mod filter;
 mod flight;
 mod frame;
@@ -30,6 +31,7 @@ mod world;
 
 pub use body::{Body, BodyId, Contributions, Limits};
 pub use contents::Contents;
+pub use fan::Fan;
 pub use filter::{Collider, Filter};
 pub use frame::{Frame, heading};
 pub use hull::Hull;

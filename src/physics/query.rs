@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::tolerances::TOUCH;
-use super::{Body, Collider, Filter, Hull, World, heading, order};
+use super::{Body, Collider, Filter, Hull, Wall, World, heading, order};
 use crate::geometry::{Bounds, BoundsTree, Path};
 
 /// How many bodies are searched one by one before a tree is worth building, or building again.
@@ -56,6 +56,22 @@ pub struct Ray<'a> {
     pub filter: Option<&'a Filter>,
     pub walls: bool,
     pub bodies: bool,
+}
+
+impl Ray<'_> {
+    pub(super) fn sees_wall(&self, wall: &Wall) -> bool {
+        !self.ignores(Collider::Wall(wall.id), wall.filter.as_deref())
+    }
+
+    pub(super) fn sees_body(&self, index: usize, body: &Body) -> bool {
+        !body.removed
+            && self.ignore != Some(index)
+            && !self.ignores(Collider::Body(body.id), body.filter.as_deref())
+    }
+
+    fn ignores(&self, other: Collider, theirs: Option<&Filter>) -> bool {
+        self.filter.is_some_and(|filter| filter.ignores(other, theirs))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,14 +125,11 @@ impl World {
     pub fn raycast(&self, ray: Ray) -> Option<RayHit> {
         let path = Path { origin: ray.origin, direction: heading(ray.angle), radius: ray.radius };
         let wide = Path { radius: ray.radius + TOUCH, ..path };
-        let ignores = |other, theirs: Option<&Filter>| {
-            ray.filter.is_some_and(|filter| filter.ignores(other, theirs))
-        };
         let mut best = None;
         if ray.walls {
             self.0.walls.tree().cast(&wide, ray.range, |index| {
                 let wall = &self.walls()[index];
-                let wanted = !ignores(Collider::Wall(wall.id), wall.filter.as_deref());
+                let wanted = ray.sees_wall(wall);
                 let hit = if wanted { cast_at_segment(&path, [wall.a, wall.b]) } else { None };
                 self.keep_nearer(&mut best, hit, ray.range)
             });
@@ -125,9 +138,7 @@ impl World {
             let range = best.map_or(ray.range, |hit| hit.distance);
             let mut visit = |index: usize| {
                 let body = &self.bodies()[index];
-                let wanted = !body.removed
-                    && ray.ignore != Some(index)
-                    && !ignores(Collider::Body(body.id), body.filter.as_deref());
+                let wanted = ray.sees_body(index, body);
                 let hit = if wanted { cast_at_body(&path, body) } else { None };
                 let hit = hit.map(|hit| RayHit { body: Some(index), ..hit });
                 self.keep_nearer(&mut best, hit, ray.range)
@@ -191,7 +202,7 @@ pub fn clearance(body: &Body, point: DVec2) -> f64 {
     }
 }
 
-fn cast_at_body(path: &Path, body: &Body) -> Option<RayHit> {
+pub(super) fn cast_at_body(path: &Path, body: &Body) -> Option<RayHit> {
     let centre = body.position.truncate();
     let aside = path.direction.perp_dot(centre - path.origin).abs();
     if aside > body.hull.radius() + path.radius + TOUCH || clearance(body, path.origin) < -TOUCH {
@@ -228,7 +239,8 @@ fn cast_at_segment(path: &Path, ends: [DVec2; 2]) -> Option<RayHit> {
     nearest([cast_at_face(path, ends), first, second].into_iter())
 }
 
-fn cast_at_face(path: &Path, [a, b]: [DVec2; 2]) -> Option<RayHit> {
+#[inline(always)]
+pub(super) fn cast_at_face(path: &Path, [a, b]: [DVec2; 2]) -> Option<RayHit> {
     let length = a.distance(b);
     let along = (b - a).try_normalize()?;
     let offset = path.origin - a;

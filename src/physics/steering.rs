@@ -1,11 +1,15 @@
 //! How far a controller gets what it wants.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_PI_4, PI};
 
 use glam::{DVec2, DVec3};
 
-use super::Body;
+use super::flight::forces;
 use super::tolerances::{MAX_SPEED, REST_SPEED};
+use super::{Body, heading};
+
+/// A body with no vehicle rolls on axles that are this share of its length apart.
+const WHEELBASE: f64 = 0.6;
 
 /// What a controller asks for. `None` leaves that part alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,7 +24,7 @@ impl Body {
     /// Records the controller's change of velocity and spin, within the body's limits. As with
     /// [`Body::kick`], the step applies it.
     pub fn steer(&mut self, wanted: Wanted, dt: f64) {
-        let grip = if self.grounded() { self.limits.grip } else { self.limits.air_grip };
+        let grip = self.grip();
         let change = shorten(self.allowed_velocity(wanted) - self.velocity, grip * dt);
         self.contributions.controller = change;
 
@@ -33,6 +37,35 @@ impl Body {
             let spin = spin.min(self.limits.top_spin).max(-self.limits.top_spin);
             self.turn = (spin - self.spin).min(most_turn).max(-most_turn);
         }
+    }
+
+    /// As [`Self::steer`], toward where wheels that never slip would take it, with the front ones
+    /// at the angle `steer`. The turn has the first call on the grip.
+    pub fn roll(&mut self, steer: f64, accel: f64, dt: f64) {
+        let (grip, speed) = (self.grip(), heading(self.angle).dot(self.velocity.truncate()));
+        let curvature =
+            libm::tan(steer.clamp(-FRAC_PI_4, FRAC_PI_4)) / (WHEELBASE * self.hull.size()[0]);
+        let spin = (speed * curvature).abs().min(grip / speed.abs()).copysign(speed * curvature);
+        let spare = (grip * grip - (speed * spin) * (speed * spin)).max(0.0).sqrt();
+        let speed = speed + accel.clamp(-spare, spare) * dt;
+        let DVec2 { x, y } = speed * heading(self.angle + 0.5 * self.spin * dt);
+        self.steer(Wanted { vx: Some(x), vy: Some(y), vz: None, spin: Some(spin) }, dt);
+    }
+
+    /// Records a vehicle's acceleration and its `turn`, in rad/s², which have no limits.
+    pub fn propel(&mut self, acceleration: DVec3, turn: f64, dt: f64) {
+        self.contributions.controller = shorten(acceleration * dt, MAX_SPEED);
+        self.turn = (turn * dt).clamp(-MAX_SPEED, MAX_SPEED);
+    }
+
+    /// How hard the fields pull it toward the ground in this tick, in m/s².
+    pub fn gravity(&self, dt: f64) -> f64 {
+        let (kick, pull) = forces(self);
+        0.0 - (pull.z + kick.z / dt)
+    }
+
+    fn grip(&self) -> f64 {
+        if self.grounded() { self.limits.grip } else { self.limits.air_grip }
     }
 
     /// The wanted velocity, with the parts that were asked for cut down to the top speed.

@@ -6,6 +6,10 @@
 /// rounding of any coordinate up to a hundred kilometres.
 pub const TOUCH: f64 = 1e-9;
 
+/// In radians. A fan tries a thing against the rays that pass this near to it, which covers the
+/// error of two quick bearings.
+pub const BEARING_SLACK: f64 = 3e-4;
+
 /// What rounding can do to a short calculation, as a share of its largest term: about ten last
 /// bits. Very far from the origin this widens [`TOUCH`].
 pub const ROUNDING: f64 = 2e-15;

@@ -11,17 +11,19 @@ pub enum ScriptKind {
     Rule,
     Field,
     Controller,
+    Vehicle,
     Pad,
     Response,
     Lib,
 }
 
 impl ScriptKind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Scene,
         Self::Rule,
         Self::Field,
         Self::Controller,
+        Self::Vehicle,
         Self::Pad,
         Self::Response,
         Self::Lib,
@@ -38,6 +40,7 @@ impl ScriptKind {
             Self::Rule => "rules",
             Self::Field => "fields",
             Self::Controller => "controllers",
+            Self::Vehicle => "vehicles",
             Self::Pad => "pads",
             Self::Response => "responses",
             Self::Lib => "lib",
@@ -84,7 +87,7 @@ pub enum Content {
 pub struct Source {
     /// Its place inside the script folders, such as `fields/gravity.lua`.
     pub path: String,
-    /// Where it was found, for messages alone: the simulation never sees this.
+    /// Where it was found, for messages, and to tell a mod's file from a built-in one.
     pub origin: String,
     pub content: Content,
     /// The file of the same path that this one replaces.

@@ -93,7 +93,8 @@ fn check_calls_every_hook_of_every_kind() {
         ("scenes", "setup tick key"),
         ("rules", "tick key"),
         ("fields", "uniform at"),
-        ("controllers", "update"),
+        ("controllers", "update drive"),
+        ("vehicles", "move"),
         ("pads", "enter stay leave"),
         ("responses", "impulse react"),
     ] {

@@ -15,6 +15,7 @@ mod reloading;
 mod rights;
 mod snapshots;
 mod timers;
+mod vehicles;
 
 use super::{Game, Setup};
 use crate::message::{Event, Note};

@@ -80,3 +80,9 @@ fn a_script_that_failed_over_a_value_runs_again_when_it_is_changed() {
     assert_eq!(game.pull(), 0.25);
     game.assert_sound();
 }
+
+#[test]
+fn a_mods_short_name_beats_a_built_in_one() {
+    let mut game = game("", &[("rules/gravity.lua", "return { params = { strength = 77 } }")]);
+    assert_eq!(game.console("world.get('gravity.strength')"), "77");
+}

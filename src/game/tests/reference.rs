@@ -171,6 +171,7 @@ fn each_kind_of_script_has_the_hooks_described() {
         (ScriptKind::Rule, &["Rule", "Script"]),
         (ScriptKind::Field, &["Field", "Script"]),
         (ScriptKind::Controller, &["Controller", "Script"]),
+        (ScriptKind::Vehicle, &["Vehicle", "Script"]),
         (ScriptKind::Pad, &["PadScript", "Script"]),
         (ScriptKind::Response, &["Response", "Script"]),
     ] {

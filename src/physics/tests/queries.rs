@@ -6,7 +6,7 @@ use super::lab::{Lab, assert_near, assert_within, ball, block};
 use super::polygon::{gap_between, gap_to_wall};
 use super::random::{Random, for_seeds};
 use crate::physics::body::Limits;
-use crate::physics::{Motion, Ray, Wall, Wanted, World, heading};
+use crate::physics::{Fan, Motion, Ray, Wall, Wanted, World, heading};
 
 /// With some bodies moved and removed after the index was built.
 fn clutter(random: &mut Random) -> World {
@@ -105,4 +105,23 @@ fn a_driven_box_turns_its_nearer_end_to_its_line_of_travel() {
         }
         assert_near(lab.body(car).angle, end);
     }
+}
+
+#[test]
+fn a_swept_fan_reads_what_its_rays_read_one_at_a_time() {
+    for_seeds(30, |random| {
+        let world = clutter(random);
+        let wall = &world.walls()[0];
+        let anywhere = random.point(30.0);
+        let origin = random.pick(&[anywhere, wall.a.midpoint(wall.b) + 1e-3 * DVec2::X]);
+        let (angle, range) = (random.point(9.0).x, random.pick(&[10.0, 1e9]));
+        let (radius, ignore, filter) = (0.0, Some(0), None);
+        let middle =
+            Ray { origin, angle, range, radius, ignore, filter, walls: true, bodies: true };
+        let fan =
+            Fan { middle, count: 1080, spread: random.pick(&[0.01, 4.7, std::f64::consts::TAU]) };
+        for (ray, distance) in fan.sweep(&world).unwrap().into_iter().enumerate() {
+            assert_within(distance, fan.cast_one(&world, ray), 1e-7);
+        }
+    });
 }

@@ -179,6 +179,7 @@ pub enum Role {
     Rule,
     #[serde(alias = "Guest")]
     AutoRule,
+    Vehicle,
 }
 
 impl From<&script::Role> for Role {
@@ -192,6 +193,7 @@ impl From<&script::Role> for Role {
             script::Role::Scene => Self::Scene,
             script::Role::Rule => Self::Rule,
             script::Role::AutoRule => Self::AutoRule,
+            script::Role::Vehicle => Self::Vehicle,
         }
     }
 }
@@ -207,6 +209,7 @@ impl From<Role> for script::Role {
             Role::Scene => Self::Scene,
             Role::Rule => Self::Rule,
             Role::AutoRule => Self::AutoRule,
+            Role::Vehicle => Self::Vehicle,
         }
     }
 }

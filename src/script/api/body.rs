@@ -6,18 +6,19 @@ use super::{points, spawn};
 use crate::draw::Style;
 use crate::physics::{Body, BodyId, Hull};
 use crate::script::runtime::Rights;
-use crate::script::state::{Edit, Role};
+use crate::script::state::{Edit, Role, State};
 use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
 use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
+use std::rc::Rc;
 
 /// All that can be read from a body: most of what can be set, and more.
 pub fn members() -> impl Iterator<Item = &'static str> {
     const WRITE_ONLY: [&str; 6] = ["fields", "responses", "landing", "ignores", "budget", "memory"];
     const READ_ONLY: [&str; 5] = ["id", "hull", "grounded", "valid", "fault"];
-    const METHODS: [&str; 4] = ["impulse", "set", "remove", "contributions"];
+    const METHODS: [&str; 5] = ["impulse", "set", "remove", "contributions", "gauge"];
     let settable = spawn::KEYS.into_iter().filter(|key| !WRITE_ONLY.contains(key));
     settable.chain(READ_ONLY).chain(METHODS)
 }
@@ -81,6 +82,9 @@ pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
             _ => Ok(Value::Nil),
         },
         "controller" => controller().map(|script| script.name()).into_lua(lua),
+        "vehicle" => {
+            entity.with_role(Role::Vehicle).next().map(|script| script.name()).into_lua(lua)
+        }
         "fault" => controller().and_then(|script| script.fault()).into_lua(lua),
         _ => no_such_key("a body", key, members()),
     }
@@ -132,6 +136,7 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
         _ => change(api, &body, "body:remove", || Ok(Edit::Remove)),
     })?;
     define(api, &methods, "contributions", contributions)?;
+    define(api, &methods, "gauge", gauge)?;
     Ok(methods)
 }
 
@@ -179,4 +184,37 @@ fn contributions(api: &Api, body: Value) -> mlua::Result<Table> {
         ("controller", vector(parts.controller)?),
         ("collision", vector(parts.collision)?),
     ])
+}
+
+/// One value of the vehicle's `self`. A table is withheld, since the reader could write to it.
+fn gauge(api: &Api, (body, name): (Value, Value)) -> mlua::Result<Value> {
+    receiver(&body, "body:gauge", Some)?;
+    let id = with(api, &body, "body:gauge", |body| body.id)?;
+    if !name.is_string() {
+        return mismatch("body:gauge: the name", "a string", &name);
+    }
+    let state = api.state.borrow();
+    if is_vehicle_running(api, &state) {
+        return refuse("vehicles are still moving, so one cannot read gauges; its own are in self");
+    }
+    let vehicle = state.body(id).and_then(|(_, entity)| entity.with_role(Role::Vehicle).next());
+    let Some(vehicle) = vehicle else { return Ok(Value::Nil) };
+    let blank = vehicle.version();
+    let own = vehicle.self_table.get().or(blank.as_ref().map(|version| &version.blank));
+    let own: Option<Table> = own.map(|own| api.runtime.vm.lua.registry_value(own)).transpose()?;
+    drop(state);
+    let value = own.map_or(Ok(Value::Nil), |own| own.get(name))?;
+    Ok(match value {
+        Value::Boolean(_) | Value::Integer(_) | Value::Number(_) | Value::String(_) => value,
+        _ => Value::Nil,
+    })
+}
+
+fn is_vehicle_running(api: &Api, state: &State) -> bool {
+    let caller = &api.runtime.caller;
+    let Some(Handle::Body(owner)) = caller.owner.get() else { return false };
+    let vehicle = state.body(owner).and_then(|(_, entity)| entity.with_role(Role::Vehicle).next());
+    caller.rights.get() == Rights::Read
+        && vehicle
+            .is_some_and(|vehicle| caller.attachment.get() == Some(Rc::as_ptr(vehicle).addr()))
 }

@@ -2,7 +2,8 @@
 
 use super::context::{Api, define};
 use super::{body, filter};
-use crate::physics::{Ray, WallId, World};
+use crate::limits;
+use crate::physics::{Fan, Filter, Ray, WallId, World};
 use crate::script::values::{self, Range, Spec, number, point};
 use crate::script::vm::{Handle, meter};
 use mlua::{FromLuaMulti, IntoLuaMulti, MultiValue, Table, Value};
@@ -14,6 +15,9 @@ pub const ITEM_COST: usize = 4;
 const NAMES_A_STEP: usize = 4;
 /// In steps, for each wall.
 const INDEXING_COST: usize = 8;
+/// In steps, for each ray of a fan that is swept. Cast by itself, a ray costs a search.
+const SWEPT_RAY_COST: usize = 3;
+const RAY_KEYS: [&str; 5] = ["radius", "ignore", "ignores", "walls", "bodies"];
 /// No ray or search need reach further than the world is wide.
 const FURTHEST: f64 = 4e9;
 
@@ -49,6 +53,7 @@ pub fn install(api: &Api, table: &Table) -> mlua::Result<()> {
         Ok(world.is_free(point(&x, &y, "world.is_free")?, radius))
     })?;
     query(api, table, "raycast", raycast)?;
+    query(api, table, "fan", fan)?;
     query(api, table, "energy", |_, world, ()| {
         meter::spend(world.bodies().len() * ITEM_COST);
         Ok(world.energy())
@@ -100,37 +105,73 @@ fn walls(api: &Api, world: &World, (): ()) -> mlua::Result<Table> {
     Ok(list)
 }
 
-fn raycast(
-    api: &Api,
+type RayArguments = (Value, Value, Value, Value, Value);
+
+/// The ray that the arguments of `function` give, but for its `ignores`, which come beside it.
+fn read_ray(
     world: &World,
-    (x, y, angle, range, options): (Value, Value, Value, Value, Value),
-) -> mlua::Result<MultiValue> {
+    function: &str,
+    (x, y, angle, range, _): &RayArguments,
+    spec: Option<&Spec>,
+) -> mlua::Result<(Ray<'static>, Option<Filter>)> {
     let mut ray = Ray {
-        origin: point(&x, &y, "world.raycast")?,
-        angle: number(&angle, "world.raycast: angle", Range::COORDINATE)?,
-        range: number(&range, "world.raycast: range", Range::LIMIT)?.min(FURTHEST),
+        origin: point(x, y, function)?,
+        angle: number(angle, format_args!("{function}: angle"), Range::COORDINATE)?,
+        range: number(range, format_args!("{function}: range"), Range::LIMIT)?.min(FURTHEST),
         radius: 0.0,
         ignore: None,
         filter: None,
         walls: true,
         bodies: true,
     };
-    let ignores;
-    if !options.is_nil() {
-        let spec =
-            Spec::new("raycast", &options, &["radius", "ignore", "ignores", "walls", "bodies"])?;
-        ray.radius = spec.number("radius", Range::DISTANCE)?.unwrap_or(ray.radius);
-        ray.walls = spec.switch("walls")?.unwrap_or(ray.walls);
-        ray.bodies = spec.switch("bodies")?.unwrap_or(ray.bodies);
-        let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
-        ray.ignore = ignored.and_then(|id| world.index_of(id));
-        ignores = filter::ignores(&spec)?;
-        ray.filter = ignores.as_ref();
-    }
+    let Some(spec) = spec else { return Ok((ray, None)) };
+    ray.radius = spec.number("radius", Range::DISTANCE)?.unwrap_or(ray.radius);
+    ray.walls = spec.switch("walls")?.unwrap_or(ray.walls);
+    ray.bodies = spec.switch("bodies")?.unwrap_or(ray.bodies);
+    let ignored = spec.read("ignore", |value, what| body::id_of(value, what))?;
+    ray.ignore = ignored.and_then(|id| world.index_of(id));
+    Ok((ray, filter::ignores(spec)?))
+}
+
+fn raycast(api: &Api, world: &World, args: RayArguments) -> mlua::Result<MultiValue> {
+    let spec = (!args.4.is_nil()).then(|| Spec::new("raycast", &args.4, &RAY_KEYS)).transpose()?;
+    let (ray, ignores) = read_ray(world, "world.raycast", &args, spec.as_ref())?;
     pay_for_new_walls(api, world);
-    let Some(hit) = world.raycast(ray) else {
+    let Some(hit) = world.raycast(Ray { filter: ignores.as_ref(), ..ray }) else {
         return Value::Nil.into_lua_multi(&api.runtime.vm.lua);
     };
     let body = hit.body.map(|index| Handle::Body(world.bodies()[index].id));
     (hit.distance, body, hit.normal.x, hit.normal.y).into_lua_multi(&api.runtime.vm.lua)
+}
+
+fn fan(api: &Api, world: &World, args: RayArguments) -> mlua::Result<Table> {
+    let spec = Spec::new("fan", &args.4, &[&["count", "spread", "into"][..], &RAY_KEYS].concat())?;
+    let (ray, ignores) = read_ray(world, "world.fan", &args, Some(&spec))?;
+    let count = spec.required("count", Range::DISTANCE)?;
+    if count.fract() != 0.0 || count > limits::RAYS as f64 {
+        return spec.refuse(format_args!("count must be a whole number, up to {}", limits::RAYS));
+    }
+    let (middle, count) = (Ray { filter: ignores.as_ref(), ..ray }, count as usize);
+    let fan = Fan { middle, count, spread: spec.required("spread", Range::COORDINATE)? };
+    let vm = &api.runtime.vm;
+    let into =
+        spec.table("into")?.map_or_else(|| vm.lua.create_table_with_capacity(count, 0), Ok)?;
+
+    pay_for_new_walls(api, world);
+    meter::spend(count * SWEPT_RAY_COST);
+    let mut distances = fan.sweep(world).unwrap_or_else(|| {
+        meter::spend(count * SEARCH_COST);
+        (0..count).map(|ray| fan.cast_one(world, ray)).collect()
+    });
+    // A ray that meets nothing reads the range as it was given, though that be endless.
+    let range = number(&args.3, "world.fan: range", Range::LIMIT)?;
+    if range > FURTHEST {
+        distances
+            .iter_mut()
+            .filter(|distance| **distance == FURTHEST)
+            .for_each(|distance| *distance = range);
+    }
+    meter::spend(into.raw_len().saturating_sub(count));
+    vm.fill(&into, &distances)?;
+    Ok(into)
 }

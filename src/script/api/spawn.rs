@@ -18,11 +18,11 @@ const MEBIBYTE: f64 = (1 << 20) as f64;
 
 /// What `spawn` and `set` take.
 #[rustfmt::skip]
-pub const KEYS: [&str; 32] = [
+pub const KEYS: [&str; 33] = [
     "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "radius", "length", "width",
-    "height", "points", "color", "sprite", "look", "data", "controller", "grip", "air_grip",
-    "top_speed", "top_spin", "ground_friction", "group", "ignores", "fields", "responses", "landing",
-    "budget", "memory",
+    "height", "points", "color", "sprite", "look", "data", "controller", "vehicle", "grip",
+    "air_grip", "top_speed", "top_spin", "ground_friction", "group", "ignores", "fields",
+    "responses", "landing", "budget", "memory",
 ];
 
 /// `hull` is the one that the body has now.
@@ -55,14 +55,15 @@ pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Res
     }
     let roles = [
         ("controller", Role::Controller),
+        ("vehicle", Role::Vehicle),
         ("fields", Role::Field),
         ("responses", Role::Response),
         ("landing", Role::Landing),
     ];
     for (key, role) in roles {
         let Some(bindings) = reference::bind_list(api, role, &spec, key)? else { continue };
-        if role == Role::Controller && bindings.len() > 1 {
-            return refuse(format!("{what}: a body has at most one controller"));
+        if matches!(role, Role::Controller | Role::Vehicle) && bindings.len() > 1 {
+            return refuse(format!("{what}: a body has at most one {key}"));
         }
         edit.scripts.push((role, bindings));
     }

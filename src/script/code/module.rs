@@ -25,6 +25,8 @@ pub enum Hook {
     Uniform,
     At,
     Update,
+    Drive,
+    Move,
     Enter,
     Stay,
     Leave,
@@ -35,9 +37,9 @@ pub enum Hook {
 }
 
 impl Hook {
-    const NAMES: [&str; 15] = [
-        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "enter",
-        "stay", "leave", "impulse", "react", "timer",
+    const NAMES: [&str; 17] = [
+        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "drive",
+        "move", "enter", "stay", "leave", "impulse", "react", "timer",
     ];
 
     pub fn name(self) -> &'static str {
@@ -50,7 +52,8 @@ impl Hook {
             ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key],
             ScriptKind::Rule => &[Self::Tick, Self::Key],
             ScriptKind::Field => &[Self::Uniform, Self::At],
-            ScriptKind::Controller => &[Self::Update],
+            ScriptKind::Controller => &[Self::Update, Self::Drive],
+            ScriptKind::Vehicle => &[Self::Move],
             ScriptKind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
             ScriptKind::Response => &[Self::Impulse, Self::React],
             ScriptKind::Lib => return Vec::new(),
@@ -178,6 +181,9 @@ impl Module {
         };
         for hook in Hook::of(kind) {
             let name = hook.name();
+            if is_free_name(table, name) && !member(table, name).is_ok_and(|m| m.is_function()) {
+                continue;
+            }
             self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
             self.info.hooks.extend(self.hook(hook).map(|_| name));
         }
@@ -233,12 +239,19 @@ fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<Regist
     function.map(|function| lua.create_registry_value(function)).transpose()
 }
 
+/// A controller that has `update` needs no `drive`, and may use that name and its like for its own ends.
+fn is_free_name(table: &Table, hook: &str) -> bool {
+    hook == Hook::Drive.name() && member(table, Hook::Update.name()).is_ok_and(|m| !m.is_nil())
+}
+
 /// A member one typo away from a hook that the script lacks. Any other member is allowed.
 fn misspelt(kind: ScriptKind, table: &Table) -> Option<(String, &'static str)> {
     const SHORTEST_JUDGED: usize = 4;
     let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
     known.extend(["params", "keys", "scenes", "about"]);
-    let absent = |name: &str| member(table, name).is_ok_and(|value| value.is_nil());
+    let absent = |name: &str| {
+        !is_free_name(table, name) && member(table, name).is_ok_and(|value| value.is_nil())
+    };
     let members = keys_of(table).ok()?;
     members.into_iter().filter(|key| !known.contains(&key.as_str())).find_map(|key| {
         let near = |name: &&&str| strsim::osa_distance(&key.to_lowercase(), name) <= 1;

@@ -4,6 +4,7 @@ use super::in_use::Code;
 use super::module::Module;
 use crate::source::{Param, ParamInfo, ParamSpec, ScriptKind};
 use crate::text::{did_you_mean, suggest};
+use crate::watch::BUILT_IN;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -18,6 +19,7 @@ struct Found {
 struct Candidate {
     prefix: String,
     module: Option<Rc<Module>>,
+    built_in: bool,
 }
 
 impl Code {
@@ -96,7 +98,13 @@ impl Code {
             ));
         };
         let candidates = self.candidates(prefix);
-        let mut found = candidates.iter().filter_map(|Candidate { prefix, module }| {
+        let declares =
+            |c: &Candidate| c.module.as_ref().is_some_and(|m| m.info.params.contains_key(key));
+        // So that a script which is added to Carom cannot make a mod's short name ambiguous.
+        let mod_wins =
+            candidates.iter().any(|candidate| !candidate.built_in && declares(candidate));
+        let rivals = candidates.iter().filter(|candidate| !(mod_wins && candidate.built_in));
+        let mut found = rivals.filter_map(|Candidate { prefix, module, .. }| {
             let spec = match module {
                 Some(module) => Some(module.info.params.get(key)?.clone()),
                 None => None,
@@ -128,12 +136,16 @@ impl Code {
         let aliased = aliased.map(|binding| Candidate {
             prefix: prefix.to_owned(),
             module: binding.script.module(),
+            built_in: false,
         });
 
         let sources = self.sources();
         let kinds = ScriptKind::ALL.into_iter().filter(|kind| *kind != ScriptKind::Lib);
         let paths = kinds.map(|kind| kind.path(prefix)).chain([format!("{prefix}.lua")]);
         let files = paths.filter(|path| sources.get(path).is_some()).map(|path| Candidate {
+            built_in: sources
+                .get(&path)
+                .is_some_and(|file| file.layers().any(|layer| layer.origin.starts_with(BUILT_IN))),
             prefix: path.trim_end_matches(".lua").to_owned(),
             module: match self.get(&path) {
                 Some(script) => script.module(),

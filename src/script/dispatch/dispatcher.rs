@@ -18,10 +18,10 @@ impl Hook {
         match self {
             Self::Draw => Rights::Draw,
             Self::Impulse => Rights::Law,
-            Self::Init | Self::Uniform | Self::At | Self::Update => Rights::Read,
-            Self::Reloaded | Self::Timer if matches!(role, Role::Field | Role::Controller) => {
+            Self::Init | Self::Uniform | Self::At | Self::Update | Self::Drive | Self::Move => {
                 Rights::Read
             }
+            Self::Reloaded | Self::Timer if role.only_reads() => Rights::Read,
             _ => Rights::Write,
         }
     }
@@ -162,7 +162,7 @@ impl Dispatcher {
         own: &RegistryKey,
         args: &[Arg],
     ) -> Result<Results, Box<Failure>> {
-        let mut all = [Arg::Registry(own); 4];
+        let mut all = [Arg::Registry(own); 5];
         all[1..=args.len()].copy_from_slice(args);
         self.acting_as(attachment, hook, own, |fuel| {
             (self.runtime.vm.call(function, &all[..=args.len()], fuel), 1)

@@ -1,8 +1,9 @@
-//! Asking fields and controllers for their contributions to a tick.
+//! Asking fields, controllers and vehicles for their contributions to a tick.
 
 use super::dispatcher::Dispatcher;
 use super::field_batch::FieldBatch;
-use super::results::{Push, acceleration, wanted};
+use super::results::{Push, acceleration, pedals, wanted};
+use super::vehicles;
 use crate::physics::Body;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Role};
@@ -22,7 +23,10 @@ impl Forces<'_> {
             (state.work_lists(), state.status.dt(), state.bodies.len())
         };
         let _locks = self.hooks.runtime.vm.lock_scope();
-        if !(work_lists.fields.is_empty() && work_lists.per_body.is_empty()) {
+        if !(work_lists.fields.is_empty()
+            && work_lists.per_body.is_empty()
+            && work_lists.vehicles.is_empty())
+        {
             self.hooks.lock_shared_data();
         }
 
@@ -43,6 +47,7 @@ impl Forces<'_> {
             }
             self.kick(attachment, index, dt);
         }
+        vehicles::drive(self, &work_lists.vehicles, dt);
     }
 
     fn uniform(&self, field: &Attachment) -> Option<DVec3> {
@@ -80,14 +85,19 @@ impl Forces<'_> {
             .is_some()
     }
 
+    /// Asks the controller of a body that has no vehicle.
     fn steer(&self, controller: &Attachment, index: usize, dt: f64) {
         if let Some(wanted) = self.ask_about(controller, Hook::Update, index, dt, wanted) {
             self.hooks.state.borrow_mut().world.body_mut(index).steer(wanted, dt);
+        } else if !controller.has(Hook::Update)
+            && let Some([steer, accel]) = self.ask_about(controller, Hook::Drive, index, dt, pedals)
+        {
+            self.hooks.state.borrow_mut().world.body_mut(index).roll(steer, accel, dt);
         }
     }
 
     #[inline]
-    fn ask_about<T>(
+    pub(super) fn ask_about<T>(
         &self,
         attachment: &Attachment,
         hook: Hook,

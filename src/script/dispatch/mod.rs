@@ -17,6 +17,7 @@ mod results;
 mod resume;
 pub mod rules;
 pub mod timers;
+mod vehicles;
 
 pub use audit::{audit, audit_console};
 pub use budget::SETUP_BUDGET;

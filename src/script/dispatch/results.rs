@@ -64,6 +64,19 @@ pub fn wanted([vx, vy, vz, spin]: Results) -> Result<Wanted, String> {
     })
 }
 
+/// The `steer` and `accel` of a `drive`.
+pub fn pedals([steer, accel, ..]: Results) -> Result<[f64; 2], String> {
+    let part =
+        |result, name| optional_number(result, name, Range::FORCE).map(Option::unwrap_or_default);
+    Ok([part(steer, "steer")?, part(accel, "accel")?])
+}
+
+/// The acceleration and the `turn` of a `move`.
+pub fn thrust(results: Results) -> Result<(DVec3, f64), String> {
+    let turn = optional_number(results[3], "turn", Range::FORCE)?.unwrap_or_default();
+    Ok((acceleration(results)?, turn))
+}
+
 /// One side's answer about a hit, and how much it counts.
 #[derive(Clone, Copy)]
 pub struct Ruling {

@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use crate::script::code::{Health, Hook, Script};
-use crate::script::state::{Attachment, Role};
+use crate::script::state::Attachment;
 use mlua::{Table, Value};
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ pub fn resume(hooks: &Dispatcher, scripts: &[Rc<Script>], call_reloaded: bool) {
     for attachment in attachments.iter().filter(|_| call_reloaded) {
         if attachment.health.get() == Health::Current && attachment.has(Hook::Reloaded) {
             let _locks = hooks.runtime.vm.lock_scope();
-            if matches!(attachment.role, Role::Field | Role::Controller) {
+            if attachment.role.only_reads() {
                 hooks.lock_shared_data();
             }
             hooks.notify(attachment, Hook::Reloaded, &[]);

@@ -15,7 +15,7 @@ pub enum Rights {
     /// The top level of a file. It cannot see the world, so it gives the same result at any time.
     #[default]
     Load,
-    /// Fields, controllers and `init` read the world, and write their own `self`.
+    /// Fields, controllers, vehicles and `init` read the world, and write their own `self`.
     Read,
     /// `impulse` writes nothing.
     Law,
@@ -37,7 +37,7 @@ impl Rights {
     pub fn rule(self) -> &'static str {
         match self {
             Self::Load => "the world is not there while a file loads; use it inside a function",
-            Self::Read => "fields, controllers and init may write only their own self",
+            Self::Read => "fields, controllers, vehicles and init may write only their own self",
             Self::Law | Self::Formula => "impulse may write nothing; consequences belong in react",
             Self::Draw => "draw may write nothing; change things in tick",
             Self::Write => {

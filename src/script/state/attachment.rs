@@ -21,16 +21,23 @@ pub enum Role {
     Rule,
     /// A rule that named the scene in its `scenes`, rather than being asked for.
     AutoRule,
+    Vehicle,
 }
 
 /// The law of a body whose responses have none, and its one response if it names none.
 pub const DEFAULT_RESPONSE: &str = "elastic";
 
 impl Role {
+    /// Whether none of its hooks may change the world.
+    pub fn only_reads(self) -> bool {
+        matches!(self, Self::Field | Self::Controller | Self::Vehicle)
+    }
+
     pub fn kind(self) -> ScriptKind {
         match self {
             Self::Field => ScriptKind::Field,
             Self::Controller => ScriptKind::Controller,
+            Self::Vehicle => ScriptKind::Vehicle,
             Self::Response | Self::Landing => ScriptKind::Response,
             Self::Pad => ScriptKind::Pad,
             Self::Scene => ScriptKind::Scene,

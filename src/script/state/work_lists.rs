@@ -14,8 +14,9 @@ pub struct WorkLists {
     pub fields: Vec<Rc<Attachment>>,
     /// The scene, then the rules.
     pub rules: Vec<Rc<Attachment>>,
-    /// Each body's own fields and controller, with its index.
+    /// Each body's own fields and controller, with its index. The controller of a vehicle is not here.
     pub per_body: Vec<(usize, Rc<Attachment>)>,
+    pub vehicles: Vec<Vehicle>,
     /// For each body, the binding of its first response, if that may be applied as a formula. The
     /// last stands for all later bodies too, so mostly there is just one, and it stays in the cache.
     pub formulas: Vec<Option<Rc<Binding>>>,
@@ -25,6 +26,13 @@ pub struct WorkLists {
     pub with_data: Vec<usize>,
     /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
     pub with_draw: Vec<Rc<Attachment>>,
+}
+
+/// A body that has a vehicle.
+pub struct Vehicle {
+    pub index: usize,
+    pub script: Rc<Attachment>,
+    pub controller: Option<Rc<Attachment>>,
 }
 
 impl WorkLists {
@@ -42,7 +50,15 @@ impl WorkLists {
             }
         }
         for (index, entity) in bodies.iter().enumerate() {
-            let per_body = entity.with_role(Role::Field).chain(entity.with_role(Role::Controller));
+            let mut controller = entity.with_role(Role::Controller).next();
+            if let Some(script) = entity.with_role(Role::Vehicle).next().cloned() {
+                lists.vehicles.push(Vehicle {
+                    index,
+                    script,
+                    controller: controller.take().cloned(),
+                });
+            }
+            let per_body = entity.with_role(Role::Field).chain(controller);
             lists.per_body.extend(per_body.map(|attachment| (index, attachment.clone())));
             let law = entity.with_role(Role::Response).next().filter(|law| law.may_be_formula());
             lists.formulas.push(law.map(|law| law.binding.clone()));

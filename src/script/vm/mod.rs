@@ -248,6 +248,25 @@ impl Vm {
         Ok(numbers)
     }
 
+    /// Makes `numbers` the whole of the list in `table`. It is an error if that is read-only.
+    pub fn fill(&self, table: &Table, numbers: &[f64]) -> mlua::Result<()> {
+        let old_length = table.raw_len();
+        // SAFETY: `exec_raw` protects the call, and two slots are in use.
+        unsafe {
+            self.lua.exec_raw(table, |state| {
+                for place in (numbers.len() + 1..=old_length).rev() {
+                    ffi::lua_pushnil(state);
+                    ffi::lua_rawseti_(state, 1, place as c_int);
+                }
+                for (place, &number) in (1..).zip(numbers) {
+                    ffi::lua_pushnumber(state, number);
+                    ffi::lua_rawseti_(state, 1, place);
+                }
+                ffi::lua_settop(state, 0);
+            })
+        }
+    }
+
     /// The locals from outside that `function` uses, with their names.
     pub fn upvalues(&self, function: &Function) -> mlua::Result<Vec<(String, Value)>> {
         let mut names = Vec::new();
