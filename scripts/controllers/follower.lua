@@ -4,6 +4,8 @@
 local car = require("lib/car")
 
 local SAMPLES = 24
+-- In its own widths, from its middle to a wall.
+local CLEARANCE = 1.5
 
 ---@type Controller
 local follower = {
@@ -29,7 +31,11 @@ function follower.update(self, body)
     speed = math.min(speed, math.sqrt(grip / math.max(math.abs(curvature), 1e-6) + grip * ahead))
   end
 
-  self.x, self.y = track.point(distance + body.length + car.speed(body) ^ 2 / grip / 30)
+  -- A centre line need not run down the middle, so the point is moved off a wall that is close.
+  local goal = distance + body.length + car.speed(body) ^ 2 / grip / 30
+  local _, _, _, _, left, right = track.sample(goal)
+  local clear = math.min(CLEARANCE * body.width, (left + right) / 2)
+  self.x, self.y = track.point(goal, math.max(clear - right, math.min(left - clear, 0)))
   local heading = math.atan2(self.y - body.y, self.x - body.x)
   -- Asking for only a little more speed than it has leaves the host some grip to steer with.
   speed = math.min(speed, car.speed(body) + 2 * grip * world.dt)

@@ -1,6 +1,7 @@
 -- Keys are all or nothing, so the wheel takes a moment to turn: a tap is a small correction.
 
 local car = require("lib/car")
+local handling = require("lib/vehicle/handling")
 
 ---@type Controller
 local keyboard = {
@@ -8,6 +9,7 @@ local keyboard = {
   params = {
     wheel = { default = 0.18, min = 0.01, max = 1, unit = "s", about = "The time to full lock" },
     using = { default = "both", choices = { "both", "arrows", "wasd" }, about = "Which keys" },
+    assist = { default = true, about = "On tyres: keep within the grip, and steer into slides" },
   },
   keys = {
     { "up / w", "throttle" },
@@ -28,13 +30,32 @@ function keyboard.init(self)
   self.steering = 0
 end
 
-function keyboard.update(self, body, dt)
+---Turns the wheel, and gives the throttle and the brake.
+---@param self Self
+---@param dt number
+local function read_keys(self, dt)
   local wanted = held(self, "left", "@a") - held(self, "right", "@d")
   -- It comes back to the centre twice as fast as it leaves.
   local most = dt / self.wheel * (wanted * self.steering > 0 and 1 or 2)
   self.steering = self.steering + math.clamp(wanted - self.steering, -most, most)
   local brake = held(self, "down", "@s")
-  return car.drive(body, held(self, "up", "@w") * (1 - brake), brake, self.steering)
+  return held(self, "up", "@w") * (1 - brake), brake
+end
+
+function keyboard.update(self, body, dt)
+  local throttle, brake = read_keys(self, dt)
+  return car.drive(body, throttle, brake, self.steering)
+end
+
+function keyboard.drive(self, body, dt)
+  local throttle, brake = read_keys(self, dt)
+  local chassis = handling.chassis(body)
+  local accel = (throttle - brake) * chassis.grip
+  if not self.assist then
+    return self.steering * chassis.lock, accel
+  end
+  local at_full_lock = car.speed(body) ^ 2 * chassis.lock / (chassis.front + chassis.rear)
+  return handling.assist(chassis, body, self.steering * math.min(chassis.grip, at_full_lock), accel)
 end
 
 return keyboard

@@ -14,7 +14,7 @@ local mouse = {
 function mouse.update(self, body)
   local vx, vy = self.speed * input.mouse_x, self.speed * input.mouse_y
   -- Left to the host, a box would as soon travel tail first.
-  local moving = body.hull == "box" and car.speed(body) > body.length / 4
+  local moving = body.hull == "box" and not body.vehicle and car.speed(body) > body.length / 4
   return vx, vy, nil, moving and car.face(body, math.atan2(body.vy, body.vx)) or nil
 end
 

@@ -2,6 +2,7 @@
 -- The parts are in lib/optimove; this file only decides which of them has the wheel.
 
 local follow = require("lib/optimove/follow")
+local handling = require("lib/vehicle/handling")
 local manners = require("lib/optimove/manners")
 local palette = require("lib/palette")
 local planner = require("lib/optimove/planner")
@@ -38,12 +39,19 @@ local optimove = {
 ---@field cruise number The highest speed that it is willing to use.
 ---@field beat number The car's own unit of time: 0.6 s for a full-size one.
 ---@field crawl number A speed at which a bump does no harm.
+---@field chassis? Chassis Its vehicle, if it has one.
+---@field lag number See `handling.lag`.
+---@field transfer number See `handling.transfer`. It is 0 for a point mass.
 
 ---@param self Self
 ---@param body Body
 ---@return Limits
 local function limits(self, body)
-  local grip, top_speed = math.min(body.grip, MOST_GRIP), math.min(body.top_speed, MOST_SPEED)
+  local chassis = body.vehicle and handling.chassis(body) or nil
+  local grip = chassis and math.max(math.min(chassis.grip, chassis.most_accel), 0.1)
+    or math.min(body.grip, MOST_GRIP)
+  local top_speed =
+    math.min(chassis and math.max(chassis.top_speed, 0.1) or body.top_speed, MOST_SPEED)
   local usual = math.lerp(0.3, 1, self.skill)
   local pace = self.yielding and LIFT * usual or usual
   local beat = math.sqrt(body.length / grip)
@@ -59,6 +67,9 @@ local function limits(self, body)
     cruise = top_speed * pace,
     beat = beat,
     crawl = math.min(body.length / beat, top_speed) / 4,
+    chassis = chassis,
+    lag = chassis and handling.lag(chassis) or 0,
+    transfer = chassis and handling.transfer(chassis) or 0,
   }
 end
 
@@ -85,7 +96,11 @@ function optimove.init(self)
   self.mirror = {}
 end
 
-function optimove.update(self, body, dt)
+---Serves as both hooks. `follow` and `recovery` answer with steering and pedals if there is a vehicle.
+---@param self Self
+---@param body Body
+---@param dt number
+local function control(self, body, dt)
   local track = world.track
   if not track or body.grip == 0 or body.top_speed == 0 then
     return 0, 0
@@ -104,6 +119,8 @@ function optimove.update(self, body, dt)
   end
   return follow.drive(self, car, self.plan.lanes[self.lane], traffic.safe_speed(self, car), dt)
 end
+
+optimove.update, optimove.drive = control, control
 
 ---The lane that it is using: red where its present speed would be too much, and else green.
 function optimove.draw(self)

@@ -1,11 +1,16 @@
 -- Equal cars, lined up behind the start line.
 
+local car_script = require("vehicles/car")
+local f1tenth_script = require("vehicles/f1tenth")
 local palette = require("lib/palette")
 
 -- A road narrower than this, in metres, is a model at 1:10.
 local NARROWEST_FULL_SIZE = 4
 -- The distance between places on the grid, in car lengths.
 local SLOT = 1.8
+-- The F1TENTH car is as it was published, whatever the parameters say.
+local F1TENTH = { length = 0.58, width = 0.31, mass = 3.74, grip = 9.51, top_speed = 20 }
+local EARTH_GRAVITY = 9.81
 local COLORS = {
   palette.red,
   palette.blue,
@@ -20,6 +25,11 @@ local COLORS = {
 local grid = {
   ---The car, at full size. A scene lists these among its own parameters.
   params = {
+    vehicle = {
+      default = "point",
+      choices = { "point", "car", "f1tenth" },
+      about = "A point mass, or a car with tyres",
+    },
     hull = { default = "box", choices = { "box", "sphere" }, about = "The cars' shape" },
     length = { default = 4.5, min = 0.1, max = 20, unit = "m" },
     width = { default = 1.9, min = 0.05, max = 10, unit = "m" },
@@ -39,15 +49,43 @@ function grid.scale(self)
   if self.scale > 0 then
     return math.max(self.scale, 0.001)
   end
-  return world.track.width < NARROWEST_FULL_SIZE and 0.1 or 1
+  return (self.vehicle == "f1tenth" or world.track.width < NARROWEST_FULL_SIZE) and 0.1 or 1
 end
 
----What a controller may ask of a car.
+---What a controller may ask of a car. A vehicle has its own limits, which these only tell of.
 ---@param self Self The scene.
+---@param advantage? number Multiplies its grip.
 ---@return BodySpec
-function grid.limits(self)
+function grid.limits(self, advantage)
   local pace = math.sqrt(grid.scale(self))
-  return { grip = self.grip, top_speed = self.top_speed * pace, top_spin = self.top_spin / pace }
+  local limits =
+    { grip = self.grip, top_speed = self.top_speed * pace, top_spin = self.top_spin / pace }
+  if self.vehicle == "f1tenth" then
+    limits.grip, limits.top_speed = F1TENTH.grip, F1TENTH.top_speed
+  end
+  limits.grip = limits.grip * (advantage or 1)
+  return limits
+end
+
+---The `vehicle` of a car.
+---@param self Self The scene.
+---@param advantage? number Multiplies its grip.
+---@return Reference|false
+function grid.vehicle(self, advantage)
+  if self.vehicle == "car" then
+    local limits, usual = grid.limits(self, advantage), car_script.params
+    local size = grid.scale(self) * self.length / grid.params.length.default
+    local car = { "car", friction = limits.grip / EARTH_GRAVITY, top_speed = limits.top_speed }
+    for _, name in ipairs({ "front", "rear", "height", "gyration" }) do
+      car[name] = size * usual[name].default
+    end
+    for name, power in pairs({ steer_rate = -0.5, reverse_speed = 0.5 }) do
+      car[name] = size ^ power * usual[name].default
+    end
+    return car
+  end
+  local friction = f1tenth_script.params.friction.default * (advantage or 1)
+  return self.vehicle == "f1tenth" and { "f1tenth", friction = friction }
 end
 
 ---The colour of the nth entry.
@@ -65,12 +103,15 @@ end
 function grid.car(self, place, count)
   local track, scale, spec = world.track, grid.scale(self), grid.limits(self)
   local length, width, pace = self.length * scale, self.width * scale, math.sqrt(scale)
+  spec.mass, spec.vehicle = self.mass * scale ^ 3, grid.vehicle(self) or nil
+  if self.vehicle == "f1tenth" then
+    length, width, spec.mass = F1TENTH.length, F1TENTH.width, F1TENTH.mass
+  end
   if self.hull == "box" then
     spec.length, spec.width, spec.height = length, width, 0.6 * width
   else
     spec.radius = 0.65 * width
   end
-  spec.mass = self.mass * scale ^ 3
 
   local distance = -(place - 0.5) * math.min(SLOT * length, 0.9 * track.length / count)
   local _, _, heading, _, left, right = track.sample(distance)

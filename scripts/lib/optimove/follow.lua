@@ -2,6 +2,8 @@
 -- the steering, so the grip is shared out here: the turn first, and then the pedals.
 
 local cars = require("lib/car")
+local handling = require("lib/vehicle/handling")
+local tyres = require("lib/optimove/tyres")
 
 -- The plan leaves this much of the grip unused, for corrections.
 local RESERVE = 0.008
@@ -57,7 +59,7 @@ end
 ---@param dt number
 ---@return number
 function follow.correction(car, astray, drift, speed, dt)
-  local quick, away = math.min(4 / car.beat, 1 / dt), math.abs(astray)
+  local quick, away = math.min(4 / car.beat, 1 / dt, tyres.quickest(car)), math.abs(astray)
   local approach = math.min(
     away * quick / 3,
     math.sqrt(2 * SIDESTEP * car.grip * away),
@@ -76,7 +78,8 @@ end
 function follow.planned_grip(car, lane, astray, drift)
   local unsettled = (math.abs(astray) + math.abs(drift) * car.beat) / car.width
   local caution = CAUTION_ASTRAY * math.clamp(unsettled - 0.1, 0, 1)
-  return car.grip * math.min(car.pace, 1 - RESERVE - CAUTION_ASIDE * math.abs(lane.place) - caution)
+  local reserve = RESERVE + tyres.reserve(car)
+  return car.grip * math.min(car.pace, 1 - reserve - CAUTION_ASIDE * math.abs(lane.place) - caution)
 end
 
 ---How much shorter than a lane a path beside it is, in a turn.
@@ -97,7 +100,7 @@ end
 ---@param speed number
 local function keep_on_road(self, lane, correction, astray, drift, speed)
   local plan, car, node = self.plan, self.car, self.node
-  local least, most, time = -math.huge, math.huge, car.beat / 8
+  local least, most, time = -math.huge, math.huge, car.beat / 8 + (car.lag or 0)
   for _ = 1, LONGEST_WALK do
     node = node % #lane.x + 1
     local offset = lane.offset[node] + astray + drift * time
@@ -117,30 +120,29 @@ end
 ---@param across number
 ---@param along number
 ---@param haste number The squared speed as a share of the most that the lane allows.
+---@param needed? number The braking that comes before the turn, if not what `haste` calls for.
 ---@return number across
 ---@return number along
-function follow.share_grip(car, across, along, haste)
-  local grip = car.grip
+function follow.share_grip(car, across, along, haste, needed)
+  local grip, transfer = car.grip, car.transfer
   if along > 0 then
-    local spare = math.sqrt(math.max(0, (grip * car.pace) ^ 2 - across * across))
+    local spare = handling.most_along(grip * car.pace, across, transfer)
     return math.clamp(across, -grip, grip), math.min(along, spare, car.throttle)
   end
   -- A car that is too fast for the turn must brake, even though it then runs wide.
-  local needed = grip * math.clamp(4 * (haste - 1), 0, 0.8)
-  local brake = math.min(-along, math.max(needed, math.sqrt(math.max(0, grip ^ 2 - across ^ 2))))
-  local spare = math.sqrt(math.max(0, grip * grip - brake * brake))
+  needed = needed or grip * math.clamp(4 * (haste - 1), 0, 0.8)
+  local brake = math.min(-along, math.max(needed, handling.most_along(grip, across, transfer)))
+  local spare = handling.most_across(grip, brake, transfer)
   return math.clamp(across, -spare, spare), -brake
 end
 
+---Returns what `update` does, or on tyres what `drive` does.
 ---@param self Self Its `node` is moved on.
 ---@param car Limits
 ---@param lane Lane
 ---@param most number A speed not to be passed.
 ---@param dt number
----@return number vx
----@return number vy
----@return nil vz
----@return number spin
+---@return number, number, nil, number?
 function follow.drive(self, car, lane, most, dt)
   local body = self.body
   local vx, vy = body.vx, body.vy
@@ -160,9 +162,20 @@ function follow.drive(self, car, lane, most, dt)
 
   local limit = math.lerp(lane.limit[i], lane.limit[j], t + speed * dt / 2 / lane.step[i])
   limit = math.max(limit, math.min(lane.limit[i], lane.limit[j])) * math.min(1, shortening)
-  local wanted = math.min(math.sqrt(limit * follow.planned_grip(car, lane, astray, drift)), most)
+  local wanted = math.sqrt(limit * follow.planned_grip(car, lane, astray, drift))
   local haste = speed * speed / (limit * car.grip)
-  local across, along = follow.share_grip(car, turn + correction, (wanted - speed) / dt, haste)
+  if car.chassis then
+    local across = speed * speed * tyres.curvature(car, lane, i, t, speed) / shortening + correction
+    local usual = follow.planned_grip(car, lane, 0, 0)
+    local slope = usual * (lane.limit[j] - lane.limit[i]) / lane.step[i] / 2
+    local along, needed =
+      tyres.pedal(car, across, slope * math.min(1, haste), speed, math.sqrt(limit * usual), wanted)
+    across, along =
+      follow.share_grip(car, across, math.min(along, (most - speed) / dt), haste, needed)
+    return handling.steer(car.chassis, body, across, along), along
+  end
+  local pedal = (math.min(wanted, most) - speed) / dt
+  local across, along = follow.share_grip(car, turn + correction, pedal, haste)
 
   -- Above the top speed the host would shorten the wish, so it is stretched to end below it.
   local span = along < 0 and math.max(dt, (car.top_speed - speed) / along) or dt

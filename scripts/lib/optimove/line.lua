@@ -16,6 +16,10 @@ local BARRIER, BARRIER_FALL, BARRIER_LEAST = 1e-2, 0.75, 3e-4
 -- The share of a new price that is believed, and its fall in each round. Taken whole, prices
 -- would swing from round to round and never settle.
 local TRUST, TRUST_FALL = 0.3, 0.9
+-- A car on tyres loses time that a better line can win back, so it takes longer over it.
+local TYRE_ROUNDS, TYRE_TRUST_FALL = 90, 0.975
+-- Its nose and tail stand out from the line by this share of its length, times its slip angle.
+local SLIP = 0.7
 -- Bounds on the nodes. The most keeps a round within one tick's budget.
 local FEWEST_NODES, MOST_NODES = 32, 8000
 -- Steps of this share of the lap never put the anchor near the same place twice.
@@ -39,13 +43,14 @@ local line = {}
 function line.survey(path, car)
   local room, n = world.track.room, #path.x
   local left, right = table.create(n, 0), table.create(n, 0)
+  local slipping = car.chassis and SLIP * car.length / car.chassis.stiffness_rear or 0
   for i = 1, n do
     local step = path.step[i]
     local heading = math.atan2(-path.nx[i], path.ny[i])
     local to_left, to_right = room(path.x[i], path.y[i], heading, math.max(car.length, step))
     -- In a turn little wider than the car is long, its nose swings out from the line.
     local swing = math.min(0.15 * car.length * (path.curvature[i] * car.length) ^ 2, car.width / 4)
-    local keep = car.width / 2 + car.margin + swing
+    local keep = car.width / 2 + car.margin + swing + slipping
     -- The car drives a curve that passes inside the nodes, and further inside between them.
     local inside = path.curvature[i] * step * step
     left[i] = to_left - keep - math.max(inside / 6, inside / 4)
@@ -137,13 +142,14 @@ function line.improve(before, car)
   draft.round = before.round + 1
   if draft.round > SMOOTH_ROUNDS then
     local per_curvature, per_metre = speed.prices(draft.shape, car)
-    local trust = TRUST * TRUST_FALL ^ (draft.round - SMOOTH_ROUNDS)
+    local trust = TRUST
+      * (car.chassis and TYRE_TRUST_FALL or TRUST_FALL) ^ (draft.round - SMOOTH_ROUNDS)
     draft.per_curvature = believe(draft.per_curvature, per_curvature, trust)
     draft.per_metre = believe(draft.per_metre, per_metre, trust)
   end
   local move = line.moves(draft, car, math.max(BARRIER * BARRIER_FALL ^ draft.round, BARRIER_LEAST))
   draft.shape = shape.shift(draft.shape, move)
-  local to_go = SMOOTH_ROUNDS + TIMED_ROUNDS - draft.round
+  local to_go = SMOOTH_ROUNDS + (car.chassis and TYRE_ROUNDS or TIMED_ROUNDS) - draft.round
   if to_go % SURVEY_EVERY == 0 and to_go > 0 or to_go == 2 then
     if to_go > SURVEY_EVERY then
       respace(draft)

@@ -40,14 +40,15 @@ local planner = { RACING_LINE = 1 }
 ---@param base Shape
 ---@param offset number[]
 ---@param place number
+---@param car Limits
 ---@return Lane
-local function lane(base, offset, place)
+local function lane(base, offset, place, car)
   local share, scaled = math.abs(place), table.clone(offset)
   for i = 1, #scaled do
     scaled[i] = scaled[i] * share
   end
   local path = shape.shift(base, scaled) --[[@as Lane]]
-  path.place, path.offset, path.limit = place, scaled, speed.limits(path, 1)
+  path.place, path.offset, path.limit = place, scaled, speed.limits(path, 1, car)
   return path
 end
 
@@ -76,7 +77,7 @@ local function settle(plan, car)
     node_at[slot] = i > n and known or node_at[slot]
   end
   plan.left, plan.right, plan.node_at, plan.middle = left, right, node_at, shape.smooth(middle)
-  plan.length, plan.lanes = track.length, { lane(path, table.create(n, 0), 0) }
+  plan.length, plan.lanes = track.length, { lane(path, table.create(n, 0), 0, car) }
 end
 
 ---A lane down the middle of one side's strip of road.
@@ -136,10 +137,10 @@ local function work_on_lanes(plan, car)
     local base, left, right = plan.draft.shape, plan.sides[1].offset, plan.sides[2].offset
     plan.lanes = {
       plan.lanes[planner.RACING_LINE],
-      lane(base, left, 0.5),
-      lane(base, right, -0.5),
-      lane(base, left, 1),
-      lane(base, right, -1),
+      lane(base, left, 0.5, car),
+      lane(base, right, -0.5, car),
+      lane(base, left, 1, car),
+      lane(base, right, -1, car),
     }
     plan.draft, plan.sides = nil, nil
   end

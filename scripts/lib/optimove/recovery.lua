@@ -1,6 +1,7 @@
 -- Getting going again: turning round after a spin, and backing out when wedged.
 
 local cars = require("lib/car")
+local handling = require("lib/vehicle/handling")
 
 -- In radians. Further off the road's direction than this, a slow car stops racing to turn.
 local CROOKED, STRAIGHT = 0.8, 0.25
@@ -10,14 +11,12 @@ local PATIENCE, BACKING_OUT = 3, 2
 local recovery = {}
 
 ---Creeps along the road while moving to an offset from its centre, and turns to face along it.
+---Returns what `update` does, or on tyres what `drive` does.
 ---@param self Self
 ---@param car Limits
 ---@param speed number
 ---@param share? number The offset, as a share of the road's half width. Nil keeps it.
----@return number vx
----@return number vy
----@return nil vz
----@return number spin
+---@return number, number, nil, number?
 function recovery.creep(self, car, speed, share)
   local body, track = self.body, world.track
   local distance, offset, left, right = track.locate(body, self.distance)
@@ -25,6 +24,12 @@ function recovery.creep(self, car, speed, share)
   local middle, half = (left - right) / 2, math.max(0, (left + right) / 2 - car.width)
   local goal = middle + (share and share * half or math.clamp(offset - middle, -half, half))
   local across = math.clamp((goal - offset) / car.beat, -2 * car.crawl, 2 * car.crawl)
+  if car.chassis then
+    -- Wheels cannot move sideways. The nose swings round as the car rolls, forward or back.
+    local turn = cars.turn(body.angle, heading + math.atan(across / speed) / 2)
+    local vx, vy = speed * math.cos(body.angle), speed * math.sin(body.angle)
+    return handling.toward(car.chassis, body, vx, vy, 2 * turn / car.beat)
+  end
   local cos, sin = math.cos(heading), math.sin(heading)
   return speed * cos - across * sin, speed * sin + across * cos, nil, cars.face(body, heading)
 end

@@ -115,3 +115,23 @@ fn a_fan_fills_a_list_that_the_caller_may_write_to() {
         assert!(game.try_console(&fan(options)).unwrap_err().contains(words), "{options}");
     }
 }
+
+#[test]
+fn tyres_give_the_same_path_at_60_and_240_ticks_a_second() {
+    let slalom = script("drive", "return 0.04 * math.sin(3 * world.time) + 0.01, 0.5");
+    for (vehicle, speed) in [("f1tenth", 2.0), ("f1tenth", 7.0), ("car", 25.0)] {
+        let start = format!(
+            "world.add_field('gravity') world.spawn({{ vehicle = '{vehicle}', controller = 'c', vx = {speed} }})"
+        );
+        let [coarse, fine] = [60, 240].map(|hz| {
+            let mut game =
+                Game::new(Setup { hz, ..setup(&start, &[(CONTROLLER, &slalom)]) }).unwrap();
+            game.run(5 * hz);
+            game.view().world().bodies()[0].position
+        });
+        assert!(
+            fine.y > speed / 2.0 && coarse.distance(fine) < 0.01 * 5.0 * speed,
+            "{coarse} {fine}"
+        );
+    }
+}

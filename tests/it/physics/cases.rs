@@ -1,4 +1,4 @@
-//! Joints, hulls and lasting contact. The cases are Lua tests, in the mod beside this file.
+//! Joints, hulls, lasting contact and tyres. The cases are Lua tests, in the mod beside this file.
 
 use crate::support::{Scratch, repo};
 
@@ -24,4 +24,9 @@ fn polygons_and_capsules_give_the_textbook_answers() {
 #[test]
 fn things_that_rest_stay_put() {
     assert_passes("lasting_contact.lua");
+}
+
+#[test]
+fn tyres_follow_the_published_equations_and_saturate() {
+    assert_passes("tyres.lua");
 }

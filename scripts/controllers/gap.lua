@@ -1,0 +1,74 @@
+-- Follow the gap, with a laser scanner and no map. Each corner that it sees is widened by the room
+-- that the car needs, and it heads for the deepest ray that is left.
+
+local car = require("lib/car")
+local handling = require("lib/vehicle/handling")
+
+local SPREAD = math.rad(270)
+-- In car lengths.
+local RANGE = 50
+
+---@type Controller
+local gap = {
+  about = "Follows the gap in a laser scan; a short driver to start from",
+  params = {
+    beams = { default = 1080, min = 64, max = 4000, step = 1 },
+    room = { default = 2, min = 0.5, max = 4, about = "Kept from corners, in car widths" },
+    reach = { default = 3, min = 1, max = 10, about = "How far ahead it aims, in car lengths" },
+    cornering = { default = 0.5, min = 0.1, max = 1, about = "The share of its grip for turns" },
+    braking = { default = 0.35, min = 0.05, max = 1, about = "And for the pedals" },
+  },
+}
+
+---The deepest of the rays from `first` to `last`, once the corners have been widened.
+---@param rays number[]
+---@param first integer
+---@param last integer
+---@param room number
+---@param step number The angle between two rays.
+local function deepest(rays, first, last, room, step)
+  local depths, before = table.clone(rays), rays[first]
+  for i = first + 1, last do
+    local ray = rays[i]
+    if ray > before + room or before > ray + room then
+      local near = math.min(ray, before)
+      local hidden = math.ceil(math.atan2(room, near) / step)
+      local from = ray > before and i or i - hidden
+      for j = math.max(from, first), math.min(from + hidden, last) do
+        depths[j] = math.min(depths[j], near)
+      end
+    end
+    before = ray
+  end
+  -- Of a run of rays that all reach their range, the middle one is taken.
+  local most = math.max(table.unpack(depths, first, last))
+  local from = table.find(depths, most, first) or first
+  local to = from
+  while to < last and depths[to + 1] == most do
+    to = to + 1
+  end
+  return (from + to) / 2
+end
+
+function gap.init(self)
+  self.rays = {}
+end
+
+function gap.drive(self, body)
+  local beams, chassis = math.floor(self.beams), handling.chassis(body)
+  local rays = car.scan(body, beams, SPREAD, RANGE * body.length, { into = self.rays })
+  local middle, step = (beams + 1) / 2, SPREAD / (beams - 1)
+  local first = math.ceil(middle - math.pi / 2 / step)
+  local best = deepest(rays, first, beams + 1 - first, self.room * body.width, step)
+
+  local speed = handling.motion(body.vx, body.vy, body.angle)
+  local reach = self.reach * body.length + speed * speed / math.max(chassis.grip, 0.1) / 8
+  local curvature = 2 * math.sin((best - middle) * step) / reach
+  local braking, clear = self.braking * chassis.grip, rays[math.floor(middle)]
+  local squared = self.cornering * chassis.grip / math.max(math.abs(curvature), 1e-9)
+  local wanted = math.sqrt(math.min(squared, 2 * braking * clear))
+  local steer = math.atan((chassis.front + chassis.rear) * curvature)
+  return steer, math.clamp(8 * (wanted - speed), -2 * braking, braking)
+end
+
+return gap

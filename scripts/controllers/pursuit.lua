@@ -1,0 +1,44 @@
+-- Pure pursuit: it steers onto the arc through a point some way along a line. The line is
+-- data/racing_line.csv, which is for harbour until you put your own in its place. On a circuit that
+-- the file does not fit, it is the centre line.
+
+local car = require("lib/car")
+local handling = require("lib/vehicle/handling")
+local route = require("lib/vehicle/route")
+
+local ROWS = require("data/racing_line.csv")
+-- Per second: how fast an error of speed is made up.
+local GAIN = 8
+
+---@type Controller
+local pursuit = {
+  about = "Pure pursuit of a line from a data file; a short driver to start from",
+  params = {
+    reach = { default = 1.2, min = 0.5, max = 5, about = "How far ahead it aims, in car lengths" },
+    lead = { default = 0.15, min = 0, max = 1, unit = "s", about = "And further, by its speed" },
+    cornering = { default = 0.7, min = 0.1, max = 1, about = "The share of its grip for turns" },
+    braking = { default = 0.45, min = 0.05, max = 1, about = "And for the pedals" },
+    pace = { default = 0.8, min = 0.1, max = 1, about = "The share of its top speed" },
+  },
+}
+
+function pursuit.drive(self, body)
+  if not world.track then
+    return 0, 0
+  elseif not self.line or self.line.track ~= world.track.id then
+    self.line, self.node = route.read(ROWS, body.length), nil
+  end
+  local chassis, speed = handling.chassis(body), car.speed(body)
+  self.node = route.nearest(self.line, body.x, body.y, self.node)
+
+  local reach = self.reach * body.length + self.lead * speed
+  local x, y = route.leave_circle(self.line, self.node, body.x, body.y, reach)
+  local bearing = math.atan2(y - body.y, x - body.x) - body.angle
+  local steer = math.atan(2 * (chassis.front + chassis.rear) * math.sin(bearing) / reach)
+
+  local braking, top = self.braking * chassis.grip, self.pace * math.min(chassis.top_speed, 1000)
+  local wanted = route.safe_speed(self.line, self.node, top, self.cornering * chassis.grip, braking)
+  return steer, math.clamp(GAIN * (wanted - speed), -1.2 * braking, braking)
+end
+
+return pursuit

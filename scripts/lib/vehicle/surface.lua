@@ -1,0 +1,30 @@
+-- The ground under a vehicle. A pad notes it in the body's `data` for as long as the body stays.
+
+local surface = {}
+
+---The pad's `stay`, for a script with the parameters `traction` and `resistance`. Where pads
+---overlap, the most slippery counts.
+---@param self Self
+---@param body Body
+function surface.stay(self, body)
+  local known = body.data.surface
+  if
+    body.vehicle and not (known and known.tick == world.tick and known.traction < self.traction)
+  then
+    body.data.surface =
+      { tick = world.tick, traction = self.traction, resistance = self.resistance }
+  end
+end
+
+---@param body Body
+---@return number traction The share of their grip that tyres have here.
+---@return number resistance To rolling, for each unit of gravity.
+function surface.under(body)
+  local known = body.data.surface
+  if known and known.tick == world.tick - 1 then
+    return math.max(0, known.traction), math.clamp(known.resistance, 0, math.max(0, known.traction))
+  end
+  return 1, 0
+end
+
+return surface

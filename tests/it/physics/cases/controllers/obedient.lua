@@ -1,0 +1,5 @@
+return {
+  drive = function(_, body)
+    return body.data.steer, body.data.accel
+  end,
+}
