@@ -16,7 +16,7 @@ local gap = {
     room = { default = 2, min = 0.5, max = 4, about = "Kept from corners, in car widths" },
     reach = { default = 3, min = 1, max = 10, about = "How far ahead it aims, in car lengths" },
     cornering = { default = 0.5, min = 0.1, max = 1, about = "The share of its grip for turns" },
-    braking = { default = 0.35, min = 0.05, max = 1, about = "And for the pedals" },
+    braking = { default = 0.25, min = 0.05, max = 1, about = "And for the pedals" },
   },
 }
 

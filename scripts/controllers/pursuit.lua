@@ -16,8 +16,9 @@ local pursuit = {
   params = {
     reach = { default = 1.2, min = 0.5, max = 5, about = "How far ahead it aims, in car lengths" },
     lead = { default = 0.15, min = 0, max = 1, unit = "s", about = "And further, by its speed" },
+    damping = { default = 0.08, min = 0, max = 0.2, unit = "s", about = "Steering against spin" },
     cornering = { default = 0.7, min = 0.1, max = 1, about = "The share of its grip for turns" },
-    braking = { default = 0.45, min = 0.05, max = 1, about = "And for the pedals" },
+    braking = { default = 0.35, min = 0.05, max = 1, about = "And for the pedals" },
     pace = { default = 0.8, min = 0.1, max = 1, about = "The share of its top speed" },
   },
 }
@@ -34,7 +35,12 @@ function pursuit.drive(self, body)
   local reach = self.reach * body.length + self.lead * speed
   local x, y = route.leave_circle(self.line, self.node, body.x, body.y, reach)
   local bearing = math.atan2(y - body.y, x - body.x) - body.angle
-  local steer = math.atan(2 * (chassis.front + chassis.rear) * math.sin(bearing) / reach)
+  local curvature = 2 * math.sin(bearing) / reach
+  local steer = math.atan((chassis.front + chassis.rear) * curvature)
+  if body.vehicle then
+    -- This stops the weaving that a fast car starts when it brakes.
+    steer = steer + self.damping * (speed * curvature - body.spin)
+  end
 
   local braking, top = self.braking * chassis.grip, self.pace * math.min(chassis.top_speed, 1000)
   local wanted = route.safe_speed(self.line, self.node, top, self.cornering * chassis.grip, braking)

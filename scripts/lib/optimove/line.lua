@@ -19,7 +19,7 @@ local TRUST, TRUST_FALL = 0.3, 0.9
 -- A car on tyres loses time that a better line can win back, so it takes longer over it.
 local TYRE_ROUNDS, TYRE_TRUST_FALL = 90, 0.975
 -- Its nose and tail stand out from the line by this share of its length, times its slip angle.
-local SLIP = 0.7
+local SLIP = 0.6
 -- Bounds on the nodes. The most keeps a round within one tick's budget.
 local FEWEST_NODES, MOST_NODES = 32, 8000
 -- Steps of this share of the lap never put the anchor near the same place twice.

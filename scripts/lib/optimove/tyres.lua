@@ -5,7 +5,7 @@ local handling = require("lib/vehicle/handling")
 
 -- These are in the car's `lag`: how far ahead it steers for, the time to swing from straight to all
 -- of its grip, and the shortest time in which it can correct its course.
-local PREVIEW, SWING, CORRECTION = 0.8, 1.7, 1.1
+local PREVIEW, SWING, CORRECTION = 0.7, 1.5, 1
 -- Changing the turn takes as much grip as the turn would gain in this share of the rear's length.
 local TURNING_IN = 0.7
 -- More grip is kept for corrections: this share of the cube of the car's `transfer`.

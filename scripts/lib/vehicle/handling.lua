@@ -7,8 +7,8 @@ local tyre = require("lib/vehicle/tyre")
 local QUICKEST = 1.5
 -- The share of the grip that `toward` and `assist` ask for.
 local CAUTION = 0.9
--- `toward` turns through an error of heading in about this many of the car's own units of time.
-local TURN_TIME = 0.5
+-- `toward` turns through an error of heading in this many times the car's lag.
+local TURN_TIME = 2
 -- What is read from a vehicle, and what is assumed of one that does not say.
 local ASSUMED = {
   friction = 1,
@@ -133,8 +133,7 @@ function handling.steer(chassis, body, across, along)
   local wanted_slip = tyre.slip(across * front / wheelbase / on_rear / grip)
     / chassis.stiffness_rear
   local quick = quickness(chassis)
-  local turning = rear_force * wheelbase / front / speed
-  local wanted_spin = turning + quick / 3 * (wanted_slip - rear_slip)
+  local wanted_spin = across / speed + quick / 3 * (wanted_slip - rear_slip)
   local twist = quick * (wanted_spin - spin)
   local front_force = (chassis.gyration ^ 2 * twist + rear * rear_force) / front
   return slip
@@ -175,7 +174,6 @@ function handling.toward(chassis, body, vx, vy, spin)
   if vx or vy then
     wanted, turn = handling.motion(vx or body.vx, vy or body.vy, body.angle)
   end
-  local beat = math.sqrt((chassis.front + chassis.rear) / math.max(chassis.grip, 1e-3))
   if wanted < 0 and not spin then
     wanted, turn = math.max(wanted, -chassis.reverse_speed / 2), turn < 0 and -math.pi or math.pi
   elseif wanted < 0 then
@@ -183,7 +181,7 @@ function handling.toward(chassis, body, vx, vy, spin)
   elseif wanted > 0 and speed > 0 and not spin then
     turn = turn - slip
   end
-  local rate = (spin or 0) + turn / (TURN_TIME * beat)
+  local rate = (spin or 0) + turn / (TURN_TIME * handling.lag(chassis))
   return handling.assist(chassis, body, speed * rate, (wanted - speed) / world.dt)
 end
 

@@ -35,7 +35,9 @@ function tests.the_steady_yaw_rate_is_that_of_the_understeer_gradient()
     local steer = math.min(0.1, 1 / speed ^ 2)
     local body = spawn("f1tenth", { vx = speed }, steer)
     test.step(180)
-    local want = speed * steer / (reference.wheelbase + reference.understeer * speed * math.abs(speed))
+    local want = speed
+      * steer
+      / (reference.wheelbase + reference.understeer * speed * math.abs(speed))
     test.near(body.spin / want, 1, 0.01)
   end
 end
@@ -59,11 +61,11 @@ function tests.steps_and_slaloms_follow_the_published_equations()
       body.data.steer = case.steer * wave
       state = reference.advance(state, body.data.steer, accel, world.dt)
       test.step()
-      driven += state[4] * world.dt
+      driven = driven + state[4] * world.dt
       assert(push(body) < reference.grip / 3, case.speed)
       worst = math.max(worst, math.sqrt((body.x - state[1]) ^ 2 + (body.y - state[2]) ^ 2))
     end
-    assert(worst < 0.02 * driven, `{case.speed} m/s: {worst} m off in {driven} m`)
+    assert(worst < 0.02 * driven, string.format("%g m/s: %g m off", case.speed, worst))
   end
 end
 
@@ -74,7 +76,7 @@ function tests.full_lock_takes_all_the_grip_that_gravity_gives_and_no_more()
         local body = spawn(vehicle, { vx = 18 }, 1, accel)
         world.set("gravity.strength", 9.81 * share)
         local most = hardest_push(body, 90) / (share * grip)
-        assert(most <= 1 + 1e-9 and most > 0.9, `{vehicle} at {accel}: {most}`)
+        assert(most <= 1 + 1e-9 and most > 0.9, string.format("%s at %g: %g", vehicle, accel, most))
       end
     end
   end
@@ -113,7 +115,8 @@ function tests.a_sideways_slide_stops_where_friction_says()
 end
 
 function tests.the_steering_and_the_motor_have_their_limits()
-  local turning, forward, back = spawn("f1tenth", {}, 9), spawn("f1tenth", {}, 0, 99), spawn("f1tenth", {}, 0, -99)
+  local turning, forward, back =
+    spawn("f1tenth", {}, 9), spawn("f1tenth", {}, 0, 99), spawn("f1tenth", {}, 0, -99)
   test.step(6)
   test.near(turning:gauge("steer"), 0.32)
   test.near(forward.vx, 0.951)
@@ -124,7 +127,8 @@ function tests.the_steering_and_the_motor_have_their_limits()
 end
 
 function tests.it_understeers_on_the_throttle_and_oversteers_on_the_brakes()
-  local pushing, braking = spawn("f1tenth", { vx = 6 }, 0.04, 4), spawn("f1tenth", { vx = 9 }, 0.04, -4)
+  local pushing, braking =
+    spawn("f1tenth", { vx = 6 }, 0.04, 4), spawn("f1tenth", { vx = 9 }, 0.04, -4)
   test.step(30)
   local rolling = 0.04 / reference.wheelbase
   assert(pushing.spin / car.speed(pushing) < 0.6 * rolling)
