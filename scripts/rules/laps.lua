@@ -15,13 +15,17 @@
 ---@field seat? integer 1 or 2, if a person is driving it.
 ---@field grid integer Where it started.
 ---@field distance number Along the lap.
+---@field offset? number To the left of the centre line.
+---@field earlier_offset? number The same, about a second ago.
 ---@field progress number Past the start line, over all laps; negative on the grid.
 ---@field laps number[] The time of each whole lap.
 ---@field lap_start number When this lap began.
 ---@field position integer
 ---@field held? boolean True until the start.
 ---@field lost? number When it left the road, if it has not come back.
----@field finished? number Its time for the race.
+---@field finished? number Its time for the race, with its penalty.
+---@field penalty? number The seconds that the stewards have added.
+---@field penalised_at? number When they last did.
 ---@field retired? string Why it is out.
 ---@field damage? number
 ---@field wall_hits integer
@@ -45,7 +49,7 @@ local function advance(track, racer, gained, dt)
     table.insert(racer.laps, now - racer.lap_start)
     racer.lap_start = now
     if #racer.laps >= (world.data.laps or math.huge) then
-      racer.finished = now - world.data.start
+      racer.finished = now - world.data.start + (racer.penalty or 0)
     end
   end
 end
@@ -62,7 +66,7 @@ local function track_progress(track, racer, body, dt)
   if outside > (left + right) / 2 or math.abs(gained) > stride then
     racer.lost = racer.lost or world.time
   else
-    racer.lost, racer.distance = nil, distance
+    racer.lost, racer.distance, racer.offset = nil, distance, offset
     advance(track, racer, gained, dt)
   end
 end

@@ -1,13 +1,16 @@
 -- Keeps a race moving: retires cars that fail, are wrecked or get nowhere, tows them away, and
--- puts back any that leave the road.
+-- puts back any that leave the road. A car that has finished is taken off the road at once.
 
 local effects = require("lib/effects")
+local palette = require("lib/palette")
 
 -- Within its patience a car must gain this many of its own lengths.
 local HEADWAY = 10
 -- Seconds off the road before a car is put back.
 local PUT_BACK_AFTER = 1
--- In ticks. Nothing here is urgent.
+-- Seconds for which a finished car is seen to coast on.
+local FADE = 1.2
+-- In ticks. Nothing else here is urgent.
 local LOOK_EVERY = 6
 
 ---@type Rule
@@ -69,11 +72,59 @@ local function watch(self, racer, body)
   end
 end
 
+---Others could see a car that they merely passed through, and would steer round it. So it goes,
+---unless a person is driving it or there is nobody left to hinder.
+---@param self Self
+local function clear_finishers(self)
+  local cars, running = world.data.cars or {}, nil
+  if not (cars[1] and cars[1].finished) then
+    return
+  end
+  for _, racer in ipairs(cars) do
+    if racer.body and not (racer.finished or racer.retired) then
+      running = running or {}
+      table.insert(running, racer.body.valid and racer.body or nil)
+    end
+  end
+  for _, racer in ipairs(cars) do
+    local body = running and racer.finished and racer.body
+    if body and body.valid and (racer.seat or racer.name == "player") then
+      body:set({ ignores = running })
+    elseif body and body.valid then
+      local ghost = { time = world.time, color = racer.color }
+      for _, key in ipairs({ "x", "y", "vx", "vy", "angle", "length", "width" }) do
+        ghost[key] = body[key]
+      end
+      table.insert(self.ghosts, ghost)
+      racer.body = nil
+      body:remove()
+    end
+  end
+end
+
 function marshals.init(self)
-  self.marks, self.out_since = {}, {}
+  self.marks, self.out_since, self.ghosts = {}, {}, {}
+end
+
+function marshals.draw(self)
+  for _, ghost in ipairs(self.ghosts) do
+    local age = world.time - ghost.time
+    if age < FADE then
+      local x, y = ghost.x + ghost.vx * age, ghost.y + ghost.vy * age
+      local cos, sin, points = math.cos(ghost.angle), math.sin(ghost.angle), {}
+      for corner = 0, 3 do
+        local ahead = (corner < 2 and 0.5 or -0.5) * ghost.length
+        local left = (corner % 3 == 0 and 0.5 or -0.5) * ghost.width
+        table.insert(points, x + ahead * cos - left * sin)
+        table.insert(points, y + ahead * sin + left * cos)
+      end
+      draw.polygon(points, palette.fade(ghost.color, 0.7 * (1 - age / FADE)))
+    end
+  end
 end
 
 function marshals.tick(self)
+  clear_finishers(self)
   if world.tick % LOOK_EVERY ~= 0 then
     return
   end

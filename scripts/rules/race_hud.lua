@@ -26,20 +26,22 @@ local race_hud = {
   keys = { { "c", "watch the next car" } },
 }
 
----The chosen car, or else the player's, or else the first entry's, or else the leader.
+---The chosen car, or else the player's, or else the first entry's, or else the leading car on
+---the road.
 ---@param self Self
 ---@return Racer
 local function watched(self)
-  local first
+  local first, leader
   for _, racer in ipairs(world.data.cars) do
     if
       racer.entry == self.entry or not self.entry and (racer.name == "player" or racer.seat == 1)
     then
       return racer
     end
-    first = racer.entry == 1 and not racer.retired and racer or first
+    first = racer.entry == 1 and racer.body and not racer.retired and racer or first
+    leader = leader or not world.finished and racer.body and racer
   end
-  return first or world.data.cars[1]
+  return first or leader or world.data.cars[1]
 end
 
 ---@param racer Racer
@@ -54,6 +56,8 @@ local function announce(racer, body)
     panels.notice("Off the track", palette.orange)
   elseif forward < -2.5 * body.length then
     panels.notice("Wrong way", palette.red)
+  elseif (racer.penalty or 0) >= 0.05 and world.time < racer.penalised_at + LAP_FOR then
+    panels.notice(string.format("Penalties: %.1f s", racer.penalty), palette.orange)
   elseif #laps > 0 and world.time < racer.lap_start + LAP_FOR then
     local last = #laps + 1 == world.data.laps and "   Last lap" or ""
     local best = laps[#laps] == format.best_lap(racer)

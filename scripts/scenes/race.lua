@@ -33,6 +33,11 @@ params.player = { default = "mouse", about = "The controller of your car" }
 params.advantage = { default = 1.6, min = 0.5, max = 4, about = "Your grip, over the others'" }
 params.budget =
   { default = 0, min = 0, max = 1e8, hidden = true, about = "An entry's steps; 0 is the usual" }
+params.stewards = {
+  default = "entries",
+  choices = { "entries", "always", "never" },
+  about = "When fouls are penalised; entries is under carom race",
+}
 params.balls = { default = 12, min = 0, max = 1000, step = 1 }
 params.pads = { default = 4, min = 0, max = 100, step = 1 }
 
@@ -113,6 +118,7 @@ function race.setup(self)
   self.live = not data.entries or data.live
   data.laps, data.scale = math.floor(self.laps), scale
   data.start = math.max(1, math.round(self.countdown / world.dt)) * world.dt
+  local judged = self.stewards == "always" or self.stewards == "entries" and data.entries
   line_up(self, data.entries or usual_entries(self))
   data.entries, data.live = nil, nil
 
@@ -120,6 +126,9 @@ function race.setup(self)
   clutter.balls(self.balls, scale)
   clutter.pads(self.pads, scale)
   world.add_rule("laps")
+  if judged then
+    world.add_rule("stewards")
+  end
   world.add_rule({ "marshals", forgiving = self.live == true })
   world.add_rule("race_hud")
   world.add_rule({ "sandbox_keys", size = scale, mass = math.max(0.001, 40 * scale ^ 3) })

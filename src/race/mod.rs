@@ -4,6 +4,7 @@
 //! times come back in `world.data.cars`; nothing here decides who won a race.
 
 mod championship;
+mod chart;
 mod entries;
 mod files;
 mod heat;

@@ -1,5 +1,7 @@
-//! `--plot`: each car's best lap on a map, coloured by speed, above its speed against distance.
+//! `--plot`: each car's best lap on a map, coloured by speed, above its speed and its
+//! signals against distance.
 
+use super::chart::{Chart, LABEL, marks, round_step};
 use super::report;
 use super::results::{Placing, Race};
 use super::telemetry::{DrivenLine, Sample};
@@ -7,20 +9,25 @@ use crate::draw::Color;
 use crate::draw::{Align, TextStyle};
 use crate::geometry::Bounds;
 use crate::render::Canvas;
-use crate::render::palette::{self, ASPHALT, INK, MUTED, PANEL};
+use crate::render::palette::{self, ASPHALT, BAD, INK, MUTED, PANEL};
 use crate::text::shorten;
 use crate::track::Track;
 use glam::{DVec2, dvec2};
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 const WIDTH: u32 = 1600;
 const MAP: Bounds = Bounds { min: dvec2(60.0, 110.0), max: dvec2(1540.0, 940.0) };
 const CHART: Bounds = Bounds { min: dvec2(80.0, 1010.0), max: dvec2(1550.0, 1290.0) };
 const SCALE: Bounds = Bounds { min: dvec2(1250.0, 40.0), max: dvec2(1550.0, 52.0) };
-const LEGEND_TOP: f64 = 1360.0;
+/// The height of a signal's chart, and the space above it.
+const ROW: (f64, f64) = (140.0, 70.0);
+const MOST_ROWS: usize = 12;
+/// From the foot of the last chart.
+const LEGEND_GAP: f64 = 70.0;
 const LEGEND_CELL: DVec2 = dvec2(370.0, 26.0);
 const LEGEND_COLUMNS: usize = 4;
 const LONGEST_NAME: usize = 30;
-const LABEL: TextStyle = TextStyle::new(14.0);
 /// From slow to fast, growing lighter, so that it reads without colour too.
 const RAMP: [Color; 5] = [
     Color::rgb(0x6a5cff),
@@ -33,6 +40,9 @@ const RAMP: [Color; 5] = [
 /// What is drawn of one car.
 struct Lap<'a> {
     placing: &'a Placing,
+    line: &'a DrivenLine,
+    /// When it was driven.
+    times: Range<f64>,
     points: &'a [Sample],
     color: Color,
 }
@@ -42,53 +52,68 @@ pub fn draw(race: &Race, track: &Track, lines: &[DrivenLine]) -> Canvas {
     let fastest = laps.iter().flat_map(|lap| lap.points).map(|p| p.speed).fold(1.0, f64::max);
     let top = (fastest / round_step(fastest, 6.0) - 1e-6).ceil() * round_step(fastest, 6.0);
     let legend = LEGEND_CELL.y * laps.len().div_ceil(LEGEND_COLUMNS) as f64;
-    let mut canvas = Canvas::new(WIDTH, (LEGEND_TOP + legend + 10.0) as u32);
+    let names: BTreeSet<&String> = laps.iter().flat_map(|lap| lap.line.signals.keys()).collect();
+    let foot = |row: usize| CHART.max.y + (ROW.0 + ROW.1) * row as f64;
+    let bottom = foot(names.len().min(MOST_ROWS));
+    let mut canvas = Canvas::new(WIDTH, (bottom + LEGEND_GAP + legend + 10.0) as u32);
     canvas.clear(PANEL);
     canvas.text(dvec2(50.0, 46.0), &report::title(race), TextStyle::new(26.0).bold(), INK);
-    canvas.text(dvec2(50.0, 76.0), "The best lap of each car", LABEL, MUTED);
+    let hit = laps.iter().any(|lap| !lap.line.hits.is_empty());
+    let hits = if hit { "; a cross is a hit, and is faint if it was on another lap" } else { "" };
+    canvas.text(dvec2(50.0, 76.0), &format!("The best lap of each car{hits}"), LABEL, MUTED);
     draw_scale(&mut canvas, top);
     draw_map(&mut canvas, track, &laps, top);
-    draw_chart(&mut canvas, track, &laps, top);
-    draw_legend(&mut canvas, &laps);
+    let speeds = Chart { frame: CHART, lap_length: track.length(), low: 0.0, high: top };
+    let speed = |lap: &Lap| lap.points.iter().map(|p| dvec2(p.distance, p.speed)).collect();
+    draw_chart(&mut canvas, &speeds, "speed, m/s", &laps, speed);
+    for (name, row) in names.into_iter().zip(1..=MOST_ROWS) {
+        let frame =
+            Bounds { min: CHART.min.with_y(foot(row) - ROW.0), max: CHART.max.with_y(foot(row)) };
+        let values = laps.iter().flat_map(|lap| lap.signal(name)).map(|point| point.y);
+        let chart = Chart::fitting(frame, track.length(), values);
+        draw_chart(&mut canvas, &chart, name, &laps, |lap| lap.signal(name));
+    }
+    canvas.text(dvec2(CHART.max.x, bottom + 38.0), "distance, m", LABEL.align(Align::Right), INK);
+    draw_legend(&mut canvas, &laps, bottom + LEGEND_GAP);
     canvas
 }
 
 /// The car's quickest lap, or all that it drove if that was less than a lap.
 fn best_lap<'a>(placing: &'a Placing, lines: &'a [DrivenLine]) -> Option<Lap<'a>> {
-    let mut points = &lines.iter().find(|line| line.entry == placing.entry)?.points[..];
-    if let Some((lap, time)) = placing.best_lap() {
+    let line = lines.iter().find(|line| line.entry == placing.entry)?;
+    let times = placing.best_lap().map_or(f64::MIN..f64::MAX, |(lap, time)| {
         let began: f64 = placing.laps[..lap].iter().sum();
-        let at = |time| points.partition_point(|point| point.time < time);
-        // The times are a script's, so they may even be negative.
-        points = points.get(at(began)..at(began + time))?;
+        began..began + time
+    });
+    let at = |time| line.points.partition_point(|point| point.time < time);
+    // The times are a script's, so they may even be negative.
+    let points = line.points.get(at(times.start)..at(times.end))?;
+    Some(Lap { placing, line, times, points, color: placing.color.unwrap_or(palette::ACCENT) })
+}
+
+impl Lap<'_> {
+    /// Its distances and values.
+    fn signal(&self, name: &str) -> Vec<DVec2> {
+        let readings = self.line.signals.get(name).into_iter().flatten();
+        let own = readings.filter(|reading| self.times.contains(&reading.time));
+        own.map(|reading| dvec2(reading.distance, reading.value)).collect()
     }
-    Some(Lap { placing, points, color: placing.color.unwrap_or(palette::ACCENT) })
+
+    /// Marks each hit of the whole race with a cross, at its `place`.
+    fn draw_hits(&self, canvas: &mut Canvas, color: Color, place: impl Fn(&Sample) -> DVec2) {
+        for hit in &self.line.hits {
+            let color = color.with_alpha(if self.times.contains(&hit.time) { 1.0 } else { 0.45 });
+            for arm in [dvec2(5.0, 5.0), dvec2(5.0, -5.0)] {
+                canvas.line(place(hit) - arm, place(hit) + arm, 2.0, color);
+            }
+        }
+    }
 }
 
 fn speed_color(share: f64) -> Color {
     let place = share.clamp(0.0, 1.0) * (RAMP.len() - 1) as f64;
     let below = (place as usize).min(RAMP.len() - 2);
     RAMP[below].mix(RAMP[below + 1], place - below as f64)
-}
-
-/// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most `parts`.
-fn round_step(span: f64, parts: f64) -> f64 {
-    let power = libm::exp10(libm::log10(span / parts).floor());
-    [1.0, 2.0, 5.0]
-        .map(|m| m * power)
-        .into_iter()
-        .find(|s| span / s <= parts)
-        .unwrap_or(10.0 * power)
-}
-
-/// The round values from zero up to `span`, with their labels.
-fn marks(span: f64, parts: f64) -> impl Iterator<Item = (f64, String)> {
-    let step = round_step(span, parts);
-    let decimals = (-libm::log10(step).floor()).max(0.0) as usize;
-    (0..=(span / step + 1e-6) as u32).map(move |count| {
-        let value = f64::from(count) * step;
-        (value, format!("{value:.decimals$}"))
-    })
 }
 
 fn draw_scale(canvas: &mut Canvas, top: f64) {
@@ -98,7 +123,7 @@ fn draw_scale(canvas: &mut Canvas, top: f64) {
         let stripe = Bounds::new(SCALE.min + DVec2::X * x, dvec2(1.0, size.y));
         canvas.rect(stripe, 0.0, speed_color(x / size.x));
     }
-    for (speed, label) in marks(top, 8.0) {
+    for (speed, label) in marks(0.0, top, 8.0) {
         let at = dvec2(SCALE.min.x + size.x * speed / top, SCALE.max.y + 16.0);
         canvas.text(at, &label, LABEL.align(Align::Center), MUTED);
     }
@@ -118,7 +143,7 @@ fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
     for &[a, b] in track.walls() {
         canvas.line(pixel(a), pixel(b), 0.8, MUTED);
     }
-    for (distance, label) in marks(track.length(), 12.0) {
+    for (distance, label) in marks(0.0, track.length(), 12.0) {
         let road = track.sample(distance);
         let beside = |pixels: f64| pixel(road.point(road.left + pixels / zoom));
         let start = if distance == 0.0 { pixel(road.point(-road.right)) } else { beside(0.0) };
@@ -130,36 +155,27 @@ fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
         let color = speed_color(pair[0].speed / top);
         canvas.line(pixel(pair[0].position), pixel(pair[1].position), width, color);
     }
+    laps.iter().for_each(|lap| lap.draw_hits(canvas, BAD, |hit| pixel(hit.position)));
 }
 
-fn draw_chart(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
-    let length = track.length();
-    let pixel = |distance: f64, speed: f64| {
-        CHART.min + CHART.size() * dvec2(distance / length, 1.0 - speed / top)
-    };
-    let rule = PANEL.mix(MUTED, 0.2);
-    for (speed, label) in marks(top, 8.0) {
-        canvas.line(pixel(0.0, speed), pixel(length, speed), 1.0, rule);
-        canvas.text(pixel(0.0, speed) - DVec2::X * 10.0, &label, LABEL.align(Align::Right), MUTED);
-    }
-    for (distance, label) in marks(length, 12.0) {
-        canvas.line(pixel(distance, 0.0), pixel(distance, top), 1.0, rule);
-        let below = pixel(distance, 0.0) + DVec2::Y * 16.0;
-        canvas.text(below, &label, LABEL.align(Align::Center), MUTED);
-    }
-    canvas.text(CHART.min - dvec2(30.0, 26.0), "speed, m/s", LABEL, INK);
-    canvas.text(CHART.max + DVec2::Y * 38.0, "distance, m", LABEL.align(Align::Right), INK);
+fn draw_chart(
+    canvas: &mut Canvas,
+    chart: &Chart,
+    title: &str,
+    laps: &[Lap],
+    points: impl Fn(&Lap) -> Vec<DVec2>,
+) {
+    chart.draw_axes(canvas, title);
     for lap in laps.iter().rev() {
-        for run in lap.points.chunk_by(|a, b| (b.distance - a.distance).abs() < length / 2.0) {
-            canvas.path(run.iter().map(|p| pixel(p.distance, p.speed)), 1.8, lap.color);
-        }
+        chart.draw_line(canvas, &points(lap), lap.color);
+        lap.draw_hits(canvas, lap.color, |hit| chart.pixel(hit.distance, chart.high));
     }
 }
 
-fn draw_legend(canvas: &mut Canvas, laps: &[Lap]) {
+fn draw_legend(canvas: &mut Canvas, laps: &[Lap], top: f64) {
     for (index, Lap { placing, color, .. }) in laps.iter().enumerate() {
         let cell = dvec2((index % LEGEND_COLUMNS) as f64, (index / LEGEND_COLUMNS) as f64);
-        let at = dvec2(CHART.min.x, LEGEND_TOP) + cell * LEGEND_CELL;
+        let at = dvec2(CHART.min.x, top) + cell * LEGEND_CELL;
         let time = placing.best_lap().map_or("no lap".to_owned(), |(_, time)| report::clock(time));
         let text = format!("{}  {time}", shorten(&placing.name, LONGEST_NAME));
         canvas.line(at, at + DVec2::X * 22.0, 4.0, *color);
