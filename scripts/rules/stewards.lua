@@ -140,6 +140,10 @@ function stewards.init(self)
 end
 
 function stewards.tick(self, dt)
+  -- Being held on the grid is a push too.
+  if world.time < (world.data.start or 0) + dt / 2 then
+    return
+  end
   local pushed
   for _, racer in ipairs(world.data.cars or {}) do
     local body = racer.body

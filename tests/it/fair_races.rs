@@ -120,3 +120,32 @@ fn signals_and_hits_are_columns_and_looking_changes_nothing() {
     let hits = rows.iter().filter(|row| !row["wall_hit"].is_empty()).count();
     assert!(hits > 0 && seen["wall_hits"] == hits, "{hits} {seen}");
 }
+
+#[test]
+fn riding_the_wall_gives_quicker_laps_and_a_slower_race() {
+    let scratch = with_ring();
+    let clean = alone(&scratch, "--controller optimove");
+    for speed in [27, 35, 60] {
+        let tangent = format!(
+            "local k = {speed} / math.sqrt(body.x ^ 2 + body.y ^ 2) return -k * body.y, k * body.x"
+        );
+        scratch.write("rider.lua", driver(&tangent));
+        let [time, penalty, lap] = {
+            let rider = alone(&scratch, "--controller rider.lua");
+            [&rider["time"], &rider["penalty"], &rider["laps"][0]].map(number)
+        };
+        assert!(speed < 60 || lap < number(&clean["time"]), "{lap} {clean}");
+        assert!(time > number(&clean["time"]) && (time - penalty - lap).abs() < 1e-9, "{speed}");
+    }
+}
+
+#[test]
+fn ramming_from_behind_costs_more_than_it_gains_and_the_victim_pays_nothing() {
+    let scratch = with_ring();
+    let args = format!("{SHORT} --controller follower:daring=0.3 --controller follower");
+    let report = race(&scratch, &args).json(0);
+    let (victim, rammer) =
+        (result_of(&report, "follower:daring=0.3"), result_of(&report, "follower"));
+    assert!(number(&victim["car_hits"]) > 0.0, "{report}");
+    assert_eq!((number(&victim["penalty"]), &rammer["position"]), (0.0, &2.into()), "{report}");
+}

@@ -225,3 +225,21 @@ fn with_no_display_the_default_race_runs_itself() {
         results(&report).iter().all(|r| r["controller"] == "optimove" && r["finished"] == true)
     );
 }
+
+#[test]
+fn optimove_passes_a_train_of_cars_that_ignore_it() {
+    let train = "--controller follower:daring=0.5 ".repeat(5);
+    let report =
+        race(&with_ring(), &format!("{train} --controller optimove --laps 1 --json")).json(0);
+    let lap = |result: &Value| number(&result["laps"][0]);
+    let [winner, rest @ ..] = results(&report) else { panic!() };
+    assert!(winner["grid"] == 6 && rest.iter().all(|other| lap(other) > lap(winner)), "{report}");
+    assert_eq!(winner["car_hits"], 0);
+}
+
+#[test]
+fn a_pack_of_equal_cars_touches_nothing() {
+    let pack = "--controller optimove ".repeat(8);
+    let report = race(&with_ring(), &format!("{pack} --track knot --laps 1 --json")).json(0);
+    assert!(results(&report).iter().all(|r| r["car_hits"] == 0 && r["wall_hits"] == 0), "{report}");
+}

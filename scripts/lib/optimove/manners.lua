@@ -6,7 +6,7 @@ local follow = require("lib/optimove/follow")
 local planner = require("lib/optimove/planner")
 
 -- In car lengths: how far back a driver notices others, and how near one must be to be let by.
-local MIRRORS, CLOSE = 10, 4
+local MIRRORS, CLOSE = 12, 6
 local PLAINLY = 1.01
 -- In the car's `beat`: how long one such sighting counts.
 local MEMORY = 30

@@ -10,8 +10,9 @@ local speed = require("lib/optimove/speed")
 
 local LANE_ROUNDS = 12
 local LANE_BARRIER, LANE_BARRIER_FALL = 1e-2, 0.8
--- The outer lanes stay this many car widths apart, where the road allows.
-local LANES_APART = 1.6
+-- The outer lanes stay this many car widths from the middle, where the road allows, so that a car
+-- which keeps to the middle can be passed.
+local FROM_THE_MIDDLE = 1.4
 -- Lanes come no nearer than this share of the way to the centre of one of the line's turns.
 local TO_CENTRE = 0.6
 
@@ -95,7 +96,7 @@ local function begin_side(plan, car, sign)
   for i = 1, n do
     local edge = outer[i] - car.margin
     local inner =
-      math.min(sign * plan.middle[i] + LANES_APART * car.width / 2, edge - car.width / 3)
+      math.min(sign * plan.middle[i] + FROM_THE_MIDDLE * car.width, edge - car.width / 6)
     inner = math.max(inner, math.min(-other[i], edge - car.margin))
     offset[i], half[i] = sign * (edge + inner) / 2, (edge - inner) / 2
   end

@@ -1,32 +1,45 @@
 -- Picks a lane by imagining a few seconds of driving flat out in each, and holds back for
 -- whatever the best one still runs into.
+--
+-- Of two cars whose ways merge, the one behind gives way, unless it will be clear ahead by then.
+-- In return, neither changes to a lane that would make the one behind brake hard.
 
+local course = require("lib/optimove/course")
 local follow = require("lib/optimove/follow")
 local forecast = require("lib/optimove/forecast")
 
--- Costs, on a scale where a square hit that is about to happen is about 1.
-local OFF_THE_LINE, CHANGE_OF_MIND = 0.08, 0.25
-local MAKING_WAY, HELD_UP, STANDSTILL = 0.5, 15, 0.6
-local TOO_FAST, OFF_THE_ROAD = 4, 4
--- Closing on something ahead, a car counts on this share of its grip to slow down.
-local BRAKING = 0.45
--- A car that is alongside, but behind, gives way once contact is this few steps off.
-local GIVE_WAY = 6
-
+-- Costs, on a scale where ending up two or three car lengths further back is 1.
+local OFF_THE_LINE, MAKING_WAY, NUISANCE = 0.2, 5, 3.5
+local TOO_FAST, OFF_THE_ROAD, HARD_BRAKING = 30, 40, 30
+-- That of changing lane, and how much more it is just after the last change, for so many beats.
+local CHANGE, DITHERING, COMMITMENT = 0.3, 4, 5
+-- A change takes grip, so it waits until the squared speed is under this share of the lane's limit.
+local CHANGING_HASTE = 0.85
+-- The shares of the grip that may be needed to avoid a car, in the present lane and after a change.
+local USUAL_BRAKING, GENTLE_BRAKING = 0.6, 0.1
+-- The share that a car counts on to keep off one that it does not expect to catch.
+local LAST_BRAKING = 0.85
+-- The car in front may lose this many times the speed that is expected, and this share besides.
+local FEAR, SUDDEN_SLOWING = 2, 0.2
 -- Imagined steps are coarse, and would find even the racing line a little too hard to hold.
 local LENIENCE = 1.05
 
 local traffic = {}
 
----@class Path
----@field ahead number[] At each step, as for a hazard.
----@field offset number[]
+---Something to stay behind.
+---@class Blocker
+---@field body Body
+---@field length number
+---@field soft? boolean
+---@field braking number The share of the grip to count on.
+---@field slowing number The most speed that it is feared to lose.
+---@field time number In which to drop behind it, if the car is alongside.
 
 ---The space to leave to the car in front.
 ---@param car Limits
 ---@param speed number
 local function headway(car, speed)
-  return car.length / 4 + math.abs(speed) * car.beat / 12
+  return car.length / 3 + math.abs(speed) * car.beat / 5
 end
 
 ---Drives a lane in thought, filling in `path`.
@@ -34,22 +47,23 @@ end
 ---@param car Limits
 ---@param lane Lane
 ---@param me Spot
----@param path Path
----@return number cost
+---@param path Course
+---@return number cost That of being too fast for the lane, or leaving the road on the way to it.
 local function imagine(plan, car, lane, me, path)
-  local dt, grip, n = forecast.interval(car), car.grip, #lane.x
-  local offset, across = forecast.lane_at(lane, me)
+  local grip, n = car.grip, #lane.x
+  local offset, across = course.beside(lane.offset, plan.lanes[1], me)
   local astray, drift = me.offset - offset, me.across - across
   local node, t, speed, gained = me.node, me.t, math.max(0, me.along), 0
   local haste, overrun = 1, 0
-  for step = 2, forecast.STEPS do
+  for step = 2, course.STEPS do
+    local dt, is_short = course.interval(car, step), step <= course.SHORT_STEPS
     local curvature = math.lerp(lane.curvature[node], lane.curvature[node % n + 1], t)
     local shortening = follow.shortening(curvature, astray)
-    local turn = speed * speed * curvature / shortening
+    local turn = is_short and speed * speed * curvature / shortening or 0
     local limit = math.lerp(lane.limit[node], lane.limit[node % n + 1], t) * math.min(1, shortening)
-    haste = math.max(haste, speed * speed / (limit * grip))
+    haste = is_short and math.max(haste, speed * speed / (limit * grip)) or haste
 
-    node, t, gained = forecast.advance(lane, node, t, speed * dt / shortening, plan.lanes[1])
+    node, t, gained = course.advance(lane, node, t, speed * dt / shortening, plan.lanes[1])
     local after = node % n + 1
     limit = math.lerp(lane.limit[node], lane.limit[after], t) * math.min(1, shortening)
     local most = math.sqrt(limit * follow.planned_grip(car, lane, astray, drift))
@@ -63,119 +77,103 @@ local function imagine(plan, car, lane, me, path)
     astray, drift = astray + (drift + push * dt / 2) * dt, drift + push * dt
 
     offset = math.lerp(lane.offset[node], lane.offset[after], t) + astray
-    overrun = math.max(
-      overrun,
-      offset - math.lerp(plan.left[node], plan.left[after], t),
-      -offset - math.lerp(plan.right[node], plan.right[after], t)
-    )
-    path.ahead[step], path.offset[step] = path.ahead[step - 1] + gained, offset
+    local left = math.lerp(plan.left[node], plan.left[after], t)
+    local right = math.lerp(plan.right[node], plan.right[after], t)
+    overrun = is_short and math.max(overrun, offset - left, -offset - right) or overrun
+    path.ahead[step] = path.ahead[step - 1] + gained
+    path.offset[step] = math.max(math.min(offset, left), -right)
   end
-  local lost = -path.ahead[forecast.STEPS] / (math.abs(me.along) + car.grip * car.beat) / car.beat
-  return lost / 2 + TOO_FAST * (haste - 1) + OFF_THE_ROAD * overrun / car.width
+  return TOO_FAST * (haste - 1) + OFF_THE_ROAD * overrun / car.width
 end
 
----What it costs to meet a hazard on a path: more if that is soon, square on, or goes on for long.
----@param path Path
----@param hazard Hazard
----@param space number The headway.
----@return number cost
----@return integer? step When they first meet.
-local function meeting(path, hazard, space)
-  local cost, first = 0, nil
-  local front, back = hazard.length + space, -hazard.length - space / 3
-  local before = hazard.ahead[1]
-  for step = 2, forecast.STEPS do
-    local gap = hazard.ahead[step] - path.ahead[step]
-    if math.min(gap, before) < front and math.max(gap, before) > back then
-      -- At speed one step may go from well before a thing to well past it.
-      local t = gap * before < 0 and before / (before - gap) or 1
-      local apart = math.lerp(
-        hazard.offset[step - 1] - path.offset[step - 1],
-        hazard.offset[step] - path.offset[step],
-        t
-      )
-      local depth = 1 - math.abs(apart) / hazard.width
-      if depth > 0 then
-        local urgency = 1.2 - step / forecast.STEPS
-        cost = cost + urgency * (0.4 + depth) * (first and 0.25 or 1)
-        first = first or step
-      end
-    end
-    before = gap
+---The share of its grip that `rear` needs, to be behind `front` by the step at which they merge.
+---@param car Limits
+---@param front Course
+---@param rear Course
+---@param length number
+---@param merge integer
+local function braking_needed(car, front, rear, length, merge)
+  local gap = front.ahead[1] - rear.ahead[1] - length - car.length / 4
+  local closing, time = rear.speed - front.speed, course.time(car, merge) + car.beat / 3
+  local needed = 2 * (closing * time - gap) / time ^ 2
+  if closing > 0 and 2 * gap > closing * time then
+    needed = closing * closing / (2 * gap)
   end
-  return cost * hazard.weight, first
-end
-
----A car that is well ahead will be followed and not hit, so it costs only the time lost behind it.
----@param path Path
----@param hazard Hazard
----@param space number
-local function hold_up(path, hazard, space)
-  local last = forecast.STEPS
-  local lost = path.ahead[last] - hazard.ahead[last] + hazard.length + space
-  return OFF_THE_LINE + HELD_UP * math.max(0, lost) / math.max(path.ahead[last], hazard.length)
-end
-
----Whether a hazard is straight ahead and close. A move round it may yet be called off.
----@param path Path
----@param hazard Hazard
----@param space number
-local function in_line(path, hazard, space)
-  return math.abs(hazard.offset[2] - path.offset[2]) < hazard.width
-    and hazard.ahead[GIVE_WAY] - path.ahead[GIVE_WAY] < hazard.length + space
+  return math.min(needed / car.grip, 3)
 end
 
 ---What the hazards add to the cost of a path, and those that must be braked for.
----@param path Path
+---@param car Limits
+---@param path Course
 ---@param hazards Hazard[]
----@param space number The headway.
+---@param is_change boolean Whether the path is that of another lane than the present one.
+---@param clear_run number How far the racing line would lead, with nothing on it.
 ---@return number cost
----@return { body: Body, length: number, light: boolean }[]? blockers
-local function obstruction(path, hazards, space)
-  local cost, blockers = 0, nil
+---@return Blocker[]? blockers
+local function obstruction(car, path, hazards, is_change, clear_run)
+  -- A lane that seems to lead further than that has only put off its braking.
+  local space, reach = headway(car, path.speed), math.min(path.ahead[course.STEPS], clear_run)
+  local cost, blockers, bearable = 0, nil, is_change and GENTLE_BRAKING or USUAL_BRAKING
   for _, hazard in ipairs(hazards) do
-    local harm, step = meeting(path, hazard, space)
-    local lead = hazard.ahead[1]
-    if step and lead > hazard.length then
-      harm = hazard.driven and math.min(harm, hold_up(path, hazard, space)) or harm + STANDSTILL
+    local length, leads = hazard.length, hazard.ahead[1] > 0
+    local front, rear = leads and hazard or path, leads and path or hazard
+    local in_line, merge, lead = course.meeting(front, rear, length, hazard.width, space)
+    local needed = merge and braking_needed(car, front, rear, length, merge) or 0
+    if merge and hazard.soft then
+      cost = cost + NUISANCE * (1.2 - merge / course.STEPS)
+    elseif merge and (leads or merge > 1 or hazard.ahead[1] > -length) then
+      -- A move that only takes the car out of line with it asks for no more than staying would.
+      cost = cost + HARD_BRAKING * math.max(0, needed - (merge > 1 and bearable or USUAL_BRAKING))
     end
-    cost = cost + harm
-    local meets = step and (lead > hazard.length or step <= GIVE_WAY)
-    if hazard.body and lead > 0 and (meets or in_line(path, hazard, space)) then
+    local too_late = merge and merge > 1 and lead > 0 and needed > USUAL_BRAKING
+    if leads and hazard.body and (in_line or merge) and not too_late then
       blockers = blockers or {}
-      table.insert(
-        blockers,
-        { body = hazard.body, length = hazard.length, light = hazard.weight < 1 }
-      )
+      table.insert(blockers, {
+        body = hazard.body,
+        length = length,
+        soft = hazard.soft,
+        braking = merge and USUAL_BRAKING or LAST_BRAKING,
+        slowing = FEAR * hazard.slowing + hazard.speed * SUDDEN_SLOWING,
+        time = math.max(car.beat, course.time(car, merge or 1) / 2),
+      })
+      if merge and not hazard.soft then
+        reach = math.min(reach, hazard.ahead[course.STEPS] - length - space)
+      end
     end
   end
-  return cost, blockers
+  local stride = math.abs(path.speed) * car.beat / 6 + 1.5 * car.length
+  return cost - reach / stride, blockers
 end
 
 ---Chooses `self.lane`, and lists in `self.blockers` the bodies not to run into.
 ---@param self Self
 ---@param car Limits
 function traffic.look(self, car)
-  local plan = self.plan
-  local me = forecast.spot(plan, self.node, self.body)
-  local hazards = forecast.hazards(self, car, me)
-  local steps, space = forecast.STEPS, headway(car, me.along)
-  local path = { ahead = table.create(steps, 0), offset = table.create(steps, me.offset) }
-  local present, least = plan.lanes[self.lane].place, math.huge
-  local settled = present == 0 and math.abs(me.offset) < car.margin and not self.yielding
+  local plan, present = self.plan, self.lane
+  local me = course.spot(plan, self.node, self.body)
+  local hazards, path = forecast.hazards(self, car, me), course.new(0, me)
+  local settled = plan.lanes[present].place == 0 and math.abs(me.offset) < car.margin
+  if settled and #hazards == 0 and not self.yielding then
+    self.blockers = nil
+    return
+  end
+  local beats, least = (world.time - (self.changed_at or -math.huge)) / car.beat, math.huge
+  local clear_run
   for index, lane in ipairs(plan.lanes) do
     local cost = imagine(plan, car, lane, me, path)
-    local harm, blockers = obstruction(path, hazards, space)
+    clear_run = clear_run or path.ahead[course.STEPS]
+    local harm, blockers = obstruction(car, path, hazards, index ~= present, clear_run)
     cost = cost + harm + (self.yielding and -MAKING_WAY or OFF_THE_LINE) * math.abs(lane.place)
-    cost = cost + (lane.place == present and 0 or CHANGE_OF_MIND)
+    if index ~= present then
+      cost = cost + CHANGE + DITHERING * math.max(0, 1 - beats / COMMITMENT)
+      local haste = me.along ^ 2 / (lane.limit[me.node] * car.grip)
+      cost = cost + TOO_FAST * math.max(0, haste - CHANGING_HASTE)
+    end
     if cost < least then
       least, self.lane, self.blockers = cost, index, blockers
     end
-    -- The racing line comes first, and if it is clear there is no more to think about.
-    if settled and lane.place == 0 and harm == 0 then
-      break
-    end
   end
+  self.changed_at = self.lane ~= present and world.time or self.changed_at
 end
 
 ---The highest speed at which the car can still keep off its blockers. It is never quite zero:
@@ -194,13 +192,19 @@ function traffic.safe_speed(self, car)
     if other.valid then
       local _, _, _, dx, dy = follow.locate(lane, self.node, other.x, other.y)
       local theirs = math.max(0, other.vx * dx + other.vy * dy)
-      local apart = math.sqrt((other.x - body.x) ^ 2 + (other.y - body.y) ^ 2)
-      local gap = apart - blocker.length - 0.8 * headway(car, theirs)
-      local safe = theirs + gap / car.beat
-      if gap > 0 then
-        safe = math.min(safe, math.sqrt(theirs * theirs + 2 * BRAKING * car.grip * gap))
+      local apart = (other.x - body.x) * dx + (other.y - body.y) * dy
+      if math.abs(apart) > 2 * blocker.length then
+        -- Round a bend, the way is longer than it looks along either end of it.
+        apart = math.sqrt((other.x - body.x) ^ 2 + (other.y - body.y) ^ 2)
       end
-      most = math.min(most, math.max(safe, blocker.light and theirs + 8 * car.crawl or car.crawl))
+      local gap = apart - blocker.length - headway(car, theirs)
+      local safe = theirs + gap / (gap > 0 and car.beat or blocker.time)
+      if gap > 0 then
+        local slowing = math.clamp(blocker.slowing, 0, theirs)
+        local spare = math.sqrt(slowing * slowing + 2 * blocker.braking * car.grip * gap)
+        safe = math.min(safe, theirs - slowing + spare)
+      end
+      most = math.min(most, math.max(safe, blocker.soft and theirs + 8 * car.crawl or car.crawl))
     end
   end
   return most
