@@ -78,6 +78,7 @@ end
 ---@param body Body
 local function look(self, body)
   self.car = limits(self, body)
+  self.held = body.data.held
   self.company = #world.bodies() > 1 or #world.pads() > 0
   self.distance = world.track.locate(body, body.data.distance or self.distance)
   if self.plan and self.plan.lanes and self.plan.track == world.track.id then
@@ -92,7 +93,7 @@ local function look(self, body)
 end
 
 function optimove.init(self)
-  self.lane, self.speeds, self.stalled, self.since_look = planner.RACING_LINE, {}, 0, 0
+  self.lane, self.rivals, self.stalled, self.since_look = planner.RACING_LINE, {}, 0, 0
   self.mirror = {}
 end
 
@@ -106,11 +107,15 @@ local function control(self, body, dt)
     return 0, 0
   end
   self.since_look = self.since_look + dt
-  if not self.node or self.since_look >= self.car.beat / LOOKS_IN_A_BEAT then
+  -- Cars look in different ticks, which keeps the ticks even.
+  if
+    not self.node or (world.tick + body.id) % math.ceil(self.car.beat / LOOKS_IN_A_BEAT / dt) == 0
+  then
     look(self, body)
   end
   local car = self.car
-  self.plan = planner.advance(self.plan, track.id, car, self.company)
+  local held_id = self.held and body.id or nil
+  self.plan = planner.advance(self.plan, track.id, car, self.company, held_id)
   if not (self.plan.lanes and self.node) then
     self.lane, self.node = planner.RACING_LINE, nil
     return recovery.creep(self, car, 4 * car.crawl)

@@ -137,7 +137,7 @@ function course.meeting(front, rear, length, width, space)
     local own_run = math.max(front.ahead[from + 1] - front.ahead[from], length / 100)
     local slant = (offset[i] - offset[i - 1]) / run
       - (front.offset[from + 1] - front.offset[from]) / own_run
-    local reach = width + math.min(math.abs(slant) * length, width / 2)
+    local reach = width + math.min(math.abs(slant) * length, width / 4)
     if apart > reach + front.spread[step] + rear.spread[i] then
       -- A car that is pulling out from behind another need wait only until it is out.
       merge, caught = nil, false

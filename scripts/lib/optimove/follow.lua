@@ -9,6 +9,8 @@ local tyres = require("lib/optimove/tyres")
 local RESERVE = 0.008
 -- Away from the racing line, or out of its lane, a car leaves this much more.
 local CAUTION_ASIDE, CAUTION_ASTRAY = 0.02, 0.18
+-- Running wide counts as being this much too fast, at most.
+local RUNNING_WIDE = 1.1
 -- The share of the grip that a move toward the lane counts on for stopping.
 local SIDESTEP = 0.3
 -- No body crosses more nodes than this between two looks at the track.
@@ -156,7 +158,8 @@ function follow.drive(self, car, lane, most, dt)
   -- The velocity is the last tick's, so it lags the lane's direction by half a tick's turn.
   local drift = vy * dx - vx * dy + turn * dt / 2
   local correction = follow.correction(car, astray, drift, speed, dt)
-  if math.abs(astray) + math.abs(drift) * car.beat > car.margin then
+  local is_astray = math.abs(astray) + math.abs(drift) * car.beat > car.margin
+  if is_astray then
     correction = keep_on_road(self, lane, correction, astray, drift, speed)
   end
 
@@ -173,6 +176,10 @@ function follow.drive(self, car, lane, most, dt)
     across, along =
       follow.share_grip(car, across, math.min(along, (most - speed) / dt), haste, needed)
     return handling.steer(car.chassis, body, across, along), along
+  end
+  if is_astray then
+    -- With no grip left to get back to its lane, it is too fast whatever the lane allows.
+    haste = math.max(haste, math.min(math.abs(turn + correction) / car.grip, RUNNING_WIDE))
   end
   local pedal = (math.min(wanted, most) - speed) / dt
   local across, along = follow.share_grip(car, turn + correction, pedal, haste)

@@ -11,8 +11,10 @@ local speed = require("lib/optimove/speed")
 local LANE_ROUNDS = 12
 local LANE_BARRIER, LANE_BARRIER_FALL = 1e-2, 0.8
 -- The outer lanes stay this many car widths from the middle, where the road allows, so that a car
--- which keeps to the middle can be passed.
-local FROM_THE_MIDDLE = 1.4
+-- which keeps to the middle can be passed. On a wide road they take this share of each side.
+local FROM_THE_MIDDLE, OUTER_SHARE = 1.4, 0.45
+-- The rounds of a whole plan, roughly, and the most by which one car's lag another's.
+local ROUNDS, STAGGER = 46, 4
 -- Lanes come no nearer than this share of the way to the centre of one of the line's turns.
 local TO_CENTRE = 0.6
 
@@ -26,6 +28,7 @@ local planner = { RACING_LINE = 1 }
 ---@class Plan
 ---@field track string The id of the track that it is for.
 ---@field width number The road that the car needs, with its margins.
+---@field rounds integer The rounds of work that it has had.
 ---@field draft? Draft The racing line.
 ---@field lanes? Lane[] Present once the racing line is ready.
 ---@field length number That of the track.
@@ -95,8 +98,10 @@ local function begin_side(plan, car, sign)
   local offset, half = table.create(n, 0), table.create(n, 0)
   for i = 1, n do
     local edge = outer[i] - car.margin
-    local inner =
-      math.min(sign * plan.middle[i] + FROM_THE_MIDDLE * car.width, edge - car.width / 6)
+    local middle = sign * plan.middle[i]
+    local inner = middle
+      + math.max(FROM_THE_MIDDLE * car.width, (edge - middle) * (1 - OUTER_SHARE))
+    inner = math.min(inner, edge - car.width / 6)
     inner = math.max(inner, math.min(-other[i], edge - car.margin))
     offset[i], half[i] = sign * (edge + inner) / 2, (edge - inner) / 2
   end
@@ -147,21 +152,36 @@ local function work_on_lanes(plan, car)
   end
 end
 
+---Before a race, the rounds are spread over the countdown and cars take turns, or a whole grid
+---would do its longest rounds in the same tick.
+---@param round integer
+---@param id integer The car's.
+local function is_due(round, id)
+  local share = (round + STAGGER * (id * 0.618 % 1)) / (ROUNDS + STAGGER)
+  return world.time >= share * (world.data.start or 0)
+end
+
 ---The plan after one more round of work, or the same plan if there is nothing to do.
 ---@param before Plan?
 ---@param track string The id of the track.
 ---@param car Limits
 ---@param company boolean Whether there is anything to pass. Alone, the racing line is enough.
+---@param held_id? integer The car's id, while it is held on the grid.
 ---@return Plan
-function planner.advance(before, track, car, company)
+function planner.advance(before, track, car, company, held_id)
   local width = car.width + 2 * car.margin
   if not before or before.track ~= track or before.width ~= width then
-    return table.freeze({ track = track, width = width, draft = line.begin(car) })
-  elseif not before.draft or (before.lanes and not company) then
+    before = table.freeze({ track = track, width = width, rounds = 0 })
+  end
+  local is_ready = before.lanes and not (before.draft and company)
+  if is_ready or held_id and not is_due(before.rounds or 0, held_id) then
     return before
   end
   local plan = table.clone(before)
-  if plan.lanes then
+  plan.rounds = (before.rounds or 0) + 1
+  if not plan.draft then
+    plan.draft = line.begin(car)
+  elseif plan.lanes then
     work_on_lanes(plan, car)
   else
     local done
