@@ -2,6 +2,7 @@
 -- The parts are in lib/optimove; this file only decides which of them has the wheel.
 
 local follow = require("lib/optimove/follow")
+local foresight = require("lib/vehicle/foresight")
 local handling = require("lib/vehicle/handling")
 local manners = require("lib/optimove/manners")
 local palette = require("lib/palette")
@@ -48,6 +49,9 @@ local optimove = {
 ---@return Limits
 local function limits(self, body)
   local chassis = body.vehicle and handling.chassis(body) or nil
+  if chassis then
+    chassis.foreseen = true
+  end
   local grip = chassis and math.max(math.min(chassis.grip, chassis.most_accel), 0.1)
     or math.min(body.grip, MOST_GRIP)
   local top_speed =
@@ -97,7 +101,7 @@ function optimove.init(self)
   self.mirror = {}
 end
 
----Serves as both hooks. `follow` and `recovery` answer with steering and pedals if there is a vehicle.
+---`follow` and `recovery` answer with a velocity, or with steering and pedals if there is a vehicle.
 ---@param self Self
 ---@param body Body
 ---@param dt number
@@ -125,7 +129,16 @@ local function control(self, body, dt)
   return follow.drive(self, car, self.plan.lanes[self.lane], traffic.safe_speed(self, car), dt)
 end
 
-optimove.update, optimove.drive = control, control
+optimove.update = control
+
+function optimove.drive(self, body, dt)
+  self.sent = self.sent or {}
+  local steer, accel = control(self, body, dt)
+  if self.car and self.car.chassis then
+    foresight.send(self.sent, self.car.chassis, steer, accel)
+  end
+  return steer, accel
+end
 
 ---The lane that it is using: red where its present speed would be too much, and else green.
 function optimove.draw(self)

@@ -7,9 +7,11 @@
 
 local best_laps = {}
 
----A circuit that has been reshaped, or has only the name of another, has a record of its own.
+---A circuit that has been reshaped, or has only the name of another, has a record of its own. So has
+---each vehicle.
 local function key()
-  return string.format("%s %.1f m", world.track.name, world.track.length)
+  local circuit = string.format("%s %.1f m", world.track.name, world.track.length)
+  return world.data.vehicle and circuit .. " " .. world.data.vehicle or circuit
 end
 
 ---That of the circuit in use.

@@ -41,6 +41,13 @@ local grid = {
   },
 }
 
+---`world.data.vehicle` holds a choice from the start screen, or the one that a race began with.
+---@param self Self The scene.
+---@return string
+local function kind(self)
+  return world.data.vehicle or self.vehicle
+end
+
 ---How much smaller than life everything is. Gravity and grip do not shrink, so a model looks and
 ---handles like the real thing when its speeds go by the square root of this.
 ---@param self Self The scene.
@@ -49,21 +56,19 @@ function grid.scale(self)
   if self.scale > 0 then
     return math.max(self.scale, 0.001)
   end
-  return (self.vehicle == "f1tenth" or world.track.width < NARROWEST_FULL_SIZE) and 0.1 or 1
+  return (kind(self) == "f1tenth" or world.track.width < NARROWEST_FULL_SIZE) and 0.1 or 1
 end
 
 ---What a controller may ask of a car. A vehicle has its own limits, which these only tell of.
 ---@param self Self The scene.
----@param advantage? number Multiplies its grip.
 ---@return BodySpec
-function grid.limits(self, advantage)
+function grid.limits(self)
   local pace = math.sqrt(grid.scale(self))
   local limits =
     { grip = self.grip, top_speed = self.top_speed * pace, top_spin = self.top_spin / pace }
-  if self.vehicle == "f1tenth" then
+  if kind(self) == "f1tenth" then
     limits.grip, limits.top_speed = F1TENTH.grip, F1TENTH.top_speed
   end
-  limits.grip = limits.grip * (advantage or 1)
   return limits
 end
 
@@ -72,10 +77,14 @@ end
 ---@param advantage? number Multiplies its grip.
 ---@return Reference|false
 function grid.vehicle(self, advantage)
-  if self.vehicle == "car" then
-    local limits, usual = grid.limits(self, advantage), car_script.params
+  if kind(self) == "car" then
+    local limits, usual = grid.limits(self), car_script.params
     local size = grid.scale(self) * self.length / grid.params.length.default
-    local car = { "car", friction = limits.grip / EARTH_GRAVITY, top_speed = limits.top_speed }
+    local car = {
+      "car",
+      friction = (advantage or 1) * limits.grip / EARTH_GRAVITY,
+      top_speed = limits.top_speed,
+    }
     for _, name in ipairs({ "front", "rear", "height", "gyration" }) do
       car[name] = size * usual[name].default
     end
@@ -85,7 +94,7 @@ function grid.vehicle(self, advantage)
     return car
   end
   local friction = f1tenth_script.params.friction.default * (advantage or 1)
-  return self.vehicle == "f1tenth" and { "f1tenth", friction = friction }
+  return kind(self) == "f1tenth" and { "f1tenth", friction = friction }
 end
 
 ---The colour of the nth entry.
@@ -104,7 +113,7 @@ function grid.car(self, place, count)
   local track, scale, spec = world.track, grid.scale(self), grid.limits(self)
   local length, width, pace = self.length * scale, self.width * scale, math.sqrt(scale)
   spec.mass, spec.vehicle = self.mass * scale ^ 3, grid.vehicle(self) or nil
-  if self.vehicle == "f1tenth" then
+  if kind(self) == "f1tenth" then
     length, width, spec.mass = F1TENTH.length, F1TENTH.width, F1TENTH.mass
   end
   if self.hull == "box" then

@@ -1,6 +1,6 @@
 -- The race. Played, it is you against `optimove`. Under `carom race`, the cars are those listed in
 -- `world.data.entries`, and the results are read from `world.data.cars`. The start screen hands it
--- `world.data.options`: a circuit, a difficulty and a number of players.
+-- `world.data.options`: a circuit, a vehicle, a difficulty and a number of players.
 
 local clutter = require("lib/clutter")
 local difficulty = require("lib/difficulty")
@@ -114,6 +114,7 @@ function race.setup(self)
   if not world.track then
     world.use_track(self.options.circuit or "harbour")
   end
+  world.data.vehicle = self.options.vehicle or self.vehicle ~= "point" and self.vehicle or nil
   local data, scale = world.data, grid.scale(self)
   self.live = not data.entries or data.live
   data.laps, data.scale = math.floor(self.laps), scale
@@ -163,10 +164,12 @@ local function tune(self)
     return
   end
   for _, racer in ipairs(world.data.cars) do
-    local body, limits = racer.body, grid.limits(self)
+    local body = racer.body
     if body and body.valid then
-      limits.grip = limits.grip
-        * (CONTROLS[body.controller] and self.advantage or opposition(self).grip)
+      local advantage = CONTROLS[body.controller] and self.advantage or opposition(self).grip
+      local limits = grid.limits(self)
+      limits.grip = limits.grip * advantage
+      limits.vehicle = body.vehicle and grid.vehicle(self, advantage)
       body:set(limits)
     end
   end

@@ -11,6 +11,8 @@ local tween = require("lib/tween")
 local CARS = 6
 local PLACE = { x = -0.78, y = 0.36, width = 0.9 }
 local GAMES = { Pinball = "pinball", Football = "football", Golf = "golf" }
+-- The vehicle that each choice of car stands for. An arcade car has none.
+local VEHICLES = { tyres = "car" }
 local CONTROLS =
   { "Drive with the arrow keys, or click to use the mouse", "W A S D against the arrow keys" }
 
@@ -19,7 +21,7 @@ params.circuits = { default = "harbour, summit, knot", about = "The tracks on of
 
 ---@type Scene
 local start = {
-  about = "The start screen: circuit, difficulty and players",
+  about = "The start screen: circuit, car, difficulty and players",
   params = params,
   keys = { { "arrows, enter", "choose, or use the mouse" } },
 }
@@ -30,6 +32,7 @@ local function show_circuit(self)
     body:remove()
   end
   world.use_track(self.menu:value("Circuit"))
+  world.data.vehicle = VEHICLES[self.menu:value("Car")]
   for place = 1, CARS do
     local spec = grid.car(self, place, CARS)
     spec.controller, spec.data = { "optimove", skill = 0.9 + 0.01 * place, polite = false }, nil
@@ -50,21 +53,24 @@ function start.setup(self)
     { label = "Circuit", choices = circuits, value = last.circuit },
     { label = "Difficulty", choices = difficulty.NAMES, value = last.difficulty },
     { label = "Players", choices = { 1, 2 }, value = last.players },
+    { label = "Car", choices = { "arcade", "tyres" }, value = last.vehicle and "tyres" },
     { label = "Pinball" },
     { label = "Football" },
     { label = "Golf" },
   }, PLACE)
   show_circuit(self)
+  world.add_field("gravity")
   world.add_rule("tyres")
 end
 
 function start.tick(self)
   local chosen = self.menu:update()
-  if chosen == "Circuit" then
+  if chosen == "Circuit" or chosen == "Car" then
     show_circuit(self)
   elseif chosen == "Race" then
     storage.race = {
       circuit = self.menu:value("Circuit"),
+      vehicle = world.data.vehicle,
       difficulty = self.menu:value("Difficulty"),
       players = self.menu:value("Players"),
     }
@@ -103,8 +109,8 @@ function start.draw(self)
 
   local best = best_laps.get()
   local record = best and "your best lap is " .. format.time(best.time) or "no lap set yet"
-  write(-0.62, string.format("%.1f km, %s", world.track.length / 1000, record), 0.04, palette.text)
-  write(-0.69, CONTROLS[self.menu:value("Players")], 0.035, palette.dim)
+  write(-0.745, string.format("%.1f km, %s", world.track.length / 1000, record), 0.04, palette.text)
+  write(-0.815, CONTROLS[self.menu:value("Players")], 0.035, palette.dim)
 end
 
 return start

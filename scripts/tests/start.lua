@@ -33,6 +33,17 @@ function tests.the_keys_choose_a_race_and_the_choice_is_offered_next_time()
   test.equal(world.data.options, chosen)
 end
 
+function tests.tyres_are_chosen_for_every_car_and_the_player_keeps_an_advantage()
+  test.scene("start", EMPTY_ROAD)
+  tap("down", "down", "down", "down", "right", "up", "up", "up", "up", "enter")
+  test.down("up")
+  test.step(90)
+  local player, rival = assert(world.find("player")), assert(world.find("Comet"))
+  test.equal({ player.vehicle, rival.vehicle }, { "car", "car" })
+  test.near(player:gauge("grip"), 1.6 * rival:gauge("grip"))
+  assert(car.speed(player) > 5)
+end
+
 function tests.the_mouse_steps_a_setting_both_ways_and_presses_a_button()
   test.scene("start")
   -- The menu runs from x = -1.23 to -0.33, and down from y = 0.36 in rows of 0.125.

@@ -2,6 +2,7 @@
 -- the steering, so the grip is shared out here: the turn first, and then the pedals.
 
 local cars = require("lib/car")
+local foresight = require("lib/vehicle/foresight")
 local handling = require("lib/vehicle/handling")
 local tyres = require("lib/optimove/tyres")
 
@@ -146,7 +147,8 @@ end
 ---@param dt number
 ---@return number, number, nil, number?
 function follow.drive(self, car, lane, most, dt)
-  local body = self.body
+  local body = car.chassis and foresight.motion(self.body, car.chassis, self.sent or {})
+    or self.body
   local vx, vy = body.vx, body.vy
   local i, t, astray, dx, dy = follow.locate(lane, self.node, body.x, body.y)
   local j, speed = i % #lane.x + 1, vx * dx + vy * dy

@@ -28,7 +28,7 @@ function recovery.creep(self, car, speed, share)
     -- Wheels cannot move sideways. The nose swings round as the car rolls, forward or back.
     local turn = cars.turn(body.angle, heading + math.atan(across / speed) / 2)
     local vx, vy = speed * math.cos(body.angle), speed * math.sin(body.angle)
-    return handling.toward(car.chassis, body, vx, vy, 2 * turn / car.beat)
+    return handling.toward(car.chassis, body, vx, vy, 2 * turn / (car.beat + 4 * car.chassis.delay))
   end
   local cos, sin = math.cos(heading), math.sin(heading)
   return speed * cos - across * sin, speed * sin + across * cos, nil, cars.face(body, heading)

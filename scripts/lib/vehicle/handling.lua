@@ -15,6 +15,8 @@ local ASSUMED = {
   stiffness_front = 14,
   stiffness_rear = 22,
   lock = 0.6,
+  steer_rate = 3,
+  rear_drive = 0,
   most_accel = math.huge,
   reverse_speed = 5,
   delay = 0,
@@ -23,8 +25,9 @@ local PROPORTIONS = { front = 0.3, rear = 0.3, height = 0.06, gyration = 0.25 }
 
 local handling = {}
 
----The parameters of a single-track vehicle, and the `grip` that it has now, in m/s².
----@alias Chassis table<string, number>
+---The parameters of a single-track vehicle, and the `grip` that it has now, in m/s². A driver
+---that allows for its `delay` sets `foreseen`, and can then steer as briskly as if it had none.
+---@alias Chassis table<string, any>
 
 ---@param body Body
 ---@return Chassis
@@ -96,7 +99,10 @@ local function quickness(chassis)
   -- The tail swings on its tyres like a pendulum, at this many radians a second.
   local natural = math.sqrt(chassis.grip * chassis.stiffness_rear * front * rear / (front + rear))
     / chassis.gyration
-  return math.max(0.1, math.min(2 * natural, 1 / (QUICKEST * world.dt + 2 * chassis.delay)))
+  return math.max(
+    0.1,
+    math.min(2 * natural, 1 / (QUICKEST * world.dt + 2 * (chassis.foreseen and 0 or chassis.delay)))
+  )
 end
 
 ---The time by which the car's turn trails what `handling.steer` is asked for.
@@ -108,7 +114,7 @@ end
 
 ---The steering angle for an acceleration to the left of the line of travel.
 ---@param chassis Chassis
----@param body Body
+---@param body Motion
 ---@param across number
 ---@param along number The acceleration that the pedals will be giving.
 ---@return number

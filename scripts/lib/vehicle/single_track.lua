@@ -91,6 +91,50 @@ local function tyre_forces(self, push, speed, slip, spin, slowest)
 end
 
 ---@param self Self
+---@param steer number
+---@param dt number
+local function turn_wheels(self, steer, dt)
+  local turn = math.clamp(steer, -self.lock, self.lock) - self.steer
+  self.steer = self.steer + math.clamp(turn, -self.steer_rate * dt, self.steer_rate * dt)
+end
+
+---The velocity and the spin after `dt` on the ground.
+---@param self table The parameters, `grip` and `gravity`. Its `steer` and `slip` are moved on.
+---@param vx number
+---@param vy number
+---@param angle number
+---@param spin number
+---@param steer number
+---@param accel number
+---@param resistance number To rolling, for each unit of gravity.
+---@param dt number
+---@return number vx, number vy, number spin
+function single_track.advance(self, vx, vy, angle, spin, steer, accel, resistance, dt)
+  local steps = math.ceil(dt / STEP - 1e-6)
+  local h = dt / steps
+  -- The slower the car, the stiffer its equations. Below this speed one step would overshoot.
+  local slowest = h * self.grip * math.max(self.stiffness_front, self.stiffness_rear)
+  slowest = slowest * math.max(1, math.max(self.front, self.rear) ^ 2 / self.gyration ^ 2)
+  for _ = 1, steps do
+    turn_wheels(self, steer, h)
+    if self.grip > 0 then
+      local speed, slip = handling.motion(vx, vy, angle)
+      local push = pedal(self, accel, speed, resistance * self.gravity, h)
+      local along, across, twist = tyre_forces(self, push, speed, slip, spin, slowest)
+      -- The line of travel is taken at the middle of the step.
+      local travel = slip + across * h / (2 * math.max(math.abs(speed), slowest))
+      local share = math.clamp((SLIDING - math.abs(slip)) / (SLIDING - GRIPPING), 0, 1)
+      local axis = angle + share * math.sign(speed) * travel
+      local cos, sin = math.cos(axis), math.sin(axis)
+      vx, vy = vx + (along * cos - across * sin) * h, vy + (along * sin + across * cos) * h
+      self.slip, spin = slip, spin + twist * h
+      angle = angle + spin * h
+    end
+  end
+  return vx, vy, spin
+end
+
+---@param self Self
 local function init(self)
   self.steer, self.slip, self.queue = 0, 0, {}
 end
@@ -106,28 +150,12 @@ local function move(self, body, command, dt, gravity)
     steer, accel = handling.toward(self, body, command.vx, command.vy, command.spin)
   end
 
-  local steps = math.ceil(dt / STEP - 1e-6)
-  local h, has_grip = dt / steps, body.grounded and self.grip > 0
-  -- The slower the car, the stiffer its equations. Below this speed one step would overshoot.
-  local slowest = h * self.grip * math.max(self.stiffness_front, self.stiffness_rear)
-  slowest = slowest * math.max(1, math.max(self.front, self.rear) ^ 2 / self.gyration ^ 2)
-  local vx, vy, angle, spin = body.vx, body.vy, body.angle, body.spin
-  for _ = 1, steps do
-    local turn = math.clamp(steer, -self.lock, self.lock) - self.steer
-    self.steer = self.steer + math.clamp(turn, -self.steer_rate * h, self.steer_rate * h)
-    if has_grip then
-      local speed, slip = handling.motion(vx, vy, angle)
-      local push = pedal(self, accel, speed, resistance * self.gravity, h)
-      local along, across, twist = tyre_forces(self, push, speed, slip, spin, slowest)
-      -- The line of travel is taken at the middle of the step.
-      local travel = slip + across * h / (2 * math.max(math.abs(speed), slowest))
-      local share = math.clamp((SLIDING - math.abs(slip)) / (SLIDING - GRIPPING), 0, 1)
-      local axis = angle + share * math.sign(speed) * travel
-      local cos, sin = math.cos(axis), math.sin(axis)
-      vx, vy = vx + (along * cos - across * sin) * h, vy + (along * sin + across * cos) * h
-      self.slip, spin = slip, spin + twist * h
-      angle = angle + spin * h
-    end
+  local vx, vy, spin = body.vx, body.vy, body.spin
+  if body.grounded then
+    vx, vy, spin =
+      single_track.advance(self, vx, vy, body.angle, spin, steer, accel, resistance, dt)
+  else
+    turn_wheels(self, steer, dt)
   end
   return (vx - body.vx) / dt, (vy - body.vy) / dt, 0, (spin - body.spin) / dt
 end
