@@ -4,6 +4,7 @@
 ---@class Level
 ---@field version integer
 ---@field about? string A line for the scene menu.
+---@field scene? string The scene that plays it, and finds its name in `world.data.level`.
 ---@field fields? Reference[]
 ---@field walls? table[]
 ---@field bodies? table[]

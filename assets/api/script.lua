@@ -27,6 +27,8 @@
 ---@field unit? string
 ---@field choices? Value[] The only values allowed.
 ---@field about? string One line for the tuning panel.
+---@field point? string The parameter that is the y of a point whose x is this one.
+---@field vector? string The same for a vector, which is dragged as an arrow.
 
 ---Editors take a hook's `self` to be the script, so a script claims all that `Self` has.
 ---@class Script: Self

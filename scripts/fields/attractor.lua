@@ -9,7 +9,7 @@ local RIPPLES = 4
 local attractor = {
   about = "Pulls bodies toward a point",
   params = {
-    x = { default = 0, unit = "m" },
+    x = { default = 0, unit = "m", point = "y" },
     y = { default = 0, unit = "m" },
     strength = { default = 20, min = -100, max = 100, unit = "m/s²", about = "At its radius" },
     radius = { default = 3, min = 0.01, max = 100, unit = "m" },

@@ -4,7 +4,7 @@
 local funnel = {
   about = "Pulls bodies toward a point, however far away they are",
   params = {
-    x = { default = 0, unit = "m" },
+    x = { default = 0, unit = "m", point = "y" },
     y = { default = 0, unit = "m" },
     strength = { default = 5, min = -50, max = 50, unit = "m/s²" },
   },

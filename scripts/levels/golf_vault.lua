@@ -4,6 +4,7 @@
 ---@type Level
 local level = {
   version = 1,
+  scene = "golf",
   walls = {
     { name = "edge", closed = true, color = "#f0e2c0", group = "fence", points = { -11, -4, -9.5, -5.5, 9.5, -5.5, 11, -4, 11, 4, 9.5, 5.5, -9.5, 5.5, -11, 4 } },
     { x1 = 3, y1 = -1.4, x2 = 3, y2 = -5.5, color = "#f0e2c0", group = "fence" },

@@ -4,6 +4,7 @@
 ---@type Level
 local level = {
   version = 1,
+  scene = "golf",
   walls = {
     { name = "edge", closed = true, color = "#f0e2c0", group = "fence", points = { -12, -3, -10, -5, -5.5, -5, -2, -2.9, 2, -2.9, 5.5, -5, 10, -5, 12, -3, 12, 3, 10, 5, 5.5, 5, 2, 2.9, -2, 2.9, -5.5, 5, -10, 5, -12, 3 } },
   },

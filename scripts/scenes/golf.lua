@@ -1,5 +1,5 @@
 -- Crazy golf. Each hole is a level, and `world.load` carries the card from one to the next.
--- To add a hole, copy a file in levels/ and list it here.
+-- A level that says `scene = "golf"` is played as a round of one hole. List it here to add it.
 
 local art = require("lib/golf/art")
 local events = require("lib/events")
@@ -8,21 +8,12 @@ local noises = require("lib/noises")
 local particles = require("lib/particles")
 
 local HOLES = {
-  { name = "The dog-leg", par = 2, level = "golf_dogleg", layout = require("levels/golf_dogleg") },
-  {
-    name = "The hillside",
-    par = 3,
-    level = "golf_hillside",
-    layout = require("levels/golf_hillside"),
-  },
-  {
-    name = "The windmill",
-    par = 3,
-    level = "golf_windmill",
-    layout = require("levels/golf_windmill"),
-  },
-  { name = "The vault", par = 3, level = "golf_vault", layout = require("levels/golf_vault") },
+  { name = "The dog-leg", par = 2, level = "golf_dogleg" },
+  { name = "The hillside", par = 3, level = "golf_hillside" },
+  { name = "The windmill", par = 3, level = "golf_windmill" },
+  { name = "The vault", par = 3, level = "golf_vault" },
 }
+local USUAL_PAR = 3
 -- By strokes over par.
 local CALLS = { [-2] = "Eagle!", [-1] = "Birdie!", [0] = "Par", "Bogey", "Double bogey" }
 -- A ball slower than this, in m/s, may be played.
@@ -37,6 +28,17 @@ local golf = {
   },
   keys = { { "mouse", "aim; further is harder" }, { "click", "putt" } },
 }
+
+---The holes of this round: all of them, or the one level that was asked for.
+local function holes()
+  local name = world.data.level
+  for _, hole in ipairs(HOLES) do
+    if hole.level == name then
+      return { hole }
+    end
+  end
+  return name and { { name = name, par = USUAL_PAR, level = name } } or HOLES
+end
 
 ---The ball, if it is lying still.
 ---@return Body?
@@ -78,7 +80,9 @@ function on.water(self, event)
 end
 
 function on.button(_, event)
-  level.named(world.joints(), "door")[1]:set({ speed = 2.5 })
+  for _, door in ipairs(level.named(world.joints(), "door")) do
+    door:set({ speed = 2.5 })
+  end
   event.source:set({ color = art.OPEN })
   sound.play("chime")
 end
@@ -86,7 +90,7 @@ end
 ---@param self Self
 function on.holed(self, event)
   local data = world.data
-  local over = data.strokes - HOLES[data.hole].par
+  local over = data.strokes - holes()[data.hole].par
   data.card[data.hole] = data.strokes
   self.call = data.strokes == 1 and "Hole in one!" or CALLS[over] or data.strokes .. " strokes"
   self.spray:emit(event.x, event.y)
@@ -98,7 +102,7 @@ end
 ---@param self Self
 function golf.walk_on(self)
   local data = world.data
-  if HOLES[data.hole + 1] then
+  if holes()[data.hole + 1] then
     return world.load(world.scene, { hole = data.hole + 1, card = data.card })
   end
   data.total = 0
@@ -106,7 +110,9 @@ function golf.walk_on(self)
     data.total = data.total + strokes
   end
   self.call = nil
-  storage.golf_best = math.min(storage.golf_best or data.total, data.total)
+  if not data.level then
+    storage.golf_best = math.min(storage.golf_best or data.total, data.total)
+  end
   sound.play("fanfare")
 end
 
@@ -117,9 +123,10 @@ end
 function golf.setup(self)
   local data = world.data
   data.hole, data.card, data.strokes = data.hole or 1, data.card or {}, 0
-  world.add_level(HOLES[data.hole].level)
+  self.walls = world.add_level(holes()[data.hole].level).walls
   local ball = assert(world.find("ball"), "a hole needs a body called ball")
   self.lie = { x = ball.x, y = ball.y, vx = 0, vy = 0 }
+  self.tee = { x = ball.x, y = ball.y }
 end
 
 function golf.tick(self)
@@ -135,12 +142,12 @@ end
 
 function golf.draw(self)
   local ball = playable_ball()
-  art.course(HOLES[world.data.hole].layout)
+  art.course(self.walls, self.tee)
   if ball then
     art.aim(ball, aim(self, ball))
   end
   self.spray:draw()
-  art.card(HOLES, self.call)
+  art.card(holes(), self.call)
 end
 
 return golf

@@ -9,7 +9,7 @@ use crate::live::{self, Live};
 use crate::render::VIEW_SIZE;
 use crate::sound::Speaker;
 use crate::storage::StorageFile;
-use crate::ui::{News, Ui};
+use crate::ui::{News, Screen, Ui};
 use crate::watch::Layers;
 use crate::window::{self, Display, Present};
 
@@ -27,7 +27,7 @@ pub struct WindowArgs {
     size: Option<(u32, u32)>,
     /// Play no sound
     #[arg(long)]
-    mute: bool,
+    pub mute: bool,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
@@ -73,18 +73,28 @@ impl WindowArgs {
         json: bool,
         conclude: impl FnOnce(Live) -> Outcome,
     ) -> Outcome {
-        let tell = |news| match news {
-            News::Note(note) => output::notes(vec![note], json),
-            News::Announcement(message) if message.is_error => output::error(&message.text),
-            News::Announcement(message) => output::note(&message.text),
-        };
-        let finish = |ui: Ui, shown: Result<(), window::Error>| match shown {
+        self.show_screen(display, ui, json, |ui, shown| match shown {
             Ok(()) => conclude(ui.into_live()),
             Err(error) => {
                 ui.into_live().close()?;
                 Err(error.into())
             }
+        })
+    }
+
+    /// Shows `screen` until the window is closed, and gives it to `finish` with any failure.
+    pub fn show_screen<S: Screen>(
+        &self,
+        display: Display,
+        screen: S,
+        json: bool,
+        finish: impl FnOnce(S, Result<(), window::Error>) -> Outcome,
+    ) -> Outcome {
+        let tell = |news| match news {
+            News::Note(note) => output::notes(vec![note], json),
+            News::Announcement(message) if message.is_error => output::error(&message.text),
+            News::Announcement(message) => output::note(&message.text),
         };
-        display.show(ui, self.size.unwrap_or(VIEW_SIZE), self.present, tell, finish)?
+        display.show(screen, self.size.unwrap_or(VIEW_SIZE), self.present, tell, finish)?
     }
 }

@@ -6,6 +6,7 @@ mod manifest;
 mod reload;
 mod report;
 mod scene;
+mod scratch;
 mod setup;
 mod snapshot;
 mod sound;

@@ -72,13 +72,21 @@ impl Game {
         let default = self.code.bind(ScriptKind::Response, Reference::plain(DEFAULT_RESPONSE))?;
         self.state.borrow_mut().attach_to_world(default, Role::Response);
 
-        if self.sources().scene(scene).is_some_and(|file| level_name(&file.path).is_some()) {
+        let file = self.sources().scene(scene).cloned();
+        let script = match file.filter(|file| level_name(&file.path).is_some()) {
+            Some(_) => level::hand_to_scene(&self.api, scene),
+            None => Ok(Some(scene.to_owned())),
+        };
+        let Ok(script) = script.map_err(|fault| self.code.report_unowned(fault)) else {
+            return Ok(false);
+        };
+        if script.is_none() {
             if !self.build_level(scene) {
                 return Ok(false);
             }
             self.attach_auto_rules()?;
-        } else if !scene.is_empty() {
-            let binding = self.code.bind(ScriptKind::Scene, Reference::plain(scene))?;
+        } else if let Some(name) = script.filter(|name| !name.is_empty()) {
+            let binding = self.code.bind(ScriptKind::Scene, Reference::plain(&name))?;
             let attachment = self.state.borrow_mut().attach_to_world(binding, Role::Scene);
             self.hooks.run_inits();
             self.hooks.notify(&attachment, Hook::Setup, &[]);

@@ -2,6 +2,7 @@
 //!
 //! `state.rs` has the states that it can be in, and `travel.rs` the moves through its history.
 
+mod field_map;
 mod lag;
 mod pacer;
 mod player;
@@ -12,12 +13,15 @@ mod state;
 mod tests;
 mod trails;
 mod travel;
+mod worker;
 
 pub use crate::replay::{Mark, MarkKind};
+pub use field_map::{FieldMap, Lattice, Pull};
 pub use pacer::Pacer;
-pub use preview::Preview;
+pub use preview::{Gesture, Preview, Previewer};
 pub use trails::Trail;
 pub use travel::Timeline;
+pub use worker::Worker;
 
 use crate::game::{Game, Setup, StartError};
 use crate::message::{Event, Note};
@@ -28,7 +32,6 @@ use crate::watch::{Layers, Wake, Watcher};
 use glam::DVec2;
 use lag::Lag;
 use player::PlayerInput;
-use preview::Previewer;
 use saves::Saves;
 use state::{Clock, Control, Position};
 use std::path::PathBuf;
@@ -92,6 +95,7 @@ pub struct Live {
     slow_motion: bool,
     watcher: Option<Watcher>,
     previewer: Previewer,
+    pub field_map: FieldMap,
     saves: Saves,
     storage: Option<StorageFile>,
     speaker: Option<Speaker>,
@@ -141,6 +145,7 @@ impl Live {
             storage: options.storage,
             speaker: options.speaker,
             watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
+            field_map: FieldMap::new(wake.clone()),
             previewer: Previewer::new(wake),
             notes: Vec::new(),
             messages: Vec::new(),
@@ -179,14 +184,18 @@ impl Live {
             self.speaker.iter_mut().for_each(|speaker| speaker.rest(&self.game));
         }
         self.keep_storage(if self.is_running() { StorageFile::poll } else { StorageFile::flush });
+        if self.changed {
+            self.field_map.outdate();
+        }
         self.update_preview();
-        std::mem::take(&mut self.changed)
+        self.field_map.update(&self.game) | std::mem::take(&mut self.changed)
     }
 
     /// Whether nothing will happen until the player acts or `wake` is called.
     pub fn is_idle(&self) -> bool {
         let busy = self.is_running() || self.clock.is_rewinding() || self.position.is_seeking();
-        !(busy || self.changed || (self.wants_preview() && self.previewer.needs_job()))
+        let has_jobs = self.wants_preview() && self.previewer.needs_job();
+        !(busy || self.changed || has_jobs || self.field_map.needs_job())
     }
 
     /// How far drawing should go from each body's previous pose to its present one.
@@ -251,14 +260,15 @@ impl Live {
         self.previewer.look_at(point, self.game.view().world().bodies().len());
     }
 
-    /// Waits until any seek has arrived and the preview is up to date.
+    /// Waits until any seek has arrived and the preview and the fields' map are up to date.
     pub fn settle(&mut self) {
         self.finish_seeking();
         self.update_preview();
-        while self.previewer.wait() {
+        while self.previewer.collect(true) {
             self.changed = true;
             self.update_preview();
         }
+        self.field_map.settle(&self.game);
     }
 
     /// What the game has had to say, but for what it says again while seeking.
@@ -341,10 +351,13 @@ impl Live {
 
     fn update_preview(&mut self) {
         if self.wants_preview() {
-            self.changed |= self.previewer.collect();
+            while self.previewer.collect(false) {
+                self.changed = true;
+            }
             if !self.position.is_seeking() && self.previewer.needs_job() {
                 let cues = self.future_play(self.history.now() + trails::steps(&self.game));
-                self.previewer.start(self.game.snapshot(), self.history.now(), cues);
+                let (snapshot, now) = (self.game.snapshot(), self.history.now());
+                self.previewer.start(move |game| worker::restored(game, &snapshot), now, cues);
             }
         }
     }

@@ -4,15 +4,14 @@
 //! slider costs the window one snapshot for each preview shown, and never a wait.
 
 use super::trails::{self, MOST_TRAILS, Tracer, Trail};
-use crate::game::{Game, Snapshot};
-use crate::limits;
+use super::worker::Worker;
+use crate::game::Game;
 use crate::message::Event;
 use crate::replay::Cues;
 use crate::watch::Wake;
 use glam::DVec2;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 /// How often a slow preview shows how far it has got, and gives way to a newer one.
@@ -29,36 +28,36 @@ pub struct Preview<'a> {
     pub old: &'a [Trail],
 }
 
-struct Job {
-    version: u64,
-    snapshot: Snapshot,
-    step: u64,
-    cues: Cues,
-    focus: DVec2,
-}
-
 struct Progress {
     version: u64,
     trails: Vec<Trail>,
-    is_last: bool,
 }
 
 /// What is being changed. A drag is many events, and all are compared with the time before it.
 #[derive(PartialEq)]
-enum Gesture {
+pub enum Gesture {
     Slider(String),
     Drag(u32),
+    /// The editor's step of this number.
+    Step(u64),
+}
+
+impl Gesture {
+    pub(super) fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Set { name, .. } => Some(Self::Slider(name.clone())),
+            Event::Place { body, .. } => Some(Self::Drag(*body)),
+            _ => None,
+        }
+    }
 }
 
 pub struct Previewer {
-    /// Started when first needed.
-    worker: Option<(Sender<Job>, Receiver<Progress>)>,
-    wake: Wake,
+    worker: Worker<Progress>,
     /// Rises whenever the future may have changed.
     version: Arc<AtomicU64>,
-    /// The version of the last job sent, and whether it is still out.
+    /// The version of the last job sent.
     sent: Option<u64>,
-    busy: bool,
     /// Trails of earlier versions than this are not to be shown at all.
     first_shown: u64,
     /// The first version at this step of the game, and the first of this gesture.
@@ -73,11 +72,9 @@ pub struct Previewer {
 impl Previewer {
     pub fn new(wake: Wake) -> Self {
         Self {
-            worker: None,
-            wake,
+            worker: Worker::new("preview", wake),
             version: Arc::default(),
             sent: None,
-            busy: false,
             first_shown: 0,
             first_here: 0,
             first_of_gesture: 0,
@@ -106,13 +103,8 @@ impl Previewer {
         self.old.clear();
     }
 
-    pub fn edited(&mut self, event: &Event) {
+    pub fn edited(&mut self, gesture: Option<Gesture>) {
         let version = self.outdate();
-        let gesture = match event {
-            Event::Set { name, .. } => Some(Gesture::Slider(name.clone())),
-            Event::Place { body, .. } => Some(Gesture::Drag(*body)),
-            _ => None,
-        };
         if gesture.is_none() || gesture != self.gesture {
             self.first_of_gesture = version;
             self.keep_as_old();
@@ -128,36 +120,35 @@ impl Previewer {
     }
 
     pub fn needs_job(&self) -> bool {
-        !self.busy && self.sent != Some(self.version.load(Ordering::Relaxed))
+        !self.worker.is_busy() && self.sent != Some(self.version.load(Ordering::Relaxed))
     }
 
-    /// Sets off from `snapshot`, which is of `step`.
-    pub fn start(&mut self, snapshot: Snapshot, step: u64, cues: Cues) {
-        let version = self.version.load(Ordering::Relaxed);
-        let (jobs, _) = self.worker.get_or_insert_with(|| spawn(&self.version, &self.wake));
-        self.busy = jobs.send(Job { version, snapshot, step, cues, focus: self.focus }).is_ok();
+    /// Sets off from `step`, in the game that `origin` makes of the worker's.
+    pub fn start(
+        &mut self,
+        origin: impl FnOnce(&mut Option<Game>) -> Option<&mut Game> + Send + 'static,
+        step: u64,
+        cues: Cues,
+    ) {
+        let (latest, focus) = (self.version.clone(), self.focus);
+        let version = latest.load(Ordering::Relaxed);
+        self.worker.start(move |game, report| {
+            let report = |trails| {
+                report(Progress { version, trails });
+                latest.load(Ordering::Relaxed) == version
+            };
+            let trails = origin(game).map(|game| look_ahead(game, step, cues, focus, report));
+            Progress { version, trails: trails.unwrap_or_default() }
+        });
         self.sent = Some(version);
     }
 
-    /// Takes in what the worker has done. True if there was anything.
-    pub fn collect(&mut self) -> bool {
-        let mut any = false;
-        while let Some(progress) = self.worker.as_ref().and_then(|(_, done)| done.try_recv().ok()) {
-            self.accept(progress);
-            any = true;
-        }
-        any
-    }
-
-    /// Waits for the worker's next progress report. False if no job is out.
-    pub fn wait(&mut self) -> bool {
-        let worker = self.worker.as_ref().filter(|_| self.busy);
-        let progress = worker.and_then(|(_, done)| done.recv().ok());
-        progress.map(|progress| self.accept(progress)).is_some()
+    /// Takes in the worker's next report. False if there is none, or with `wait` if none will come.
+    pub fn collect(&mut self, wait: bool) -> bool {
+        self.worker.answer(wait).map(|progress| self.accept(progress)).is_some()
     }
 
     fn accept(&mut self, progress: Progress) {
-        self.busy = !progress.is_last;
         if progress.version >= self.first_shown {
             self.new = (progress.version, progress.trails);
             self.keep_as_old();
@@ -182,47 +173,19 @@ impl Drop for Previewer {
     }
 }
 
-/// If there is no thread to be had, the channels are closed and no trails ever come.
-fn spawn(latest: &Arc<AtomicU64>, wake: &Wake) -> (Sender<Job>, Receiver<Progress>) {
-    let (jobs, inbox) = mpsc::channel::<Job>();
-    let (outbox, done) = mpsc::channel();
-    let (latest, wake) = (latest.clone(), wake.clone());
-    let work = move || {
-        let mut game = None;
-        for job in inbox {
-            let version = job.version;
-            let report = |trails, is_last| {
-                let _ = outbox.send(Progress { version, trails, is_last });
-                wake();
-                latest.load(Ordering::Relaxed) == version
-            };
-            let trails = look_ahead(&mut game, job, |trails| report(trails, false));
-            report(trails.unwrap_or_default(), true);
-        }
-    };
-    let _ = std::thread::Builder::new()
-        .name("preview".into())
-        .stack_size(limits::STACK_BYTES)
-        .spawn(work);
-    (jobs, done)
-}
-
-/// Runs `job` in `game`, which is kept from job to job for its compiled scripts. `report` is shown
-/// the trails so far, and says whether they are still wanted.
+/// Runs `game` on from step `first`. `report` is shown the trails so far, and says whether they are
+/// still wanted.
 fn look_ahead(
-    game: &mut Option<Game>,
-    mut job: Job,
+    game: &mut Game,
+    first: u64,
+    mut cues: Cues,
+    focus: DVec2,
     report: impl Fn(Vec<Trail>) -> bool,
-) -> Option<Vec<Trail>> {
-    match game {
-        Some(game) => game.restore(&job.snapshot).ok()?,
-        None => *game = Game::from_snapshot(&job.snapshot).ok(),
-    }
-    let game = game.as_mut()?;
-    let mut tracer = Tracer::new(game.view().world(), game.dt(), job.focus);
+) -> Vec<Trail> {
+    let mut tracer = Tracer::new(game.view().world(), game.dt(), focus);
     let mut reported = Instant::now();
-    for step in job.step..job.step + trails::steps(game) {
-        std::iter::from_fn(|| job.cues.take(step)).for_each(|event| game.apply(&event));
+    for step in first..first + trails::steps(game) {
+        std::iter::from_fn(|| cues.take(step)).for_each(|event| game.apply(&event));
         game.tick();
         game.take_notes();
         if game.scene_ticks() == 0 {
@@ -237,5 +200,5 @@ fn look_ahead(
             }
         }
     }
-    Some(tracer.trails())
+    tracer.trails()
 }

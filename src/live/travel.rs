@@ -1,7 +1,7 @@
 //! Moving a live game through time: onward, back, and off on a new branch.
 
 use super::state::{Control, Edits, Position};
-use super::{Live, Mark};
+use super::{Gesture, Live, Mark};
 use crate::message::Event;
 use crate::replay::{self, Cues, History};
 use crate::storage::StorageFile;
@@ -98,7 +98,7 @@ impl Live {
 
     pub(super) fn edit(&mut self, event: Event) {
         self.changed = true;
-        self.previewer.edited(&event);
+        self.previewer.edited(Gesture::of(&event));
         if let Event::Set { name, .. } = &event {
             self.saves.note_tuned(name);
         }

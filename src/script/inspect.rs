@@ -1,9 +1,12 @@
 //! Showing what scripts have stored, without changing it.
 
-use super::code::Health;
+use super::code::{Health, Loader};
 use super::runtime::Runtime;
 use super::show;
 use super::state::State;
+use super::store::Allowed;
+use crate::data::Heap;
+use crate::message::Fault;
 use crate::physics::BodyId;
 use mlua::RegistryKey;
 use serde_json::Value as Json;
@@ -50,4 +53,19 @@ pub fn data_json(runtime: &Runtime, state: &State, body: Option<usize>) -> Json 
         mlua::Result::Ok(capture.heap()?.to_json(root))
     };
     data.and_then(|data| read(data).ok()).unwrap_or_else(|| Json::Object(Default::default()))
+}
+
+/// The table that the file at `path` returns, as the first of these. It must be plain data.
+pub fn returned_data(loader: &Loader, path: &str) -> Result<Heap, Fault> {
+    let (module, runtime) = (loader.load_path(path)?, &loader.runtime);
+    let read = || {
+        let mut capture = runtime.capture(None)?.allowing(Allowed::PlainData);
+        capture.root(&runtime.vm.lua.create_registry_value(&module.value)?)?;
+        let heap = capture.heap()?;
+        let flaw = capture.flaws.first().map(|flaw| (capture.path_to(flaw), &flaw.what));
+        let why = flaw.map(|(place, what)| format!("{} holds {what}", place.trim_matches('.')));
+        mlua::Result::Ok(why.map_or(Ok(heap), Err))
+    };
+    let heap = read().unwrap_or_else(|error| Err(error.to_string()));
+    heap.map_err(|why| module.bundle.fault_near("return", why))
 }

@@ -7,7 +7,7 @@ mod sources;
 pub mod tokens;
 
 pub use entry::{own_path, path_seen_by};
-pub use param::{Param, ParamInfo, ParamSpec};
+pub use param::{Pairing, Param, ParamInfo, ParamSpec};
 pub use reference::Reference;
 pub use sources::{
     Change, Content, LEVELS, ScriptKind, Source, Sources, level_name, level_path, portable_origin,

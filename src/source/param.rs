@@ -50,6 +50,13 @@ impl fmt::Display for Param {
     }
 }
 
+/// What two parameters are together, and so how they are dragged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    Point,
+    Vector,
+}
+
 /// A parameter as its script declares it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParamSpec {
@@ -63,6 +70,8 @@ pub struct ParamSpec {
     pub choices: Vec<Param>,
     /// Whether the tuning panel leaves it out.
     pub hidden: bool,
+    /// What it is the x of, and the name of the parameter that is the y.
+    pub pair: Option<(Pairing, String)>,
 }
 
 impl ParamSpec {
@@ -77,6 +86,7 @@ impl ParamSpec {
             about: None,
             choices: vec![],
             hidden: false,
+            pair: None,
         }
     }
 

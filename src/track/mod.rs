@@ -18,6 +18,7 @@ mod tests;
 use glam::DVec2;
 
 use crate::geometry::{Bounds, BoundsTree};
+pub use file::{COLUMNS, Point, read as read_points};
 pub use import::{Imported, import};
 pub use stations::Station;
 

@@ -1,5 +1,6 @@
 //! Everything that a host key or a click on a control can do.
 
+use super::fields::Handle;
 use super::scale::Scale;
 use crate::geometry::Bounds;
 use crate::source::Param;
@@ -59,6 +60,9 @@ pub enum Action {
         scale: Scale,
         groove: Bounds,
     },
+    /// To the cursor, for as long as it is dragged.
+    Pull(Box<Handle>),
+    ToggleFields,
     Type {
         name: String,
     },
@@ -72,6 +76,6 @@ pub enum Action {
 
 impl Action {
     pub fn is_dragged(&self) -> bool {
-        matches!(self, Self::Seek { .. } | Self::Slide { .. })
+        matches!(self, Self::Seek { .. } | Self::Slide { .. } | Self::Pull(_))
     }
 }

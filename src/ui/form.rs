@@ -104,6 +104,12 @@ impl Form<'_> {
         self.label(bounds.grown(-3.0), text, style, if lit { PANEL } else { INK });
     }
 
+    /// A quiet button, which is only its words.
+    pub fn link(&mut self, bounds: Bounds, text: &str, action: Action) {
+        let color = if self.hotspot(bounds, action) { INK } else { MUTED };
+        self.label(bounds, text, SMALL.align(Align::Center), color);
+    }
+
     /// A key's name on a cap, at the left of `row`.
     pub fn keycap(&mut self, row: Bounds, key: &str) {
         let width = (self.canvas.text_width(key, HEADING) + 12.0).max(20.0);

@@ -4,6 +4,7 @@
 
 mod action;
 mod bindings;
+mod fields;
 mod form;
 mod ghosts;
 mod input;
@@ -12,6 +13,8 @@ mod panels;
 mod perform;
 mod pointer;
 mod scale;
+mod screen;
+mod scroll;
 mod steering;
 mod targets;
 #[cfg(test)]
@@ -27,7 +30,6 @@ use glam::DVec2;
 use crate::game::Frame;
 use crate::geometry::Bounds;
 use crate::live::{Announcement, Live};
-use crate::message::Note;
 use crate::render::palette::{BAD, GOOD};
 use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
 pub use action::ClipboardRequest;
@@ -35,13 +37,8 @@ use action::{Action, Tab};
 pub use input::{Button, Input, Keystroke};
 use panels::Panels;
 use pointer::Pointer;
+pub use screen::{News, Screen};
 use targets::Targets;
-
-/// Something that the window has shown and the terminal should too.
-pub enum News {
-    Note(Note),
-    Announcement(Announcement),
-}
 
 /// Whose game the window shows. The default is one of Carom's own scenes.
 #[derive(Clone, Debug, Default)]
@@ -96,100 +93,10 @@ impl Ui {
         self.live
     }
 
-    pub fn title(&self) -> String {
-        self.title.clone().unwrap_or_else(|| format!("Carom: {}", self.live.game().scene()))
-    }
-
-    /// Whether keys are going into a line of text.
-    pub fn is_typing(&self) -> bool {
-        self.panels.is_typing()
-    }
-
-    pub fn take_clipboard_request(&mut self) -> Option<ClipboardRequest> {
-        self.clipboard_request.take()
-    }
-
-    /// Shows bad news from the window system.
-    pub fn warn(&mut self, text: String) {
-        self.announce(Announcement { text, is_error: true });
-    }
-
-    /// Sets the size in pixels, and how many of them make a logical pixel.
-    pub fn resize(&mut self, width: u32, height: u32, scale: f64) {
-        self.canvas.resize(width, height, scale);
-    }
-
-    pub fn input(&mut self, input: Input) {
-        if matches!(input, Input::Press(_)) && self.stale {
-            // The click is aimed at what the last key opened, even if no frame has shown it yet.
-            self.paint();
-        }
-        let (pointer, mut to) = self.targets();
-        let mut action = None;
-        match input {
-            Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
-            Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
-            Input::Text(text) => to.panels.insert(&text),
-            Input::Move(at) => pointer.move_to(at, &mut to),
-            Input::Press(button) => action = pointer.press(button, &mut to),
-            Input::Release(button) => action = pointer.release(button, &mut to),
-            Input::Wheel(notches) => pointer.wheel(notches, &mut to),
-            Input::FocusLost => {
-                action = pointer.release(Button::Left, &mut to);
-                pointer.release(Button::Right, &mut to);
-                keyboard::release_all(&mut to);
-            }
-        }
-        action.into_iter().for_each(|action| self.perform(action));
-        self.stale = true;
-    }
-
-    /// Moves everything on by `elapsed`, and says whether there is a new picture to paint.
-    pub fn update(&mut self, elapsed: Duration) -> bool {
-        self.clock += elapsed.as_secs_f64();
-        let (pointer, mut to) = self.targets();
-        pointer.update(&mut to).into_iter().for_each(|action| self.perform(action));
-        self.live.look_at(self.projection().centre);
-        let started = Instant::now();
-        self.stale |= self.live.update(elapsed);
-        self.panels.sidebar.profile.running.seconds += elapsed.as_secs_f64();
-        self.panels.sidebar.profile.running.simulating += started.elapsed();
-        self.stale |=
-            self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
-        self.gather_news();
-        self.stale
-    }
-
-    /// Whether nothing will change until there is input, or the live game's `wake` is called.
-    pub fn is_idle(&self) -> bool {
-        let busy = self.renderer.camera.is_easing() || self.pointer.is_holding_a_body();
-        self.live.is_idle() && self.panels.notices.notes.is_empty() && !busy
-    }
-
-    pub fn wants_to_quit(&self) -> bool {
-        self.quit
-    }
-
-    pub fn take_news(&mut self) -> Vec<News> {
-        std::mem::take(&mut self.news)
-    }
-
-    pub fn paint(&mut self) -> &Canvas {
-        let started = Instant::now();
-        self.paint_game();
-        // Drawing runs scripts, whose errors belong in this very frame.
-        self.gather_news();
-        self.panels.paint(&mut self.canvas, self.pointer.cursor, &mut self.live);
-        self.panels.sidebar.profile.running.drawing += started.elapsed();
-        self.panels.sidebar.profile.running.frames += 1;
-        self.stale = false;
-        &self.canvas
-    }
-
     fn paint_game(&mut self) {
         let elapsed = self.clock - std::mem::replace(&mut self.painted_at, self.clock);
         let (size, fraction) = (self.view_size(), self.live.fraction());
-        self.renderer.hold_camera = self.pointer.is_holding_a_body();
+        self.renderer.hold_camera = self.pointer.is_holding_the_world();
         self.canvas.clipped(Bounds::new(DVec2::ZERO, size), |canvas| {
             let context = self.renderer.context(canvas, fraction);
             let aim = |frame: &Frame, told| self.renderer.aim(frame, told, elapsed);
@@ -197,6 +104,7 @@ impl Ui {
             let frame = self.live.game().frame(&list, fraction);
             self.renderer.paint_world(&frame, canvas);
             let view = self.renderer.camera.projection(size);
+            fields::paint_arrows(canvas, &view, self.live.field_map.pulls());
             if let Some(preview) = self.live.preview().filter(|_| !self.panels.locked) {
                 ghosts::paint(canvas, &frame.world, &view, &preview);
             }
@@ -274,6 +182,96 @@ impl Ui {
             },
         };
         self.announce(message);
+    }
+}
+
+impl Screen for Ui {
+    fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| format!("Carom: {}", self.live.game().scene()))
+    }
+
+    fn resize(&mut self, width: u32, height: u32, scale: f64) {
+        self.canvas.resize(width, height, scale);
+    }
+
+    fn input(&mut self, input: Input) {
+        if matches!(input, Input::Press(_)) && self.stale {
+            // The click is aimed at what the last key opened, even if no frame has shown it yet.
+            self.paint();
+        }
+        let (pointer, mut to) = self.targets();
+        let mut action = None;
+        match input {
+            Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
+            Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
+            Input::Text(text) => to.panels.insert(&text),
+            Input::Move(at) => pointer.move_to(at, &mut to),
+            Input::Press(button) => action = pointer.press(button, &mut to),
+            Input::Release(button) => action = pointer.release(button, &mut to),
+            Input::Wheel(notches) => pointer.wheel(notches, &mut to),
+            Input::FocusLost => {
+                action = pointer.release(Button::Left, &mut to);
+                pointer.release(Button::Right, &mut to);
+                keyboard::release_all(&mut to);
+            }
+        }
+        action.into_iter().for_each(|action| self.perform(action));
+        self.stale = true;
+    }
+
+    fn update(&mut self, elapsed: Duration) -> bool {
+        self.clock += elapsed.as_secs_f64();
+        let (pointer, mut to) = self.targets();
+        pointer.update(&mut to).into_iter().for_each(|action| self.perform(action));
+        let view = self.projection();
+        self.live.look_at(view.centre);
+        self.live.field_map.cover(self.panels.shows_fields().then(|| fields::lattice(&view)));
+        let started = Instant::now();
+        self.stale |= self.live.update(elapsed);
+        self.panels.sidebar.profile.running.seconds += elapsed.as_secs_f64();
+        self.panels.sidebar.profile.running.simulating += started.elapsed();
+        self.stale |=
+            self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
+        self.gather_news();
+        self.stale
+    }
+
+    fn paint(&mut self) -> &Canvas {
+        let started = Instant::now();
+        self.paint_game();
+        // Drawing runs scripts, whose errors belong in this very frame.
+        self.gather_news();
+        let view = self.projection();
+        self.panels.paint(&mut self.canvas, self.pointer.cursor, &view, &mut self.live);
+        self.panels.sidebar.profile.running.drawing += started.elapsed();
+        self.panels.sidebar.profile.running.frames += 1;
+        self.stale = false;
+        &self.canvas
+    }
+
+    fn is_idle(&self) -> bool {
+        let busy = self.renderer.camera.is_easing() || self.pointer.is_holding_the_world();
+        self.live.is_idle() && self.panels.notices.notes.is_empty() && !busy
+    }
+
+    fn is_typing(&self) -> bool {
+        self.panels.is_typing()
+    }
+
+    fn wants_to_quit(&self) -> bool {
+        self.quit
+    }
+
+    fn take_news(&mut self) -> Vec<News> {
+        std::mem::take(&mut self.news)
+    }
+
+    fn take_clipboard_request(&mut self) -> Option<ClipboardRequest> {
+        self.clipboard_request.take()
+    }
+
+    fn warn(&mut self, text: String) {
+        self.announce(Announcement { text, is_error: true });
     }
 }
 

@@ -39,7 +39,14 @@ pub fn perform(action: Action, cursor: Option<DVec2>, to: &mut Targets) {
         Action::Restart => restart(to, None),
         Action::Start(scene) => restart(to, Some(scene)),
         Action::Set { name, value } => to.live.send(Event::Set { name, value }),
-        Action::Slide { name, scale, groove } => slide(to, name, scale.value(across(groove))),
+        Action::Slide { name, scale, groove } => {
+            slide(to, name, Param::Number(scale.value(across(groove))));
+        }
+        Action::Pull(handle) => {
+            let values = cursor.map(|cursor| handle.values_at(&to.projection(), cursor));
+            values.into_iter().flatten().for_each(|(name, value)| slide(to, name, value));
+        }
+        Action::ToggleFields => to.panels.sidebar.tuning.hides_fields ^= true,
         Action::Type { name } => {
             to.panels.sidebar.tuning.typing = Some((name, TextField::default()))
         }
@@ -60,8 +67,7 @@ fn toggle_tab(to: &mut Targets, tab: Tab) {
     to.live.game_mut().set_profiling(to.panels.sidebar.tab == Some(Tab::Profile));
 }
 
-fn slide(to: &mut Targets, name: String, number: f64) {
-    let value = Param::Number(number);
+fn slide(to: &mut Targets, name: String, value: Param) {
     // A slider that is held still must not fill the recording with edits, or start the preview again.
     if !to.live.game().params().iter().any(|param| param.name == name && param.value == value) {
         to.live.send(Event::Set { name, value: Some(value) });

@@ -10,9 +10,8 @@ use super::targets::Targets;
 use crate::message::Event;
 
 /// How much one notch of the wheel zooms.
-const ZOOM: f64 = 1.15;
+pub const ZOOM: f64 = 1.15;
 const CONSOLE_LINES: f64 = 3.0;
-const SIDEBAR_PIXELS: f64 = 48.0;
 
 #[derive(Default)]
 pub struct Pointer {
@@ -34,8 +33,12 @@ enum Drag {
 }
 
 impl Pointer {
-    pub fn is_holding_a_body(&self) -> bool {
-        matches!(self.drag, Some(Drag::Body(_)))
+    /// Whether something that lies in the world is being dragged, so that the view must stay put.
+    pub fn is_holding_the_world(&self) -> bool {
+        match &self.drag {
+            Some(Drag::Control(Action::Pull(handle))) => handle.is_point(),
+            drag => matches!(drag, Some(Drag::Body(_))),
+        }
     }
 
     pub fn move_to(&mut self, at: DVec2, to: &mut Targets) {
@@ -97,7 +100,7 @@ impl Pointer {
             (_, Some(menu)) => menu.scroll_by(notches),
             (Some(Action::Console), _) => to.panels.console.scroll_by(notches * CONSOLE_LINES),
             (Some(_), _) if cursor.is_some_and(|at| at.x >= size.x) => {
-                to.panels.sidebar.scroll_by(-notches * SIDEBAR_PIXELS);
+                to.panels.sidebar.scroll.turn(notches);
             }
             _ => to.camera.zoom(ZOOM.powf(notches), cursor.unwrap_or(size / 2.0), size),
         }

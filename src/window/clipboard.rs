@@ -1,6 +1,6 @@
 //! The desktop's clipboard.
 
-use crate::ui::{ClipboardRequest, Input, Ui};
+use crate::ui::{ClipboardRequest, Input, Screen};
 
 /// It is opened when first used, and then kept: on X11 a copy lasts only as long as its owner.
 #[derive(Default)]
@@ -8,7 +8,7 @@ pub(super) struct Clipboard(Option<arboard::Clipboard>);
 
 impl Clipboard {
     /// Does the copy or the paste that `ui` has asked for, if it has.
-    pub fn serve(&mut self, ui: &mut Ui) {
+    pub fn serve(&mut self, ui: &mut impl Screen) {
         let outcome = match ui.take_clipboard_request() {
             Some(ClipboardRequest::Copy(text)) => {
                 self.open().and_then(|board| board.set_text(text))

@@ -20,7 +20,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::interrupt;
-use crate::ui::{News, Ui};
+use crate::ui::{News, Screen};
 use crate::watch::Wake;
 use clipboard::Clipboard;
 use open_window::OpenWindow;
@@ -44,13 +44,13 @@ impl Display {
     ///
     /// `finish` is then given `ui` and what went wrong, if anything. It must complete any files:
     /// after Cmd+Q on macOS, the process ends without a return from this function.
-    pub fn show<T>(
+    pub fn show<S: Screen, T>(
         self,
-        ui: Ui,
+        ui: S,
         size: (u32, u32),
         present: Present,
         mut tell: impl FnMut(News),
-        finish: impl FnOnce(Ui, Result<(), Error>) -> T,
+        finish: impl FnOnce(S, Result<(), Error>) -> T,
     ) -> Result<T, Error> {
         interrupt::wake_with(self.wake());
         let mut finished = None;
@@ -75,12 +75,12 @@ impl Display {
     }
 }
 
-type Finish<'a> = Box<dyn FnOnce(Ui, Result<(), Error>) + 'a>;
+type Finish<'a, S> = Box<dyn FnOnce(S, Result<(), Error>) + 'a>;
 
-struct App<'a> {
-    ui: Ui,
+struct App<'a, S> {
+    ui: S,
     tell: &'a mut dyn FnMut(News),
-    finish: Finish<'a>,
+    finish: Finish<'a, S>,
     size: (u32, u32),
     present: Present,
     open: Option<OpenWindow>,
@@ -92,7 +92,7 @@ struct App<'a> {
     outcome: Result<(), Error>,
 }
 
-impl App<'_> {
+impl<S: Screen> App<'_, S> {
     /// Starts drawing frames again. The game does not make up for the time that the window was idle.
     fn start_frames(&mut self) {
         if self.next_frame.is_none() {
@@ -168,9 +168,9 @@ impl App<'_> {
 }
 
 /// Passes winit's calls on to the app, until that has closed.
-struct Handler<'a>(Option<App<'a>>);
+struct Handler<'a, S>(Option<App<'a, S>>);
 
-impl ApplicationHandler for Handler<'_> {
+impl<S: Screen> ApplicationHandler for Handler<'_, S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(app) = self.0.as_mut().filter(|app| app.open.is_none()) {
             app.open_window(event_loop);

@@ -9,7 +9,7 @@ use winit::window::Window;
 
 use super::error::Error;
 use super::presenter::{Present, Presenter};
-use crate::ui::Ui;
+use crate::ui::Screen;
 
 /// Frames a second, when the monitor does not say.
 const USUAL_RATE: f64 = 60.0;
@@ -55,7 +55,7 @@ impl OpenWindow {
         })
     }
 
-    pub fn draw(&mut self, ui: &mut Ui) -> Result<(), Error> {
+    pub fn draw(&mut self, ui: &mut impl Screen) -> Result<(), Error> {
         let title = ui.title();
         if title != self.title {
             self.window.set_title(&title);

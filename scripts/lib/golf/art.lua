@@ -47,22 +47,34 @@ local function flag(cup)
   draw.polygon({ x, y, x + 1, y - 0.3 + flutter, x, y - 0.65 }, palette.red)
 end
 
----Leaves the world's layer in use.
----@param layout Level
-function art.course(layout)
-  local edge = level.named(layout.walls or {}, "edge")[1].points
-  local tee = level.named(layout.bodies or {}, "ball")[1]
+---The green, inside the wall that goes round it.
+---@param edge number[]
+local function green(edge)
   local fence = table.move(edge, 1, 4, #edge + 1, table.clone(edge))
-  draw.background(ROUGH)
   draw.camera(framing(edge))
-  draw.ground()
-  bushes()
   draw.path(fence, "#00000040", 34)
   draw.path(fence, TIMBER, 22)
   draw.polygon(edge, GREEN)
-  for _, wall in ipairs(layout.walls or {}) do
-    if wall.x1 then
-      draw.line(wall.x1, wall.y1, wall.x2, wall.y2, TIMBER, 14)
+end
+
+---Leaves the world's layer in use.
+---@param walls Wall[] The first that is closed goes round the green.
+---@param tee { x: number, y: number }
+function art.course(walls, tee)
+  local edge
+  draw.background(ROUGH)
+  draw.ground()
+  bushes()
+  for _, wall in ipairs(walls) do
+    if wall.closed and not edge then
+      edge = wall
+      green(wall.points)
+    end
+  end
+  for _, wall in ipairs(walls) do
+    local points = wall.points
+    if wall ~= edge then
+      draw.path(table.move(points, 1, wall.closed and 4 or 0, #points + 1, points), TIMBER, 14)
     end
   end
   draw.rect(tee.x - 0.7, tee.y - 0.7, 1.4, 1.4, "#00000024", 0.2)
@@ -71,8 +83,10 @@ function art.course(layout)
     draw.circle(sail.x, sail.y, 0.42, TIMBER)
     draw.circle(sail.x, sail.y, 0.2, palette.text)
   end
-  for _, cup in ipairs(level.named(world.pads(), "cup")) do
-    flag(cup)
+  for _, pad in ipairs(world.pads()) do
+    if pad.script == "cup" then
+      flag(pad)
+    end
   end
 end
 

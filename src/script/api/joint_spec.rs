@@ -47,6 +47,12 @@ fn own_keys(kind: JointKind) -> &'static [&'static str] {
     }
 }
 
+/// What `add_joint` takes for the kind of this name.
+pub fn keys_of_kind(name: &str) -> Vec<&'static str> {
+    let kind = kinds().into_iter().find(|kind| kind.name() == name);
+    [SHARED, kind.map_or(&[], own_keys)].concat()
+}
+
 pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
     api.runtime.caller.must_write("world.add_joint")?;
     check_room(api.state.borrow().world.joints().len(), limits::JOINTS, "joints")?;

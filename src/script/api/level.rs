@@ -2,12 +2,13 @@
 
 use super::context::Api;
 use super::{joint_spec, pad, spawn, wall};
+use crate::message::Fault;
 use crate::script::code::level::{LISTS, fault_in};
 use crate::script::runtime::Rights;
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, refuse};
 use crate::script::vm::{Failure, Handle, meter};
-use crate::source::{LEVELS, level_path};
+use crate::source::{LEVELS, ScriptKind, level_path};
 use crate::text::suggest;
 use mlua::{Table, Value};
 use std::collections::BTreeMap;
@@ -34,6 +35,21 @@ pub fn add_alone(api: &Api, name: &str) -> mlua::Result<bool> {
     let fault = Box::<Failure>::from(error.clone()).cause.ok_or(error)?;
     api.code.report_unowned(fault);
     Ok(false)
+}
+
+/// The scene that the level `name` is played in, if it names one. It is told by `world.data.level`.
+pub fn hand_to_scene(api: &Api, name: &str) -> Result<Option<String>, Fault> {
+    let Some(module) = api.code.script(&level_path(name)).module() else { return Ok(None) };
+    let Some(scene) = &module.info.played_in else { return Ok(None) };
+    let (sources, fault) = (api.code.sources(), |why| module.bundle.fault_near("scene", why));
+    if sources.get(&ScriptKind::Scene.path(scene)).is_none() {
+        let hint = suggest(scene, sources.names(ScriptKind::Scene.folder()));
+        return Err(fault(format!("there is no scene called '{scene}'{hint}")));
+    }
+    let tell = |data| api.runtime.vm.lua.registry_value::<Table>(data)?.raw_set("level", name);
+    let state = api.state.borrow();
+    state.root.data.iter().try_for_each(tell).map_err(|error| fault(error.to_string()))?;
+    Ok(Some(scene.clone()))
 }
 
 fn build(api: &Api, name: &str) -> mlua::Result<Table> {

@@ -29,7 +29,11 @@ mod world;
 
 pub use context::{Api, define, function};
 pub use drawing::Drawing;
+pub use joint_spec::keys_of_kind as joint_keys;
 pub use members::{member, members};
+pub use pad::KEYS as PAD_KEYS;
+pub use spawn::KEYS as BODY_KEYS;
+pub use wall::KEYS as WALL_KEYS;
 
 use super::code::Code;
 use super::show;

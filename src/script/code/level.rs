@@ -1,6 +1,7 @@
 //! What a level file returns, and where in its text each thing is written.
 
 use super::bundle::Bundle;
+use super::module::ScriptInfo;
 use super::versioned::versioned;
 use crate::limits;
 use crate::message::Fault;
@@ -10,27 +11,28 @@ use crate::text::{shorten, suggest};
 use mlua::Value;
 
 const VERSION: u32 = 1;
-const KEYS: [&str; 8] =
-    ["version", "about", "fields", "walls", "bodies", "pads", "joints", "rules"];
+const KEYS: [&str; 9] =
+    ["version", "about", "scene", "fields", "walls", "bodies", "pads", "joints", "rules"];
 /// A level's lists, in the order in which they are built.
-pub const LISTS: &[&str] = KEYS.split_at(2).1;
+pub const LISTS: &[&str] = KEYS.split_at(3).1;
 const SHAPE: &str = "a level returns { version = 1, walls = {…}, bodies = {…} }";
 
-/// Checks all but the things in the lists, which only building can. Gives the level's `about`.
-pub fn check(bundle: &Bundle, level: &Value) -> Result<Option<String>, Fault> {
+/// Checks all but the things in the lists, which only building can.
+pub fn check(bundle: &Bundle, level: &Value) -> Result<ScriptInfo, Fault> {
     let table = versioned(bundle, level, VERSION, SHAPE)?;
     let mut entries: Vec<(Value, Value)> = table.pairs().flatten().collect();
     entries.sort_by_cached_key(|(key, _)| describe(key));
-    let mut about = None;
+    let mut info = ScriptInfo::default();
     for (key, value) in entries {
         let key = key.as_string().map_or_else(|| describe(&key), |key| key.to_string_lossy());
         let why = match (key.as_str(), &value) {
             ("version", _) => continue,
-            ("about", Value::String(text)) => {
-                about = Some(text.to_string_lossy());
+            ("about" | "scene", Value::String(text)) => {
+                let place = if key == "about" { &mut info.about } else { &mut info.played_in };
+                *place = Some(text.to_string_lossy());
                 continue;
             }
-            ("about", _) => format!("about must be a string, not {}", describe(&value)),
+            ("about" | "scene", _) => format!("{key} must be a string, not {}", describe(&value)),
             (key, _) if !LISTS.contains(&key) => {
                 let shown = shorten(key, limits::NAME_BYTES);
                 format!("a level has no key '{shown}'{}", suggest(&shown, KEYS))
@@ -43,7 +45,7 @@ pub fn check(bundle: &Bundle, level: &Value) -> Result<Option<String>, Fault> {
         let line = find(&tokens_of(bundle), &key).map(|value| value[0].line);
         return Err(bundle.fault(line.or(bundle.line_with(&[&key])).unwrap_or(1), why));
     }
-    Ok(about)
+    Ok(info)
 }
 
 /// A fault in the thing at `place`, from 1, of the `count` that are in `list`.

@@ -7,7 +7,7 @@ use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
 use crate::message::Fault;
 use crate::script::values::{Range, Spec, keys_of, param, refuse};
 use crate::script::vm::Failure;
-use crate::source::{Param, ParamSpec, ScriptKind, level_name};
+use crate::source::{Pairing, Param, ParamSpec, ScriptKind, level_name};
 use crate::text::did_you_mean;
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
@@ -77,6 +77,8 @@ pub struct ScriptInfo {
     pub claims: Vec<String>,
     /// What sort of scene it says it is, for the scene menu.
     pub category: Option<String>,
+    /// The scene that a level is played in.
+    pub played_in: Option<String>,
 }
 
 pub struct Module {
@@ -110,7 +112,7 @@ impl Module {
         };
         match (ScriptKind::split(&module.bundle.path), value) {
             (None, value) if level_name(&module.bundle.path).is_some() => {
-                module.info.about = level::check(&module.bundle, &value)?;
+                module.info = level::check(&module.bundle, &value)?;
             }
             (None | Some((ScriptKind::Lib, _)), _) => {}
             (Some((kind, _)), Value::Table(table)) => {
@@ -195,6 +197,9 @@ impl Module {
             let spec = read_param(&name, value).map_err(about(&name))?;
             self.info.params.insert(name, spec);
         }
+        for name in self.info.params.keys() {
+            check_pair(name, &self.info.params).map_err(about(name))?;
+        }
         let needs = match kind {
             ScriptKind::Field => self.argument_needs(table, Hook::At, &BODY_NUMBERS),
             ScriptKind::Response => self.argument_needs(table, Hook::Impulse, &HIT_NUMBERS),
@@ -277,14 +282,17 @@ fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
     if !value.is_table() {
         return Ok(ParamSpec::plain(param(&value, &what)?));
     }
-    let keys = &["default", "min", "max", "step", "unit", "about", "choices", "hidden"];
+    let keys =
+        &["default", "min", "max", "step", "unit", "about", "choices", "hidden", "point", "vector"];
     let spec = Spec::new(&what, &value, keys)?;
     let choices = spec.table("choices")?;
     let choices = choices.iter().flat_map(Table::sequence_values::<Value>);
     let choices =
         choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
     let hidden = spec.switch("hidden")?.unwrap_or(false);
+    let point = spec.text("point")?.map(|y| (Pairing::Point, y));
     let declared = ParamSpec {
+        pair: point.or(spec.text("vector")?.map(|y| (Pairing::Vector, y))),
         default: match spec.get("default") {
             Value::Nil if hidden => Param::Switch(false),
             default => param(default, &format!("the default of {what}"))?,
@@ -304,6 +312,18 @@ fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
         Ok(_) => Ok(declared),
         Err(why) => refuse(format!("the default of {what} {why}")),
     }
+}
+
+/// The halves of a point or a vector must be two parameters, and both numbers.
+fn check_pair(x: &str, params: &BTreeMap<String, ParamSpec>) -> mlua::Result<()> {
+    let Some((_, y)) = &params[x].pair else { return Ok(()) };
+    let is_number =
+        |name| matches!(params.get(name), Some(ParamSpec { default: Param::Number(_), .. }));
+    if x != y && is_number(x) && is_number(y) {
+        return Ok(());
+    }
+    let hint = did_you_mean(y, params.keys().filter(|name| ![x, y].contains(&name.as_str())));
+    refuse(format!("parameter '{x}' is paired with '{y}', so they must be two numbers{hint}"))
 }
 
 fn read_keys(table: &Table) -> mlua::Result<Vec<(String, String)>> {

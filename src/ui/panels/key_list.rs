@@ -25,13 +25,18 @@ pub fn paint(
     locked: bool,
     claims: &[String],
 ) {
-    let width = WIDEST.min(view.x - MARGIN);
-    let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
     let keys = bindings::in_force(locked).map(|key| (offered(key.keys[0], claims), key.purpose));
     let keys: Vec<_> = keys.collect();
     let ours = keys.iter().map(|(key, purpose)| (key.as_str(), *purpose)).chain(MOUSE);
     let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
-    let lists = [(scene, rows(form, theirs, room)), ("everywhere", rows(form, ours, room))];
+    paint_lists(form, view, [(scene, theirs.collect()), ("everywhere", ours.collect())]);
+}
+
+/// Two lists side by side, each a title and then keys with their purposes.
+pub fn paint_lists(form: &mut Form, view: DVec2, lists: [(&str, Vec<(&str, &str)>); 2]) {
+    let width = WIDEST.min(view.x - MARGIN);
+    let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
+    let lists = lists.map(|(title, keys)| (title, rows(form, keys.into_iter(), room)));
     let count = lists.iter().map(|(_, rows)| rows.len() + 1).max().unwrap_or(1) as f64;
     let size = DVec2::new(width, (count * ROW_HEIGHT + 2.0 * MARGIN).min(view.y - MARGIN));
     let card = Bounds::centred(view / 2.0, size);

@@ -3,13 +3,13 @@
 mod console;
 mod fittings;
 mod inspector;
-mod key_list;
+pub mod key_list;
 mod menu;
-mod notices;
+pub mod notices;
 mod profile;
-mod sidebar;
+pub mod sidebar;
 mod timeline;
-mod tuning;
+pub mod tuning;
 
 pub use console::LineKind;
 pub use inspector::Grab;
@@ -17,13 +17,14 @@ pub use menu::Menu;
 
 use glam::DVec2;
 
-use super::action::Action;
+use super::action::{Action, Tab};
+use super::fields;
 use super::form::{Form, Hotspot};
 use crate::geometry::Bounds;
 use crate::live::Live;
 use crate::message::Note;
-use crate::render::Canvas;
 use crate::render::palette::{BAD, GOOD};
+use crate::render::{Canvas, Projection};
 use console::Console;
 use notices::Notices;
 use sidebar::Sidebar;
@@ -54,6 +55,11 @@ impl Panels {
     /// Where the timeline is, if it is shown.
     pub fn timeline_place(&self, view: DVec2, live: &Live) -> Option<Bounds> {
         timeline::place(view, live).filter(|_| !self.locked)
+    }
+
+    /// Whether the fields' arrows and handles are drawn over the game.
+    pub fn shows_fields(&self) -> bool {
+        self.sidebar.tab == Some(Tab::Tuning) && !self.sidebar.tuning.hides_fields
     }
 
     pub fn is_typing(&self) -> bool {
@@ -90,11 +96,20 @@ impl Panels {
         open.into_iter().flatten().next()
     }
 
-    pub fn paint(&mut self, canvas: &mut Canvas, cursor: Option<DVec2>, live: &mut Live) {
-        let view = self.view_size(canvas.size());
+    pub fn paint(
+        &mut self,
+        canvas: &mut Canvas,
+        cursor: Option<DVec2>,
+        projection: &Projection,
+        live: &mut Live,
+    ) {
+        let (view, shows_fields) = (projection.size, self.shows_fields());
         let timeline = self.timeline_place(view, live);
         self.hotspots.clear();
         let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
+        if shows_fields {
+            fields::paint_handles(form, projection, &live.game().params());
+        }
         match timeline {
             Some(card) => timeline::paint(form, card, live),
             None if self.locked && live.paused() => {

@@ -30,8 +30,9 @@ const ADVICE: &str =
 pub struct Tuning {
     /// A parameter, and the value that is being typed for it.
     pub typing: Option<(String, TextField)>,
+    pub hides_fields: bool,
     /// What the parameter under the cursor is for.
-    about: Option<String>,
+    pub about: Option<String>,
     /// The value that each open-ended slider is laid out around. It holds still during a drag.
     anchors: HashMap<String, f64>,
 }
@@ -59,14 +60,22 @@ impl Tuning {
             column.row(8.0);
             column.paragraph(form, "No script in use declares any params.", BODY, MUTED);
         }
+        let top = column.row(0.0).min;
         for group in params.chunk_by(|a, b| parts(&a.name).0 == parts(&b.name).0) {
             column.heading(form, parts(&group[0].name).0);
-            for param in group {
-                let top = column.row(0.0);
-                self.paint_param(form, column, param);
-                if form.hovers(Bounds { max: column.row(3.0).max, ..top }) {
-                    self.about.clone_from(&param.spec.about);
-                }
+            self.paint_params(form, column, group);
+        }
+        let first_heading = Bounds::new(top + DVec2::Y * 8.0, column.row(0.0).size().with_y(22.0));
+        let text = if self.hides_fields { "show arrows" } else { "hide arrows" };
+        form.link(split_right(first_heading, 76.0).1, text, Action::ToggleFields);
+    }
+
+    pub fn paint_params(&mut self, form: &mut Form, column: &mut Column, params: &[ParamInfo]) {
+        for param in params {
+            let top = column.row(0.0);
+            self.paint_param(form, column, param);
+            if form.hovers(Bounds { max: column.row(3.0).max, ..top }) {
+                self.about.clone_from(&param.spec.about);
             }
         }
     }
@@ -90,8 +99,7 @@ impl Tuning {
         let (caption, reset) = split_right(caption, if param.live { RESET_WIDTH } else { 0.0 });
         form.label(caption, &parts(&param.name).1.replace('_', " "), BODY, INK);
         if param.live {
-            let color = if form.hotspot(reset, set(None)) { INK } else { MUTED };
-            form.label(reset, "reset", SMALL.align(Align::Center), color);
+            form.link(reset, "reset", set(None));
         }
         let color = if param.live { ACCENT } else { COOL };
         match param.value {

@@ -1,6 +1,7 @@
 //! The interface worked as a player works it, with no window.
 
 mod desktop;
+mod fields;
 mod panels;
 mod pictures;
 mod play;

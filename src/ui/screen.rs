@@ -1,0 +1,44 @@
+//! What a window needs of whatever it shows: a game, or an editor.
+
+use std::time::Duration;
+
+use super::action::ClipboardRequest;
+use super::input::Input;
+use crate::live::Announcement;
+use crate::message::Note;
+use crate::render::Canvas;
+
+/// Something that the window has shown and the terminal should too.
+pub enum News {
+    Note(Note),
+    Announcement(Announcement),
+}
+
+pub trait Screen {
+    fn title(&self) -> String;
+
+    /// Sets the size in pixels, and how many of them make a logical pixel.
+    fn resize(&mut self, width: u32, height: u32, scale: f64);
+
+    fn input(&mut self, input: Input);
+
+    /// Moves everything on by `elapsed`, and says whether there is a new picture to paint.
+    fn update(&mut self, elapsed: Duration) -> bool;
+
+    fn paint(&mut self) -> &Canvas;
+
+    /// Whether nothing will change until there is input, or another thread wakes the window.
+    fn is_idle(&self) -> bool;
+
+    /// Whether keys are going into a line of text.
+    fn is_typing(&self) -> bool;
+
+    fn wants_to_quit(&self) -> bool;
+
+    fn take_news(&mut self) -> Vec<News>;
+
+    fn take_clipboard_request(&mut self) -> Option<ClipboardRequest>;
+
+    /// Shows bad news from the window system.
+    fn warn(&mut self, text: String);
+}
