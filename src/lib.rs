@@ -13,6 +13,7 @@ mod check;
 mod cli;
 mod data;
 mod draw;
+mod editor;
 mod error;
 mod files;
 mod game;

@@ -1,7 +1,7 @@
 //! Which command a command line means.
 
 use super::opening::has_scene;
-use super::{args, bench, import, list, new, pack, play, race, replay, run, test, tune};
+use super::{args, bench, edit, import, list, new, pack, play, race, replay, run, test, tune};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -41,6 +41,8 @@ pub enum Command {
     Race(race::RaceArgs),
     /// Search a controller's parameters for the quickest time
     Tune(tune::TuneArgs),
+    /// Build a level or a circuit by mouse
+    Edit(edit::EditArgs),
     /// Make a circuit from a GeoJSON line or a log of positions
     Import(import::ImportArgs),
     /// Measure speed and memory, phase by phase

@@ -27,7 +27,7 @@ pub struct WindowArgs {
     size: Option<(u32, u32)>,
     /// Play no sound
     #[arg(long)]
-    pub mute: bool,
+    mute: bool,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {

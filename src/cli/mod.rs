@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod command;
 mod display;
+mod edit;
 mod ending;
 mod exports;
 mod import;
@@ -70,6 +71,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Test(args) => test::test(&args),
         Command::Race(args) => race::race(&args),
         Command::Tune(args) => tune::tune(&args),
+        Command::Edit(args) => edit::edit(&args),
         Command::Import(args) => import::import(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Pack(args) => pack::pack(&args),

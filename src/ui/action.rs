@@ -1,5 +1,6 @@
 //! Everything that a host key or a click on a control can do.
 
+use super::edit::Command;
 use super::fields::Handle;
 use super::scale::Scale;
 use crate::geometry::Bounds;
@@ -72,6 +73,8 @@ pub enum Action {
     Clipboard(ClipboardRequest),
     Screenshot,
     Quit,
+    /// Only the editor has these.
+    Edit(Command),
 }
 
 impl Action {

@@ -33,6 +33,12 @@ pub struct Hotspot {
     pub action: Action,
 }
 
+/// What a click at `cursor` would do, if it is on a panel.
+pub fn action_at(hotspots: &[Hotspot], cursor: DVec2) -> Option<Action> {
+    let topmost = hotspots.iter().rfind(|hotspot| hotspot.bounds.contains(cursor));
+    topmost.map(|hotspot| hotspot.action.clone())
+}
+
 pub struct Form<'a> {
     pub canvas: &'a mut Canvas,
     pub hotspots: &'a mut Vec<Hotspot>,

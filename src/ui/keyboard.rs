@@ -7,7 +7,7 @@ use super::targets::Targets;
 use crate::keys::{is_function_key, offered};
 use crate::message::Event;
 
-const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
+pub const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
 
 /// Hands `key` to whoever it is for, or gives the host's action that it stands for.
 pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {

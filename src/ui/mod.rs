@@ -4,6 +4,7 @@
 
 mod action;
 mod bindings;
+pub mod edit;
 mod fields;
 mod form;
 mod ghosts;

@@ -14,7 +14,7 @@ use crate::source::Param;
 pub fn perform(action: Action, cursor: Option<DVec2>, to: &mut Targets) {
     let across = |groove| cursor.map_or(0.0, |cursor| share_across(groove, cursor));
     match action {
-        Action::Nothing | Action::Console => {}
+        Action::Nothing | Action::Console | Action::Edit(_) => {}
         Action::ToggleTab(tab) => toggle_tab(to, tab),
         Action::UnlockTools => (to.panels.locked, to.panels.key_list) = (false, true),
         Action::ToggleKeyList => to.panels.key_list = !to.panels.key_list,

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::action::{Action, Tab};
+use super::form::action_at;
 use super::input::Button;
 use super::panels::Grab;
 use super::steering::Steering;
@@ -11,6 +12,8 @@ use crate::message::Event;
 
 /// How much one notch of the wheel zooms.
 pub const ZOOM: f64 = 1.15;
+/// A click that strays fewer logical pixels than this is not a drag.
+pub const DRAG_THRESHOLD: f64 = 4.0;
 const CONSOLE_LINES: f64 = 3.0;
 
 #[derive(Default)]
@@ -142,6 +145,6 @@ impl Pointer {
     }
 
     fn pointed_at(&self, to: &Targets) -> Option<Action> {
-        to.panels.action_at(self.cursor?)
+        action_at(&to.panels.hotspots, self.cursor?)
     }
 }

@@ -14,11 +14,10 @@ use crate::render::palette::{ACCENT, INK, MUTED};
 use crate::render::{Canvas, Projection, size_at_height};
 use crate::script::Inspection;
 use crate::ui::form::{BODY, CODE, Column, Form, LINE, TITLE, brief};
+use crate::ui::pointer::DRAG_THRESHOLD;
 
 /// A click this many logical pixels outside a body still picks it.
 const NEAR_MISS: f64 = 8.0;
-/// A click that strays fewer logical pixels than this is not a drag.
-const DRAG_THRESHOLD: f64 = 4.0;
 /// A throw has the hand's mean velocity over this many seconds.
 const THROW_TIME: f64 = 0.1;
 /// The clock moves once a frame, so a flick between two frames is taken to have lasted this long.

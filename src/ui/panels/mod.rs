@@ -30,7 +30,7 @@ use notices::Notices;
 use sidebar::Sidebar;
 
 /// In bytes. A line is measured and drawn in every frame.
-const LONGEST_PASTE: usize = 64 << 10;
+pub const LONGEST_PASTE: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Panels {
@@ -77,12 +77,6 @@ impl Panels {
             None if self.console.open => self.console.line.insert(text),
             None => {}
         }
-    }
-
-    /// What a click at `cursor` would do, if it is on a panel.
-    pub fn action_at(&self, cursor: DVec2) -> Option<Action> {
-        let topmost = self.hotspots.iter().rfind(|hotspot| hotspot.bounds.contains(cursor));
-        topmost.map(|hotspot| hotspot.action.clone())
     }
 
     /// The action that closes the topmost thing that is open.

@@ -1,0 +1,157 @@
+//! Moving, turning, resizing, duplicating and deleting. Joints and riding pads go with their bodies.
+
+use super::outline::Shape;
+use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, Selection, VELOCITY, WALL_ENDS};
+use crate::editor::{Table, tidy};
+use crate::physics::heading;
+use glam::DVec2;
+use std::collections::BTreeMap;
+use std::f64::consts::{PI, TAU};
+
+/// A turn and a change of size about `pivot`, and then a shift.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    pub pivot: DVec2,
+    pub turn: f64,
+    pub scale: f64,
+    pub shift: DVec2,
+}
+
+impl Motion {
+    pub const NONE: Self = Self { pivot: DVec2::ZERO, turn: 0.0, scale: 1.0, shift: DVec2::ZERO };
+
+    pub fn by(shift: DVec2) -> Self {
+        Self { shift, ..Self::NONE }
+    }
+
+    fn of(self, point: DVec2) -> DVec2 {
+        self.pivot + (point - self.pivot).rotate(heading(self.turn)) * self.scale + self.shift
+    }
+
+    fn turn_key(self, thing: &mut Table, angle: f64) {
+        if self.turn != 0.0 {
+            thing.set("angle", tidy(PI - (PI - angle - self.turn).rem_euclid(TAU)));
+        }
+    }
+
+    fn scale_key(self, thing: &mut Table, key: &str) {
+        if let Some(size) = thing.number(key).filter(|_| self.scale != 1.0) {
+            thing.set(key, tidy(size * self.scale));
+        }
+    }
+}
+
+impl Level {
+    pub fn arrange(&mut self, selection: &Selection, motion: Motion) {
+        if motion == (Motion { pivot: motion.pivot, ..Motion::NONE }) {
+            return;
+        }
+        let before = self.clone();
+        let plan = Plan::of(&before);
+        for id in before.ids() {
+            let carries = |key: &&str| plan.linked(id, key).is_some_and(|b| selection.contains(&b));
+            if !selection.contains(&id) && !id.list.links().iter().any(carries) {
+                continue;
+            }
+            self.change(id, |thing| match id.list {
+                List::Walls => move_wall(thing, motion),
+                List::Joints => move_joint(thing, &plan, id, selection, motion),
+                List::Bodies | List::Pads => move_shape(thing, &plan, id, motion),
+            });
+        }
+    }
+
+    /// Adds copies, moved by `shift`, and gives them. Those of bodies are joined as theirs were.
+    pub fn duplicate(&mut self, selection: &Selection, shift: DVec2) -> Selection {
+        let before = self.clone();
+        let plan = Plan::of(&before);
+        let is_among_them = |id: &Id| {
+            let mut bodies =
+                id.list.links().iter().filter_map(|key| plan.linked(*id, key)).peekable();
+            bodies.peek().is_some() && bodies.all(|body| selection.contains(&body))
+        };
+        let linked: Vec<&str> = before.ids().flat_map(|id| before.links(id)).collect();
+        let (mut copies, mut names) = (Selection::new(), BTreeMap::new());
+        for id in before.ids().filter(|id| selection.contains(id) || is_among_them(id)) {
+            let mut copy = before.thing(id).clone();
+            // Other names may be shared, and a script may count on that.
+            let name = before.thing(id).text("name").filter(|name| linked.contains(name));
+            if let Some(name) = name.filter(|_| id.list == List::Bodies) {
+                copy.set("name", names.entry(name).or_insert(self.free_name(name)).as_str());
+            }
+            copies.insert(self.add(id.list, copy));
+        }
+        names.iter().for_each(|(old, new)| self.relink(copies.iter().copied(), old, new));
+        self.arrange(&copies, Motion::by(shift));
+        copies
+    }
+
+    pub fn delete(&mut self, selection: &Selection) {
+        let before = self.clone();
+        let plan = Plan::of(&before);
+        let is_gone = |id: Id| {
+            let bodies = id.list.links().iter().filter_map(|key| plan.linked(id, key));
+            bodies.chain([id]).any(|part| selection.contains(&part))
+        };
+        for list in List::ALL {
+            let mut gone = before.ids_in(list).map(is_gone);
+            self.change_list(list, |things| things.retain(|_| gone.next() != Some(true)));
+        }
+    }
+
+    /// Has those of `ids` that name the body `old` name `new` instead.
+    pub(super) fn relink(&mut self, ids: impl Iterator<Item = Id>, old: &str, new: &str) {
+        for (id, key) in ids.flat_map(|id| id.list.links().iter().map(move |key| (id, key))) {
+            if self.thing(id).text(key) == Some(old) {
+                self.change(id, |thing| thing.set(key, new));
+            }
+        }
+    }
+}
+
+fn move_wall(wall: &mut Table, motion: Motion) {
+    match wall.points() {
+        Some(points) => wall.set_points(points.into_iter().map(|point| motion.of(point))),
+        None => WALL_ENDS
+            .into_iter()
+            .for_each(|keys| wall.set_point(keys, motion.of(wall.point(keys, DVec2::ZERO)))),
+    }
+}
+
+fn move_shape(thing: &mut Table, plan: &Plan, id: Id, motion: Motion) {
+    let (origin, angle) = plan.pose(id);
+    thing.set_point(CENTRE, motion.of(origin));
+    motion.turn_key(thing, angle);
+    if motion.turn != 0.0 && thing.has_point(VELOCITY) {
+        thing.set_point(VELOCITY, thing.point(VELOCITY, DVec2::ZERO).rotate(heading(motion.turn)));
+    }
+    match Shape::of(id.list, thing) {
+        _ if motion.scale == 1.0 => {}
+        Shape::Disc(radius) => thing.set("radius", tidy(radius * motion.scale)),
+        Shape::Box(size) => thing.set_point(["length", "width"], size * motion.scale),
+        Shape::Polygon(points) => {
+            thing.set_points(points.into_iter().map(|point| point * motion.scale));
+            motion.scale_key(thing, "radius");
+        }
+    }
+}
+
+/// A pivot goes with `a`, and each end with its own body. A joint that is selected goes whole.
+fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, motion: Motion) {
+    let is_selected = selection.contains(&id);
+    let ends = plan.outline(id).corners;
+    let keys: &[_] = if ends.len() == 1 { &[CENTRE] } else { &JOINT_ENDS };
+    for ((&keys, end), body) in keys.iter().zip(ends).zip(["a", "b"]) {
+        let is_carried = plan.linked(id, body).is_some_and(|body| selection.contains(&body));
+        // A point that is left out follows its body by itself.
+        if if is_carried { joint.has_point(keys) } else { is_selected } {
+            joint.set_point(keys, motion.of(end));
+        }
+    }
+    if is_selected {
+        motion.scale_key(joint, "length");
+        if joint.text("kind") == Some("slider") {
+            motion.turn_key(joint, joint.number("angle").unwrap_or_default());
+        }
+    }
+}

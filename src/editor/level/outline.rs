@@ -1,0 +1,178 @@
+//! Where each thing of a level lies, worked out from its keys as `world` would.
+
+use super::{CENTRE, Id, JOINT_ENDS, Level, List, WALL_ENDS};
+use crate::editor::{Literal, Table};
+use crate::geometry::Bounds;
+use crate::physics::{Frame, Polygon};
+use glam::DVec2;
+use std::collections::HashMap;
+
+// What `world` takes for a size that is left out, in metres.
+const BALL_RADIUS: f64 = 0.5;
+const PAD_RADIUS: f64 = 1.0;
+const BOX_SIDE: f64 = 1.0;
+
+/// All that is within `radius` of a line through `corners`. A disc has one corner.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outline {
+    pub corners: Vec<DVec2>,
+    pub closed: bool,
+    pub radius: f64,
+}
+
+impl Outline {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around_or_empty(self.corners.iter().copied()).grown(self.radius)
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        let next = self.corners.iter().skip(1).chain(self.corners.first().filter(|_| self.closed));
+        self.corners.iter().zip(next).map(|(a, b)| [*a, *b])
+    }
+
+    fn distance(&self, point: DVec2) -> f64 {
+        let to_side = |[a, b]: [DVec2; 2]| {
+            let share = ((point - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0);
+            point.distance(a.lerp(b, share))
+        };
+        let to_corners = self.corners.iter().map(|corner| corner.distance(point));
+        self.sides().map(to_side).chain(to_corners).fold(f64::INFINITY, f64::min) - self.radius
+    }
+
+    fn encloses(&self, point: DVec2) -> bool {
+        let is_to_the_right = |&[a, b]: &[DVec2; 2]| {
+            (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
+        };
+        self.closed && self.sides().filter(is_to_the_right).count() % 2 == 1
+    }
+}
+
+/// What gives a body or a pad its outline, in its own frame.
+pub(super) enum Shape {
+    Disc(f64),
+    Box(DVec2),
+    Polygon(Vec<DVec2>),
+}
+
+impl Shape {
+    pub fn of(list: List, thing: &Table) -> Self {
+        let is_body = list == List::Bodies;
+        let sides = ["length", "width"];
+        match thing.points() {
+            Some(points) => Self::Polygon(points),
+            None if is_body && (thing.has_point(sides) || thing.get("height").is_some()) => {
+                Self::Box(thing.point(sides, DVec2::splat(BOX_SIDE)))
+            }
+            None if is_body => Self::Disc(thing.number("radius").unwrap_or(BALL_RADIUS)),
+            None => Self::Disc(thing.number("radius").unwrap_or(PAD_RADIUS)),
+        }
+    }
+}
+
+/// A level, ready to be asked where things are.
+pub struct Plan<'a> {
+    pub(super) level: &'a Level,
+    bodies: HashMap<&'a str, Id>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(level: &'a Level) -> Self {
+        let named = |id| Some((level.thing(id).text("name")?, id));
+        Self { level, bodies: level.ids_in(List::Bodies).rev().filter_map(named).collect() }
+    }
+
+    /// The body that a joint or a pad names at `key`.
+    pub(super) fn linked(&self, id: Id, key: &str) -> Option<Id> {
+        self.bodies.get(self.level.thing(id).text(key)?).copied()
+    }
+
+    /// The origin and the angle of a body or a pad.
+    pub(super) fn pose(&self, id: Id) -> (DVec2, f64) {
+        let carrier = (id.list == List::Pads).then(|| self.linked(id, "follow")).flatten();
+        let (origin, angle) =
+            carrier.map(|body| (self.centre(body), self.pose(body).1)).unwrap_or_default();
+        let thing = self.level.thing(id);
+        (thing.point(CENTRE, origin), thing.number("angle").unwrap_or(angle))
+    }
+
+    pub(super) fn frame(&self, id: Id) -> Frame {
+        let (origin, angle) = self.pose(id);
+        Frame::new(origin, angle)
+    }
+
+    /// A body's centre of mass.
+    pub fn centre(&self, body: Id) -> DVec2 {
+        let thing = self.level.thing(body);
+        let rounding = thing.number("radius").unwrap_or_default();
+        let polygon = thing.points().and_then(|points| Polygon::new(&points, rounding, 1.0).ok());
+        self.frame(body).to_world(polygon.map(|polygon| polygon.centre()).unwrap_or_default())
+    }
+
+    /// The point by which a thing is put on the grid.
+    pub fn anchor(&self, id: Id) -> DVec2 {
+        match id.list {
+            List::Bodies | List::Pads => self.pose(id).0,
+            _ => self.outline(id).corners.first().copied().unwrap_or_default(),
+        }
+    }
+
+    pub fn outline(&self, id: Id) -> Outline {
+        let thing = self.level.thing(id);
+        let line = |corners| Outline { corners, ..Outline::default() };
+        match id.list {
+            List::Joints => line(self.joint_ends(id)),
+            List::Walls => {
+                let ends = || WALL_ENDS.map(|keys| thing.point(keys, DVec2::ZERO)).to_vec();
+                let closed = thing.get("closed") == Some(&Literal::Switch(true));
+                Outline { closed, ..line(thing.points().unwrap_or_else(ends)) }
+            }
+            List::Bodies | List::Pads => {
+                let rounding = thing.number("radius").unwrap_or_default();
+                let (mut corners, radius) = match Shape::of(id.list, thing) {
+                    Shape::Disc(radius) => (vec![DVec2::ZERO], radius),
+                    Shape::Box(size) => {
+                        let signs = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+                        (signs.map(|signs| DVec2::from(signs) * size / 2.0).to_vec(), 0.0)
+                    }
+                    Shape::Polygon(points) => (points, rounding),
+                };
+                let frame = self.frame(id);
+                corners.iter_mut().for_each(|corner| *corner = frame.to_world(*corner));
+                Outline { closed: corners.len() > 2, corners, radius }
+            }
+        }
+    }
+
+    /// A joint's pivot, or its two ends.
+    fn joint_ends(&self, id: Id) -> Vec<DVec2> {
+        let thing = self.level.thing(id);
+        let [a, b] = ["a", "b"].map(|key| self.linked(id, key).map(|body| self.centre(body)));
+        let a = a.unwrap_or_default();
+        match thing.text("kind") {
+            Some("hinge" | "slider") => vec![thing.point(CENTRE, a)],
+            Some("weld") => vec![thing.point(CENTRE, a.midpoint(b.unwrap_or(a)))],
+            _ => {
+                let first = thing.point(JOINT_ENDS[0], a);
+                vec![first, thing.point(JOINT_ENDS[1], b.unwrap_or(first))]
+            }
+        }
+    }
+
+    /// The things within `reach` of `point`, from the top.
+    pub fn under(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Id> {
+        self.level.ids().rev().filter(move |&id| {
+            let outline = self.outline(id);
+            outline.distance(point) <= reach || (id.list != List::Walls && outline.encloses(point))
+        })
+    }
+
+    /// The things that lie wholly inside `bounds`.
+    pub fn inside(&self, bounds: Bounds) -> impl Iterator<Item = Id> {
+        self.level.ids().filter(move |&id| bounds.union(self.outline(id).bounds()) == bounds)
+    }
+
+    pub fn bounds(&self, ids: impl IntoIterator<Item = Id>) -> Option<Bounds> {
+        let all = ids.into_iter().map(|id| self.outline(id).bounds());
+        all.reduce(Bounds::union).filter(|bounds| bounds.size().is_finite())
+    }
+}

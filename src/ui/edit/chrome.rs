@@ -1,0 +1,144 @@
+//! The editor's buttons, its line of advice and its side panel.
+
+use glam::DVec2;
+
+use super::command::{Command, LISTED, PLAY_KEY};
+use super::{Desk, Tools};
+use crate::draw::Align;
+use crate::editor::{Document, Work};
+use crate::game::Frame;
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
+use crate::ui::fields;
+use crate::ui::form::{
+    BODY, BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left, split_right,
+};
+use crate::ui::panels::{key_list, sidebar};
+
+// In logical pixels.
+const GAP: f64 = 6.0;
+const BAR_HEIGHT: f64 = BUTTON_HEIGHT + 2.0 * GAP;
+const BUTTON_WIDTH: f64 = 76.0;
+const TOOL_BOX_WIDTH: f64 = 100.0;
+const FOOTER_HEIGHT: f64 = 52.0;
+
+/// The part of a view that no button covers.
+pub fn clear_part(view: DVec2) -> Bounds {
+    let min = DVec2::new(TOOL_BOX_WIDTH, BAR_HEIGHT) + 2.0 * GAP;
+    Bounds { min, max: (view - DVec2::Y * BAR_HEIGHT).max(min + 1.0) }
+}
+
+impl<T: Tools> Desk<T> {
+    pub(super) fn paint_world(&mut self) {
+        let (hand, shop) = (self.hand(), &mut self.shop);
+        let (hotspots, cursor) = (&mut self.hotspots, self.cursor);
+        hotspots.clear();
+        self.canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
+            let context = self.renderer.context(canvas, 1.0);
+            let aim = |frame: &Frame, told| self.renderer.aim(frame, told, 0.0);
+            let list = shop.game_mut().draw_aimed(context, aim);
+            self.renderer.paint_world(&shop.game().frame(&list, 1.0), canvas);
+            super::marks::grid(canvas, &hand);
+            fields::paint_arrows(canvas, &hand.view, shop.field_map.pulls());
+            self.tools.paint_marks(&mut Form { canvas, hotspots, cursor }, &hand, shop);
+        });
+    }
+
+    pub(super) fn paint_panels(&mut self) {
+        let view = self.hand().view.size;
+        let (canvas, hotspots, cursor) = (&mut self.canvas, &mut self.hotspots, self.cursor);
+        let form = &mut Form { canvas, hotspots, cursor };
+        let grid = format!("Grid {}", self.grid);
+        let buttons = [
+            ("Play  F7", Command::Play, true),
+            ("Save", Command::Save, self.shop.document().is_unsaved()),
+            ("Undo", Command::Undo, false),
+            ("Redo", Command::Redo, false),
+            (&grid, Command::ToggleGrid, self.snaps),
+            ("Fields", Command::ToggleFields, self.shows_fields),
+            ("Keys  F1", Command::ToggleKeyList, self.key_list),
+        ];
+        paint_bar(form, buttons);
+        paint_tool_box::<T>(form, view, self.tools.tool());
+        self.notices.paint(form, view, BAR_HEIGHT, &self.shop.game().faults(), false);
+
+        let panel = sidebar::paint_face(form);
+        let mut heading = Column::new(panel.grown(-MARGIN));
+        paint_heading(form, &mut heading, self.shop.document());
+        let footer = panel.max.y - FOOTER_HEIGHT;
+        let room =
+            Bounds { min: panel.min.with_y(heading.bottom()), max: panel.max.with_y(footer) };
+        self.controls.about = None;
+        self.scroll.paint(form, room, |form, column| {
+            self.tools.paint_panel(form, column, &mut self.controls, &self.shop);
+        });
+        form.canvas.line(room.max.with_x(room.min.x), room.max, 1.0, FAINT);
+        let words = Bounds { min: panel.min.with_y(footer - 10.0), ..panel }.grown(-MARGIN);
+        let advice =
+            "Click a value to type it. Lua will do, such as math.pi / 2. Erase it for the default.";
+        let about = self.controls.about.as_deref().unwrap_or(advice);
+        Column::new(words).paragraph(form, about, SMALL, MUTED);
+        if self.key_list {
+            key_list::paint_lists(form, view, LISTED.map(|(title, keys)| (title, keys.to_vec())));
+        }
+    }
+}
+
+fn paint_bar<const N: usize>(form: &mut Form, buttons: [(&str, Command, bool); N]) {
+    let width = N as f64 * (BUTTON_WIDTH + GAP) + GAP;
+    let card = Bounds::new(DVec2::splat(GAP), DVec2::new(width, BAR_HEIGHT));
+    form.card(card);
+    for (cell, (text, command, lit)) in crate::ui::form::cells(card.grown(-GAP), N).zip(buttons) {
+        form.button(cell, text, command.into(), lit);
+    }
+}
+
+/// The tools down the left, and along the bottom how to use the one that is `chosen`.
+fn paint_tool_box<T: Tools>(form: &mut Form, view: DVec2, chosen: usize) {
+    const PITCH: f64 = BUTTON_HEIGHT + 4.0;
+    let size = DVec2::new(TOOL_BOX_WIDTH, T::tools().count() as f64 * PITCH + 2.0 * GAP - 4.0);
+    let card = Bounds::new(DVec2::new(GAP, BAR_HEIGHT + 2.0 * GAP), size);
+    form.card(card);
+    let mut column = Column::new(card.grown(-GAP));
+    for (place, tool) in T::tools().enumerate() {
+        let (row, lit) = (column.row(BUTTON_HEIGHT), place == chosen);
+        form.button(row, "", Command::Tool(place).into(), lit);
+        form.label(row.grown(-8.0), tool.name, BODY, if lit { PANEL } else { INK });
+        let key = SMALL.align(Align::Right);
+        form.label(row.grown(-8.0), &tool.key.to_uppercase(), key, if lit { PANEL } else { MUTED });
+        column.row(PITCH - BUTTON_HEIGHT);
+    }
+    let hint = T::tools().nth(chosen).map_or("", |tool| tool.hint);
+    let width = (form.canvas.text_width(hint, BODY) + 21.0).min(view.x - 2.0 * GAP);
+    let row = Bounds::new(
+        DVec2::new(GAP, view.y - GAP - BUTTON_HEIGHT),
+        DVec2::new(width, BUTTON_HEIGHT),
+    );
+    form.canvas.rect(row, 6.0, PANEL.with_alpha(0.8));
+    form.label(row.grown(-10.0), hint, BODY, INK);
+}
+
+/// The file's name, and whatever stands in the way of saving it.
+fn paint_heading<W: Work>(form: &mut Form, column: &mut Column, document: &Document<W>) {
+    let name = document.place().file.file_name().unwrap_or_default().to_string_lossy();
+    let (title, state) = split_right(column.row(BUTTON_HEIGHT), 60.0);
+    form.label(title, &name, TITLE, INK);
+    let (text, color) = if document.is_unsaved() { ("unsaved", ACCENT) } else { ("saved", MUTED) };
+    form.label(state, text, SMALL.align(Align::Right), color);
+    if let Some(obstacle) = document.obstacle() {
+        let first_line = obstacle.lines().next().unwrap_or_default();
+        column.paragraph(form, &format!("It will not be replaced: it {first_line}."), SMALL, BAD);
+        column.row(GAP);
+        form.button(column.row(BUTTON_HEIGHT), "Save a copy", Command::SaveCopy.into(), true);
+    }
+    column.row(GAP);
+}
+
+/// Over a game that is played from the editor.
+pub fn paint_way_back(form: &mut Form, view: DVec2) {
+    let row = Bounds::centred(DVec2::new(view.x / 2.0, 16.0), DVec2::new(142.0, 25.0));
+    form.canvas.rect(row, 6.0, PANEL.with_alpha(0.7));
+    let (cap, words) = split_left(row.grown(-4.0), 34.0);
+    form.keycap(cap, &PLAY_KEY.to_uppercase());
+    form.label(words, "back to the editor", SMALL, INK);
+}

@@ -1,0 +1,284 @@
+//! The tools for a circuit: its handles and widths, with `optimove`'s lap drawn on it.
+
+use glam::DVec2;
+
+use super::marks::{self, KNOB};
+use super::{Command, Hand, Tool, Tools};
+use crate::editor::circuit::{Circuit, Lap};
+use crate::editor::{Literal, Workshop};
+use crate::game::Game;
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED};
+use crate::render::{Canvas, Projection};
+use crate::source::{Param, ParamInfo, ParamSpec};
+use crate::track::Point;
+use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, Form, LINE, SMALL, TITLE, brief, cells};
+use crate::ui::panels::tuning::Tuning;
+
+type Shop = Workshop<Circuit>;
+
+static TOOLS: [Tool; 2] = [
+    Tool {
+        name: "Shape",
+        key: "v",
+        hint: "Drag a point to bend the road, or the road for a new point. Blue knobs are its edges.",
+    },
+    Tool {
+        name: "Draw",
+        key: "d",
+        hint: "Click round a new circuit from its start line, and then on the first point again.",
+    },
+];
+const DRAW: usize = 1;
+/// The knobs of the edges stand this many logical pixels off the road, clear of the handle.
+const EDGE_GAP: f64 = 12.0;
+
+/// What a drag is moving.
+#[derive(Clone, Copy)]
+enum Gesture {
+    Handle(Point),
+    /// A handle that is not in the circuit until it has moved.
+    New(usize, Point),
+    /// 1 for the left, and -1 for the right.
+    Edge(f64),
+}
+
+#[derive(Default)]
+pub struct CircuitTools {
+    tool: usize,
+    selected: Option<usize>,
+    gesture: Option<Gesture>,
+    /// The points of a new circuit, so far.
+    centres: Vec<DVec2>,
+}
+
+impl CircuitTools {
+    /// Each side of the selected handle, and where its knob is.
+    fn edges(&self, circuit: &Circuit, view: &Projection) -> Vec<(f64, DVec2)> {
+        let Some(handle) = self.selected else { return Vec::new() };
+        let Point { centre, left, right } = circuit.handles()[handle];
+        let knob = |(side, width): (f64, f64)| {
+            (side, centre + circuit.normal(handle) * side * (width + EDGE_GAP / view.scale))
+        };
+        [(1.0, left), (-1.0, right)].map(knob).to_vec()
+    }
+
+    fn finish_drawing(&mut self, shop: &mut Shop) {
+        if self.centres.len() > 2 {
+            shop.try_out(|circuit| circuit.redraw(&std::mem::take(&mut self.centres)));
+            (self.tool, self.selected) = (if shop.commit() { 0 } else { DRAW }, None);
+        }
+    }
+
+    fn params(&self, circuit: &Circuit) -> Vec<ParamInfo> {
+        let length = |(name, metres): (&str, f64)| {
+            let value = Param::Number(metres);
+            let spec = ParamSpec { unit: Some("m".into()), ..ParamSpec::plain(value.clone()) };
+            ParamInfo { name: format!("circuit.{name}"), spec, value, live: false }
+        };
+        let handle = self.selected.map(|handle| circuit.handles()[handle]);
+        let own = handle.into_iter().flat_map(|Point { centre, left, right }| {
+            [("x", centre.x), ("y", centre.y), ("left", left), ("right", right)]
+        });
+        [("mean_width", circuit.mean_width())].into_iter().chain(own).map(length).collect()
+    }
+}
+
+impl Tools for CircuitTools {
+    type Work = Circuit;
+    const GRID: (f64, bool) = (8.0, false);
+
+    fn tools() -> impl Iterator<Item = &'static Tool> {
+        TOOLS.iter()
+    }
+
+    fn tool(&self) -> usize {
+        self.tool
+    }
+
+    fn extent(circuit: &Circuit) -> Option<Bounds> {
+        Some(
+            Bounds::around(circuit.rows().map(|row| row.centre))?.grown(2.0 * circuit.mean_width()),
+        )
+    }
+
+    fn press(&mut self, hand: &Hand, shop: &mut Shop) {
+        if self.tool == DRAW {
+            return;
+        }
+        let (circuit, handles) = (shop.work(), shop.work().handles());
+        let is_on_road = |(_, row): &(usize, Point)| {
+            row.centre.distance(hand.point()) <= row.left.max(row.right).max(hand.reach())
+        };
+        let edge = self.edges(circuit, &hand.view).into_iter().find(|(_, at)| hand.touches(*at));
+        self.gesture = edge.map(|(side, _)| Gesture::Edge(side)).or_else(|| {
+            self.selected = handles.iter().position(|handle| hand.touches(handle.centre));
+            let on_road = || circuit.nearest(hand.point()).filter(is_on_road);
+            let new = || on_road().map(|(before, row)| Gesture::New(before + 1, row));
+            self.selected.map(|handle| Gesture::Handle(handles[handle])).or_else(new)
+        });
+    }
+
+    fn drag(&mut self, hand: &Hand, shop: &mut Shop) {
+        let carried = |point: Point| Point { centre: hand.carry(point.centre), ..point };
+        shop.try_out(|circuit| match (self.gesture, self.selected) {
+            (Some(Gesture::New(place, row)), _) => circuit.insert(place, carried(row)),
+            (Some(Gesture::Handle(was)), Some(handle)) => {
+                circuit.change(handle, |it| *it = carried(was))
+            }
+            (Some(Gesture::Edge(side)), Some(handle)) => {
+                let gain = (hand.point() - hand.start).dot(circuit.normal(handle)) * side;
+                circuit.change(handle, |point| {
+                    let width = if side > 0.0 { &mut point.left } else { &mut point.right };
+                    *width = hand.snap(DVec2::splat(*width + gain)).x.max(0.0);
+                });
+            }
+            _ => {}
+        });
+    }
+
+    fn release(&mut self, hand: &Hand, shop: &mut Shop) {
+        if self.tool == DRAW {
+            if hand.add_corner(&mut self.centres).is_some() {
+                self.finish_drawing(shop);
+            }
+        } else if shop.commit()
+            && let (Some(Gesture::New(place, _)), true) = (self.gesture, hand.has_dragged)
+        {
+            self.selected = Some(place);
+        }
+    }
+
+    fn command(&mut self, command: Command, hand: &Hand, shop: &mut Shop) {
+        match (command, self.selected) {
+            (Command::Tool(tool), _) => *self = Self { tool, ..Self::default() },
+            (Command::Escape, _) => *self = Self::default(),
+            (Command::Finish, _) => self.finish_drawing(shop),
+            (Command::Delete, None) => _ = self.centres.pop(),
+            (Command::Nudge(way), Some(handle)) => {
+                shop.change(|circuit| circuit.change(handle, |it| it.centre += way * hand.step()));
+            }
+            // These renumber the handles.
+            (command @ (Command::Reverse | Command::Delete | Command::StartHere), selected) => {
+                self.selected = None;
+                shop.change(|circuit| match (command, selected) {
+                    (Command::Delete, Some(handle)) => circuit.remove(handle),
+                    (Command::StartHere, Some(handle)) => circuit.start_at(handle),
+                    _ => circuit.reverse(),
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn set(
+        &mut self,
+        circuit: &mut Circuit,
+        _: &Game,
+        name: &str,
+        given: Option<Param>,
+    ) -> Result<(), String> {
+        let value = given.map(|given| Literal::evaluate(&given.to_string())).transpose()?.flatten();
+        let number = value.and_then(|value| value.number()).filter(|number| number.is_finite());
+        let number = number.ok_or("that must be a number")?;
+        match (name.trim_start_matches("circuit."), self.selected) {
+            ("mean_width", _) => circuit.widen(number / circuit.mean_width()),
+            (key, handle) => circuit.change(handle.unwrap_or_default(), |point| match key {
+                "x" => point.centre.x = number,
+                "y" => point.centre.y = number,
+                "left" => point.left = number,
+                _ => point.right = number,
+            }),
+        }
+        Ok(())
+    }
+
+    fn text_of(&self, shop: &Shop, name: &str) -> String {
+        let param = self.params(shop.work()).into_iter().find(|param| param.name == name);
+        param.map(|param| param.value.to_string()).unwrap_or_default()
+    }
+
+    fn review(&mut self, circuit: &Circuit) {
+        self.gesture = None;
+        self.selected = self.selected.filter(|&handle| handle < circuit.handles().len());
+    }
+
+    fn paint_marks(&self, form: &mut Form, hand: &Hand, shop: &mut Shop) {
+        let (canvas, view, circuit) = (&mut *form.canvas, &hand.view, shop.work());
+        if self.tool == DRAW {
+            canvas.rect(
+                Bounds::new(DVec2::ZERO, view.size),
+                0.0,
+                crate::render::palette::PANEL.with_alpha(0.6),
+            );
+            return marks::sketch(canvas, hand, &self.centres);
+        }
+        shop.forecast.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
+        if shop.is_behind() || !shop.is_sound() {
+            canvas.path(circuit.rows().map(|row| view.screen(row.centre)), 2.0, ACCENT);
+        }
+        let edges = self.edges(circuit, view);
+        canvas.path(edges.iter().map(|(_, at)| view.screen(*at)), 1.5, COOL);
+        edges.into_iter().for_each(|(_, at)| marks::knob(canvas, hand, at, KNOB, COOL));
+        for (place, handle) in circuit.handles().into_iter().enumerate() {
+            let color = if self.selected == Some(place) { ACCENT } else { INK };
+            marks::knob(canvas, hand, handle.centre, KNOB - 0.5, color);
+        }
+    }
+
+    fn paint_panel(
+        &self,
+        form: &mut Form,
+        column: &mut Column,
+        controls: &mut Tuning,
+        shop: &Shop,
+    ) {
+        column.heading(form, "optimove's lap, from the grid");
+        let color = if shop.forecast.is_current() { INK } else { MUTED };
+        match shop.forecast.lap.as_ref().map(|lap| &lap.time) {
+            Some(Ok(time)) => form.label(
+                column.row(40.0),
+                &format!("{time:.2} s"),
+                crate::draw::TextStyle { size: 30.0, ..TITLE },
+                color,
+            ),
+            Some(Err(why)) => form.label(column.row(40.0), &format!("No lap: {why}"), BODY, BAD),
+            None => form.label(column.row(40.0), "driving…", BODY, MUTED),
+        }
+        column.paragraph(form, "Its line is red where it slows down.", SMALL, MUTED);
+        column.heading(form, "the circuit");
+        let length = shop.game().view().track().map_or(0.0, |track| track.length());
+        form.entry(column.row(LINE + 3.0), "length", &format!("{} m", brief(length)));
+        let params = self.params(shop.work());
+        controls.paint_params(form, column, &params[..1]);
+        form.button(
+            column.row(BUTTON_HEIGHT),
+            "Drive it the other way",
+            Command::Reverse.into(),
+            false,
+        );
+        let Some(handle) = self.selected else { return };
+        column.heading(form, &format!("point {}", handle + 1));
+        controls.paint_params(form, column, &params[1..]);
+        let buttons = [("Start here", Command::StartHere), ("Delete", Command::Delete)];
+        for (cell, (text, command)) in cells(column.row(BUTTON_HEIGHT), 2).zip(buttons) {
+            form.button(cell, text, command.into(), false);
+        }
+    }
+}
+
+fn paint_line(canvas: &mut Canvas, view: &Projection, lap: &Lap) {
+    /// A smaller loss of speed from one point to the next, as a share, is not braking.
+    const WAVER: f64 = 0.004;
+    let steps: Vec<_> =
+        lap.line.windows(2).map(|two| (two[1].1 < two[0].1 * (1.0 - WAVER), two)).collect();
+    for stretch in steps.chunk_by(|a, b| a.0 == b.0) {
+        let (is_slowing, first) = stretch[0];
+        let points = [first[0].0].into_iter().chain(stretch.iter().map(|(_, two)| two[1].0));
+        canvas.path(
+            points.map(|point| view.screen(point)),
+            2.5,
+            if is_slowing { BAD } else { GOOD },
+        );
+    }
+}

@@ -1,0 +1,108 @@
+//! What the editor's keys and buttons do.
+
+use glam::DVec2;
+
+use super::Tools;
+
+pub const PLAY_KEY: &str = "f7";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Play,
+    Save,
+    SaveCopy,
+    Undo,
+    Redo,
+    ToggleGrid,
+    /// Multiplies the grid's step.
+    ScaleGrid(f64),
+    ToggleFields,
+    ToggleKeyList,
+    ShowAll,
+    Quit,
+    // The rest are for the tools.
+    Tool(usize),
+    /// Ends what is being drawn, and keeps it.
+    Finish,
+    /// Drops one thing: the drag, the drawing, the tool or the selection.
+    Escape,
+    SelectAll,
+    Duplicate,
+    Delete,
+    /// One step of the grid in this direction.
+    Nudge(DVec2),
+    /// Lists the values that the control of this name can be given.
+    Choose(String),
+    StartHere,
+    Reverse,
+}
+
+static KEYS: [(&[&str], Command); 20] = [
+    (&["ctrl+s"], Command::Save),
+    (&["ctrl+shift+s"], Command::SaveCopy),
+    (&["ctrl+z"], Command::Undo),
+    (&["ctrl+shift+z", "ctrl+y"], Command::Redo),
+    (&["g"], Command::ToggleGrid),
+    (&["["], Command::ScaleGrid(0.5)),
+    (&["]"], Command::ScaleGrid(2.0)),
+    (&["f"], Command::ToggleFields),
+    (&["f1"], Command::ToggleKeyList),
+    (&["home"], Command::ShowAll),
+    (&["ctrl+q"], Command::Quit),
+    (&["enter"], Command::Finish),
+    (&["escape"], Command::Escape),
+    (&["ctrl+a"], Command::SelectAll),
+    (&["ctrl+d"], Command::Duplicate),
+    (&["delete", "backspace"], Command::Delete),
+    (&["left"], Command::Nudge(DVec2::NEG_X)),
+    (&["right"], Command::Nudge(DVec2::X)),
+    (&["up"], Command::Nudge(DVec2::Y)),
+    (&["down"], Command::Nudge(DVec2::NEG_Y)),
+];
+
+/// The two halves of the key list.
+pub const LISTED: [(&str, &[(&str, &str)]); 2] = [
+    (
+        "editing",
+        &[
+            ("shift click", "add to the selection"),
+            ("ctrl+a", "select all"),
+            ("ctrl+d", "duplicate"),
+            ("delete", "delete"),
+            ("arrows", "move by one step of the grid"),
+            ("ctrl", "hold to ignore the grid"),
+            ("enter", "finish drawing"),
+            ("escape", "cancel"),
+            ("ctrl+z", "undo"),
+            ("ctrl+y", "redo"),
+        ],
+    ),
+    (
+        "the window",
+        &[
+            (PLAY_KEY, "play, and come back"),
+            ("ctrl+s", "save"),
+            ("ctrl+shift+s", "save a copy, and edit that"),
+            ("g", "grid on or off"),
+            ("[ ]", "a finer or a coarser grid"),
+            ("f", "the fields' arrows on or off"),
+            ("wheel", "zoom"),
+            ("right drag", "pan"),
+            ("home", "show everything"),
+            ("ctrl+q", "quit; unsaved work is kept"),
+        ],
+    ),
+];
+
+impl Command {
+    pub(super) fn of_key<T: Tools>(chord: &str) -> Option<Self> {
+        let bound = KEYS.iter().find(|(keys, _)| keys.contains(&chord));
+        let tool = || T::tools().position(|tool| tool.key == chord).map(Self::Tool);
+        bound.map(|(_, command)| command.clone()).or_else(tool)
+    }
+
+    /// Whether it acts again while its key is held.
+    pub(super) fn repeats(&self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Nudge(_))
+    }
+}

@@ -1,0 +1,69 @@
+//! The mouse, as the tools see it.
+
+use glam::DVec2;
+
+use crate::render::Projection;
+
+/// How near the cursor must come to a line or a grip, in logical pixels.
+const REACH: f64 = 7.0;
+
+#[derive(Clone, Copy)]
+pub struct Hand {
+    pub view: Projection,
+    pub pixel: DVec2,
+    /// Where the button went down, in the world.
+    pub start: DVec2,
+    /// Whether it has gone far enough from there to be no click.
+    pub has_dragged: bool,
+    /// Whether it is over the world, and not over a panel.
+    pub is_free: bool,
+    pub shift: bool,
+    /// The step of the grid, while things snap to it.
+    pub grid: Option<f64>,
+}
+
+impl Hand {
+    pub fn point(&self) -> DVec2 {
+        self.view.world(self.pixel)
+    }
+
+    /// In metres.
+    pub fn reach(&self) -> f64 {
+        REACH / self.view.scale
+    }
+
+    pub fn touches(&self, point: DVec2) -> bool {
+        self.point().distance(point) <= self.reach()
+    }
+
+    /// The step of the grid, or else a round length that is no more than a pixel.
+    pub fn step(&self) -> f64 {
+        self.grid.unwrap_or_else(|| 10_f64.powf(-self.view.scale.log10().ceil()))
+    }
+
+    pub fn snap(&self, point: DVec2) -> DVec2 {
+        (point / self.step()).round() * self.step()
+    }
+
+    pub fn snapped(&self) -> DVec2 {
+        self.snap(self.point())
+    }
+
+    /// Where something goes that was at `point` when the button went down.
+    pub fn carry(&self, point: DVec2) -> DVec2 {
+        self.snap(point + self.point() - self.start)
+    }
+
+    /// Takes a click while `corners` are being drawn. One on the first or the last of them ends the
+    /// drawing, and gives whether it is closed.
+    pub fn add_corner(&self, corners: &mut Vec<DVec2>) -> Option<bool> {
+        let is_on = |corner: &DVec2| self.touches(*corner) || self.snapped() == *corner;
+        match &corners[..] {
+            [first, _, _, ..] if is_on(first) => return Some(true),
+            [_, .., last] if is_on(last) => return Some(false),
+            [only] if is_on(only) => {}
+            _ => corners.push(self.snapped()),
+        }
+        None
+    }
+}

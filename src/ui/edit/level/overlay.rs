@@ -1,0 +1,98 @@
+//! What is drawn over a level: its trails, the selection with its knobs, and the fields' handles.
+
+use glam::DVec2;
+
+use super::knobs::{self, Knob};
+use super::{Gesture, LevelTools, Shop};
+use crate::draw::Color;
+use crate::editor::level::{Grip, Outline, Owner, Plan};
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, COOL, GOOD, INK, MUTED};
+use crate::render::{Canvas, Projection};
+use crate::ui::edit::Hand;
+use crate::ui::edit::marks::{self, KNOB};
+use crate::ui::form::Form;
+use crate::ui::{fields, ghosts};
+
+/// The radius of the ring round a joint's pivot or end, in logical pixels.
+const JOINT_RING: f64 = 9.0;
+
+impl LevelTools {
+    pub(super) fn paint_overlay(&self, form: &mut Form, hand: &Hand, shop: &Shop) {
+        let (canvas, view, level) = (&mut *form.canvas, &hand.view, shop.work());
+        ghosts::paint(canvas, &shop.game().view(), view, &shop.forecast.preview());
+        let plan = Plan::of(level);
+        if !shop.is_sound() {
+            level.ids().for_each(|id| trace(canvas, view, &plan.outline(id), MUTED));
+        }
+        if self.kind().is_none() && self.gesture.is_none() && hand.is_free {
+            let hovered = plan.under(hand.point(), hand.reach()).next();
+            hovered.into_iter().for_each(|id| trace(canvas, view, &plan.outline(id), INK));
+        }
+        // Large work is not laid out again in a drag, so these outlines are all that moves.
+        let is_new = |id: &_| !shop.document().work().has(*id);
+        for id in self.selection.iter().copied().chain(level.ids().filter(is_new)) {
+            trace(canvas, view, &plan.outline(id), ACCENT);
+        }
+        match (self.kind(), self.gesture) {
+            (Some(_), _) => marks::sketch(canvas, hand, &self.corners),
+            (_, Some(Gesture::Band)) => {
+                let band = Bounds::between(view.screen(hand.start), hand.pixel);
+                canvas.rect(band, 0.0, ACCENT.with_alpha(0.1));
+                canvas.fill(ACCENT, |outline| outline.frame(band, 0.0, 1.0));
+            }
+            (_, Some(Gesture::Move(..))) if hand.has_dragged => {}
+            _ => {
+                self.paint_knobs(canvas, hand, &plan);
+                let scripts =
+                    [Owner::Level, Owner::Selection].map(|owner| self.params_of(owner, shop));
+                fields::paint_handles(form, view, &scripts.concat());
+            }
+        }
+    }
+
+    fn paint_knobs(&self, canvas: &mut Canvas, hand: &Hand, plan: &Plan) {
+        let view = &hand.view;
+        let frame = knobs::frame(plan, &self.selection, view)
+            .map(|frame| Bounds::between(view.screen(frame.min), view.screen(frame.max)));
+        let faint = ACCENT.with_alpha(0.4);
+        frame.into_iter().for_each(|it| canvas.fill(faint, |outline| outline.frame(it, 3.0, 1.0)));
+        for (knob, point) in knobs::of(plan, &self.selection, view) {
+            let at = view.screen(point);
+            let (radius, color) = match knob {
+                Knob::Grip(id, Grip::Velocity) => {
+                    let tail = view.screen(plan.centre(id));
+                    let color = GOOD.with_alpha(if plan.is_moving(id) { 1.0 } else { 0.35 });
+                    canvas.arrow(tail, at.move_towards(tail, KNOB), 2.0, color);
+                    (KNOB, GOOD)
+                }
+                Knob::Grip(_, Grip::Side(_)) => (KNOB - 2.0, INK),
+                Knob::Grip(..) => (KNOB - 0.5, ACCENT),
+                Knob::Turn(_) => {
+                    canvas.line(at, at.with_y(frame.map_or(at.y, |frame| frame.min.y)), 1.0, faint);
+                    canvas.ring(at, KNOB + 4.0, 1.0, COOL);
+                    (KNOB, COOL)
+                }
+                Knob::Scale(_) => (KNOB, COOL),
+            };
+            marks::knob(canvas, hand, point, radius, color);
+        }
+    }
+}
+
+fn trace(canvas: &mut Canvas, view: &Projection, outline: &Outline, color: Color) {
+    if !outline.bounds().overlaps(view.visible()) {
+        return;
+    }
+    let corners = outline.corners.iter().map(|corner| view.screen(*corner));
+    match outline.corners[..] {
+        [centre] if outline.radius > 0.0 => {
+            canvas.ring(view.screen(centre), outline.radius * view.scale + 1.0, 2.0, color);
+        }
+        [pivot] => canvas.ring(view.screen(pivot), JOINT_RING, 2.0, color),
+        _ => {
+            let closing: Option<DVec2> = corners.clone().next().filter(|_| outline.closed);
+            canvas.path(corners.chain(closing), 2.0, color);
+        }
+    }
+}

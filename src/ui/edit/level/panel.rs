@@ -1,0 +1,217 @@
+//! The side panel: every key of what is selected, or with nothing selected the level's own.
+
+use glam::DVec2;
+
+use super::{LevelTools, Shop};
+use crate::draw::{Align, Color};
+use crate::editor::level::{List, Owner, Slot, references};
+use crate::editor::{Literal, Table};
+use crate::geometry::Bounds;
+use crate::render::palette::{ACCENT, INK, MUTED, of_body};
+use crate::source::{Param, ParamInfo};
+use crate::text::shorten;
+use crate::ui::action::Action;
+use crate::ui::edit::Command;
+use crate::ui::form::{
+    BODY, BUTTON_HEIGHT, Column, FAINT, Form, LINE, SMALL, cells, split_left, split_right,
+};
+use crate::ui::panels::tuning::Tuning;
+
+const ROW_HEIGHT: f64 = 22.0;
+/// The keys whose values may be long, and so get a whole row. The others get half.
+const WIDE: [&str; 7] = ["name", "about", "scene", "color", "ignores", "data", "points"];
+/// The colours on offer, beside those that bodies are given by default.
+const SWATCHES: [u32; 4] = [0xffffff, 0xe6cf94, 0x3d8fd6, 0x07090c];
+/// More bytes than a row has room for.
+const LONGEST_SHOWN: usize = 120;
+
+impl LevelTools {
+    /// The value in a slot, as it would be typed.
+    pub(super) fn shown_in(&self, slot: &Slot, shop: &Shop) -> Option<String> {
+        if slot.param.is_some() {
+            let (params, name) = (self.params_of(slot.owner, shop), slot.to_string());
+            return Some(params.into_iter().find(|param| param.name == name)?.value.to_string());
+        }
+        Some(match shop.work().keys_of(slot.owner, &self.selection).0.get(&slot.key)? {
+            Literal::Text(words) if slot.takes_words() => words.clone(),
+            value => value.to_string(),
+        })
+    }
+
+    /// The parameters of every script that `owner` has, each under the name of its slot.
+    pub(super) fn params_of(&self, owner: Owner, shop: &Shop) -> Vec<ParamInfo> {
+        if owner == Owner::Selection && self.selection.is_empty() {
+            return Vec::new();
+        }
+        let (table, keys) = shop.work().keys_of(owner, &self.selection);
+        let scripts = keys.into_iter().flat_map(|key| attached(table, &Slot::new(owner, key)));
+        scripts.flat_map(|(slot, reference)| slot.params(&reference, shop.game())).collect()
+    }
+}
+
+/// Each script at a key, with its own slot.
+fn attached(table: &Table, key: &Slot) -> Vec<(Slot, Table)> {
+    let scripts = key.script_kind().map(|_| references(table, &key.key)).unwrap_or_default();
+    let with_slot = |(place, reference): (usize, Table)| {
+        let name = reference.list[0].text().unwrap_or_default().to_owned();
+        (Slot { script: Some((place, name)), ..key.clone() }, reference)
+    };
+    scripts.into_iter().enumerate().map(with_slot).collect()
+}
+
+pub struct Panel<'a> {
+    pub tools: &'a LevelTools,
+    pub shop: &'a Shop,
+    pub controls: &'a mut Tuning,
+    pub column: &'a mut Column,
+}
+
+impl Panel<'_> {
+    pub fn paint(&mut self, form: &mut Form) {
+        if let Some(slot) = &self.tools.choosing {
+            return self.paint_choices(form, slot);
+        }
+        let owner = if self.tools.selection.is_empty() { Owner::Level } else { Owner::Selection };
+        self.paint_title(form);
+        let (table, mut keys) = self.shop.work().keys_of(owner, &self.tools.selection);
+        // A key that is a mistake is listed too, so that it can be erased.
+        let given = table.keys.keys().map(String::as_str).filter(|_| owner == Owner::Selection);
+        keys.extend(Vec::from_iter(given.filter(|key| !keys.contains(key))));
+        let slots = keys.into_iter().map(|key| Slot::new(owner, key));
+        let (scripts, plain): (Vec<_>, Vec<_>) = slots.partition(|it| it.script_kind().is_some());
+        let (wide, narrow): (Vec<_>, Vec<_>) =
+            plain.iter().partition(|it| WIDE.contains(&&*it.key));
+        let (first, last) = wide.split_at(wide.len().min(2));
+
+        first.iter().for_each(|slot| self.paint_wide(form, slot));
+        for pair in narrow.chunks(2) {
+            let row = cells(self.column.row(ROW_HEIGHT), 2);
+            row.zip(pair).for_each(|(cell, slot)| self.paint_key(form, cell, slot));
+        }
+        last.iter().for_each(|slot| self.paint_wide(form, slot));
+        scripts.iter().for_each(|slot| self.paint_scripts(form, table, slot));
+    }
+
+    fn paint_title(&mut self, form: &mut Form) {
+        let selection = &self.tools.selection;
+        let Some(first) = selection.first() else { return self.column.heading(form, "the level") };
+        let alike = selection.iter().filter(|id| id.list == first.list).count();
+        let title = match (alike, selection.len() - alike) {
+            (1, 0) => format!("{} {}", first.list.noun(), first.index + 1),
+            (_, 0) => format!("{alike} {}", first.list.key()),
+            (_, others) => format!("{alike} of {}, {others} more", first.list.key()),
+        };
+        self.column.heading(form, &title);
+        let (rest, delete) = split_right(self.last_row(), 50.0);
+        form.link(delete, "delete", Command::Delete.into());
+        form.link(split_right(rest, 66.0).1, "duplicate", Command::Duplicate.into());
+    }
+
+    /// That of the heading which has just been painted.
+    fn last_row(&mut self) -> Bounds {
+        let end = self.column.row(0.0);
+        Bounds { min: end.min - DVec2::Y * ROW_HEIGHT, ..end }
+    }
+
+    fn paint_wide(&mut self, form: &mut Form, slot: &Slot) {
+        let row = self.column.row(ROW_HEIGHT);
+        self.paint_key(form, row, slot);
+        if slot.key == "color" {
+            let colors = (1..=8).map(of_body).chain(SWATCHES.map(Color::rgb));
+            for (cell, color) in cells(self.column.row(ROW_HEIGHT), 12).zip(colors) {
+                let lit = form.hotspot(cell, set(slot, Some(&color.to_string())));
+                form.canvas.circle(cell.centre(), 8.0, if lit { INK } else { FAINT });
+                form.canvas.circle(cell.centre(), 7.0, color);
+            }
+        }
+    }
+
+    fn paint_key(&mut self, form: &mut Form, cell: Bounds, slot: &Slot) {
+        let (name, face) = (slot.to_string(), cell.grown(-1.0));
+        let is_chosen = !self.choices(slot).is_empty();
+        let action = if is_chosen {
+            Command::Choose(name.clone()).into()
+        } else {
+            Action::Type { name: name.clone() }
+        };
+        let hovered = form.hotspot(cell, action);
+        form.canvas.rect(face, 4.0, FAINT.with_alpha(if hovered { 1.0 } else { 0.4 }));
+        let inside = Bounds { min: face.min + DVec2::X * 5.0, max: face.max - DVec2::X * 5.0 };
+        let (caption, field) = split_left(inside, form.canvas.text_width(&slot.key, SMALL) + 6.0);
+        form.label(caption, &slot.key, SMALL, MUTED);
+        match (&self.controls.typing, self.tools.shown_in(slot, self.shop)) {
+            (Some((typed, line)), _) if *typed == name => line.paint(form, field),
+            (_, Some(text)) => {
+                form.label(field, &shorten(&text, LONGEST_SHOWN), BODY.align(Align::Right), INK);
+            }
+            (_, None) => {}
+        }
+    }
+
+    fn paint_scripts(&mut self, form: &mut Form, table: &Table, key: &Slot) {
+        let scripts = attached(table, key);
+        self.column.heading(form, &key.key);
+        let verb = if key.holds_many() || scripts.is_empty() { "+ attach" } else { "change" };
+        let link = split_right(self.last_row(), 56.0).1;
+        form.link(link, verb, Command::Choose(key.to_string()).into());
+        for (slot, reference) in scripts {
+            let (title, remove) = split_right(self.column.row(ROW_HEIGHT), 56.0);
+            let name = reference.text("as").or(reference.list[0].text()).unwrap_or_default();
+            form.label(title, name, BODY.bold(), INK);
+            form.link(remove, "remove", set(&slot, None));
+            self.controls.paint_params(
+                form,
+                self.column,
+                &slot.params(&reference, self.shop.game()),
+            );
+        }
+    }
+
+    /// The values that a key can have, if they are few. Others are typed.
+    fn choices(&self, slot: &Slot) -> Vec<String> {
+        let sources = self.shop.game().sources();
+        let is_pad = self.tools.selection.first().is_some_and(|id| id.list == List::Pads);
+        let folder = match slot.key.as_str() {
+            "scene" => Some("scenes"),
+            "sprite" => Some("sprites"),
+            _ => slot.script_kind().map(|kind| kind.folder()),
+        };
+        let words = match slot.key.as_str() {
+            "look" if is_pad => "plain none",
+            "look" => "car crate plain none",
+            "touch" => "centre hull",
+            "kind" => "hinge slider weld rod rope spring",
+            "closed" | "collide" => "true false",
+            _ => "",
+        };
+        let files = folder.into_iter().flat_map(|folder| sources.names(folder));
+        words.split_whitespace().chain(files).map(str::to_owned).collect()
+    }
+
+    fn paint_choices(&mut self, form: &mut Form, slot: &Slot) {
+        self.column.heading(form, &slot.key);
+        form.link(split_right(self.last_row(), 40.0).1, "back", Command::Escape.into());
+        let present = self.tools.shown_in(slot, self.shop);
+        let none = (!slot.holds_many()).then_some(None);
+        for choice in self.choices(slot).into_iter().map(Some).chain(none) {
+            let path = slot.script_kind().zip(choice.as_ref()).map(|(kind, name)| kind.path(name));
+            let about = path.and_then(|path| self.shop.game().check_script(&path).ok()?.about);
+            let row = self.column.row(BUTTON_HEIGHT + about.as_ref().map_or(0.0, |_| LINE - 4.0));
+            form.button(row, "", set(slot, choice.as_deref()), false);
+            let mut lines = Column::new(Bounds { min: row.min + DVec2::X * 8.0, ..row });
+            let color = if choice == present { ACCENT } else { INK };
+            form.label(
+                lines.row(BUTTON_HEIGHT),
+                choice.as_deref().unwrap_or("(the default)"),
+                BODY,
+                color,
+            );
+            form.label(lines.row(LINE - 12.0), &about.unwrap_or_default(), SMALL, MUTED);
+            self.column.row(4.0);
+        }
+    }
+}
+
+fn set(slot: &Slot, text: Option<&str>) -> Action {
+    Action::Set { name: slot.to_string(), value: text.map(|text| Param::Text(text.to_owned())) }
+}
