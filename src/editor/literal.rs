@@ -3,10 +3,10 @@
 use crate::data::{Heap, Value};
 use crate::game::Game;
 use crate::limits;
-use crate::source::{Param, Source, Sources};
+use crate::source::{Change, Param, Source, Sources};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, Write};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Each value takes two bytes or more of a script, so no more could be written.
 const MOST_VALUES: usize = limits::SCRIPT_BYTES / 2;
@@ -43,7 +43,7 @@ impl Literal {
     /// The table that `file` returns.
     pub fn returned_by(file: Source, sources: &Sources) -> Result<Self, String> {
         let (mut sources, path, origin) = (sources.clone(), file.path.clone(), file.origin.clone());
-        sources.apply(&crate::source::Change { path: path.clone(), source: Some(file.into()) });
+        sources.apply(&Change { path: path.clone(), source: Some(file.into()) });
         let heap = Game::evaluate(sources, &path).map_err(|fault| fault.to_string())?;
         Self::of_heap(&heap).map_err(|why| format!("{origin}: {why}"))
     }
@@ -168,8 +168,7 @@ impl Table {
 
     /// Sorting by this puts keys in the order in which they are written.
     pub fn rank(key: &str) -> usize {
-        static FIRST: std::sync::LazyLock<Vec<&str>> =
-            std::sync::LazyLock::new(|| FIRST_KEYS.split(' ').collect());
+        static FIRST: LazyLock<Vec<&str>> = LazyLock::new(|| FIRST_KEYS.split(' ').collect());
         let last = LAST_KEYS.iter().position(|last| *last == key).map_or(0, |place| place + 1);
         FIRST.iter().position(|first| *first == key).unwrap_or(FIRST.len() + last)
     }

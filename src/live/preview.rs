@@ -45,7 +45,8 @@ pub enum Gesture {
 impl Gesture {
     pub(super) fn of(event: &Event) -> Option<Self> {
         match event {
-            Event::Set { name, .. } => Some(Self::Slider(name.clone())),
+            // The x and the y of a handle are set turn about, in one drag.
+            Event::Set { name, .. } => Some(Self::Slider(name.trim_end_matches(['x', 'y']).into())),
             Event::Place { body, .. } => Some(Self::Drag(*body)),
             _ => None,
         }

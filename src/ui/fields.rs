@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::action::Action;
 use super::form::{FAINT, Form, MARGIN, SMALL, brief};
+use super::panels::tuning::parts;
 use crate::draw::{Align, Color};
 use crate::geometry::Bounds;
 use crate::live::{Lattice, Pull};
@@ -20,7 +21,7 @@ const USUAL_MOST: f64 = 50.0;
 const SPACING: f64 = 64.0;
 const LONGEST_ARROW: f64 = 44.0;
 const KNOB: f64 = 7.0;
-const DIAL: f64 = 52.0;
+const DIAL: f64 = 48.0;
 const DIAL_PITCH: f64 = 2.0 * DIAL + 36.0;
 
 /// Where `view` wants arrows.
@@ -81,9 +82,10 @@ impl Handle {
         self.parts[0].spec.max.filter(|max| max.is_normal() && *max > 0.0).unwrap_or(USUAL_MOST)
     }
 
-    fn script(&self) -> &str {
-        let prefix = self.parts[0].name.rsplit_once('.').map_or("", |(prefix, _)| prefix);
-        prefix.rsplit('/').next().unwrap_or_default()
+    /// Such as `gravity x, y`.
+    fn caption(&self) -> String {
+        let [(script, x), (_, y)] = self.parts.each_ref().map(|part| parts(&part.name));
+        format!("{} {x}, {y}", script.rsplit('/').next().unwrap_or_default())
     }
 
     fn paint(self, form: &mut Form, view: &Projection) {
@@ -91,7 +93,7 @@ impl Handle {
         let (knob, area, caption) = match self.dial {
             None => {
                 let at = view.screen(value);
-                (at, Bounds::of_disc(at, KNOB + 3.0), self.script().to_owned())
+                (at, Bounds::of_disc(at, KNOB + 3.0), self.caption())
             }
             Some(middle) => {
                 let reach = (value.length() / self.most()).min(1.0).sqrt() * DIAL;
@@ -104,7 +106,7 @@ impl Handle {
                 form.canvas.arrow(middle, tip, 3.0, VIOLET);
                 let unit = self.parts[0].spec.unit.as_deref().unwrap_or_default();
                 let size = brief((value.length() * 100.0).round() / 100.0);
-                (tip, Bounds::of_disc(middle, DIAL), format!("{} {size} {unit}", self.script()))
+                (tip, Bounds::of_disc(middle, DIAL), format!("{}: {size} {unit}", self.caption()))
             }
         };
         let under = area.centre().with_y(area.max.y + 11.0);
@@ -120,13 +122,14 @@ impl Handle {
     }
 }
 
-/// Each point among `params` at its place, and each vector on a dial at the right of the view.
-pub fn paint_handles(form: &mut Form, view: &Projection, params: &[ParamInfo]) {
-    let mut dial = DVec2::new(view.size.x - MARGIN - DIAL - 8.0, 0.3 * view.size.y - DIAL_PITCH);
+/// Each point among `params` at its place, and each vector on a dial. The dials go down the right of
+/// the view, from `top`.
+pub fn paint_handles(form: &mut Form, view: &Projection, params: &[ParamInfo], top: f64) {
+    let mut dial = DVec2::new(view.size.x - 2.0 * MARGIN - DIAL, top + DIAL - DIAL_PITCH);
     for x in params {
         let Some((pairing, other)) = &x.spec.pair else { continue };
-        let name = x.name.rsplit_once('.').map(|(prefix, _)| format!("{prefix}.{other}"));
-        let Some(y) = params.iter().find(|y| Some(&y.name) == name.as_ref()) else { continue };
+        let is_other = |y: &&ParamInfo| parts(&y.name) == (parts(&x.name).0, other);
+        let Some(y) = params.iter().find(is_other) else { continue };
         let is_vector = *pairing == Pairing::Vector;
         dial.y += if is_vector { DIAL_PITCH } else { 0.0 };
         Handle { parts: [x.clone(), y.clone()], dial: is_vector.then_some(dial) }.paint(form, view);

@@ -24,3 +24,4 @@ mod tune;
 mod tutorial;
 mod window;
 mod window_desktop;
+mod window_editor;

@@ -4,6 +4,7 @@ use super::Circuit;
 use crate::editor::{Blueprint, Forecast};
 use crate::game::{Game, Setup};
 use crate::live::Worker;
+use crate::source::Param;
 use crate::watch::Wake;
 use glam::DVec2;
 use serde_json::json;
@@ -70,8 +71,7 @@ impl Forecast<Circuit> for TestDrive {
 /// The race that `carom race --laps 1` holds for one entry. `None` if it is given up.
 fn drive(mut setup: Setup, is_wanted: impl Fn() -> bool) -> Option<Lap> {
     let alone = [("laps", 1.0), ("balls", 0.0), ("pads", 0.0)];
-    let value =
-        |(name, value)| (format!("scenes/race.{name}"), crate::source::Param::Number(value));
+    let value = |(name, value)| (format!("scenes/race.{name}"), Param::Number(value));
     setup.values.extend(alone.map(value));
     setup.data = json!({ "entries": [{ "name": "optimove", "controller": "optimove" }] });
     let mut game = match Game::new(setup) {

@@ -31,12 +31,10 @@ pub fn read(text: &str) -> Result<Reading<Circuit>, TrackError> {
     let notes = comments.clone().filter(|line| !is_header(line) && !line.starts_with(HANDLES));
     let notes: String = notes.flat_map(|line| [line, "\n"]).collect();
 
-    let is_row = |line: &str| {
-        let cells = cells(line);
-        cells.len() == COLUMNS.len() && cells.iter().all(|cell| table::parse_number(cell).is_some())
-    };
-    let is_plain =
-        lines().skip(comments.clone().count()).all(|line| is_row(line) || is_header(&line));
+    let numbers = |line| cells(line).iter().filter_map(|cell| table::parse_number(cell)).count();
+    let is_plain = lines().skip(comments.clone().count()).enumerate().all(|(place, line)| {
+        cells(line).len() == COLUMNS.len() && (place == 0 || numbers(line) == COLUMNS.len())
+    });
     let left_out = (!is_plain).then_some("words or columns");
 
     let listed = comments.into_iter().find_map(|line| listed_handles(line, rows.len()));

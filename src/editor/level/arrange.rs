@@ -144,7 +144,8 @@ fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, mot
     for ((&keys, end), body) in keys.iter().zip(ends).zip(["a", "b"]) {
         let is_carried = plan.linked(id, body).is_some_and(|body| selection.contains(&body));
         // A point that is left out follows its body by itself.
-        if if is_carried { joint.has_point(keys) } else { is_selected } {
+        let needs_moving = if is_carried { joint.has_point(keys) } else { is_selected };
+        if needs_moving {
             joint.set_point(keys, motion.of(end));
         }
     }

@@ -16,7 +16,9 @@ pub fn plain_frame() -> Arc<[String; 2]> {
 
 pub fn write(level: &Level) -> String {
     let mut text = format!("{}{{\n", level.frame[0]);
-    for (key, value) in ORDER.iter().filter_map(|key| Some((key, level.table.get(key)?))) {
+    let mut keys: Vec<_> = level.table.keys.iter().collect();
+    keys.sort_by_key(|(key, _)| ORDER.iter().take_while(|known| *known != key).count());
+    for (key, value) in keys {
         let _ = match value {
             Literal::Table(things) => writeln!(text, "  {key} = {{")
                 .and(things.list.iter().try_for_each(|thing| writeln!(text, "    {thing},")))

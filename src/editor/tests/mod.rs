@@ -1,1 +1,84 @@
+//! The editor's promises about work and its files, with no mouse.
 
+mod circuits;
+mod edits;
+mod files;
+
+use super::level::{Id, Level, List, Motion, Selection};
+use super::*;
+use crate::watch::Layers;
+use glam::DVec2;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use tempfile::TempDir;
+
+/// It has something in every list, and is laid out by hand.
+pub const SAMPLE: &str = include_str!("../../../tests/samples/level-v1.lua");
+
+/// A folder with one file to edit, which the game calls `yard`.
+pub struct Folder {
+    folder: TempDir,
+    name: &'static str,
+}
+
+impl Folder {
+    /// An empty `text` is no file.
+    pub fn new(name: &'static str, text: &str) -> Self {
+        let folder = Self { folder: tempfile::tempdir().unwrap(), name };
+        if !text.is_empty() {
+            folder.write(text);
+        }
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, text: &str) {
+        fs::write(self.path(self.name), text).unwrap();
+    }
+
+    pub fn text(&self) -> String {
+        fs::read_to_string(self.path(self.name)).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.folder.path()).unwrap().flatten();
+        let mut names: Vec<_> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn try_open<W: Work>(&self) -> Result<Workshop<W>, String> {
+        let place = Place { name: "yard".into(), file: self.path(self.name) };
+        Workshop::open(place, Setup::new(Layers::built_in().sources(), ""), Arc::new(|| ()))
+    }
+
+    pub fn open<W: Work>(&self) -> Workshop<W> {
+        self.try_open().unwrap()
+    }
+}
+
+fn read<W: Work>(text: &str) -> Reading<W> {
+    W::read(Source::new(&W::path("yard"), "yard", text), &Sources::default()).unwrap()
+}
+
+fn only(list: List, index: usize) -> Selection {
+    Selection::from([Id { list, index }])
+}
+
+fn move_ball(shop: &mut Workshop<Level>, x: f64) {
+    shop.change(|level| level.arrange(&only(List::Bodies, 0), Motion::by(DVec2::X * x)));
+}
+
+fn said<W: Work>(shop: &mut Workshop<W>) -> String {
+    shop.take_messages().into_iter().map(|message| message.text + "\n").collect()
+}
+
+/// The lines of `after` that differ from those of `before`, which has as many.
+fn changed_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
+    assert_eq!(before.lines().count(), after.lines().count());
+    before.lines().zip(after.lines()).filter(|(a, b)| a != b).map(|(_, line)| line).collect()
+}

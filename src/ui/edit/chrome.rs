@@ -11,7 +11,7 @@ use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
 use crate::ui::fields;
 use crate::ui::form::{
-    BODY, BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, SMALL, TITLE, split_left, split_right,
+    BODY, BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, SMALL, TITLE, cells, split_left, split_right,
 };
 use crate::ui::panels::{key_list, sidebar};
 
@@ -40,7 +40,12 @@ impl<T: Tools> Desk<T> {
             self.renderer.paint_world(&shop.game().frame(&list, 1.0), canvas);
             super::marks::grid(canvas, &hand);
             fields::paint_arrows(canvas, &hand.view, shop.field_map.pulls());
-            self.tools.paint_marks(&mut Form { canvas, hotspots, cursor }, &hand, shop);
+            self.tools.paint_marks(canvas, &hand, shop);
+            if self.shows_fields {
+                let (form, params) =
+                    (&mut Form { canvas, hotspots, cursor }, self.tools.handles(shop));
+                fields::paint_handles(form, &hand.view, &params, GAP);
+            }
         });
     }
 
@@ -49,7 +54,7 @@ impl<T: Tools> Desk<T> {
         let (canvas, hotspots, cursor) = (&mut self.canvas, &mut self.hotspots, self.cursor);
         let form = &mut Form { canvas, hotspots, cursor };
         let grid = format!("Grid {}", self.grid);
-        let buttons = [
+        let mut buttons = vec![
             ("Play  F7", Command::Play, true),
             ("Save", Command::Save, self.shop.document().is_unsaved()),
             ("Undo", Command::Undo, false),
@@ -58,6 +63,7 @@ impl<T: Tools> Desk<T> {
             ("Fields", Command::ToggleFields, self.shows_fields),
             ("Keys  F1", Command::ToggleKeyList, self.key_list),
         ];
+        buttons.retain(|(_, command, _)| T::HAS_FIELDS || *command != Command::ToggleFields);
         paint_bar(form, buttons);
         paint_tool_box::<T>(form, view, self.tools.tool());
         self.notices.paint(form, view, BAR_HEIGHT, &self.shop.game().faults(), false);
@@ -74,8 +80,7 @@ impl<T: Tools> Desk<T> {
         });
         form.canvas.line(room.max.with_x(room.min.x), room.max, 1.0, FAINT);
         let words = Bounds { min: panel.min.with_y(footer - 10.0), ..panel }.grown(-MARGIN);
-        let advice =
-            "Click a value to type it. Lua will do, such as math.pi / 2. Erase it for the default.";
+        let advice = "Click a value to type it, or erase it for the default.\nLua will do, such as math.pi / 2.";
         let about = self.controls.about.as_deref().unwrap_or(advice);
         Column::new(words).paragraph(form, about, SMALL, MUTED);
         if self.key_list {
@@ -84,11 +89,11 @@ impl<T: Tools> Desk<T> {
     }
 }
 
-fn paint_bar<const N: usize>(form: &mut Form, buttons: [(&str, Command, bool); N]) {
-    let width = N as f64 * (BUTTON_WIDTH + GAP) + GAP;
+fn paint_bar(form: &mut Form, buttons: Vec<(&str, Command, bool)>) {
+    let width = buttons.len() as f64 * (BUTTON_WIDTH + GAP) + GAP;
     let card = Bounds::new(DVec2::splat(GAP), DVec2::new(width, BAR_HEIGHT));
     form.card(card);
-    for (cell, (text, command, lit)) in crate::ui::form::cells(card.grown(-GAP), N).zip(buttons) {
+    for (cell, (text, command, lit)) in cells(card.grown(-GAP), buttons.len()).zip(buttons) {
         form.button(cell, text, command.into(), lit);
     }
 }

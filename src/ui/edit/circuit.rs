@@ -4,15 +4,16 @@ use glam::DVec2;
 
 use super::marks::{self, KNOB};
 use super::{Command, Hand, Tool, Tools};
+use crate::draw::TextStyle;
 use crate::editor::circuit::{Circuit, Lap};
 use crate::editor::{Literal, Workshop};
 use crate::game::Game;
 use crate::geometry::Bounds;
-use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED};
+use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED, PANEL};
 use crate::render::{Canvas, Projection};
 use crate::source::{Param, ParamInfo, ParamSpec};
 use crate::track::Point;
-use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, Form, LINE, SMALL, TITLE, brief, cells};
+use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, Form, LINE, SMALL, brief, cells};
 use crate::ui::panels::tuning::Tuning;
 
 type Shop = Workshop<Circuit>;
@@ -29,6 +30,7 @@ static TOOLS: [Tool; 2] = [
         hint: "Click round a new circuit from its start line, and then on the first point again.",
     },
 ];
+const LAP_TIME: TextStyle = TextStyle::new(30.0).bold();
 const DRAW: usize = 1;
 /// The knobs of the edges stand this many logical pixels off the road, clear of the handle.
 const EDGE_GAP: f64 = 12.0;
@@ -87,6 +89,7 @@ impl CircuitTools {
 impl Tools for CircuitTools {
     type Work = Circuit;
     const GRID: (f64, bool) = (8.0, false);
+    const HAS_FIELDS: bool = false;
 
     fn tools() -> impl Iterator<Item = &'static Tool> {
         TOOLS.iter()
@@ -203,14 +206,10 @@ impl Tools for CircuitTools {
         self.selected = self.selected.filter(|&handle| handle < circuit.handles().len());
     }
 
-    fn paint_marks(&self, form: &mut Form, hand: &Hand, shop: &mut Shop) {
-        let (canvas, view, circuit) = (&mut *form.canvas, &hand.view, shop.work());
+    fn paint_marks(&self, canvas: &mut Canvas, hand: &Hand, shop: &mut Shop) {
+        let (view, circuit) = (&hand.view, shop.work());
         if self.tool == DRAW {
-            canvas.rect(
-                Bounds::new(DVec2::ZERO, view.size),
-                0.0,
-                crate::render::palette::PANEL.with_alpha(0.6),
-            );
+            canvas.rect(Bounds::new(DVec2::ZERO, view.size), 0.0, PANEL.with_alpha(0.6));
             return marks::sketch(canvas, hand, &self.centres);
         }
         shop.forecast.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
@@ -236,12 +235,9 @@ impl Tools for CircuitTools {
         column.heading(form, "optimove's lap, from the grid");
         let color = if shop.forecast.is_current() { INK } else { MUTED };
         match shop.forecast.lap.as_ref().map(|lap| &lap.time) {
-            Some(Ok(time)) => form.label(
-                column.row(40.0),
-                &format!("{time:.2} s"),
-                crate::draw::TextStyle { size: 30.0, ..TITLE },
-                color,
-            ),
+            Some(Ok(time)) => {
+                form.label(column.row(40.0), &format!("{time:.2} s"), LAP_TIME, color)
+            }
             Some(Err(why)) => form.label(column.row(40.0), &format!("No lap: {why}"), BODY, BAD),
             None => form.label(column.row(40.0), "driving…", BODY, MUTED),
         }

@@ -80,7 +80,7 @@ impl<T: Tools> Desk<T> {
             notices: Notices::default(),
             grid: T::GRID.0,
             snaps: T::GRID.1,
-            shows_fields: true,
+            shows_fields: T::HAS_FIELDS,
             key_list: false,
             cursor: None,
             hold: None,
@@ -112,6 +112,7 @@ impl<T: Tools> Desk<T> {
 
     /// Ends whatever the hands were doing, since their release will not be heard.
     pub fn let_go(&mut self) {
+        self.catch_up();
         self.finish_typing();
         self.release();
         (self.panning, self.shift, self.ctrl, self.stale) = (false, false, false, true);
@@ -141,6 +142,7 @@ impl<T: Tools> Desk<T> {
 
     fn press(&mut self) {
         self.finish_typing();
+        self.catch_up();
         if self.stale {
             // The click is aimed at what the last one opened, even if no frame has shown it yet.
             self.paint();

@@ -24,7 +24,7 @@ use crate::geometry::Bounds;
 use crate::live::{Live, Options};
 use crate::message::Event;
 use crate::render::Canvas;
-use crate::source::Param;
+use crate::source::{Param, ParamInfo};
 pub use circuit::CircuitTools;
 pub use command::Command;
 use command::PLAY_KEY;
@@ -44,6 +44,7 @@ pub trait Tools: Default {
     type Work: Work;
     /// The step of the grid at the start, in metres, and whether it is on.
     const GRID: (f64, bool);
+    const HAS_FIELDS: bool = true;
 
     fn tools() -> impl Iterator<Item = &'static Tool>;
 
@@ -77,8 +78,13 @@ pub trait Tools: Default {
     /// A step has been taken or undone. Any drag is over, and what was selected may be gone.
     fn review(&mut self, work: &Self::Work);
 
+    /// The parameters whose points and vectors can be dragged just now.
+    fn handles(&self, _: &Workshop<Self::Work>) -> Vec<ParamInfo> {
+        Vec::new()
+    }
+
     /// Draws over the world: the forecast, the selection and its grips.
-    fn paint_marks(&self, form: &mut Form, hand: &Hand, shop: &mut Workshop<Self::Work>);
+    fn paint_marks(&self, canvas: &mut Canvas, hand: &Hand, shop: &mut Workshop<Self::Work>);
 
     fn paint_panel(
         &self,
@@ -109,6 +115,11 @@ impl<T: Tools> Editor<T> {
     /// Where a point of the world is on the desk, in logical pixels.
     pub fn pixel_of(&self, point: DVec2) -> DVec2 {
         self.desk.hand().view.screen(point)
+    }
+
+    /// Waits until all that is worked out on other threads is up to date.
+    pub fn settle(&mut self) {
+        self.desk.shop.settle();
     }
 
     fn toggle_play(&mut self) {

@@ -102,7 +102,8 @@ impl Panels {
         self.hotspots.clear();
         let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
         if shows_fields {
-            fields::paint_handles(form, projection, &live.game().params());
+            // Scenes keep the corners for their scores.
+            fields::paint_handles(form, projection, &live.game().params(), 0.18 * view.y);
         }
         match timeline {
             Some(card) => timeline::paint(form, card, live),

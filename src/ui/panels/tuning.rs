@@ -173,6 +173,6 @@ impl Tuning {
 }
 
 /// A parameter's script and its own name.
-fn parts(name: &str) -> (&str, &str) {
+pub fn parts(name: &str) -> (&str, &str) {
     name.rsplit_once('.').unwrap_or(("", name))
 }

@@ -6,11 +6,7 @@ use crate::live::Pull;
 const MOON: &str = r#"world.add_field({ "attractor", x = -6, y = 4, strength = 8, radius = 2 })"#;
 
 fn drag(ui: &mut Ui, from: DVec2, to: DVec2) {
-    for input in [Input::Move(from), Input::Press(Button::Left), Input::Move(to)] {
-        ui.input(input);
-    }
-    ui.input(Input::Release(Button::Left));
-    ui.frames(1);
+    ui.drag(from, to);
     ui.live.settle();
 }
 

@@ -2,6 +2,7 @@
 
 mod desktop;
 mod fields;
+pub(super) mod hands;
 mod panels;
 mod pictures;
 mod play;
@@ -12,8 +13,8 @@ use crate::game::Setup;
 use crate::live::Options;
 use crate::replay::fixture;
 use crate::source::{Param, Source};
+use hands::*;
 
-const FRAME: Duration = Duration::from_micros(16_667);
 const GRAVITY: &str = "fields/gravity.strength";
 
 /// Two bodies at rest, a parameter of every kind, and a log of the keys heard. A metre is 20 pixels.
@@ -46,40 +47,7 @@ fn open(setup: Setup) -> Ui {
     ui
 }
 
-/// A key, or a chord such as `shift+p`.
-fn stroke(chord: &str) -> Keystroke {
-    let name = chord.trim_start_matches("ctrl+").trim_start_matches("shift+");
-    Keystroke {
-        name: name.to_owned(),
-        text: if name.chars().count() == 1 { name.to_owned() } else { String::new() },
-        shift: chord.contains("shift+"),
-        ctrl: chord.contains("ctrl+"),
-        ..Keystroke::default()
-    }
-}
-
-/// A player's hands.
 impl Ui {
-    fn tap(&mut self, chords: &[&str]) {
-        for key in chords.iter().map(|chord| stroke(chord)) {
-            self.input(Input::KeyDown(key.clone()));
-            self.input(Input::KeyUp(key.name));
-        }
-    }
-
-    fn type_in(&mut self, text: &str) {
-        for letter in text.chars().map(String::from) {
-            let name = if letter == " " { "space".to_owned() } else { letter.to_lowercase() };
-            self.input(Input::KeyDown(Keystroke { text: letter, ..stroke(&name) }));
-        }
-    }
-
-    fn frames(&mut self, count: u32) {
-        for _ in 0..count {
-            self.update(FRAME);
-        }
-    }
-
     /// Where the control is whose action `is_it`.
     #[track_caller]
     fn find(&mut self, is_it: impl Fn(&Action) -> bool) -> Bounds {
@@ -94,13 +62,6 @@ impl Ui {
             Action::Slide { groove, .. } | Action::Seek { groove, .. } => groove,
             _ => hotspot.bounds,
         }
-    }
-
-    fn click_at(&mut self, at: DVec2) {
-        self.input(Input::Move(at));
-        self.input(Input::Press(Button::Left));
-        self.input(Input::Release(Button::Left));
-        self.frames(1);
     }
 
     #[track_caller]

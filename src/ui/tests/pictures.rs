@@ -1,10 +1,8 @@
 //! The preview of a jump, as a player sees it. The same steps make the README's animation.
 
-use std::f64::consts::PI;
-
+use super::hands::Film;
 use super::*;
-use crate::render::GifWriter;
-use crate::render::palette::{ACCENT, BLACK, WHITE};
+use crate::render::palette::ACCENT;
 
 /// A car at 15 m/s on the start straight, which meets a pad of 8 m/s at x = -10.
 const JUMP: &str = r##"
@@ -51,38 +49,6 @@ fn the_landing_mark_is_drawn_where_the_formula_says_for_each_gravity() {
     }
 }
 
-struct Film {
-    ui: Ui,
-    gif: GifWriter<Vec<u8>>,
-    hand: DVec2,
-}
-
-impl Film {
-    const DELAY: u16 = 5;
-
-    /// Films the hand moving smoothly to `goal`.
-    fn glide(&mut self, goal: DVec2, seconds: f64) {
-        let (start, frames) = (self.hand, (seconds * 100.0) as u16 / Self::DELAY);
-        for frame in 1..=frames {
-            self.hand =
-                start.lerp(goal, 0.5 - 0.5 * (PI * f64::from(frame) / f64::from(frames)).cos());
-            self.ui.input(Input::Move(self.hand));
-            self.ui.frames(3);
-            self.ui.live.settle();
-            self.ui.paint();
-            let arrow = [(0.0, 0.0), (12.0, 13.0), (5.0, 13.5), (0.0, 18.0), (0.0, 0.0)]
-                .map(|at| self.hand + DVec2::from(at));
-            self.ui.canvas.path(arrow, 2.0, BLACK);
-            self.ui.canvas.polygon(arrow, WHITE);
-            self.gif.add(&self.ui.canvas, Self::DELAY).unwrap();
-        }
-    }
-
-    fn wait(&mut self, seconds: f64) {
-        self.glide(self.hand, seconds);
-    }
-}
-
 #[test]
 #[ignore = "writes target/preview.gif, for docs/images"]
 fn make_the_preview_animation() {
@@ -90,8 +56,7 @@ fn make_the_preview_animation() {
     ui.renderer = Renderer::smooth();
     let groove = ui.find(is_gravity);
     let knob = |gravity: f64| along(groove, 0.5 + gravity / 100.0);
-    let gif = GifWriter::new(Vec::new(), &ui.canvas).unwrap();
-    let mut film = Film { ui, gif, hand: DVec2::new(520.0, 140.0) };
+    let mut film = Film::new(ui, DVec2::new(520.0, 140.0));
     film.wait(0.95);
     film.ui.tap(&["space"]);
     film.glide(knob(9.81), 1.2);
@@ -103,9 +68,5 @@ fn make_the_preview_animation() {
     film.wait(0.9);
     film.ui.tap(&["space"]);
     film.wait(3.3);
-    std::fs::write(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/target/preview.gif"),
-        film.gif.finish().unwrap(),
-    )
-    .unwrap();
+    film.save("preview.gif");
 }

@@ -175,7 +175,15 @@ impl<'a> Desktop<'a> {
         self.finish(status)
     }
 
-    /// The same, by Ctrl-C in its terminal.
+    /// Quits a command that gives no report.
+    #[track_caller]
+    pub fn leave(mut self) {
+        self.act("key ctrl+q");
+        let ended = self.wait_for("the end", |desktop| desktop.game.0.try_wait().unwrap());
+        assert_eq!(ended.code(), Some(0), "{}", self.text_of("stderr"));
+    }
+
+    /// As [`Self::quit`], by Ctrl-C in its terminal.
     #[track_caller]
     pub fn interrupt(self) -> Value {
         self.game.signal("INT");

@@ -11,10 +11,11 @@ use glam::DVec2;
 
 use super::{Command, Hand, Tool, Tools};
 use crate::editor::Workshop;
-use crate::editor::level::{Id, Kind, Level, Motion, Outline, Plan, Selection, Slot};
+use crate::editor::level::{Id, Kind, Level, Motion, Outline, Owner, Plan, Selection, Slot};
 use crate::game::Game;
 use crate::geometry::Bounds;
-use crate::source::Param;
+use crate::render::Canvas;
+use crate::source::{Param, ParamInfo};
 use crate::ui::form::{Column, Form};
 use crate::ui::panels::tuning::Tuning;
 use knobs::Knob;
@@ -212,10 +213,15 @@ impl Tools for LevelTools {
         self.selection.retain(|&id| level.has(id));
     }
 
-    fn paint_marks(&self, form: &mut Form, hand: &Hand, shop: &mut Shop) {
+    fn handles(&self, shop: &Shop) -> Vec<ParamInfo> {
+        let owners = [Owner::Level, Owner::Selection].into_iter().filter(|_| self.kind().is_none());
+        owners.flat_map(|owner| self.params_of(owner, shop)).collect()
+    }
+
+    fn paint_marks(&self, canvas: &mut Canvas, hand: &Hand, shop: &mut Shop) {
         let bodies = shop.game().view().world().bodies().len();
         shop.forecast.look_at(hand.view.centre, bodies);
-        self.paint_overlay(form, hand, shop);
+        self.paint_overlay(canvas, hand, shop);
     }
 
     fn paint_panel(

@@ -1,25 +1,24 @@
-//! What is drawn over a level: its trails, the selection with its knobs, and the fields' handles.
+//! What is drawn over a level: its trails, and the selection with its knobs.
 
 use glam::DVec2;
 
 use super::knobs::{self, Knob};
 use super::{Gesture, LevelTools, Shop};
 use crate::draw::Color;
-use crate::editor::level::{Grip, Outline, Owner, Plan};
+use crate::editor::level::{Grip, Outline, Plan};
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, COOL, GOOD, INK, MUTED};
 use crate::render::{Canvas, Projection};
 use crate::ui::edit::Hand;
 use crate::ui::edit::marks::{self, KNOB};
-use crate::ui::form::Form;
-use crate::ui::{fields, ghosts};
+use crate::ui::ghosts;
 
 /// The radius of the ring round a joint's pivot or end, in logical pixels.
 const JOINT_RING: f64 = 9.0;
 
 impl LevelTools {
-    pub(super) fn paint_overlay(&self, form: &mut Form, hand: &Hand, shop: &Shop) {
-        let (canvas, view, level) = (&mut *form.canvas, &hand.view, shop.work());
+    pub(super) fn paint_overlay(&self, canvas: &mut Canvas, hand: &Hand, shop: &Shop) {
+        let (view, level) = (&hand.view, shop.work());
         ghosts::paint(canvas, &shop.game().view(), view, &shop.forecast.preview());
         let plan = Plan::of(level);
         if !shop.is_sound() {
@@ -42,12 +41,7 @@ impl LevelTools {
                 canvas.fill(ACCENT, |outline| outline.frame(band, 0.0, 1.0));
             }
             (_, Some(Gesture::Move(..))) if hand.has_dragged => {}
-            _ => {
-                self.paint_knobs(canvas, hand, &plan);
-                let scripts =
-                    [Owner::Level, Owner::Selection].map(|owner| self.params_of(owner, shop));
-                fields::paint_handles(form, view, &scripts.concat());
-            }
+            _ => self.paint_knobs(canvas, hand, &plan),
         }
     }
 

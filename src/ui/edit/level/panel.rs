@@ -82,14 +82,20 @@ impl Panel<'_> {
         let (wide, narrow): (Vec<_>, Vec<_>) =
             plain.iter().partition(|it| WIDE.contains(&&*it.key));
         let (first, last) = wide.split_at(wide.len().min(2));
+        let (used, unused): (Vec<_>, Vec<_>) =
+            scripts.iter().partition(|it| table.get(&it.key).is_some());
 
         first.iter().for_each(|slot| self.paint_wide(form, slot));
+        used.iter().for_each(|slot| self.paint_scripts(form, table, slot));
+        if !used.is_empty() && !narrow.is_empty() {
+            self.column.heading(form, "keys");
+        }
         for pair in narrow.chunks(2) {
             let row = cells(self.column.row(ROW_HEIGHT), 2);
             row.zip(pair).for_each(|(cell, slot)| self.paint_key(form, cell, slot));
         }
         last.iter().for_each(|slot| self.paint_wide(form, slot));
-        scripts.iter().for_each(|slot| self.paint_scripts(form, table, slot));
+        unused.iter().for_each(|slot| self.paint_scripts(form, table, slot));
     }
 
     fn paint_title(&mut self, form: &mut Form) {

@@ -1,0 +1,199 @@
+//! Edits of a level, and the text that they give.
+
+use super::*;
+use crate::editor::level::{Kind, Outline, Owner, Plan, Slot};
+use crate::source::level_name;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use std::f64::consts::FRAC_PI_2;
+
+#[derive(Clone, Debug)]
+enum Edit {
+    Arrange(Motion),
+    Duplicate,
+    Delete,
+    Pull(Index, DVec2),
+    Draw(Kind, Vec<DVec2>),
+    Fill(&'static str, Option<Literal>),
+    Undo,
+    Redo,
+}
+
+fn any_point() -> impl Strategy<Value = DVec2> {
+    (-16.0..16.0, -8.0..8.0).prop_map(DVec2::from)
+}
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    let motion = (any_point(), -7.0..7.0, 0.2..3.0, any_point())
+        .prop_map(|(pivot, turn, scale, shift)| Motion { pivot, turn, scale, shift });
+    let shapes = [Kind::Wall, Kind::Ball, Kind::Box, Kind::Polygon, Kind::Pad, Kind::Area];
+    let kinds = [&shapes[..], &["hinge", "slider", "spring"].map(Kind::Joint)].concat();
+    let text = || "(?s).{0,6}|\\]\\]--\"\\\\".prop_map(Literal::Text);
+    let entry = (
+        "(?s).{0,3}|end|a1",
+        prop_oneof![text(), prop::num::f64::NORMAL.prop_map(Literal::Number)],
+    );
+    let data = entry.prop_map(|(key, value)| Literal::from(Table::default().with(&key, value)));
+    prop_oneof![
+        motion.prop_map(Edit::Arrange),
+        select(vec![Edit::Duplicate, Edit::Delete, Edit::Undo, Edit::Redo]),
+        (any::<Index>(), any_point()).prop_map(|(grip, to)| Edit::Pull(grip, to)),
+        (select(kinds), prop::collection::vec(any_point(), 2..5))
+            .prop_map(|(kind, at)| Edit::Draw(kind, at)),
+        prop::option::of(text()).prop_map(|name| Edit::Fill("name", name)),
+        data.prop_map(|data| Edit::Fill("data", Some(data))),
+        Just(Edit::Fill("responses", Some("bounce".into()))),
+    ]
+}
+
+fn make(edit: Edit, chosen: &[Index], shop: &mut Workshop<Level>) {
+    let ids: Vec<Id> = shop.work().ids().collect();
+    let selection: Selection =
+        chosen.iter().filter(|_| !ids.is_empty()).map(|at| *at.get(&ids)).collect();
+    match edit {
+        Edit::Undo => shop.undo(),
+        Edit::Redo => shop.redo(),
+        Edit::Arrange(motion) => shop.change(|level| level.arrange(&selection, motion)),
+        Edit::Duplicate => shop.change(|level| drop(level.duplicate(&selection, DVec2::ONE))),
+        Edit::Delete => shop.change(|level| level.delete(&selection)),
+        Edit::Pull(grip, to) => shop.change(|level| {
+            let Some(&id) = selection.first() else { return };
+            level.pull(id, grip.get(&Plan::of(level).grips(id, 1.0)).0, to, 0.1);
+        }),
+        Edit::Draw(kind, corners) => {
+            shop.change(|it| drop(it.draw(kind, &Outline { corners, ..Outline::default() }, 4.0)));
+        }
+        Edit::Fill(key, value) => {
+            shop.change(|level| level.fill(&Slot::new(Owner::Selection, key), &selection, &value));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn any_edits_are_saved_whole_and_undone_give_the_first_file(
+        edits in prop::collection::vec((any_edit(), prop::collection::vec(any::<Index>(), 1..4)), 12),
+    ) {
+        let first = read::<Level>(SAMPLE).work.write();
+        let folder = Folder::new("yard.lua", &first);
+        let mut shop = folder.open::<Level>();
+        for (edit, chosen) in edits.clone() {
+            make(edit, &chosen, &mut shop);
+            prop_assert!(shop.is_sound());
+        }
+        shop.save();
+        let (saved, last) = (folder.text(), shop.work().clone());
+        let Reading { work, left_out } = read::<Level>(&saved);
+        prop_assert_eq!((&work, left_out, work.write()), (&last, None, saved));
+
+        edits.iter().for_each(|_| shop.undo());
+        shop.save();
+        prop_assert_eq!(folder.text(), first);
+        prop_assert_eq!(folder.names(), ["yard.lua"]);
+    }
+}
+
+#[test]
+fn the_shipped_levels_are_as_the_editor_writes_them() {
+    let sources = Layers::built_in().sources();
+    let levels: Vec<_> = sources.iter().filter(|file| level_name(&file.path).is_some()).collect();
+    assert!(levels.len() >= 6);
+    for file in levels {
+        let Reading { work, left_out } = read::<Level>(file.text().unwrap());
+        assert_eq!((left_out, work.write().as_str()), (None, file.text().unwrap()));
+    }
+}
+
+#[test]
+fn moving_one_thing_changes_one_line() {
+    let level = read::<Level>(SAMPLE).work;
+    let gate = Id { list: List::Bodies, index: 1 };
+    for id in level.ids() {
+        let mut moved = level.clone();
+        moved.arrange(&Selection::from([id]), Motion::by(DVec2::new(0.1, 0.2)));
+        // The gate takes its hinge and its pad along.
+        let expected = if id == gate { 3 } else { 1 };
+        assert_eq!(changed_lines(&level.write(), &moved.write()).len(), expected, "{id:?}");
+    }
+}
+
+#[test]
+fn a_turn_and_a_resize_take_every_body_wall_pad_and_joint_where_geometry_says() {
+    let mut shop = Folder::new("yard.lua", SAMPLE).open::<Level>();
+    let places = |shop: &Workshop<Level>| -> Vec<DVec2> {
+        let view = shop.game().view();
+        let world = view.world();
+        let bodies = world.bodies().iter().map(|body| body.position.truncate());
+        let joints = world.joints().iter().flat_map(|it| it.ends(world.joint_frames(it).unwrap()));
+        let fixed =
+            world.walls().iter().map(|wall| wall.a).chain(world.pads().iter().map(|it| it.centre));
+        bodies.chain(joints).chain(fixed).collect()
+    };
+    let (before, pivot) = (places(&shop), DVec2::new(1.0, 2.0));
+    let motion = Motion { pivot, turn: FRAC_PI_2, scale: 2.0, shift: DVec2::X };
+    shop.change(|level| level.arrange(&level.ids().collect(), motion));
+    for (old, new) in before.into_iter().zip(places(&shop)) {
+        assert!(
+            new.distance(pivot + (old - pivot).perp() * 2.0 + DVec2::X) < 1e-3,
+            "{old} to {new}"
+        );
+    }
+    let ball = shop.game().view().world().bodies()[0].clone();
+    assert_eq!((ball.hull.radius(), ball.velocity.truncate()), (1.0, DVec2::Y));
+}
+
+#[test]
+fn joints_and_riding_pads_are_copied_renamed_and_deleted_with_their_body() {
+    let (mut level, gate) = (read::<Level>(SAMPLE).work, only(List::Bodies, 1));
+    let copies = level.duplicate(&gate, DVec2::Y);
+    let lines: Vec<_> = copies.iter().map(|&id| level.thing(id).to_string()).collect();
+    assert_eq!(lines[0], r#"{ name = "tip", follow = "gate 2", x = 4, y = 6, radius = 0.5 }"#);
+    assert!(lines[2].contains(r#"a = "gate 2", x = 0, y = 6"#), "{lines:?}");
+
+    level.fill(&Slot::new(Owner::Selection, "name"), &gate, &Some("door".into()));
+    assert_eq!(level.write().matches("\"door\"").count(), 3);
+    level.delete(&gate);
+    assert!(!level.write().contains("door"));
+    assert_eq!(level.counts(), read::<Level>(SAMPLE).work.counts());
+}
+
+#[test]
+fn an_edit_that_the_game_cannot_build_is_refused_with_its_cause() {
+    let mut shop = Folder::new("yard.lua", SAMPLE).open::<Level>();
+    let (before, slot) = (shop.work().clone(), Slot::new(Owner::Selection, "mass"));
+    shop.change(|level| level.fill(&slot, &only(List::Bodies, 0), &Some((-1.0).into())));
+    assert!(said(&mut shop).contains("bodies[1]: spawn: mass must be"));
+    assert_eq!((shop.work(), shop.game().view().world().bodies().len()), (&before, 4));
+}
+
+#[test]
+fn comments_and_code_are_noticed_but_not_what_only_looks_like_them() {
+    let cases = [
+        ("-- Mine.\nreturn { version = 1 } -- The end.", None),
+        ("local a = { version = 1; about = '--' }\nreturn a", None),
+        (
+            r#"return { version = 1, bodies = { { x = -1.5e-3, y = .5, data = { ["a b"] = [[c]] } } } }"#,
+            None,
+        ),
+        ("return { version = 1, -- Mine.\n }", Some("comments")),
+        ("return { version = --[[ one ]] 1 }", Some("comments")),
+        ("return { version = 3 - 2 }", Some("code")),
+        ("return { version = 1, about = 'a' .. 'b' }", Some("code")),
+        ("return { version = 1, bodies = { { x = math.pi } } }", Some("code")),
+        ("local n = 1 return { version = n }", Some("code")),
+        ("local a = { version = 1 } a.walls = {} return a", Some("code")),
+        ("local a = { version = 1 } local b = { 2 } return a", Some("code")),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(read::<Level>(text).left_out, expected, "{text}");
+    }
+    assert_eq!(
+        read::<Level>(cases[0].0).work.write(),
+        "-- Mine.\nreturn {\n  version = 1,\n} -- The end."
+    );
+}

@@ -1,0 +1,53 @@
+//! The animation in `docs/editor.md`.
+
+use super::*;
+use crate::render::Renderer;
+use crate::ui::Button;
+use crate::ui::tests::hands::Film;
+
+const YARD: &str = r##"return {
+  version = 1,
+  walls = {
+    { closed = true, points = { -10, -6, 10, -6, 10, 6, -10, 6 } },
+    { x1 = 1.5, y1 = -6, x2 = 1.5, y2 = 6, height = 1 },
+  },
+  pads = { { script = "cup", x = 7, y = 1, radius = 0.9, color = "#07090c", look = "plain" } },
+  bodies = { { name = "ball", x = -8, y = -2, radius = 0.4, vx = 6, vy = 1.2, color = "#ffffff" } },
+  fields = { "gravity" },
+}"##;
+
+impl Film<Editor<LevelTools>> {
+    /// Goes to the first of these pixels, and drags through the others.
+    fn drag_through(&mut self, pixels: &[DVec2], seconds: f64) {
+        self.glide(pixels[0], 0.6);
+        self.ui.input(Input::Press(Button::Left));
+        pixels[1..].iter().for_each(|&pixel| self.glide(pixel, seconds));
+        self.ui.input(Input::Release(Button::Left));
+        self.wait(0.3);
+    }
+}
+
+#[test]
+#[ignore = "writes target/editor.gif, for docs/images"]
+fn make_the_editor_animation() {
+    let folder = Folder::new("jump.lua", YARD);
+    let mut editor = Editor::<LevelTools>::on(&folder);
+    editor.desk.renderer = Renderer::smooth();
+    editor.resize(1040, 560, 1.0);
+    editor.tap(&["g"]);
+    let pad_tool = editor.find(|action| *action == Command::Tool(5).into()).centre();
+    let dial = editor.find(|action| matches!(action, Action::Pull(_))).centre();
+    let [first, second, third] =
+        [-5.5, -1.0, -3.0].map(|x| editor.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));
+
+    let mut film = Film::new(editor, DVec2::new(330.0, 200.0));
+    film.wait(0.4);
+    film.drag_through(&[pad_tool], 0.0);
+    film.drag_through(&[first], 0.0);
+    film.drag_through(&[first + DVec2::X * 8.0, second, third], 1.2);
+    film.drag_through(&[dial, dial + DVec2::Y * 9.0, dial - DVec2::Y * 6.0], 0.9);
+    film.ui.tap(&["f7"]);
+    film.ui.playing.as_mut().unwrap().renderer = Renderer::smooth();
+    film.wait(2.8);
+    film.save("editor.gif");
+}

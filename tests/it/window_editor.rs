@@ -1,0 +1,167 @@
+//! The editor in a real window, driven by mouse. These need what `window.rs` does.
+
+use crate::support::{Desktop, Scratch, assert_near, body, number};
+use std::fs;
+
+/// Where the tools' buttons are, down the left.
+const WALL: u32 = 99;
+const BALL: u32 = 129;
+const BOX: u32 = 159;
+const PAD: u32 = 219;
+const HINGE: u32 = 279;
+const DRAW: u32 = 99;
+const PLAY: &str = "mousemove 50 25 click 1";
+const SAVE: &str = "mousemove 132 25 click 1";
+
+fn edit<'a>(scratch: &'a Scratch, args: &[&str]) -> Desktop<'a> {
+    let mut command = scratch.command();
+    command.arg("edit").args(args).args(["--mod", "mod", "--present", "softbuffer"]);
+    Desktop::start_as_given(scratch, command, "us")
+}
+
+fn take(desktop: &Desktop, tool: u32) {
+    desktop.act(&format!("mousemove 50 {tool} click 1"));
+}
+
+fn click_each(desktop: &Desktop, pixels: &[(u32, u32)]) {
+    pixels.iter().for_each(|(x, y)| desktop.act(&format!("mousemove {x} {y} click 1")));
+}
+
+fn drag(desktop: &Desktop, from: (u32, u32), to: (u32, u32)) {
+    desktop.act(&format!(
+        "mousemove {} {} mousedown 1 mousemove {} {} mouseup 1",
+        from.0, from.1, to.0, to.1
+    ));
+}
+
+fn save(desktop: &mut Desktop) {
+    desktop.act(SAVE);
+    desktop.hear("the save", |line| line.starts_with("saved ").then_some(()));
+}
+
+fn wait_for_title(desktop: &mut Desktop, title: &str) {
+    desktop.wait_for(title, |desktop| (desktop.title() == title).then_some(()));
+}
+
+/// It joins every scene, and says when the ball comes down.
+const TELLER: &str = r#"
+local teller = { scenes = "*" }
+function teller.tick(self)
+  local ball = world.find("ball")
+  if ball and self.flew and ball.z == 0 then print(string.format('{"landed": %f}', ball.x)) end
+  self.flew = ball and ball.z > 0
+end
+return teller
+"#;
+
+#[test]
+#[ignore = "needs a window"]
+fn a_level_is_built_from_nothing_saved_reopened_and_played() {
+    let scratch = Scratch::new(&[("rules/teller.lua", TELLER)]);
+    let mut desktop = edit(&scratch, &["first"]);
+    // The origin is at (480, 360), and a metre is 30 pixels.
+    take(&desktop, WALL);
+    click_each(&desktop, &[(150, 150), (870, 150), (870, 630), (150, 630), (150, 150)]);
+    take(&desktop, PAD);
+    drag(&desktop, (390, 450), (420, 450));
+    take(&desktop, BOX);
+    drag(&desktop, (720, 300), (750, 480));
+    take(&desktop, HINGE);
+    click_each(&desktop, &[(735, 315)]);
+    take(&desktop, BALL);
+    click_each(&desktop, &[(240, 450)]);
+    // The knob of its velocity, to half a second's travel at 7 m/s.
+    drag(&desktop, (289, 450), (345, 450));
+    save(&mut desktop);
+    desktop.leave();
+
+    let file = scratch.path("mod/levels/first.lua");
+    let expected = r#"return {
+  version = 1,
+  walls = {
+    { closed = true, points = { -11, 7, 13, 7, 13, -9, -11, -9 } },
+  },
+  pads = {
+    { script = "jump", x = -3, y = -3, radius = 1 },
+  },
+  bodies = {
+    { name = "block", x = 8.5, y = -1, length = 1, width = 6, look = "crate" },
+    { name = "ball", x = -8, y = -3, radius = 0.5, vx = 7, vy = 0 },
+  },
+  joints = {
+    { kind = "hinge", a = "block", x = 8.5, y = 1.5 },
+  },
+  fields = {
+    "gravity",
+  },
+}
+"#;
+    assert_eq!(fs::read_to_string(&file).unwrap(), expected);
+
+    let mut desktop = edit(&scratch, &["first"]);
+    desktop.act(PLAY);
+    // It takes off at x = -4 at 7 m/s, forward and upward, and is seen within a tick of landing.
+    let landed = number(&desktop.until("the ball to land", |_| true)["landed"]);
+    assert!((0.0..7.0 / 60.0).contains(&(landed + 4.0 - 7.0 * 14.0 / 9.81)), "{landed}");
+    desktop.act("key F7");
+    wait_for_title(&mut desktop, "Carom: editing first");
+    desktop.leave();
+    assert_eq!(fs::read_to_string(&file).unwrap(), expected);
+
+    let report = scratch.typed("run first --mod mod --json --ticks 170").json(0);
+    let [x, y] = ["x", "y"].map(|key| number(&body(&report, "block")[key]));
+    assert!(x > 9.0 && ((x - 8.5).hypot(y - 1.5) - 2.5).abs() < 0.01, "the block is at {x}, {y}");
+}
+
+#[test]
+#[ignore = "needs a window"]
+fn an_outside_edit_shows_at_once_and_unsaved_work_outlives_a_kill() {
+    let scratch = Scratch::new(&[]);
+    let mut desktop = edit(&scratch, &["first"]);
+    take(&desktop, BALL);
+    click_each(&desktop, &[(240, 450)]);
+    wait_for_title(&mut desktop, "Carom: editing first (unsaved)");
+    save(&mut desktop);
+    let pad = r##"pads = { { radius = 2, look = "plain", color = "#20c040" } }"##;
+    scratch
+        .write("mod/levels/first.lua", format!("return {{ version = 1, about = 'Mine', {pad} }}"));
+    desktop.see(487, 352, [0x20, 0xc0, 0x40]);
+    drag(&desktop, (490, 350), (790, 350));
+    desktop.see(787, 352, [0x20, 0xc0, 0x40]);
+    wait_for_title(&mut desktop, "Carom: editing first (unsaved)");
+    drop(desktop);
+
+    let mut desktop = edit(&scratch, &["first"]);
+    save(&mut desktop);
+    let saved = fs::read_to_string(scratch.path("mod/levels/first.lua")).unwrap();
+    assert!(saved.contains("Mine") && saved.contains("x = 10, y = 0, radius = 2"), "{saved}");
+}
+
+#[test]
+#[ignore = "needs a window"]
+fn a_circuit_is_drawn_and_raced() {
+    let scratch = Scratch::new(&[]);
+    let mut desktop = edit(&scratch, &["mine.csv"]);
+    take(&desktop, DRAW);
+    let points = [(500, 600), (800, 560), (820, 250), (560, 330), (260, 200), (220, 540)];
+    click_each(&desktop, &points);
+    click_each(&desktop, &points[..1]);
+    drag(&desktop, (560, 330), (560, 380));
+    save(&mut desktop);
+    desktop.act(PLAY);
+    wait_for_title(&mut desktop, "Carom: race");
+    desktop.leave();
+
+    let text = fs::read_to_string(scratch.path("mine.csv")).unwrap();
+    let mut lines = text.lines();
+    let handles = lines.next().unwrap().strip_prefix("# handles (version 1): ").unwrap();
+    let rows: Vec<Vec<f64>> =
+        lines.skip(1).map(|row| row.split(',').map(|it| it.parse().unwrap()).collect()).collect();
+    let ys: Vec<f64> =
+        handles.split(' ').map(|row| rows[row.parse::<usize>().unwrap() - 1][1]).collect();
+    // The points lie as they were put on the screen, whatever its scale.
+    assert_near((100.0 * (ys[3] - ys[0]) / (ys[4] - ys[0])).round(), 100.0 * 220.0 / 400.0);
+
+    let race = scratch.typed("race --track mine.csv --controller optimove --laps 1 --json").json(0);
+    assert_eq!(race["results"][0]["finished"], true, "{race}");
+}
