@@ -4,7 +4,14 @@
 local gravity = {
   params = {
     strength = { default = 9.81, min = -50, max = 50, unit = "m/s²" },
-    x = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table", vector = "y" },
+    x = {
+      default = 0,
+      min = -50,
+      max = 50,
+      unit = "m/s²",
+      about = "Tilts the table",
+      vector = "y",
+    },
     y = { default = 0, min = -50, max = 50, unit = "m/s²", about = "Tilts the table" },
   },
 }

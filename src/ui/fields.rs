@@ -1,6 +1,6 @@
 //! Fields made visible: arrows over the floor, and handles for parameters that come in pairs.
 
-use glam::DVec2;
+use glam::{DVec2, FloatExt};
 
 use super::action::Action;
 use super::form::{FAINT, Form, MARGIN, SMALL, brief};
@@ -13,13 +13,13 @@ use crate::render::{Canvas, Projection};
 use crate::source::{Pairing, Param, ParamInfo, ParamSpec};
 
 const VIOLET: Color = Color::rgb(0xc4a5ff);
-/// The acceleration whose arrow is half as long as any can be, in m/s².
+/// The acceleration whose arrow is midway between the shortest and the longest, in m/s².
 const MIDDLING: f64 = 4.0;
 /// What a dial's rim stands for, if its parameters have no range.
 const USUAL_MOST: f64 = 50.0;
 // In logical pixels.
 const SPACING: f64 = 64.0;
-const LONGEST_ARROW: f64 = 44.0;
+const ARROWS: (f64, f64) = (12.0, 48.0);
 const KNOB: f64 = 7.0;
 const DIAL: f64 = 48.0;
 const DIAL_PITCH: f64 = 2.0 * DIAL + 36.0;
@@ -33,9 +33,9 @@ pub fn paint_arrows(canvas: &mut Canvas, view: &Projection, pulls: &[Pull]) {
     for Pull { at, acceleration } in pulls {
         let size = acceleration.length();
         let share = size / (size + MIDDLING);
-        let half = view.direction(*acceleration / size) * LONGEST_ARROW * share / 2.0;
+        let half = view.direction(*acceleration / size) * ARROWS.0.lerp(ARROWS.1, share) / 2.0;
         let middle = view.screen(*at);
-        canvas.arrow(middle - half, middle + half, 1.5, VIOLET.with_alpha(0.25 + 0.4 * share));
+        canvas.arrow(middle - half, middle + half, 1.5, VIOLET.with_alpha(0.3 + 0.5 * share));
     }
 }
 

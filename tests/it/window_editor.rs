@@ -48,7 +48,7 @@ const TELLER: &str = r#"
 local teller = { scenes = "*" }
 function teller.tick(self)
   local ball = world.find("ball")
-  if ball and self.flew and ball.z == 0 then print(string.format('{"landed": %f}', ball.x)) end
+  if ball and self.flew and ball.z == 0 then print(ball.x) end
   self.flew = ball and ball.z > 0
 end
 return teller
@@ -101,7 +101,9 @@ fn a_level_is_built_from_nothing_saved_reopened_and_played() {
     let mut desktop = edit(&scratch, &["first"]);
     desktop.act(PLAY);
     // It takes off at x = -4 at 7 m/s, forward and upward, and is seen within a tick of landing.
-    let landed = number(&desktop.until("the ball to land", |_| true)["landed"]);
+    let printed =
+        |_: &mut _| fs::read_to_string(scratch.path("stdout")).ok()?.lines().next()?.parse().ok();
+    let landed: f64 = desktop.wait_for("the ball to land", printed);
     assert!((0.0..7.0 / 60.0).contains(&(landed + 4.0 - 7.0 * 14.0 / 9.81)), "{landed}");
     desktop.act("key F7");
     wait_for_title(&mut desktop, "Carom: editing first");

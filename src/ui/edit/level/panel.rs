@@ -18,8 +18,9 @@ use crate::ui::form::{
 use crate::ui::panels::tuning::Tuning;
 
 const ROW_HEIGHT: f64 = 22.0;
-/// The keys whose values may be long, and so get a whole row. The others get half.
-const WIDE: [&str; 7] = ["name", "about", "scene", "color", "ignores", "data", "points"];
+/// The keys that get a whole row, at the top and at the bottom. The others get half.
+const FIRST: [&str; 5] = ["name", "kind", "about", "scene", "color"];
+const LAST: [&str; 4] = ["follow", "ignores", "data", "points"];
 /// The colours on offer, beside those that bodies are given by default.
 const SWATCHES: [u32; 4] = [0xffffff, 0xe6cf94, 0x3d8fd6, 0x07090c];
 /// More bytes than a row has room for.
@@ -79,9 +80,10 @@ impl Panel<'_> {
         keys.extend(Vec::from_iter(given.filter(|key| !keys.contains(key))));
         let slots = keys.into_iter().map(|key| Slot::new(owner, key));
         let (scripts, plain): (Vec<_>, Vec<_>) = slots.partition(|it| it.script_kind().is_some());
-        let (wide, narrow): (Vec<_>, Vec<_>) =
-            plain.iter().partition(|it| WIDE.contains(&&*it.key));
-        let (first, last) = wide.split_at(wide.len().min(2));
+        let (first, rest): (Vec<_>, Vec<_>) =
+            plain.into_iter().partition(|it| FIRST.contains(&&*it.key));
+        let (last, narrow): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|it| LAST.contains(&&*it.key));
         let (used, unused): (Vec<_>, Vec<_>) =
             scripts.iter().partition(|it| table.get(&it.key).is_some());
 

@@ -11,7 +11,7 @@ const YARD: &str = r##"return {
     { closed = true, points = { -10, -6, 10, -6, 10, 6, -10, 6 } },
     { x1 = 1.5, y1 = -6, x2 = 1.5, y2 = 6, height = 1 },
   },
-  pads = { { script = "cup", x = 7, y = 1, radius = 0.9, color = "#07090c", look = "plain" } },
+  pads = { { script = { "cup", fastest = 9 }, x = 7, y = 1, radius = 0.9, color = "#07090c", look = "plain" } },
   bodies = { { name = "ball", x = -8, y = -2, radius = 0.4, vx = 6, vy = 1.2, color = "#ffffff" } },
   fields = { "gravity" },
 }"##;
@@ -38,16 +38,15 @@ fn make_the_editor_animation() {
     let pad_tool = editor.find(|action| *action == Command::Tool(5).into()).centre();
     let dial = editor.find(|action| matches!(action, Action::Pull(_))).centre();
     let [first, second, third] =
-        [-5.5, -1.0, -3.0].map(|x| editor.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));
+        [-5.5, -2.8, -0.7].map(|x| editor.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));
 
     let mut film = Film::new(editor, DVec2::new(330.0, 200.0));
     film.wait(0.4);
     film.drag_through(&[pad_tool], 0.0);
     film.drag_through(&[first], 0.0);
-    film.drag_through(&[first + DVec2::X * 8.0, second, third], 1.2);
-    film.drag_through(&[dial, dial + DVec2::Y * 9.0, dial - DVec2::Y * 6.0], 0.9);
-    film.ui.tap(&["f7"]);
-    film.ui.playing.as_mut().unwrap().renderer = Renderer::smooth();
-    film.wait(2.8);
+    film.drag_through(&[first + DVec2::X * 8.0, second], 1.0);
+    film.drag_through(&[dial, dial + DVec2::Y * 11.0, dial], 0.7);
+    film.drag_through(&[second, third], 1.0);
+    film.wait(1.2);
     film.save("editor.gif");
 }
