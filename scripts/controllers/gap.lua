@@ -20,32 +20,44 @@ local gap = {
   },
 }
 
----The deepest of the rays from `first` to `last`, once the corners have been widened.
+---Shortens the rays that pass within `room` of a corner, on its open side.
 ---@param rays number[]
 ---@param first integer
 ---@param last integer
 ---@param room number
 ---@param step number The angle between two rays.
-local function deepest(rays, first, last, room, step)
-  local depths, before = table.clone(rays), rays[first]
+local function widen_corners(rays, first, last, room, step)
+  local corners, before = {}, rays[first]
   for i = first + 1, last do
     local ray = rays[i]
-    if ray > before + room or before > ray + room then
+    if math.abs(ray - before) > room then
       local near = math.min(ray, before)
       local hidden = math.ceil(math.atan2(room, near) / step)
       local from = ray > before and i or i - hidden
-      for j = math.max(from, first), math.min(from + hidden, last) do
-        depths[j] = math.min(depths[j], near)
-      end
+      table.insert(corners, { from = from, to = from + hidden, near = near })
     end
     before = ray
   end
-  -- Of a run of rays that all reach their range, the middle one is taken.
-  local most = math.max(table.unpack(depths, first, last))
-  local from = table.find(depths, most, first) or first
-  local to = from
-  while to < last and depths[to + 1] == most do
-    to = to + 1
+  for _, corner in ipairs(corners) do
+    for i = math.max(corner.from, first), math.min(corner.to, last) do
+      rays[i] = math.min(rays[i], corner.near)
+    end
+  end
+end
+
+---The longest ray. Of a run of them that all reach their range, it is the middle one.
+---@param rays number[]
+---@param first integer
+---@param last integer
+local function deepest(rays, first, last)
+  local from, to, most = first, first, -1
+  for i = first, last do
+    local ray = rays[i]
+    if ray > most then
+      from, to, most = i, i, ray
+    elseif ray == most and to == i - 1 then
+      to = i
+    end
   end
   return (from + to) / 2
 end
@@ -55,16 +67,19 @@ function gap.init(self)
 end
 
 function gap.drive(self, body)
-  local beams, chassis = math.floor(self.beams), handling.chassis(body)
+  self.chassis = handling.chassis(body, self.chassis)
+  local beams, chassis = math.floor(self.beams), self.chassis
   local rays = car.scan(body, beams, SPREAD, RANGE * body.length, { into = self.rays })
   local middle, step = (beams + 1) / 2, SPREAD / (beams - 1)
   local first = math.ceil(middle - math.pi / 2 / step)
-  local best = deepest(rays, first, beams + 1 - first, self.room * body.width, step)
+  local last, clear = beams + 1 - first, rays[math.floor(middle)]
+  widen_corners(rays, first, last, self.room * body.width, step)
+  local best = deepest(rays, first, last)
 
   local speed = handling.motion(body.vx, body.vy, body.angle)
   local reach = self.reach * body.length + speed * speed / math.max(chassis.grip, 0.1) / 8
   local curvature = 2 * math.sin((best - middle) * step) / reach
-  local braking, clear = self.braking * chassis.grip, rays[math.floor(middle)]
+  local braking = self.braking * chassis.grip
   local squared = self.cornering * chassis.grip / math.max(math.abs(curvature), 1e-9)
   local wanted = math.sqrt(math.min(squared, 2 * braking * clear))
   local steer = math.atan((chassis.front + chassis.rear) * curvature)

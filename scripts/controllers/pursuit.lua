@@ -29,7 +29,8 @@ function pursuit.drive(self, body)
   elseif not self.line or self.line.track ~= world.track.id then
     self.line, self.node = route.read(ROWS, body.length), nil
   end
-  local chassis, speed = handling.chassis(body), car.speed(body)
+  self.chassis = handling.chassis(body, self.chassis)
+  local chassis, speed = self.chassis, car.speed(body)
   self.node = route.nearest(self.line, body.x, body.y, self.node)
 
   local reach = self.reach * body.length + self.lead * speed

@@ -16,7 +16,7 @@ use std::time::Duration;
 type Measure = fn(&Setup, u64) -> Result<Value, Error>;
 
 /// A name, a scene with its parameters, a number of ticks, and what is measured of them.
-const WORKLOADS: [(&str, &str, u64, Measure); 31] = [
+const WORKLOADS: [(&str, &str, u64, Measure); 32] = [
     ("gas-1k", "gas count=1000", 600, ticking::by_phase),
     ("gas-10k", "gas count=10000", 600, ticking::by_phase),
     ("swirl-10k", "gas count=10000 swirl=true", 600, ticking::by_phase),
@@ -44,6 +44,12 @@ const WORKLOADS: [(&str, &str, u64, Measure); 31] = [
         "race opponents=0 balls=0 pads=0 laps=2 player=optimove",
         u64::MAX,
         ticking::whole_race,
+    ),
+    (
+        "scanner",
+        "race opponents=0 balls=0 pads=0 laps=9 vehicle=f1tenth player=gap",
+        6000,
+        ticking::by_phase,
     ),
     ("draw-gas", "gas count=10000", 300, drawing::against_a_fill),
     ("draw-grid", "grid", 1200, drawing::against_a_fill),

@@ -1,17 +1,18 @@
 //! A fan of rays, such as a laser scanner's.
 //!
-//! One ray searches a tree. A fan turns that about: it gathers what is in range once, and tries each
-//! thing against only the rays that point at it. Either way the work is in proportion to the rays,
-//! because a fan that would meet too much is cast one ray at a time.
+//! One ray searches a tree. A fan turns that about: it gathers what is near, and tries each thing
+//! against only the rays that point at it. Then it looks further off, but only where some ray is
+//! still going. The work is in proportion to the rays, because a fan that would meet too much is
+//! cast one ray at a time.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::Range;
 
 use glam::DVec2;
 
-use super::query::{cast_at_body, cast_at_face};
+use super::query::cast_at_body;
 use super::tolerances::{BEARING_SLACK, TOUCH};
-use super::{Frame, Ray, World, heading};
+use super::{Frame, Ray, Wall, World, heading};
 use crate::geometry::{Bounds, Path};
 
 /// Fewer rays are quicker one at a time.
@@ -21,6 +22,9 @@ const MOST_THINGS: usize = 8;
 const MOST_TRIES: usize = 64;
 /// A try at a body takes as long as this many at a wall.
 const BODY_TRIES: usize = 16;
+
+/// How far each look for walls reaches, as a share of the range.
+const RINGS: [f64; 3] = [0.125, 0.35, 1.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fan<'a> {
@@ -40,73 +44,40 @@ impl Fan<'_> {
 
     /// The same for all the rays, to within rounding, unless they are quicker one at a time.
     pub fn sweep(&self, world: &World) -> Option<Vec<f64>> {
-        let Ray { origin, angle, range, radius, .. } = self.middle;
+        let Ray { origin, angle, range, radius, walls, bodies, .. } = self.middle;
         if self.count < FEWEST_SWEPT || radius > 0.0 || self.spread <= 0.0 || self.spread > TAU {
             return None;
         }
-        let (walls, bodies) = self.in_range(world)?;
-        let (frame, step) =
-            (Frame::new(origin, angle), heading(self.spread / (self.count - 1) as f64));
-        let directions =
-            std::iter::successors(Some(heading(self.angle(0))), |&last| Some(step.rotate(last)));
-        let directions: Vec<_> = directions.take(self.count).collect();
-        let path = |direction| Path { origin, direction, radius: 0.0 };
+        let mut sweep = Sweep {
+            fan: self,
+            frame: Frame::new(origin, angle),
+            directions: self.directions(),
+            distances: vec![range; self.count],
+            tries_left: MOST_TRIES * self.count,
+        };
+        if walls {
+            sweep.walls(world)?;
+        }
+        if bodies {
+            sweep.bodies(world)?;
+        }
+        Some(sweep.distances)
+    }
 
-        let (mut distances, mut tries_left) = (vec![range; self.count], MOST_TRIES * self.count);
-        for wall in walls
-            .iter()
-            .map(|&index| &world.walls()[index])
-            .filter(|wall| self.middle.sees_wall(wall))
-        {
-            for rays in
-                self.between(bearings_of_segment(frame.to_local(wall.a), frame.to_local(wall.b)))
-            {
-                tries_left = tries_left.checked_sub(rays.len())?;
-                for (distance, &direction) in
-                    distances[rays.clone()].iter_mut().zip(&directions[rays])
-                {
-                    let hit = cast_at_face(&path(direction), [wall.a, wall.b]);
-                    *distance = hit.map_or(*distance, |hit| hit.distance.min(*distance));
-                }
-            }
-        }
-        for index in
-            bodies.into_iter().filter(|&index| self.middle.sees_body(index, &world.bodies()[index]))
-        {
-            let body = &world.bodies()[index];
-            let (centre, radius) =
-                (frame.to_local(body.position.truncate()), body.hull.radius() + TOUCH);
-            let nearest = centre.length() - radius;
-            for rays in self.between(bearings_of_disc(centre, radius)) {
-                tries_left = tries_left.checked_sub(BODY_TRIES * rays.len())?;
-                for ray in rays {
-                    if distances[ray] > nearest
-                        && let Some(hit) = cast_at_body(&path(directions[ray]), body)
-                    {
-                        distances[ray] = distances[ray].min(hit.distance);
-                    }
-                }
-            }
-        }
-        Some(distances)
+    /// Each is an earlier one, turned. That is several times quicker than a sine and a cosine.
+    fn directions(&self) -> Vec<DVec2> {
+        const STRIDE: usize = 8;
+        let turn = heading(STRIDE as f64 * self.spread / (self.count - 1) as f64);
+        let mut directions = vec![DVec2::ZERO; self.count];
+        (0..STRIDE).for_each(|ray| directions[ray] = heading(self.angle(ray)));
+        (STRIDE..self.count)
+            .for_each(|ray| directions[ray] = turn.rotate(directions[ray - STRIDE]));
+        directions
     }
 
     fn angle(&self, ray: usize) -> f64 {
         let share = if self.count > 1 { ray as f64 / (self.count - 1) as f64 - 0.5 } else { 0.0 };
         self.middle.angle + self.spread * share
-    }
-
-    /// The indices of the walls and of the bodies that the rays might reach, if they are few enough.
-    fn in_range(&self, world: &World) -> Option<(Vec<usize>, Vec<usize>)> {
-        let Ray { origin, range, walls, bodies, .. } = self.middle;
-        let (area, most) = (Bounds::of_disc(origin, range + TOUCH), MOST_THINGS * self.count);
-        let walls = if walls { world.0.walls.tree().collect(area, most)? } else { Vec::new() };
-        // Which way a fan is cast must not depend on how fresh the index of the bodies is, so they
-        // are counted whether in range or not.
-        let few = world.bodies().len() <= most;
-        let bodies =
-            if bodies { few.then(|| world.bodies_reaching(origin, range))? } else { Vec::new() };
-        Some((walls, bodies))
     }
 
     /// The rays whose bearings from the middle lie in `low..high`, which may wrap round behind.
@@ -124,16 +95,109 @@ impl Fan<'_> {
     }
 }
 
+/// A fan on its way. A step gives `None` if the fan has met too much.
+struct Sweep<'a> {
+    fan: &'a Fan<'a>,
+    frame: Frame,
+    directions: Vec<DVec2>,
+    distances: Vec<f64>,
+    tries_left: usize,
+}
+
+impl Sweep<'_> {
+    fn walls(&mut self, world: &World) -> Option<()> {
+        let Ray { origin, range, .. } = self.fan.middle;
+        let mut area = Bounds::of_disc(origin, RINGS[0] * range);
+        for (ring, share) in RINGS.into_iter().enumerate() {
+            if ring > 0 {
+                area = self.still_crossed(RINGS[ring - 1] * range, share * range);
+            }
+            if area == Bounds::EMPTY {
+                break;
+            }
+            let found =
+                world.0.walls.tree().collect(area.grown(TOUCH), MOST_THINGS * self.fan.count)?;
+            for wall in found.into_iter().map(|index| &world.walls()[index]) {
+                if self.fan.middle.sees_wall(wall) {
+                    self.wall(wall)?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Holds all that the rays have yet to cross between two distances.
+    fn still_crossed(&self, near: f64, far: f64) -> Bounds {
+        let going =
+            self.distances.iter().zip(&self.directions).filter(|(distance, _)| **distance > near);
+        let ways = Bounds::around_or_empty(going.map(|(_, &direction)| direction));
+        let at = |distance: f64| Bounds {
+            min: self.frame.origin + ways.min * distance,
+            max: self.frame.origin + ways.max * distance,
+        };
+        if ways == Bounds::EMPTY { ways } else { at(near).union(at(far)) }
+    }
+
+    #[inline]
+    fn wall(&mut self, wall: &Wall) -> Option<()> {
+        let bearings =
+            bearings_of_segment(self.frame.to_local(wall.a), self.frame.to_local(wall.b));
+        let (a, b) = (wall.a - self.frame.origin, wall.b - self.frame.origin);
+        let (a, b) = if a.perp_dot(b) < 0.0 { (b, a) } else { (a, b) };
+        let (span, along) = (a.perp_dot(b), b - a);
+        for rays in self.fan.between(bearings) {
+            self.tries_left = self.tries_left.checked_sub(rays.len())?;
+            for (distance, direction) in
+                self.distances[rays.clone()].iter_mut().zip(&self.directions[rays])
+            {
+                // Two walls that share an end do the same sum for it, so no ray slips between them.
+                let meets = (a.perp_dot(*direction) >= 0.0) & (b.perp_dot(*direction) <= 0.0);
+                let found = span / direction.perp_dot(along);
+                *distance =
+                    if meets & (found >= 0.0) & (found < *distance) { found } else { *distance };
+            }
+        }
+        Some(())
+    }
+
+    fn bodies(&mut self, world: &World) -> Option<()> {
+        let Ray { origin, range, .. } = self.fan.middle;
+        // Counting only those in range would mean finding them first.
+        if world.bodies().len() > MOST_THINGS * self.fan.count {
+            return None;
+        }
+        for index in world.bodies_reaching(origin, range) {
+            let body = &world.bodies()[index];
+            if !self.fan.middle.sees_body(index, body) {
+                continue;
+            }
+            let (centre, radius) =
+                (self.frame.to_local(body.position.truncate()), body.hull.radius() + TOUCH);
+            let nearest = centre.length() - radius;
+            for rays in self.fan.between(bearings_of_disc(centre, radius)) {
+                self.tries_left = self.tries_left.checked_sub(BODY_TRIES * rays.len())?;
+                for ray in rays {
+                    let path = Path { origin, direction: self.directions[ray], radius: 0.0 };
+                    if self.distances[ray] > nearest
+                        && let Some(hit) = cast_at_body(&path, body)
+                    {
+                        self.distances[ray] = self.distances[ray].min(hit.distance);
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+}
+
 const ALL_ROUND: [f64; 2] = [-PI, PI];
 
 /// The least and the greatest bearing of a segment, from the origin.
 fn bearings_of_segment(a: DVec2, b: DVec2) -> [f64; 2] {
-    // From nearer than this, the slack at a wall's ends would span more than that of a bearing.
-    const NEAR: f64 = 10.0 * TOUCH / BEARING_SLACK;
     let (from, to) = (bearing(a), bearing(b));
     let (low, high) = (from.min(to), from.max(to));
     let is_beside = (high - low - PI).abs() < 2.0 * BEARING_SLACK;
-    if is_beside || a.length_squared().min(b.length_squared()) < NEAR * NEAR {
+    if is_beside || a == DVec2::ZERO || b == DVec2::ZERO {
         ALL_ROUND
     } else if high - low < PI {
         [low, high]

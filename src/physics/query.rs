@@ -239,8 +239,7 @@ fn cast_at_segment(path: &Path, ends: [DVec2; 2]) -> Option<RayHit> {
     nearest([cast_at_face(path, ends), first, second].into_iter())
 }
 
-#[inline(always)]
-pub(super) fn cast_at_face(path: &Path, [a, b]: [DVec2; 2]) -> Option<RayHit> {
+fn cast_at_face(path: &Path, [a, b]: [DVec2; 2]) -> Option<RayHit> {
     let length = a.distance(b);
     let along = (b - a).try_normalize()?;
     let offset = path.origin - a;

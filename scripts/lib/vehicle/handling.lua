@@ -9,6 +9,8 @@ local QUICKEST = 1.5
 local CAUTION = 0.9
 -- `toward` turns through an error of heading in this many times the car's lag.
 local TURN_TIME = 2
+-- In ticks.
+local READ_EVERY = 30
 -- What is read from a vehicle, and what is assumed of one that does not say.
 local ASSUMED = {
   friction = 1,
@@ -30,12 +32,14 @@ local handling = {}
 ---@alias Chassis table<string, any>
 
 ---@param body Body
+---@param known? Chassis What this gave a tick ago. It saves reading every gauge each time.
 ---@return Chassis
-function handling.chassis(body)
-  local chassis = {
-    grip = body:gauge("grip") or math.min(body.grip, 200),
-    top_speed = body:gauge("top_speed") or body.top_speed,
-  }
+function handling.chassis(body, known)
+  local grip = body:gauge("grip") or math.min(body.grip, 200)
+  if known and known.grip == grip and world.tick % READ_EVERY ~= 0 then
+    return known
+  end
+  local chassis = { grip = grip, top_speed = body:gauge("top_speed") or body.top_speed }
   for name, value in pairs(ASSUMED) do
     chassis[name] = body:gauge(name) or value
   end
