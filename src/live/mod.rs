@@ -8,6 +8,7 @@ mod pacer;
 mod player;
 mod preview;
 mod saves;
+mod signal_log;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -24,7 +25,7 @@ pub use travel::Timeline;
 pub use worker::Worker;
 
 use crate::game::{Game, Setup, StartError};
-use crate::message::{Event, Note};
+use crate::message::{Event, Note, Plotter};
 use crate::replay::{self, History, Recorder, Recording, Variant};
 use crate::sound::Speaker;
 use crate::storage::StorageFile;
@@ -33,6 +34,7 @@ use glam::DVec2;
 use lag::Lag;
 use player::PlayerInput;
 use saves::Saves;
+use signal_log::SignalLog;
 use state::{Clock, Control, Position};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -97,6 +99,7 @@ pub struct Live {
     previewer: Previewer,
     pub field_map: FieldMap,
     saves: Saves,
+    signals: SignalLog,
     storage: Option<StorageFile>,
     speaker: Option<Speaker>,
     notes: Vec<Note>,
@@ -142,6 +145,7 @@ impl Live {
             lag: Lag::default(),
             slow_motion: false,
             saves: Saves::new(options.watch.as_ref()),
+            signals: SignalLog::default(),
             storage: options.storage,
             speaker: options.speaker,
             watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
@@ -258,6 +262,14 @@ impl Live {
     /// In a large scene, only the bodies nearest to `point` get a trail.
     pub fn look_at(&mut self, point: DVec2) {
         self.previewer.look_at(point, self.game.view().world().bodies().len());
+    }
+
+    /// What scripts plotted in the last `ticks` of this run of the scene, oldest first: how many
+    /// ticks ago, who, under what name, and the value.
+    pub fn signals(&self, ticks: u64) -> impl Iterator<Item = (u64, &Plotter, &str, f64)> {
+        let (now, ticks) = (self.history.now(), ticks.min(self.game.scene_ticks()));
+        let values = self.signals.within(now.saturating_sub(ticks) + 1..now + 1);
+        values.map(move |(step, plotter, name, value)| (now - step, plotter, name, value))
     }
 
     /// Waits until any seek has arrived and the preview and the fields' map are up to date.

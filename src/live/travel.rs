@@ -143,7 +143,19 @@ impl Live {
         play.iter().for_each(|event| self.game.apply(event));
         self.history.log(&self.game, play);
         self.history.tick(&mut self.game);
+        self.note_signals();
         self.speaker.iter_mut().for_each(|speaker| speaker.play(&mut self.game));
+    }
+
+    /// Goes on by one step of history.
+    fn advance(&mut self) -> Result<(), replay::Error> {
+        self.history.advance(&mut self.game)?;
+        self.note_signals();
+        Ok(())
+    }
+
+    fn note_signals(&mut self) {
+        self.signals.record(self.history.now(), &self.game.signals());
     }
 
     fn replay_tick(&mut self) {
@@ -152,7 +164,7 @@ impl Live {
             return self.tell("This is the end of the recording.");
         }
         let agreed = self.history.first_difference().is_none();
-        if let Err(error) = self.history.advance(&mut self.game) {
+        if let Err(error) = self.advance() {
             self.set_paused(true);
             self.warn(error);
         }
@@ -253,7 +265,7 @@ impl Live {
         self.history.approach(&mut self.game, target, self.position.is_edited())?;
         self.position.restored();
         while self.history.now() < target && deadline.is_none_or(|end| Instant::now() < end) {
-            self.history.advance(&mut self.game)?;
+            self.advance()?;
         }
         Ok(())
     }

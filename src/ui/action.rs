@@ -12,6 +12,7 @@ pub enum Tab {
     Tuning,
     Inspector,
     Profile,
+    Chart,
 }
 
 /// What the interface wants of the desktop's clipboard.

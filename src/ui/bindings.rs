@@ -19,7 +19,7 @@ pub static BINDINGS: [Binding; 17] = [
     bind(&["f1"], "this list", Action::ToggleKeyList),
     bind(&["f2"], "tune parameters", Action::ToggleTab(Tab::Tuning)),
     bind(&["f3"], "inspect, drag and throw bodies", Action::ToggleTab(Tab::Inspector)),
-    bind(&["f4"], "profile scripts and energy", Action::ToggleTab(Tab::Profile)),
+    bind(&["f4"], "profile; signals are in the next tab", Action::ToggleTab(Tab::Profile)),
     bind(&["`", "f10"], "Lua console (also F10)", Action::ToggleConsole),
     bind(&["tab"], "choose a scene", Action::ToggleMenu),
     bind(&["space"], "pause", Action::TogglePause),

@@ -1,5 +1,6 @@
 //! All that the host draws over a game, and which of it is open.
 
+pub mod chart;
 mod console;
 mod fittings;
 mod inspector;
@@ -114,9 +115,10 @@ impl Panels {
             None => key_list::paint_hint(form, view, live),
         }
         let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
-        let game = live.game_mut();
+        let game = live.game();
         self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
-        self.sidebar.paint(form, game);
+        self.sidebar.paint(form, live);
+        let game = live.game();
         if self.key_list {
             key_list::paint(form, view, &game.scene(), &game.keys(), self.locked, &game.claims());
         }

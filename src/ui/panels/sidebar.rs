@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
+use super::chart::Charts;
 use super::inspector::Inspector;
 use super::profile::Profile;
 use super::tuning::{FOOTER_HEIGHT, Tuning};
-use crate::game::Game;
 use crate::geometry::Bounds;
+use crate::live::Live;
 use crate::render::palette::PANEL;
 use crate::ui::action::{Action, Tab};
 use crate::ui::form::{BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, cells};
@@ -15,8 +16,12 @@ use crate::ui::scroll::Scroll;
 /// In logical pixels; but never over half the window.
 const WIDTH: f64 = 320.0;
 
-const TABS: [(Tab, &str); 3] =
-    [(Tab::Tuning, "Tune"), (Tab::Inspector, "Inspect"), (Tab::Profile, "Profile")];
+const TABS: [(Tab, &str); 4] = [
+    (Tab::Tuning, "Tune"),
+    (Tab::Inspector, "Inspect"),
+    (Tab::Profile, "Profile"),
+    (Tab::Chart, "Chart"),
+];
 
 #[derive(Default)]
 pub struct Sidebar {
@@ -39,7 +44,7 @@ impl Sidebar {
         if self.tab.is_some() { width_in(window) } else { 0.0 }
     }
 
-    pub fn paint(&mut self, form: &mut Form, game: &mut Game) {
+    pub fn paint(&mut self, form: &mut Form, live: &mut Live) {
         let Some(open) = self.tab else { return };
         let panel = paint_face(form);
         let inside = panel.grown(-MARGIN);
@@ -51,11 +56,14 @@ impl Sidebar {
         let room =
             Bounds { min: panel.min.with_y(tabs.max.y + 6.0), max: panel.max.with_y(footer) };
         self.scroll.paint(form, room, |form, column| match open {
-            Tab::Tuning => self.tuning.paint(form, column, game.params()),
-            Tab::Inspector => self.inspector.paint(form, column, game),
+            Tab::Tuning => self.tuning.paint(form, column, live.game().params()),
+            Tab::Inspector => self.inspector.paint(form, column, live.game()),
             Tab::Profile => {
-                self.profile.sample(game);
-                self.profile.paint(form, column, game);
+                self.profile.sample(live.game_mut());
+                self.profile.paint(form, column, live.game());
+            }
+            Tab::Chart => {
+                Charts::of(live, self.inspector.selected).paint(form, column, live.game())
             }
         });
         if open == Tab::Tuning {

@@ -209,3 +209,28 @@ fn saving_the_scene_offers_a_restart() {
     ui.paint();
     assert!(ui.panels.hotspots.iter().all(|hotspot| hotspot.action != Action::Restart));
 }
+
+#[test]
+fn the_chart_follows_a_rewind_and_the_new_future_and_starts_again_with_the_scene() {
+    let scene = "return { params = { gain = 1 }, tick = function(self)
+        plot('wave', self.gain * world.tick) plot('hit', world.tick == 3) end }";
+    let mut setup = fixture::shipped("waves");
+    setup.sources.stack(Source::new("scenes/waves.lua", "waves.lua", scene));
+    let mut ui = open(setup);
+    ui.tap(&["f4", "space"]);
+    ui.click(&Action::ToggleTab(Tab::Chart));
+    let after = |ui: &mut Ui, keys: &[&str]| {
+        ui.tap(keys);
+        ui.live.settle();
+        ui.paint();
+        let charts = crate::ui::panels::chart::Charts::of(&ui.live, None);
+        let points = charts.by_name.values().flat_map(|lines| lines.values().flatten());
+        (points.map(|point| point.y).collect::<Vec<_>>(), charts.hits.len())
+    };
+    assert_eq!(after(&mut ui, &["."; 4]), (vec![1.0, 2.0, 3.0, 4.0], 1));
+    assert_eq!(after(&mut ui, &[","; 2]), (vec![1.0, 2.0], 0));
+    let value = Some(Param::Number(10.0));
+    ui.live.send(crate::message::Event::Set { name: "waves.gain".into(), value });
+    assert_eq!(after(&mut ui, &["."]), (vec![1.0, 2.0, 30.0], 1));
+    assert_eq!(after(&mut ui, &["f8"]), (vec![], 0));
+}
