@@ -4,6 +4,7 @@
 
 local FAR = 5000
 local MOST_LENDERS = 200
+local VEHICLE_TICK = 60
 
 ---A script may count on data that its scene gives to bodies or pads, so the rig borrows some.
 ---@param lenders Body[]|Pad[]
@@ -81,6 +82,14 @@ function trial.tick(self)
   if not self.built then
     self.built = true
     rigs[world.data.trial.kind](world.data.trial.name)
+  end
+  -- A controller that has both hooks is asked to `drive` only in a vehicle.
+  if world.tick == VEHICLE_TICK and world.data.trial.drives then
+    for _, body in ipairs(world.bodies()) do
+      if body.controller == world.data.trial.name and not body.vehicle then
+        body:set({ vehicle = "car" })
+      end
+    end
   end
 end
 

@@ -17,4 +17,8 @@ local gravel = {
   stay = surface.stay,
 }
 
+function gravel.draw(self)
+  surface.draw(self.pad, "#9a8f7c")
+end
+
 return gravel

@@ -12,4 +12,8 @@ local ice = {
   stay = surface.stay,
 }
 
+function ice.draw(self)
+  surface.draw(self.pad, "#bfe3f2")
+end
+
 return ice

@@ -36,6 +36,8 @@ pub struct Trial<'a> {
     storage: &'a Heap,
     /// The strings in the script, among which are the keys and the scenes that it knows.
     strings: BTreeSet<&'a str>,
+    /// Whether a controller is to be tried in a vehicle too.
+    drives: bool,
 }
 
 /// How a script fared in one scene.
@@ -64,6 +66,7 @@ impl<'a> Trial<'a> {
             kind,
             name,
             storage,
+            drives: leaves_drive_to_the_host(tokens),
             strings: tokens.iter().filter_map(Token::string).collect(),
         }
     }
@@ -127,7 +130,7 @@ impl<'a> Trial<'a> {
         let mut setup =
             Setup { storage: self.storage.clone(), ..Setup::new(self.sources.clone(), scene) };
         if self.kind != ScriptKind::Scene {
-            setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name } });
+            setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name, "drives": self.drives } });
         }
         let mut game = Game::new(setup)?;
         let mut sprites = BTreeSet::new();
@@ -194,6 +197,15 @@ impl<'a> Trial<'a> {
         let hint = did_you_mean(name, self.sources.names("sprites"));
         Some(Finding::error(file, line, format!("there is no sprites/{name}.png{hint}")))
     }
+}
+
+/// Whether a script has a `drive` that it does not call itself, as it would a helper of that name.
+fn leaves_drive_to_the_host(tokens: &[Token]) -> bool {
+    let words: Vec<&str> = tokens.iter().map(|token| token.text).collect();
+    let is_own_call = |words: &[&str]| matches!(words, [before, owner, "." | ":", "drive", "("] if *before != "function" && *owner != "car");
+    let is_definition =
+        |words: &[&str]| matches!(words, ["function", _, _, "drive"] | [_, _, "drive", "="]);
+    words.windows(4).any(is_definition) && !words.windows(5).any(is_own_call)
 }
 
 /// Runs the `draw` hooks, and gives the names of the sprites that the frame would need.

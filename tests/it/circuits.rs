@@ -1,4 +1,4 @@
-//! `optimove` on real circuits, which are not ours to ship. `CAROM_CIRCUITS` names a folder that
+//! The drivers on real circuits, which are not ours to ship. `CAROM_CIRCUITS` names a folder that
 //! holds them in `tum/`, `f1tenth/` and `geojson/`; see `docs/racing.md`. Use a release build.
 
 use crate::support::{Scratch, number};
@@ -14,13 +14,21 @@ const PUBLISHED: [(&str, f64, f64); 5] = [
     ("Zandvoort", 4316.5, 107.2),
 ];
 
+/// The least time in which a point mass can lap each of those, found by an optimiser.
+const OPTIMUM: [f64; 5] = [111.00, 50.24, 146.52, 128.76, 105.77];
+
 fn circuits(path: &str) -> PathBuf {
     let folder = std::env::var_os("CAROM_CIRCUITS").expect("CAROM_CIRCUITS names a folder");
     std::path::absolute(folder).unwrap().join(path)
 }
 
 fn race(track: &Path, laps: &str, controllers: &[&str]) -> Value {
+    race_with(track, laps, controllers, &[])
+}
+
+fn race_with(track: &Path, laps: &str, controllers: &[&str], flags: &[&str]) -> Value {
     let mut args = vec!["race", "--json", "--laps", laps, "--track", track.to_str().unwrap()];
+    args.extend(flags);
     args.extend(controllers.iter().flat_map(|controller| ["--controller", controller]));
     Scratch::new(&[]).carom(&args).json(0)
 }
@@ -112,5 +120,27 @@ fn imported_circuits_have_their_stated_lengths_and_are_lapped_cleanly() {
         assert_eq!(scratch.carom(&import).status, Some(0));
         let (length, _) = clean_second_lap(&scratch.path("made.csv"));
         assert!((length / stated - 1.0).abs() < 0.02, "{name} is {length} m");
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn on_tyres_optimove_is_near_the_optimum_of_a_point_mass_and_touches_no_wall() {
+    for ((name, ..), optimum) in PUBLISHED.into_iter().zip(OPTIMUM) {
+        let track = circuits(&format!("tum/{name}.csv"));
+        let report = race_with(&track, "2", &["optimove"], &["--set", "race.vehicle=car"]);
+        let result = &report["results"][0];
+        let lap = number(&result["laps"][1]);
+        assert!(result["wall_hits"] == 0 && lap > optimum && lap < 1.031 * optimum, "{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn each_driver_laps_the_small_circuits_cleanly_in_the_f1tenth_car() {
+    let (drivers, flags) =
+        (["optimove", "pursuit", "gap", "follower"], ["--solo", "--set", "race.vehicle=f1tenth"]);
+    for (track, result) in each_result(&race_with(&circuits("f1tenth"), "2", &drivers, &flags)) {
+        assert!(result["finished"] == true && result["wall_hits"] == 0, "{track}: {result}");
     }
 }

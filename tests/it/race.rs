@@ -243,3 +243,19 @@ fn a_pack_of_equal_cars_touches_nothing() {
     let report = race(&with_ring(), &format!("{pack} --track knot --laps 1 --json")).json(0);
     assert!(results(&report).iter().all(|r| r["car_hits"] == 0 && r["wall_hits"] == 0), "{report}");
 }
+
+#[test]
+fn follower_keeps_off_a_wall_that_the_centre_line_runs_close_to() {
+    let scratch = Scratch::new(&[]);
+    for widths in ["0.5,9", "9,0.5"] {
+        let row = |step| {
+            let (y, x) = (f64::from(step) * std::f64::consts::TAU / 40.0).sin_cos();
+            format!("{},{},{widths}\n", 30.0 * x, 30.0 * y)
+        };
+        scratch.write("ring.csv", (0..40).map(row).collect::<String>());
+        let args =
+            ["race", "--json", "--laps", "1", "--track", "ring.csv", "--controller", "follower"];
+        let result = &scratch.carom(&args).json(0)["results"][0];
+        assert!(result["finished"] == true && result["wall_hits"] == 0, "{result}");
+    }
+}

@@ -107,6 +107,18 @@ fn check_calls_every_hook_of_every_kind() {
 }
 
 #[test]
+fn check_calls_a_drive_beside_an_update_unless_it_is_a_helper() {
+    let script = |update| {
+        format!(
+            "local c = {{}} function c.drive(_, list)\nreturn #list end\nfunction c.update() return {update} end return c"
+        )
+    };
+    let errors = &check(&[("controllers/c.lua", &script("1"))], 1)["errors"];
+    assert_one(errors, "controllers/c.lua:2", "length");
+    check(&[("controllers/c.lua", &script("c.drive(nil, {})"))], 0);
+}
+
+#[test]
 fn check_presses_the_keys_that_a_script_names() {
     let script = "return { key = function(self, name)\nif name == 'shift+k' then oops() end end }";
     assert_one(&check(&[("rules/k.lua", script)], 1)["errors"], "rules/k.lua:2", "oops");

@@ -16,6 +16,25 @@ function surface.stay(self, body)
   end
 end
 
+---Paints a pad over, unless it has been given a colour or a look.
+---@param pad Pad
+---@param color Color
+function surface.draw(pad, color)
+  if pad.color or pad.look then
+    return
+  end
+  draw.ground()
+  local points, cos, sin = pad.points, math.cos(pad.angle), math.sin(pad.angle)
+  if not points then
+    return draw.circle(pad.x, pad.y, pad.radius, color)
+  end
+  for i = 1, #points, 2 do
+    local x, y = points[i], points[i + 1]
+    points[i], points[i + 1] = pad.x + x * cos - y * sin, pad.y + x * sin + y * cos
+  end
+  draw.polygon(points, color)
+end
+
 ---@param body Body
 ---@return number traction The share of their grip that tyres have here.
 ---@return number resistance To rolling, for each unit of gravity.
