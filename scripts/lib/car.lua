@@ -75,7 +75,7 @@ end
 ---@param options? RayOptions|{ into: number[]? }
 ---@return number[]
 function car.scan(body, count, spread, range, options)
-  local fan = table.clone(options or {})
+  local fan = table.clone(options or {}) --[[@as FanOptions]]
   fan.count, fan.spread, fan.ignore = count, spread, body
   local distances, noise = world.fan(body.x, body.y, body.angle, range, fan), body:gauge("noise")
   for i = 1, noise and noise > 0 and count or 0 do

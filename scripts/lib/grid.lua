@@ -10,7 +10,6 @@ local NARROWEST_FULL_SIZE = 4
 local SLOT = 1.8
 -- The F1TENTH car is as it was published, whatever the parameters say.
 local F1TENTH = { length = 0.58, width = 0.31, mass = 3.74, grip = 9.51, top_speed = 20 }
-local EARTH_GRAVITY = 9.81
 local COLORS = {
   palette.red,
   palette.blue,
@@ -72,29 +71,41 @@ function grid.limits(self)
   return limits
 end
 
+---A reference to a vehicle, with some of its parameters multiplied. A mod's may lack any of them.
+---@param name string
+---@param script Vehicle
+---@param factors table<string, number>
+---@return Reference
+local function scaled(name, script, factors)
+  local reference = { name }
+  for key, factor in pairs(factors) do
+    local param = script.params and script.params[key]
+    local usual = type(param) == "table" and param.default or param
+    reference[key] = type(usual) == "number" and usual * factor or nil
+  end
+  return reference
+end
+
 ---The `vehicle` of a car.
 ---@param self Self The scene.
 ---@param advantage? number Multiplies its grip.
 ---@return Reference|false
 function grid.vehicle(self, advantage)
-  if kind(self) == "car" then
-    local limits, usual = grid.limits(self), car_script.params
-    local size = grid.scale(self) * self.length / grid.params.length.default
-    local car = {
-      "car",
-      friction = (advantage or 1) * limits.grip / EARTH_GRAVITY,
-      top_speed = limits.top_speed,
-    }
-    for _, name in ipairs({ "front", "rear", "height", "gyration" }) do
-      car[name] = size * usual[name].default
-    end
-    for name, power in pairs({ steer_rate = -0.5, reverse_speed = 0.5 }) do
-      car[name] = size ^ power * usual[name].default
-    end
-    return car
+  if kind(self) ~= "car" then
+    return kind(self) == "f1tenth" and scaled("f1tenth", f1tenth_script, { friction = advantage })
   end
-  local friction = f1tenth_script.params.friction.default * (advantage or 1)
-  return kind(self) == "f1tenth" and { "f1tenth", friction = friction }
+  local limits, usual = grid.limits(self), grid.params
+  local size = grid.scale(self) * self.length / usual.length.default
+  return scaled("car", car_script, {
+    friction = (advantage or 1) * limits.grip / usual.grip.default,
+    top_speed = limits.top_speed / usual.top_speed.default,
+    reverse_speed = math.sqrt(size),
+    steer_rate = 1 / math.sqrt(size),
+    front = size,
+    rear = size,
+    height = size,
+    gyration = size,
+  })
 end
 
 ---The colour of the nth entry.

@@ -1,5 +1,8 @@
 -- The ground under a vehicle. A pad notes it in the body's `data` for as long as the body stays.
 
+-- In pixels. It covers the outline that every pad has.
+local RIM = 4
+
 local surface = {}
 
 ---The pad's `stay`, for a script with the parameters `traction` and `resistance`. Where pads
@@ -26,6 +29,7 @@ function surface.draw(pad, color)
   draw.ground()
   local points, cos, sin = pad.points, math.cos(pad.angle), math.sin(pad.angle)
   if not points then
+    draw.ring(pad.x, pad.y, pad.radius, color, RIM)
     return draw.circle(pad.x, pad.y, pad.radius, color)
   end
   for i = 1, #points, 2 do
@@ -33,6 +37,7 @@ function surface.draw(pad, color)
     points[i], points[i + 1] = pad.x + x * cos - y * sin, pad.y + x * sin + y * cos
   end
   draw.polygon(points, color)
+  draw.path(table.move(points, 1, 2, #points + 1), color, RIM)
 end
 
 ---@param body Body
