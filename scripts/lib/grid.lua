@@ -92,7 +92,8 @@ end
 ---@return Reference|false
 function grid.vehicle(self, advantage)
   if kind(self) ~= "car" then
-    return kind(self) == "f1tenth" and scaled("f1tenth", f1tenth_script, { friction = advantage })
+    return kind(self) == "f1tenth"
+      and scaled("f1tenth", f1tenth_script, { friction = advantage or 1 })
   end
   local limits, usual = grid.limits(self), grid.params
   local size = grid.scale(self) * self.length / usual.length.default
