@@ -6,18 +6,25 @@ use crate::limits;
 use crate::source::{Change, Param, Source, Sources};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, Write};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// Each value takes two bytes or more of a script, so no more could be written.
 const MOST_VALUES: usize = limits::SCRIPT_BYTES / 2;
 
 /// Keys are written in this order: what a thing is, where, how large, and how it behaves. Any
 /// others follow by the alphabet, and last come the two that can be long.
-const FIRST_KEYS: &str = "name kind a b script follow x y z x1 y1 x2 y2 ax ay bx by angle \
-    radius length width height closed vx vy vz spin mass min max speed torque force color";
+#[rustfmt::skip]
+const FIRST_KEYS: [&str; 34] = [
+    "name", "kind", "a", "b", "script", "follow", "x", "y", "z", "x1", "y1", "x2", "y2", "ax", "ay",
+    "bx", "by", "angle", "radius", "length", "width", "height", "closed", "vx", "vy", "vz", "spin",
+    "mass", "min", "max", "speed", "torque", "force", "color",
+];
 const LAST_KEYS: [&str; 2] = ["data", "points"];
-const RESERVED: &str = "and break do else elseif end false for function if in local nil not or \
-    repeat return then true until while";
+#[rustfmt::skip]
+const RESERVED: [&str; 21] = [
+    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "if", "in", "local",
+    "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
+];
 
 /// A number is never NaN.
 #[derive(Clone, Debug, PartialEq)]
@@ -168,9 +175,8 @@ impl Table {
 
     /// Sorting by this puts keys in the order in which they are written.
     pub fn rank(key: &str) -> usize {
-        static FIRST: LazyLock<Vec<&str>> = LazyLock::new(|| FIRST_KEYS.split(' ').collect());
         let last = LAST_KEYS.iter().position(|last| *last == key).map_or(0, |place| place + 1);
-        FIRST.iter().position(|first| *first == key).unwrap_or(FIRST.len() + last)
+        FIRST_KEYS.iter().position(|first| *first == key).unwrap_or(FIRST_KEYS.len() + last)
     }
 }
 
@@ -237,7 +243,7 @@ impl Display for Table {
 fn is_name(key: &str) -> bool {
     key.starts_with(|first: char| !first.is_ascii_digit())
         && key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        && !RESERVED.split(' ').any(|word| word == key)
+        && !RESERVED.contains(&key)
 }
 
 fn write_quoted(f: &mut Formatter, text: &str) -> fmt::Result {

@@ -113,6 +113,13 @@ impl Canvas {
         self.fill(color, |outline| outline.rect(bounds, corner));
     }
 
+    /// A rectangle of whole pixels, which is much quicker to paint than one with smooth edges.
+    pub fn block(&mut self, bounds: Bounds, color: Color) {
+        let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
+        let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
+        self.each_row(self.clip.within(min, max), |row, _| pixel::blend_run(row, over, opacity));
+    }
+
     pub fn polygon(&mut self, points: impl IntoIterator<Item = DVec2>, color: Color) {
         self.fill(color, |outline| outline.polygon(points));
     }

@@ -209,7 +209,7 @@ impl Tools for CircuitTools {
     fn paint_marks(&self, canvas: &mut Canvas, hand: &Hand, shop: &mut Shop) {
         let (view, circuit) = (&hand.view, shop.work());
         if self.tool == DRAW {
-            canvas.rect(Bounds::new(DVec2::ZERO, view.size), 0.0, PANEL.with_alpha(0.6));
+            canvas.block(Bounds::new(DVec2::ZERO, view.size), PANEL.with_alpha(0.6));
             return marks::sketch(canvas, hand, &self.centres);
         }
         shop.forecast.lap.iter().for_each(|lap| paint_line(canvas, view, lap));

@@ -37,7 +37,7 @@ pub fn grid(canvas: &mut Canvas, hand: &Hand) {
         for place in places.take_while(|&place| place < view.size[axis]) {
             let mut line = Bounds::new(DVec2::ZERO, view.size);
             (line.min[axis], line.max[axis]) = (place.floor(), place.floor() + 1.0);
-            canvas.rect(line, 0.0, INK.with_alpha(0.04));
+            canvas.block(line, INK.with_alpha(0.04));
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::ui::ghosts;
 
 /// The radius of the ring round a joint's pivot or end, in logical pixels.
 const JOINT_RING: f64 = 9.0;
+/// The things of a larger selection are marked by dots.
+const MOST_OUTLINES: usize = 250;
 
 impl LevelTools {
     pub(super) fn paint_overlay(&self, canvas: &mut Canvas, hand: &Hand, shop: &Shop) {
@@ -31,7 +33,12 @@ impl LevelTools {
         // Large work is not laid out again in a drag, so these outlines are all that moves.
         let is_new = |id: &_| !shop.document().work().has(*id);
         for id in self.selection.iter().copied().chain(level.ids().filter(is_new)) {
-            trace(canvas, view, &plan.outline(id), ACCENT);
+            if self.selection.len() <= MOST_OUTLINES {
+                trace(canvas, view, &plan.outline(id), ACCENT);
+            } else {
+                let middle = view.screen(plan.outline(id).bounds().centre());
+                canvas.block(Bounds::of_disc(middle, 2.0), ACCENT);
+            }
         }
         match (self.kind(), self.gesture) {
             (Some(_), _) => marks::sketch(canvas, hand, &self.corners),
