@@ -13,7 +13,8 @@ local HOLES = {
   { name = "The windmill", par = 3, level = "golf_windmill" },
   { name = "The vault", par = 3, level = "golf_vault" },
 }
-local USUAL_PAR = 3
+-- For a hole that does not say.
+local USUAL_PAR, USUAL_FRICTION = 3, 0.2
 -- By strokes over par.
 local CALLS = { [-2] = "Eagle!", [-1] = "Birdie!", [0] = "Par", "Bogey", "Double bogey" }
 -- A ball slower than this, in m/s, may be played.
@@ -126,6 +127,10 @@ function golf.setup(self)
   self.walls = world.add_level(holes()[data.hole].level).walls
   local ball = assert(world.find("ball"), "a hole needs a body called ball")
   self.lie = { x = ball.x, y = ball.y, vx = 0, vy = 0 }
+  if ball.ground_friction == 0 then
+    ball:set({ ground_friction = USUAL_FRICTION })
+  end
+  art.dress(ball)
   self.tee = { x = ball.x, y = ball.y }
 end
 

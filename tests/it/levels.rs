@@ -30,3 +30,36 @@ fn check_and_list_know_levels() {
     let error = &scratch.typed("check mod --json").json(1)["errors"][0];
     assert!(error["file"] == "levels/yard.lua" && error["line"] == 20, "{error}");
 }
+
+#[test]
+fn edit_says_what_is_wrong_with_its_arguments_and_makes_no_file() {
+    let scratch = Scratch::new(&[]);
+    scratch.write("game.zip", "");
+    for (line, words) in [
+        ("edit first", "carom edit first --mod my-mod"),
+        ("edit ../first --mod new", "cannot be called '../first'"),
+        ("edit first --mod game.zip", "not a folder"),
+        ("edit new/scenes/first.lua", "levels/ folder"),
+        ("edit first --mod new", "needs a window"),
+        ("edit new/mine.csv", "needs a window"),
+    ] {
+        scratch.typed(line).refused(&[words]);
+    }
+    assert!(!scratch.path("new").exists());
+}
+
+#[test]
+fn a_level_that_names_a_scene_is_played_by_it() {
+    let host = "return { setup = function() world.add_level(world.data.level).bodies[1]:set({ y = 2 }) end }";
+    let level =
+        |scene| format!("return {{ version = 1,\nscene = '{scene}', bodies = {{ {{ x = 1 }} }} }}");
+    let scratch = Scratch::new(&[("scenes/host.lua", host), ("levels/test.lua", &level("host"))]);
+    let ball = &scratch.run(1)["bodies"][0];
+    assert_eq!((ball["x"].as_f64(), ball["y"].as_f64()), (Some(1.0), Some(2.0)));
+    scratch.write("mod/levels/test.lua", level("hoist"));
+    let said = scratch.run_with(1, &[]).stderr;
+    assert!(
+        said.contains("test.lua:2: there is no scene called 'hoist'; did you mean 'host'"),
+        "{said}"
+    );
+}

@@ -5,6 +5,8 @@ local level = require("lib/level")
 local palette = require("lib/palette")
 
 local ROUGH, GREEN, TIMBER, LEAVES = "#1d4a31", "#3da35d", "#6b4428", { "#173d29", "#25603b" }
+-- By a pad's script.
+local SURFACES = { cup = "#07090c", sand = "#e6cf94", slope = "#2f8a4c" }
 local DOTS, COLUMN = 14, 40
 
 local art = { OPEN = palette.green }
@@ -45,6 +47,19 @@ local function flag(cup)
   draw.ring(x, cup.y, cup.radius, palette.fade(palette.text, 0.8), 2)
   draw.line(x, cup.y, x, y, palette.text, 2.5)
   draw.polygon({ x, y, x + 1, y - 0.3 + flutter, x, y - 0.65 }, palette.red)
+end
+
+---Gives the usual colours to the ball and the pads, where the level has given none.
+---@param ball Body
+function art.dress(ball)
+  if not ball.color then
+    ball:set({ color = "#ffffff" })
+  end
+  for _, pad in ipairs(world.pads()) do
+    if SURFACES[pad.script] and not pad.color then
+      pad:set({ color = SURFACES[pad.script], look = "plain" })
+    end
+  end
 end
 
 ---The green, inside the wall that goes round it.
@@ -126,7 +141,7 @@ function art.card(holes, call)
     hud.stat(x + 16 + COLUMN * (number - 1), y, tostring(number), strokes or "-", color)
     par = par + hole.par
   end
-  hud.stat(x + width - 56, y, "best", storage.golf_best or "-", palette.cyan)
+  hud.stat(x + width - 56, y, "best", not data.level and storage.golf_best or "-", palette.cyan)
 
   if data.total then
     hud.banner(string.format("Round in %d, par %d", data.total, par), "Click to play again")

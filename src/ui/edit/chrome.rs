@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use super::command::{Command, LISTED, PLAY_KEY};
-use super::{Desk, Tools};
+use super::viewport::Viewport;
+use super::{Desk, Tools, marks};
 use crate::draw::Align;
 use crate::editor::{Document, Work};
 use crate::game::Frame;
@@ -31,14 +32,15 @@ pub fn clear_part(view: DVec2) -> Bounds {
 impl<T: Tools> Desk<T> {
     pub(super) fn paint_world(&mut self) {
         let (hand, shop) = (self.hand(), &mut self.shop);
-        let (hotspots, cursor) = (&mut self.hotspots, self.cursor);
+        let (hotspots, cursor) = (&mut self.hotspots, self.mouse.cursor);
+        let Viewport { canvas, renderer, .. } = &mut self.viewport;
         hotspots.clear();
-        self.canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
-            let context = self.renderer.context(canvas, 1.0);
-            let aim = |frame: &Frame, told| self.renderer.aim(frame, told, 0.0);
+        canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
+            let context = renderer.context(canvas, 1.0);
+            let aim = |frame: &Frame, told| renderer.aim(frame, told, 0.0);
             let list = shop.game_mut().draw_aimed(context, aim);
-            self.renderer.paint_world(&shop.game().frame(&list, 1.0), canvas);
-            super::marks::grid(canvas, &hand);
+            renderer.paint_world(&shop.game().frame(&list, 1.0), canvas);
+            marks::grid(canvas, &hand);
             fields::paint_arrows(canvas, &hand.view, shop.field_map.pulls());
             self.tools.paint_marks(canvas, &hand, shop);
             if self.shows_fields {
@@ -51,8 +53,8 @@ impl<T: Tools> Desk<T> {
 
     pub(super) fn paint_panels(&mut self) {
         let view = self.hand().view.size;
-        let (canvas, hotspots, cursor) = (&mut self.canvas, &mut self.hotspots, self.cursor);
-        let form = &mut Form { canvas, hotspots, cursor };
+        let (canvas, hotspots) = (&mut self.viewport.canvas, &mut self.hotspots);
+        let form = &mut Form { canvas, hotspots, cursor: self.mouse.cursor };
         let grid = format!("Grid {}", self.grid);
         let mut buttons = vec![
             ("Play  F7", Command::Play, true),

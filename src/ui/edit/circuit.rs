@@ -67,8 +67,10 @@ impl CircuitTools {
 
     fn finish_drawing(&mut self, shop: &mut Shop) {
         if self.centres.len() > 2 {
-            shop.try_out(|circuit| circuit.redraw(&std::mem::take(&mut self.centres)));
-            (self.tool, self.selected) = (if shop.commit() { 0 } else { DRAW }, None);
+            shop.try_out(|circuit| circuit.redraw(&self.centres));
+            if shop.commit() {
+                *self = Self::default();
+            }
         }
     }
 

@@ -2,47 +2,35 @@
 
 use std::time::Duration;
 
-use glam::DVec2;
-
-use super::{Command, Hand, Tools, chrome};
-use crate::draw::CameraRequest;
+use super::mouse::{Hold, Mouse};
+use super::viewport::Viewport;
+use super::{Command, Hand, Tools};
 use crate::editor::Workshop;
-use crate::geometry::Bounds;
 use crate::live::Announcement;
+use crate::render::Canvas;
 use crate::render::palette::{BAD, GOOD};
-use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
 use crate::source::Param;
 use crate::ui::action::{Action, ClipboardRequest};
 use crate::ui::form::{Hotspot, action_at, share_across};
 use crate::ui::keyboard::PASTE;
+use crate::ui::panels::LONGEST_PASTE;
 use crate::ui::panels::notices::Notices;
 use crate::ui::panels::tuning::Tuning;
-use crate::ui::panels::{LONGEST_PASTE, sidebar};
-use crate::ui::pointer::{DRAG_THRESHOLD, ZOOM};
+use crate::ui::pointer::ZOOM;
 use crate::ui::scroll::Scroll;
 use crate::ui::text_field::TextField;
 use crate::ui::{Button, Input, Keystroke, News, Screen, fields};
 
-/// The height of the view of an empty level, in metres.
-const EMPTY_SPAN: f64 = 24.0;
 /// The least and greatest step of the grid, in metres.
 const GRIDS: (f64, f64) = (1.0 / 16.0, 64.0);
-
-/// What the left button went down on.
-enum Hold {
-    Control(Action),
-    World { start: DVec2, has_dragged: bool },
-}
 
 pub(super) struct Desk<T: Tools> {
     pub shop: Workshop<T::Work>,
     pub tools: T,
     /// The workshop's step when the tools last looked.
     reviewed: u64,
-    pub renderer: Renderer,
-    /// What the view shows before any zoom or pan.
-    home: Option<Bounds>,
-    pub canvas: Canvas,
+    pub viewport: Viewport,
+    pub mouse: Mouse,
     pub hotspots: Vec<Hotspot>,
     pub controls: Tuning,
     pub scroll: Scroll,
@@ -51,13 +39,6 @@ pub(super) struct Desk<T: Tools> {
     pub snaps: bool,
     pub shows_fields: bool,
     pub key_list: bool,
-    pub cursor: Option<DVec2>,
-    hold: Option<Hold>,
-    panning: bool,
-    shift: bool,
-    ctrl: bool,
-    /// Whether the hand has moved since the last frame.
-    moved: bool,
     stale: bool,
     news: Vec<News>,
     clipboard_request: Option<ClipboardRequest>,
@@ -67,13 +48,12 @@ pub(super) struct Desk<T: Tools> {
 
 impl<T: Tools> Desk<T> {
     pub fn new(shop: Workshop<T::Work>) -> Self {
-        let mut desk = Self {
-            home: T::extent(shop.work()),
+        Self {
+            viewport: Viewport::showing(T::extent(shop.work())),
             reviewed: shop.step(),
             shop,
             tools: T::default(),
-            renderer: Renderer::default(),
-            canvas: Canvas::new(1, 1),
+            mouse: Mouse::default(),
             hotspots: Vec::new(),
             controls: Tuning::default(),
             scroll: Scroll::default(),
@@ -82,32 +62,17 @@ impl<T: Tools> Desk<T> {
             snaps: T::GRID.1,
             shows_fields: T::HAS_FIELDS,
             key_list: false,
-            cursor: None,
-            hold: None,
-            panning: false,
-            shift: false,
-            ctrl: false,
-            moved: false,
             stale: true,
             news: Vec::new(),
             clipboard_request: None,
             wants_to_play: false,
             quit: false,
-        };
-        desk.resize(VIEW_SIZE.0, VIEW_SIZE.1, 1.0);
-        desk
+        }
     }
 
     pub fn hand(&self) -> Hand {
-        let view = self.renderer.camera.projection(self.view_size());
-        let pixel = self.cursor.unwrap_or(view.size / 2.0);
-        let (start, has_dragged) = match self.hold {
-            Some(Hold::World { start, has_dragged }) => (start, has_dragged),
-            _ => (view.world(pixel), false),
-        };
-        let is_free = self.cursor.is_some() && self.pointed_at().is_none();
-        let grid = (self.snaps && !self.ctrl).then_some(self.grid);
-        Hand { view, pixel, start, has_dragged, is_free, shift: self.shift, grid }
+        let is_free = self.mouse.cursor.is_some() && self.pointed_at().is_none();
+        self.mouse.hand(self.viewport.projection(), is_free, self.snaps.then_some(self.grid))
     }
 
     /// Ends whatever the hands were doing, since their release will not be heard.
@@ -115,29 +80,12 @@ impl<T: Tools> Desk<T> {
         self.catch_up();
         self.finish_typing();
         self.release();
-        (self.panning, self.shift, self.ctrl, self.stale) = (false, false, false, true);
-    }
-
-    fn view_size(&self) -> DVec2 {
-        self.canvas.size() - DVec2::X * sidebar::width_in(self.canvas.size())
+        self.mouse.let_go();
+        self.stale = true;
     }
 
     fn pointed_at(&self) -> Option<Action> {
-        action_at(&self.hotspots, self.cursor?)
-    }
-
-    /// The camera is the editor's own, whatever scripts ask.
-    fn aim(&mut self) {
-        let (size, clear) = (self.view_size(), chrome::clear_part(self.view_size()));
-        let (centre, span) = self.home.map_or((DVec2::ZERO, EMPTY_SPAN), |home| {
-            let fit = Projection::fitting(
-                Bounds::centred(home.centre(), home.size() * 1.1),
-                clear.size(),
-            );
-            (fit.world(size / 2.0 - clear.min), size.y / fit.scale)
-        });
-        self.renderer.hold_camera = true;
-        self.renderer.camera.update(CameraRequest::At { centre, span }, 0.0, size, 0.0);
+        action_at(&self.hotspots, self.mouse.cursor?)
     }
 
     fn press(&mut self) {
@@ -147,32 +95,20 @@ impl<T: Tools> Desk<T> {
             // The click is aimed at what the last one opened, even if no frame has shown it yet.
             self.paint();
         }
-        match self.pointed_at() {
-            Some(action) => {
-                self.hold = action.is_dragged().then(|| Hold::Control(action.clone()));
-                self.perform(action);
-            }
-            None => {
-                self.hold = Some(Hold::World { start: self.hand().point(), has_dragged: false });
-                self.tools.press(&self.hand(), &mut self.shop);
-            }
+        if let Some(action) = self.pointed_at() {
+            self.mouse.hold = action.is_dragged().then(|| Hold::Control(action.clone()));
+            self.perform(action);
+        } else {
+            self.mouse.hold = Some(Hold::World(self.hand().point()));
+            self.tools.press(&self.hand(), &mut self.shop);
         }
     }
 
     /// Acts on where the mouse has got to. Once a frame is enough, however fast it reports.
     fn drag(&mut self) {
-        let (hand, moved) = (self.hand(), std::mem::take(&mut self.moved));
-        match self.hold.as_mut().filter(|_| moved) {
-            Some(Hold::Control(action)) => {
-                let action = action.clone();
-                self.perform(action);
-            }
-            Some(Hold::World { start, has_dragged }) => {
-                *has_dragged |= hand.pixel.distance(hand.view.screen(*start)) >= DRAG_THRESHOLD;
-                if *has_dragged {
-                    self.tools.drag(&hand, &mut self.shop);
-                }
-            }
+        match self.mouse.take_drag(&self.viewport.projection()) {
+            Some(Hold::Control(action)) => self.perform(action),
+            Some(Hold::World(_)) => self.tools.drag(&self.hand(), &mut self.shop),
             None => {}
         }
     }
@@ -180,9 +116,9 @@ impl<T: Tools> Desk<T> {
     fn release(&mut self) {
         self.drag();
         let hand = self.hand();
-        match self.hold.take() {
+        match self.mouse.hold.take() {
             Some(Hold::Control(_)) => _ = self.shop.commit(),
-            Some(Hold::World { .. }) => self.tools.release(&hand, &mut self.shop),
+            Some(Hold::World(_)) => self.tools.release(&hand, &mut self.shop),
             None => {}
         }
     }
@@ -258,7 +194,7 @@ impl<T: Tools> Desk<T> {
 
     fn command(&mut self, command: Command) {
         match command {
-            Command::Escape if self.hold.is_some() => self.shop.cancel(),
+            Command::Escape if self.mouse.hold.is_some() => self.shop.cancel(),
             Command::Escape if self.key_list => self.key_list = false,
             Command::Play => self.wants_to_play = true,
             Command::Save => self.shop.save(),
@@ -269,13 +205,9 @@ impl<T: Tools> Desk<T> {
             Command::ScaleGrid(factor) => self.grid = (self.grid * factor).clamp(GRIDS.0, GRIDS.1),
             Command::ToggleFields => self.shows_fields ^= true,
             Command::ToggleKeyList => self.key_list ^= true,
-            Command::ShowAll => {
-                self.home = T::extent(self.shop.work());
-                self.renderer.camera.recentre();
-                self.aim();
-            }
+            Command::ShowAll => self.viewport.show(T::extent(self.shop.work())),
             Command::Quit => self.quit = true,
-            _ if self.hold.is_some() => {}
+            _ if self.mouse.hold.is_some() => {}
             command => self.tools.command(command, &self.hand(), &mut self.shop),
         }
     }
@@ -283,9 +215,9 @@ impl<T: Tools> Desk<T> {
     fn catch_up(&mut self) {
         if std::mem::replace(&mut self.reviewed, self.shop.step()) != self.shop.step() {
             self.tools.review(self.shop.work());
-            self.hold = None;
+            self.mouse.hold = None;
         }
-        self.renderer.take_errors().into_iter().for_each(|error| self.shop.warn(error));
+        self.viewport.renderer.take_errors().into_iter().for_each(|error| self.shop.warn(error));
         for message in self.shop.take_messages() {
             let Announcement { text, is_error } = &message;
             self.notices.add(text.clone(), if *is_error { BAD } else { GOOD });
@@ -303,39 +235,23 @@ impl<T: Tools> Screen for Desk<T> {
     }
 
     fn resize(&mut self, width: u32, height: u32, scale: f64) {
-        self.canvas.resize(width, height, scale);
-        self.aim();
+        self.viewport.resize(width, height, scale);
     }
 
     fn input(&mut self, input: Input) {
         let Hand { view, pixel, .. } = self.hand();
+        let camera = &mut self.viewport.renderer.camera;
+        self.mouse.follow(&input, camera, view.size);
         match input {
-            Input::KeyDown(key) => {
-                self.shift |= key.name == "shift";
-                self.ctrl |= key.name == "ctrl";
-                self.key(&key);
-            }
-            Input::KeyUp(name) => {
-                self.shift &= name != "shift";
-                self.ctrl &= name != "ctrl";
-            }
+            Input::KeyDown(key) => self.key(&key),
             Input::Text(text) if text.len() > LONGEST_PASTE => self.warn("that is too long".into()),
             Input::Text(text) => self.controls.typing.iter_mut().for_each(|it| it.1.insert(&text)),
-            Input::Move(at) => {
-                (self.cursor, self.moved) = (Some(at), true);
-                if self.panning {
-                    self.renderer.camera.pan(at - pixel, view.size);
-                }
-            }
-            Input::Press(Button::Left) if self.cursor.is_some() => self.press(),
-            Input::Press(_) => self.panning = self.cursor.is_some(),
+            Input::Press(Button::Left) if self.mouse.cursor.is_some() => self.press(),
             Input::Release(Button::Left) => self.release(),
-            Input::Release(_) => self.panning = false,
             Input::Wheel(notches) if pixel.x >= view.size.x => self.scroll.turn(notches),
-            Input::Wheel(notches) => {
-                self.renderer.camera.zoom(ZOOM.powf(notches), pixel, view.size)
-            }
+            Input::Wheel(notches) => camera.zoom(ZOOM.powf(notches), pixel, view.size),
             Input::FocusLost => self.let_go(),
+            Input::KeyUp(_) | Input::Move(_) | Input::Press(_) | Input::Release(_) => {}
         }
         self.catch_up();
         self.stale = true;
@@ -354,7 +270,7 @@ impl<T: Tools> Screen for Desk<T> {
         self.paint_world();
         self.paint_panels();
         self.stale = false;
-        &self.canvas
+        &self.viewport.canvas
     }
 
     fn is_idle(&self) -> bool {

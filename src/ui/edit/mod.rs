@@ -7,8 +7,10 @@ mod desk;
 mod hand;
 mod level;
 mod marks;
+mod mouse;
 #[cfg(test)]
 mod tests;
+mod viewport;
 
 use std::time::Duration;
 
@@ -132,11 +134,11 @@ impl<T: Tools> Editor<T> {
         match Live::new(self.desk.shop.blueprint().setup(), (self.options)()) {
             Ok(live) => {
                 let ui = self.playing.insert(Ui::new(live, Branding::default()));
-                let canvas = &self.desk.canvas;
+                let canvas = &self.desk.viewport.canvas;
                 ui.resize(canvas.width(), canvas.height(), canvas.scale());
                 // The game is told where the mouse points, which takes a frame's camera.
                 ui.paint();
-                self.desk.cursor.into_iter().for_each(|at| ui.input(Input::Move(at)));
+                self.desk.mouse.cursor.into_iter().for_each(|at| ui.input(Input::Move(at)));
             }
             Err(why) => self.desk.warn(why.to_string()),
         }
@@ -165,7 +167,7 @@ impl<T: Tools> Screen for Editor<T> {
         match &input {
             Input::KeyDown(key) if key.name == PLAY_KEY => self.desk.wants_to_play = !key.repeat,
             Input::Move(at) if self.playing.is_some() => {
-                self.desk.cursor = Some(*at);
+                self.desk.mouse.cursor = Some(*at);
                 self.front_mut().input(input);
             }
             _ => self.front_mut().input(input),

@@ -50,3 +50,17 @@ fn an_attractor_is_dragged_by_its_centre_and_its_arrows_follow_the_inverse_squar
         assert!(acceleration.distance(expected) < 1e-9, "{acceleration} at {at}");
     }
 }
+
+#[test]
+fn a_pair_that_is_not_two_numbers_is_a_fault() {
+    for params in
+        ["x = { default = 0, point = 'y' }", "x = { default = 0, vector = 'y' }, y = true"]
+    {
+        let mut ui = bench();
+        ui.live.send(fixture::reload(
+            "fields/gravity.lua",
+            &format!("return {{ params = {{ {params} }} }}"),
+        ));
+        assert!(ui.live.game().faults()[0].message.contains("'x' is paired with 'y'"), "{params}");
+    }
+}

@@ -32,8 +32,11 @@ type Shop = Workshop<Level>;
 /// What a drag is doing.
 #[derive(Clone, Copy)]
 enum Gesture {
-    /// Moves the selection by one of its things, whose anchor was at this point.
-    Move(Id, DVec2),
+    /// Moves the selection by the anchor of one of its things. A mere click selects one thing.
+    Move {
+        anchor: DVec2,
+        clicked: Id,
+    },
     Pull(Knob),
     /// Selects all that is inside a rectangle.
     Band,
@@ -63,31 +66,34 @@ impl LevelTools {
         {
             return Gesture::Pull(knob);
         }
-        let Some(id) = plan.under(hand.point(), hand.reach()).next() else {
+        let under: Vec<Id> = plan.under(hand.point(), hand.reach()).collect();
+        let held = under.iter().find(|id| self.selection.contains(id));
+        let Some(&id) = held.or(under.first()) else {
             self.selection.retain(|_| hand.shift);
             return Gesture::Band;
         };
         if hand.shift && self.selection.remove(&id) {
             return Gesture::Band;
         }
-        if !hand.shift && !self.selection.contains(&id) {
-            self.selection.clear();
-        }
+        // Clicking again and again goes down through things that lie on one another.
+        let is_again = held.is_some() && self.selection.len() == 1;
+        let place = under.iter().take_while(|other| **other != id).count() + usize::from(is_again);
+        self.selection.retain(|_| hand.shift || held.is_some());
         self.selection.insert(id);
-        Gesture::Move(id, plan.anchor(id))
+        Gesture::Move { anchor: plan.anchor(id), clicked: under[place % under.len()] }
     }
 
     /// Adds a thing, selects it and puts the tool down, unless the thing is refused.
     fn make(&mut self, kind: Kind, drawn: &Outline, hand: &Hand, shop: &mut Shop) {
         match try_drawing(kind, drawn, hand, shop) {
-            Ok(id) if shop.commit() => (self.selection, self.tool) = (Selection::from([id]), 0),
+            Ok(id) if shop.commit() => *self = Self { selection: [id].into(), ..Self::default() },
             Ok(_) => {}
             Err(why) => shop.warn(why),
         }
     }
 
     fn finish_corners(&mut self, closed: bool, hand: &Hand, shop: &mut Shop) {
-        let corners = std::mem::take(&mut self.corners);
+        let corners = self.corners.clone();
         if let Some(kind) = self.kind().filter(|_| corners.len() > 1) {
             self.make(kind, &Outline { corners, closed, radius: 0.0 }, hand, shop);
         }
@@ -121,7 +127,7 @@ impl Tools for LevelTools {
         let stepped =
             |exact: f64, step: f64| hand.grid.map_or(exact, |_| (exact / step).round() * step);
         let motion = match self.gesture {
-            Some(Gesture::Move(_, anchor)) => Motion::by(hand.carry(anchor) - anchor),
+            Some(Gesture::Move { anchor, .. }) => Motion::by(hand.carry(anchor) - anchor),
             Some(Gesture::Pull(Knob::Turn(pivot))) => {
                 let turn = (hand.point() - pivot).to_angle() - (hand.start - pivot).to_angle();
                 Motion { pivot, turn: stepped(turn, TURN_STEP), ..Motion::NONE }
@@ -147,8 +153,8 @@ impl Tools for LevelTools {
                 let band = Bounds::between(hand.start, hand.point());
                 self.selection.extend(Plan::of(shop.work()).inside(band));
             }
-            Some(Gesture::Move(id, _)) if !hand.has_dragged && !hand.shift => {
-                self.selection = Selection::from([id]);
+            Some(Gesture::Move { clicked, .. }) if !hand.has_dragged && !hand.shift => {
+                self.selection = Selection::from([clicked]);
             }
             Some(Gesture::Draw(kind)) => {
                 let is_one_stroke =

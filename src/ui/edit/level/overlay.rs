@@ -47,7 +47,7 @@ impl LevelTools {
                 canvas.rect(band, 0.0, ACCENT.with_alpha(0.1));
                 canvas.fill(ACCENT, |outline| outline.frame(band, 0.0, 1.0));
             }
-            (_, Some(Gesture::Move(..))) if hand.has_dragged => {}
+            (_, Some(Gesture::Move { .. })) if hand.has_dragged => {}
             _ => self.paint_knobs(canvas, hand, &plan),
         }
     }

@@ -1,5 +1,7 @@
 //! The side panel: every key of what is selected, or with nothing selected the level's own.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::{LevelTools, Shop};
@@ -8,7 +10,7 @@ use crate::editor::level::{List, Owner, Slot, references};
 use crate::editor::{Literal, Table};
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, INK, MUTED, of_body};
-use crate::source::{Param, ParamInfo};
+use crate::source::{Param, ParamInfo, Source};
 use crate::text::shorten;
 use crate::ui::action::Action;
 use crate::ui::edit::Command;
@@ -193,6 +195,10 @@ impl Panel<'_> {
             _ => "",
         };
         let files = folder.into_iter().flat_map(|folder| sources.names(folder));
+        // Only a scene that asks which level to build can play this one.
+        let asks = |file: &Arc<Source>| file.text().is_ok_and(|text| text.contains("data.level"));
+        let files =
+            files.filter(|name| slot.key != "scene" || sources.scene(name).is_some_and(asks));
         words.split_whitespace().chain(files).map(str::to_owned).collect()
     }
 
@@ -206,7 +212,8 @@ impl Panel<'_> {
             let about = path.and_then(|path| self.shop.game().check_script(&path).ok()?.about);
             let row = self.column.row(BUTTON_HEIGHT + about.as_ref().map_or(0.0, |_| LINE - 4.0));
             form.button(row, "", set(slot, choice.as_deref()), false);
-            let mut lines = Column::new(Bounds { min: row.min + DVec2::X * 8.0, ..row });
+            let mut lines =
+                Column::new(Bounds::centred(row.centre(), row.size() - DVec2::X * 16.0));
             let color = if choice == present { ACCENT } else { INK };
             form.label(
                 lines.row(BUTTON_HEIGHT),

@@ -32,7 +32,7 @@ impl Film<Editor<LevelTools>> {
 fn make_the_editor_animation() {
     let folder = Folder::new("jump.lua", YARD);
     let mut editor = Editor::<LevelTools>::on(&folder);
-    editor.desk.renderer = Renderer::smooth();
+    editor.desk.viewport.renderer = Renderer::smooth();
     editor.resize(1040, 560, 1.0);
     editor.tap(&["g"]);
     let pad_tool = editor.find(|action| *action == Command::Tool(5).into()).centre();

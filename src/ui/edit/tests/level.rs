@@ -101,6 +101,27 @@ fn many_things_are_selected_by_a_band_or_with_shift_and_changed_together() {
 }
 
 #[test]
+fn a_second_click_reaches_the_thing_underneath() {
+    let (_folder, mut editor) = open("return { version = 1, pads = { {} }, bodies = { {} } }");
+    editor.click(0.0, 0.0);
+    editor.click(0.0, 0.0);
+    editor.pull((0.0, 0.0), (2.0, 0.0));
+    editor.has("pads = {\n    { x = 2, y = 0 },\n  },\n  bodies = {\n    {},");
+}
+
+#[test]
+fn a_concave_body_is_refused_and_its_corners_are_left_to_mend() {
+    let (_folder, mut editor) = open("");
+    editor.tap(&["n"]);
+    for (x, y) in [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0), (3.0, 1.0), (0.0, 0.0)] {
+        editor.click(x, y);
+    }
+    assert!(!editor.text().contains("bodies") && editor.take_news().len() == 1);
+    editor.tap(&["backspace", "enter"]);
+    editor.has("points = { -2, -2, 2, -2, 2, 2 }");
+}
+
+#[test]
 fn the_panel_attaches_scripts_and_sets_their_parameters() {
     let (_folder, mut editor) = open("");
     choose(&mut editor, "level/fields.", "attractor");
@@ -168,6 +189,7 @@ fn a_level_that_names_golf_is_played_as_one_hole_of_it() {
     editor.paint();
     let game = editor.playing.as_ref().unwrap().live.game();
     assert_eq!((game.faults(), &game.data_json()["strokes"]), (vec![], &1.into()));
+    assert!(game.view().world().bodies()[0].ground_friction > 0.0, "it would roll for ever");
 }
 
 #[test]
@@ -209,7 +231,7 @@ proptest! {
     ) {
         let (_folder, mut editor) = open(SAMPLE);
         editor.resize(size.0, size.1, 0.25);
-        let window = editor.desk.canvas.size();
+        let window = editor.desk.viewport.canvas.size();
         for act in &acts {
             match *act {
                 Ok(key) => editor.tap(&[key]),

@@ -12,7 +12,7 @@ impl<T: Tools> Hands for Editor<T> {
     fn finished_picture(&mut self) -> &mut Canvas {
         self.settle();
         self.paint();
-        self.playing.as_mut().map_or(&mut self.desk.canvas, |ui| &mut ui.canvas)
+        self.playing.as_mut().map_or(&mut self.desk.viewport.canvas, |ui| &mut ui.canvas)
     }
 }
 
