@@ -7,14 +7,14 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 /// It is given the thread's game, and a function that takes answers so far.
 type Job<T> = Box<dyn FnOnce(&mut Option<Game>, &dyn Fn(T)) -> T + Send>;
-/// An answer, and whether it is its job's last.
-type Answer<T> = (T, bool);
+/// Jobs go out, and each answer comes back with whether it is its job's last.
+type Channels<T> = (Sender<Job<T>>, Receiver<(T, bool)>);
 
 /// Does one job at a time. Its game is kept from job to job, for the compiled scripts.
 pub struct Worker<T> {
     name: &'static str,
     /// Started when first needed.
-    thread: Option<(Sender<Job<T>>, Receiver<Answer<T>>)>,
+    thread: Option<Channels<T>>,
     wake: Wake,
     busy: bool,
 }
@@ -45,7 +45,7 @@ impl<T: Send + 'static> Worker<T> {
 }
 
 /// If there is no thread to be had, the channels are closed and no answer ever comes.
-fn spawn<T: Send + 'static>(name: &str, wake: Wake) -> (Sender<Job<T>>, Receiver<Answer<T>>) {
+fn spawn<T: Send + 'static>(name: &str, wake: Wake) -> Channels<T> {
     let (jobs, inbox) = mpsc::channel::<Job<T>>();
     let (outbox, answers) = mpsc::channel();
     let work = move || {

@@ -35,7 +35,7 @@ pub fn paint_arrows(canvas: &mut Canvas, view: &Projection, pulls: &[Pull]) {
         let share = size / (size + MIDDLING);
         let half = view.direction(*acceleration / size) * ARROWS.0.lerp(ARROWS.1, share) / 2.0;
         let middle = view.screen(*at);
-        canvas.arrow(middle - half, middle + half, 1.5, VIOLET.with_alpha(0.3 + 0.5 * share));
+        canvas.arrow(middle - half, middle + half, 1.5, VIOLET.with_alpha(0.3 + 0.25 * share));
     }
 }
 

@@ -117,7 +117,9 @@ impl Tools for CircuitTools {
         };
         let edge = self.edges(circuit, &hand.view).into_iter().find(|(_, at)| hand.touches(*at));
         self.gesture = edge.map(|(side, _)| Gesture::Edge(side)).or_else(|| {
-            self.selected = handles.iter().position(|handle| hand.touches(handle.centre));
+            let touched = (0..handles.len()).filter(|&place| hand.touches(handles[place].centre));
+            let distance = |place: &usize| handles[*place].centre.distance(hand.point());
+            self.selected = touched.min_by(|a, b| distance(a).total_cmp(&distance(b)));
             let on_road = || circuit.nearest(hand.point()).filter(is_on_road);
             let new = || on_road().map(|(before, row)| Gesture::New(before + 1, row));
             self.selected.map(|handle| Gesture::Handle(handles[handle])).or_else(new)
@@ -221,9 +223,14 @@ impl Tools for CircuitTools {
         let edges = self.edges(circuit, view);
         canvas.path(edges.iter().map(|(_, at)| view.screen(*at)), 1.5, COOL);
         edges.into_iter().for_each(|(_, at)| marks::knob(canvas, hand, at, KNOB, COOL));
-        for (place, handle) in circuit.handles().into_iter().enumerate() {
-            let color = if self.selected == Some(place) { ACCENT } else { INK };
-            marks::knob(canvas, hand, handle.centre, KNOB - 0.5, color);
+        let handles = circuit.handles();
+        for (place, handle) in handles.iter().enumerate() {
+            // From afar they shrink, so as not to hide the road.
+            let gap = handle.centre.distance(handles[(place + 1) % handles.len()].centre);
+            let radius = (gap * view.scale / 8.0).clamp(1.0, KNOB);
+            let (radius, color) =
+                if self.selected == Some(place) { (KNOB, ACCENT) } else { (radius, INK) };
+            marks::knob(canvas, hand, handle.centre, radius, color);
         }
     }
 

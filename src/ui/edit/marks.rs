@@ -16,7 +16,7 @@ const CLOSEST_LINES: f64 = 12.0;
 /// Something to pull at `point`. It lights up under the hand.
 pub fn knob(canvas: &mut Canvas, hand: &Hand, point: DVec2, radius: f64, color: Color) {
     let (at, is_touched) = (hand.view.screen(point), hand.is_free && hand.touches(point));
-    canvas.circle(at, radius + 1.5, PANEL);
+    canvas.circle(at, radius * 1.3, PANEL);
     canvas.circle(at, radius + f64::from(is_touched), if is_touched { WHITE } else { color });
 }
 
