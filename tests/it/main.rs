@@ -9,6 +9,7 @@ mod import;
 #[cfg(unix)]
 mod interrupt;
 mod levels;
+mod links;
 mod physics;
 mod race;
 mod release;

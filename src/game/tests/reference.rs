@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use std::collections::BTreeSet;
 
 static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
-const REFERENCE: &str = include_str!("../../../docs/scripting.md");
+const REFERENCE: &str = include_str!("../../../docs/reference.md");
 
 type Names = BTreeSet<String>;
 
@@ -137,7 +137,7 @@ fn tables_given_to_the_host_take_the_keys_described() {
         ("SoundOptions", "Keys of a sound", rule("sound.play('bump', ODD)")),
         ("TextStyle", "Keys of a text style", drawing("draw.text(0, 0, '', ODD)")),
         ("Camera", "Keys of a camera", drawing("draw.camera(ODD)")),
-        ("Param", "Parameters", "return { params = { a = ODD } }".to_owned()),
+        ("Param", "Keys of a parameter", "return { params = { a = ODD } }".to_owned()),
     ] {
         // A key like no other makes the host list those that it knows.
         let mut game = game_with(&[("rules/odd.lua", &script.replace("ODD", "{ qqqqqqqq = 1 }"))]);
@@ -158,10 +158,9 @@ fn tables_given_to_the_host_take_the_keys_described() {
 
 #[test]
 fn each_kind_of_script_has_the_hooks_described() {
-    let hooks_of = |class: &str| {
-        let data = ["about", "params", "keys", "scenes", "claims", "category"];
-        fields(class).into_iter().filter(move |name| !data.contains(&name.as_str()))
-    };
+    let data = documented("Keys of a script");
+    let hooks_of =
+        |class: &str| fields(class).into_iter().filter(|name| !data.contains(&name.as_str()));
     let listed: Names =
         documented("Kinds and hooks").into_iter().map(|row| word(row).into()).collect();
     let script: String = listed.iter().map(|hook| format!("{hook} = function() end, ")).collect();
