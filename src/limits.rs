@@ -28,6 +28,8 @@ pub const SCRIPTS_IN_A_LIST: usize = 256;
 pub const RAYS: usize = 100_000;
 /// Timers that wait in one world.
 pub const TIMERS: usize = 100_000;
+/// Those of a controller that has a budget or memory of its own, so that its rivals have room.
+pub const OWN_TIMERS: usize = 1_000;
 /// Tables inside one another in stored data.
 pub const NESTING: usize = 200;
 /// The length of a name, in bytes.

@@ -14,7 +14,7 @@ local traffic = require("lib/optimove/traffic")
 local MOST_GRIP, MOST_SPEED = 200, 1000
 local LOOKS_IN_A_BEAT = 6
 -- Letting a quicker car by, it drives at this share of its usual pace.
-local LIFT = 0.85
+local LIFT = 0.7
 
 ---@type Controller
 local optimove = {
@@ -57,7 +57,7 @@ local function limits(self, body)
   local top_speed =
     math.min(chassis and math.max(chassis.top_speed, 0.1) or body.top_speed, MOST_SPEED)
   local usual = math.lerp(0.3, 1, self.skill)
-  local pace = self.yielding and LIFT * usual or usual
+  local pace = self.lifting and LIFT * usual or usual
   local beat = math.sqrt(body.length / grip)
   return {
     length = body.length,
@@ -89,7 +89,10 @@ local function look(self, body)
     self.node = planner.node_at(self.plan, self.distance)
     recovery.look(self, self.car)
     if self.company or self.lane ~= planner.RACING_LINE then
-      self.yielding = self.polite and self.skill < 1 and manners.should_yield(self, self.car) or nil
+      self.yielding, self.lifting = nil, nil
+      if self.polite and self.skill < 1 then
+        self.yielding, self.lifting = manners.should_yield(self, self.car)
+      end
       traffic.look(self, self.car)
     end
   end

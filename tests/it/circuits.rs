@@ -86,11 +86,19 @@ fn the_small_circuits_are_lapped_cleanly() {
 
 #[test]
 #[ignore = "needs the real circuits"]
-fn eight_equal_cars_all_finish_three_laps() {
-    for set in ["tum", "f1tenth"] {
-        for (track, result) in each_result(&race(&circuits(set), "3", &["optimove"; 8])) {
-            assert!(result["finished"] == true, "{track}: {result}");
-        }
+fn twenty_equal_cars_all_finish_and_seldom_touch() {
+    let report = race(&circuits("tum"), "2", &["optimove"; 20]);
+    assert!(each_result(&report).all(|(_, result)| result["finished"] == true), "{report}");
+    let total = |key| each_result(&report).map(|(_, result)| number(&result[key])).sum::<f64>();
+    let (cars, walls) = (total("car_hits"), total("wall_hits"));
+    assert!(cars <= 96.0 && walls <= 5.0, "{cars} hits on cars, and {walls} on walls");
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
+fn eight_equal_cars_all_finish_three_laps_of_the_small_circuits() {
+    for (track, result) in each_result(&race(&circuits("f1tenth"), "3", &["optimove"; 8])) {
+        assert!(result["finished"] == true, "{track}: {result}");
     }
 }
 

@@ -38,22 +38,27 @@ end
 
 ---@param self Self Its `mirror` holds what it has seen of the cars behind.
 ---@param car Limits
----@return boolean
+---@return boolean yield
+---@return boolean lift Whether that car has pulled out, so that slowing will not hold it up.
 function manners.should_yield(self, car)
   local body, track, mirror, yield = self.body, world.track, {}, false
+  local lift, _, own_offset = false, track.locate(body, self.distance)
   for _, other in ipairs(world.near(body.x, body.y, MIRRORS * car.length)) do
     if other ~= body and other.controller then
-      local distance = track.locate(other)
+      local distance, offset = track.locate(other)
       local behind = track.gap(distance, self.distance) / car.length
       if behind > -1 and behind < MIRRORS then
         local seen = sight(self, car, other, distance, self.mirror[other.id])
         local coming = behind < CLOSE and seen.speed > cars.speed(body) / 2
-        mirror[other.id], yield = seen, yield or coming and world.time < seen.quicker_until
+        mirror[other.id] = seen
+        if coming and world.time < seen.quicker_until then
+          yield, lift = true, lift or math.abs(offset - own_offset) > car.width
+        end
       end
     end
   end
   self.mirror = mirror
-  return yield
+  return yield, lift
 end
 
 return manners

@@ -9,7 +9,7 @@ local follow = require("lib/optimove/follow")
 local forecast = require("lib/optimove/forecast")
 
 -- Costs, on a scale where ending up two or three car lengths further back is 1.
-local OFF_THE_LINE, MAKING_WAY, NUISANCE = 0.2, 5, 3.5
+local OFF_THE_LINE, MAKING_WAY, NUISANCE = 0.2, 8, 3.5
 local TOO_FAST, OFF_THE_ROAD, HARD_BRAKING = 30, 40, 30
 -- That of changing lane, and how much more it is just after the last change, for so many beats.
 local CHANGE, DITHERING, COMMITMENT = 0.3, 4, 5
@@ -20,7 +20,9 @@ local USUAL_BRAKING, GENTLE_BRAKING = 0.6, 0.1
 -- The share that a car counts on to keep off one that it does not expect to catch.
 local LAST_BRAKING = 0.85
 -- The car in front may lose this many times the speed that is expected, and this share besides.
-local FEAR, SUDDEN_SLOWING = 2, 0.2
+local FEAR, SUDDEN_SLOWING = 1.3, 0.15
+-- It drops behind a car at no less than this share of its speed, or the queue behind would stop.
+local DROPPING_BACK = 0.75
 -- Imagined steps are coarse, and would find even the racing line a little too hard to hold.
 local LENIENCE = 1.05
 
@@ -145,6 +147,17 @@ local function obstruction(car, path, hazards, is_change, clear_run)
   return cost - reach / stride, blockers
 end
 
+---For how much of a path there is room to pass it on the racing line.
+---@param car Limits
+---@param path Course
+local function share_off_the_line(car, path)
+  local sum = 0
+  for _, offset in ipairs(path.offset) do
+    sum = sum + math.clamp(math.abs(offset) / car.width - 1, 0, 1)
+  end
+  return sum / course.STEPS
+end
+
 ---Chooses `self.lane`, and lists in `self.blockers` the bodies not to run into.
 ---@param self Self
 ---@param car Limits
@@ -163,7 +176,10 @@ function traffic.look(self, car)
     local cost = imagine(plan, car, lane, me, path)
     clear_run = clear_run or path.ahead[course.STEPS]
     local harm, blockers = obstruction(car, path, hazards, index ~= present, clear_run)
-    cost = cost + harm + (self.yielding and -MAKING_WAY or OFF_THE_LINE) * math.abs(lane.place)
+    cost = cost + harm + OFF_THE_LINE * math.abs(lane.place)
+    if self.yielding then
+      cost = cost - MAKING_WAY * share_off_the_line(car, path)
+    end
     if index ~= present then
       cost = cost + CHANGE + DITHERING * math.max(0, 1 - beats / COMMITMENT)
       local haste = me.along ^ 2 / (lane.limit[me.node] * car.grip)
@@ -199,6 +215,7 @@ function traffic.safe_speed(self, car)
       end
       local gap = apart - blocker.length - headway(car, theirs)
       local safe = theirs + gap / (gap > 0 and car.beat or blocker.time)
+      safe = math.max(safe, DROPPING_BACK * theirs - car.crawl)
       if gap > 0 then
         local slowing = math.clamp(blocker.slowing, 0, theirs)
         local spare = math.sqrt(slowing * slowing + 2 * blocker.braking * car.grip * gap)

@@ -68,3 +68,13 @@ fn the_most_steps_taken_are_just_enough_as_a_budget_and_it_survives_a_snapshot()
     let short = with_budget(most - 1).faults();
     assert!(short[0].message.contains(&format!("has {} steps a tick", most - 1)), "{short:?}");
 }
+
+#[test]
+fn a_rationed_controller_cannot_take_all_the_timers() {
+    let code = script("update", "for _ = 1, 600 do world.after(99, 'update') end");
+    let mut game = game("world.spawn({ controller = 'hog', memory = 8 })", &[(HOG, &code)]);
+    game.tick();
+    game.assert_sound();
+    game.tick();
+    game.assert_fault(HOG, 2, "limit of 1000 timers");
+}

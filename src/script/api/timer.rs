@@ -57,6 +57,10 @@ fn start(
     let attachment = state.find_attachment(caller.owner.get(), address).map(|(_, found)| found);
     if let Some(attachment) = &attachment {
         attachment.version().map(|version| version.module.function(&function)).transpose()?;
+        let is_rationed = attachment.ration.get().is_some();
+        if is_rationed && state.timers.of(attachment).nth(limits::OWN_TIMERS - 1).is_some() {
+            return refuse(format!("this controller has a limit of {} timers", limits::OWN_TIMERS));
+        }
         attachment.note_timer(&function);
     }
     if state.timers.waiting.len() >= limits::TIMERS {

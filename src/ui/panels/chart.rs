@@ -10,8 +10,10 @@ use crate::geometry::Bounds;
 use crate::live::Live;
 use crate::message::{Plotter, Whose, is_hit};
 use crate::physics::BodyId;
-use crate::render::palette::{self, BAD, COOL, INK, MUTED};
-use crate::ui::form::{BODY, CODE, Column, FAINT, Form, LINE, SMALL, brief, split_left};
+use crate::render::palette::{self, ACCENT, COOL, INK, MUTED};
+use crate::ui::form::{
+    BODY, CODE, Column, FAINT, Form, HEADING, LINE, SMALL, brief, split_left, split_right,
+};
 
 /// Of game time.
 const SECONDS: f64 = 10.0;
@@ -64,12 +66,17 @@ impl<'a> Charts<'a> {
             return;
         }
         let about = format!(
-            "The last {SECONDS} s. Red marks are hits. Select a body under Inspect to see it alone."
+            "The last {SECONDS} s. Upright lines are hits. Select a body under Inspect to see it alone."
         );
         column.paragraph(form, &about, SMALL, MUTED);
         for (name, lines) in &self.by_name {
-            column.heading(form, name);
-            self.paint_lines(form, column.row(HEIGHT), lines, game);
+            let Some(range) = Bounds::around(lines.values().flatten().copied()) else { continue };
+            let span = format!("{} to {}", brief(range.min.y), brief(range.max.y));
+            column.row(8.0);
+            let (title, rest) = split_right(column.row(22.0), form.canvas.text_width(&span, SMALL));
+            form.label(title, name, HEADING, ACCENT);
+            form.label(rest, &span, SMALL.align(Align::Right), MUTED);
+            self.paint_lines(form, column.row(HEIGHT), lines, range, game);
             column.row(4.0);
             for (plotter, points) in lines {
                 let (label, color) = describe(plotter, game);
@@ -81,8 +88,14 @@ impl<'a> Charts<'a> {
         }
     }
 
-    fn paint_lines(&self, form: &mut Form, frame: Bounds, lines: &Lines, game: &Game) {
-        let Some(range) = Bounds::around(lines.values().flatten().copied()) else { return };
+    fn paint_lines(
+        &self,
+        form: &mut Form,
+        frame: Bounds,
+        lines: &Lines,
+        range: Bounds,
+        game: &Game,
+    ) {
         let (low, high, inside) = (range.min.y, range.max.y, frame.grown(-6.0));
         let span = (high - low).max(high.abs() * FINEST).max(f64::MIN_POSITIVE);
         let place = |point: &DVec2| {
@@ -96,7 +109,7 @@ impl<'a> Charts<'a> {
         let is_shown = |whose| lines.keys().any(|p| p.whose == whose || p.whose == Whose::World);
         for &(_, time) in self.hits.iter().filter(|(whose, _)| is_shown(*whose)) {
             let x = place(&dvec2(time, low)).x;
-            form.canvas.line(frame.min.with_x(x), frame.max.with_x(x), 1.5, BAD.with_alpha(0.7));
+            form.canvas.line(frame.min.with_x(x), frame.max.with_x(x), 1.0, INK.with_alpha(0.6));
         }
         for (plotter, points) in lines {
             let color = describe(plotter, game).1;
@@ -106,9 +119,6 @@ impl<'a> Charts<'a> {
                 run.last().inspect(|last| form.canvas.circle(place(last), 2.0, color));
             }
         }
-        let style = SMALL.align(Align::Left);
-        form.canvas.text(inside.min + DVec2::Y * 5.0, &brief(high), style, MUTED);
-        form.canvas.text(inside.min.with_y(inside.max.y - 5.0), &brief(low), style, MUTED);
     }
 }
 

@@ -9,6 +9,7 @@ use crate::draw::TextStyle;
 use crate::game::Game;
 use crate::live::Live;
 use crate::message::Event;
+use crate::message::Whose;
 use crate::physics::{Body, BodyId, Hull, clearance};
 use crate::render::palette::{ACCENT, INK, MUTED};
 use crate::render::{Canvas, Projection, size_at_height};
@@ -79,6 +80,18 @@ impl Inspector {
             ("collision", parts.collision),
         ] {
             form.entry(column.row(LINE + 1.0), caption, &format!("{} m/s", triple(part)));
+        }
+        if let Some(steps) = game.most_steps(body.id) {
+            column.heading(form, "controller");
+            form.entry(column.row(LINE + 1.0), "most steps in a tick", &steps.to_string());
+        }
+        for (plotter, own) in
+            game.signals().iter().filter(|(p, _)| p.whose == Whose::Body(body.id.0))
+        {
+            column.heading(form, &format!("plotted by {}", plotter.script));
+            for (name, &value) in own {
+                form.entry(column.row(LINE + 1.0), name, &brief(value));
+            }
         }
         let Inspection { data, scripts } = game.inspect(body.id).unwrap_or_default();
         for (title, text) in [("data".to_owned(), data)].into_iter().chain(scripts) {
