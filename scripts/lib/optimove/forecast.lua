@@ -82,6 +82,10 @@ local function expect_driving(hazard, self, spot, rival, acceleration)
     local wanted = nerve * math.min(math.sqrt(limit[node] * grip), top_speed)
     local turn = speed * speed * lane.curvature[node]
     local spare = math.sqrt(math.max(0, (grip * nerve) ^ 2 - turn * turn))
+    if lane.place ~= 0 then
+      -- It may be making way.
+      spare = math.min(spare, math.max(acceleration, 0) + grip * step / course.STEPS / 2)
+    end
     local most = acceleration < 0 and step <= STILL_BRAKING and acceleration or spare
     speed =
       math.max(0, speed + dt * math.clamp((wanted - speed) / dt, -grip, math.max(most, -grip)))
