@@ -1,10 +1,11 @@
--- The gas and swirl workloads in LÖVE: `love benches/love COUNT TICKS SWIRL` prints the figures
--- that `carom bench --json` gives.
+-- The gas, swirl, crowd and rough workloads in LÖVE: `love benches/love COUNT TICKS NAME` prints the
+-- figures that `carom bench --json` gives.
 
 local love = require("love")
 
 local GOLDEN_ANGLE = 2.399963229728653
 local DT = 1 / 60
+local GRIP = 12
 
 ---@param body table
 ---@param shape table
@@ -56,6 +57,40 @@ local function swirl(balls)
   end
 end
 
+---@param balls table[]
+---@return fun()
+local function crowd(balls)
+  local headings = {}
+  for i = 1, #balls do
+    headings[i] = (i - 1) * GOLDEN_ANGLE
+  end
+  return function()
+    for i, ball in ipairs(balls) do
+      headings[i] = headings[i] + 0.5 * DT
+      local vx, vy = ball:getLinearVelocity()
+      local dx, dy = 5 * math.cos(headings[i]) - vx, 5 * math.sin(headings[i]) - vy
+      local share = math.min(1, GRIP * DT / math.sqrt(dx * dx + dy * dy))
+      ball:setLinearVelocity(vx + dx * share, vy + dy * share)
+    end
+  end
+end
+
+---@param world table
+local function roughen(world)
+  for _, body in ipairs(world:getBodies()) do
+    body:setUserData({ hits = 0 })
+    body:getFixtures()[1]:setFriction(0.3)
+  end
+  local function count(fixture)
+    local data = fixture:getBody():getUserData()
+    data.hits = data.hits + 1
+  end
+  world:setCallbacks(function(a, b)
+    count(a)
+    count(b)
+  end)
+end
+
 ---The most memory that this process has held, where Linux says.
 ---@return number|"null"
 local function peak_mib()
@@ -64,12 +99,16 @@ local function peak_mib()
 end
 
 function love.run()
-  local count, ticks, swirling = tonumber(arg[2]), tonumber(arg[3]), arg[4] == "true"
+  local count, ticks, name = tonumber(arg[2]), tonumber(arg[3]), arg[4]
   local world, balls = build(count)
+  local steer = name == "swirl" and swirl or name == "crowd" and crowd(balls)
+  if name == "rough" then
+    roughen(world)
+  end
   local before, started = energy(balls), love.timer.getTime()
   for _ = 1, ticks do
-    if swirling then
-      swirl(balls)
+    if steer then
+      steer(balls)
     end
     world:update(DT)
   end

@@ -17,6 +17,8 @@ local gas = {
     count = { default = 1000, min = 0, max = 250000, step = 1 },
     speed = { default = 5, min = 0, max = 1000, unit = "m/s" },
     swirl = { default = false, about = "Bend every path with a field" },
+    crowd = { default = false, about = "Give every body a controller" },
+    rough = { default = false, about = "Give every body friction, and count its hits" },
     hull = { default = "sphere", choices = { "sphere", "box" } },
     layout = { default = "even", choices = { "even", "mixed", "sparse", "walled", "resting" } },
   },
@@ -44,7 +46,11 @@ local function fill_mixed(spec, count, speed)
 end
 
 function gas.setup(self)
-  local spec = self.hull == "box" and { length = 1 } or {}
+  local spec = {
+    length = self.hull == "box" and 1 or nil,
+    controller = self.crowd and "wander" or nil,
+    responses = self.rough and { "rough" } or nil,
+  }
   local layout, width, height = self.layout, nil, nil
   if layout == "mixed" then
     width, height = fill_mixed(spec, self.count, self.speed)

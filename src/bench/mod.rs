@@ -8,7 +8,7 @@ mod ticking;
 use crate::error::Error;
 use crate::game::{Game, Setup};
 use crate::interrupt;
-use crate::source::{Param, Sources};
+use crate::source::{Param, Source, Sources};
 use crate::text::suggest;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -16,10 +16,14 @@ use std::time::Duration;
 type Measure = fn(&Setup, u64) -> Result<Value, Error>;
 
 /// A name, a scene with its parameters, a number of ticks, and what is measured of them.
-const WORKLOADS: [(&str, &str, u64, Measure); 32] = [
+const WORKLOADS: &[(&str, &str, u64, Measure)] = &[
     ("gas-1k", "gas count=1000", 600, ticking::by_phase),
     ("gas-10k", "gas count=10000", 600, ticking::by_phase),
     ("swirl-10k", "gas count=10000 swirl=true", 600, ticking::by_phase),
+    ("plain-swirl", "gas count=10000 swirl=true", 600, plain_swirl),
+    ("crowd", "gas count=10000 crowd=true", 600, ticking::by_phase),
+    ("rough", "gas count=10000 rough=true", 600, ticking::by_phase),
+    ("trail", "gas count=100", 1800, trail),
     ("heap", "heap count=2000", 3600, ticking::by_phase),
     ("boxes", "gas count=2000 hull=box", 600, ticking::by_phase),
     ("mixed-10k", "gas count=10000 layout=mixed", 600, ticking::by_phase),
@@ -71,14 +75,18 @@ pub struct Workload {
 
 /// The workloads that have these names, or with no names all.
 pub fn choose(names: &[String]) -> Result<Vec<Workload>, Error> {
-    let known = WORKLOADS.map(|(name, ..)| name);
+    let known: Vec<_> = WORKLOADS.iter().map(|&(name, ..)| name).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("there is no workload called '{name}'{}", suggest(name, known)).into());
     }
     let is_chosen = |name| names.is_empty() || names.iter().any(|chosen| chosen == name);
-    let all =
-        WORKLOADS.map(|(name, recipe, ticks, measure)| Workload { name, recipe, ticks, measure });
-    Ok(all.into_iter().filter(|workload| is_chosen(workload.name)).collect())
+    let all = WORKLOADS.iter().map(|&(name, recipe, ticks, measure)| Workload {
+        name,
+        recipe,
+        ticks,
+        measure,
+    });
+    Ok(all.filter(|workload| is_chosen(workload.name)).collect())
 }
 
 impl Workload {
@@ -103,6 +111,22 @@ impl Workload {
 /// The numbers below `count`, for a timed loop. It ends early after Ctrl-C, but never before one.
 fn rounds(count: u64) -> impl Iterator<Item = u64> {
     (0..count).take_while(|&round| round == 0 || !interrupt::requested())
+}
+
+fn plain_swirl(setup: &Setup, ticks: u64) -> Result<Value, Error> {
+    let setup = with_script(setup, "fields/swirl.lua", include_str!("scripts/swirl.luau"));
+    ticking::by_phase(&setup, ticks)
+}
+
+fn trail(setup: &Setup, ticks: u64) -> Result<Value, Error> {
+    let setup = with_script(setup, "rules/trail.lua", include_str!("scripts/trail.lua"));
+    ticking::by_phase(&setup, ticks)
+}
+
+fn with_script(setup: &Setup, path: &str, text: &str) -> Setup {
+    let mut setup = setup.clone();
+    setup.sources.stack(Source::new(path, path, text));
+    setup
 }
 
 fn history_figures(_: &Setup, _: u64) -> Result<Value, Error> {

@@ -13,8 +13,9 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
     let energy = game.view().world().energy();
     let mut phases: Vec<(&str, Duration)> = Vec::new();
     let began = Instant::now();
-    let mut mark = began;
+    let (mut mark, mut slowest) = (began, Duration::ZERO);
     for _ in rounds(ticks) {
+        let tick_began = mark;
         game.tick_in_phases(|name| {
             let took = std::mem::replace(&mut mark, Instant::now());
             match phases.iter_mut().find(|(known, _)| *known == name) {
@@ -22,6 +23,7 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
                 None => phases.push((name, mark - took)),
             }
         });
+        slowest = slowest.max(mark - tick_began);
     }
     let took = began.elapsed();
     require_no_faults(&game)?;
@@ -39,6 +41,7 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
     let world = view.world();
     Ok(json!({
         "ms_per_tick": ms(took) / ticks,
+        "slowest_ms": ms(slowest),
         "phases": per_tick(&phases),
         "parts_of_motion": motion,
         "bodies": world.bodies().len(),

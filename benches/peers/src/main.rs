@@ -107,7 +107,7 @@ fn trials(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<Trial>
         Peer::Love => Trial::new(
             "LÖVE",
             "love",
-            &[love, &count, &ticks, &(work.kind == Kind::Swirl).to_string()],
+            &[love, &count, &ticks, &format!("{:?}", work.kind).to_lowercase()],
         ),
     });
     Ok([Trial::new("Carom", carom, &["bench", work.name, "--json"])]

@@ -3,10 +3,12 @@
 use crate::layout::{self, Layout};
 
 /// How the bodies of a workload behave.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Gas,
     Swirl,
+    Crowd,
+    Rough,
     Heap,
     Boxes,
     /// A layout of Carom's `stacks` scene. It should be at rest from this tick on, if ever.
@@ -47,11 +49,14 @@ const fn stacks(
     Workload { kind: Kind::Stacks { layout, rests_from }, ..gas(name, size, &[Peer::Box2d]) }
 }
 
-pub const ALL: [Workload; 13] = [
+pub const ALL: [Workload; 16] = [
     gas("gas-1k", 1_000, &[Peer::Rapier, Peer::Love]),
     gas("gas-10k", 10_000, &[Peer::Box2d, Peer::Rapier, Peer::Love]),
     gas("gas-100k", 100_000, &[Peer::Rapier]),
     Workload { kind: Kind::Swirl, ..gas("swirl-10k", 10_000, &[Peer::Love]) },
+    Workload { kind: Kind::Swirl, ..gas("plain-swirl", 10_000, &[Peer::Love]) },
+    Workload { kind: Kind::Crowd, ..gas("crowd", 10_000, &[Peer::Love]) },
+    Workload { kind: Kind::Rough, ..gas("rough", 10_000, &[Peer::Love]) },
     Workload { kind: Kind::Heap, ticks: 3_600, ..gas("heap", 2_000, &[Peer::Rapier]) },
     Workload { kind: Kind::Boxes, ..gas("boxes", 2_000, &[Peer::Rapier]) },
     stacks("pyramid", "pyramid", 40, Some(0)),
