@@ -23,8 +23,8 @@ pub use snapshot::Snapshot;
 use crate::draw::CameraRequest;
 use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
-use crate::script::api::{self, Api};
-use crate::script::dispatch::{self, Dispatcher, FieldBatch};
+use crate::script::api::{self, Api, body_stand_in::BodyStandIn, hit::HitTables};
+use crate::script::dispatch::{self, Dispatcher};
 use crate::script::{
     BodyEdit, Code, Edit, Loader, LuaResult, Range, Runtime, StartOptions, State, Status, console,
 };
@@ -40,7 +40,8 @@ pub struct Game {
     code: Rc<Code>,
     api: Rc<Api>,
     hooks: Dispatcher,
-    field_batch: FieldBatch,
+    hit_tables: HitTables,
+    stand_in: BodyStandIn,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
     camera: Option<CameraRequest>,
     camera_angle: f64,
@@ -51,10 +52,11 @@ impl Game {
     fn empty(sources: Sources, options: StartOptions) -> Result<Self, String> {
         let build = || -> LuaResult<Self> {
             let runtime = Runtime::new()?;
-            let field_batch = FieldBatch::new(&runtime)?;
+            let hit_tables = HitTables::new(&runtime.vm)?;
             let code = Rc::new(Code::new(Loader::new(runtime, sources)));
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
             let api = api::install(code.clone(), state.clone())?;
+            let stand_in = BodyStandIn::new(&api)?;
             let hooks = Dispatcher::new(code.clone(), state.clone());
             Ok(Self {
                 state,
@@ -62,7 +64,8 @@ impl Game {
                 code,
                 api,
                 hooks,
-                field_batch,
+                hit_tables,
+                stand_in,
                 camera: None,
                 camera_angle: 0.0,
             })

@@ -134,6 +134,7 @@ impl Game {
         code.restore(&self.code, scripts);
         self.code.log.tick.set(status.all_ticks());
         self.hooks.begin_epoch();
+        self.hooks.note_restore();
         self.hooks.runtime.release_dropped();
         Ok(())
     }

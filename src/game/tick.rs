@@ -5,9 +5,6 @@ use crate::physics::{Overload, Stepper};
 use crate::script::Deferred;
 use crate::script::dispatch::{self, Contacts, Forces, rules, timers};
 
-/// Stored data is checked this often, and more often just after new code has arrived.
-const AUDIT_TICKS: u64 = 64;
-
 impl Game {
     /// Moves the game on by one tick, unless it has finished or its scene could not start.
     pub fn tick(&mut self) {
@@ -22,7 +19,7 @@ impl Game {
         }
         self.begin_tick();
         done("inputs");
-        Forces { hooks: &self.hooks, batch: &self.field_batch }.gather();
+        Forces { hooks: &self.hooks, stand_in: &self.stand_in }.gather();
         done("fields and controllers");
         self.move_bodies();
         done("motion");
@@ -64,7 +61,8 @@ impl Game {
         state.deferred = Some(Deferred::default());
         drop(state);
 
-        let report = self.stepper.step(&mut world, time, dt, &mut Contacts(&self.hooks));
+        let scripts = &mut Contacts { hooks: &self.hooks, tables: &self.hit_tables };
+        let report = self.stepper.step(&mut world, time, dt, scripts);
 
         let mut state = self.state.borrow_mut();
         state.world = world;
@@ -89,8 +87,6 @@ impl Game {
         state.status.input.end_tick();
         let age = state.status.tick.saturating_sub(state.status.reloaded_at);
         drop(state);
-        if age.is_power_of_two() || age.is_multiple_of(AUDIT_TICKS) {
-            dispatch::audit(&self.hooks);
-        }
+        dispatch::patrol(&self.hooks, age);
     }
 }

@@ -17,7 +17,7 @@ mod mover;
 mod order;
 mod pad;
 mod polygon;
-mod prefetch;
+pub mod prefetch;
 mod query;
 mod scripts;
 mod shape;

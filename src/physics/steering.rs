@@ -23,14 +23,18 @@ pub struct Wanted {
 impl Body {
     /// Records the controller's change of velocity and spin, within the body's limits. As with
     /// [`Body::kick`], the step applies it.
+    #[inline]
     pub fn steer(&mut self, wanted: Wanted, dt: f64) {
         let grip = self.grip();
         let change = shorten(self.allowed_velocity(wanted) - self.velocity, grip * dt);
         self.contributions.controller = change;
 
+        let travels = !self.hull.is_sphere() && (wanted.vx.is_some() || wanted.vy.is_some());
+        if !travels && wanted.spin.is_none() {
+            return;
+        }
         // The same grip turns the body, acting at its radius of gyration.
         let most_turn = (grip * dt / self.hull.unit_inertia().sqrt()).min(MAX_SPEED);
-        let travels = !self.hull.is_sphere() && (wanted.vx.is_some() || wanted.vy.is_some());
         let travel = (self.velocity + change).truncate();
         let aligning = || travels.then(|| aligning_spin(self.angle, travel, most_turn, dt));
         if let Some(spin) = wanted.spin.or_else(aligning) {
@@ -74,6 +78,9 @@ impl Body {
         let asked = DVec3::from(parts.map(|part| part.unwrap_or(0.0)));
         let kept =
             DVec3::select(parts.map(|part| part.is_none()).into(), self.velocity, DVec3::ZERO);
+        if self.limits.top_speed == f64::INFINITY {
+            return kept + asked;
+        }
         // A fall is not the controller's doing, so it uses up none of the top speed.
         let room = self.limits.top_speed * self.limits.top_speed - kept.truncate().length_squared();
         kept + shorten(asked, room.max(0.0).sqrt())

@@ -93,6 +93,12 @@ impl World {
         self.0.stir(index)
     }
 
+    /// For a loop over the bodies that has reached `index`: starts to load one that comes soon.
+    #[inline]
+    pub fn prefetch_after(&self, index: usize) {
+        self.0.bodies.get(index + super::prefetch::AHEAD / 2).inspect(|body| body.prefetch());
+    }
+
     /// As [`World::body_mut`], for all of them.
     pub fn bodies_mut(&mut self) -> &mut [Body] {
         self.0.stir_all();

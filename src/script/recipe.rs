@@ -2,7 +2,7 @@
 
 use super::code::{LOAD_BUDGET, Loader};
 use super::values::{Range, Spec, mismatch, number_text};
-use super::vm::{Arg, Failure, Scalar};
+use super::vm::{Arg, Failure};
 use crate::message::Fault;
 use mlua::{RegistryKey, Value};
 
@@ -26,9 +26,9 @@ pub fn render(loader: &Loader, path: &str, rate: u32) -> Result<Vec<f32>, Fault>
         let t = f64::from(number) / f64::from(rate);
         fuel += SAMPLE_BUDGET;
         let results = vm.call(&sample, &[Arg::Number(t)], &mut fuel);
-        let given = match results.map_err(|failure| bundle.diagnose(*failure))?[0] {
-            Scalar::Number(level) if level.is_finite() => return Ok(level.clamp(-1.0, 1.0) as f32),
-            Scalar::Number(level) => number_text(level),
+        let given = match results.map_err(|failure| bundle.diagnose(*failure))?[0].as_number() {
+            Some(level) if level.is_finite() => return Ok(level.clamp(-1.0, 1.0) as f32),
+            Some(level) => number_text(level),
             _ => "no number".to_owned(),
         };
         let why = format!("sample({t:.4}) returned {given}, and must return from -1 to 1");

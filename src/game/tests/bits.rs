@@ -50,6 +50,25 @@ fn powers_owe_nothing_to_the_c_library() {
 }
 
 #[test]
+fn nor_does_the_rest_of_math() {
+    macro_rules! check {
+        ($($name:ident),+) => {$(
+            let function = concat!("math.", stringify!($name));
+            // The second form hides the function from the compiler.
+            for call in [format!("{function}(t)"), format!("select(1, {function})(t)")] {
+                assert_exact(&call, |_, _, t| libm::$name(t));
+            }
+        )+};
+    }
+    check!(sin, cos, tan, asin, acos, sinh, cosh, tanh, exp, log, log10);
+    assert_exact("math.sin(a) + math.cos(a)", |a, _, _| libm::sin(a) + libm::cos(a));
+    assert_exact("math.atan2(a, b)", |a, b, _| libm::atan2(a, b));
+    assert_exact("math.atan(a)", |a, _, _| libm::atan2(a, 1.0));
+    assert_exact("math.log(a, 2)", |a, _, _| libm::log2(a));
+    assert_exact("math.log(a, b)", |a, b, _| libm::log(a) / libm::log(b));
+}
+
+#[test]
 fn no_text_shows_an_address() {
     let mut game = game("", &[]);
     for (value, want) in [

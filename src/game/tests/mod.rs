@@ -4,6 +4,7 @@ mod api;
 mod bits;
 mod blame;
 mod faults;
+mod fields;
 mod laws;
 mod levels;
 mod objects;
@@ -14,6 +15,7 @@ mod reference;
 mod reloading;
 mod rights;
 mod snapshots;
+mod stored;
 mod timers;
 mod vehicles;
 

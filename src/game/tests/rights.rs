@@ -122,6 +122,31 @@ fn fields_and_controllers_all_read_the_same_state() {
 }
 
 #[test]
+fn a_kept_part_of_shared_data_is_locked_at_once_and_after_it_has_moved_and_after_a_restore() {
+    const FIELD: &str = "fields/probe.lua";
+    let start =
+        "world.data.a = { 1 } world.spawn({}) world.spawn({ x = 5 }) world.add_field('probe')";
+    let keeper = |when: &str| {
+        let code = format!(
+            "if not self.kept then self.kept = world.data.a elseif {when} then self.kept[1] = 2 end"
+        );
+        game(start, &[(FIELD, &script("at", &code))])
+    };
+    let mut at_once = keeper("true");
+    at_once.tick();
+    at_once.assert_fault(FIELD, 2, "readonly");
+
+    let mut later = keeper("world.tick > 2");
+    later.tick();
+    later.console("world.bodies()[2].data.a, world.data.a = world.data.a, nil");
+    for mut game in [Game::from_snapshot(&later.snapshot()).unwrap(), later] {
+        game.run(5);
+        game.assert_fault(FIELD, 2, "readonly");
+        assert_eq!(game.console("world.bodies()[2].data.a"), "{ 1 }");
+    }
+}
+
+#[test]
 fn a_builtin_of_a_withheld_library_is_withheld_too() {
     for code in ["vector.create(1, 2, 3)", "vector.zero", "buffer.readu8('', 0)"] {
         game(&format!("world.data.v = {code}"), &[]).assert_fault("scenes/test.lua", 2, "sandbox");

@@ -1,6 +1,6 @@
 //! What a body's handle reads and does.
 
-use super::context::{Api, data_of, define};
+use super::context::{Api, data_of, define, ready_data};
 use super::handles::receiver;
 use super::{points, spawn};
 use crate::draw::Style;
@@ -8,7 +8,7 @@ use crate::physics::{Body, BodyId, Hull};
 use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role, State};
 use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
-use crate::script::vm::{Handle, Scalar};
+use crate::script::vm::{Handle, Slot};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
@@ -23,12 +23,12 @@ pub fn members() -> impl Iterator<Item = &'static str> {
     settable.chain(READ_ONLY).chain(METHODS)
 }
 
-/// Its numbers and booleans.
-#[inline]
-pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Scalar {
+/// Its numbers, its booleans and its `data`.
+#[inline(always)]
+pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Slot> {
     let state = api.state.borrow();
-    let Some((body, _)) = state.body(id) else { return Scalar::Nil };
-    Scalar::Number(match key {
+    let (body, entity) = state.body(id)?;
+    Some(Slot::number(match key {
         b"x" => body.position.x,
         b"y" => body.position.y,
         b"z" => body.position.z,
@@ -48,10 +48,11 @@ pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Scalar {
         b"top_speed" => body.limits.top_speed,
         b"top_spin" => body.limits.top_spin,
         b"ground_friction" => body.ground_friction,
-        b"grounded" => return Scalar::Boolean(body.grounded()),
-        b"valid" => return Scalar::Boolean(!body.removed),
-        _ => return Scalar::Nil,
-    })
+        b"grounded" => return Some(Slot::boolean(body.grounded())),
+        b"valid" => return Some(Slot::boolean(!body.removed)),
+        b"data" => return ready_data(api, entity),
+        _ => return None,
+    }))
 }
 
 /// Its other values, and those of a body that has gone.

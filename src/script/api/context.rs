@@ -5,9 +5,9 @@ use super::track_cache::TrackCache;
 use crate::message::{Cue, Signals};
 use crate::script::code::{Bundle, Code, fault_at};
 use crate::script::runtime::{Rights, Runtime, hidden_metatable};
-use crate::script::state::{State, Status};
+use crate::script::state::{Entity, State, Status};
 use crate::script::values::{self, keys_of, refuse};
-use crate::script::vm::{Handle, Scalar};
+use crate::script::vm::{Arg, Handle, Slot};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
@@ -78,20 +78,20 @@ pub fn api_table(name: &str, table: Table, meta: Table) -> mlua::Result<Table> {
     Ok(table)
 }
 
-/// A metatable whose `__index` asks `quick` for numbers and booleans, and `slow` for all else.
+/// A metatable whose `__index` asks `quick` for what needs no allocating, and `slow` for all else.
 pub fn indexed(
     api: &Api,
-    quick: impl Fn(&Api, Option<Handle>, &[u8]) -> Scalar + 'static,
+    quick: impl Fn(&Api, Option<Handle>, &[u8]) -> Option<Slot> + 'static,
     slow: impl Fn(&Api, &Value, &str) -> mlua::Result<Value> + 'static,
 ) -> mlua::Result<Table> {
     let slow = function(api, move |api, (owner, key): (Value, Value)| match &key {
         Value::String(key) => slow(api, &owner, &key.to_str()?),
         other => refuse(format!("a {} cannot be a key here", other.type_name())),
     })?;
-    let me = api.me.clone();
+    let (me, caller) = (api.me.clone(), api.runtime.caller.clone());
     let quick = move |handle, key: &[u8]| match me.upgrade() {
-        Some(api) if api.runtime.caller.rights.get() != Rights::Load => quick(&api, handle, key),
-        _ => Scalar::Nil,
+        Some(api) if caller.rights.get() != Rights::Load => quick(&api, handle, key),
+        _ => None,
     };
     let meta = hidden_metatable(&api.runtime.vm.lua)?;
     meta.raw_set("__index", api.runtime.vm.indexer(quick, slow)?)?;
@@ -105,9 +105,21 @@ pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
     let had_none = entity.data.is_none();
     let data = shared_table(api, &mut entity.data);
     if had_none && entity.data.is_some() {
-        state.invalidate_lists();
+        state.note_data(owner);
     }
     data
+}
+
+/// The same, if `entity` has one and nothing need be done to it first.
+#[inline]
+pub fn ready_data(api: &Api, entity: &Entity) -> Option<Slot> {
+    let (vm, key) = (&api.runtime.vm, entity.data.as_ref()?);
+    let ready = match api.runtime.caller.rights.get() {
+        Rights::Write => true,
+        Rights::Formula => false,
+        _ => vm.is_locked(key),
+    };
+    ready.then(|| vm.slot(Arg::Registry(key)))
 }
 
 /// The table in `slot`, made if need be: read-only unless the caller may change the world.
@@ -124,6 +136,7 @@ pub fn shared_table(api: &Api, slot: &mut Option<RegistryKey>) -> mlua::Result<V
     let table: Table = lua.registry_value(key)?;
     if rights != Rights::Write && api.runtime.vm.needs_lock(&table)? {
         api.runtime.vm.lock([&*key])?;
+        api.runtime.caller.may_hold_data.update(|held| held || rights == Rights::Read);
     }
     Ok(Value::Table(table))
 }

@@ -3,7 +3,7 @@
 use super::context::{Api, define, indexed};
 use super::{body, hit, joint, joint_spec, pad, spawn, timer, wall};
 use crate::script::values::{describe, refuse};
-use crate::script::vm::{Handle, Scalar};
+use crate::script::vm::Handle;
 use mlua::{LightUserData, Table, Value};
 
 pub fn install(api: &Api) -> mlua::Result<()> {
@@ -16,7 +16,7 @@ pub fn install(api: &Api) -> mlua::Result<()> {
     let quick = |api: &Api, handle, key: &[u8]| match handle {
         Some(Handle::Body(id)) => body::quick(api, id, key),
         Some(Handle::Hit) => hit::quick(api, key),
-        _ => Scalar::Nil,
+        _ => None,
     };
     let slow = move |api: &Api, owner: &Value, key: &str| {
         let methods = match Handle::of(owner) {

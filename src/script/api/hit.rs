@@ -5,8 +5,8 @@ use super::context::Api;
 use crate::physics::{Hit, Other, WallId, World};
 use crate::script::runtime::Rights;
 use crate::script::values::no_such_key;
-use crate::script::vm::{Handle, Scalar};
-use mlua::{IntoLua, Lua, Table, Value};
+use crate::script::vm::{Arg, Failure, Handle, Record, Slot, Vm};
+use mlua::{IntoLua, RegistryKey, Value};
 
 pub const MEMBERS: [&str; 14] = [
     "kind", "body", "other", "wall", "speed", "mass", "nx", "ny", "nz", "x", "y", "z", "time",
@@ -29,11 +29,14 @@ fn number(hit: &Hit, key: &[u8]) -> Option<f64> {
     })
 }
 
-fn kind(hit: &Hit) -> &'static str {
+const KINDS: [&str; 3] = ["body", "wall", "ground"];
+
+/// Its place in [`KINDS`].
+fn kind(hit: &Hit) -> usize {
     match hit.other {
-        Other::Body(_) => "body",
-        Other::Wall(_) => "wall",
-        Other::Ground => "ground",
+        Other::Body(_) => 0,
+        Other::Wall(_) => 1,
+        Other::Ground => 2,
     }
 }
 
@@ -52,23 +55,18 @@ fn party(world: &World, hit: &Hit, key: &str) -> Option<Handle> {
 }
 
 #[inline]
-pub fn quick(api: &Api, key: &[u8]) -> Scalar {
+pub fn quick(api: &Api, key: &[u8]) -> Option<Slot> {
     // Of its numbers, only the normal differs between the two sides of a hit.
     if key.starts_with(b"n") && api.runtime.caller.rights.get() == Rights::Formula {
-        return Scalar::Nil;
+        return None;
     }
-    api.runtime
-        .caller
-        .hit
-        .get()
-        .and_then(|hit| number(&hit, key))
-        .map_or(Scalar::Nil, Scalar::Number)
+    number(&api.runtime.caller.hit.get()?, key).map(Slot::number)
 }
 
 pub fn read(api: &Api, key: &str) -> mlua::Result<Value> {
     let (lua, hit) = (&api.runtime.vm.lua, api.runtime.caller.hit.get());
     match key {
-        "kind" => hit.as_ref().map(kind).into_lua(lua),
+        "kind" => hit.map(|hit| KINDS[kind(&hit)]).into_lua(lua),
         "body" | "other" | "wall" => {
             hit.and_then(|hit| party(&api.state.borrow().world, &hit, key)).into_lua(lua)
         }
@@ -77,15 +75,25 @@ pub fn read(api: &Api, key: &str) -> mlua::Result<Value> {
     }
 }
 
-pub fn table(lua: &Lua, world: &World, hit: &Hit) -> mlua::Result<Table> {
-    let table = lua.create_table_with_capacity(0, MEMBERS.len())?;
-    for key in MEMBERS {
-        match key {
-            "kind" => table.raw_set(key, kind(hit))?,
-            "body" | "other" | "wall" => table.raw_set(key, party(world, hit, key))?,
-            "impulse" => table.raw_set(key, hit.impulse)?,
-            _ => table.raw_set(key, number(hit, key.as_bytes()))?,
-        }
+/// Makes the tables that `react` is given.
+pub struct HitTables {
+    record: Record<{ MEMBERS.len() }>,
+    kinds: Vec<RegistryKey>,
+}
+
+impl HitTables {
+    pub fn new(vm: &Vm) -> mlua::Result<Self> {
+        let kinds = KINDS.into_iter().map(|kind| vm.lua.create_registry_value(kind));
+        Ok(Self { record: Record::new(vm, MEMBERS)?, kinds: kinds.collect::<mlua::Result<_>>()? })
     }
-    Ok(table)
+
+    /// The key is good until the next is made.
+    pub fn make(&self, vm: &Vm, world: &World, hit: &Hit) -> Result<&RegistryKey, Box<Failure>> {
+        let value = |key: &str| match key {
+            "kind" => Arg::Registry(&self.kinds[kind(hit)]),
+            "body" | "other" | "wall" => party(world, hit, key).map_or(Arg::Nil, Arg::Handle),
+            _ => Arg::Number(number(hit, key.as_bytes()).unwrap_or(hit.impulse)),
+        };
+        self.record.make(vm, MEMBERS.map(value))
+    }
 }

@@ -1,10 +1,10 @@
 //! The `world` table.
 
-use super::context::{Api, api_table, data_of, define, indexed, known_keys};
+use super::context::{Api, api_table, data_of, define, indexed, known_keys, ready_data};
 use super::{carried, circuit, joint_spec, level, pad, query, spawn, timer, wall};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
-use crate::script::vm::{Scalar, meter};
+use crate::script::vm::{Slot, meter};
 use crate::source::ParamSpec;
 use mlua::{IntoLua, Table, Value};
 
@@ -42,14 +42,15 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     api_table("world", world, meta)
 }
 
-fn quick(api: &Api, key: &[u8]) -> Scalar {
-    let status = api.status();
-    match key {
-        b"time" => Scalar::Number(status.time()),
-        b"tick" => Scalar::Number(status.tick as f64),
-        b"dt" => Scalar::Number(status.dt()),
-        _ => Scalar::Nil,
-    }
+fn quick(api: &Api, key: &[u8]) -> Option<Slot> {
+    let state = api.state.borrow();
+    Some(Slot::number(match key {
+        b"time" => state.status.time(),
+        b"tick" => state.status.tick as f64,
+        b"dt" => state.status.dt(),
+        b"data" => return ready_data(api, &state.root),
+        _ => return None,
+    }))
 }
 
 fn read(api: &Api, world: &Value, key: &str) -> mlua::Result<Value> {

@@ -11,7 +11,6 @@ mod locals;
 mod module;
 mod own_libs;
 mod params;
-mod reads;
 mod script;
 mod versioned;
 
@@ -21,6 +20,5 @@ pub use diagnose::{definition, fault_at, split_place};
 pub use in_use::Code;
 pub use loader::{LOAD_BUDGET, Loader};
 pub use module::{Hook, Module, ScriptInfo};
-pub use reads::BODY_NUMBERS;
 pub use script::{Script, ScriptCost};
 pub use versioned::versioned;

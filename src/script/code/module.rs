@@ -1,9 +1,7 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
 use super::bundle::Bundle;
-use super::diagnose::definition;
 use super::level;
-use super::reads::{BODY_NUMBERS, HIT_NUMBERS, Needs};
 use crate::message::Fault;
 use crate::script::values::{Range, Spec, keys_of, param, refuse};
 use crate::script::vm::Failure;
@@ -86,8 +84,6 @@ pub struct Module {
     /// What the file returned, frozen.
     pub value: Value,
     pub info: ScriptInfo,
-    /// How little its `at` or its `impulse` needs of its arguments.
-    pub needs: Needs,
     /// Whether its `impulse` has been tried as a formula, and is none.
     pub no_formula: Cell<bool>,
     /// Whether it changed its libs as it loaded, and so has copies of its own.
@@ -104,7 +100,6 @@ impl Module {
             bundle,
             value: value.clone(),
             info,
-            needs: Needs::default(),
             no_formula: Cell::new(false),
             has_own_libs: false,
             locals,
@@ -162,14 +157,6 @@ impl Module {
         }
     }
 
-    /// What a hook needs, if it may be given a table of these `numbers`.
-    fn argument_needs(&self, table: &Table, hook: Hook, numbers: &[&str]) -> Option<Needs> {
-        let (chunk, line) = definition(member(table, hook.name()).ok()?.as_function()?)?;
-        let text = self.bundle.source_of(&chunk)?.text().ok()?;
-        let params: Vec<&str> = self.info.params.keys().map(String::as_str).collect();
-        Needs::of(text, line, &params, numbers)
-    }
-
     /// An error comes with the word that it is about.
     fn read(
         &mut self,
@@ -200,12 +187,6 @@ impl Module {
         for name in self.info.params.keys() {
             check_pair(name, &self.info.params).map_err(about(name))?;
         }
-        let needs = match kind {
-            ScriptKind::Field => self.argument_needs(table, Hook::At, &BODY_NUMBERS),
-            ScriptKind::Response => self.argument_needs(table, Hook::Impulse, &HIT_NUMBERS),
-            _ => None,
-        };
-        self.needs = needs.unwrap_or_default();
         self.info.about = shaped(table, "about", "a string").map_err(about("about"))?;
         self.info.keys = read_keys(table).map_err(about("keys"))?;
         if matches!(kind, ScriptKind::Scene | ScriptKind::Rule) {

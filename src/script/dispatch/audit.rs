@@ -19,8 +19,8 @@ pub(super) enum Owner {
     Shared(&'static str),
 }
 
-/// Finds, removes and reports whatever is stored that a snapshot could not hold. This runs at
-/// fixed ticks, so that the game does not depend on when snapshots are taken.
+/// Finds, removes and reports whatever is stored that a snapshot could not hold. Taking a snapshot
+/// does none of this, so that the game does not depend on when snapshots are taken.
 pub fn audit(hooks: &Dispatcher) {
     audit_with(hooks, |holder, path, flaw| {
         let suspects = hooks.code.scripts_by_kind();
@@ -41,8 +41,7 @@ pub fn audit_console(hooks: &Dispatcher) -> Option<String> {
 /// `on_shared` is told of flaws in tables that belong to no one script: whose, and at what path.
 fn audit_with(hooks: &Dispatcher, on_shared: impl FnMut(&str, &str, &Flaw)) {
     hooks.checked(remove_flaws(hooks, on_shared));
-    hooks.code.scripts().iter().for_each(|script| drop(script.bindings()));
-    hooks.runtime.release_dropped();
+    hooks.forget_unused();
 }
 
 fn complaint(holder: &str, path: &str, flaw: &Flaw) -> String {

@@ -4,7 +4,7 @@ use super::dispatcher::Dispatcher;
 use super::formula;
 use super::results::{Ruling, law};
 use crate::physics::{self, Answer, Hit, Law, Other, PadEvent, World};
-use crate::script::api::hit;
+use crate::script::api::hit::HitTables;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Entity, Role, State};
 use crate::script::vm::{Arg, Handle};
@@ -46,7 +46,10 @@ impl Side {
     }
 }
 
-pub struct Contacts<'a>(pub &'a Dispatcher);
+pub struct Contacts<'a> {
+    pub hooks: &'a Dispatcher,
+    pub tables: &'a HitTables,
+}
 
 impl Contacts<'_> {
     /// Puts the moving world where scripts can reach it, for as long as `work` takes.
@@ -58,7 +61,7 @@ impl Contacts<'_> {
         work: impl FnOnce() -> T,
     ) -> T {
         let mut exchange = || {
-            let mut state = self.0.state.borrow_mut();
+            let mut state = self.hooks.state.borrow_mut();
             std::mem::swap(&mut state.world, world);
             if let Some(deferred) = &mut state.deferred {
                 deferred.involved = involved;
@@ -72,7 +75,7 @@ impl Contacts<'_> {
 
     /// A side's answer, if it has a law.
     fn answer(&self, side: &Side) -> Option<Ruling> {
-        let hooks = self.0;
+        let hooks = self.hooks;
         hooks.runtime.caller.hit.set(Some(side.hit));
         let ask = |attachment: &Attachment| {
             let args = [Arg::Handle(Handle::Hit)];
@@ -87,21 +90,16 @@ impl Contacts<'_> {
     }
 
     fn call_react(&self, side: &Side) -> mlua::Result<()> {
-        let hooks = self.0;
+        let hooks = self.hooks;
         let handle =
             |index: usize| Arg::Handle(Handle::Body(hooks.state.borrow().world.bodies()[index].id));
         let other = if let Other::Body(index) = side.hit.other { handle(index) } else { Arg::Nil };
         let scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
         for attachment in scripts.filter(|attachment| attachment.has(Hook::React)) {
-            let lua = &hooks.runtime.vm.lua;
-            let table = hit::table(lua, &hooks.state.borrow().world, &side.hit)?;
-            let table = lua.create_registry_value(table)?;
-            hooks.notify(
-                &attachment,
-                Hook::React,
-                &[handle(side.hit.body), other, Arg::Registry(&table)],
-            );
-            lua.remove_registry_value(table)?;
+            let table = self.tables.make(&hooks.runtime.vm, &hooks.state.borrow().world, &side.hit);
+            let table = table.map_err(|failure| mlua::Error::runtime(failure.message))?;
+            let args = [handle(side.hit.body), other, Arg::Registry(table)];
+            hooks.notify(&attachment, Hook::React, &args);
         }
         Ok(())
     }
@@ -119,7 +117,7 @@ impl physics::Scripts for Contacts<'_> {
     }
 
     fn formula(&mut self, hit: &Hit) -> Option<Answer> {
-        let state = self.0.state.borrow();
+        let state = self.hooks.state.borrow();
         let mine = state.formula(hit.body)?.clone();
         let theirs = match hit.other {
             Other::Body(other) => Some(state.formula(other)?).filter(|law| !Rc::ptr_eq(law, &mine)),
@@ -128,9 +126,9 @@ impl physics::Scripts for Contacts<'_> {
         };
         let theirs = theirs.cloned();
         drop(state);
-        let ruling = formula::apply(self.0, &mine, hit)?;
+        let ruling = formula::apply(self.hooks, &mine, hit)?;
         match theirs {
-            Some(theirs) => Some(ruling.against(formula::apply(self.0, &theirs, hit)?)),
+            Some(theirs) => Some(ruling.against(formula::apply(self.hooks, &theirs, hit)?)),
             None => Some(ruling.answer),
         }
     }
@@ -139,14 +137,14 @@ impl physics::Scripts for Contacts<'_> {
         let (near, far) = Side::both(hit);
         let other = if let Other::Body(index) = hit.other { Some(index) } else { None };
         self.with_world(world, [Some(hit.body), other], || {
-            self.0.checked(
+            self.hooks.checked(
                 [Some(near), far].iter().flatten().try_for_each(|side| self.call_react(side)),
             );
         });
     }
 
     fn pad(&mut self, world: &mut World, pad: usize, body: usize, event: PadEvent, _time: f64) {
-        let (mut state, id) = (self.0.state.borrow_mut(), world.bodies()[body].id);
+        let (mut state, id) = (self.hooks.state.borrow_mut(), world.bodies()[body].id);
         if let (Some(deferred), PadEvent::Enter | PadEvent::Leave) = (&mut state.deferred, event) {
             deferred.crossings.insert((world.pads()[pad].id, id), event == PadEvent::Enter);
         }
@@ -154,9 +152,11 @@ impl physics::Scripts for Contacts<'_> {
         drop(state);
         let handle = Arg::Handle(Handle::Body(id));
         self.with_world(world, [Some(body), None], || match event {
-            PadEvent::Enter => self.0.notify(&script, Hook::Enter, &[handle]),
-            PadEvent::Stay(dt) => self.0.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)]),
-            PadEvent::Leave => self.0.notify(&script, Hook::Leave, &[handle]),
+            PadEvent::Enter => self.hooks.notify(&script, Hook::Enter, &[handle]),
+            PadEvent::Stay(dt) => {
+                self.hooks.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)])
+            }
+            PadEvent::Leave => self.hooks.notify(&script, Hook::Leave, &[handle]),
         });
     }
 }

@@ -7,7 +7,7 @@ use crate::message::Fault;
 use crate::script::code::{Bundle, Code, Health, Hook, Module, Version, definition};
 use crate::script::runtime::{Rights, Runtime};
 use crate::script::state::{Attachment, Role, State};
-use crate::script::vm::{Arg, Failure, Results};
+use crate::script::vm::{Arg, Failure, Results, Seen, TableView};
 use mlua::{Function, RegistryKey, Table};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -57,17 +57,39 @@ impl Dispatcher {
         waiting.iter().for_each(|attachment| self.initialise(attachment));
     }
 
-    /// Locks `storage`, `world.data` and every other `data` table, which a script may have kept a part of in its
-    /// `self`, until the present lock scope ends.
+    /// Locks `storage` and every `data` table until the present lock scope ends, if a field, a
+    /// controller or a vehicle may have kept a part of one in its `self`. Otherwise it is enough that
+    /// each is locked when it is asked for.
     pub fn lock_shared_data(&self) {
+        if !self.runtime.caller.may_hold_data.get() {
+            return;
+        }
         let mut state = self.state.borrow_mut();
         let work_lists = state.work_lists();
-        let entities = work_lists.with_data.iter().map(|&index| &state.bodies[index]);
+        let with_data = work_lists.with_data.borrow();
+        let entities = with_data.iter().map(|&index| &state.bodies[index]);
         let entities = entities.chain(&state.pads).chain(state.walls.values()).chain([&state.root]);
         let tables = entities.filter_map(|entity| entity.data.as_ref());
         let locked = self.runtime.vm.lock(tables.chain(&state.carried.storage));
         drop(state);
         self.checked(locked);
+    }
+
+    /// To be called when every `self` has been rebuilt from a snapshot.
+    pub fn note_restore(&self) {
+        let state = self.state.borrow();
+        let readers = state.attachments().filter(|one| one.role.only_reads());
+        let holds_tables = self.runtime.vm.peek(|peek| {
+            let selves = readers.filter_map(|reader| peek.table(reader.self_table.get()?));
+            selves.flat_map(TableView::entries).any(|(_, value)| matches!(value, Seen::Table(_)))
+        });
+        self.runtime.caller.may_hold_data.set(holds_tables || !state.timers.waiting.is_empty());
+    }
+
+    /// Lets go of the bindings and the Lua values that nothing uses.
+    pub(super) fn forget_unused(&self) {
+        self.code.scripts().iter().for_each(|script| drop(script.bindings()));
+        self.runtime.release_dropped();
     }
 
     /// The result of the host's own use of Lua, which fails only when memory has run out.
@@ -88,7 +110,7 @@ impl Dispatcher {
 
     /// Calls `hook`, if the attachment has it, with `self` and `args`. `check` turns the results
     /// into an answer, or says what is wrong with them.
-    #[inline]
+    #[inline(always)]
     pub fn invoke<T>(
         &self,
         attachment: &Attachment,
@@ -102,18 +124,20 @@ impl Dispatcher {
         loop {
             let version = attachment.version()?;
             let function = version.module.hook(hook)?;
-            let results = self
-                .own_table(attachment, &version, hook)
-                .and_then(|own| self.call(attachment, hook, function, own, args));
-            let failure = match results.map(&check) {
-                Ok(Ok(answer)) => {
-                    let script = &attachment.binding.script;
-                    script
-                        .proven
-                        .set(script.proven.get() || attachment.health.get() == Health::Current);
-                    return Some(answer);
-                }
-                Ok(Err(complaint)) => self.bad_answer(&version.module, hook, &complaint),
+            let results = match self.own_table(attachment, &version, hook) {
+                Ok(own) => self.call(attachment, hook, function, own, args),
+                Err(failure) => Err(failure),
+            };
+            let failure = match results {
+                Ok(results) => match check(results) {
+                    Ok(answer) => {
+                        if attachment.health.get() == Health::Current {
+                            attachment.binding.script.proven.set(true);
+                        }
+                        return Some(answer);
+                    }
+                    Err(complaint) => self.bad_answer(&version.module, hook, &complaint),
+                },
                 Err(failure) => failure,
             };
             self.fail(attachment, &version, hook, *failure);
@@ -127,7 +151,7 @@ impl Dispatcher {
     }
 
     /// The attachment's `self`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn own_table<'a>(
         &self,
         attachment: &'a Attachment,
@@ -135,15 +159,26 @@ impl Dispatcher {
         hook: Hook,
     ) -> Result<&'a RegistryKey, Box<Failure>> {
         match attachment.self_table.get() {
+            // A law cannot tell its empty `self` from this one, which needs no locking.
+            Some(own) if hook == Hook::Impulse && self.runtime.vm.is_empty(own) => {
+                Ok(&version.blank)
+            }
             Some(own) => Ok(own),
             None if hook.rights(attachment.role).write_nothing() => Ok(&version.blank),
-            None => {
-                let category = attachment.ration.get().map(|_| self.accounts.category(attachment));
-                let _scope = category.map(|category| self.runtime.vm.making_in(category));
-                let own = self.runtime.vm.lua.create_registry_value(self.blank_self(version)?)?;
-                Ok(attachment.self_table.get_or_init(|| own))
-            }
+            None => self.make_self(attachment, version),
         }
+    }
+
+    #[cold]
+    fn make_self<'a>(
+        &self,
+        attachment: &'a Attachment,
+        version: &Version,
+    ) -> Result<&'a RegistryKey, Box<Failure>> {
+        let category = attachment.ration.get().map(|_| self.accounts.category(attachment));
+        let _scope = category.map(|category| self.runtime.vm.making_in(category));
+        let own = self.runtime.vm.lua.create_registry_value(self.blank_self(version)?)?;
+        Ok(attachment.self_table.get_or_init(|| own))
     }
 
     pub fn blank_self(&self, version: &Version) -> mlua::Result<Table> {
@@ -153,7 +188,7 @@ impl Dispatcher {
     }
 
     /// Calls `function` on `own` and `args`, as the attachment.
-    #[inline]
+    #[inline(always)]
     pub fn call(
         &self,
         attachment: &Attachment,
@@ -162,15 +197,18 @@ impl Dispatcher {
         own: &RegistryKey,
         args: &[Arg],
     ) -> Result<Results, Box<Failure>> {
-        let mut all = [Arg::Registry(own); 5];
-        all[1..=args.len()].copy_from_slice(args);
-        self.acting_as(attachment, hook, own, |fuel| {
-            (self.runtime.vm.call(function, &all[..=args.len()], fuel), 1)
-        })
+        let vm = &self.runtime.vm;
+        self.acting_as(
+            attachment,
+            hook,
+            own,
+            #[inline(always)]
+            |fuel| (vm.call_on([function, own], args, fuel), 1),
+        )
     }
 
     /// Runs `calls` with the attachment's rights, stream and budget. It says how many it made.
-    #[inline]
+    #[inline(always)]
     pub fn acting_as<T>(
         &self,
         attachment: &Attachment,
@@ -183,8 +221,10 @@ impl Dispatcher {
         self.runtime.caller.owner.set(attachment.owner);
         self.runtime.caller.attachment.set(Some(std::ptr::from_ref(attachment).addr()));
         self.runtime.caller.random.set(attachment.random.get());
-        let _locks = self.runtime.vm.lock_scope();
-        if rights.write_nothing() && attachment.self_table.get().is_some() {
+        // What a reader locks stays so for its whole phase, since it may keep a part for its next call.
+        let in_phase = rights == Rights::Read && hook != Hook::Init;
+        let _locks = (!in_phase).then(|| self.runtime.vm.lock_scope());
+        if rights.write_nothing() && !self.runtime.vm.is_locked(own) {
             self.runtime.vm.lock([own])?;
         }
 
@@ -217,7 +257,11 @@ impl Dispatcher {
         if attachment.needs_init.take() {
             // A version has not proved itself by running only `init`.
             let proven = attachment.binding.script.proven.get();
+            let held = self.runtime.caller.may_hold_data.get();
             self.notify(attachment, Hook::Init, &[]);
+            if !attachment.role.only_reads() {
+                self.runtime.caller.may_hold_data.set(held);
+            }
             attachment.binding.script.proven.set(proven);
         }
     }

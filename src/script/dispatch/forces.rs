@@ -1,18 +1,19 @@
 //! Asking fields, controllers and vehicles for their contributions to a tick.
 
 use super::dispatcher::Dispatcher;
-use super::field_batch::FieldBatch;
 use super::results::{Push, acceleration, pedals, wanted};
-use super::vehicles;
-use crate::physics::Body;
+use super::{field_pass, vehicles};
+use crate::physics::prefetch::{AHEAD, prefetch};
+use crate::script::api::body_stand_in::BodyStandIn;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Role};
 use crate::script::vm::{Arg, Handle, Results};
 use glam::DVec3;
+use std::rc::Rc;
 
 pub struct Forces<'a> {
     pub hooks: &'a Dispatcher,
-    pub batch: &'a FieldBatch,
+    pub stand_in: &'a BodyStandIn,
 }
 
 impl Forces<'_> {
@@ -35,7 +36,8 @@ impl Forces<'_> {
         for field in work_lists.fields.iter().filter(|field| field.has(Hook::At)) {
             self.kick_every_body(field, count, dt);
         }
-        for &(index, ref attachment) in &work_lists.per_body {
+        for (place, &(index, ref attachment)) in work_lists.per_body.iter().enumerate() {
+            self.prefetch(&work_lists.per_body[place..]);
             if attachment.role == Role::Controller {
                 self.steer(attachment, index, dt);
                 continue;
@@ -48,6 +50,20 @@ impl Forces<'_> {
             self.kick(attachment, index, dt);
         }
         vehicles::drive(self, &work_lists.vehicles, dt);
+    }
+
+    /// Asks for the memory that the `coming` scripts will need. It takes three stages, since each reads
+    /// what the one before has loaded.
+    #[inline(always)]
+    fn prefetch(&self, coming: &[(usize, Rc<Attachment>)]) {
+        let Some((_, last)) = coming.get(AHEAD) else { return };
+        prefetch(&last.self_table);
+        prefetch(&last.credit);
+        prefetch(&last.needs_init);
+        let own = |place: usize| coming[place].1.self_table.get();
+        if let (Some(soon), Some(next)) = (own(AHEAD / 2), own(AHEAD / 4)) {
+            self.hooks.runtime.vm.prefetch(soon, next);
+        }
     }
 
     fn uniform(&self, field: &Attachment) -> Option<DVec3> {
@@ -69,9 +85,7 @@ impl Forces<'_> {
             let answered = self.kick(field, index, dt);
             index += 1;
             if answered {
-                let kick =
-                    |body: &mut Body, results| Push::read(results).map(|push| push.give(body, dt));
-                index = self.batch.run(self.hooks, field, index, kick);
+                index = field_pass::run(self.hooks, self.stand_in, field, index);
             }
         }
     }
@@ -80,9 +94,7 @@ impl Forces<'_> {
     #[inline]
     fn kick(&self, field: &Attachment, index: usize, dt: f64) -> bool {
         let answer = self.ask_about(field, Hook::At, index, dt, Push::read);
-        answer
-            .map(|push| push.give(self.hooks.state.borrow_mut().world.body_mut(index), dt))
-            .is_some()
+        answer.map(|push| push.give(&mut self.hooks.state.borrow_mut().world, index, dt)).is_some()
     }
 
     /// Asks the controller of a body that has no vehicle.
@@ -96,7 +108,7 @@ impl Forces<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ask_about<T>(
         &self,
         attachment: &Attachment,
@@ -106,6 +118,7 @@ impl Forces<'_> {
         check: impl Fn(Results) -> Result<T, String>,
     ) -> Option<T> {
         let state = self.hooks.state.borrow();
+        state.world.prefetch_after(index);
         let id = Some(&state.world.bodies()[index]).filter(|body| !body.removed)?.id;
         drop(state);
         self.hooks.invoke(

@@ -26,15 +26,9 @@ pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Ruling>
     let _call = hooks.runtime.caller.enter(Rights::Formula);
     let mut fuel = FORMULA_BUDGET;
     let started = hooks.profiling.get().then(Instant::now);
-    let needs = version.module.needs;
-    let own = Arg::Registry(if needs.only_params { &version.values } else { &version.blank });
-    let results = if needs.only_numbers.is_some() {
-        let args = [Arg::Registry(function), own, Arg::Number(hit.speed), Arg::Number(hit.mass)];
-        hooks.runtime.vm.call(&hooks.runtime.sandbox.formula, &args, &mut fuel).ok()
-    } else {
-        hooks.runtime.caller.hit.set(Some(*hit));
-        hooks.runtime.vm.call(function, &[own, Arg::Handle(Handle::Hit)], &mut fuel).ok()
-    };
+    hooks.runtime.caller.hit.set(Some(*hit));
+    let args = [Arg::Handle(Handle::Hit)];
+    let results = hooks.runtime.vm.call_on([function, &version.blank], &args, &mut fuel).ok();
     if let Some(started) = started {
         binding.script.charge(1, FORMULA_BUDGET - fuel, started.elapsed());
     }

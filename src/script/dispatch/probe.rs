@@ -18,6 +18,8 @@ pub fn probe(hooks: &Dispatcher, points: &[DVec2]) -> Vec<DVec3> {
     let (lists, dt) = (state.work_lists(), state.status.dt());
     drop(state);
 
+    let _locks = hooks.runtime.vm.lock_scope();
+    hooks.lock_shared_data();
     let total = |hook, args: &[Arg]| -> DVec3 {
         lists.fields.iter().filter_map(|field| hooks.invoke(field, hook, args, acceleration)).sum()
     };

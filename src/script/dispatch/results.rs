@@ -1,35 +1,32 @@
 //! Checking what hooks return. An error completes the words "the hook returned".
 
-use crate::physics::{Answer, Body, Hit, Law, Wanted};
+use crate::physics::{Answer, Hit, Law, Wanted, World};
 use crate::script::values::{Range, number_text};
-use crate::script::vm::{Results, Scalar};
+use crate::script::vm::{Results, Slot};
 use glam::DVec3;
 
 /// One result that must be a number in `range`, or nil.
-#[inline]
-fn optional_number(result: Scalar, name: &str, range: Range) -> Result<Option<f64>, String> {
+#[inline(always)]
+fn optional_number(result: Slot, name: &str, range: Range) -> Result<Option<f64>, String> {
     #[cold]
-    fn complaint(result: Scalar, name: &str, range: Range) -> String {
-        let given = match result {
-            Scalar::Number(number) => number_text(number),
-            Scalar::Boolean(on) => on.to_string(),
-            Scalar::Other(what) => what.to_owned(),
-            Scalar::Nil => "nil".to_owned(),
-        };
+    fn complaint(result: Slot, name: &str, range: Range) -> String {
+        let given = result.as_number().map_or_else(|| result.noun().to_owned(), number_text);
         format!("{given} as {name}, which must be {range}")
     }
-    match result {
-        Scalar::Number(number) if range.holds(number) => Ok(Some(number)),
-        Scalar::Nil => Ok(None),
-        other => Err(complaint(other, name, range)),
+    match result.as_number() {
+        Some(number) if range.holds(number) => Ok(Some(number)),
+        None if result.is_nil() => Ok(None),
+        _ => Err(complaint(result, name, range)),
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn acceleration([x, y, z, _]: Results) -> Result<DVec3, String> {
-    let part =
-        |result, name| optional_number(result, name, Range::FORCE).map(Option::unwrap_or_default);
-    Ok(DVec3::new(part(x, "ax")?, part(y, "ay")?, part(z, "az")?))
+    Ok(DVec3::new(
+        optional_number(x, "ax", Range::FORCE)?.unwrap_or_default(),
+        optional_number(y, "ay", Range::FORCE)?.unwrap_or_default(),
+        optional_number(z, "az", Range::FORCE)?.unwrap_or_default(),
+    ))
 }
 
 /// What a field's `at` does to a body.
@@ -39,28 +36,32 @@ pub struct Push {
 }
 
 impl Push {
-    #[inline]
+    #[inline(always)]
     pub fn read(results: Results) -> Result<Self, String> {
         let hold = optional_number(results[3], "hold", Range::LIMIT)?.unwrap_or_default();
         Ok(Self { acceleration: acceleration(results)?, hold })
     }
 
-    #[inline]
-    pub fn give(self, body: &mut Body, dt: f64) {
-        body.kick(self.acceleration * dt);
-        if self.hold > 0.0 {
-            body.hold += self.hold;
+    /// A body that is given nothing stays calm.
+    #[inline(always)]
+    pub fn give(self, world: &mut World, index: usize, dt: f64) {
+        if self.acceleration != DVec3::ZERO || self.hold > 0.0 {
+            let body = world.body_mut(index);
+            body.kick(self.acceleration * dt);
+            if self.hold > 0.0 {
+                body.hold += self.hold;
+            }
         }
     }
 }
 
+#[inline(always)]
 pub fn wanted([vx, vy, vz, spin]: Results) -> Result<Wanted, String> {
-    let part = |result, name| optional_number(result, name, Range::COORDINATE);
     Ok(Wanted {
-        vx: part(vx, "vx")?,
-        vy: part(vy, "vy")?,
-        vz: part(vz, "vz")?,
-        spin: part(spin, "spin")?,
+        vx: optional_number(vx, "vx", Range::COORDINATE)?,
+        vy: optional_number(vy, "vy", Range::COORDINATE)?,
+        vz: optional_number(vz, "vz", Range::COORDINATE)?,
+        spin: optional_number(spin, "spin", Range::COORDINATE)?,
     })
 }
 
@@ -98,10 +99,10 @@ impl Ruling {
 }
 
 /// What an `impulse` returned. Less than a dead stop counts as one.
-#[inline]
+#[inline(always)]
 pub fn law([impulse, friction, priority, _]: Results, hit: &Hit) -> Result<Ruling, String> {
     let priority = optional_number(priority, "the priority", Range::ANY)?.unwrap_or_default();
-    if impulse == Scalar::Boolean(false) {
+    if impulse.as_boolean() == Some(false) {
         return Ok(Ruling { answer: None, priority });
     }
     let Some(impulse) = optional_number(impulse, "the impulse", Range::FINITE)? else {

@@ -19,7 +19,7 @@ pub enum Rights {
     Read,
     /// `impulse` writes nothing.
     Law,
-    /// An `impulse` that is being tried as a formula cannot call the host at all.
+    /// A law or a field that is being tried as a formula cannot call the host at all.
     Formula,
     /// `draw` writes nothing but the picture.
     Draw,
@@ -59,6 +59,8 @@ pub struct Caller {
     pub random: Cell<u64>,
     /// The hit that its `impulse` is being asked about.
     pub hit: Cell<Option<Hit>>,
+    /// Whether any script that only reads the world has been given shared data, which it may have kept.
+    pub may_hold_data: Cell<bool>,
     /// Whether a formula has called the host. It may have caught the error.
     pub called_host: Cell<bool>,
 }
@@ -103,7 +105,7 @@ impl Caller {
             return Ok(());
         }
         self.called_host.set(true);
-        refuse("this law is no formula")
+        refuse("this is no formula")
     }
 
     /// Fails unless the caller may see the world; `what` is the thing that it tried.

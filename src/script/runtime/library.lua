@@ -90,7 +90,8 @@ meter(string, "split", size)
 meter(utf8, "len", size)
 globals.unpack = rawget(table, "unpack")
 
----Makes the host's errors plain strings, like any other, and charges for unwinding.
+---Makes the host's errors plain strings, like any other, and charges for unwinding. A formula is
+---tried with its tables read-only, so it may neither catch an error nor ask what is frozen.
 ---@param ok boolean
 ---@return boolean, any ...
 local function caught(ok, ...)
@@ -98,6 +99,7 @@ local function caught(ok, ...)
     return true, ...
   end
   spend(ERROR_COST)
+  host.no_formula()
   return false, typeof((...)) == "error" and host.explain((...)) or (...)
 end
 
@@ -218,6 +220,7 @@ end
 ---@param root T
 ---@return T
 local function freeze(root)
+  host.no_formula()
   local queue, count = { root }, 1
   local parents, partly = {}, false
   while count > 0 do
@@ -244,5 +247,9 @@ local function freeze(root)
   return root
 end
 rawset(table, "freeze", freeze)
+rawset(table, "isfrozen", function(value)
+  host.no_formula()
+  return native.isfrozen(value)
+end)
 
 return freeze

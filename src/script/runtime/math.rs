@@ -1,4 +1,4 @@
-//! The parts of `math` that must give the same bits on every machine.
+//! The parts of `math` that Carom replaces. `vm/c_math.rs` sees to the bits of the rest.
 
 use super::caller::Caller;
 use crate::script::values::refuse;
@@ -7,44 +7,13 @@ use mlua::Table;
 use std::cell::Cell;
 use std::rc::Rc;
 
-type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
-
-const UNARY: [(&str, Unary); 10] = [
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-    ("exp", libm::exp),
-    ("log10", libm::log10),
-];
-const BINARY: [(&str, Binary); 2] = [("atan2", libm::atan2), ("pow", libm::pow)];
-
 /// The functions that the compiler must not replace with its own.
-pub fn replaced() -> impl Iterator<Item = String> {
-    let names = UNARY.iter().map(|(name, _)| name).chain(BINARY.iter().map(|(name, _)| name));
-    names.chain(&["atan", "log", "lerp"]).map(|name| format!("math.{name}"))
-}
+pub const REPLACED: [&str; 2] = ["math.atan", "math.lerp"];
 
 pub fn install(vm: &Vm, caller: &Rc<Caller>, math: &Table) -> mlua::Result<()> {
-    for (name, f) in UNARY {
-        math.raw_set(name, vm.arithmetic(1, move |[x]| f(x.unwrap_or_default()))?)?;
-    }
-    for (name, f) in BINARY {
-        let apply = move |args: [Option<f64>; 2]| {
-            let [a, b] = args.map(Option::unwrap_or_default);
-            f(a, b)
-        };
-        math.raw_set(name, vm.arithmetic(2, apply)?)?;
-    }
     // With a second argument, as in Lua 5.3: Luau's own would quietly ignore it.
     let atan = |[y, x]: [Option<f64>; 2]| libm::atan2(y.unwrap_or_default(), x.unwrap_or(1.0));
     math.raw_set("atan", vm.arithmetic(1, atan)?)?;
-    math.raw_set("log", vm.arithmetic(1, |[x, base]| log(x.unwrap_or_default(), base))?)?;
 
     // Luau's native code fuses its own into one multiply-add, on the processors that have one.
     let lerp = |args: [Option<f64>; 3]| {
@@ -59,15 +28,6 @@ pub fn install(vm: &Vm, caller: &Rc<Caller>, math: &Table) -> mlua::Result<()> {
         Ok(())
     })?;
     math.raw_set("randomseed", seed)
-}
-
-fn log(x: f64, base: Option<f64>) -> f64 {
-    match base {
-        None => libm::log(x),
-        Some(2.0) => libm::log2(x),
-        Some(10.0) => libm::log10(x),
-        Some(base) => libm::log(x) / libm::log(base),
-    }
 }
 
 fn random(caller: &Caller, range: (Option<f64>, Option<f64>)) -> mlua::Result<f64> {

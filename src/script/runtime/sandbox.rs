@@ -6,7 +6,7 @@ use crate::script::values::{keys_of, refuse};
 use crate::script::vm::{Handle, Vm, explain, meter};
 use crate::text::did_you_mean;
 use mlua::chunk::Compiler;
-use mlua::{Function, Lua, RegistryKey, Table, Value};
+use mlua::{Function, Lua, Table, Value};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -28,7 +28,7 @@ fn compiler() -> Compiler {
         // The compiler assumes nothing of these. Otherwise `world.time` would be read once, as the
         // file loads, and `vector.create` would work without its library.
         .set_mutable_globals(WITHHELD.split(' ').chain(["world", "input", "storage"]))
-        .set_disabled_builtins(math::replaced().chain(METERED.map(str::to_owned)))
+        .set_disabled_builtins(math::REPLACED.into_iter().chain(METERED))
 }
 
 /// What every script's environment is made from.
@@ -36,8 +36,6 @@ pub struct Sandbox {
     pub globals: Table,
     /// The functions of the host that the Lua files in this folder call.
     pub services: Table,
-    /// `prelude.formula`, ready to be called.
-    pub formula: RegistryKey,
     /// The host's own Lua functions: see `prelude.lua`.
     prelude: Table,
     /// The metatable of an environment whose file has been run.
@@ -75,8 +73,7 @@ impl Sandbox {
             ))
         })?;
         sealed.raw_set("__newindex", undeclared)?;
-        let formula = lua.create_registry_value(prelude.raw_get::<Function>("formula")?)?;
-        Ok(Self { globals, services, formula, prelude, sealed, test_kit: OnceCell::new() })
+        Ok(Self { globals, services, prelude, sealed, test_kit: OnceCell::new() })
     }
 
     /// Makes the globals read-only, and any other name an error. No script may run before this.
@@ -162,6 +159,7 @@ fn services(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Table> {
         ("spend", spend),
         ("rank", rank),
         ("loading", caller.function(lua, |caller, ()| Ok(caller.rights.get() == Rights::Load))?),
+        ("no_formula", caller.function(lua, |_, ()| Ok(()))?),
         ("owner", owner),
         ("explain", caller.function(lua, |_, error: Value| Ok(explain(&error)))?),
         ("keep_frames", vm.frame_keeper()?),

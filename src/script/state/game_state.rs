@@ -141,6 +141,13 @@ impl State {
         self.uniform = None;
     }
 
+    /// To be called instead when `owner` has only been given its first `data` table.
+    pub fn note_data(&self, owner: Option<Handle>) {
+        if let (Some(Handle::Body(id)), Some(lists)) = (owner, &self.work_lists) {
+            self.world.index_of(id).inspect(|&index| lists.note_data(&self.world, index));
+        }
+    }
+
     /// Every entity, with the handle to its owner if that has one.
     pub fn entities(&self) -> impl Iterator<Item = (Option<Handle>, &Entity)> {
         let pads = self.world.pads().iter().map(|pad| Some(Handle::Pad(pad.id)));
@@ -167,7 +174,7 @@ impl State {
     }
 
     /// The body `id`, if it is in the world or waiting to be.
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, id: BodyId) -> Option<(&Body, &Entity)> {
         match self.world.index_of(id) {
             Some(index) => Some((&self.world.bodies()[index], &self.bodies[index])),

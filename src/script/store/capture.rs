@@ -1,39 +1,38 @@
 //! From Lua's tables to a heap of plain data.
 
 use super::definitions::Definitions;
-use super::flaw::{Allowed, Flaw, bad_key, flaw_in};
-use super::frozen_cache::{FrozenCache, worth_sharing};
+use super::flaw::{Allowed, Flaw};
+use super::frozen_cache::FrozenCache;
+use super::walk::{self, plain};
 use crate::data::{self, Definition, Heap};
-use crate::limits;
-use crate::script::vm::{Handle, Vm};
+use crate::script::vm::Vm;
 use mlua::{RegistryKey, Table, Value};
+use rustc_hash::FxHashMap;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Flaws past this many are found by the next audit.
-const MOST_FLAWS: usize = 1000;
-const LONG_LIST: usize = 8;
-
 /// How a table was first reached.
-struct Link {
-    parent: Option<(u32, data::Value)>,
-    depth: usize,
+pub(super) struct Link {
+    pub parent: Option<(u32, data::Value)>,
+    pub depth: usize,
 }
 
 /// A walk over stored tables. Keys are visited in order, so the heap depends on the data alone and
 /// not on how Lua happens to have laid it out.
 pub struct Capture<'a> {
-    vm: &'a Vm,
-    cache: &'a FrozenCache,
-    definitions: &'a Definitions,
-    allowed: Allowed,
-    track: Option<Table>,
-    /// The tables found, by place counted from 1. It is in Lua since mlua can hold only so many.
-    found: Table,
-    places: HashMap<usize, u32>,
-    links: Vec<Link>,
+    pub(super) vm: &'a Vm,
+    pub(super) cache: &'a FrozenCache,
+    pub(super) definitions: &'a Definitions,
+    pub(super) allowed: Allowed,
+    /// The address of `world.track`.
+    pub(super) track: Option<usize>,
+    /// The roots, and the other tables that may have to be changed, by place counted from 1. It is in
+    /// Lua since mlua can hold only so many.
+    pub(super) found: Table,
+    pub(super) places: FxHashMap<usize, u32>,
+    pub(super) links: Vec<Link>,
     pub flaws: Vec<Flaw>,
-    cached: HashMap<usize, (Table, Arc<data::Table>)>,
+    pub(super) cached: HashMap<usize, (Table, Arc<data::Table>)>,
 }
 
 impl<'a> Capture<'a> {
@@ -48,9 +47,9 @@ impl<'a> Capture<'a> {
             cache,
             definitions,
             allowed: Allowed::Everything,
-            track,
+            track: track.map(|track| track.to_pointer().addr()),
             found: vm.lua.create_table()?,
-            places: HashMap::new(),
+            places: FxHashMap::default(),
             links: Vec::new(),
             flaws: Vec::new(),
             cached: HashMap::new(),
@@ -64,33 +63,24 @@ impl<'a> Capture<'a> {
     /// Adds a table to start from, and gives its place in the heap.
     pub fn root(&mut self, key: &RegistryKey) -> mlua::Result<u32> {
         let table: Table = self.vm.lua.registry_value(key)?;
-        match self.places.get(&table.to_pointer().addr()) {
-            Some(&place) => Ok(place),
-            None => self.enqueue(&table, Link { parent: None, depth: 1 }),
+        let next = self.links.len() as u32;
+        let place = *self.places.entry(table.to_pointer().addr()).or_insert(next);
+        if place == next {
+            self.links.push(Link { parent: None, depth: 1 });
+            self.found.raw_set(place + 1, table)?;
         }
+        Ok(place)
     }
 
-    /// Everything that can be reached from the roots.
+    /// Everything that can be reached from the roots. A capture gives it once.
     pub fn heap(&mut self) -> mlua::Result<Heap> {
-        let mut heap = Heap::default();
-        while heap.tables.len() < self.links.len() {
-            let place = heap.tables.len() as u32;
-            let table: Table = self.found.raw_get(place + 1)?;
-            let address = table.to_pointer().addr();
-            let shared = self.cache.0.borrow().get(&address).map(|(_, stored)| stored.clone());
-            let has_handles = |stored: &Arc<data::Table>| {
-                use data::Value::{Boolean, Number, String};
-                !stored.parts().all(|part| matches!(part, Boolean(_) | Number(_) | String(_)))
-            };
-            let shared = shared.filter(|s| self.allowed == Allowed::Everything || !has_handles(s));
-            let is_cached = shared.is_some();
-            let stored = shared.map_or_else(|| self.read(place, &table).map(Arc::new), Ok)?;
-            if is_cached || worth_sharing(&stored) && self.flaws.is_empty() {
-                self.cached.insert(address, (table, stored.clone()));
-            }
-            heap.tables.push(stored);
-        }
-        Ok(heap)
+        let vm = self.vm;
+        let found = vm.lua.create_registry_value(&self.found)?;
+        let heap = vm.peek(|peek| {
+            peek.table(&found).map_or(Ok(Heap::default()), |roots| walk::heap(self, peek, roots))
+        });
+        vm.lua.remove_registry_value(found)?;
+        heap
     }
 
     /// After a walk of the whole game: what it did not reach need not stay in the cache.
@@ -149,105 +139,4 @@ impl<'a> Capture<'a> {
         }
         Ok(())
     }
-
-    fn enqueue(&mut self, table: &Table, link: Link) -> mlua::Result<u32> {
-        let place = self.links.len() as u32;
-        self.found.raw_set(place + 1, table)?;
-        self.places.insert(table.to_pointer().addr(), place);
-        self.links.push(link);
-        Ok(place)
-    }
-
-    fn read(&mut self, place: u32, table: &Table) -> mlua::Result<data::Table> {
-        let mut stored = data::Table { frozen: table.is_readonly(), ..Default::default() };
-        if self.allowed.takes_code() {
-            stored.metatable = self.definitions.of_metatable(table);
-        }
-        // Large data is mostly of this sort, which can be read many times quicker.
-        if table.raw_len() >= LONG_LIST
-            && let Some(numbers) = self.vm.numbers(table)?
-        {
-            stored.list = numbers.into_iter().map(data::Value::Number).collect();
-            return Ok(stored);
-        }
-        // Inner tables get their places below, once the keys are in order.
-        let mut entries = Vec::new();
-        table.for_each(|key: Value, value: Value| {
-            let refusal = self.allowed.refusal(&key).or_else(|| self.allowed.refusal(&value));
-            match (plain(&key), refusal) {
-                (Some(stored), None) => entries.push((stored, plain(&value))),
-                (_, Some(what)) => self.flaw(place, key, value, what),
-                (None, _) => self.flaw(place, key.clone(), value, bad_key(&key)),
-            }
-            Ok(())
-        })?;
-        entries.sort_by(|a, b| a.0.order(&b.0));
-        for (key, value) in entries {
-            let value =
-                value.map_or_else(|| self.inner(place, table, &key), |value| Ok(Some(value)))?;
-            match value {
-                Some(value) if key == data::Value::Number(stored.list.len() as f64 + 1.0) => {
-                    stored.list.push(value);
-                }
-                Some(value) => stored.entries.push((key, value)),
-                None => {}
-            }
-        }
-        Ok(stored)
-    }
-
-    /// The table or the function at `holder[key]`, unless it is a flaw.
-    fn inner(
-        &mut self,
-        place: u32,
-        holder: &Table,
-        key: &data::Value,
-    ) -> mlua::Result<Option<data::Value>> {
-        let lua_key = super::rebuild::plain(&self.vm.lua, key)?;
-        let value: Value = holder.raw_get(&lua_key)?;
-        if let Some(&known) = self.places.get(&value.to_pointer().addr()) {
-            return Ok(Some(data::Value::Table(known)));
-        }
-        if self.track.is_some() && self.track.as_ref() == value.as_table() {
-            return Ok(Some(data::Value::Track));
-        }
-        if self.allowed.takes_code()
-            && let Some(name) = self.definitions.of_code(&value)
-        {
-            return Ok(Some(data::Value::Definition(name)));
-        }
-        let depth = self.links[place as usize].depth + 1;
-        let what = match (flaw_in(self.definitions, &value), &value) {
-            (Some(what), _) => what.to_owned(),
-            (None, Value::Table(table)) if depth <= limits::NESTING => {
-                let link = Link { parent: Some((place, key.clone())), depth };
-                return Ok(Some(data::Value::Table(self.enqueue(table, link)?)));
-            }
-            _ => format!("tables nested past the limit of {} levels", limits::NESTING),
-        };
-        self.flaw(place, lua_key, value, what);
-        Ok(None)
-    }
-
-    fn flaw(&mut self, holder: u32, key: Value, value: Value, what: String) {
-        if self.flaws.len() < MOST_FLAWS {
-            self.flaws.push(Flaw { holder, key, value, what });
-        }
-    }
-}
-
-/// `value` if it can be stored and is not a table.
-pub fn plain(value: &Value) -> Option<data::Value> {
-    Some(match (value, Handle::of(value)) {
-        (&Value::Boolean(on), _) => data::Value::Boolean(on),
-        (&Value::Integer(number), _) => data::Value::Number(number as f64),
-        (&Value::Number(number), _) => data::Value::Number(number),
-        (Value::String(text), _) => data::Value::String((*text.as_bytes()).into()),
-        (_, Some(Handle::Body(id))) => data::Value::Body(id.0),
-        (_, Some(Handle::Pad(id))) => data::Value::Pad(id.0),
-        (_, Some(Handle::Timer(id))) => data::Value::Timer(id),
-        (_, Some(Handle::Wall(id))) => data::Value::Wall(id.0),
-        (_, Some(Handle::Joint(id))) => data::Value::Joint(id.0),
-        _ => return None,
-    })
 }

@@ -4,8 +4,9 @@
 //! name is a path of keys, which mostly finds the thing's successor in the file's next version.
 
 use crate::data::Definition;
-use crate::script::vm::Vm;
+use crate::script::vm::{TableView, Vm};
 use mlua::{Table, Value};
+use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,7 +19,7 @@ pub struct Definitions {
     /// By the fingerprint of their version.
     files: RefCell<HashMap<u64, File>>,
     /// The version that made each thing, and its place there.
-    by_address: RefCell<HashMap<usize, (u64, usize)>>,
+    by_address: RefCell<FxHashMap<usize, (u64, usize)>>,
 }
 
 /// What one version of a file can reach. Place 0 stands for the file itself.
@@ -69,7 +70,17 @@ impl Definitions {
 
     /// The name of `value`, if it is code that a file made.
     pub fn of_code(&self, value: &Value) -> Option<Arc<Definition>> {
-        self.name(value.to_pointer().addr(), |thing| thing.is_code)
+        self.code_at(value.to_pointer().addr())
+    }
+
+    /// The same, for the value at `address`.
+    pub fn code_at(&self, address: usize) -> Option<Arc<Definition>> {
+        self.name(address, |thing| thing.is_code)
+    }
+
+    /// The name of the metatable `meta`, if a file made it and it makes no table weak.
+    pub fn of_class(&self, meta: TableView) -> Option<Arc<Definition>> {
+        self.name(meta.address(), |_| !meta.makes_weak())
     }
 
     /// The name of the metatable of `table`, if a file made that.
@@ -118,7 +129,7 @@ struct Walk<'a> {
     vm: &'a Vm,
     file: File,
     version: u64,
-    known: &'a mut HashMap<usize, (u64, usize)>,
+    known: &'a mut FxHashMap<usize, (u64, usize)>,
 }
 
 impl Walk<'_> {

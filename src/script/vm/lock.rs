@@ -5,8 +5,8 @@
 //! read-only table, so that large frozen data costs nothing. The exception is a *partly frozen*
 //! table: it was frozen while something inside it was locked, and that something is still writable.
 
-use super::{Arg, Vm, push};
-use mlua::{Lua, RegistryKey, Table, Thread, ffi};
+use super::{Vm, push};
+use mlua::{Lua, RegistryKey, Table, ffi};
 use std::cell::Cell;
 use std::collections::HashSet;
 use std::ffi::c_int;
@@ -18,8 +18,6 @@ pub(super) struct Locks {
     /// A set with weak keys, and whether anything has ever been in it.
     partly_frozen: RegistryKey,
     any_partly_frozen: Cell<bool>,
-    /// It never runs. Unlocking cannot fail, so it uses this stack, which always has room.
-    spare: Thread,
 }
 
 impl Locks {
@@ -31,7 +29,6 @@ impl Locks {
             count: Cell::new(0),
             partly_frozen: lua.create_registry_value(set)?,
             any_partly_frozen: Cell::new(false),
-            spare: lua.create_thread(lua.create_function(|_, ()| Ok(()))?)?,
         })
     }
 
@@ -41,7 +38,7 @@ impl Locks {
     unsafe fn top_is_partly_frozen(&self, state: *mut ffi::lua_State) -> bool {
         self.any_partly_frozen.get()
             && unsafe {
-                push(state, Arg::Registry(&self.partly_frozen));
+                push(state, &self.partly_frozen);
                 ffi::lua_pushvalue(state, -2);
                 let found = ffi::lua_rawget(state, -2) != ffi::LUA_TNIL;
                 ffi::lua_pop(state, 2);
@@ -85,10 +82,10 @@ impl Vm {
         // SAFETY: `exec_raw` protects the call, and at most six slots are in use.
         unsafe {
             self.lua.exec_raw((), |state| {
-                push(state, Arg::Registry(entered));
+                push(state, entered);
                 let mut visited = count.get();
                 for root in roots {
-                    push(state, Arg::Registry(root));
+                    push(state, root);
                     enter(state);
                 }
                 while visited < count.get() {
@@ -115,6 +112,13 @@ impl Vm {
         self.lua.registry_value::<Table>(&self.locks.partly_frozen)?.raw_get(table)
     }
 
+    /// Whether the table under `key` is known to need no locking.
+    #[inline]
+    pub fn is_locked(&self, key: &RegistryKey) -> bool {
+        !self.locks.any_partly_frozen.get()
+            && self.peek(|peek| peek.table(key).is_some_and(|table| table.is_read_only()))
+    }
+
     /// Whether a read-only `table` may be, or hold, one that is not frozen for good.
     pub fn may_thaw(&self, table: &Table) -> mlua::Result<bool> {
         Ok(self.locks.count.get() > 0 || self.needs_lock(table)?)
@@ -127,11 +131,12 @@ impl Vm {
     }
 
     fn unlock_from(&self, mark: c_int) {
-        let state = self.locks.spare.state();
+        // Unlocking cannot fail, so it uses the stack that always has room.
+        let state = self.spare.state();
         // SAFETY: a thread starts with `LUA_MINSTACK` slots, of which at most five are in use. The
         // list holds a table at each of these places, and clearing one does not allocate.
         unsafe {
-            push(state, Arg::Registry(&self.locks.entered));
+            push(state, &self.locks.entered);
             for place in mark + 1..=self.locks.count.replace(mark) {
                 ffi::lua_rawgeti_(state, -1, place);
                 ffi::lua_setreadonly(state, -1, self.locks.top_is_partly_frozen(state).into());

@@ -1,24 +1,34 @@
 //! The calls into and out of Luau that happen thousands of times a tick.
 //!
 //! A call through mlua's safe layer costs more than most of the functions that we call, so these
-//! few go through Luau's C interface. All of the crate's `unsafe` is in this folder, under two
-//! rules: every function leaves the stack as it found it, and whatever can raise a Luau error,
-//! allocating included, runs inside a protected call. It also counts on mlua keeping the value of a
-//! `RegistryKey` in the registry under its `id`, which is why `Cargo.toml` pins mlua exactly.
+//! few go through Luau's C interface and its stack. There are two rules: every function leaves the
+//! stack as it found it, and whatever can raise a Luau error, allocating included, runs inside a
+//! protected call. This folder also counts on Luau's layout, and on mlua keeping the value of a
+//! `RegistryKey` in the registry under its `id`, which is why `Cargo.toml` pins both exactly.
 
 #![allow(unsafe_code)]
 
+mod c_math;
 mod failure;
 mod handle;
+mod layout;
 mod lock;
 pub mod meter;
 mod native;
-mod pow;
+mod peek;
+mod record;
+mod seal;
+mod stand_in;
 
 pub use failure::{Failure, Frame, explain};
 pub use handle::Handle;
+pub use layout::Slot;
+pub use peek::{Peek, Seen, TableView};
+pub use record::Record;
+pub use stand_in::StandIn;
 
 use crate::limits;
+use layout::Thread;
 use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
 use std::ffi::{CStr, c_int};
 
@@ -34,23 +44,18 @@ pub enum Arg<'a> {
     Registry(&'a RegistryKey),
 }
 
-/// A value that can be returned without allocating.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scalar {
-    Nil,
-    Boolean(bool),
-    Number(f64),
-    /// Anything else, such as `a string`.
-    Other(&'static str),
-}
-
-pub type Results = [Scalar; RESULTS];
+pub type Results = [Slot; RESULTS];
 
 /// One Luau state.
 pub struct Vm {
     pub lua: Lua,
     /// The main thread, which lives as long as `lua`.
     state: *mut ffi::lua_State,
+    registry: *const layout::Table,
+    /// The address of Luau's whole library, which the host's own Lua functions see.
+    library: usize,
+    /// It never runs, so its stack always has room.
+    spare: mlua::Thread,
     on_error: RegistryKey,
     /// Carries one value from the raw stack to mlua.
     transfer_slot: RegistryKey,
@@ -60,14 +65,39 @@ pub struct Vm {
 /// The part of the stack that one call uses, from its error handler up. Dropping it pops them all.
 struct StackFrame<'a> {
     vm: &'a Vm,
-    handler: c_int,
+    /// The handler's index.
+    handler: usize,
 }
 
 impl Drop for StackFrame<'_> {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: the stack was this high when the frame was opened.
-        unsafe { ffi::lua_settop(self.vm.state, self.handler - 1) }
+        unsafe { Thread::cut_to(self.vm.state, self.handler - 1) }
+    }
+}
+
+/// A function and its first argument. No other call may be left unfinished across its calls.
+pub struct Repeated<'a> {
+    frame: StackFrame<'a>,
+    callee: [Slot; 2],
+}
+
+impl Repeated<'_> {
+    /// As [`Vm::call`].
+    #[inline(always)]
+    pub fn call(&self, [a, b]: [Slot; 2], fuel: &mut i64) -> Result<Results, Box<Failure>> {
+        let vm = self.frame.vm;
+        // SAFETY: the frame has room for one call, and the registry keeps `callee` alive.
+        unsafe {
+            Thread::cut_to(vm.state, self.frame.handler);
+            Thread::push(vm.state, self.callee[0]);
+            Thread::push(vm.state, self.callee[1]);
+            Thread::push(vm.state, a);
+            Thread::push(vm.state, b);
+            vm.protected_call(&self.frame, 3, fuel)?;
+            Ok(vm.results())
+        }
     }
 }
 
@@ -77,12 +107,16 @@ impl Vm {
         lua.set_memory_limit(limits::LUA_BYTES)?;
         let state = lua.current_thread().state();
         // SAFETY: `state` is the main thread of `lua`, whose own interrupt is never used.
-        let on_error = unsafe {
+        let (on_error, registry) = unsafe {
             meter::install(state);
-            lua.create_c_function(failure::on_error)?
+            let registry = ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX).cast();
+            (lua.create_c_function(failure::on_error)?, registry)
         };
         Ok(Self {
             state,
+            registry,
+            library: lua.globals().to_pointer().addr(),
+            spare: lua.create_thread(lua.create_function(|_, ()| Ok(()))?)?,
             on_error: lua.create_registry_value(on_error)?,
             transfer_slot: lua.create_registry_value(false)?,
             locks: lock::Locks::new(&lua)?,
@@ -91,7 +125,7 @@ impl Vm {
     }
 
     /// Calls `function`, taking the steps that it makes from `fuel`.
-    #[inline]
+    #[inline(always)]
     pub fn call(
         &self,
         function: &RegistryKey,
@@ -99,7 +133,33 @@ impl Vm {
         fuel: &mut i64,
     ) -> Result<Results, Box<Failure>> {
         // SAFETY: `enter` reads just after a call that succeeded.
-        self.enter(function, args, fuel, || unsafe { self.results() })
+        self.enter(
+            function,
+            None,
+            args,
+            fuel,
+            #[inline(always)]
+            || unsafe { self.results() },
+        )
+    }
+
+    /// As [`Self::call`], with `own` before `args`.
+    #[inline(always)]
+    pub fn call_on(
+        &self,
+        [function, own]: [&RegistryKey; 2],
+        args: &[Arg],
+        fuel: &mut i64,
+    ) -> Result<Results, Box<Failure>> {
+        // SAFETY: as in `call`.
+        self.enter(
+            function,
+            Some(own),
+            args,
+            fuel,
+            #[inline(always)]
+            || unsafe { self.results() },
+        )
     }
 
     /// As [`Self::call`], for a first result of any type.
@@ -111,71 +171,87 @@ impl Vm {
     ) -> Result<Value, Box<Failure>> {
         let function = self.lua.create_registry_value(function)?;
         // SAFETY: as in `call`.
-        let value =
-            self.enter(&function, args, &mut fuel, || unsafe { self.fetch(-(RESULTS as c_int)) });
+        let value = self
+            .enter(&function, None, args, &mut fuel, || unsafe { self.fetch(-(RESULTS as c_int)) });
         self.lua.remove_registry_value(function)?;
         value
     }
 
-    /// Calls `function(own, subject, dt)` for each subject that `next` gives. `next` is shown the
-    /// results of the call before.
+    /// Makes ready to call `function(own, ...)` again and again.
     #[inline]
-    pub fn call_for_each(
-        &self,
-        [function, own]: [&RegistryKey; 2],
-        dt: f64,
-        fuel: &mut i64,
-        mut next: impl FnMut(Option<Results>) -> Option<Handle>,
-    ) -> Result<(), Box<Failure>> {
-        const ARGS: usize = 3;
-        let state = self.state;
-        let frame = self.open_frame(2 + ARGS)?;
-        // SAFETY: the frame has room for these two and for one call, and nothing pushed allocates.
-        unsafe {
-            push(state, Arg::Registry(function));
-            push(state, Arg::Registry(own));
-            let mut results = None;
-            while let Some(subject) = next(results) {
-                ffi::lua_settop(state, frame.handler + 2);
-                ffi::lua_pushvalue(state, frame.handler + 1);
-                ffi::lua_pushvalue(state, frame.handler + 2);
-                push(state, Arg::Handle(subject));
-                push(state, Arg::Number(dt));
-                self.protected_call(&frame, ARGS, fuel)?;
-                results = Some(self.results());
-            }
-        }
-        Ok(())
+    pub fn repeated<'a>(
+        &'a self,
+        [function, own]: [&'a RegistryKey; 2],
+    ) -> Result<Repeated<'a>, Box<Failure>> {
+        let callee = [function, own].map(|key| self.slot(Arg::Registry(key)));
+        Ok(Repeated { frame: self.open_frame(3)?, callee })
     }
 
-    #[inline]
+    /// `arg` as Luau holds it.
+    #[inline(always)]
+    pub fn slot(&self, arg: Arg) -> Slot {
+        match arg {
+            Arg::Nil => Slot::NIL,
+            Arg::Number(number) => Slot::number(number),
+            Arg::Handle(handle) => Slot::handle(handle),
+            // SAFETY: the registry lives as long as the state, and the place is checked.
+            Arg::Registry(key) => unsafe {
+                let (registry, place) = (&*self.registry, (key.id() as usize).wrapping_sub(1));
+                match place < registry.array_size as usize {
+                    true => *registry.array.add(place),
+                    false => self.look_up(key),
+                }
+            },
+        }
+    }
+
+    #[cold]
+    fn look_up(&self, key: &RegistryKey) -> Slot {
+        let state = self.spare.state();
+        // SAFETY: the spare thread has room, and the value is popped again.
+        unsafe {
+            push(state, key);
+            let [slot] = *Thread::last(state);
+            ffi::lua_pop(state, 1);
+            slot
+        }
+    }
+
+    #[inline(always)]
     fn enter<T>(
         &self,
         function: &RegistryKey,
+        own: Option<&RegistryKey>,
         args: &[Arg],
         fuel: &mut i64,
         read: impl FnOnce() -> T,
     ) -> Result<T, Box<Failure>> {
-        let frame = self.open_frame(args.len())?;
+        let count = usize::from(own.is_some()) + args.len();
+        let frame = self.open_frame(count)?;
         // SAFETY: the frame has room for the call, and nothing pushed allocates.
         unsafe {
-            push(self.state, Arg::Registry(function));
-            args.iter().for_each(|&arg| push(self.state, arg));
-            self.protected_call(&frame, args.len(), fuel)?;
+            Thread::push(self.state, self.slot(Arg::Registry(function)));
+            if let Some(own) = own {
+                Thread::push(self.state, self.slot(Arg::Registry(own)));
+            }
+            for &arg in args {
+                Thread::push(self.state, self.slot(arg));
+            }
+            self.protected_call(&frame, count, fuel)?;
         }
         Ok(read())
     }
 
     /// Pushes the error handler, with room above it for a function, `values` more, and results.
-    #[inline]
+    #[inline(always)]
     fn open_frame(&self, values: usize) -> Result<StackFrame<'_>, Box<Failure>> {
         // SAFETY: room is made before the push.
         unsafe {
-            if ffi::lua_checkstack(self.state, (values + RESULTS + 3) as c_int) == 0 {
+            if !Thread::make_room(self.state, values + RESULTS + 3) {
                 return Err(mlua::Error::StackError.into());
             }
-            push(self.state, Arg::Registry(&self.on_error));
-            Ok(StackFrame { vm: self, handler: ffi::lua_gettop(self.state) })
+            Thread::push(self.state, self.slot(Arg::Registry(&self.on_error)));
+            Ok(StackFrame { vm: self, handler: Thread::height(self.state) })
         }
     }
 
@@ -183,7 +259,7 @@ impl Vm {
     ///
     /// # Safety
     /// A function and its `args` arguments are on top of the stack, inside `frame`.
-    #[inline]
+    #[inline(always)]
     unsafe fn protected_call(
         &self,
         frame: &StackFrame,
@@ -191,8 +267,8 @@ impl Vm {
         fuel: &mut i64,
     ) -> Result<(), Box<Failure>> {
         let outer = meter::start(*fuel);
-        let status =
-            unsafe { ffi::lua_pcall(self.state, args as c_int, RESULTS as c_int, frame.handler) };
+        let [args, results, handler] = [args, RESULTS, frame.handler].map(|count| count as c_int);
+        let status = unsafe { ffi::lua_pcall(self.state, args, results, handler) };
         let reading = meter::stop(outer);
         *fuel = reading.fuel;
         if status == ffi::LUA_OK && reading.within_budget() {
@@ -203,10 +279,9 @@ impl Vm {
 
     /// # Safety
     /// A call has just succeeded.
-    #[inline]
+    #[inline(always)]
     unsafe fn results(&self) -> Results {
-        let result = |place| unsafe { scalar(self.state, place - RESULTS as c_int) };
-        [result(0), result(1), result(2), result(3)]
+        unsafe { *Thread::last(self.state) }
     }
 
     /// # Safety
@@ -224,28 +299,6 @@ impl Vm {
             ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.transfer_slot.id());
             value
         }
-    }
-
-    /// The values of a table that is a list of numbers and nothing else.
-    pub fn numbers(&self, table: &Table) -> mlua::Result<Option<Vec<f64>>> {
-        let mut numbers = Some(Vec::with_capacity(table.raw_len()));
-        // SAFETY: `exec_raw` protects the call, and three slots are in use.
-        unsafe {
-            self.lua.exec_raw::<()>(table, |state| {
-                let mut cursor = ffi::lua_rawiter(state, 1, 0);
-                while let (0.., Some(list)) = (cursor, &mut numbers) {
-                    let next = Scalar::Number(list.len() as f64 + 1.0);
-                    match scalar(state, 3) {
-                        Scalar::Number(number) if scalar(state, 2) == next => list.push(number),
-                        _ => numbers = None,
-                    }
-                    ffi::lua_settop(state, 1);
-                    cursor = ffi::lua_rawiter(state, 1, cursor);
-                }
-                ffi::lua_settop(state, 0);
-            })?;
-        }
-        Ok(numbers)
     }
 
     /// Makes `numbers` the whole of the list in `table`. It is an error if that is read-only.
@@ -292,31 +345,6 @@ impl Vm {
 /// # Safety
 /// The stack has room for one more.
 #[inline]
-unsafe fn push(state: *mut ffi::lua_State, arg: Arg) {
-    unsafe {
-        match arg {
-            Arg::Nil => ffi::lua_pushnil(state),
-            Arg::Number(number) => ffi::lua_pushnumber(state, number),
-            Arg::Handle(handle) => ffi::lua_pushlightuserdata(state, handle.pointer()),
-            Arg::Registry(key) => drop(ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, key.id())),
-        }
-    }
-}
-
-/// # Safety
-/// `index` is on the stack.
-#[inline]
-unsafe fn scalar(state: *mut ffi::lua_State, index: c_int) -> Scalar {
-    unsafe {
-        match ffi::lua_type(state, index) {
-            ffi::LUA_TNUMBER => Scalar::Number(ffi::lua_tonumber(state, index)),
-            ffi::LUA_TNIL => Scalar::Nil,
-            ffi::LUA_TBOOLEAN => Scalar::Boolean(ffi::lua_toboolean(state, index) != 0),
-            ffi::LUA_TSTRING => Scalar::Other("a string"),
-            ffi::LUA_TTABLE => Scalar::Other("a table"),
-            ffi::LUA_TFUNCTION => Scalar::Other("a function"),
-            ffi::LUA_TLIGHTUSERDATA => Scalar::Other("a handle"),
-            _ => Scalar::Other("something else"),
-        }
-    }
+unsafe fn push(state: *mut ffi::lua_State, key: &RegistryKey) {
+    unsafe { ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, key.id()) };
 }

@@ -1,39 +1,32 @@
 //! Host functions that scripts call in their inner loops.
 
-use super::{Handle, Scalar, Vm};
+use super::layout::{Thread, USERDATA_HEADER};
+use super::{Handle, Slot, Vm};
 use mlua::{Function, ffi};
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 impl Vm {
     /// An `__index` that tries `quick` with the handle (if it is one that is indexed) and the key,
-    /// and calls `slow` with the same arguments when that has no number or boolean to give.
+    /// and calls `slow` with the same arguments when that has nothing to give.
     pub fn indexer<F>(&self, quick: F, slow: Function) -> mlua::Result<Function>
     where
-        F: Fn(Option<Handle>, &[u8]) -> Scalar + 'static,
+        F: Fn(Option<Handle>, &[u8]) -> Option<Slot> + 'static,
     {
         unsafe extern "C-unwind" fn index<F>(state: *mut ffi::lua_State) -> c_int
         where
-            F: Fn(Option<Handle>, &[u8]) -> Scalar,
+            F: Fn(Option<Handle>, &[u8]) -> Option<Slot>,
         {
             // SAFETY: only Luau can reach this function, and calls it with an object and a key.
             unsafe {
-                let mut length = 0;
-                let key = ffi::lua_tolstringatom(state, 2, &mut length, std::ptr::null_mut());
-                if !key.is_null() {
-                    let handle = Handle::from_pointer(ffi::lua_tolightuserdata(state, 1));
-                    let key = std::slice::from_raw_parts(key.cast(), length);
-                    let quick = &*captured::<F>(state);
-                    match guarded(state, || quick(handle, key)) {
-                        Scalar::Number(number) => {
-                            ffi::lua_pushnumber(state, number);
-                            return 1;
-                        }
-                        Scalar::Boolean(on) => {
-                            ffi::lua_pushboolean(state, c_int::from(on));
-                            return 1;
-                        }
-                        Scalar::Nil | Scalar::Other(_) => {}
+                let [object, key] = Thread::last(state);
+                let quick = &*captured::<F>(state);
+                if let Some(key) = key.as_text() {
+                    let answer = || quick(object.as_handle(), key).unwrap_or(Slot::NIL);
+                    let value = guarded(state, answer);
+                    if !value.is_nil() {
+                        Thread::push(state, value);
+                        return 1;
                     }
                 }
                 ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
@@ -107,7 +100,7 @@ unsafe fn guarded<T>(state: *mut ffi::lua_State, work: impl FnOnce() -> T) -> T 
 /// The running function was made by [`Vm::closure`] with a `T`.
 #[inline]
 unsafe fn captured<T>(state: *mut ffi::lua_State) -> *const T {
-    unsafe { ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast() }
+    unsafe { Thread::first_upvalue(state).pointer::<u8>().add(USERDATA_HEADER).cast() }
 }
 
 #[cfg(test)]
