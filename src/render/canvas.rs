@@ -86,6 +86,11 @@ impl Canvas {
         &self.pixels[..self.pixels.len() - SPARE]
     }
 
+    /// Puts back what [`Self::pixels`] gave at this size.
+    pub fn restore(&mut self, pixels: &[u32]) {
+        self.pixels[..pixels.len()].copy_from_slice(pixels);
+    }
+
     pub fn clear(&mut self, color: Color) {
         self.pixels.fill(pixel::pack(color));
     }

@@ -3,11 +3,9 @@
 use glam::DVec2;
 
 use super::command::{Command, LISTED, PLAY_KEY};
-use super::viewport::Viewport;
 use super::{Desk, Tools, marks};
 use crate::draw::Align;
 use crate::editor::{Document, Work};
-use crate::game::Frame;
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
 use crate::ui::fields;
@@ -33,13 +31,10 @@ impl<T: Tools> Desk<T> {
     pub(super) fn paint_world(&mut self) {
         let (hand, shop) = (self.hand(), &mut self.shop);
         let (hotspots, cursor) = (&mut self.hotspots, self.mouse.cursor);
-        let Viewport { canvas, renderer, .. } = &mut self.viewport;
+        let is_behind = shop.is_behind();
+        self.viewport.paint(shop.game_mut(), is_behind);
         hotspots.clear();
-        canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
-            let context = renderer.context(canvas, 1.0);
-            let aim = |frame: &Frame, told| renderer.aim(frame, told, 0.0);
-            let list = shop.game_mut().draw_aimed(context, aim);
-            renderer.paint_world(&shop.game().frame(&list, 1.0), canvas);
+        self.viewport.canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
             marks::grid(canvas, &hand);
             fields::paint_arrows(canvas, &hand.view, shop.field_map.pulls());
             self.tools.paint_marks(canvas, &hand, shop);

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::chrome::clear_part;
 use crate::draw::CameraRequest;
+use crate::game::{Frame, Game};
 use crate::geometry::Bounds;
 use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
 use crate::ui::panels::sidebar;
@@ -18,12 +19,14 @@ pub struct Viewport {
     pub renderer: Renderer,
     /// What it shows before any zoom or pan.
     home: Option<Bounds>,
+    /// The last picture of a game that is standing still, and the view that it was of.
+    kept: Option<(Projection, Vec<u32>)>,
 }
 
 impl Viewport {
     pub fn showing(home: Option<Bounds>) -> Self {
         let canvas = Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1);
-        let mut viewport = Self { canvas, renderer: Renderer::default(), home };
+        let mut viewport = Self { canvas, renderer: Renderer::default(), home, kept: None };
         viewport.aim();
         viewport
     }
@@ -43,6 +46,24 @@ impl Viewport {
     pub fn projection(&self) -> Projection {
         let window = self.canvas.size();
         self.renderer.camera.projection(window - DVec2::X * sidebar::width_in(window))
+    }
+
+    /// Paints the world of `game`. While it `is_still`, one picture of it serves for every frame.
+    pub fn paint(&mut self, game: &mut Game, is_still: bool) {
+        let view = self.projection();
+        let Self { canvas, renderer, kept, .. } = self;
+        let fits =
+            |(of, pixels): &&(_, Vec<_>)| *of == view && pixels.len() == canvas.pixels().len();
+        if let Some((_, pixels)) = kept.as_ref().filter(|_| is_still).filter(fits) {
+            return canvas.restore(pixels);
+        }
+        canvas.clipped(Bounds::new(DVec2::ZERO, view.size), |canvas| {
+            let context = renderer.context(canvas, 1.0);
+            let list =
+                game.draw_aimed(context, |frame: &Frame, told| renderer.aim(frame, told, 0.0));
+            renderer.paint_world(&game.frame(&list, 1.0), canvas);
+        });
+        *kept = is_still.then(|| (view, canvas.pixels().to_vec()));
     }
 
     fn aim(&mut self) {

@@ -204,6 +204,9 @@ fn a_large_level_is_laid_out_again_only_when_the_drag_ends() {
     editor.input(Input::Move(editor.pixel_of(DVec2::NEG_X)));
     editor.frames(1);
     assert_eq!(x(&editor), 0.0);
+    // The second picture is painted over the one of the world that the first has kept.
+    let first = editor.paint().pixels().to_vec();
+    assert!(editor.paint().pixels() == first);
     editor.input(Input::Release(Button::Left));
     assert_eq!(x(&editor), -1.0);
 }
