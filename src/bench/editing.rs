@@ -24,7 +24,8 @@ fn level() -> String {
         match cell % 18 {
             0..10 => bodies += &format!("{{ x = {x}, y = {y}, vx = {}, vy = 1 }},", cell % 5 - 2),
             10..12 => {
-                bodies += &format!("{{ name = 'p{cell}', x = {x}, y = {y}, length = 2, width = 0.4 }},");
+                bodies +=
+                    &format!("{{ name = 'p{cell}', x = {x}, y = {y}, length = 2, width = 0.4 }},");
                 joints += &format!("{{ kind = 'hinge', a = 'p{cell}' }},");
             }
             12..15 => walls += &format!("{{ x1 = {x}, y1 = {y}, x2 = {x}.5, y2 = {} }},", y + 2),
@@ -50,7 +51,11 @@ pub fn dragging(setup: &Setup, frames: u64) -> Result<Value, Error> {
     editor.update(FRAME);
     editor.settle();
     let one = drag(&mut editor, frames);
-    editor.input(Input::KeyDown(Keystroke { name: "a".into(), ctrl: true, ..Keystroke::default() }));
+    editor.input(Input::KeyDown(Keystroke {
+        name: "a".into(),
+        ctrl: true,
+        ..Keystroke::default()
+    }));
     let all = drag(&mut editor, frames);
     editor.into_workshop().close()?.ok_or("the drags moved nothing")?;
     Ok(json!({ "one_thing": one, "all_things": all }))
@@ -68,8 +73,10 @@ fn drag(editor: &mut Editor<LevelTools>, frames: u64) -> Value {
     };
     frame(Input::Move(start));
     frame(Input::Press(Button::Left));
-    let round = |step: u64| start + (DVec2::from_angle(step as f64 / 10.0) + 1.0) * DVec2::new(40.0, -40.0);
-    let mut times: Vec<Duration> = rounds(frames).map(|step| frame(Input::Move(round(step)))).collect();
+    let round =
+        |step: u64| start + (DVec2::from_angle(step as f64 / 10.0) + 1.0) * DVec2::new(40.0, -40.0);
+    let mut times: Vec<Duration> =
+        rounds(frames).map(|step| frame(Input::Move(round(step)))).collect();
     frame(Input::Move(start + DVec2::X * 3.0));
     let release = frame(Input::Release(Button::Left));
     times.sort();

@@ -1,6 +1,7 @@
 //! Measuring speed and memory. `docs/performance.md` says what each one measures.
 
 mod drawing;
+mod editing;
 mod history;
 mod reload;
 mod ticking;
@@ -59,6 +60,7 @@ const WORKLOADS: &[(&str, &str, u64, Measure)] = &[
     ("draw-grid", "grid", 1200, drawing::against_a_fill),
     ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),
     ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
+    ("edit-2k", "", 300, editing::dragging),
     ("history", "race", 3600, history_figures),
     ("reload", "race", 0, reload_figures),
     // Last, since they set the peak of memory for all that follow.

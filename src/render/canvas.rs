@@ -122,7 +122,9 @@ impl Canvas {
     pub fn block(&mut self, bounds: Bounds, color: Color) {
         let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
-        self.each_row(self.clip.within(min, max), |row, _| pixel::blend_run(row, over, opacity));
+        self.each_row(self.clip.within(min, max), |row, _| {
+            row.iter_mut().for_each(|under| *under = pixel::blend(*under, over, opacity));
+        });
     }
 
     pub fn polygon(&mut self, points: impl IntoIterator<Item = DVec2>, color: Color) {

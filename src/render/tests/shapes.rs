@@ -212,3 +212,10 @@ proptest! {
         prop_assert!(ink(&canvas).all(|(middle, white)| white == 0.0 || open.contains(middle)));
     }
 }
+
+#[test]
+fn a_block_covers_just_its_pixels_however_narrow() {
+    let mut canvas = Canvas::new(4, 2);
+    canvas.block(Bounds::new(DVec2::X, DVec2::new(1.0, 5.0)), Color::rgb(0xffffff));
+    assert_eq!(canvas.pixels(), [0, 0xffffff, 0, 0].repeat(2));
+}
