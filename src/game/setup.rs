@@ -16,7 +16,7 @@ pub struct Setup {
     pub track: Option<String>,
     pub seed: u64,
     pub hz: u32,
-    /// Live values from an earlier session. One that no longer fits any script is passed over.
+    /// Live values from an earlier run. One that no longer fits any script is passed over.
     pub kept: Vec<(String, Param)>,
     /// Live values asked for now, which must fit.
     pub values: Vec<(String, Param)>,

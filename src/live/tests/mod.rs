@@ -7,6 +7,7 @@ mod travel;
 
 use super::*;
 use crate::replay::fixture::*;
+use std::time::{Duration, Instant};
 
 /// The hop scene, paused at its start.
 fn start(options: Options) -> Live {

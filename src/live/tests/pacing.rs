@@ -1,6 +1,7 @@
 //! Frames of any length become ticks of one.
 
 use super::*;
+use crate::live::frame::SLOW_MOTION;
 
 const SECOND: Duration = Duration::from_secs(1);
 

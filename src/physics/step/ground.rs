@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::agenda::Happening;
 use super::budget::{self, cost};
 use super::calls;
-use super::impact::kicks_to_rest;
+use super::resting::kicks_to_rest;
 use super::tick::Tick;
 use super::touch::Verdict;
 use crate::physics::body::add_velocity;

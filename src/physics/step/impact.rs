@@ -6,27 +6,21 @@
 //! leaving the others out lets a shock travel. Joints are in every round. Every round keeps
 //! momentum, keeps energy if it is elastic, and adds none unless a law asks for more than that.
 
-use super::budget;
+use super::calls;
 use super::group::Group;
+use super::resting::{after_bounce, is_gentle};
 use super::support::{add_friction, add_rigid_rows};
 use super::tick::Tick;
 use super::touch::{Touch, Verdict, levers};
-use super::{calls, contacts, seams};
 use crate::physics::slot::Pair;
 use crate::physics::solver::{Limits, Outcome, Row, Solver, Velocity};
 use crate::physics::tolerances::{
-    CONTACT_TICKS, DULL, HEAP_TICKS, LOAD_MARGIN, LOSS_STRAIN, MAX_KICKS, MAX_ROUNDS, MAX_STRIKES,
-    REST_SPEED, SMOOTH_SEAM, STILL, TRIAL_ITERATIONS,
+    LOSS_STRAIN, MAX_ROUNDS, MAX_STRIKES, REST_SPEED, SMOOTH_SEAM, STILL, TRIAL_ITERATIONS,
 };
 use crate::physics::{Hit, Other};
 
 /// So many touches can be looked over for one unit of work.
 const LOOKS: usize = 8;
-
-/// How many kicks' worth of rebound becomes rest.
-pub fn kicks_to_rest(restitution: f64) -> f64 {
-    if restitution < 1.0 { (restitution / (1.0 - restitution)).clamp(1.0, MAX_KICKS) } else { 1.0 }
-}
 
 /// The strain of one impact.
 pub fn strain_of(restitution: f64) -> f64 {
@@ -299,62 +293,4 @@ fn row_at(
 ) -> Row {
     let mut body = |slot| solver.body(slot, || tick.movers[slot].solver_body());
     Row::new([body(touch.pair.a), body(touch.pair.b)], touch.jacobian(point), 0.0, Limits::PUSH)
-}
-
-/// Whether a touch that is closing as the instant begins is support, and not a hit.
-fn is_gentle(tick: &Tick, touch: &Touch) -> bool {
-    let point = touch.focus(tick.movers);
-    let closing = touch.closing_at(&point, tick.movers);
-    let pushed_from_rest = || {
-        let pushed = touch.pushed_at(&point, tick.movers);
-        tick.now == 0.0 && pushed > 0.0 && closing - pushed <= REST_SPEED
-    };
-    let pressed = || {
-        let [a, b] = tick.solids(touch.pair);
-        touch.manifold.curve(&a, &b, a.horizon(&b, tick.dt)) < 0.0
-    };
-    touch.contact.is_some_and(|place| closing <= tick.contacts.list[place].hit_speed)
-        || pushed_from_rest()
-        || (closing <= REST_SPEED && pressed())
-        || seams::slides_on(tick, touch, closing)
-}
-
-/// Charges for the bounce of the last of `touches`, and gives its pair a contact if their next
-/// meeting should be support.
-fn after_bounce(tick: &mut Tick, touches: &[Touch]) {
-    let Some((touch, earlier)) = touches.split_last() else { return };
-    let (pair, Verdict::Bounces { restitution, friction }, 1..) =
-        (touch.pair, touch.verdict, touch.strikes)
-    else {
-        return;
-    };
-    let point = touch.focus(tick.movers);
-    let (rebound, pushed) =
-        (-touch.closing_at(&point, tick.movers), touch.pushed_at(&point, tick.movers));
-    // Many walls at once are one impact.
-    let same =
-        |other: &Touch| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
-    if !earlier.last().is_some_and(same) {
-        budget::strain_pair(tick, pair, strain_of(restitution));
-    }
-
-    let settled = [pair.a, pair.b]
-        .iter()
-        .all(|&slot| tick.movers[slot].heaped || tick.movers[slot].immovable());
-    let (hit_speed, ticks) = if tick.is_heaped(pair) && (settled || restitution < 1.0) {
-        (f64::INFINITY, HEAP_TICKS)
-    } else if pushed > 0.0 && rebound <= pushed * kicks_to_rest(restitution) {
-        let flight = 2.0 * (rebound / pushed).ceil();
-        (rebound.max(0.0) + LOAD_MARGIN * pushed, flight as u8 + CONTACT_TICKS)
-    } else {
-        return;
-    };
-    let place = contacts::bind(tick, pair);
-    let contact = &mut tick.contacts.list[place];
-    if touch.contact.is_none() {
-        contact.bouncy = restitution >= DULL;
-    }
-    contact.friction = friction;
-    (contact.hit_speed, contact.ticks_left) =
-        (contact.hit_speed.max(hit_speed), contact.ticks_left.max(ticks));
 }

@@ -6,7 +6,8 @@
 use glam::DVec3;
 
 use super::budget::{self, cost};
-use super::impact::{kicks_to_rest, strain_of};
+use super::impact::strain_of;
+use super::resting::kicks_to_rest;
 use super::survey::Survey;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict};

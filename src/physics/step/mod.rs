@@ -23,6 +23,7 @@ mod newcomers;
 mod overload;
 mod pads;
 mod pair_table;
+mod resting;
 mod seams;
 mod support;
 mod survey;

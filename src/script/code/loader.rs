@@ -1,4 +1,4 @@
-//! Compiling and running files, and `require`.
+//! Compiling and running files, and keeping the modules that they give.
 
 use super::bundle::Bundle;
 use super::data_file::{self, is_data};
@@ -9,10 +9,8 @@ use crate::limits;
 use crate::message::Fault;
 use crate::script::runtime::{Rights, Runtime};
 use crate::script::values::keys_of;
-use crate::script::values::refuse;
 use crate::script::vm::{Arg, Failure, meter::memory};
-use crate::source::{ScriptKind, Sources, path_seen_by};
-use crate::text::did_you_mean;
+use crate::source::{ScriptKind, Sources};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table, Value};
 use std::cell::{Cell, RefCell};
@@ -21,8 +19,6 @@ use std::rc::{Rc, Weak};
 
 /// The steps that the top level of a file may take.
 pub const LOAD_BUDGET: i64 = 20_000_000;
-/// Files that require one another, each inside the last.
-const LONGEST_CHAIN: usize = 32;
 /// Chunks that a Lua state may compile, beyond one for each file, before it is replaced.
 const SPARE_CHUNKS: usize = 128;
 
@@ -34,9 +30,9 @@ pub struct Loader {
     /// bundle always gives the same module.
     modules: RefCell<HashMap<u64, Rc<Module>>>,
     /// The files now being run, outermost first.
-    chain: RefCell<Vec<String>>,
+    pub(super) chain: RefCell<Vec<String>>,
     /// Present while the outermost of them is run with libs of its own.
-    own_libs: RefCell<Option<OwnLibs>>,
+    pub(super) own_libs: RefCell<Option<OwnLibs>>,
     /// The versions whose code the last audit found in stored data.
     pub stored: RefCell<BTreeSet<u64>>,
     /// How many chunks this Lua state has compiled.
@@ -180,20 +176,6 @@ impl Loader {
         Ok(module)
     }
 
-    /// What `require` gives while the outermost file has libs of its own.
-    fn own_lib(&self, bundle: &Bundle, holders: &Table) -> mlua::Result<Value> {
-        if let Some(value) = self.own_libs.borrow().as_ref().and_then(|l| l.get(&bundle.chunk())) {
-            return Ok(value);
-        }
-        let (value, globals) =
-            self.run_file(bundle, holders, false).map_err(mlua::Error::external)?;
-        holders.raw_push([value.clone()])?;
-        if let Some(libs) = &mut *self.own_libs.borrow_mut() {
-            libs.loaded.push((bundle.chunk(), value.clone(), globals));
-        }
-        Ok(value)
-    }
-
     /// Loads the file at `path` as it now is, without putting it to use.
     pub fn load_path(&self, path: &str) -> Result<Rc<Module>, Fault> {
         self.load(&Bundle::gather(&self.sources(), path, 0))
@@ -219,7 +201,7 @@ impl Loader {
 
     /// Gives what the file returns, and its globals, which it adds to `holders`. With `freeze`, that
     /// result and all that they hold are frozen.
-    fn run_file(
+    pub(super) fn run_file(
         &self,
         bundle: &Bundle,
         holders: &Table,
@@ -296,54 +278,5 @@ impl Loader {
             )?;
         }
         Ok(environment)
-    }
-
-    pub fn require(&self, importer: &Bundle, name: &Value) -> mlua::Result<Value> {
-        let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
-            return refuse(r#"require needs a name, such as "lib/car""#);
-        };
-        let Some(bundle) = importer.import(&name) else {
-            return refuse(self.why_not_found(importer, &name));
-        };
-        {
-            let chain = self.chain.borrow();
-            if let Some(start) = chain.iter().position(|chunk| *chunk == bundle.chunk()) {
-                let cycle = chain[start..].join(" -> ");
-                return refuse(format!(
-                    "require goes round in a cycle: {cycle} -> {}",
-                    chain[start]
-                ));
-            }
-            if chain.len() >= LONGEST_CHAIN {
-                return refuse(format!("require has a limit of {LONGEST_CHAIN} files in a chain"));
-            }
-        }
-        let holders = self.own_libs.borrow().as_ref().map(|libs| libs.holders.clone());
-        match holders {
-            Some(holders) => self.own_lib(&bundle, &holders),
-            None => Ok(self.load(&bundle).map_err(mlua::Error::external)?.value.clone()),
-        }
-    }
-
-    fn why_not_found(&self, importer: &Bundle, name: &str) -> String {
-        let sources = self.sources();
-        let paths = sources.iter().filter_map(|source| path_seen_by(&source.path, &importer.path));
-        let known: Vec<&str> = paths
-            .filter_map(|path| path.strip_suffix(".lua").or(is_data(path).then_some(path)))
-            .collect();
-        let name = name.strip_suffix(".lua").unwrap_or(name);
-        if name.contains("..") || name.starts_with(['/', '\\']) {
-            format!("require cannot leave the script folders, as '{name}' would")
-        } else if importer.path.strip_suffix(".lua") == Some(name) {
-            format!("require goes round in a cycle: '{name}' is this file, and it replaces none")
-        } else if known.contains(&name) {
-            format!("write require(\"{name}\") out in full, so that saving it reloads this file")
-        } else if name.starts_with(data_file::FOLDER) {
-            format!("require found no file '{name}'{}", did_you_mean(name, known))
-        } else {
-            let in_lib = format!("lib/{name}");
-            let meant = if known.contains(&in_lib.as_str()) { &in_lib } else { name };
-            format!("require found no file '{name}.lua'{}", did_you_mean(meant, known))
-        }
     }
 }

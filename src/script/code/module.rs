@@ -1,64 +1,17 @@
 //! A file that has been run: the table it returned, read into hooks and parameters.
 
 use super::bundle::Bundle;
+use super::hook::Hook;
 use super::level;
+use super::param_spec::{check_pair, read_param};
 use crate::message::Fault;
-use crate::script::values::{Range, Spec, keys_of, param, refuse};
+use crate::script::values::{keys_of, refuse};
 use crate::script::vm::Failure;
-use crate::source::{Pairing, Param, ParamSpec, ScriptKind, level_name};
+use crate::source::{Param, ParamSpec, ScriptKind, level_name};
 use crate::text::did_you_mean;
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
 use std::collections::BTreeMap;
-
-/// A function that the host calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hook {
-    Init,
-    Reloaded,
-    Draw,
-    Setup,
-    Tick,
-    Key,
-    Uniform,
-    At,
-    Update,
-    Drive,
-    Move,
-    Enter,
-    Stay,
-    Leave,
-    Impulse,
-    React,
-    /// Any function that a timer names.
-    Timer,
-}
-
-impl Hook {
-    const NAMES: [&str; 17] = [
-        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "drive",
-        "move", "enter", "stay", "leave", "impulse", "react", "timer",
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-
-    /// The hooks that a script of `kind` may have.
-    fn of(kind: ScriptKind) -> Vec<Self> {
-        let own: &[Self] = match kind {
-            ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key],
-            ScriptKind::Rule => &[Self::Tick, Self::Key],
-            ScriptKind::Field => &[Self::Uniform, Self::At],
-            ScriptKind::Controller => &[Self::Update, Self::Drive],
-            ScriptKind::Vehicle => &[Self::Move],
-            ScriptKind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
-            ScriptKind::Response => &[Self::Impulse, Self::React],
-            ScriptKind::Lib => return Vec::new(),
-        };
-        [own, &[Self::Init, Self::Reloaded, Self::Draw]].concat()
-    }
-}
 
 /// What a script says of itself.
 #[derive(Clone, Debug, Default)]
@@ -253,58 +206,6 @@ fn declared_params(table: &Table) -> mlua::Result<BTreeMap<String, Value>> {
     let named =
         |name: &String| name.starts_with(|c: char| !c.is_ascii_digit()) && !name.contains('.');
     if params.keys().all(named) { Ok(params) } else { refuse(format!("params must be {shape}")) }
-}
-
-fn read_param(name: &str, value: Value) -> mlua::Result<ParamSpec> {
-    if ["as", "body", "pad"].contains(&name) {
-        return refuse(format!("a parameter cannot be called '{name}': that name is the host's"));
-    }
-    let what = format!("parameter '{name}'");
-    if !value.is_table() {
-        return Ok(ParamSpec::plain(param(&value, &what)?));
-    }
-    let keys =
-        &["default", "min", "max", "step", "unit", "about", "choices", "hidden", "point", "vector"];
-    let spec = Spec::new(&what, &value, keys)?;
-    let choices = spec.table("choices")?;
-    let choices = choices.iter().flat_map(Table::sequence_values::<Value>);
-    let choices =
-        choices.map(|choice| param(&choice?, &what)).collect::<mlua::Result<Vec<Param>>>()?;
-    let hidden = spec.switch("hidden")?.unwrap_or(false);
-    let point = spec.text("point")?.map(|y| (Pairing::Point, y));
-    let declared = ParamSpec {
-        pair: point.or(spec.text("vector")?.map(|y| (Pairing::Vector, y))),
-        default: match spec.get("default") {
-            Value::Nil if hidden => Param::Switch(false),
-            default => param(default, &format!("the default of {what}"))?,
-        },
-        hidden,
-        min: spec.number("min", Range::ANY)?,
-        max: spec.number("max", Range::ANY)?,
-        step: spec.number("step", Range::POSITIVE)?,
-        unit: spec.text("unit")?,
-        about: spec.text("about")?,
-        choices,
-    };
-    if declared.min.zip(declared.max).is_some_and(|(min, max)| min > max) {
-        return refuse(format!("{what} has a min above its max"));
-    }
-    match declared.convert(&declared.default) {
-        Ok(_) => Ok(declared),
-        Err(why) => refuse(format!("the default of {what} {why}")),
-    }
-}
-
-/// The halves of a point or a vector must be two parameters, and both numbers.
-fn check_pair(x: &str, params: &BTreeMap<String, ParamSpec>) -> mlua::Result<()> {
-    let Some((_, y)) = &params[x].pair else { return Ok(()) };
-    let is_number =
-        |name| matches!(params.get(name), Some(ParamSpec { default: Param::Number(_), .. }));
-    if x != y && is_number(x) && is_number(y) {
-        return Ok(());
-    }
-    let hint = did_you_mean(y, params.keys().filter(|name| ![x, y].contains(&name.as_str())));
-    refuse(format!("parameter '{x}' is paired with '{y}', so they must be two numbers{hint}"))
 }
 
 fn read_keys(table: &Table) -> mlua::Result<Vec<(String, String)>> {

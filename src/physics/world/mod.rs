@@ -1,20 +1,21 @@
-//! Everything physical that outlives a tick.
+//! Everything physical that outlives a tick. This file has the bodies, and the totals.
 
-use std::ops::Range;
+mod joints;
+mod pads;
+mod walls;
+
 use std::sync::Arc;
 
 use glam::DVec3;
 use serde::Serialize;
 
 use super::calm::Calm;
-use super::memory::{Memory, Partner};
+use super::memory::Memory;
 use super::query::BodyIndex;
 use super::wall::Walls;
-use super::{
-    Body, BodyId, Contributions, Filter, Frame, Hull, Joint, JointId, Pad, PadId, Wall, order,
-};
+use super::{Body, BodyId, Contributions, Filter, Hull, Joint, Pad, order};
 
-/// Bodies, walls and pads. It is one pointer, so it is cheap to lend by swapping.
+/// Bodies, walls, pads and joints. It is one pointer, so it is cheap to lend by swapping.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct World(pub(super) Box<State>);
 
@@ -206,38 +207,6 @@ impl World {
         calm.for_each_other(bodies.len(), |index| bodies[index].begin_tick());
     }
 
-    /// Ends the visits to pads of which the body or the pad has been removed. Returns the indices of
-    /// the pad and the body of those that were entered, for each of which a `leave` is due. Scripts
-    /// may remove more as they hear of it, so call this until it gives none.
-    pub fn end_visits(&mut self) -> Vec<(usize, usize)> {
-        self.carry_pads();
-        let mut due = Vec::new();
-        let mut visits = std::mem::take(&mut self.0.memory.visits);
-        visits.retain(|visit| {
-            let (Some(pad), Some(body)) = (self.pad_index_of(visit.pad), self.index_of(visit.body))
-            else {
-                return false;
-            };
-            let ended = self.0.pads[pad].removed || self.0.bodies[body].removed;
-            due.extend((ended && visit.entered).then_some((pad, body)));
-            !ended
-        });
-        self.0.memory.visits = visits;
-        due
-    }
-
-    /// Brings each riding pad to its body, or removes it if that has been.
-    pub(super) fn carry_pads(&mut self) {
-        for index in 0..self.0.pads.len() {
-            let Some(mount) = self.0.pads[index].mount else { continue };
-            let carrier = self.index_of(mount.body).map(|body| &self.0.bodies[body]);
-            let pose = carrier.filter(|body| !body.removed).map(|body| mount.pose(&body.frame()));
-            let pad = &mut self.0.pads[index];
-            pad.removed |= pose.is_none();
-            (pad.centre, pad.angle) = pose.unwrap_or((pad.centre, pad.angle));
-        }
-    }
-
     /// Drops removed bodies, pads and joints, and the joints of removed bodies, keeping the order of
     /// the rest.
     pub fn drop_removed(&mut self) {
@@ -251,97 +220,6 @@ impl World {
         joints.retain(|joint| !joint.removed);
         self.0.joints = joints;
         self.0.pads.retain(|pad| !pad.removed);
-    }
-
-    pub fn walls(&self) -> &[Wall] {
-        &self.0.walls.list
-    }
-
-    /// Returns the wall's index.
-    pub fn add_wall(&mut self, wall: Wall) -> usize {
-        let index = self.walls().len();
-        self.replace_walls(index..index, [wall]);
-        index
-    }
-
-    /// Later walls move up or down to make room.
-    pub fn replace_walls(&mut self, range: Range<usize>, new: impl IntoIterator<Item = Wall>) {
-        let new: Vec<Wall> = new.into_iter().collect();
-        if range.start < self.walls().len() {
-            self.0.memory.contacts.retain_mut(|contact| match &mut contact.partner {
-                Partner::Wall(wall) if *wall as usize >= range.end => {
-                    *wall = (*wall as usize - range.len() + new.len()) as u32;
-                    true
-                }
-                Partner::Wall(wall) => (*wall as usize) < range.start,
-                Partner::Body(_) => true,
-            });
-        }
-        Arc::make_mut(&mut self.0.walls).replace(range, new);
-    }
-
-    /// In creation order. Removed pads stay until [`World::drop_removed`].
-    pub fn pads(&self) -> &[Pad] {
-        &self.0.pads
-    }
-
-    pub fn pad_index_of(&self, id: PadId) -> Option<usize> {
-        self.0.pads.binary_search_by_key(&id, |pad| pad.id).ok()
-    }
-
-    /// A pad added during a step takes part from the next.
-    pub fn add_pad(&mut self, pad: Pad) -> PadId {
-        self.0.last_pad += 1;
-        let id = PadId(self.0.last_pad);
-        self.0.pads.push(Pad { id, ..pad });
-        id
-    }
-
-    /// Between steps, for anything but its id. During one a pad may only be removed.
-    pub fn pad_mut(&mut self, index: usize) -> &mut Pad {
-        &mut self.0.pads[index]
-    }
-
-    pub fn remove_pad(&mut self, index: usize) {
-        self.0.pads[index].removed = true;
-    }
-
-    /// In creation order. Removed joints stay until [`World::drop_removed`].
-    pub fn joints(&self) -> &[Joint] {
-        &self.0.joints
-    }
-
-    #[inline]
-    pub fn joint_index_of(&self, id: JointId) -> Option<usize> {
-        let joints = self.joints();
-        // With no gaps among the ids there is nothing to search.
-        let guess = id.0.checked_sub(joints.first()?.id.0)? as usize;
-        match joints.get(guess) {
-            Some(joint) if joint.id == id => Some(guess),
-            _ => joints.binary_search_by_key(&id, |joint| joint.id).ok(),
-        }
-    }
-
-    /// A joint added during a step takes part from the next, and its bodies need not exist until then.
-    pub fn add_joint(&mut self, joint: Joint) -> JointId {
-        self.0.last_joint += 1;
-        let id = JointId(self.0.last_joint);
-        self.0.joints.push(Joint { id, ..joint });
-        id
-    }
-
-    /// For anything but its id and its bodies. During a step, a change acts at the joint's next
-    /// solution, and its removal from the next step.
-    pub fn joint_mut(&mut self, index: usize) -> &mut Joint {
-        // Its bodies may overlap, and come to collide.
-        self.0.memory.suspect(self.0.joints[index].a);
-        &mut self.0.joints[index]
-    }
-
-    /// The frames of a joint's two bodies, if both are in the world.
-    pub fn joint_frames(&self, joint: &Joint) -> Option<[Frame; 2]> {
-        let frame = |id| Some(self.bodies()[self.index_of(id)?].frame());
-        Some([frame(joint.a)?, joint.b.map_or(Some(Frame::WORLD), frame)?])
     }
 
     /// Total kinetic energy. Immovable bodies are left out, as they are of the momentum.

@@ -1,0 +1,44 @@
+//! A world's joints.
+
+use super::World;
+use crate::physics::{Frame, Joint, JointId};
+
+impl World {
+    /// In creation order. Removed joints stay until [`World::drop_removed`].
+    pub fn joints(&self) -> &[Joint] {
+        &self.0.joints
+    }
+
+    #[inline]
+    pub fn joint_index_of(&self, id: JointId) -> Option<usize> {
+        let joints = self.joints();
+        // With no gaps among the ids there is nothing to search.
+        let guess = id.0.checked_sub(joints.first()?.id.0)? as usize;
+        match joints.get(guess) {
+            Some(joint) if joint.id == id => Some(guess),
+            _ => joints.binary_search_by_key(&id, |joint| joint.id).ok(),
+        }
+    }
+
+    /// A joint added during a step takes part from the next, and its bodies need not exist until then.
+    pub fn add_joint(&mut self, joint: Joint) -> JointId {
+        self.0.last_joint += 1;
+        let id = JointId(self.0.last_joint);
+        self.0.joints.push(Joint { id, ..joint });
+        id
+    }
+
+    /// For anything but its id and its bodies. During a step, a change acts at the joint's next
+    /// solution, and its removal from the next step.
+    pub fn joint_mut(&mut self, index: usize) -> &mut Joint {
+        // Its bodies may overlap, and come to collide.
+        self.0.memory.suspect(self.0.joints[index].a);
+        &mut self.0.joints[index]
+    }
+
+    /// The frames of a joint's two bodies, if both are in the world.
+    pub fn joint_frames(&self, joint: &Joint) -> Option<[Frame; 2]> {
+        let frame = |id| Some(self.bodies()[self.index_of(id)?].frame());
+        Some([frame(joint.a)?, joint.b.map_or(Some(Frame::WORLD), frame)?])
+    }
+}

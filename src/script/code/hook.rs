@@ -1,0 +1,52 @@
+//! The hooks, and the kinds of script that have each.
+
+use crate::source::ScriptKind;
+
+/// A function that the host calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hook {
+    Init,
+    Reloaded,
+    Draw,
+    Setup,
+    Tick,
+    Key,
+    Uniform,
+    At,
+    Update,
+    Drive,
+    Move,
+    Enter,
+    Stay,
+    Leave,
+    Impulse,
+    React,
+    /// Any function that a timer names.
+    Timer,
+}
+
+impl Hook {
+    pub(super) const NAMES: [&str; 17] = [
+        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "drive",
+        "move", "enter", "stay", "leave", "impulse", "react", "timer",
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// The hooks that a script of `kind` may have.
+    pub(super) fn of(kind: ScriptKind) -> Vec<Self> {
+        let own: &[Self] = match kind {
+            ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key],
+            ScriptKind::Rule => &[Self::Tick, Self::Key],
+            ScriptKind::Field => &[Self::Uniform, Self::At],
+            ScriptKind::Controller => &[Self::Update, Self::Drive],
+            ScriptKind::Vehicle => &[Self::Move],
+            ScriptKind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
+            ScriptKind::Response => &[Self::Impulse, Self::React],
+            ScriptKind::Lib => return Vec::new(),
+        };
+        [own, &[Self::Init, Self::Reloaded, Self::Draw]].concat()
+    }
+}
