@@ -34,6 +34,7 @@ pub fn title(race: &Race) -> String {
         Some(scale) => format!(", cars at 1:{}", (100.0 / scale).round() / 100.0),
         None => String::new(),
     };
+    let vehicle = race.vehicle.as_ref().map_or(String::new(), |name| format!(", vehicle {name}"));
     let solo = if race.solo { ", each alone" } else { "" };
     let mods = match &race.mods[..] {
         [] => String::new(),
@@ -41,7 +42,7 @@ pub fn title(race: &Race) -> String {
         several => format!(", with the mods {}", several.join(", ")),
     };
     let TrackInfo { name, length } = &race.track;
-    format!("{name}, {length:.1} m, {} lap{plural}{cars}{solo}{mods}", race.laps)
+    format!("{name}, {length:.1} m, {} lap{plural}{vehicle}{cars}{solo}{mods}", race.laps)
 }
 
 /// Seconds as `1:51.620`.

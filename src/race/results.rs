@@ -20,6 +20,8 @@ pub struct RaceData {
     pub laps: u32,
     /// The size of the cars, as a share of full size, if the scene says.
     pub scale: Option<f64>,
+    /// The name of the cars' vehicle, if they have one.
+    pub vehicle: Option<String>,
     /// In race order.
     pub cars: Vec<Racer>,
 }
@@ -30,6 +32,8 @@ struct Data {
     laps: u32,
     #[serde(default)]
     scale: Value,
+    #[serde(default)]
+    vehicle: Value,
     cars: Vec<Racer>,
 }
 
@@ -64,9 +68,12 @@ fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<f64>, D::Error> {
 impl RaceData {
     pub fn read(game: &Game) -> Result<Self, Error> {
         let track = game.view().track().cloned().ok_or("the scene 'race' uses no track")?;
-        let Data { start, laps, scale, cars } = serde_json::from_value(game.data_json())
-            .map_err(|error| format!("the scene 'race' keeps no results in world.data: {error}"))?;
-        Ok(Self { track, start, laps, scale: scale.as_f64(), cars })
+        let Data { start, laps, scale, vehicle, cars } = serde_json::from_value(game.data_json())
+            .map_err(|error| {
+            format!("the scene 'race' keeps no results in world.data: {error}")
+        })?;
+        let vehicle = vehicle.as_str().map(str::to_owned);
+        Ok(Self { track, start, laps, scale: scale.as_f64(), vehicle, cars })
     }
 }
 
@@ -76,6 +83,7 @@ pub struct Race {
     pub track: TrackInfo,
     pub laps: u32,
     pub scale: Option<f64>,
+    pub vehicle: Option<String>,
     pub mods: Vec<String>,
     /// Whether each entry had the road to itself.
     pub solo: bool,
@@ -138,7 +146,7 @@ impl Placing {
 impl Race {
     pub fn of(game: &Game, heat: &Heat) -> Result<Self, Error> {
         let &Heat { ref setup, entries, run, solo, .. } = heat;
-        let RaceData { track, laps, scale, cars, .. } = RaceData::read(game)?;
+        let RaceData { track, laps, scale, vehicle, cars, .. } = RaceData::read(game)?;
         let winning_time = cars.first().and_then(|winner| winner.finished);
         let placing = |(racer, position): (Racer, usize)| {
             let entry = entries.get(racer.entry.wrapping_sub(1));
@@ -170,6 +178,7 @@ impl Race {
             track: TrackInfo { name: track.name().to_owned(), length: track.length() },
             laps,
             scale,
+            vehicle,
             mods: heat.mods.clone(),
             solo,
             run,

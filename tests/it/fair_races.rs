@@ -88,6 +88,16 @@ fn the_results_name_the_mods_that_were_loaded() {
 }
 
 #[test]
+fn the_results_name_the_vehicle() {
+    let scratch = with_ring();
+    let args = "--track ring.csv --laps 1 --hz 30 --controller follower";
+    assert_eq!(race(&scratch, &format!("{args} --json")).json(0)["vehicle"], json!(null));
+    let args = format!("{args} --set race.vehicle=car");
+    assert!(race(&scratch, &args).stdout.contains("1 lap, vehicle car\n"));
+    assert_eq!(race(&scratch, &format!("{args} --json")).json(0)["vehicle"], "car");
+}
+
+#[test]
 fn solo_gives_each_entry_the_time_that_it_sets_alone() {
     let scratch = with_ring();
     let entries = ["follower:daring=0.3", "follower"];
