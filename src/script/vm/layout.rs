@@ -228,6 +228,19 @@ impl Thread {
         }
     }
 
+    /// Makes `slots` all that lies above `height`.
+    ///
+    /// # Safety
+    /// As for [`Self::cut_to`], and then [`Self::push`] of each.
+    #[inline(always)]
+    pub unsafe fn put<const N: usize>(state: *mut ffi::lua_State, height: usize, slots: [Slot; N]) {
+        unsafe {
+            let first = (*Self::of(state)).base.add(height);
+            first.cast::<[Slot; N]>().write(slots);
+            (*Self::of(state)).top = first.add(N);
+        }
+    }
+
     /// Says whether there is now room for `count` more.
     ///
     /// # Safety

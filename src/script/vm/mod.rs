@@ -90,11 +90,7 @@ impl Repeated<'_> {
         let vm = self.frame.vm;
         // SAFETY: the frame has room for one call, and the registry keeps `callee` alive.
         unsafe {
-            Thread::cut_to(vm.state, self.frame.handler);
-            Thread::push(vm.state, self.callee[0]);
-            Thread::push(vm.state, self.callee[1]);
-            Thread::push(vm.state, a);
-            Thread::push(vm.state, b);
+            Thread::put(vm.state, self.frame.handler, [self.callee[0], self.callee[1], a, b]);
             vm.protected_call(&self.frame, 3, fuel)?;
             Ok(vm.results())
         }

@@ -48,7 +48,10 @@ impl Vm {
     pub fn prefetch(&self, soon: &RegistryKey, next: &RegistryKey) {
         // SAFETY: both tables are alive, and a table always has a node.
         self.peek(|peek| unsafe {
-            peek.table(soon).inspect(|table| prefetch(&*table.0));
+            if let Some(table) = peek.table(soon) {
+                prefetch(&(*table.0).read_only);
+                prefetch(&(*table.0).nodes);
+            }
             peek.table(next).inspect(|table| prefetch(&*(*table.0).nodes));
         });
     }
