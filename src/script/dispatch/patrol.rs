@@ -28,7 +28,7 @@ fn is_sound(hooks: &Dispatcher, turn: Turn) -> bool {
         add(&mut storage, peek, state.carried.storage.iter(), turn);
         let mut others = Scan::new(definitions, Allowed::Everything, track);
         add_due_roots(&mut others, peek, (&state, &lists), turn);
-        storage.is_sound() && others.is_sound()
+        storage.finds_no_flaw() && others.finds_no_flaw()
     })
 }
 

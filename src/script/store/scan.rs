@@ -82,7 +82,7 @@ impl<'a> Scan<'a> {
 
     /// Whether all that is due can be stored. Nesting may seem too deep when there is a shorter way
     /// from something that is not due.
-    pub fn is_sound(mut self) -> bool {
+    pub fn finds_no_flaw(mut self) -> bool {
         while let Some((table, turn, depth)) = self.waiting.pop_front() {
             let deal = turn.deal(if turn.period < ROUND { rough_size(table) } else { 0 });
             let listed =
