@@ -23,7 +23,7 @@ pub use snapshot::Snapshot;
 use crate::draw::CameraRequest;
 use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
-use crate::script::api::{self, Api, body_stand_in::BodyStandIn, hit::HitTables};
+use crate::script::api::{self, Api, body_batch::BodyBatch, hit::HitTables};
 use crate::script::dispatch::{self, Dispatcher};
 use crate::script::{
     BodyEdit, Code, Edit, Loader, LuaResult, Range, Runtime, StartOptions, State, Status, console,
@@ -41,7 +41,7 @@ pub struct Game {
     api: Rc<Api>,
     hooks: Dispatcher,
     hit_tables: HitTables,
-    stand_in: BodyStandIn,
+    batch: BodyBatch,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
     camera: Option<CameraRequest>,
     camera_angle: f64,
@@ -56,7 +56,7 @@ impl Game {
             let code = Rc::new(Code::new(Loader::new(runtime, sources)));
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
             let api = api::install(code.clone(), state.clone())?;
-            let stand_in = BodyStandIn::new(&api)?;
+            let batch = BodyBatch::new(&api)?;
             let hooks = Dispatcher::new(code.clone(), state.clone());
             Ok(Self {
                 state,
@@ -65,7 +65,7 @@ impl Game {
                 api,
                 hooks,
                 hit_tables,
-                stand_in,
+                batch,
                 camera: None,
                 camera_angle: 0.0,
             })

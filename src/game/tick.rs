@@ -19,7 +19,7 @@ impl Game {
         }
         self.begin_tick();
         done("inputs");
-        Forces { hooks: &self.hooks, stand_in: &self.stand_in }.gather();
+        Forces { hooks: &self.hooks, batch: &self.batch }.gather();
         done("fields and controllers");
         self.move_bodies();
         done("motion");

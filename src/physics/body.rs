@@ -68,15 +68,15 @@ pub struct Body {
     pub contributions: Contributions,
     /// The change of spin that the controller has asked of the coming step.
     pub(super) turn: f64,
-    /// How far it moved and turned in the last tick. It is for drawing, and no part of the state.
-    #[serde(skip)]
-    pub(super) travelled: Pose,
-    pub limits: Limits,
     /// The coefficient of its friction with the ground.
     pub ground_friction: f64,
     /// What fields add to that friction in this tick, in m/s².
     #[serde(skip)]
     pub hold: f64,
+    /// How far it moved and turned in the last tick. It is for drawing, and no part of the state.
+    #[serde(skip)]
+    pub(super) travelled: Pose,
+    pub limits: Limits,
     pub filter: Option<Arc<Filter>>,
     pub name: Option<Arc<str>>,
 }
@@ -140,8 +140,8 @@ impl Body {
         prefetch(&self.position);
         prefetch(&self.hull);
         prefetch(&self.contributions.controller);
-        prefetch(&self.travelled);
         prefetch(&self.ground_friction);
+        prefetch(&self.travelled.angle);
     }
 
     #[inline]

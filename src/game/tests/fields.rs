@@ -79,3 +79,21 @@ fn a_formula_is_blamed_and_budgeted_as_any_field_is() {
     assert!((200..BODIES).contains(&count), "{count}");
     assert_eq!(answered("local one one = 1"), count);
 }
+
+#[test]
+fn asking_a_field_costs_the_same_steps_whichever_way_it_goes() {
+    for (locals, interpreted) in
+        [("local one = 1", false), ("local one = 1", true), ("local one one = 1", false)]
+    {
+        let mut game = field_game("", "return 0");
+        if interpreted {
+            game.hooks.runtime.use_interpreter();
+        }
+        game.save(&[(FIELD, &format!("{locals} {}", script("at", "return a.x, one")))]);
+        game.set_profiling(true);
+        game.tick();
+        // Each call takes one step, to return.
+        let cost = game.take_profile().into_iter().find(|cost| cost.path == FIELD).unwrap();
+        assert_eq!((cost.calls, cost.steps), (BODIES as u64, BODIES as u64), "{locals}");
+    }
+}

@@ -1,7 +1,7 @@
 //! What scripts can call and read. Everything that they give is checked here, at the border.
 
 mod body;
-pub mod body_stand_in;
+pub mod body_batch;
 mod carried;
 pub mod circuit;
 mod context;

@@ -4,13 +4,12 @@
 //! field is shown a *stand-in* for each body, whose numbers are read several times quicker than a
 //! handle's. It cannot tell the difference, since it can reach no real handle to compare it with and
 //! nowhere to keep it. The moment that it tries anything else, such as writing to `self` or calling
-//! the host, that call fails without a trace, and is made again with the real handle.
+//! the host, its batch of bodies fails without a trace, and is asked about again with real handles.
 
 use super::budget::CALL_BUDGET;
 use super::dispatcher::Dispatcher;
 use super::results::Push;
-use crate::physics::Body;
-use crate::script::api::body_stand_in::BodyStandIn;
+use crate::script::api::body_batch::{BATCH, BodyBatch};
 use crate::script::code::Hook;
 use crate::script::runtime::Rights;
 use crate::script::state::Attachment;
@@ -24,7 +23,7 @@ const SEARCH_PER_BODY: usize = 4;
 
 /// Asks a field that has just answered about the bodies from `first` on. Gives the index of the first
 /// body that has had no answer.
-pub fn run(hooks: &Dispatcher, stand_in: &BodyStandIn, field: &Attachment, first: usize) -> usize {
+pub fn run(hooks: &Dispatcher, batch: &BodyBatch, field: &Attachment, first: usize) -> usize {
     let Some(version) = field.version() else { return first };
     let (Some(at), Some(own)) = (version.module.hook(Hook::At), field.self_table.get()) else {
         return first;
@@ -34,10 +33,9 @@ pub fn run(hooks: &Dispatcher, stand_in: &BodyStandIn, field: &Attachment, first
     let mut pass = Pass { hooks, callee: [at, own], index: first };
     let outcome = hooks.acting_as(field, Hook::At, own, |fuel| {
         if calls >= FEWEST_BODIES {
-            pass.as_formula(stand_in, SEARCH_PER_BODY * calls, fuel);
+            pass.as_formula(batch, SEARCH_PER_BODY * calls, fuel);
         }
-        let outcome = pass.ask(fuel, &mut 0, |body| Slot::handle(Handle::Body(body.id)));
-        (outcome, (pass.index - first) as u64)
+        (pass.with_handles(fuel), (pass.index - first) as u64)
     });
     let failure = outcome.map_or_else(Some, |complaint| {
         complaint.map(|why| hooks.bad_answer(&version.module, Hook::At, &why))
@@ -58,26 +56,54 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     /// Goes as far as the field behaves as a formula.
-    fn as_formula(&mut self, stand_in: &BodyStandIn, search: usize, fuel: &mut i64) {
+    fn as_formula(&mut self, batch: &BodyBatch, search: usize, fuel: &mut i64) {
         let (runtime, callee) = (&self.hooks.runtime, self.callee);
         let Some(_seal) = runtime.vm.seal(&callee, &runtime.sandbox.globals, search) else {
             return;
         };
         let _call = runtime.caller.enter(Rights::Formula);
-        let show = |body: &Body| stand_in.of(&runtime.vm, body);
-        drop(self.ask(&mut { *fuel }, fuel, show));
-        runtime.caller.called_host.take();
+        let mut pushes = Vec::with_capacity(BATCH);
+        while self.ask_batch(batch, &mut pushes, fuel).is_some() {}
     }
 
-    /// Stops at a failure, or at a bad answer, of which it gives the complaint. `left` is the fuel
-    /// after the last good one.
-    #[inline(always)]
-    fn ask(
+    /// Deals with the next batch of bodies, if there is one and every answer is good.
+    fn ask_batch(
         &mut self,
+        batch: &BodyBatch,
+        pushes: &mut Vec<Push>,
         fuel: &mut i64,
-        left: &mut i64,
-        show: impl Fn(&Body) -> Slot,
-    ) -> Result<Option<String>, Box<Failure>> {
+    ) -> Option<()> {
+        let Dispatcher { runtime, state, .. } = self.hooks;
+        let (vm, before) = (&runtime.vm, state.borrow());
+        let (bodies, dt) = (before.world.bodies(), before.status.dt());
+        self.index += bodies[self.index..].iter().take_while(|body| body.removed).count();
+        let mut count = 0;
+        for body in bodies[self.index..].iter().take(BATCH).take_while(|body| !body.removed) {
+            before.world.prefetch_after(self.index + count + BATCH);
+            batch.show(vm, count, body);
+            count += 1;
+        }
+        drop(before);
+
+        let left = (count > 0).then(|| batch.ask(vm, self.callee, count, dt, *fuel))?;
+        let called_host = runtime.caller.called_host.take();
+        let left = left.filter(|_| !called_host)?;
+        pushes.clear();
+        batch.with_answers(vm, |answers| {
+            pushes.extend(answers.iter().take(count).map_while(|&answer| Push::read(answer).ok()));
+        });
+        (pushes.len() == count).then_some(())?;
+
+        let world = &mut state.borrow_mut().world;
+        for (index, push) in (self.index..).zip(pushes.drain(..)) {
+            push.give(world, index, dt);
+        }
+        (self.index, *fuel) = (self.index + count, left);
+        Some(())
+    }
+
+    /// Stops at a failure, or at a bad answer, of which it gives the complaint.
+    fn with_handles(&mut self, fuel: &mut i64) -> Result<Option<String>, Box<Failure>> {
         let Dispatcher { runtime, state, .. } = self.hooks;
         let dt = state.borrow().status.dt();
         let calls = runtime.vm.repeated(self.callee)?;
@@ -86,16 +112,13 @@ impl Pass<'_> {
                 let world = &state.borrow().world;
                 world.prefetch_after(self.index);
                 let Some(body) = world.bodies().get(self.index) else { return Ok(None) };
-                (!body.removed).then(|| show(body))
+                (!body.removed).then_some(Slot::handle(Handle::Body(body.id)))
             };
             if let Some(subject) = subject {
-                let results = calls.call([subject, Slot::number(dt)], fuel)?;
-                match Push::read(results) {
-                    _ if runtime.caller.called_host.get() => return Ok(None),
+                match Push::read(calls.call([subject, Slot::number(dt)], fuel)?) {
                     Ok(push) => push.give(&mut state.borrow_mut().world, self.index, dt),
                     Err(complaint) => return Ok(Some(complaint)),
                 }
-                *left = *fuel;
             }
             self.index += 1;
         }

@@ -4,7 +4,7 @@ use super::dispatcher::Dispatcher;
 use super::results::{Push, acceleration, pedals, wanted};
 use super::{field_pass, vehicles};
 use crate::physics::prefetch::{AHEAD, prefetch};
-use crate::script::api::body_stand_in::BodyStandIn;
+use crate::script::api::body_batch::BodyBatch;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Role};
 use crate::script::vm::{Arg, Handle, Results};
@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 pub struct Forces<'a> {
     pub hooks: &'a Dispatcher,
-    pub stand_in: &'a BodyStandIn,
+    pub batch: &'a BodyBatch,
 }
 
 impl Forces<'_> {
@@ -85,7 +85,7 @@ impl Forces<'_> {
             let answered = self.kick(field, index, dt);
             index += 1;
             if answered {
-                index = field_pass::run(self.hooks, self.stand_in, field, index);
+                index = field_pass::run(self.hooks, self.batch, field, index);
             }
         }
     }

@@ -84,6 +84,21 @@ function prelude.spread(self, callee, arguments)
   callee(self, table.unpack(arguments, 1, arguments.n))
 end
 
+---Asks a field about `count` bodies, and lists four results for each in `answers`.
+---@param at function
+---@param self table
+---@param bodies any[]
+---@param count integer
+---@param dt number
+---@param answers any[]
+function prelude.ask_each(at, self, bodies, count, dt, answers)
+  for place = 1, count do
+    local ax, ay, az, hold = at(self, bodies[place], dt)
+    local last = 4 * place
+    answers[last - 3], answers[last - 2], answers[last - 1], answers[last] = ax, ay, az, hold
+  end
+end
+
 ---All that a console line returns, with their number in `n`.
 ---@param chunk function
 ---@return table

@@ -25,7 +25,7 @@ pub use handle::Handle;
 pub use layout::Slot;
 pub use peek::{Peek, Seen, TableView};
 pub use record::Record;
-pub use stand_in::StandIn;
+pub use stand_in::StandIns;
 
 use crate::limits;
 use layout::Thread;

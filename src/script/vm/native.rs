@@ -1,7 +1,7 @@
 //! Host functions that scripts call in their inner loops.
 
 use super::layout::{Thread, USERDATA_HEADER};
-use super::{Handle, Slot, Vm};
+use super::{Handle, Slot, Vm, stand_in};
 use mlua::{Function, ffi};
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,12 +17,14 @@ impl Vm {
         where
             F: Fn(Option<Handle>, &[u8]) -> Option<Slot>,
         {
-            // SAFETY: only Luau can reach this function, and calls it with an object and a key.
+            // SAFETY: only Luau can reach this function, and calls it with an object and a key. No
+            // userdata but a stand-in has it.
             unsafe {
                 let [object, key] = Thread::last(state);
                 let quick = &*captured::<F>(state);
                 if let Some(key) = key.as_text() {
-                    let answer = || quick(object.as_handle(), key).unwrap_or(Slot::NIL);
+                    let handle = stand_in::handle_of(*object);
+                    let answer = || quick(handle, key).unwrap_or(Slot::NIL);
                     let value = guarded(state, answer);
                     if !value.is_nil() {
                         Thread::push(state, value);

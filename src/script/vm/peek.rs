@@ -138,6 +138,15 @@ impl<'a> TableView<'a> {
         unsafe { (*self.0).array_size as usize }
     }
 
+    /// Those values, with nil in the gaps.
+    #[inline]
+    pub fn array(self) -> &'a [Slot] {
+        match self.array_size() {
+            0 => &[],
+            size => unsafe { std::slice::from_raw_parts((*self.0).array, size) },
+        }
+    }
+
     /// How many entries it has room for.
     #[inline]
     pub fn room(self) -> usize {
