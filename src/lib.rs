@@ -6,6 +6,8 @@
 //! The modules are layers, which `docs/architecture.md` describes.
 
 #![deny(unsafe_code)]
+// Much of the interface is reached only from the window.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 mod bench;
 mod capture;
@@ -38,6 +40,7 @@ mod track;
 mod tune;
 mod ui;
 mod watch;
+#[cfg_attr(not(feature = "window"), path = "window/absent.rs")]
 mod window;
 
 pub use cli::run;

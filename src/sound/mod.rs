@@ -1,6 +1,7 @@
 //! Turning a game's cues into sound, for a speaker or a file. Nothing here changes a game.
 
 mod clip;
+mod device;
 mod listener;
 mod mixer;
 mod speaker;

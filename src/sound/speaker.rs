@@ -1,19 +1,12 @@
-//! Playing a game aloud. Only this file names maudio.
+//! Playing a game aloud.
 
+use super::device;
 use super::listener::Listener;
 use super::mixer::Mixer;
 use crate::game::Game;
-use maudio::audio::sample_rate::SampleRate;
-use maudio::backend::Backend;
-use maudio::context::ContextBuilder;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-
-/// The usual ones of each system. The library would otherwise end with one that plays to nowhere.
-const BACKENDS: [Backend; 4] =
-    [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio, Backend::Alsa];
 
 pub struct Speaker {
     listener: Listener,
@@ -24,10 +17,10 @@ pub struct Speaker {
 enum Device {
     /// It is opened for the first sound, so a silent game never needs one.
     Closed,
-    /// A thread keeps it open for as long as `_keep` lives, or ends with why it cannot.
+    /// A thread keeps it open for as long as `_keep` lives, or ends if it cannot.
     Open {
         _keep: Sender<()>,
-        thread: JoinHandle<maudio::MaResult<()>>,
+        thread: JoinHandle<Option<()>>,
     },
     None,
 }
@@ -45,7 +38,8 @@ impl Speaker {
         if !sounds.is_empty() && matches!(self.device, Device::Closed) {
             let (mixer, (_keep, kept)) = (self.mixer.clone(), mpsc::channel());
             let thread = std::thread::Builder::new().name("sound".into());
-            let thread = thread.spawn(move || keep_open(mixer, &kept));
+            let thread = thread
+                .spawn(move || device::keep_open(move |frames| lock(&mixer).mix(frames), &kept));
             self.device = thread.map_or(Device::None, |thread| Device::Open { _keep, thread });
         }
         lock(&self.mixer).play(sounds);
@@ -75,17 +69,4 @@ impl Speaker {
 
 fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
     mixer.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn keep_open(mixer: Arc<Mutex<Mixer>>, kept: &Receiver<()>) -> maudio::MaResult<()> {
-    let context = ContextBuilder::new().preferred_backends(BACKENDS).build()?;
-    let mut device = DeviceBuilder::playback()
-        .f32()
-        .context(&context)
-        .playback_channels(2)
-        .sample_rate(SampleRate::Sr44100)
-        .with_callback(move |_, samples| lock(&mixer).mix(samples.as_chunks_mut().0))?;
-    device.device_start()?;
-    let _closed = kept.recv();
-    Ok(())
 }

@@ -45,7 +45,7 @@ impl Watcher {
         let mut thread = WatchThread { layers, seen, events: None, inbox, news: news.clone() };
         let events = signals.clone();
         let watch = move || {
-            if !poll {
+            if !poll && cfg!(feature = "watcher") {
                 thread.events =
                     FileEvents::new(events).map_err(|error| thread.fall_back(&error)).ok();
             }
@@ -136,7 +136,7 @@ impl WatchThread {
         }
     }
 
-    fn fall_back(&self, error: &notify::Error) {
+    fn fall_back(&self, error: &impl std::fmt::Display) {
         self.news.warn(&format!("cannot watch for saves ({error}); polling instead"));
     }
 

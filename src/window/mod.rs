@@ -4,12 +4,13 @@ mod clipboard;
 mod connect;
 mod error;
 mod open_window;
+mod present;
 mod presenter;
 mod translate;
 mod watchdog;
 
 pub use error::Error;
-pub use presenter::Present;
+pub use present::Present;
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -8,7 +8,8 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::error::Error;
-use super::presenter::{Present, Presenter};
+use super::present::Present;
+use super::presenter::Presenter;
 use crate::ui::Screen;
 
 /// Frames a second, when the monitor does not say.

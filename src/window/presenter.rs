@@ -9,20 +9,9 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::error::Error;
+use super::present::Present;
 use super::watchdog::Watchdog;
 use crate::render::Canvas;
-
-/// Which presenter to use.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Present {
-    /// pixels on a real GPU, and otherwise softbuffer
-    #[default]
-    Auto,
-    /// Through the GPU, even an emulated one
-    Pixels,
-    /// Straight to the window system
-    Softbuffer,
-}
 
 pub(super) enum Presenter {
     Pixels(Box<Pixels<'static>>, Watchdog),

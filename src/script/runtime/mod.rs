@@ -76,6 +76,7 @@ impl Runtime {
     /// Leaves all that is loaded from now on to Luau's interpreter.
     #[cfg(test)]
     pub fn use_interpreter(&self) {
+        #[cfg(feature = "jit")]
         self.vm.lua.enable_jit(false);
     }
 

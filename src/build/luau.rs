@@ -1,0 +1,89 @@
+//! Compiling Luau. It is done here, and not by mlua, so that every install has the same Luau with
+//! the same flags.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::{env, fs, io, panic};
+
+/// The parts of Luau that run once for each file, or never. Each is compiled as one unit, which
+/// takes a fraction of the time.
+const TOOLS: [&str; 8] =
+    ["Ast", "Bytecode", "Common", "Compiler", "Config", "Custom", "Inliner", "Require"];
+
+pub fn build() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
+    let luau = source_folder();
+    let jit = env::var_os("CARGO_FEATURE_JIT").map(|_| "CodeGen");
+
+    let (mut tools, mut machine) = (compiler(&luau), compiler(&luau));
+    for part in TOOLS.into_iter().chain(jit) {
+        let include = |file: &PathBuf| format!("#include \"{}\"\n", file.display());
+        let unit = out.join(format!("{part}.cpp"));
+        fs::write(&unit, sources(&luau.join(part))?.iter().map(include).collect::<String>())?;
+        tools.file(unit);
+    }
+    machine.files(sources(&luau.join("VM"))?);
+    compile(tools.opt_level(1), "luau_tools", &out)?;
+    compile(machine.opt_level(2), "luau_vm", &out)?;
+
+    // An empty library, for which cc names the C++ runtime of this target.
+    fs::write(out.join("runtime.cpp"), "")?;
+    cc::Build::new().cpp(true).file(out.join("runtime.cpp")).compile("luau_runtime");
+    Ok(())
+}
+
+/// Where Cargo has unpacked Luau. Its crate does not say, except in the place of a panic.
+fn source_folder() -> PathBuf {
+    let (send, receive) = mpsc::channel();
+    panic::set_hook(Box::new(move |panic| {
+        let _ = send.send(panic.location().map(|place| PathBuf::from(place.file())));
+    }));
+    let _ = panic::catch_unwind(|| _ = luau0_src::Build::new().set_vector_size(0));
+    drop(panic::take_hook());
+    let lib = receive.try_recv().ok().flatten().expect("luau0-src refuses a vector size of 0");
+    lib.ancestors().nth(2).expect("the panic is in src/lib.rs").join("luau")
+}
+
+fn sources(part: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(part.join("src"))?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "cpp"));
+    files.sort();
+    Ok(files)
+}
+
+fn compiler(luau: &Path) -> cc::Build {
+    let mut build = cc::Build::new();
+    build.cpp(true).std("c++17").debug(false).warnings(false).cargo_metadata(false);
+    let parts = TOOLS.into_iter().chain(["CodeGen", "VM"]);
+    build.includes(parts.map(|part| luau.join(part).join("include")));
+    build.includes(["VM/src", "Bytecode/src"].map(|folder| luau.join(folder)));
+    for api in ["LUA_API", "LUACODE_API", "LUACODEGEN_API", "LUAJITINLINER_API"] {
+        build.define(api, "extern \"C\"");
+    }
+    // mlua keeps its references on a Luau stack.
+    build.define("LUAI_MAXCSTACK", "1000000").define("NDEBUG", None);
+    // Arm's compilers would fuse `%` and `math.noise` into multiply-adds, which changes their bits.
+    build.flag_if_supported("-ffp-contract=off");
+    build.flag_if_supported("-fno-math-errno");
+    build
+}
+
+/// Cargo runs this script whenever a Lua file changes, so a library is kept while its recipe holds.
+fn compile(build: &cc::Build, name: &str, out: &Path) -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    let compiler = build.get_compiler();
+    (compiler.path(), compiler.args()).hash(&mut hasher);
+    for file in build.get_files() {
+        fs::read(file)?.hash(&mut hasher);
+    }
+    let (recipe, stamp) = (hasher.finish().to_string(), out.join(format!("{name}.recipe")));
+    if !fs::read_to_string(&stamp).is_ok_and(|last| last == recipe) {
+        build.compile(name);
+        fs::write(stamp, recipe)?;
+    }
+    // mlua comes later in the link, and some linkers never look back.
+    println!("cargo::rustc-link-lib=static:+whole-archive={name}");
+    Ok(())
+}
