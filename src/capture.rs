@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::files::AtomicFile;
 use crate::game::Game;
+use crate::message::Fault;
 use crate::render::{Canvas, GifWriter, Renderer, VIEW_SIZE};
 
 /// A clip has one pixel for every so many logical ones.
@@ -29,12 +30,12 @@ pub fn paint_game(
 }
 
 /// Saves the game as it stands as a PNG, and returns what was wrong with its sprites and fonts.
-pub fn screenshot(game: &mut Game, path: &Path) -> io::Result<Vec<String>> {
+pub fn screenshot(game: &mut Game, path: &Path) -> io::Result<Vec<Fault>> {
     let mut canvas = Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1);
     let mut renderer = Renderer::default();
     paint_game(&mut renderer, game, &mut canvas, 1.0, 0.0);
     canvas.save_png(path)?;
-    Ok(renderer.take_errors())
+    Ok(renderer.take_faults())
 }
 
 /// A GIF of a game, in real time. The file appears on [`Clip::finish`].
@@ -72,8 +73,8 @@ impl Clip {
     }
 
     /// Returns what was wrong with the game's sprites and fonts.
-    pub fn finish(mut self) -> io::Result<Vec<String>> {
+    pub fn finish(mut self) -> io::Result<Vec<Fault>> {
         self.gif.finish()?.commit()?;
-        Ok(self.renderer.take_errors())
+        Ok(self.renderer.take_faults())
     }
 }

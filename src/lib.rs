@@ -14,6 +14,7 @@ mod capture;
 mod check;
 mod cli;
 mod data;
+mod decoded;
 mod draw;
 mod editor;
 mod error;

@@ -10,6 +10,12 @@ pub const CONTROLLER_BYTES: usize = 128 << 20;
 pub const SIGNALS: usize = 32;
 /// The size of a storage file, in bytes.
 pub const STORAGE_BYTES: usize = 16 << 20;
+/// The rows of a data table: as many as a spreadsheet has.
+pub const DATA_ROWS: usize = 1 << 20;
+/// The cells of a data table.
+pub const DATA_CELLS: usize = 4_000_000;
+/// Pictures, sounds and fonts together, once decoded, in bytes.
+pub const DECODED_BYTES: usize = 1 << 30;
 /// Bodies in one world.
 pub const BODIES: usize = 250_000;
 /// Walls in one world: both sides of the longest track, and as many again.

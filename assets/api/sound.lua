@@ -1,5 +1,5 @@
 ---@meta
--- A sound is sounds/NAME.wav, .ogg or .lua. Any hook but `draw` may ask for one.
+-- A sound is sounds/NAME.wav, .ogg, .flac, .mp3 or .lua. Any hook but `draw` may ask for one.
 
 ---@class Sound
 sound = {}

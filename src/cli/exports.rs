@@ -1,6 +1,5 @@
 //! The traces, pictures and sound that `run` and `replay` write.
 
-use super::output;
 use super::trace::Trace;
 use crate::capture::{self, Clip};
 use crate::error::Error;
@@ -84,10 +83,11 @@ impl<'a> Exports<'a> {
 
     pub fn finish(self, game: &mut Game) -> Result<(), Error> {
         if let Some((path, clip)) = self.clip {
-            writing(path, clip.finish())?.iter().for_each(output::error);
+            writing(path, clip.finish())?.into_iter().for_each(|fault| game.report_file(fault));
         }
         if let Some(path) = self.screenshot {
-            writing(path, capture::screenshot(game, path))?.iter().for_each(output::error);
+            let faults = writing(path, capture::screenshot(game, path))?;
+            faults.into_iter().for_each(|fault| game.report_file(fault));
         }
         self.wav.map(|(path, wav)| writing(path, wav.finish())).transpose()?;
         self.trace.map_or(Ok(()), Trace::finish)

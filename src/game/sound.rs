@@ -41,8 +41,8 @@ impl Game {
         DVec2::from_angle(self.camera_angle)
     }
 
-    /// Shows a sound's error with those of the scripts, until the next save.
-    pub fn report_sound(&self, fault: Fault) {
+    /// Shows the error of a sound, a sprite or a font with those of the scripts, until the next save.
+    pub fn report_file(&self, fault: Fault) {
         self.code.report_unowned(fault);
     }
 

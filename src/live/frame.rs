@@ -70,8 +70,8 @@ impl Live {
         while let Some(warning) = self.watcher.as_mut().and_then(Watcher::take_warning) {
             self.warn(warning);
         }
-        if let Some(failure) = self.speaker.as_mut().and_then(Speaker::take_failure) {
-            self.tell(failure);
+        if let Some(news) = self.speaker.as_mut().and_then(Speaker::take_news) {
+            self.tell(news);
         }
         if let Some(failure) = self.history.take_recording_failure() {
             self.warn(failure);

@@ -1,5 +1,6 @@
 //! A script's error, with all that is needed to find it.
 
+use crate::source::Source;
 use crate::text::printable;
 use std::fmt;
 
@@ -11,7 +12,7 @@ pub struct Fault {
     pub file: String,
     /// Where that file came from, such as `my-mod/fields/wind.lua`.
     pub origin: String,
-    /// Counted from 1.
+    /// Counted from 1. It is 0 if the fault is in the file as a whole.
     pub line: u32,
     /// The cause, and what to do about it where that is known.
     pub message: String,
@@ -24,6 +25,10 @@ pub struct Fault {
 }
 
 impl Fault {
+    pub(crate) fn of_file(file: &Source, message: String) -> Self {
+        Self { file: file.path.clone(), origin: file.origin.clone(), message, ..Self::default() }
+    }
+
     /// Whether the two are the same mistake, met twice.
     pub(crate) fn repeats(&self, other: &Self) -> bool {
         (&self.file, self.line, &self.source_line) == (&other.file, other.line, &other.source_line)
@@ -33,7 +38,11 @@ impl Fault {
 /// The form for a terminal: place and cause, the source line, then any callers.
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", printable(&self.origin), self.line, printable(&self.message))?;
+        let (origin, message) = (printable(&self.origin), printable(&self.message));
+        match self.line {
+            0 => write!(f, "{origin}: {message}")?,
+            line => write!(f, "{origin}:{line}: {message}")?,
+        }
         if !self.source_line.is_empty() {
             write!(f, "\n{:5} | {}", self.line, printable(&self.source_line))?;
         }

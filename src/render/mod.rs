@@ -11,6 +11,7 @@ mod canvas;
 mod circuit;
 mod commands;
 mod fixtures;
+mod font;
 mod fonts;
 mod grain;
 mod ground;

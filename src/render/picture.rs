@@ -6,6 +6,7 @@ use glam::{DMat2, DVec2};
 
 use super::Canvas;
 use super::pixel::{self, OPAQUE, Point};
+use crate::decoded::{NoRoom, Reservation};
 use crate::draw::Color;
 use crate::source::{Content, Source};
 
@@ -24,34 +25,54 @@ pub(super) struct Placement {
     pub angle: f64,
 }
 
-pub(super) fn decode(source: &Source) -> Result<Picture, String> {
-    let Content::Bytes(bytes) = &source.content else {
-        return Err(source.text().err().unwrap_or("this is text, not a PNG").to_owned());
-    };
-    let unreadable = |error| format!("this is not a readable PNG: {error}");
-    let mut decoder = png::Decoder::new(Cursor::new(&bytes[..]));
-    decoder.set_transformations(png::Transformations::normalize_to_color8());
-    let mut reader = decoder.read_info().map_err(unreadable)?;
-    let (width, height) = reader.info().size();
-    if width.max(height) > LARGEST {
-        return Err(format!("it is {width} by {height} pixels, and the limit is {LARGEST} a side"));
+/// A PNG whose header has been read.
+pub(super) struct Png<'a>(png::Reader<Cursor<&'a [u8]>>);
+
+impl<'a> Png<'a> {
+    pub fn open(source: &'a Source) -> Result<Self, String> {
+        let Content::Bytes(bytes) = &source.content else {
+            return Err(source.text().err().unwrap_or("this is text, not a PNG").to_owned());
+        };
+        let mut decoder = png::Decoder::new(Cursor::new(&bytes[..]));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let reader = decoder.read_info().map_err(unreadable)?;
+        let (width, height) = reader.info().size();
+        if width.max(height) > LARGEST {
+            let limit = format!("the limit is {LARGEST} a side");
+            return Err(format!("it is {width} by {height} pixels, and {limit}"));
+        }
+        Ok(Self(reader))
     }
-    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-    let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
-    let texels =
-        samples[..frame.buffer_size()].chunks_exact(frame.color_type.samples()).map(|texel| {
-            let (color, alpha) = match *texel {
-                [r, g, b, ref alpha @ ..] => ([0, r, g, b], alpha.first()),
-                _ => ([0, texel[0], texel[0], texel[0]], texel.get(1)),
-            };
-            let alpha = alpha.copied().unwrap_or(u8::MAX);
-            u32::from(alpha) << 24
-                | pixel::blend(0, u32::from_be_bytes(color), pixel::opacity(alpha))
-        });
-    Ok(Picture {
-        size: Point::new(frame.width as i32, frame.height as i32),
-        texels: texels.collect(),
-    })
+
+    /// Room for the picture and its halvings, which add a third.
+    pub fn reserve(&self) -> Result<Reservation, NoRoom> {
+        let (width, height) = self.0.info().size();
+        Reservation::new(width as usize * height as usize * size_of::<u32>() * 4 / 3)
+    }
+
+    pub fn decode(self) -> Result<Picture, String> {
+        let mut reader = self.0;
+        let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
+        let texels =
+            samples[..frame.buffer_size()].chunks_exact(frame.color_type.samples()).map(|texel| {
+                let (color, alpha) = match *texel {
+                    [r, g, b, ref alpha @ ..] => ([0, r, g, b], alpha.first()),
+                    _ => ([0, texel[0], texel[0], texel[0]], texel.get(1)),
+                };
+                let alpha = alpha.copied().unwrap_or(u8::MAX);
+                u32::from(alpha) << 24
+                    | pixel::blend(0, u32::from_be_bytes(color), pixel::opacity(alpha))
+            });
+        Ok(Picture {
+            size: Point::new(frame.width as i32, frame.height as i32),
+            texels: texels.collect(),
+        })
+    }
+}
+
+fn unreadable(error: png::DecodingError) -> String {
+    format!("this is not a readable PNG: {error}")
 }
 
 pub(super) struct Picture {

@@ -68,7 +68,7 @@ pub(super) fn blend_run(run: &mut [u32], over: u32, opacity: u32) {
 }
 
 /// The position of a pixel, which may lie outside the canvas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Point {
     pub x: i32,
     pub y: i32,

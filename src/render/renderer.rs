@@ -13,6 +13,7 @@ use super::{Canvas, commands, fixtures, joints, minimap};
 use crate::draw::{CameraRequest, Command, DrawContext, Layer};
 use crate::game::Frame;
 use crate::geometry::Bounds;
+use crate::message::Fault;
 use crate::script::WorldView;
 
 /// How many times over each layer may paint the canvas; the rest of that layer is left out.
@@ -34,7 +35,7 @@ pub struct Renderer {
     circuit: Option<Circuit>,
     bodies: Bodies,
     sprites: Sprites,
-    font_errors: Vec<String>,
+    font_faults: Vec<Fault>,
     /// The rectangle that holds all the walls.
     walls: Option<Bounds>,
     /// A scene, and where its bodies were when it was first seen.
@@ -69,7 +70,7 @@ impl Renderer {
     /// Paints the part of a frame that is in metres. Call [`Self::aim`] first.
     pub fn paint_world(&mut self, frame: &Frame, canvas: &mut Canvas) {
         let view = self.camera.projection(canvas.open_part().max);
-        self.font_errors.extend(canvas.use_fonts(&frame.sources));
+        self.font_faults.extend(canvas.use_fonts(&frame.sources));
         self.sprites.refresh(frame.sources.clone());
         self.paint_ground(canvas, frame, &view);
         self.paint_things(canvas, frame, &view);
@@ -86,8 +87,13 @@ impl Renderer {
     }
 
     /// What is wrong with the fonts and the sprites, since this was last called.
+    pub fn take_faults(&mut self) -> Vec<Fault> {
+        self.font_faults.drain(..).chain(self.sprites.faults.drain(..)).collect()
+    }
+
+    /// The same, as messages.
     pub fn take_errors(&mut self) -> Vec<String> {
-        self.font_errors.drain(..).chain(self.sprites.errors.drain(..)).collect()
+        self.take_faults().iter().map(Fault::to_string).collect()
     }
 
     /// Takes note of the track, and of how far the walls reach.

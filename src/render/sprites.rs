@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Canvas;
-use super::picture::{Picture, Placement, decode};
+use super::picture::{Picture, Placement, Png};
+use crate::decoded::{self, NoRoom, Reservation};
 use crate::draw::Color;
+use crate::message::Fault;
 use crate::source::{Source, Sources};
 use crate::text::did_you_mean;
 
@@ -19,21 +21,38 @@ pub(super) struct Sprites {
     sources: Sources,
     loaded: HashMap<Arc<str>, Entry>,
     /// What is wrong with the sprites asked for, each said once for each version of its file.
-    pub errors: Vec<String>,
+    pub faults: Vec<Fault>,
 }
 
+#[derive(Default)]
 struct Entry {
     source: Option<Arc<Source>>,
-    /// The picture, then ever smaller halvings of it. The last good one outlives a broken save.
-    levels: Vec<Picture>,
+    /// The last good one outlives a broken save.
+    decoded: Option<Decoded>,
+    /// There was no room for its file, which is tried again in each frame.
+    lacks_room: bool,
+    /// It has been drawn in this frame.
     checked: bool,
+}
+
+struct Decoded {
+    /// The picture, then ever smaller halvings of it.
+    levels: Vec<Picture>,
+    _room: Reservation,
 }
 
 impl Sprites {
     /// Call once a frame: each sprite then looks again for its file when it is first drawn.
     pub fn refresh(&mut self, sources: Sources) {
         self.sources = sources;
+        if decoded::is_nearly_full() {
+            self.drop_unused();
+        }
         self.loaded.values_mut().for_each(|entry| entry.checked = false);
+    }
+
+    fn drop_unused(&mut self) {
+        self.loaded.retain(|_, entry| entry.checked || entry.decoded.is_none());
     }
 
     /// Draws a sprite with the opacity of `color`; as a silhouette, wholly in that colour.
@@ -61,35 +80,49 @@ impl Sprites {
             let entry = self.look_up(name, old);
             self.loaded.insert(Arc::clone(name), entry);
         }
-        self.loaded.get(name).map_or(&[], |entry| &entry.levels)
+        let decoded = self.loaded.get(name).and_then(|entry| entry.decoded.as_ref());
+        decoded.map_or(&[], |decoded| &decoded.levels)
     }
 
     fn look_up(&mut self, name: &str, old: Option<Entry>) -> Entry {
-        let source = self.sources.get(&format!("sprites/{name}.png")).cloned();
-        let old_levels = match old {
-            Some(old) if old.source == source => return Entry { source, checked: true, ..old },
-            Some(old) if source.is_some() => old.levels,
-            _ => Vec::new(),
+        let path = format!("sprites/{name}.png");
+        let source = self.sources.get(&path).cloned();
+        let is_new = old.as_ref().is_none_or(|old| old.source != source);
+        let mut entry = Entry { source: source.clone(), checked: true, ..old.unwrap_or_default() };
+        if !is_new && !entry.lacks_room {
+            return entry;
+        }
+        let Some(source) = source else {
+            let hint = did_you_mean(name, self.sources.names("sprites"));
+            let why = format!("there is no such file{hint}");
+            self.faults.push(Fault::of_file(&Source::new(&path, &path, ""), why));
+            return Entry { checked: true, ..Entry::default() };
         };
-        let picture = match &source {
-            Some(source) => decode(source).map_err(|cause| format!("{}: {cause}", source.origin)),
-            None => {
-                let hint = did_you_mean(name, self.sources.names("sprites"));
-                Err(format!("there is no sprites/{name}.png{hint}"))
-            }
-        };
-        let levels = match picture {
-            Ok(picture) => std::iter::successors(Some(picture), Picture::halved).collect(),
-            Err(error) => {
-                self.errors.push(error);
-                old_levels
-            }
-        };
-        Entry { source, levels, checked: true }
+        let outcome = self.decode(&source, is_new);
+        entry.lacks_room = matches!(outcome, Ok(None));
+        match outcome {
+            Ok(Some(decoded)) => entry.decoded = Some(decoded),
+            Ok(None) if is_new => self.faults.push(Fault::of_file(&source, NoRoom.to_string())),
+            Ok(None) => {}
+            Err(why) => self.faults.push(Fault::of_file(&source, why)),
+        }
+        entry
+    }
+
+    /// `None` if there is no room. A sprite that `is_new` may take that of those not yet drawn in
+    /// this frame; if one that is waiting did, two could take turns to be decoded for ever.
+    fn decode(&mut self, source: &Source, is_new: bool) -> Result<Option<Decoded>, String> {
+        let png = Png::open(source)?;
+        if is_new && png.reserve().is_err() {
+            self.drop_unused();
+        }
+        let Ok(_room) = png.reserve() else { return Ok(None) };
+        let levels = std::iter::successors(Some(png.decode()?), Picture::halved).collect();
+        Ok(Some(Decoded { levels, _room }))
     }
 }
 
 /// Says why `source` cannot be drawn, if it cannot.
 pub fn check_sprite(source: &Source) -> Result<(), String> {
-    decode(source).map(drop)
+    Png::open(source)?.decode().map(drop)
 }

@@ -1,15 +1,17 @@
 //! Measuring and drawing text.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::Canvas;
-use super::fonts::Fonts;
+use super::font::Mask;
+use super::fonts::{Fonts, Spacing};
 use super::pixel::{self, OPAQUE, Point};
-use crate::draw::Color;
-use crate::draw::{Align, TextStyle};
+use crate::decoded::Reservation;
+use crate::draw::{Align, Color, TextStyle};
+use crate::message::Fault;
 use crate::source::Sources;
 
 /// The distance between lines, in text sizes.
@@ -24,8 +26,6 @@ const SIZE_STEP: f64 = 0.5;
 const CACHE_PIXELS: usize = 8 << 20;
 /// Making a glyph costs about as much as painting it this many times.
 const RASTER_COST: usize = 8;
-/// A glyph with a side of more than this many text sizes comes from a damaged font.
-const LARGEST_GLYPH: f64 = 8.0;
 
 /// A font at one size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -46,33 +46,30 @@ impl Face {
     }
 }
 
-fn visible(letter: char) -> char {
-    if letter.is_control() { ' ' } else { letter }
-}
-
-struct Glyph {
-    /// From the pen to the top left.
-    offset: Point,
-    size: Point,
-    advance: f64,
-    coverage: Vec<u8>,
+/// Each letter of `line` as it is shown, after the one before it.
+fn pairs(line: &str) -> impl Iterator<Item = (Option<char>, char)> {
+    let mut before = None;
+    line.chars().map(move |letter| {
+        let letter = if letter.is_control() { ' ' } else { letter };
+        (before.replace(letter), letter)
+    })
 }
 
 #[derive(Default)]
 pub(super) struct Glyphs {
-    cache: HashMap<(Face, char), Arc<Glyph>>,
+    cache: FxHashMap<(Face, char), (Arc<Mask>, Reservation)>,
     pixels: usize,
     fonts: Fonts,
 }
 
 impl Glyphs {
-    fn advance(&self, face: Face, letter: char) -> f64 {
-        let font = self.fonts.choose(face.font.into(), visible(letter));
-        f64::from(font.metrics(visible(letter), face.pixels() as f32).advance_width)
+    fn spacing(&self, face: Face, before: Option<char>, letter: char) -> Spacing {
+        self.fonts.spacing(face.font, before, letter)
     }
 
     fn width(&self, face: Face, line: &str) -> f64 {
-        line.chars().map(|letter| self.advance(face, letter)).sum()
+        let spacings = pairs(line).map(|(before, letter)| self.spacing(face, before, letter));
+        spacings.map(|room| room.kerning + room.advance).sum::<f64>() * face.pixels()
     }
 
     fn clear(&mut self) {
@@ -83,7 +80,7 @@ impl Glyphs {
 
 impl Canvas {
     /// Writes in the fonts among `sources` from now on. Gives what is wrong with any that are new.
-    pub(super) fn use_fonts(&mut self, sources: &Sources) -> Vec<String> {
+    pub(super) fn use_fonts(&mut self, sources: &Sources) -> Vec<Fault> {
         self.glyphs.fonts.update(sources).inspect(|_| self.glyphs.clear()).unwrap_or_default()
     }
 
@@ -112,16 +109,18 @@ impl Canvas {
 
     fn write_line(&mut self, mut pen: DVec2, line: &str, face: Face, color: Color) {
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
-        for letter in line.chars() {
+        for (before, letter) in pairs(line) {
             if pen.x >= f64::from(self.clip.max.x) || !self.spend(1) {
                 return;
             }
-            if pen.x + face.pixels() * 2.0 < f64::from(self.clip.min.x) {
-                pen.x += self.glyphs.advance(face, letter);
+            let Spacing { kerning, advance } = self.glyphs.spacing(face, before, letter);
+            let place = pen + DVec2::X * kerning * face.pixels();
+            pen.x = place.x + advance * face.pixels();
+            if place.x + face.pixels() * 2.0 < f64::from(self.clip.min.x) {
                 continue;
             }
-            let glyph = self.glyph(face, visible(letter));
-            let corner = Point::round(pen) + glyph.offset;
+            let glyph = self.glyph(face, letter);
+            let corner = Point::round(place) + glyph.offset;
             self.each_row(self.clip.within(corner, corner + glyph.size), |row, at| {
                 let start = (at.y - corner.y) * glyph.size.x + at.x - corner.x;
                 for (pixel, &coverage) in row.iter_mut().zip(&glyph.coverage[start as usize..]) {
@@ -129,30 +128,24 @@ impl Canvas {
                         pixel::blend(*pixel, over, pixel::opacity(coverage) * opacity / OPAQUE);
                 }
             });
-            pen.x += glyph.advance;
         }
     }
 
-    fn glyph(&mut self, face: Face, letter: char) -> Arc<Glyph> {
-        if let Some(glyph) = self.glyphs.cache.get(&(face, letter)) {
+    fn glyph(&mut self, face: Face, letter: char) -> Arc<Mask> {
+        if let Some((glyph, _)) = self.glyphs.cache.get(&(face, letter)) {
             return Arc::clone(glyph);
         }
-        let (font, pixels) = (self.glyphs.fonts.choose(face.font.into(), letter), face.pixels());
-        let size = font.metrics(letter, pixels as f32);
-        let is_damaged = size.width.max(size.height) as f64 > LARGEST_GLYPH * pixels;
-        let (metrics, coverage) =
-            if is_damaged { Default::default() } else { font.rasterize(letter, pixels as f32) };
-        let weight = coverage.len() + size_of::<Glyph>();
+        let glyph = Arc::new(self.glyphs.fonts.mask(face.font, letter, face.pixels()));
+        let weight = glyph.coverage.len() + size_of::<Mask>();
         self.spend((weight * RASTER_COST) as u64);
         if self.glyphs.pixels > CACHE_PIXELS {
             self.glyphs.clear();
         }
-        let size = Point::new(metrics.width as i32, metrics.height as i32);
-        let offset = Point::new(metrics.xmin, -metrics.ymin - size.y);
-        let advance = f64::from(metrics.advance_width);
-        let glyph = Arc::new(Glyph { offset, size, advance, coverage });
-        self.glyphs.pixels += weight;
-        self.glyphs.cache.insert((face, letter), Arc::clone(&glyph));
+        // With no room to keep it, it is drawn all the same.
+        if let Ok(room) = Reservation::new(weight) {
+            self.glyphs.pixels += weight;
+            self.glyphs.cache.insert((face, letter), (Arc::clone(&glyph), room));
+        }
         glyph
     }
 }

@@ -1,96 +1,115 @@
-//! One sound, decoded.
+//! One sound, ready to play.
 
-use super::RATE;
+use super::decoder::{Decoder, with_length_mended};
+use super::{Frame, RATE};
+use crate::decoded::{NoRoom, Reservation};
 use crate::game::Game;
 use crate::message::Fault;
 use crate::source::{Content, Source, Sources};
-use hound::{SampleFormat, WavReader};
-use lewton::inside_ogg::OggStreamReader;
-use std::error::Error;
-use std::io::Cursor;
-use std::panic::catch_unwind;
+use std::sync::Arc;
 
-/// Six minutes of stereo at 48,000 frames a second.
-const MOST_SAMPLES: usize = 6 * 60 * 2 * 48_000;
+/// A file of more frames than this, which is five or six seconds, is decoded as it plays.
+pub const LONGEST_WHOLE: usize = 1 << 18;
 
 pub struct Clip {
-    /// A sample for each channel in turn, frame after frame.
-    samples: Vec<f32>,
-    channels: usize,
     /// Frames a second.
     pub rate: u32,
+    pub(super) form: Form,
 }
 
-type Decoded = Result<Clip, Box<dyn Error + Send + Sync>>;
+pub(super) enum Form {
+    Whole { frames: Vec<Frame>, _room: Reservation },
+    Streamed { file: Arc<[u8]>, frames: Option<u64> },
+}
 
 impl Clip {
     /// `sources` are for what a recipe requires.
     pub fn load(file: &Source, sources: &Sources) -> Result<Self, Fault> {
-        let decoded = match &file.content {
+        let loaded = match &file.content {
             Content::Text(_) => {
                 let samples = Game::render_recipe(sources, &file.path, RATE)?;
-                return Ok(Self { samples, channels: 1, rate: RATE });
+                let frames = samples.into_iter().map(|sample| [sample; 2]).collect();
+                Self::whole(frames, RATE).map_err(|why| why.to_string())
             }
-            Content::Unreadable(why) => Err(why.as_str().into()),
-            Content::Bytes(bytes) if file.path.ends_with(".wav") => wav(bytes),
-            Content::Bytes(bytes) => {
-                catch_unwind(|| ogg(bytes)).unwrap_or_else(|_| Err("it is damaged".into()))
+            Content::Unreadable(why) => Err(why.clone()),
+            Content::Bytes(bytes) => Self::decode(with_length_mended(bytes)).map_err(|why| {
+                format!("this cannot be played, as WAV, Ogg Vorbis, FLAC and MP3 can: {why}")
+            }),
+        };
+        loaded.map_err(|why| Fault::of_file(file, why))
+    }
+
+    fn whole(mut frames: Vec<Frame>, rate: u32) -> Result<Self, NoRoom> {
+        frames.shrink_to_fit();
+        let _room = Reservation::new(size_of_val(&frames[..]))?;
+        Ok(Self { rate, form: Form::Whole { frames, _room } })
+    }
+
+    fn decode(file: Arc<[u8]>) -> Result<Self, String> {
+        let mut decoder = Decoder::open(file.clone())?;
+        let (rate, stated) = (decoder.rate(), decoder.frames());
+        let streamed = Self { rate, form: Form::Streamed { file, frames: stated } };
+        // Of one that says it is long, the start is enough to show that it can be played.
+        let enough = if stated > Some(LONGEST_WHOLE as u64) { 0 } else { LONGEST_WHOLE };
+        let mut frames = Vec::new();
+        while decoder.read(&mut frames)? {
+            if frames.len() > enough {
+                return Ok(streamed);
+            }
+        }
+        if frames.is_empty() && stated != Some(0) {
+            return Err("it is cut short, or damaged throughout".to_owned());
+        }
+        Ok(Self::whole(frames, rate).unwrap_or(streamed))
+    }
+}
+
+/// A place in a clip, which only moves forward.
+pub struct Playhead {
+    clip: Arc<Clip>,
+    /// How many frames it has passed.
+    passed: usize,
+    /// Of a streamed clip, once it has begun: the decoder, and the frames in hand, last first.
+    stream: Option<(Decoder, Vec<Frame>)>,
+}
+
+impl Playhead {
+    pub fn new(clip: Arc<Clip>) -> Self {
+        Self { clip, passed: 0, stream: None }
+    }
+
+    pub fn rewind(&mut self) {
+        (self.passed, self.stream) = (0, None);
+    }
+
+    /// The share of the clip that is still to come, or 1 if its length is not known.
+    pub fn share_left(&self) -> f64 {
+        let length = match &self.clip.form {
+            Form::Whole { frames, .. } => frames.len() as f64,
+            Form::Streamed { frames, .. } => frames.map_or(f64::INFINITY, |count| count as f64),
+        };
+        (1.0 - self.passed as f64 / length).max(0.0)
+    }
+}
+
+impl Iterator for Playhead {
+    type Item = Frame;
+
+    fn next(&mut self) -> Option<Frame> {
+        let frame = match &self.clip.form {
+            Form::Whole { frames, .. } => *frames.get(self.passed)?,
+            Form::Streamed { file, .. } => {
+                let (decoder, in_hand) = match &mut self.stream {
+                    Some(stream) => stream,
+                    none => none.insert((Decoder::open(file.clone()).ok()?, Vec::new())),
+                };
+                while in_hand.is_empty() && decoder.read(in_hand) == Ok(true) {
+                    in_hand.reverse();
+                }
+                in_hand.pop()?
             }
         };
-        decoded.map_err(|why| Fault {
-            file: file.path.clone(),
-            origin: file.origin.clone(),
-            line: 1,
-            message: format!("this cannot be played, as PCM WAV or Ogg Vorbis can: {why}"),
-            ..Fault::default()
-        })
+        self.passed += 1;
+        Some(frame)
     }
-
-    fn new(mut samples: Vec<f32>, channels: usize, rate: u32) -> Decoded {
-        if samples.len() > MOST_SAMPLES {
-            return Err(format!("a sound has a limit of {MOST_SAMPLES} samples").into());
-        }
-        if channels == 0 || rate == 0 {
-            return Err("it has no channels or no sample rate".into());
-        }
-        for sample in &mut samples {
-            *sample = if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
-        }
-        Ok(Self { samples, channels, rate })
-    }
-
-    pub fn frames(&self) -> usize {
-        self.samples.len() / self.channels
-    }
-
-    /// The left and the right. Further channels are not played.
-    pub fn frame(&self, number: usize) -> [f32; 2] {
-        let first = number * self.channels;
-        [self.samples[first], self.samples[first + usize::from(self.channels > 1)]]
-    }
-}
-
-fn wav(bytes: &[u8]) -> Decoded {
-    let mut reader = WavReader::new(bytes)?;
-    let spec = reader.spec();
-    let samples: Result<Vec<f32>, _> = match spec.sample_format {
-        SampleFormat::Float => reader.samples().collect(),
-        SampleFormat::Int => {
-            let full = 2_f32.powi(i32::from(spec.bits_per_sample) - 1);
-            reader.samples().map(|sample| sample.map(|level: i32| level as f32 / full)).collect()
-        }
-    };
-    Clip::new(samples?, spec.channels.into(), spec.sample_rate)
-}
-
-fn ogg(bytes: &[u8]) -> Decoded {
-    let mut reader = OggStreamReader::new(Cursor::new(bytes))?;
-    let (channels, rate) = (reader.ident_hdr.audio_channels, reader.ident_hdr.audio_sample_rate);
-    let mut samples = Vec::new();
-    while samples.len() <= MOST_SAMPLES
-        && let Some(packet) = reader.read_dec_packet_itl()?
-    {
-        samples.extend(packet.into_iter().map(|level| f32::from(level) / -f32::from(i16::MIN)));
-    }
-    Clip::new(samples, channels.into(), rate)
 }

@@ -1,13 +1,13 @@
 //! The sound device. Only this file names maudio.
 
-use std::sync::mpsc::Receiver;
+use super::Frame;
 
-/// Plays what `fill` gives until the sender of `kept` is dropped. `None` if there is no device.
+/// Writes the next frames.
+pub type Fill = Box<dyn Fn(&mut [Frame]) + Send>;
+
+/// Plays what `fill` gives for as long as the result is kept. `None` if there is no device.
 #[cfg(feature = "speaker")]
-pub fn keep_open(
-    fill: impl Fn(&mut [[f32; 2]]) + Send + 'static,
-    kept: &Receiver<()>,
-) -> Option<()> {
+pub fn open(fill: Fill) -> Option<impl Sized> {
     use maudio::audio::sample_rate::SampleRate;
     use maudio::backend::Backend;
     use maudio::context::ContextBuilder;
@@ -24,11 +24,10 @@ pub fn keep_open(
         .with_callback(move |_, samples| fill(samples.as_chunks_mut().0))
         .ok()?;
     device.device_start().ok()?;
-    let _closed = kept.recv();
-    Some(())
+    Some((device, context))
 }
 
 #[cfg(not(feature = "speaker"))]
-pub fn keep_open(_: impl Fn(&mut [[f32; 2]]), _: &Receiver<()>) -> Option<()> {
+pub fn open(_: Fill) -> Option<()> {
     None
 }

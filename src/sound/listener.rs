@@ -1,53 +1,50 @@
 //! From a game's cues to what they sound like from its camera.
 
-use super::clip::Clip;
+use super::library::Library;
 use super::mixer::Sound;
 use crate::game::Game;
 use crate::geometry::Bounds;
-use crate::message::{Cue, Fault};
-use crate::script::Bundle;
-use crate::source::Sources;
+use crate::message::Cue;
 use glam::DVec2;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// How much of a sound at one edge of the view the far ear loses.
 const SEPARATION: f64 = 0.8;
 const LOUDEST: f64 = 4.0;
 const PITCHES: (f64, f64) = (1.0 / 16.0, 16.0);
 
-/// Decodes each sound when it is first asked for, and again when it is saved.
 #[derive(Default)]
 pub struct Listener {
-    sources: Sources,
-    /// By path.
-    loaded: BTreeMap<String, Loaded>,
-}
-
-#[derive(Default)]
-struct Loaded {
-    /// Its file, and all that a recipe requires.
-    files: Sources,
-    /// The last version that could be played.
-    clip: Option<Arc<Clip>>,
-    fault: Option<Fault>,
+    library: Library,
+    /// Cues whose sounds are still loading: the first for each.
+    waiting: Vec<Cue>,
 }
 
 impl Listener {
+    /// One that never keeps a tick waiting. A sound's first play starts once it has loaded.
+    pub fn in_real_time() -> Self {
+        let mut listener = Self::default();
+        listener.library.in_background = true;
+        listener
+    }
+
     /// Takes the game's cues. A sound that cannot be played is reported to the game.
     pub fn hear(&mut self, game: &mut Game) -> Vec<Sound> {
-        self.reload(game);
-        let cues = game.take_cues();
+        self.update(game, false);
+        let cues: Vec<Cue> = self.waiting.drain(..).chain(game.take_cues()).collect();
         let view = cues.iter().any(|cue| cue.place.is_some()).then(|| game.in_view());
         let mut sounds: Vec<Sound> = Vec::new();
-        for Cue { path, volume, pitch, place, holder } in cues {
-            let loaded = self.loaded.entry(path.clone()).or_insert_with(|| {
-                let mut loaded = Loaded::default();
-                loaded.update(&path, &self.sources);
-                loaded
-            });
-            loaded.fault.iter().for_each(|fault| game.report_sound(fault.clone()));
-            let Some(clip) = loaded.clip.clone() else { continue };
+        for cue in cues {
+            let entry = self.library.get(&cue.path);
+            entry.fault.iter().for_each(|fault| game.report_file(fault.clone()));
+            // A held sound will be asked for again.
+            if entry.is_coming() && cue.holder.is_none() {
+                if self.waiting.iter().all(|earlier| earlier.path != cue.path) {
+                    self.waiting.push(cue);
+                }
+                continue;
+            }
+            let Some(clip) = entry.clip.clone() else { continue };
+            let Cue { path, volume, pitch, place, holder } = cue;
             let ears = place
                 .zip(view)
                 .map_or([1.0; 2], |(place, view)| ears(place.into(), view, game.rightward()));
@@ -61,27 +58,17 @@ impl Listener {
         sounds
     }
 
-    /// Takes in the sounds that have been saved, so that a mistake shows at once.
-    pub fn reload(&mut self, game: &Game) {
-        let sources = game.sources();
-        if sources != self.sources {
-            self.loaded.retain(|path, _| sources.get(path).is_some());
-            for (path, loaded) in &mut self.loaded {
-                loaded.update(path, &sources);
-                loaded.fault.iter().for_each(|fault| game.report_sound(fault.clone()));
-            }
-        }
-        self.sources = sources;
+    /// Takes in the sounds that have been saved, so that a mistake shows at once. While no ticks
+    /// run, it can `wait` for them to load.
+    pub fn update(&mut self, game: &Game, wait: bool) {
+        let faults = self.library.update(game.sources(), wait);
+        faults.into_iter().for_each(|fault| game.report_file(fault));
     }
-}
 
-impl Loaded {
-    fn update(&mut self, path: &str, sources: &Sources) {
-        let files = Bundle::gather(sources, path, 0).files;
-        if let Some(file) = sources.get(path).filter(|_| files != self.files) {
-            self.fault = Clip::load(file, sources).map(|clip| self.clip = Some(clip.into())).err();
-            self.files = files;
-        }
+    /// Drops the sounds that have been asked for and have yet to start.
+    pub fn forget(&mut self, game: &mut Game) {
+        game.take_cues();
+        self.waiting.clear();
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adding up the sounds that are playing.
 
-use super::RATE;
-use super::clip::Clip;
+use super::clip::{Clip, Playhead};
+use super::{Frame, RATE};
 use std::sync::Arc;
 
 /// Past this many, the faintest give way.
@@ -23,8 +23,11 @@ pub struct Sound {
 
 struct Voice {
     sound: Sound,
-    /// In the clip's frames.
-    position: f64,
+    playhead: Playhead,
+    /// The clip's frames on either side of the present moment. `None` is past its end.
+    around: [Option<Frame>; 2],
+    /// How far the present is past the first of them, in frames.
+    fraction: f64,
     /// These follow the sound's.
     gains: [f32; 2],
     /// It is fading out, and then ends.
@@ -42,16 +45,18 @@ impl Mixer {
     /// Takes one tick's sounds. A held one that is not among them stops.
     pub fn play(&mut self, sounds: Vec<Sound>) {
         self.voices.iter_mut().for_each(|voice| voice.released |= voice.sound.holder.is_some());
-        for sound in sounds.into_iter().filter(|sound| sound.clip.frames() > 0) {
+        for sound in sounds {
             let is_held = sound.holder.is_some();
             // Where one script holds a sound several times, the calls keep their order.
             let same = |voice: &&mut Voice| voice.released && voice.sound.holder == sound.holder;
             match self.voices.iter_mut().filter(|_| is_held).find(same) {
-                Some(voice) => (voice.sound, voice.released) = (sound, false),
-                None => {
-                    let gains = if is_held { [0.0; 2] } else { sound.gains };
-                    self.voices.push(Voice { sound, position: 0.0, gains, released: false });
+                Some(voice) if Arc::ptr_eq(&voice.sound.clip, &sound.clip) => {
+                    (voice.sound, voice.released) = (sound, false);
                 }
+                // Its file has been saved.
+                Some(voice) => *voice = Voice::new(voice.gains, sound),
+                None if is_held => self.voices.push(Voice::new([0.0; 2], sound)),
+                None => self.voices.push(Voice::new(sound.gains, sound)),
             }
         }
         (MOST_VOICES..self.voices.len()).for_each(|_| self.drop_faintest());
@@ -70,7 +75,7 @@ impl Mixer {
     }
 
     /// Writes the next frames.
-    pub fn mix(&mut self, frames: &mut [[f32; 2]]) {
+    pub fn mix(&mut self, frames: &mut [Frame]) {
         frames.fill([0.0; 2]);
         self.voices.retain_mut(|voice| voice.add_to(frames));
         for frame in frames {
@@ -82,38 +87,49 @@ impl Mixer {
 }
 
 impl Voice {
+    fn new(gains: [f32; 2], sound: Sound) -> Self {
+        let playhead = Playhead::new(sound.clip.clone());
+        // It starts two frames early, so nothing is decoded for a voice that gives way unheard.
+        Self { sound, playhead, around: [None; 2], fraction: 2.0, gains, released: false }
+    }
+
     /// A sound that plays once counts for less as it nears its end.
     fn strength(&self) -> f32 {
         let left = match self.sound.holder {
             _ if self.released => 0.0,
             Some(_) => 1.0,
-            None => 1.0 - self.position / self.sound.clip.frames() as f64,
+            None => self.playhead.share_left(),
         };
         self.sound.gains[0].max(self.sound.gains[1]) * left as f32
     }
 
     /// Says whether it has more to play.
-    fn add_to(&mut self, frames: &mut [[f32; 2]]) -> bool {
-        let Sound { clip, gains, pitch, holder } = &self.sound;
-        let (length, step) = (clip.frames(), pitch * f64::from(clip.rate) / f64::from(RATE));
-        let target = if self.released { [0.0; 2] } else { *gains };
+    fn add_to(&mut self, frames: &mut [Frame]) -> bool {
+        let step = self.sound.pitch * f64::from(self.sound.clip.rate) / f64::from(RATE);
+        let target = if self.released { [0.0; 2] } else { self.sound.gains };
         for frame in frames {
-            if self.position >= length as f64 {
-                if holder.is_none() {
-                    return false;
-                }
-                self.position %= length as f64;
+            while self.fraction >= 1.0 {
+                self.around = [self.around[1], self.next_frame()];
+                self.fraction -= 1.0;
             }
-            let (number, fraction) = (self.position as usize, self.position.fract() as f32);
-            let next =
-                if holder.is_some() { (number + 1) % length } else { (number + 1).min(length - 1) };
-            let (from, to) = (clip.frame(number), clip.frame(next));
+            let [Some(from), to] = self.around else { return false };
+            let (to, fraction) = (to.unwrap_or(from), self.fraction as f32);
             for side in 0..2 {
                 self.gains[side] += (target[side] - self.gains[side]).clamp(-GLIDE, GLIDE);
                 frame[side] += self.gains[side] * (from[side] + (to[side] - from[side]) * fraction);
             }
-            self.position += step;
+            self.fraction += step;
         }
         !(self.released && self.gains == [0.0; 2])
+    }
+
+    /// A held sound goes round.
+    fn next_frame(&mut self) -> Option<Frame> {
+        let next = self.playhead.next();
+        if next.is_some() || self.sound.holder.is_none() {
+            return next;
+        }
+        self.playhead.rewind();
+        self.playhead.next()
     }
 }

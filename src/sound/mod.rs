@@ -1,7 +1,9 @@
 //! Turning a game's cues into sound, for a speaker or a file. Nothing here changes a game.
 
 mod clip;
+mod decoder;
 mod device;
+mod library;
 mod listener;
 mod mixer;
 mod speaker;
@@ -14,5 +16,8 @@ pub use listener::Listener;
 pub use speaker::Speaker;
 pub use wav_file::WavFile;
 
-/// Frames a second, of the mix and of recipes. A frame is a sample for the left and the right.
+/// Frames a second, of the mix and of recipes.
 const RATE: u32 = 44_100;
+
+/// A sample for the left and one for the right.
+type Frame = [f32; 2];

@@ -6,17 +6,10 @@ use super::mixer::Mixer;
 use crate::draw::DrawContext;
 use crate::files::AtomicFile;
 use crate::game::Game;
-use hound::{SampleFormat, WavSpec, WavWriter};
 use std::fs::File;
-use std::io::{self, BufWriter, Seek};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 
-const SPEC: WavSpec = WavSpec {
-    channels: 2,
-    sample_rate: RATE,
-    bits_per_sample: 16,
-    sample_format: SampleFormat::Int,
-};
 /// The format counts its bytes in 32 bits.
 const MOST_HOURS: u64 = 6;
 /// How many times in a second of the game its camera is looked for.
@@ -24,9 +17,8 @@ const LOOKS_A_SECOND: u64 = 20;
 
 pub struct WavFile {
     file: AtomicFile,
-    /// The header is written last, and `file` may be a pipe, so the sound waits here.
-    spool: File,
-    writer: WavWriter<BufWriter<File>>,
+    /// The header gives the length, and `file` may be a pipe, so the sound waits here.
+    spool: BufWriter<File>,
     mixer: Mixer,
     ticks: u64,
     frames: u64,
@@ -35,10 +27,8 @@ pub struct WavFile {
 
 impl WavFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        let (file, spool) = (AtomicFile::create(path)?, tempfile::tempfile()?);
-        let writer = WavWriter::new(BufWriter::new(spool.try_clone()?), SPEC);
-        let (writer, mixer) = (writer.map_err(io::Error::other)?, Mixer::default());
-        Ok(Self { file, spool, writer, mixer, ticks: 0, frames: 0, next_look: 0 })
+        let (file, spool) = (AtomicFile::create(path)?, BufWriter::new(tempfile::tempfile()?));
+        Ok(Self { file, spool, mixer: Mixer::default(), ticks: 0, frames: 0, next_look: 0 })
     }
 
     /// Adds the tick that `game` has just run.
@@ -58,13 +48,32 @@ impl WavFile {
         self.mixer.mix(&mut frames);
         let mut levels =
             frames.as_flattened().iter().map(|s| (s * f32::from(i16::MAX)).round() as i16);
-        levels.try_for_each(|level| self.writer.write_sample(level)).map_err(io::Error::other)
+        levels.try_for_each(|level| self.spool.write_all(&level.to_le_bytes()))
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.writer.finalize().map_err(io::Error::other)?;
-        self.spool.rewind()?;
-        io::copy(&mut self.spool, &mut self.file)?;
+        let mut spool = self.spool.into_inner()?;
+        spool.rewind()?;
+        self.file.write_all(&header(self.frames as u32))?;
+        io::copy(&mut spool, &mut self.file)?;
         self.file.commit()
     }
+}
+
+/// What comes before so many `frames` of 16-bit stereo.
+fn header(frames: u32) -> Vec<u8> {
+    const PCM: u16 = 1;
+    const CHANNELS: u16 = 2;
+    const FRAME_BYTES: u16 = CHANNELS * size_of::<i16>() as u16;
+    let format = [
+        [PCM, CHANNELS].map(u16::to_le_bytes).as_flattened(),
+        [RATE, RATE * u32::from(FRAME_BYTES)].map(u32::to_le_bytes).as_flattened(),
+        [FRAME_BYTES, i16::BITS as u16].map(u16::to_le_bytes).as_flattened(),
+    ]
+    .concat();
+    let chunk = |name: &[u8; 4], bytes: usize| [*name, (bytes as u32).to_le_bytes()].concat();
+    let data = frames as usize * usize::from(FRAME_BYTES);
+    let inside =
+        [b"WAVE".into(), chunk(b"fmt ", format.len()), format, chunk(b"data", data)].concat();
+    [chunk(b"RIFF", inside.len() + data), inside].concat()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
+use unicode_normalization::UnicodeNormalization;
 
 /// What a script is for, which is given by its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,8 +77,8 @@ pub fn level_name(path: &str) -> Option<&str> {
 pub enum Content {
     /// A script or a track, already through [`crate::text::decode`].
     Text(String),
-    /// A picture.
-    Bytes(Vec<u8>),
+    /// A picture, a sound or a font.
+    Bytes(Arc<[u8]>),
     /// Why the file could not be read: it is too large, say.
     Unreadable(String),
 }
@@ -143,8 +144,15 @@ pub struct Change {
 pub struct Sources(Arc<BTreeMap<String, Arc<Source>>>);
 
 impl Sources {
+    /// An accent may be stored with its letter, or apart from it as macOS does in names.
     pub fn get(&self, path: &str) -> Option<&Arc<Source>> {
-        self.0.get(path)
+        let exact = self.0.get(path);
+        if exact.is_some() || path.is_ascii() {
+            return exact;
+        }
+        [path.nfc().collect(), path.nfd().collect()]
+            .iter()
+            .find_map(|same: &String| self.0.get(same))
     }
 
     /// The winning files, in order of path.
@@ -188,7 +196,7 @@ impl Sources {
     /// What turns these files into `newer`.
     pub fn changes_to(&self, newer: &Self) -> Vec<Change> {
         let gone = self.0.keys().filter(|path| !newer.0.contains_key(*path));
-        let saved = newer.0.iter().filter(|(path, source)| self.get(path) != Some(source));
+        let saved = newer.0.iter().filter(|(path, source)| self.0.get(*path) != Some(source));
         gone.chain(saved.map(|(path, _)| path))
             .map(|path| Change { path: path.clone(), source: newer.get(path).cloned() })
             .collect()

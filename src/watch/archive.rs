@@ -34,13 +34,13 @@ fn unpack(zip: impl Read + Seek) -> Result<Contents, String> {
     let (mut contents, mut room) = (Contents::new(), MOST_BYTES);
     for index in 0..zip.len() {
         let entry = zip.by_index(index).map_err(unusable)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        let name = entry.name().map_err(unusable)?.into_owned();
         let about = |why: &str| format!("'{}' {why}", shorten(&name, LONGEST_QUOTE));
         let parts = parts_of(&name).ok_or_else(|| about("leads out of the zip"))?;
-        if entry.is_symlink() {
+        let is_wanted = parts.iter().all(|part| !is_ignored(part) && *part != MACOS_FOLDER);
+        if is_wanted && entry.is_symlink() {
             return Err(about("is a link, which a zip may not hold"));
         }
-        let is_wanted = parts.iter().all(|part| !is_ignored(part) && *part != MACOS_FOLDER);
         if is_wanted && !name.ends_with(['/', '\\']) {
             let bytes = read_within(entry.size(), entry, room)
                 .map_err(|error| about(&format!("cannot be unpacked: {error}")))?;
@@ -128,6 +128,24 @@ mod tests {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.add_symlink("lib/a.lua", "../b.lua", SimpleFileOptions::default()).unwrap();
         assert!(paths(zip.finish().unwrap().get_ref()).unwrap_err().contains("is a link"));
+    }
+
+    #[test]
+    fn a_link_in_an_ignored_folder_is_ignored() {
+        let mut zip = ZipWriter::new_append(Cursor::new(zip_of(["mod.lua"]))).unwrap();
+        zip.add_symlink(".venv/bin/python", "python3", SimpleFileOptions::default()).unwrap();
+        assert_eq!(paths(zip.finish().unwrap().get_ref()).unwrap(), ["mod.lua"]);
+    }
+
+    #[test]
+    fn a_name_may_be_in_the_code_page_that_windows_zips_with() {
+        let mut zip = zip_of(["sounds/caf?.wav"]);
+        for at in 0..zip.len() {
+            if zip[at..].starts_with(b"?.wav") {
+                zip[at] = 0x82;
+            }
+        }
+        assert_eq!(paths(&zip).unwrap(), ["sounds/café.wav"]);
     }
 
     #[test]

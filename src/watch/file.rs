@@ -11,7 +11,8 @@ use std::time::{Duration, SystemTime};
 /// Room for the longest track allowed, with every digit written out, as UTF-16.
 const TRACK_BYTES: usize = 128 << 20;
 const SPRITE_BYTES: usize = 16 << 20;
-const SOUND_BYTES: usize = 16 << 20;
+/// Room for six minutes of a CD, uncompressed.
+const SOUND_BYTES: usize = 64 << 20;
 const DATA_BYTES: usize = 16 << 20;
 /// Room for a font with all the Chinese characters.
 const FONT_BYTES: usize = 32 << 20;
@@ -48,9 +49,9 @@ impl Format {
             Self::Script => &["lua"],
             Self::Track => &["csv"],
             Self::Sprite => &["png"],
-            Self::Font => &["ttf", "otf"],
+            Self::Font => &["ttf", "otf", "ttc", "otc"],
             Self::Data => &["csv", "json"],
-            Self::Sound => &["wav", "ogg", "lua"],
+            Self::Sound => &["wav", "ogg", "flac", "mp3", "lua"],
         }
     }
 
@@ -77,7 +78,7 @@ impl Format {
             Self::Script | Self::Track | Self::Data => {
                 text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
             }
-            Self::Sprite | Self::Font | Self::Sound => Content::Bytes(bytes.to_vec()),
+            Self::Sprite | Self::Font | Self::Sound => Content::Bytes(bytes.into()),
         }
     }
 

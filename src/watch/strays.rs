@@ -46,11 +46,14 @@ fn advice(path: &str) -> Option<String> {
         (Some(Format::Script), None) if lower.ends_with(".luau") || lower.ends_with(".lua.txt") => {
             "a script's name must end in .lua".to_owned()
         }
-        (Some(Format::Sprite), None) if is_a_picture(&lower) => "a sprite must be a PNG".to_owned(),
-        (Some(Format::Sound), None)
-            if [".mp3", ".flac", ".opus"].iter().any(|e| lower.ends_with(e)) =>
-        {
-            "a sound must be a WAV or an Ogg Vorbis file".to_owned()
+        (Some(Format::Sprite), None) if ends_in(&lower, "jpg jpeg gif bmp webp") => {
+            "a sprite must be a PNG".to_owned()
+        }
+        (Some(Format::Sound), None) if ends_in(&lower, "opus m4a aac aif aiff wma mid") => {
+            "a sound must be a WAV, Ogg Vorbis, FLAC or MP3 file".to_owned()
+        }
+        (Some(Format::Font), None) if ends_in(&lower, "woff woff2") => {
+            "a font must be a TrueType or OpenType file".to_owned()
         }
         (_, None | Some(Format::Data)) => return None,
         (None, Some(_)) if let Some(meant) = nearest(top, homes()) => {
@@ -64,8 +67,9 @@ fn advice(path: &str) -> Option<String> {
     Some(format!("the game will not load this file; {advice}"))
 }
 
-fn is_a_picture(path: &str) -> bool {
-    [".jpg", ".jpeg", ".gif", ".bmp", ".webp"].iter().any(|ending| path.ends_with(ending))
+/// `endings` are between spaces.
+fn ends_in(path: &str, endings: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| endings.split(' ').any(|ending| ending == own))
 }
 
 #[cfg(test)]

@@ -309,7 +309,7 @@ fn the_last_mod_wins_and_the_others_lie_below_it() {
     let origins = sources.get(WIND).unwrap().layers().map(|layer| layer.text().unwrap());
     assert_eq!(origins.collect::<Vec<_>>(), [2, 1, 0].map(script));
     let bird = &sources.get("sprites/bird.png").unwrap().content;
-    assert_eq!(*bird, Content::Bytes(b"\x89PNG\r\n".to_vec()));
+    assert_eq!(*bird, Content::Bytes(b"\x89PNG\r\n"[..].into()));
     let own: Vec<_> = layers.top_mod_files().into_iter().map(|file| file.path).collect();
     assert_eq!(own, [WIND]);
     assert!(Layers::over(base(), &[scratch.path().join("c")]).is_err());

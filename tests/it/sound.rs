@@ -27,6 +27,16 @@ fn has_the_tone(samples: &[i16]) -> bool {
     rises.windows(21).any(|run| run.windows(2).all(|pair| (pair[1] - pair[0]).abs_diff(100) <= 1))
 }
 
+/// The left channel of a WAV file, which must be 16-bit stereo at 44,100 Hz.
+fn left_of(scratch: &Scratch, path: &str) -> Vec<i16> {
+    let bytes = fs::read(scratch.path(path)).unwrap();
+    let (header, data) = bytes.split_at(44);
+    let format = b"WAVEfmt \x10\0\0\0\x01\0\x02\0\x44\xac\0\0\x10\xb1\x02\0\x04\0\x10\0data";
+    let [whole, samples] = [bytes.len() - 8, data.len()].map(|size| (size as u32).to_le_bytes());
+    assert_eq!(header, [&b"RIFF"[..], &whole, format, &samples].concat());
+    data.as_chunks().0.iter().copied().step_by(2).map(i16::from_le_bytes).collect()
+}
+
 #[test]
 fn a_run_and_its_replay_write_the_same_mix_and_it_can_be_played_back() {
     let scratch = game();
@@ -37,9 +47,8 @@ fn a_run_and_its_replay_write_the_same_mix_and_it_can_be_played_back() {
 
     scratch.write("mod/scenes/test.lua", "return { setup = function() sound.play('mix') end }");
     scratch.run_with(90, &["--sound", "again.wav"]).json(0);
-    let mut wav = hound::WavReader::open(scratch.path("again.wav")).unwrap();
-    assert_eq!((wav.duration(), wav.spec().bits_per_sample), (44_100 * 3 / 2, 16));
-    assert!(has_the_tone(&wav.samples().step_by(2).map(Result::unwrap).collect::<Vec<_>>()));
+    let left = left_of(&scratch, "again.wav");
+    assert!(left.len() == 44_100 * 3 / 2 && has_the_tone(&left));
 }
 
 #[test]
@@ -48,8 +57,10 @@ fn shipped_scenes_sound_and_have_the_same_hash_with_sound_on_and_off() {
     for scene in ["race --set race.player=optimove", "cradle"] {
         let run = |more| scratch.typed(&format!("run {scene} --ticks 300 --json {more}")).json(0);
         assert_eq!(run("")["hash"], run("--sound mix.wav")["hash"], "{scene}");
-        let mut wav = hound::WavReader::open(scratch.path("mix.wav")).unwrap();
-        assert!(wav.samples::<i16>().any(|level| level.unwrap() > 1000), "{scene} is silent");
+        assert!(
+            left_of(&scratch, "mix.wav").iter().any(|&level| level > 1000),
+            "{scene} is silent"
+        );
     }
 }
 

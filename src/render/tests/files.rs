@@ -8,7 +8,10 @@ use crate::message::Event;
 use crate::source::{Change, Content};
 
 fn sprite(bytes: Vec<u8>) -> Source {
-    Source { content: Content::Bytes(bytes), ..Source::new("sprites/flag.png", "mod/flag.png", "") }
+    Source {
+        content: Content::Bytes(bytes.into()),
+        ..Source::new("sprites/flag.png", "mod/flag.png", "")
+    }
 }
 
 /// A picture of 16 by 8 whose left half is one pixel over and over, and whose right half another.
@@ -79,7 +82,10 @@ fn a_sprite_reloads_and_outlives_a_broken_save_which_is_reported_once() {
     let (color, errors) = after_saving(Some(sprite(b"\x89PNG and no more".to_vec())));
     assert_eq!((color, errors.len()), (0xffffff, 1));
     assert!(errors[0].starts_with("mod/flag.png: this is not a readable PNG"), "{errors:?}");
-    assert_eq!(after_saving(None), (0xff00ff, vec!["there is no sprites/flag.png".to_owned()]));
+    assert_eq!(
+        after_saving(None),
+        (0xff00ff, vec!["sprites/flag.png: there is no such file".to_owned()])
+    );
 }
 
 #[test]

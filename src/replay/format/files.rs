@@ -18,7 +18,7 @@ impl From<&source::Content> for Content {
     fn from(content: &source::Content) -> Self {
         match content {
             source::Content::Text(text) => Self::Text(text.clone()),
-            source::Content::Bytes(bytes) => Self::Bytes(bytes.clone()),
+            source::Content::Bytes(bytes) => Self::Bytes(bytes.to_vec()),
             source::Content::Unreadable(why) => Self::Unreadable(why.clone()),
         }
     }
@@ -28,7 +28,7 @@ impl From<Content> for source::Content {
     fn from(content: Content) -> Self {
         match content {
             Content::Text(text) => Self::Text(text),
-            Content::Bytes(bytes) => Self::Bytes(bytes),
+            Content::Bytes(bytes) => Self::Bytes(bytes.into()),
             Content::Unreadable(why) => Self::Unreadable(why),
         }
     }

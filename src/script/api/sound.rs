@@ -10,7 +10,7 @@ use mlua::{Table, Value};
 
 const FOLDER: &str = "sounds";
 /// A file wins over a recipe of the same name, so a mod can replace one of ours with a recording.
-const EXTENSIONS: [&str; 3] = ["wav", "ogg", "lua"];
+const EXTENSIONS: [&str; 5] = ["wav", "ogg", "flac", "mp3", "lua"];
 /// Cues past this many, since they were last taken, are dropped.
 const MOST_CUES: usize = 1024;
 
@@ -49,5 +49,7 @@ fn cue(api: &Api, what: &str, held: bool, (name, options): (Value, Value)) -> ml
 
 fn report_missing(api: &Api, name: &str) {
     let hint = did_you_mean(name, api.code.sources().names(FOLDER));
-    api.report_at_caller(format!("there is no {FOLDER}/{name}.wav, .ogg or .lua{hint}"));
+    api.report_at_caller(format!(
+        "there is no {FOLDER}/{name}.wav, .ogg, .flac, .mp3 or .lua{hint}"
+    ));
 }
