@@ -16,7 +16,7 @@ const WIDTHS: RangeInclusive<f64> = 0.05..=1000.0;
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// A GeoJSON line, or a table with columns x and y, or longitude and latitude
+    /// A GeoJSON line, a GPX file, or a table with columns x and y, or longitude and latitude
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// The road's width from edge to edge, in metres

@@ -3,6 +3,7 @@
 use crate::keys::HeldKeys;
 use crate::message::Event;
 use crate::source::Param;
+use crate::table::{Table, parse_number};
 use crate::text::{decode, shorten, suggest};
 use std::path::Path;
 
@@ -29,7 +30,8 @@ fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {
         let blank = line.chars().all(|c| c.is_whitespace() || ",;".contains(c));
         if !blank && !line.starts_with('#') {
             let place = format!("{name}:{number}");
-            let (tick, event) = parse_line(line).map_err(|why| format!("{place}: {why}"))?;
+            let (tick, event) =
+                parse_line(&unquoted(line)).map_err(|why| format!("{place}: {why}"))?;
             inputs.push(Input { tick, event, place });
         }
     }
@@ -45,6 +47,13 @@ fn with_aliases(inputs: Vec<Input>) -> Vec<Input> {
         events.into_iter().map(move |event| Input { tick, event, place: place.clone() })
     };
     inputs.into_iter().flat_map(expand).collect()
+}
+
+/// A program that writes CSV may put every word in quotes.
+fn unquoted(line: &str) -> String {
+    let is_quoted = line.chars().find(|&c| c == '"' || c.is_alphabetic()) == Some('"');
+    let cells = || Some(Table::read(line).ok()?.rows().next()?.cells.join(" "));
+    is_quoted.then(cells).flatten().unwrap_or_else(|| line.to_owned())
 }
 
 fn parse_line(line: &str) -> Result<(u64, Event), String> {
@@ -92,10 +101,8 @@ fn without_comment(setting: &str, separates: impl Fn(char) -> bool + Copy) -> &s
 }
 
 fn mouse(words: &[&str]) -> Result<Event, String> {
-    let number = |word: &&str| {
-        let number = word.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
-        number.ok_or_else(|| format!("'{word}' is not a number"))
-    };
+    let number =
+        |word: &&str| parse_number(word).ok_or_else(|| format!("'{word}' is not a number"));
     match words.iter().map(number).collect::<Result<Vec<f64>, _>>()?[..] {
         [x, y] => Ok(Event::Mouse { x, y, world: None }),
         [x, y, world_x, world_y] => Ok(Event::Mouse { x, y, world: Some([world_x, world_y]) }),
@@ -119,6 +126,7 @@ mod tests {
             "0 mouse 0.5 -0.25\n45 key shift+p",
             "# a title\n\n45\tKEY\tShift+P  # deletes the pads\n0\tMouse\t0.5\t-0.25\n",
             "0,mouse,0.5,-0.25\n,,,\n45, key, shift+p,",
+            "\"0\",\"mouse\",\"0.5\",\"−0.25\"\n45,\"key\",\"shift+p\",\"\"",
             "0;mouse;0,5;-0,25\n45;key;shift+p;",
         ] {
             assert_eq!(parse(text), Ok(want.clone()), "{text}");

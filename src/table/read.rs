@@ -1,39 +1,103 @@
-//! Splitting a table into rows and cells.
+//! Splitting a table into rows and cells. Its separator and its decimal mark are decided here, once
+//! for the whole file.
 
-use super::number::parse_number;
+use super::number::Decimal;
+use super::separator::{self, MARKS, SPACES};
+use std::borrow::Cow;
 
-/// The separator is chosen by this many lines.
-const SAMPLE_LINES: usize = 200;
+/// What a table is like is judged by this many of its first rows.
+pub const SAMPLE_ROWS: usize = 200;
 
-/// What stands between the cells of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Separator(u8);
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct TableError {
+    /// From 1.
+    pub line: u32,
+    pub message: String,
+}
 
-impl Separator {
-    /// In order of precedence: a row with tabs or semicolons may have commas inside its numbers.
-    const MARKS: [u8; 4] = *b"\t;|,";
-    /// One space or several.
-    pub const SPACES: Self = Self(b' ');
-    pub const TAB: Self = Self(b'\t');
+pub struct Table<'a> {
+    text: Cow<'a, str>,
+    separator: char,
+    decimal: Decimal,
+    /// How many rows there are, with titles and headers.
+    pub height: usize,
+    /// How many cells its usual row has.
+    pub width: usize,
+}
 
-    /// The one that most lines of `text` have.
-    pub fn of_table(text: &str) -> Self {
-        let lines = text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES);
-        let votes: Vec<Self> = lines.map(Self::of_line).collect();
-        let count = |separator: &Self| votes.iter().filter(|vote| *vote == separator).count();
-        let marks = Self::MARKS.into_iter().rev().map(Self);
-        [Self::SPACES].into_iter().chain(marks).max_by_key(count).unwrap_or(Self::SPACES)
+impl<'a> Table<'a> {
+    pub fn read(text: &'a str) -> Result<Self, TableError> {
+        let separator = separator::declared(text).unwrap_or_else(|| separator::of(text));
+        let text = without_spaces_before_quotes(text, separator);
+        let mut table = Self { text, separator, decimal: Decimal::Either, height: 0, width: 0 };
+        let mut widths: Vec<_> = table.rows().take(SAMPLE_ROWS).map(|r| r.cells.len()).collect();
+        widths.sort_unstable();
+        table.width = widths.get(widths.len() / 2).copied().unwrap_or(0);
+
+        let (mut height, mut last) = (0, (0, ""));
+        let rows = table.rows().inspect(|row| (height, last) = (height + 1, (row.line, row.text)));
+        // A title or a comment may give a version as 1.2, in any country.
+        let is_title = |row: &Row| row.cells.len() < table.width;
+        let body = rows.skip_while(is_title).filter(|row| !row.text.starts_with("# "));
+        let decimal = Decimal::of(body)?;
+        if let (line, text) = last
+            && text.contains('\n')
+            && text.matches('"').count() % 2 == 1
+        {
+            let message = "a quote that is opened here is never closed".to_owned();
+            return Err(TableError { line, message });
+        }
+        Ok(Self { decimal, height, ..table })
     }
 
-    pub fn of_line(line: &str) -> Self {
-        let unquoted = line.trim_end().split('"').step_by(2);
-        let occurs = |mark: &u8| unquoted.clone().any(|part| part.as_bytes().contains(mark));
-        Self::MARKS.into_iter().find(occurs).map_or(Self::SPACES, Self)
+    /// The rows, but for those with nothing in any cell.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let Self { ref text, separator, decimal, .. } = *self;
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator as u8)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let mut record = csv::StringRecord::new();
+        let (mut start, mut next_line) = (0, 1);
+        let line_ends = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        let next = move || {
+            // Text in memory, with rows of any length, gives the reader nothing to fail on.
+            reader.read_record(&mut record).ok().filter(|&more| more)?;
+            let read = text.get(start..reader.position().byte() as usize)?;
+            let own = read.trim_start_matches(['\r', '\n']);
+            let line = next_line + line_ends(&read[..read.len() - own.len()]);
+            (start, next_line) = (start + read.len(), next_line + line_ends(read));
+            let (text, cells) = (own.trim_end_matches(['\r', '\n']), cells_of(&record, separator));
+            Some(Row { line, text, cells, separator, decimal })
+        };
+        std::iter::from_fn(next).filter(|row| !row.cells.is_empty() && !row.is_wrapping())
     }
 }
 
+/// A quote opens a cell only right after the separator, and people type a space there.
+fn without_spaces_before_quotes(text: &str, separator: char) -> Cow<'_, str> {
+    if separator == SPACES || !text.contains(" \"") {
+        return text.into();
+    }
+    let parts = text.split('"').zip([true, false].into_iter().cycle()).map(|(part, is_outside)| {
+        let trimmed = part.trim_end_matches(' ');
+        if is_outside && trimmed.ends_with([separator, '\n']) { trimmed } else { part }
+    });
+    parts.collect::<Vec<_>>().join("\"").into()
+}
+
+fn cells_of(record: &csv::StringRecord, separator: char) -> Vec<String> {
+    let cells = record.iter().map(str::trim);
+    let cells = cells.filter(|cell| separator != SPACES || !cell.is_empty());
+    let mut cells: Vec<String> = cells.map(str::to_owned).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
+}
+
 /// A row that is not blank.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row<'a> {
     /// The line on which it starts, from 1.
     pub line: u32,
@@ -41,6 +105,8 @@ pub struct Row<'a> {
     pub text: &'a str,
     /// Without their quotes and padding, and without any empty ones at the end.
     pub cells: Vec<String>,
+    separator: char,
+    decimal: Decimal,
 }
 
 impl Row<'_> {
@@ -50,97 +116,36 @@ impl Row<'_> {
     }
 
     pub fn number(&self, position: usize) -> Option<f64> {
-        parse_number(self.cell(position))
+        self.decimal.parse(self.cell(position))
     }
 
     /// How many of the cells are numbers.
     pub fn count_numbers(&self) -> usize {
-        self.cells.iter().filter_map(|cell| parse_number(cell)).count()
+        (0..self.cells.len()).filter_map(|position| self.number(position)).count()
     }
 
-    /// In a header, the positions of the columns whose name `matches`.
-    pub fn columns(&self, matches: impl Fn(&str) -> bool) -> Vec<usize> {
-        (0..self.cells.len()).filter(|&position| matches(&self.cells[position])).collect()
-    }
-}
-
-/// A quoted cell that runs on over other lines to the end of the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a quote that is opened here is never closed")]
-pub struct UnclosedQuote {
-    pub line: u32,
-}
-
-/// The rows of `text`, but for those with nothing in any cell.
-pub fn rows(
-    text: &str,
-    separator: Separator,
-) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator.0)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let mut record = csv::StringRecord::new();
-    let (mut start, mut line) = (0, 1);
-    let line_ends = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count() as u32;
-    let next = move || {
-        // Text in memory, with rows of any length, gives the reader nothing to fail on.
-        reader.read_record(&mut record).ok().filter(|&more| more)?;
-        let read = text.get(start..reader.position().byte() as usize)?;
-        let own = read.trim_start_matches(['\r', '\n']);
-        let first_line = line + line_ends(&read[..read.len() - own.len()]);
-        (start, line) = (start + read.len(), line + line_ends(read));
-        let own = own.trim_end_matches(['\r', '\n']);
-        if start == text.len() && own.contains('\n') && own.matches('"').count() % 2 == 1 {
-            return Some(Err(UnclosedQuote { line: first_line }));
-        }
-        Some(Ok(Row { line: first_line, text: own, cells: cells_of(&record, separator) }))
-    };
-    std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
-}
-
-fn cells_of(record: &csv::StringRecord, separator: Separator) -> Vec<String> {
-    let cells = record.iter().map(str::trim);
-    let cells = cells.filter(|cell| separator != Separator::SPACES || !cell.is_empty());
-    let mut cells: Vec<String> = cells.map(str::to_owned).collect();
-    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    cells
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Result<Vec<Row<'_>>, UnclosedQuote> {
-        rows(text, Separator::of_table(text)).collect()
+    /// The names that this row would give as a header. One that was typed above a program's output
+    /// is often a comment, and need not have the table's separator.
+    pub fn headings(&self) -> Vec<&str> {
+        let typed = self.text.trim_start_matches(['#', ' ']);
+        let cells = self.cells.iter().map(String::as_str);
+        let names: Vec<&str> = match (self.separator, self.cells.len()) {
+            (SPACES, _) | (_, 1) if typed.contains(MARKS) => typed.split(MARKS).collect(),
+            (SPACES, _) => cells.skip_while(|cell| cell.bytes().all(|b| b == b'#')).collect(),
+            (_, 1) => typed.split_whitespace().collect(),
+            _ => cells.collect(),
+        };
+        names.into_iter().map(|name| name.trim_matches(['#', '"', ' '])).collect()
     }
 
-    #[test]
-    fn any_separator_and_decimal_mark_give_the_same_table() {
-        for text in [
-            "name,x\n\"a, b\",1.5\nc,-2000.25\n",
-            "name;x\na, b;1,5\n;;\nc;-2.000,25;",
-            "name\tx\r\n\r\na, b\t1,5\r\nc\t\"-2,000.25\"\r\n",
-            "name   x\n\"a, b\" 1.5\n  c  -2000.25",
-        ] {
-            let table = read(text).unwrap();
-            assert_eq!(table[0].columns(|name| name == "x"), [1], "{text}");
-            let values: Vec<_> =
-                table[1..].iter().map(|row| (row.cell(0), row.number(1))).collect();
-            assert_eq!(values, [("a, b", Some(1.5)), ("c", Some(-2000.25))], "{text}");
-        }
+    /// Whether a cell has what could be a separator, as in a row pasted in from another table.
+    pub fn has_another_separator(&self) -> bool {
+        let is_several = |cell: &str| cell.contains(MARKS) && self.decimal.parse(cell).is_none();
+        self.cells.iter().any(|cell| is_several(cell))
     }
 
-    #[test]
-    fn rows_know_their_lines_past_blank_ones_and_cells_of_several() {
-        let table = read("\n\na,\"two\nlines\"\r\n\r\nb,c\nd,e").unwrap();
-        assert_eq!(table.iter().map(|row| row.line).collect::<Vec<_>>(), [3, 6, 7]);
-        assert_eq!((table[0].cell(1), table[1].text), ("two\nlines", "b,c"));
-    }
-
-    #[test]
-    fn an_unclosed_quote_does_not_swallow_rows_in_silence() {
-        assert_eq!(read("a,b\nc,\"d\ne,f\n"), Err(UnclosedQuote { line: 2 }));
+    /// Whether it is Excel's `sep=;`, or the fence round a table that was copied from Markdown.
+    fn is_wrapping(&self) -> bool {
+        self.text.starts_with("```") || (self.line == 1 && separator::declared(self.text).is_some())
     }
 }

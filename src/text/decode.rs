@@ -1,15 +1,15 @@
 //! Text from the bytes of a file.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
-
-/// The guess is slow, and has all that it needs from this many bytes.
-const SAMPLE_BYTES: usize = 16 << 10;
 
 /// The text of a file in UTF-8, in UTF-16 with a byte order mark, or in a Windows code page. Every
 /// line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let (text, encoding, is_malformed) = guess(bytes).decode(bytes);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // As if from a western domain: a few accents, which fit many code pages, are then Windows-1252.
+    let guess = detector.guess(Some(b"uk"), Utf8Detection::Allow);
+    let (text, encoding, is_malformed) = guess.decode(bytes);
     // Zeros inside text are UTF-16 with no mark, UTF-32, or no text at all.
     if text.trim_end_matches('\0').contains('\0') {
         return Err("this is not text in an encoding that is known; save it as UTF-8".to_owned());
@@ -18,19 +18,6 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
         return Err(format!("this is not valid {}; save it as UTF-8", encoding.name()));
     }
     Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// The encoding to use if there is no byte order mark.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
-    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLE_BYTES).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
-    // As if from a western domain: a few accents, which fit many code pages, are then Windows-1252.
-    detector.guess(Some(b"uk"), Utf8Detection::Deny)
 }
 
 #[cfg(test)]
@@ -71,6 +58,13 @@ mod tests {
     fn a_cyrillic_code_page_is_not_taken_for_a_western_one() {
         let text = "-- Сила тяжести действует на все тела\n";
         assert_eq!(decode(&encoding_rs::WINDOWS_1251.encode(text).0).as_deref(), Ok(text));
+    }
+
+    #[test]
+    fn the_end_of_a_long_file_counts_as_much_as_its_start() {
+        let western = format!("-- 20°{}\n", " ".repeat(1000));
+        let text = western.repeat(20) + &"-- Сила тяжести действует на все тела\n".repeat(20);
+        assert!(decode(&encoding_rs::WINDOWS_1251.encode(&text).0) == Ok(text));
     }
 
     #[test]

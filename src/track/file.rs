@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{MAX_POINTS, TrackError};
-use crate::table::{self, Row, Separator, UnclosedQuote};
+use crate::table::{Row, Table, TableError};
 
 pub const COLUMNS: [&str; 4] = ["x_m", "y_m", "w_tr_right_m", "w_tr_left_m"];
 /// In metres. Map grid coordinates fit, and still resolve a hundredth of a micrometre.
@@ -24,28 +24,30 @@ pub struct Point {
 
 /// Where each of [`COLUMNS`] is in a row, and how many cells a row may have.
 #[derive(Clone, Copy, PartialEq)]
-struct Layout {
+pub struct Layout {
     places: [usize; 4],
     cells: usize,
 }
 
 /// At least three points, no two neighbours the same.
 pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
-    if text.trim_start().starts_with('{') && text.contains("\"coordinates\"") {
-        let why = "this is GeoJSON; `carom import FILE --width W --out FILE.csv` makes a circuit";
-        return Err(TrackError::at(1, why));
+    let is_geojson = text.trim_start().starts_with('{') && text.contains("\"coordinates\"");
+    if is_geojson || is_gpx(text) {
+        let format = if is_geojson { "GeoJSON" } else { "GPX" };
+        let advice = "`carom import FILE --width W --out FILE.csv` makes a circuit";
+        return Err(TrackError::at(1, format!("this is {format}; {advice}")));
     }
     let text = without_remarks(text);
-    let (start, layout) = find_table(rows(&text))?;
-    if is_cones(rows(&text).flatten(), layout) {
+    let table = Table::read(&text)?;
+    let (start, layout) = find_table(&table)?;
+    if is_cones(&table, layout) {
         return Err(TrackError::at(start, CONES));
     }
     let mut points: Vec<Point> = Vec::new();
     let mut last_line = start;
     // Words under the table are a footnote, but among its rows they are a mistake.
     let mut footnote = None;
-    for row in rows(&text) {
-        let row = row?;
+    for row in table.rows() {
         let number = row.line;
         if number < start || is_comment(&row) {
             continue;
@@ -61,6 +63,9 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
                 }
             }
             Err(_) if header(&row) == Some(Ok(layout)) => {}
+            Err(_) if number == start + 1 && row.count_numbers() == 0 && points.is_empty() => {
+                check_units(&row, &layout.places)?;
+            }
             Err(message) if is_words(&row) => {
                 footnote.get_or_insert(TrackError::at(number, message));
             }
@@ -81,9 +86,26 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
     Ok(points)
 }
 
+/// A row of units may stand under the header, but nothing is converted.
+pub fn check_units(row: &Row, places: &[usize]) -> Result<(), TrackError> {
+    const OTHERS: [&str; 11] =
+        ["mm", "cm", "km", "in", "ft", "feet", "yd", "mi", "px", "rad", "semicircles"];
+    let mut units = places.iter().filter_map(|&place| sole_word(row.cell(place), &[""]));
+    match units.find(|unit| OTHERS.contains(&unit.as_str())) {
+        Some(unit) => {
+            Err(TrackError::at(row.line, format!("convert '{unit}' to metres or degrees")))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn is_gpx(text: &str) -> bool {
+    text.trim_start().starts_with('<') && text.contains("gpx")
+}
+
 /// Whether the columns for the widths only say, by a 1, on which side each row is.
-fn is_cones<'a>(rows: impl Iterator<Item = Row<'a>>, layout: Layout) -> bool {
-    let (mut right, mut left) = (false, false);
+fn is_cones(table: &Table, layout: Layout) -> bool {
+    let (mut right, mut left, rows) = (false, false, table.rows());
     let mut sides = rows.filter_map(|r| r.number(layout.places[2]).zip(r.number(layout.places[3])));
     let only_marks = sides.all(|sides| {
         right |= sides == (1.0, 0.0);
@@ -98,14 +120,11 @@ fn is_closed(points: &[Point]) -> bool {
 }
 
 /// The line on which the table starts, and its layout. Whatever is above is a title.
-fn find_table<'a>(
-    rows: impl Iterator<Item = Result<Row<'a>, UnclosedQuote>>,
-) -> Result<(u32, Layout), TrackError> {
+pub fn find_table(table: &Table) -> Result<(u32, Layout), TrackError> {
     let unnamed = Layout { places: [0, 1, 2, 3], cells: COLUMNS.len() };
     let (mut named, mut first_numbers) = (None, None);
     let mut has_widths = false;
-    for row in rows {
-        let row = row?;
+    for row in table.rows() {
         let number = row.line;
         if let Some(layout) = header(&row) {
             let layout = layout.map_err(|message| TrackError::at(number, message));
@@ -134,28 +153,22 @@ fn find_table<'a>(
 }
 
 /// Reads a row as a header, if it names both coordinates. It may be written as a comment.
-fn header(row: &Row) -> Option<Result<Layout, String>> {
-    let is_named = |column| move |name: &str| column_named(name) == Some(column);
-    let places = [0, 1, 2, 3].map(|column| row.columns(is_named(column)));
-    let marks = comment_marks(row);
-    let place = |column: usize| places[column].first().map(|place| place - marks);
+pub fn header(row: &Row) -> Option<Result<Layout, String>> {
+    let named: Vec<_> = row.headings().into_iter().map(column_named).collect();
+    let places = [0, 1, 2, 3]
+        .map(|column| Vec::from_iter((0..named.len()).filter(|&at| named[at] == Some(column))));
+    let place = |column: usize| places[column].first().copied();
     let (x, y) = (place(0)?, place(1)?);
     let twice = |column: &usize| places[*column].len() > 1;
     Some(match (place(2), place(3), (0..COLUMNS.len()).find(twice)) {
         (_, _, Some(column)) => Err(format!("two columns could be {}", COLUMNS[column])),
         (Some(right), Some(left), _) => {
-            Ok(Layout { places: [x, y, right, left], cells: row.cells.len() - marks })
+            Ok(Layout { places: [x, y, right, left], cells: named.len() })
         }
         (None, None, _) => Err(no_widths()),
         (None, ..) => Err(format!("there is no column {}", COLUMNS[2])),
         (_, None, _) => Err(format!("there is no column {}", COLUMNS[3])),
     })
-}
-
-/// How many cells of a header are the mark of a comment: between spaces, that is one of its own.
-pub fn comment_marks(row: &Row) -> usize {
-    let is_mark = row.cell(0).bytes().all(|byte| byte == b'#');
-    usize::from(is_mark && Separator::of_line(row.text) == Separator::SPACES)
 }
 
 /// Which of [`COLUMNS`] a heading such as `X (m)` or `width_left` means.
@@ -182,9 +195,12 @@ fn no_widths() -> String {
     )
 }
 
-fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
+pub fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
     if row.cells.len() == 2 && row.count_numbers() == 2 {
         return Err(no_widths());
+    }
+    if row.cells.len() < COLUMNS.len() && row.has_another_separator() {
+        return Err("this row has another separator than the rest; use one throughout".to_owned());
     }
     if row.cells.len() > layout.cells {
         return Err(format!(
@@ -195,7 +211,7 @@ fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
             COLUMNS.join(", ")
         ));
     }
-    let value = |column: usize| read_value(row.cell(layout.places[column]), column);
+    let value = |column: usize| read_value(row, layout.places[column], column);
     let (centre, right, left) = (DVec2::new(value(0)?, value(1)?), value(2)?, value(3)?);
     if left + right < NARROWEST {
         return Err(format!("the road has no width here; it must be at least {NARROWEST} m"));
@@ -203,10 +219,11 @@ fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
     Ok(Point { centre, left, right })
 }
 
-pub fn read_value(cell: &str, column: usize) -> Result<f64, String> {
-    let name = COLUMNS[column];
+/// The cell at `place`, as a value of that one of [`COLUMNS`].
+pub fn read_value(row: &Row, place: usize, column: usize) -> Result<f64, String> {
+    let (name, cell) = (COLUMNS[column], row.cell(place));
     let shown = || cell.chars().take(QUOTED).flat_map(char::escape_debug).collect::<String>();
-    match table::parse_number(cell) {
+    match row.number(place) {
         None if cell.is_empty() => Err(format!("{name} is missing")),
         None => Err(format!("{name} is '{}', which is not a number", shown())),
         Some(value) if value.abs() > LARGEST => {
@@ -235,18 +252,6 @@ pub fn without_remarks(text: &str) -> String {
     plain
 }
 
-/// A title, a header or a row that was pasted in may have another separator than the rest.
-pub fn rows(text: &str) -> impl Iterator<Item = Result<Row<'_>, UnclosedQuote>> {
-    let usual = Separator::of_table(text);
-    table::rows(text, usual).filter_map(move |row| match row {
-        Ok(row) if Separator::of_line(row.text) != usual => {
-            let alone = table::rows(row.text, Separator::of_line(row.text)).next()?;
-            Some(alone.map(|alone| Row { line: row.line, ..alone }))
-        }
-        row => Some(row),
-    })
-}
-
 pub fn is_comment(row: &Row) -> bool {
     let first = row.text.trim_start_matches([' ', '\t', '"']);
     // A spreadsheet writes a failed formula as `#N/A` or `#REF!`, and that row is not a comment.
@@ -260,8 +265,8 @@ pub fn is_words(row: &Row) -> bool {
     row.count_numbers() < 2 && row.cell(0).starts_with(char::is_alphabetic)
 }
 
-impl From<UnclosedQuote> for TrackError {
-    fn from(error: UnclosedQuote) -> Self {
-        Self::at(error.line, error.to_string())
+impl From<TableError> for TrackError {
+    fn from(error: TableError) -> Self {
+        Self::at(error.line, error.message)
     }
 }

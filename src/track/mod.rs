@@ -5,6 +5,7 @@
 //! Offsets are measured from the centre line, positive to the driver's left.
 
 mod divide;
+mod extras;
 mod file;
 mod import;
 mod locate;
@@ -18,6 +19,7 @@ mod tests;
 use glam::DVec2;
 
 use crate::geometry::{Bounds, BoundsTree};
+pub use extras::Extras;
 pub use file::{COLUMNS, Point, read as read_points};
 pub use import::{Imported, import};
 pub use stations::Station;

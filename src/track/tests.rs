@@ -80,7 +80,10 @@ fn the_same_track_results_however_the_file_was_saved() {
         CLEAN.replace(',', "\t"),
         rows.replace(',', "   "),
         CLEAN.replace(',', " "),
-        CLEAN.replace("1200.5,80,4,5", "1200,5\t80\t4\t5"),
+        "# y_m, x_m, left, right\n0 0 5 4.5\n0 1200.5 5.25 4\n80 1200.5 5 4\n80 -10.25 6 3".into(),
+        CLEAN.replacen('\n', "\n(m),(m),-,-\n", 1),
+        format!("sep=;\n{semicolons}"),
+        format!("Monza\n{}", rows.replace(',', " ").replace('.', ",")),
         format!("\"Club circuit\n{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', ",,\n\n,,,\n"),
@@ -107,6 +110,14 @@ fn the_same_track_results_however_the_file_was_saved() {
 }
 
 #[test]
+fn whole_thousands_are_told_from_fractions_by_the_other_rows() {
+    for text in ["0;0;4,5;5\n1.200;0;4;5\n1.200;80;4;5", "0,0,4.5,5\n\"1,200\",0,4,5\n1200,80,4,5"]
+    {
+        assert_eq!(read_points(text).unwrap()[1].centre.x, 1200.0);
+    }
+}
+
+#[test]
 fn a_bad_file_is_refused_with_the_line_and_the_cause() {
     let cases = [
         ("# x_m,y_m\n0,0\n9,0\n9,9\n".to_owned(), 1, "racing line"),
@@ -116,6 +127,9 @@ fn a_bad_file_is_refused_with_the_line_and_the_cause() {
         ("kind,x,y,right,left\nbig,0,0,0,0\nblue,9,0,0,1\nyellow,9,9,1,0".to_owned(), 1, "cones"),
         (r#"{ "type": "LineString", "coordinates": [] }"#.to_owned(), 1, "GeoJSON"),
         ("0,0,1,1\n9,0,1,1\n0,0,1,1\n".to_owned(), 3, "at least 3"),
+        ("<?xml version='1.0'?><gpx/>".to_owned(), 1, "GPX"),
+        (CLEAN.replace("1200.5,80,4,5", "1200,5\t80\t4\t5"), 4, "another separator"),
+        (CLEAN.replacen('\n', "\nft,ft,ft,ft\n", 1), 2, "convert 'ft'"),
         (String::new(), 1, "no points"),
         ("0,zero,1,1\n9,0,1,1\n9,9,1,1\n0,9,1,1\n".to_owned(), 1, "y_m is 'zero'"),
         (CLEAN.replace("5.25", "NaN"), 3, "not a number"),

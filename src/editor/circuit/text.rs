@@ -2,8 +2,7 @@
 
 use super::{Circuit, FEWEST_HANDLES, curve};
 use crate::editor::Reading;
-use crate::table::{self, Separator};
-use crate::track::{COLUMNS, Point, TrackError, read_points};
+use crate::track::{COLUMNS, Extras, Point, TrackError, read_points};
 use std::fmt::Write;
 
 /// After it come the rows that are handles, counted from 1.
@@ -25,28 +24,17 @@ pub fn write(circuit: &Circuit) -> String {
 
 pub fn read(text: &str) -> Result<Reading<Circuit>, TrackError> {
     let rows = read_points(text)?;
-    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let is_header = |line: &&str| cells(line).len() == COLUMNS.len() && line.contains(COLUMNS[0]);
-    let comments = lines().take_while(|line| line.starts_with('#'));
-    let notes = comments.clone().filter(|line| !is_header(line) && !line.starts_with(HANDLES));
-    let notes: String = notes.flat_map(|line| [line, "\n"]).collect();
-
-    let numbers = |line| cells(line).iter().filter_map(|cell| table::parse_number(cell)).count();
-    let is_plain = lines().skip(comments.clone().count()).enumerate().all(|(place, line)| {
-        cells(line).len() == COLUMNS.len() && (place == 0 || numbers(line) == COLUMNS.len())
-    });
-    let left_out = (!is_plain).then_some("words or columns");
-
-    let listed = comments.into_iter().find_map(|line| listed_handles(line, rows.len()));
+    let Extras { notes, has_more } = Extras::read(text)?;
+    let listed = notes.iter().find_map(|note| listed_handles(note, rows.len()));
+    let as_comment =
+        |note: &String| format!("{}{note}\n", if note.starts_with('#') { "" } else { "# " });
+    let notes: String =
+        notes.iter().filter(|note| !note.starts_with(HANDLES)).map(as_comment).collect();
+    let left_out = has_more.then_some("words or columns");
     let starts = listed.unwrap_or_else(|| curve::choose_handles(&rows));
     let ends = starts.iter().skip(1).copied().chain([rows.len()]);
     let spans = starts.iter().zip(ends).map(|(&start, end)| rows[start..end].into()).collect();
     Ok(Reading { work: Circuit { notes: notes.into(), spans }, left_out })
-}
-
-fn cells(line: &str) -> Vec<String> {
-    let row = table::rows(line, Separator::of_line(line)).flatten().next();
-    row.map(|row| row.cells).unwrap_or_default()
 }
 
 /// The places of the handles that `line` lists, if they make sense for a file of `rows`.

@@ -11,6 +11,17 @@ pub fn length(points: &[DVec2]) -> f64 {
     points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
+/// Whether all of `points` are within `margin` of one straight line.
+pub fn is_straight(points: &[DVec2], margin: f64) -> bool {
+    let furthest = |from: DVec2| {
+        let by_distance = |a: &&DVec2, b: &&DVec2| a.distance(from).total_cmp(&b.distance(from));
+        *points.iter().max_by(by_distance).unwrap_or(&from)
+    };
+    let one_end = furthest(points[0]);
+    let along = (furthest(one_end) - one_end).normalize_or_zero();
+    points.iter().all(|&point| along.perp_dot(point - one_end).abs() <= margin)
+}
+
 /// `points` without those that leap off the road and straight back, as a receiver's glitches do.
 pub fn without_spikes(points: Vec<DVec2>, width: f64) -> Vec<DVec2> {
     if points.len() < FEWEST_NOISY {

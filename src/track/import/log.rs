@@ -1,30 +1,35 @@
 //! The positions in a table that has any other columns too.
 
 use super::earth;
-use crate::table::Row;
+use crate::table::{Row, Table};
 use crate::track::TrackError;
 use crate::track::file::{self, is_comment, is_words};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 /// The words of a heading that say nothing of which coordinate it is.
 const FILLER: [&str; 17] = [
     "", "m", "metres", "meters", "deg", "degrees", "pos", "position", "pose", "field", "gps",
     "world", "global", "local", "map", "utm", "coord",
 ];
-/// The headings of each coordinate: two in metres, then two in degrees.
-const HEADINGS: [&[&str]; 4] = [
+/// The headings of each coordinate: three in metres, then two in degrees.
+const HEADINGS: [&[&str]; 5] = [
     &["x", "xm", "px", "posx", "xpos", "positionx", "east", "easting"],
     &["y", "ym", "py", "posy", "ypos", "positiony", "north", "northing"],
+    &["z", "zm", "pz", "posz", "zpos", "positionz"],
     &["longitude", "lon", "long", "lng"],
     &["latitude", "lat"],
 ];
 /// What loggers write when they have no position.
 const NO_VALUE: [&str; 6] = ["", "nan", "na", "n/a", "null", "none"];
+/// With no header, a column is the height if it varies by less than this share of its neighbours.
+const FLAT: f64 = 0.25;
 
 /// Where the positions are.
 #[derive(Clone, Copy, PartialEq)]
 struct Columns {
     places: [usize; 2],
+    /// A third coordinate, which is the second on the ground if the program has y pointing up.
+    z: Option<usize>,
     in_degrees: bool,
     /// The column that tells cars apart, in a race's telemetry.
     entry: Option<usize>,
@@ -33,12 +38,20 @@ struct Columns {
 /// The positions in metres, in the order of the rows.
 pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Vec<DVec2>, TrackError> {
     let text = file::without_remarks(text);
-    let (start, columns) = find_table(&text, warnings)?;
+    let table = Table::read(&text)?;
+    let (start, found, is_named) = find_table(&table, warnings)?;
+    let columns = on_the_ground(&table, start, found, if is_named { 1.0 } else { FLAT });
+    if columns != found {
+        let [x, z] = columns.places.map(|place| place + 1);
+        warnings.push(format!(
+            "y is taken for the height, and columns {x} and {z} for the ground; \
+             if the circuit is mirrored, change the signs in one of them"
+        ));
+    }
     let (mut points, mut skipped, mut first_entry) = (Vec::new(), 0, None);
     // Words under the table are a footnote, but among its rows they are a mistake.
     let mut footnote = None;
-    for row in file::rows(&text) {
-        let row = row?;
+    for row in table.rows() {
         if row.line < start || is_comment(&row) {
             continue;
         }
@@ -52,9 +65,10 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Vec<DVec2>, TrackE
                     points.push(point);
                 }
             }
-            Err(_) if header(&row) == Some(Ok(columns)) => {}
-            // A row of units may stand under the header.
-            Err(_) if row.line == start && row.count_numbers() == 0 => {}
+            Err(_) if header(&row) == Some(Ok(found)) => {}
+            Err(_) if row.line == start && row.count_numbers() == 0 => {
+                file::check_units(&row, &columns.places)?;
+            }
             Err(why) if is_words(&row) => {
                 footnote.get_or_insert(TrackError::at(row.line, why));
             }
@@ -75,15 +89,34 @@ pub fn read(text: &str, warnings: &mut Vec<String>) -> Result<Vec<DVec2>, TrackE
     Ok(points)
 }
 
-/// The line on which the table starts, and its columns. Whatever is above is a title.
-fn find_table(text: &str, warnings: &mut Vec<String>) -> Result<(u32, Columns), TrackError> {
+/// `columns`, with z in the place of y if y varies by less than `share` of both x and z. Game
+/// engines mostly have y pointing up.
+fn on_the_ground(table: &Table, start: u32, columns: Columns, share: f64) -> Columns {
+    let Columns { places: [x, y], z: Some(z), .. } = columns else { return columns };
+    let (mut least, mut most) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+    for row in table.rows().filter(|row| row.line >= start && !is_comment(row)) {
+        if let [Some(x), Some(y), Some(z)] = [x, y, z].map(|column| row.number(column)) {
+            (least, most) = (least.min(DVec3::new(x, y, z)), most.max(DVec3::new(x, y, z)));
+        }
+    }
+    let range = (most - least).max(DVec3::ZERO);
+    let is_height = range.y < share * range.x.min(range.z);
+    if is_height { Columns { places: [x, z], ..columns } } else { columns }
+}
+
+/// The line on which the table starts, its columns, and whether a header names them. Whatever is
+/// above is a title.
+fn find_table(
+    table: &Table,
+    warnings: &mut Vec<String>,
+) -> Result<(u32, Columns, bool), TrackError> {
     // A title may have numbers in it, so the header is sought this many rows down.
     const DEEPEST_HEADER: usize = 100;
-    let rows = || file::rows(text).flatten();
+    let rows = || table.rows();
     for row in rows().take(DEEPEST_HEADER) {
         if let Some(columns) = header(&row) {
             let columns = columns.map_err(|why| TrackError::at(row.line, why))?;
-            return Ok((row.line + 1, columns));
+            return Ok((row.line + 1, columns, true));
         }
     }
     let is_data = |row: &Row| row.number(0).and(row.number(1)).is_some();
@@ -109,29 +142,32 @@ fn find_table(text: &str, warnings: &mut Vec<String>) -> Result<(u32, Columns), 
     if x > 0 {
         warnings.push(format!("with no header, columns {} and {} are x and y", x + 1, x + 2));
     }
-    Ok((first.line, Columns { places: [x, x + 1], in_degrees: false, entry: None }))
+    let z = Some(x + 2).filter(|&z| z < first.cells.len() && !is_clock(z));
+    Ok((first.line, Columns { places: [x, x + 1], z, in_degrees: false, entry: None }, false))
 }
 
 /// Reads a row as a header, if it names both coordinates.
 fn header(row: &Row) -> Option<Result<Columns, String>> {
-    let marks = file::comment_marks(row);
+    let names = row.headings();
+    let words: Vec<_> = names.iter().map(|name| file::sole_word(name, &FILLER)).collect();
     let find = |headings: &[&str]| {
-        row.columns(|name| {
-            file::sole_word(name, &FILLER).is_some_and(|word| headings.contains(&word.as_str()))
-        })
+        let is_one =
+            |at: &usize| words[*at].as_deref().is_some_and(|word| headings.contains(&word));
+        Vec::from_iter((0..words.len()).filter(is_one))
     };
-    let [x, y, longitude, latitude] = HEADINGS.map(find);
-    let pairs = [(x, y, false), (longitude, latitude, true)];
+    let [x, y, z, longitude, latitude] = &HEADINGS.map(find);
+    let pairs = [(x, y, false), (longitude, latitude, true), (x, z, false)];
     let (x, y, in_degrees) = pairs.into_iter().find(|(x, y, _)| !x.is_empty() && !y.is_empty())?;
-    if !row.columns(|name| name.to_lowercase().starts_with("cone")).is_empty() {
+    if names.iter().any(|name| name.to_lowercase().starts_with("cone")) {
         return Some(Err(file::CONES.to_owned()));
     }
-    if let Some(twice) = [&x, &y].into_iter().find(|places| places.len() > 1) {
-        let (one, other) = (row.cell(twice[0]), row.cell(twice[1]));
+    if let Some(twice) = [x, y].into_iter().find(|places| places.len() > 1) {
+        let (one, other) = (names[twice[0]], names[twice[1]]);
         return Some(Err(format!("'{one}' and '{other}' could both be the position; rename one")));
     }
-    let entry = find(&["entry"]).first().map(|place| place - marks);
-    Some(Ok(Columns { places: [x[0] - marks, y[0] - marks], in_degrees, entry }))
+    let z = z.first().copied().filter(|_| !in_degrees);
+    let entry = find(&["entry"]).first().copied();
+    Some(Ok(Columns { places: [x[0], y[0]], z, in_degrees, entry }))
 }
 
 fn position(row: &Row, columns: Columns) -> Result<Option<DVec2>, String> {
@@ -139,7 +175,8 @@ fn position(row: &Row, columns: Columns) -> Result<Option<DVec2>, String> {
     if cells.iter().any(|cell| NO_VALUE.iter().any(|none| cell.eq_ignore_ascii_case(none))) {
         return Ok(None);
     }
-    let point = DVec2::new(file::read_value(cells[0], 0)?, file::read_value(cells[1], 1)?);
+    let value = |axis: usize| file::read_value(row, columns.places[axis], axis);
+    let point = DVec2::new(value(0)?, value(1)?);
     if columns.in_degrees && !earth::is_on_earth(point) {
         return Err(format!(
             "{}, {} is not a longitude and a latitude in degrees",

@@ -1,16 +1,19 @@
-//! Making a circuit file from someone else's line: a map's GeoJSON, or a log of positions.
+//! Making a circuit file from someone else's line: a map's GeoJSON, a GPX file, or a log of positions.
 //!
 //! A line is read as points in metres, cleaned of noise, cut to one lap, smoothed and resampled.
 //! Lengths are reckoned in road widths, so that a model circuit is treated like its original.
 
 mod earth;
 mod geojson;
+mod gpx;
 mod lap;
 mod line;
 mod log;
+mod pieces;
 #[cfg(test)]
 mod tests;
 
+use super::file::is_gpx;
 use super::{MAX_POINTS, Track, TrackError, open_by};
 use glam::DVec2;
 
@@ -48,6 +51,8 @@ pub fn import(text: &str, width: f64) -> Result<Imported, TrackError> {
     let mut warnings = Vec::new();
     let mut points = if text.trim_start().starts_with('{') {
         geojson::read(text, width, &mut warnings)?
+    } else if text.trim_start().starts_with('<') && (is_gpx(text) || text.contains("</")) {
+        line::without_spikes(gpx::read(text, width, &mut warnings)?, width)
     } else {
         line::without_spikes(log::read(text, &mut warnings)?, width)
     };
@@ -56,7 +61,7 @@ pub fn import(text: &str, width: f64) -> Result<Imported, TrackError> {
     // Between points that are far apart, smoothing would take corners for noise.
     let is_sparse = line::is_sparse(&points, width);
     let points = line::merged(&points, (MERGING * noise).max(FINE * width));
-    check_length(&points, width)?;
+    check_shape(&points, width)?;
 
     let step = (FINE * width).max(line::length(&points) / (4 * MAX_POINTS) as f64);
     let (mut lap, laps) = lap::one_of(&line::resampled(&points, step), step, width);
@@ -88,15 +93,19 @@ pub fn import(text: &str, width: f64) -> Result<Imported, TrackError> {
     Ok(Imported { csv, points: lap.len(), length: track.length(), laps, warnings })
 }
 
-fn check_length(points: &[DVec2], width: f64) -> Result<(), TrackError> {
+fn check_shape(points: &[DVec2], width: f64) -> Result<(), TrackError> {
     let length = line::length(points);
-    if length >= SHORTEST_LAP * width {
+    let why = if length < SHORTEST_LAP * width {
+        format!(
+            "a line of {length:.1} m is too short for a road {width} m wide; positions must be in \
+             metres, or in degrees under the headings longitude and latitude"
+        )
+    } else if line::is_straight(points, width / 2.0) {
+        "this line goes round nothing: it is straight; are these the right two columns?".to_owned()
+    } else {
         return Ok(());
-    }
-    Err(TrackError::whole(format!(
-        "a line of {length:.1} m is too short for a road {width} m wide; positions must be in \
-         metres, or in degrees under the headings longitude and latitude"
-    )))
+    };
+    Err(TrackError::whole(why))
 }
 
 fn csv_of(lap: &[DVec2], width: f64) -> String {

@@ -141,6 +141,58 @@ fn a_log_in_degrees_is_mapped_to_metres() {
 }
 
 #[test]
+fn every_form_of_gpx_gives_the_circuit_in_metres() {
+    let truth = lap_of(|laps| clover(laps) - clover(0.0), 200);
+    let tags = |name: &str, points: &[DVec2]| -> String {
+        let tag = |at: Value| {
+            format!("<{name} lon='{}' lat=\" {}\"><ele>7</ele></{name}>\n", at[0], at[1])
+        };
+        points.iter().copied().map(degrees).map(tag).collect()
+    };
+    let segment = |points| format!("<trkseg>{}</trkseg>", tags("trkpt", points));
+    let track = |points| format!("<trk><name>R&amp;D</name>{}</trk>", segment(points));
+    let route = |points| format!("<rte>{}</rte>", tags("rtept", points));
+    let markers = tags("wpt", &[DVec2::splat(900.0), DVec2::X * 900.0, DVec2::Y * 900.0]);
+    for form in [
+        format!("{markers}<!-- <trkpt lat='1' lon='1'/> -->{}", track(&truth)),
+        format!("<trk>{}<trkseg/>{}</trk>", segment(&truth[..90]), segment(&truth[90..])),
+        track(&truth[..90]) + &track(&truth[90..]),
+        track(&truth).replace("<trk", "<g:trk").replace("</trk", "</g:trk"),
+        track(&truth).replace("<trkseg>", "<trkseg><trkpt lat='0' lon='0'/>"),
+        route(&truth),
+        tags("wpt", &truth),
+    ] {
+        let text = format!("<?xml version='1.0'?>\n<gpx version='1.1'>{form}</gpx>");
+        let imported = import(&text, WIDTH).unwrap();
+        assert!(assert_follows(&imported, &truth, 0.5).sample(0.0).direction().y > 0.5);
+        assert_eq!(imported.warnings, [""; 0]);
+    }
+}
+
+#[test]
+fn the_flattest_of_y_and_z_is_the_height() {
+    let truth = lap_of(clover, 200);
+    let want = import(&log_of(&truth), WIDTH).unwrap().csv;
+    for (header, row, warns) in [
+        ("", "X,0,Y", true),
+        ("", "X,H,Y", true),
+        ("", "X,Y,H", false),
+        ("t,x,y,z", "1,X,H,Y", true),
+        ("Position.Z,Position.Y,Position.X", "Y,H,X", true),
+        ("x,y,z", "X,Y,H", false),
+        ("x,z", "X,Y", false),
+    ] {
+        let rows = truth.iter().map(|p| {
+            let [x, y, hill] = [p.x, p.y, 30.0 * (p.x / 90.0).sin()].map(|n| format!("{n:.3}"));
+            row.replace('X', &x).replace('Y', &y).replace('H', &hill) + "\n"
+        });
+        let imported = import(&format!("{header}\n{}", rows.collect::<String>()), WIDTH).unwrap();
+        assert!(imported.csv == want, "{header}: {row}");
+        assert_eq!(imported.warnings.iter().any(|text| text.contains("height")), warns);
+    }
+}
+
+#[test]
 fn an_open_line_is_closed_with_a_warning_of_the_gap() {
     let arc = lap_of(|part| DVec2::from_angle(0.75 * TAU * part) * 100.0, 200);
     let imported = import(&log_of(&arc), WIDTH).unwrap();
@@ -157,6 +209,12 @@ fn what_is_no_circuit_is_refused_with_the_cause() {
         (r#"{ "type": "Point", "coordinates": [1, 2] }"#, None, "no line"),
         (r#"{ "type": "LineString", "coordinates": [[5e5, 4e6]] }"#, None, "WGS 84"),
         ("x,y\n0,0\n100,1\n200,0\n", None, "round nothing"),
+        ("x,y\n0,0\n100,100\n200,200\n90,90\n0,0\n", None, "it is straight"),
+        ("<kml></kml>", Some(1), "not GPX"),
+        ("<gpx><trk></trk></gpx>", None, "no line"),
+        ("<gpx>\n<trk></rte></gpx>", Some(2), "not XML"),
+        ("<gpx>\n<wpt lat='1' lon='2'/>", Some(2), "cut short"),
+        ("<gpx>\n\n<wpt lat='91' lon='2'/></gpx>", Some(3), "lat and lon"),
         ("7.42,43.73\n7.43,43.73\n7.42,43.74\n", None, "too short"),
         ("x,y\n0,0\n9e7,0\n0,9e7\n", None, "too long"),
         ("cone_type,x,y\nblue,0,0\n", Some(1), "cones"),
