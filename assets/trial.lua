@@ -1,6 +1,6 @@
 -- What `carom check` tries a script on. This rule joins a scene and, well away from what is
 -- there, builds a rig in which every hook of the script is called within a second.
--- `world.data.trial` names the script.
+-- `world.data.trial` names the script, and may hold data that the rest of its mod would give it.
 
 local FAR = 5000
 local MOST_LENDERS = 200
@@ -9,7 +9,7 @@ local VEHICLE_TICK = 60
 ---A script may count on data that its scene gives to bodies or pads, so the rig borrows some.
 ---@param lenders Body[]|Pad[]
 local function borrowed_data(lenders)
-  local data = {}
+  local data = table.clone(world.data.trial.for_things)
   for i = math.min(#lenders, MOST_LENDERS), 1, -1 do
     for key, value in pairs(lenders[i].data) do
       data[key] = value
@@ -81,6 +81,11 @@ local trial = { scenes = "*" }
 function trial.tick(self)
   if not self.built then
     self.built = true
+    for key, value in pairs(world.data.trial.for_world) do
+      if world.data[key] == nil then
+        world.data[key] = value
+      end
+    end
     rigs[world.data.trial.kind](world.data.trial.name)
   end
   -- A controller that has both hooks is asked to `drive` only in a vehicle.

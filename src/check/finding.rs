@@ -19,6 +19,8 @@ pub enum Severity {
 pub struct Finding {
     pub severity: Severity,
     pub fault: Fault,
+    /// It was met on the bodies that a trial adds, and may not be in the game itself.
+    pub is_from_rig: bool,
 }
 
 impl Finding {
@@ -43,6 +45,10 @@ impl Finding {
         Self::from(Fault { message: message.to_string(), ..Fault::default() })
     }
 
+    pub fn is_about_nil(&self) -> bool {
+        self.fault.message.contains("nil")
+    }
+
     /// What findings are ordered by, and is the same when one is met twice.
     pub fn key(&self) -> (&str, u32, &str) {
         (&self.fault.origin, self.fault.line, &self.fault.message)
@@ -51,7 +57,7 @@ impl Finding {
 
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Self {
-        Self { severity: Severity::Error, fault }
+        Self { severity: Severity::Error, fault, is_from_rig: false }
     }
 }
 
@@ -60,7 +66,6 @@ impl Display for Finding {
         f.write_str(if self.severity == Severity::Error { "error: " } else { "warning: " })?;
         match self.key() {
             ("", _, message) => f.write_str(message),
-            (origin, 0, message) => write!(f, "{origin}: {message}"),
             _ => self.fault.fmt(f),
         }
     }

@@ -1,6 +1,7 @@
 //! Finding the mistakes in a mod without playing it.
 
 mod finding;
+mod given_data;
 mod key_names;
 mod level;
 mod locals;
@@ -44,8 +45,11 @@ pub fn examine(layers: &Layers, files: &[Source], storage: &Heap) -> Report {
     files.extend(manifest_path);
     findings.extend(of_files.into_iter().flatten());
     // One broken lib is met by every script that requires it.
-    findings.sort_by(|a, b| a.key().cmp(&b.key()));
+    findings.sort_by(|a, b| (a.key(), a.is_from_rig).cmp(&(b.key(), b.is_from_rig)));
     findings.dedup_by(|a, b| a.key() == b.key());
+    for finding in findings.iter_mut().filter(|finding| finding.is_from_rig) {
+        finding.fault.message += " (when tried on the check's own rig of bodies)";
+    }
     Report { files, findings }
 }
 

@@ -1,6 +1,7 @@
 //! Trying a script briefly, so that each of its hooks is called.
 
-use super::finding::Finding;
+use super::finding::{Finding, Severity};
+use super::given_data::GivenData;
 use super::locals;
 use crate::data::Heap;
 use crate::draw::{DrawContext, Layer, Shape};
@@ -74,11 +75,29 @@ impl<'a> Trial<'a> {
     /// A script may count on what its own scene provides. So it is at fault only if it fails in an
     /// empty world and also in every scene that it might be meant for. The failure to report is the
     /// one in its own scene, or else one that it met after getting further than on the bare rig.
+    /// Its scene may also provide for it later than a trial lasts, so the rig's last try is with the
+    /// data that the mod's other files give.
     pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
         if self.kind == ScriptKind::Scene {
-            return Ok(self.run_in(self.name)?.findings);
+            return Ok(self.run_in(self.name, &GivenData::default())?.findings);
         }
-        let mut best = self.run_in(RIG_NAME)?;
+        let others = mod_files.iter().filter(|file| file.path != self.path());
+        let given = GivenData::among(others);
+        let mut best = self.best_attempt(mod_files, &GivenData::default())?;
+        if !best.hit_limit && best.findings.iter().any(Finding::is_about_nil) && !given.is_empty() {
+            best = self.best_attempt(mod_files, &given)?;
+        }
+        let on_the_rig = |finding: Finding| {
+            let lacks_data =
+                finding.is_about_nil() && given.cannot_give(&finding.fault.source_line);
+            let severity = if lacks_data { Severity::Warning } else { finding.severity };
+            Finding { severity, is_from_rig: true, ..finding }
+        };
+        Ok(best.findings.into_iter().map(on_the_rig).collect())
+    }
+
+    fn best_attempt(&self, mod_files: &[Source], given: &GivenData) -> Result<Attempt, StartError> {
+        let mut best = self.run_in(RIG_NAME, given)?;
         let on_the_rig = best.findings.clone();
         let is_new = |finding: &Finding| {
             !on_the_rig.iter().any(|earlier| earlier.fault.repeats(&finding.fault))
@@ -86,7 +105,7 @@ impl<'a> Trial<'a> {
         let mut best_is_at_home = false;
         for scene in self.likely_scenes(mod_files) {
             let Some(first) = best.findings.first().filter(|_| !best.hit_limit) else { break };
-            let there = self.run_in(scene)?;
+            let there = self.run_in(scene, given)?;
             // A scene that ends before the fault would have come proves nothing.
             let works = there.findings.is_empty() && there.ticks > first.fault.tick;
             let own = || there.findings.iter().filter(|finding| self.is_about_script(finding));
@@ -96,7 +115,7 @@ impl<'a> Trial<'a> {
                 (best, best_is_at_home) = (there, at_home);
             }
         }
-        Ok(best.findings)
+        Ok(best)
     }
 
     /// The script's file, or that of the level which plays as the scene.
@@ -126,11 +145,14 @@ impl<'a> Trial<'a> {
         self.strings.contains(scene) || tokens.iter().any(|token| token.string() == Some(self.name))
     }
 
-    fn run_in(&self, scene: &str) -> Result<Attempt, StartError> {
+    fn run_in(&self, scene: &str, given: &GivenData) -> Result<Attempt, StartError> {
         let mut setup =
             Setup { storage: self.storage.clone(), ..Setup::new(self.sources.clone(), scene) };
         if self.kind != ScriptKind::Scene {
-            setup.data = json!({ "trial": { "kind": self.kind.noun(), "name": self.name, "drives": self.drives } });
+            setup.data = json!({ "trial": {
+                "kind": self.kind.noun(), "name": self.name, "drives": self.drives,
+                "for_things": given.for_things, "for_world": given.for_world,
+            } });
         }
         let mut game = Game::new(setup)?;
         let mut sprites = BTreeSet::new();

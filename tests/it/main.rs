@@ -5,6 +5,7 @@ mod command_line;
 mod cookbook;
 mod digests;
 mod fair_races;
+mod files;
 mod import;
 #[cfg(unix)]
 mod interrupt;
