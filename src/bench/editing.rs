@@ -1,11 +1,11 @@
 //! The cost of a frame of the editor, while things are dragged in a large level.
 
 use super::{ms, rounds};
-use crate::editor::{Place, Workshop};
+use crate::editor::{Editor, Place};
 use crate::error::Error;
 use crate::game::Setup;
 use crate::live::Options;
-use crate::ui::edit::{Editor, LevelTools};
+use crate::ui::edit::{EditorScreen, LevelTools};
 use crate::ui::{Button, Input, Keystroke, Screen};
 use glam::DVec2;
 use serde_json::{Value, json};
@@ -43,32 +43,32 @@ pub fn dragging(setup: &Setup, frames: u64) -> Result<Value, Error> {
     let folder = tempfile::tempdir()?;
     let place = Place { name: "crowd".into(), file: folder.path().join("crowd.lua") };
     std::fs::write(&place.file, level())?;
-    let shop = Workshop::open(place, setup.clone(), Arc::new(|| ()))?;
-    if let Some(fault) = shop.game().faults().into_iter().next() {
+    let editor = Editor::open(place, setup.clone(), Arc::new(|| ()))?;
+    if let Some(fault) = editor.game().faults().into_iter().next() {
         return Err(fault.into());
     }
-    let mut editor = Editor::<LevelTools>::new(shop, Options::default);
-    editor.update(FRAME);
-    editor.settle();
-    let one = drag(&mut editor, frames);
-    editor.input(Input::KeyDown(Keystroke {
+    let mut screen = EditorScreen::<LevelTools>::new(editor, Options::default);
+    screen.update(FRAME);
+    screen.settle();
+    let one = drag(&mut screen, frames);
+    screen.input(Input::KeyDown(Keystroke {
         name: "a".into(),
         ctrl: true,
         ..Keystroke::default()
     }));
-    let all = drag(&mut editor, frames);
-    editor.into_workshop().close()?.ok_or("the drags moved nothing")?;
+    let all = drag(&mut screen, frames);
+    screen.into_editor().close()?.ok_or("the drags moved nothing")?;
     Ok(json!({ "one_thing": one, "all_things": all }))
 }
 
 /// Takes the first ball round a circle, and puts it down a little way from where it was.
-fn drag(editor: &mut Editor<LevelTools>, frames: u64) -> Value {
-    let start = editor.pixel_of(DVec2::ZERO);
+fn drag(screen: &mut EditorScreen<LevelTools>, frames: u64) -> Value {
+    let start = screen.pixel_of(DVec2::ZERO);
     let mut frame = |input| {
         let began = Instant::now();
-        editor.input(input);
-        editor.update(FRAME);
-        editor.paint();
+        screen.input(input);
+        screen.update(FRAME);
+        screen.paint();
         began.elapsed()
     };
     frame(Input::Move(start));

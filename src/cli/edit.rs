@@ -4,12 +4,12 @@ use super::args::ModArgs;
 use super::display::WindowArgs;
 use super::output;
 use super::verdict::{Outcome, Verdict};
-use crate::editor::{Place, Work, Workshop};
+use crate::editor::{Editor, Model, Place};
 use crate::error::Error;
 use crate::game::Setup;
 use crate::live::Options;
 use crate::source::{LEVELS, Param, level_path};
-use crate::ui::edit::{CircuitTools, Editor, LevelTools, Tools};
+use crate::ui::edit::{CircuitTools, EditorScreen, LevelTools, Tools};
 use crate::watch::{FileRole, Format, Watcher, is_ignored};
 use crate::window::Display;
 use std::path::{Path, PathBuf};
@@ -84,15 +84,15 @@ fn place_of_level(name: String, mods: &ModArgs) -> Result<Place, Error> {
 fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
     let display =
         Display::connect().map_err(|error| format!("{error}; the editor needs a window"))?;
-    let is_circuit = T::Work::FORMAT == Format::Track;
+    let is_circuit = T::Model::FORMAT == Format::Track;
     if let Some(folder) = mods.mods.last().filter(|_| !is_circuit) {
         crate::files::writing(folder, std::fs::create_dir_all(folder))?;
     }
     let mut layers = mods.open()?;
     let base = Setup { values: args.values.clone(), ..Setup::new(layers.sources(), "") };
-    let mut shop = Workshop::open(place, base, display.wake())?;
+    let mut editor = Editor::open(place, base, display.wake())?;
     let (wake, poll) = (display.wake(), args.poll);
-    shop.watch_with(move |place| {
+    editor.watch_with(move |place| {
         if is_circuit {
             // It need not be in any mod. If it cannot be watched, it is still read before a save.
             let _ = layers.resolve(FileRole::Track, &place.file.to_string_lossy());
@@ -106,14 +106,19 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
         wake: Some(wake.clone()),
         ..Options::default()
     };
-    args.window.show_screen(display, Editor::<T>::new(shop, options), false, |editor, shown| {
-        if let Some(Place { file, .. }) = editor.into_workshop().close()? {
-            let file = file.display();
-            output::note(&format_args!(
-                "{file} is not saved; your work will be there when you edit it again"
-            ));
-        }
-        shown?;
-        Ok(Verdict::Good)
-    })
+    args.window.show_screen(
+        display,
+        EditorScreen::<T>::new(editor, options),
+        false,
+        |screen, shown| {
+            if let Some(Place { file, .. }) = screen.into_editor().close()? {
+                let file = file.display();
+                output::note(&format_args!(
+                    "{file} is not saved; your work will be there when you edit it again"
+                ));
+            }
+            shown?;
+            Ok(Verdict::Good)
+        },
+    )
 }

@@ -1,4 +1,4 @@
-//! A piece of work and its file. Neither is ever lost to the other:
+//! A model and its file. Neither is ever lost to the other:
 //!
 //! - Work that is not saved is in a [`Draft`], which the next start takes up.
 //! - The file is read before it is written. What has changed in it is merged with the unsaved work;
@@ -7,74 +7,46 @@
 
 use super::draft::Draft;
 use super::history::History;
-use super::{Reading, Work};
+use super::model::{Model, Reading};
+use super::place::Place;
 use crate::files::write_atomic;
 use crate::live::Announcement;
-use crate::source::{Content, Source, Sources};
-use std::path::{Path, PathBuf};
+use crate::source::{Content, Sources};
+use std::path::Path;
 use std::{fs, io};
 
-#[derive(Clone, Debug)]
-pub struct Place {
-    /// What a game calls the work.
-    pub name: String,
-    /// It need not exist.
-    pub file: PathBuf,
-}
-
-impl Place {
-    /// The first of `NAME_label`, `NAME_label2` and so on that is free.
-    fn beside(&self, label: &str) -> Self {
-        let [stem, ending] = [self.file.file_stem(), self.file.extension()]
-            .map(|part| part.unwrap_or_default().display());
-        let numbers = std::iter::once(String::new()).chain((2_u64..).map(|n| n.to_string()));
-        let mut places = numbers.map(|number| Self {
-            name: format!("{}_{label}{number}", self.name),
-            file: self.file.with_file_name(format!("{stem}_{label}{number}.{ending}")),
-        });
-        places.find(|place| place.file.symlink_metadata().is_err()).unwrap_or_else(|| self.clone())
-    }
-
-    /// `text` as one of the game's files.
-    pub(super) fn source<W: Work>(&self, text: &str, sources: &Sources) -> Source {
-        let (path, origin) = (W::path(&self.name), self.file.display().to_string());
-        let below = sources.get(&path).and_then(|file| file.below.clone());
-        Source { below, ..Source::new(&path, &origin, text) }
-    }
-}
-
-pub struct Document<W> {
+pub struct Document<M> {
     place: Place,
-    pub(super) history: History<W>,
+    pub(super) history: History<M>,
     /// The file's text when it was last read or written, if there was a file.
     text: Option<String>,
-    /// The last work that the file was seen to hold, and the text that held it.
-    saved: (W, String),
+    /// The last model that the file was seen to hold, and the text that held it.
+    saved: (M, String),
     /// Why the file must not be replaced.
     obstacle: Option<String>,
     /// The draft's work and base.
-    drafted: Option<(W, W)>,
+    drafted: Option<(M, M)>,
     pub(super) news: Vec<Announcement>,
 }
 
-impl<W: Work> Document<W> {
+impl<M: Model> Document<M> {
     /// If there is no file at `place`, it is made: from the game's own of that name, if there is one.
     pub fn open(place: Place, sources: &Sources) -> Result<Self, String> {
-        let read = |text: &str| W::read(place.source::<W>(text, sources), sources);
-        let text = match read_text::<W>(&place.file)? {
+        let read = |text: &str| M::read(place.source::<M>(text, sources), sources);
+        let text = match read_text::<M>(&place.file)? {
             Some(text) => text,
             None => {
-                let shipped = sources.get(&W::path(&place.name)).and_then(|file| file.text().ok());
+                let shipped = sources.get(&M::path(&place.name)).and_then(|file| file.text().ok());
                 let shipped =
                     shipped.filter(|text| !text.trim().is_empty()).map(read).transpose()?;
-                let text = shipped.map_or_else(W::blank, |reading| reading.work).write();
+                let text = shipped.map_or_else(M::blank, |reading| reading.model).write();
                 write_text(&place.file, &text).map(|()| text)?
             }
         };
-        let Reading { work, left_out } = read(&text)?;
+        let Reading { model, left_out } = read(&text)?;
         let mut document = Self {
-            history: History::new(work.clone()),
-            saved: (work, text.clone()),
+            history: History::new(model.clone()),
+            saved: (model, text.clone()),
             text: Some(text),
             obstacle: left_out.map(would_lose),
             place,
@@ -94,12 +66,12 @@ impl<W: Work> Document<W> {
         &self.place
     }
 
-    pub fn work(&self) -> &W {
+    pub fn model(&self) -> &M {
         self.history.present()
     }
 
     pub fn is_unsaved(&self) -> bool {
-        *self.work() != self.saved.0
+        *self.model() != self.saved.0
     }
 
     /// Why it can only be saved as a copy, to follow the file's name.
@@ -110,7 +82,7 @@ impl<W: Work> Document<W> {
     /// Takes in whatever has been done to the file, as a step that can be undone. Says whether
     /// anything had.
     pub fn look_at_file(&mut self, sources: &Sources) -> bool {
-        let text = match read_text::<W>(&self.place.file) {
+        let text = match read_text::<M>(&self.place.file) {
             Ok(text) if text == self.text => return false,
             Ok(text) => text,
             Err(why) => {
@@ -121,10 +93,10 @@ impl<W: Work> Document<W> {
         (self.text, self.obstacle) = (text.clone(), None);
         let Some(text) = text else { return true };
         match self.read(&text, sources) {
-            Ok(Reading { work, left_out }) => {
+            Ok(Reading { model, left_out }) => {
                 self.obstacle = left_out.map(would_lose);
-                let (base, _) = std::mem::replace(&mut self.saved, (work, text));
-                self.merge(&base, self.work().clone(), sources);
+                let (base, _) = std::mem::replace(&mut self.saved, (model, text));
+                self.merge(&base, self.model().clone(), sources);
             }
             Err(why) => self.obstacle = Some(format!("no longer loads: {why}")),
         }
@@ -147,11 +119,11 @@ impl<W: Work> Document<W> {
     /// Saves under a new name, and goes on with that file.
     pub fn save_copy(&mut self) {
         let copy = self.place.beside("copy");
-        let text = self.work().write();
+        let text = self.model().write();
         let outcome = write_text(&copy.file, &text).map(|()| {
             // If it stays, it is only offered again.
             let _ = Draft::remove(&self.place.file);
-            (self.saved, self.text) = ((self.work().clone(), text.clone()), Some(text));
+            (self.saved, self.text) = ((self.model().clone(), text.clone()), Some(text));
             (self.place, self.obstacle, self.drafted) = (copy, None, None);
             format!("saved {}, which you are now editing", self.place.file.display())
         });
@@ -160,14 +132,14 @@ impl<W: Work> Document<W> {
 
     /// Brings the draft up to date: there is one just while there is unsaved work.
     pub fn keep_draft(&mut self) -> Result<(), String> {
-        let wanted = self.is_unsaved().then(|| (self.work().clone(), self.saved.0.clone()));
+        let wanted = self.is_unsaved().then(|| (self.model().clone(), self.saved.0.clone()));
         if wanted == self.drafted {
             return Ok(());
         }
         let file = &self.place.file;
         let outcome = match &wanted {
-            Some((work, base)) => make_folder_of(file)
-                .and_then(|()| Draft::new(base.write(), work.write()).write(file)),
+            Some((model, base)) => make_folder_of(file)
+                .and_then(|()| Draft::new(base.write(), model.write()).write(file)),
             None => Draft::remove(file),
         };
         outcome
@@ -176,24 +148,24 @@ impl<W: Work> Document<W> {
         Ok(())
     }
 
-    fn read(&self, text: &str, sources: &Sources) -> Result<Reading<W>, String> {
-        W::read(self.place.source::<W>(text, sources), sources)
+    fn read(&self, text: &str, sources: &Sources) -> Result<Reading<M>, String> {
+        M::read(self.place.source::<M>(text, sources), sources)
     }
 
     fn write(&mut self) -> Result<(), String> {
         // A file that was laid out by hand stays so until something in it changes.
-        let text = if self.is_unsaved() { self.work().write() } else { self.saved.1.clone() };
+        let text = if self.is_unsaved() { self.model().write() } else { self.saved.1.clone() };
         if self.text.as_ref() != Some(&text) {
             write_text(&self.place.file, &text)?;
         }
-        (self.saved, self.text) = ((self.work().clone(), text.clone()), Some(text));
+        (self.saved, self.text) = ((self.model().clone(), text.clone()), Some(text));
         Ok(())
     }
 
     fn recover(&mut self, sources: &Sources) -> Result<(), String> {
         let Some(draft) = Draft::read(&self.place.file)? else { return Ok(()) };
         let [base, unsaved] = [draft.base, draft.text].map(|text| self.read(&text, sources));
-        let (base, unsaved) = (base?.work, unsaved?.work);
+        let (base, unsaved) = (base?.model, unsaved?.model);
         self.drafted = Some((unsaved.clone(), base.clone()));
         self.merge(&base, unsaved, sources);
         if self.is_unsaved() {
@@ -202,12 +174,12 @@ impl<W: Work> Document<W> {
         Ok(())
     }
 
-    /// Goes on with the saved work, changed as `base` was changed to give `unsaved`.
-    fn merge(&mut self, base: &W, unsaved: W, sources: &Sources) {
+    /// Goes on with the saved model, changed as `base` was changed to give `unsaved`.
+    fn merge(&mut self, base: &M, unsaved: M, sources: &Sources) {
         let saved = self.saved.0.clone();
         let text = diffy::merge(&base.write(), &unsaved.write(), &saved.write()).ok();
         if let Some(merged) = text.and_then(|text| self.read(&text, sources).ok()) {
-            return self.history.push(merged.work);
+            return self.history.push(merged.model);
         }
         let aside = self.place.beside("unsaved").file;
         let clash = format!("{} has changed where you had unsaved work", self.place.file.display());
@@ -243,8 +215,8 @@ fn would_lose(left_out: &str) -> String {
 }
 
 /// `None` if there is no file, or nothing in it.
-fn read_text<W: Work>(file: &Path) -> Result<Option<String>, String> {
-    let why = match W::FORMAT.read(file) {
+fn read_text<M: Model>(file: &Path) -> Result<Option<String>, String> {
+    let why = match M::FORMAT.read(file) {
         Ok(Content::Text(text)) => return Ok(Some(text).filter(|text| !text.trim().is_empty())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Ok(Content::Unreadable(why)) => why,

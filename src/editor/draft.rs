@@ -11,7 +11,7 @@ const VERSION: u32 = 1;
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     version: u32,
-    /// The text that the work started from. With it, the work can be merged into a later one.
+    /// The text that the model started from. With it, the model can be merged into a later one.
     pub base: String,
     pub text: String,
 }

@@ -1,79 +1,275 @@
 //! Levels and circuits as things to change: their edits, their undo and their files. It knows no
 //! pixels and no mouse; `ui/edit/` has those.
 //!
-//! A piece of [`Work`] is a value, and an edit makes another that shares most of it. So undo is a
-//! list of values, a drag is the value from before it with one edit made, and a worker can be handed
-//! one at no cost.
+//! A [`Model`] is a value, and an edit makes another that shares most of it. So a drag is the value
+//! from before it with one edit made, and a worker can be handed one at no cost.
 
 pub mod circuit;
 mod document;
 mod draft;
+mod dry_run;
 mod history;
 pub mod level;
 mod literal;
+mod model;
+mod place;
 #[cfg(test)]
 pub(crate) mod tests;
-mod workshop;
 
-pub use document::{Document, Place};
+pub use document::Document;
+pub use dry_run::Runnable;
 pub use literal::{Literal, Table};
-pub use workshop::{Blueprint, Workshop};
+pub use model::Model;
+pub use place::Place;
 
 use crate::game::{Game, Setup};
+use crate::live::{Announcement, FieldMap};
 use crate::message::Fault;
-use crate::source::{Source, Sources};
-use crate::watch::{Format, Wake};
+use crate::watch::{Wake, Watcher};
+use dry_run::{DryRun, GameBuilder};
 
-/// What the editor edits. Cloning must be cheap.
-pub trait Work: Clone + PartialEq + Send + 'static {
-    const FORMAT: Format;
-    type Forecast: Forecast<Self>;
+type StartWatcher = Box<dyn FnMut(&Place) -> Watcher>;
 
-    /// What a new file holds.
-    fn blank() -> Self;
-
-    /// The place inside the script folders of the one called `name`.
-    fn path(name: &str) -> String;
-
-    /// What `file` holds. `sources` are the game's other files.
-    fn read(file: Source, sources: &Sources) -> Result<Reading<Self>, String>;
-
-    /// Reading this gives the same work, with nothing left out.
-    fn write(&self) -> String;
-
-    /// Whether laying it out takes too long to be done in every frame of a drag.
-    fn is_large(&self) -> bool;
-
-    /// Lays out the one called `name`, in a `game` that is empty.
-    fn lay_out(game: &mut Game, name: &str) -> Result<(), Fault>;
-
-    /// `base`, changed to play the one called `name`.
-    fn played(base: Setup, name: &str) -> Setup;
+/// A document being edited, with a game that shows it and a dry run of its future.
+///
+/// The game judges each edit: a model that can be laid out is never changed into one that cannot.
+pub struct Editor<M: Runnable> {
+    document: Document<M>,
+    /// The model as a drag has it so far. It is no step of the history yet.
+    trial: Option<M>,
+    /// Why the drag's latest move was not taken.
+    refusal: Option<String>,
+    /// Counts the edits that have been finished.
+    step: u64,
+    /// A game with no scene, and the files as they are on the disk.
+    base: Setup,
+    /// A watcher, and what starts one for another place.
+    watcher: Option<(Watcher, StartWatcher)>,
+    game: Game,
+    /// What `game` shows, and whether it could be laid out.
+    shown: (M, bool),
+    pub dry_run: M::DryRun,
+    pub field_map: FieldMap,
+    /// Whether there is anything new to draw.
+    changed: bool,
 }
 
-pub struct Reading<W> {
-    pub work: W,
-    /// What the file has that [`Work::write`] would lose, such as "comments".
-    pub left_out: Option<&'static str>,
-}
+impl<M: Runnable> Editor<M> {
+    /// `base` has no scene. `wake` is called when [`Self::update`] has something to collect.
+    pub fn open(place: Place, base: Setup, wake: Wake) -> Result<Self, String> {
+        let document = Document::<M>::open(place, &base.sources)?;
+        let mut editor = Self {
+            shown: (document.model().clone(), false),
+            document,
+            trial: None,
+            refusal: None,
+            step: 0,
+            game: Game::new(base.clone()).map_err(|why| why.to_string())?,
+            base,
+            watcher: None,
+            dry_run: M::DryRun::new(wake.clone()),
+            field_map: FieldMap::new(wake),
+            changed: true,
+        };
+        editor.refresh();
+        Ok(editor)
+    }
 
-/// What would happen if the work were played, found out on another thread.
-pub trait Forecast<W> {
-    fn new(wake: Wake) -> Self;
+    /// `start` gives a watcher of the game's files and of the one at a place.
+    pub fn watch_with(&mut self, mut start: impl FnMut(&Place) -> Watcher + 'static) {
+        self.watcher = Some((start(self.document.place()), Box::new(start)));
+    }
 
-    /// The work has changed. All the changes of one drag have the same `step`.
-    fn outdate(&mut self, step: u64);
+    pub fn document(&self) -> &Document<M> {
+        &self.document
+    }
 
-    fn needs_job(&self) -> bool;
+    /// The model as it stands, in the middle of a drag too.
+    pub fn model(&self) -> &M {
+        self.trial.as_ref().unwrap_or(self.document.model())
+    }
 
-    fn start(&mut self, blueprint: Blueprint<W>);
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
 
-    /// Takes in the next answer. False if there is none, or with `wait` if none will come.
-    fn collect(&mut self, wait: bool) -> bool;
-}
+    /// For drawing.
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
 
-/// `number` to four decimals, which is as fine as a hand can place anything.
-fn tidy(number: f64) -> f64 {
-    // Adding zero turns -0 into 0.
-    (number * 1e4).round() / 1e4 + 0.0
+    /// False if the model cannot be laid out. The game's faults say why.
+    pub fn is_sound(&self) -> bool {
+        self.shown.1
+    }
+
+    /// Whether the game still shows a large model as it was before the drag.
+    pub fn is_behind(&self) -> bool {
+        *self.model() != self.shown.0
+    }
+
+    /// It changes with every edit that is finished, and whenever one under way is cut short.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    pub fn game_builder(&self) -> GameBuilder<M> {
+        let (place, model) = (self.document.place().clone(), self.model().clone());
+        GameBuilder { base: self.base.clone(), place, model }
+    }
+
+    /// Shows what `edit` makes of the model as it was before this drag.
+    pub fn try_out(&mut self, edit: impl FnOnce(&mut M)) {
+        let mut model = self.document.model().clone();
+        edit(&mut model);
+        self.refusal = None;
+        if model != *self.model() {
+            let before = self.trial.replace(model);
+            if !self.model().is_large() {
+                self.show_or_go_back_to(before);
+            }
+            self.dry_run.outdate(self.step);
+            self.changed = true;
+        }
+    }
+
+    /// Ends the drag, as one step. False if any of it was refused, which is announced.
+    pub fn commit(&mut self) -> bool {
+        if self.is_behind() {
+            self.show_or_go_back_to(None);
+        }
+        self.trial.take().into_iter().for_each(|model| self.document.history.push(model));
+        self.finish_step();
+        self.refusal.take().map(|why| self.warn(why)).is_none()
+    }
+
+    /// Makes an edit, as one step.
+    pub fn change(&mut self, edit: impl FnOnce(&mut M)) {
+        self.try_out(edit);
+        self.commit();
+    }
+
+    /// Drops the drag.
+    pub fn cancel(&mut self) {
+        self.refresh();
+    }
+
+    pub fn undo(&mut self) {
+        self.document.history.undo();
+        self.refresh();
+    }
+
+    pub fn redo(&mut self) {
+        self.document.history.redo();
+        self.refresh();
+    }
+
+    pub fn save(&mut self) {
+        self.document.save(&self.base.sources);
+        self.refresh();
+    }
+
+    pub fn save_copy(&mut self) {
+        self.document.save_copy();
+        if let Some((watcher, start)) = &mut self.watcher {
+            *watcher = start(self.document.place());
+        }
+        self.refresh();
+    }
+
+    /// Takes in an outside edit, if there has been one.
+    pub fn look_at_file(&mut self) {
+        if self.document.look_at_file(&self.base.sources) {
+            self.refresh();
+        }
+    }
+
+    pub fn warn(&mut self, text: String) {
+        self.document.announce(Err(text));
+    }
+
+    pub fn take_messages(&mut self) -> Vec<Announcement> {
+        std::mem::take(&mut self.document.news)
+    }
+
+    /// Takes in the files that have been saved. True if there were any.
+    pub fn collect_saves(&mut self) -> bool {
+        let Some((watcher, _)) = &mut self.watcher else { return false };
+        let changes = watcher.take_changes();
+        changes.iter().for_each(|change| self.base.sources.apply(change));
+        std::iter::from_fn(|| watcher.take_warning())
+            .for_each(|it| self.document.announce(Err(it)));
+        if !changes.is_empty() {
+            self.look_at_file();
+            let _ = self.show();
+            self.dry_run.outdate(self.step);
+        }
+        !changes.is_empty()
+    }
+
+    /// Does a frame's work. True if there is anything new to draw.
+    pub fn update(&mut self) -> bool {
+        self.collect_saves();
+        while self.dry_run.collect(false) {
+            self.changed = true;
+        }
+        self.start_dry_run();
+        self.field_map.update(&self.game) | std::mem::take(&mut self.changed)
+    }
+
+    /// Whether nothing will happen until there is an edit, or `wake` is called.
+    pub fn is_idle(&self) -> bool {
+        !(self.changed || self.dry_run.needs_job() || self.field_map.needs_job())
+    }
+
+    /// Waits until the dry run and the fields' map are up to date.
+    pub fn settle(&mut self) {
+        self.start_dry_run();
+        while self.dry_run.collect(true) {
+            self.start_dry_run();
+        }
+        self.field_map.settle(&self.game);
+    }
+
+    /// Makes sure of the draft. Gives the file, if there is work that is not saved in it.
+    pub fn close(mut self) -> Result<Option<Place>, String> {
+        self.commit();
+        self.document.keep_draft()?;
+        Ok(self.document.is_unsaved().then(|| self.document.place().clone()))
+    }
+
+    fn start_dry_run(&mut self) {
+        if self.dry_run.needs_job() {
+            self.dry_run.start(self.game_builder());
+        }
+    }
+
+    /// Shows the document's model, whatever has become of it.
+    fn refresh(&mut self) {
+        (self.trial, self.refusal) = (None, None);
+        let _ = self.show();
+        self.dry_run.outdate(self.step);
+        self.finish_step();
+    }
+
+    fn finish_step(&mut self) {
+        self.step += 1;
+        self.document.keep_draft().unwrap_or_else(|why| self.warn(why));
+    }
+
+    fn show(&mut self) -> Result<(), Fault> {
+        let outcome = self.game_builder().lay_out(&mut self.game);
+        (self.shown, self.changed) = ((self.model().clone(), outcome.is_ok()), true);
+        self.field_map.outdate();
+        outcome
+    }
+
+    fn show_or_go_back_to(&mut self, trial: Option<M>) {
+        let was_sound = self.is_sound();
+        if let (Err(fault), true) = (self.show(), was_sound) {
+            (self.trial, self.refusal) = (trial, Some(fault.message));
+            let _ = self.show();
+            self.dry_run.outdate(self.step);
+        }
+    }
 }

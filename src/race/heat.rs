@@ -3,13 +3,15 @@
 use super::entries::{self, Entry};
 use super::files::Files;
 use super::plot;
-use super::results::{Race, RaceData};
+use super::results::{Placing, Race, RaceData, Racer, TrackInfo};
 use super::telemetry::Telemetry;
+use crate::draw::Color;
 use crate::error::Error;
 use crate::files::writing;
 use crate::game::{Game, Setup};
 use crate::interrupt;
 use crate::message::Note;
+use crate::physics::BodyId;
 use crate::replay::Recorder;
 use crate::source::Param;
 use crate::storage::StorageFile;
@@ -53,7 +55,49 @@ impl<'a> Heat<'a> {
 
     /// The result of this race as it stands in `game`.
     pub fn result(&self, game: &Game) -> Result<Race, Error> {
-        Race::of(game, self)
+        let &Self { ref setup, entries, run, solo, .. } = self;
+        let RaceData { track, laps, scale, vehicle, cars, .. } = RaceData::read(game)?;
+        let winning_time = cars.first().and_then(|winner| winner.finished);
+        let placing = |(racer, position): (Racer, usize)| {
+            let entry = entries.get(racer.entry.wrapping_sub(1));
+            let unfinished = || racer.retired.unwrap_or("the race ended first".to_owned());
+            Placing {
+                position,
+                controller: entry.map_or(racer.controller, |entry| entry.controller.clone()),
+                name: entries::reported_name(entries, &racer.name).to_owned(),
+                entry: racer.entry,
+                grid: racer.grid,
+                finished: racer.finished.is_some(),
+                time: racer.finished,
+                gap: racer.finished.zip(winning_time).map(|(own, best)| own - best),
+                penalty: racer.penalty,
+                budget: game.most_steps(BodyId(racer.id)),
+                progress: racer.progress,
+                laps: racer.laps,
+                wall_hits: racer.wall_hits,
+                car_hits: racer.car_hits,
+                damage: racer.damage,
+                error: racer.finished.is_none().then(unfinished),
+                color: racer.color.as_str().and_then(Color::parse),
+            }
+        };
+        // A retired car loses its controller, and so its fault no longer stands. Only in a window
+        // can that fault have been mended.
+        let watched = setup.data["live"] == true;
+        Ok(Race {
+            track: TrackInfo { name: track.name().to_owned(), length: track.length() },
+            laps,
+            scale,
+            vehicle,
+            mods: self.mods.clone(),
+            solo,
+            run,
+            seed: setup.seed,
+            results: cars.into_iter().zip(1..).map(placing).collect(),
+            duration: game.time(),
+            interrupted: game.finished().is_none() && interrupt::requested(),
+            faulty: !game.faults().is_empty() || !(watched || game.errors().is_empty()),
+        })
     }
 
     /// The game, with its cars on the grid.

@@ -1,12 +1,8 @@
 //! What the scene says of a race, and the result made from that.
 
-use super::entries::reported_name;
-use super::heat::Heat;
 use crate::draw::Color;
 use crate::error::Error;
 use crate::game::Game;
-use crate::interrupt;
-use crate::physics::BodyId;
 use crate::track::Track;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -47,16 +43,16 @@ pub struct Racer {
     #[serde(deserialize_with = "list")]
     pub laps: Vec<f64>,
     /// Its body's.
-    id: u32,
-    penalty: f64,
-    controller: String,
-    grid: usize,
-    color: Value,
-    finished: Option<f64>,
-    retired: Option<String>,
-    wall_hits: u64,
-    car_hits: u64,
-    damage: f64,
+    pub id: u32,
+    pub penalty: f64,
+    pub controller: String,
+    pub grid: usize,
+    pub color: Value,
+    pub finished: Option<f64>,
+    pub retired: Option<String>,
+    pub wall_hits: u64,
+    pub car_hits: u64,
+    pub damage: f64,
 }
 
 /// Reads a list of numbers, which arrives as an object if it is empty.
@@ -144,52 +140,6 @@ impl Placing {
 }
 
 impl Race {
-    pub fn of(game: &Game, heat: &Heat) -> Result<Self, Error> {
-        let &Heat { ref setup, entries, run, solo, .. } = heat;
-        let RaceData { track, laps, scale, vehicle, cars, .. } = RaceData::read(game)?;
-        let winning_time = cars.first().and_then(|winner| winner.finished);
-        let placing = |(racer, position): (Racer, usize)| {
-            let entry = entries.get(racer.entry.wrapping_sub(1));
-            let unfinished = || racer.retired.unwrap_or("the race ended first".to_owned());
-            Placing {
-                position,
-                controller: entry.map_or(racer.controller, |entry| entry.controller.clone()),
-                name: reported_name(entries, &racer.name).to_owned(),
-                entry: racer.entry,
-                grid: racer.grid,
-                finished: racer.finished.is_some(),
-                time: racer.finished,
-                gap: racer.finished.zip(winning_time).map(|(own, best)| own - best),
-                penalty: racer.penalty,
-                budget: game.most_steps(BodyId(racer.id)),
-                progress: racer.progress,
-                laps: racer.laps,
-                wall_hits: racer.wall_hits,
-                car_hits: racer.car_hits,
-                damage: racer.damage,
-                error: racer.finished.is_none().then(unfinished),
-                color: racer.color.as_str().and_then(Color::parse),
-            }
-        };
-        // A retired car loses its controller, and so its fault no longer stands. Only in a window
-        // can that fault have been mended.
-        let watched = setup.data["live"] == true;
-        Ok(Self {
-            track: TrackInfo { name: track.name().to_owned(), length: track.length() },
-            laps,
-            scale,
-            vehicle,
-            mods: heat.mods.clone(),
-            solo,
-            run,
-            seed: setup.seed,
-            results: cars.into_iter().zip(1..).map(placing).collect(),
-            duration: game.time(),
-            interrupted: game.finished().is_none() && interrupt::requested(),
-            faulty: !game.faults().is_empty() || !(watched || game.errors().is_empty()),
-        })
-    }
-
     /// Adds the results of `other`, which was run apart on the same track, and ranks them all.
     pub fn merge(&mut self, other: Self) {
         self.results.extend(other.results);

@@ -1,7 +1,7 @@
 //! Everything that a host key or a click on a control can do.
 
-use super::edit::Command;
-use super::fields::Handle;
+use super::command::Command;
+use super::handle::Handle;
 use super::scale::Scale;
 use crate::geometry::Bounds;
 use crate::source::Param;
@@ -81,5 +81,11 @@ pub enum Action {
 impl Action {
     pub fn is_dragged(&self) -> bool {
         matches!(self, Self::Seek { .. } | Self::Slide { .. } | Self::Pull(_))
+    }
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Edit(command)
     }
 }

@@ -39,6 +39,11 @@ pub fn action_at(hotspots: &[Hotspot], cursor: DVec2) -> Option<Action> {
     topmost.map(|hotspot| hotspot.action.clone())
 }
 
+/// A parameter's script and its own name.
+pub fn parts(name: &str) -> (&str, &str) {
+    name.rsplit_once('.').unwrap_or(("", name))
+}
+
 pub struct Form<'a> {
     pub canvas: &'a mut Canvas,
     pub hotspots: &'a mut Vec<Hotspot>,

@@ -2,6 +2,9 @@
 
 use glam::DVec2;
 
+/// A click that strays fewer logical pixels than this is not a drag.
+pub const DRAG_THRESHOLD: f64 = 4.0;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     KeyDown(Keystroke),

@@ -12,8 +12,6 @@ use crate::message::Event;
 
 /// How much one notch of the wheel zooms.
 pub const ZOOM: f64 = 1.15;
-/// A click that strays fewer logical pixels than this is not a drag.
-pub const DRAG_THRESHOLD: f64 = 4.0;
 const CONSOLE_LINES: f64 = 3.0;
 
 #[derive(Default)]

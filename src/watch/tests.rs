@@ -37,14 +37,14 @@ fn text_at(layers: &Layers, path: &str) -> String {
 }
 
 /// A watched mod that starts with version 1 of the wind.
-struct Desk {
+struct Watched {
     root: PathBuf,
     watcher: Watcher,
     woken: Receiver<()>,
     scratch: tempfile::TempDir,
 }
 
-impl Desk {
+impl Watched {
     fn new(poll: bool) -> Self {
         Self::prepared(poll, |_, _| ())
     }
@@ -57,18 +57,18 @@ impl Desk {
         prepare(scratch.path(), &mut layers);
         let (wake, woken) = mpsc::channel();
         let watcher = Watcher::start(layers, poll, Arc::new(move || wake.send(()).unwrap_or(())));
-        let mut desk = Self { root, watcher, woken, scratch };
-        desk.expect_nothing();
-        desk
+        let mut watched = Self { root, watcher, woken, scratch };
+        watched.expect_nothing();
+        watched
     }
 
-    /// A desk at which `save` has been done to the mod, and the first reload that came of it.
+    /// A mod to which `save` has been done, and the first reload that came of it.
     /// Nothing is promised of a save that outlasts the grace, so one that a busy machine has held
     /// up for that long is tried again.
     fn after(poll: bool, save: impl Fn(&Path) + Sync) -> (Self, Vec<Change>) {
         let attempt = |_| {
-            let mut desk = Self::new(poll);
-            let root = desk.root.clone();
+            let mut watched = Self::new(poll);
+            let root = watched.root.clone();
             let timed_save = || {
                 let began = Instant::now();
                 save(&root);
@@ -76,9 +76,9 @@ impl Desk {
             };
             let (changes, took) = std::thread::scope(|scope| {
                 let saver = scope.spawn(timed_save);
-                (desk.next(), saver.join().unwrap())
+                (watched.next(), saver.join().unwrap())
             });
-            (took < GRACE).then_some((desk, changes))
+            (took < GRACE).then_some((watched, changes))
         };
         (0..20).find_map(attempt).expect("a save that was not held up")
     }
@@ -146,9 +146,10 @@ fn every_way_of_saving_gives_one_reload_of_the_final_text() {
     ];
     for poll in [false, true] {
         for save in ways {
-            let (mut desk, changes) = Desk::after(poll, |root| save(&root.join(WIND), &script(2)));
+            let (mut watched, changes) =
+                Watched::after(poll, |root| save(&root.join(WIND), &script(2)));
             assert_only(&changes, WIND, &script(2));
-            desk.expect_nothing();
+            watched.expect_nothing();
         }
     }
 }
@@ -158,7 +159,7 @@ fn every_way_of_saving_gives_one_reload_of_the_final_text() {
 fn a_file_is_left_alone_while_its_writer_has_it_open() {
     // The file looks finished after each of these.
     let lines = ["return 1\n", "return 2\n", "return 3\n"];
-    let (_, changes) = Desk::after(false, |root| {
+    let (_, changes) = Watched::after(false, |root| {
         let mut file = File::create(root.join(WIND)).unwrap();
         for line in lines {
             file.write_all(line.as_bytes()).unwrap();
@@ -170,33 +171,33 @@ fn a_file_is_left_alone_while_its_writer_has_it_open() {
 
 #[test]
 fn an_empty_file_never_replaces_working_code() {
-    let mut desk = Desk::new(false);
-    put(&desk.root.join(WIND), " \n");
-    desk.expect_nothing();
-    let mut warnings = std::iter::from_fn(|| desk.watcher.take_warning());
+    let mut watched = Watched::new(false);
+    put(&watched.root.join(WIND), " \n");
+    watched.expect_nothing();
+    let mut warnings = std::iter::from_fn(|| watched.watcher.take_warning());
     assert!(warnings.any(|warning| warning.contains("wind.lua is empty")));
-    let restarted = Layers::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    let restarted = Layers::over(base(), std::slice::from_ref(&watched.root)).unwrap();
     assert_eq!(text_at(&restarted, WIND), script(0));
-    desk.save_wind(2);
+    watched.save_wind(2);
 }
 
 #[test]
 fn reading_a_file_or_saving_the_same_text_in_any_encoding_is_no_reload() {
-    let mut desk = Desk::new(false);
-    let file = desk.root.join(WIND);
+    let mut watched = Watched::new(false);
+    let file = watched.root.join(WIND);
     let windows = format!("\u{feff}{}", script(1).replace('\n', "\r\n"));
     let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [fs::read(&file).unwrap(), windows.into_bytes(), utf16] {
         put(&file, bytes);
-        desk.expect_nothing();
+        watched.expect_nothing();
     }
 }
 
 #[test]
 fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
-    let mut desk = Desk::new(false);
+    let mut watched = Watched::new(false);
     let litter = ["run.log", "out.csv", "fields/run.log", "fields/.#wind.lua", "fields/wind.lua~"];
-    let litter = litter.map(|name| desk.root.join(name));
+    let litter = litter.map(|name| watched.root.join(name));
     let done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -206,32 +207,32 @@ fn logs_and_swap_files_neither_reload_nor_hold_up_a_save() {
                 sleep(Duration::from_millis(5));
             }
         });
-        desk.save_wind(2);
+        watched.save_wind(2);
         done.store(true, Ordering::Relaxed);
     });
     // A save could be delayed only by events that count, and these do not.
-    let layers = Layers::over(base(), std::slice::from_ref(&desk.root)).unwrap();
+    let layers = Layers::over(base(), std::slice::from_ref(&watched.root)).unwrap();
     let watch_list = layers.scan(layers.files()).watch_list;
     let counts = |file: &Path| watch_list.covers(&fs::canonicalize(file).unwrap());
-    assert!(counts(&desk.root.join(WIND)) && !litter.iter().any(|file| counts(file)));
+    assert!(counts(&watched.root.join(WIND)) && !litter.iter().any(|file| counts(file)));
 }
 
 #[test]
 fn deleting_a_file_brings_back_the_one_below_and_new_folders_are_found() {
-    let mut desk = Desk::new(false);
-    fs::remove_dir_all(desk.root.join("fields")).unwrap();
-    desk.expect(WIND, &script(0));
+    let mut watched = Watched::new(false);
+    fs::remove_dir_all(watched.root.join("fields")).unwrap();
+    watched.expect(WIND, &script(0));
     for (version, path) in (2..).zip([WIND, WIND, "lib/deep/er/new.lua", "lib/deep/er/new.lua"]) {
-        put(&desk.root.join(path), script(version));
-        desk.expect(path, &script(version));
+        put(&watched.root.join(path), script(version));
+        watched.expect(path, &script(version));
     }
-    fs::remove_dir_all(desk.root.join("lib/deep")).unwrap();
-    assert_eq!(desk.next(), [Change { path: "lib/deep/er/new.lua".into(), source: None }]);
+    fs::remove_dir_all(watched.root.join("lib/deep")).unwrap();
+    assert_eq!(watched.next(), [Change { path: "lib/deep/er/new.lua".into(), source: None }]);
 }
 
 #[test]
 fn a_switch_of_branch_arrives_as_one_change() {
-    let (_, changes) = Desk::after(false, |root| {
+    let (_, changes) = Watched::after(false, |root| {
         fs::remove_file(root.join(WIND)).unwrap();
         for number in 0..50 {
             put(&root.join(format!("rules/r{number}.lua")), script(number));
@@ -242,43 +243,43 @@ fn a_switch_of_branch_arrives_as_one_change() {
 
 #[test]
 fn a_mod_folder_can_be_swapped_for_another() {
-    let (mut desk, changes) = Desk::after(false, |root| {
+    let (mut watched, changes) = Watched::after(false, |root| {
         let other = root.with_file_name("other");
         put(&other.join(WIND), script(2));
         fs::rename(root, root.with_file_name("old")).unwrap();
         fs::rename(&other, root).unwrap();
     });
     assert_eq!(changes.len(), 2, "the wind changes and the marker goes");
-    desk.save_wind(3);
+    watched.save_wind(3);
 }
 
 #[test]
 #[cfg(unix)]
 fn links_are_followed_even_in_a_circle() {
     use std::os::unix::fs::symlink;
-    let mut desk = Desk::prepared(false, |scratch, layers| {
+    let mut watched = Watched::prepared(false, |scratch, layers| {
         symlink(scratch.join("mon mod à moi"), scratch.join("link")).unwrap();
         *layers = Layers::over(base(), &[scratch.join("link")]).unwrap();
     });
-    symlink(desk.root.join("fields"), desk.root.join("fields/again")).unwrap();
-    desk.save_wind(2);
-    let elsewhere = desk.scratch.path().join("elsewhere/gust.txt");
+    symlink(watched.root.join("fields"), watched.root.join("fields/again")).unwrap();
+    watched.save_wind(2);
+    let elsewhere = watched.scratch.path().join("elsewhere/gust.txt");
     put(&elsewhere, script(3));
-    symlink(&elsewhere, desk.root.join("fields/gust.lua")).unwrap();
-    desk.expect("fields/gust.lua", &script(3));
+    symlink(&elsewhere, watched.root.join("fields/gust.lua")).unwrap();
+    watched.expect("fields/gust.lua", &script(3));
     put(&elsewhere, script(4));
-    desk.expect("fields/gust.lua", &script(4));
+    watched.expect("fields/gust.lua", &script(4));
 }
 
 #[test]
 fn a_file_named_by_path_is_watched() {
-    let mut desk = Desk::prepared(false, |scratch, layers| {
+    let mut watched = Watched::prepared(false, |scratch, layers| {
         let file = scratch.join("Ring.CSV");
         put(&file, "0,0,5,5\n");
         assert_eq!(layers.resolve(FileRole::Track, file.to_str().unwrap()).unwrap(), "Ring");
     });
-    put(&desk.scratch.path().join("Ring.CSV"), "1,1,5,5\n");
-    desk.expect("tracks/Ring.csv", "1,1,5,5\n");
+    put(&watched.scratch.path().join("Ring.CSV"), "1,1,5,5\n");
+    watched.expect("tracks/Ring.csv", "1,1,5,5\n");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The curve through a circuit's handles: a centripetal Catmull-Rom spline, which has no loop or
 //! cusp between two handles, and which a handle bends for only two spans to either side.
 
-use crate::editor::tidy;
+use crate::editor::model::tidy;
 use crate::track::Point;
 use glam::DVec2;
 

@@ -1,7 +1,7 @@
 //! `optimove`'s lap of the circuit, driven in a second game.
 
 use super::Circuit;
-use crate::editor::{Blueprint, Forecast};
+use crate::editor::dry_run::{DryRun, GameBuilder, Runnable};
 use crate::game::{Game, Setup};
 use crate::live::Worker;
 use crate::source::Param;
@@ -41,7 +41,11 @@ impl TestDrive {
     }
 }
 
-impl Forecast<Circuit> for TestDrive {
+impl Runnable for Circuit {
+    type DryRun = TestDrive;
+}
+
+impl DryRun<Circuit> for TestDrive {
     fn new(wake: Wake) -> Self {
         Self { worker: Worker::new("lap", wake), outdated: Arc::new(true.into()), lap: None }
     }
@@ -54,11 +58,11 @@ impl Forecast<Circuit> for TestDrive {
         !self.worker.is_busy() && self.outdated.load(Ordering::Relaxed)
     }
 
-    fn start(&mut self, blueprint: Blueprint<Circuit>) {
+    fn start(&mut self, game_builder: GameBuilder<Circuit>) {
         self.outdated.store(false, Ordering::Relaxed);
         let (outdated, began) = (self.outdated.clone(), Instant::now());
         let is_wanted = move || !outdated.load(Ordering::Relaxed) || began.elapsed() < PATIENCE;
-        self.worker.start(move |_, _| drive(blueprint.setup(), is_wanted));
+        self.worker.start(move |_, _| drive(game_builder.setup(), is_wanted));
     }
 
     fn collect(&mut self, wait: bool) -> bool {

@@ -7,9 +7,9 @@ mod curve;
 mod lap;
 mod text;
 
-pub use lap::{Lap, TestDrive};
+pub use lap::Lap;
 
-use super::{Reading, Work, tidy};
+use super::model::{Model, Reading, tidy};
 use crate::game::{Game, Setup};
 use crate::message::Fault;
 use crate::source::{Source, Sources};
@@ -126,9 +126,8 @@ impl Circuit {
     }
 }
 
-impl Work for Circuit {
+impl Model for Circuit {
     const FORMAT: Format = Format::Track;
-    type Forecast = TestDrive;
 
     fn blank() -> Self {
         let oval =

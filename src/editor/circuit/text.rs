@@ -1,7 +1,7 @@
 //! A circuit's file. It is the CSV that `--track` reads, with a comment that lists the handles.
 
 use super::{Circuit, FEWEST_HANDLES, curve};
-use crate::editor::Reading;
+use crate::editor::model::Reading;
 use crate::track::{COLUMNS, Extras, Point, TrackError, read_points};
 use std::fmt::Write;
 
@@ -34,7 +34,7 @@ pub fn read(text: &str) -> Result<Reading<Circuit>, TrackError> {
     let starts = listed.unwrap_or_else(|| curve::choose_handles(&rows));
     let ends = starts.iter().skip(1).copied().chain([rows.len()]);
     let spans = starts.iter().zip(ends).map(|(&start, end)| rows[start..end].into()).collect();
-    Ok(Reading { work: Circuit { notes: notes.into(), spans }, left_out })
+    Ok(Reading { model: Circuit { notes: notes.into(), spans }, left_out })
 }
 
 /// The places of the handles that `line` lists, if they make sense for a file of `rows`.

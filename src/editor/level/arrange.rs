@@ -2,7 +2,8 @@
 
 use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, Selection, VELOCITY, WALL_ENDS};
-use crate::editor::{Table, tidy};
+use crate::editor::literal::Table;
+use crate::editor::model::tidy;
 use crate::physics::heading;
 use glam::DVec2;
 use std::collections::BTreeMap;

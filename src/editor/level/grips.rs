@@ -2,7 +2,8 @@
 
 use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, VELOCITY, WALL_ENDS};
-use crate::editor::{Table, tidy};
+use crate::editor::literal::Table;
+use crate::editor::model::tidy;
 use glam::DVec2;
 
 /// The arrow of a velocity ends where the body would be after this many seconds.

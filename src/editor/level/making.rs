@@ -2,7 +2,8 @@
 
 use super::grips::set_wall;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Outline, Plan};
-use crate::editor::{Literal, Table, tidy};
+use crate::editor::literal::{Literal, Table};
+use crate::editor::model::tidy;
 use glam::DVec2;
 
 /// What can be drawn.

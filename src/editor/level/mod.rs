@@ -4,16 +4,18 @@ mod arrange;
 mod grips;
 mod making;
 mod outline;
-mod slot;
+mod property;
 mod text;
 
 pub use arrange::Motion;
 pub use grips::Grip;
 pub use making::Kind;
 pub use outline::{Outline, Plan};
-pub use slot::{Owner, Slot, references};
+pub use property::{Owner, Property, references};
 
-use super::{Blueprint, Forecast, Literal, Reading, Table, Work, tidy};
+use super::dry_run::{DryRun, GameBuilder, Runnable};
+use super::literal::{Literal, Table};
+use super::model::{Model, Reading, tidy};
 use crate::game::{Game, Setup};
 use crate::live::{Gesture, Previewer};
 use crate::message::Fault;
@@ -169,9 +171,8 @@ impl Table {
     }
 }
 
-impl Work for Level {
+impl Model for Level {
     const FORMAT: Format = Format::Script;
-    type Forecast = Previewer;
 
     fn blank() -> Self {
         let table = Table::default().with("version", 1.0).with("fields", Table::of(["gravity"]));
@@ -203,7 +204,11 @@ impl Work for Level {
     }
 }
 
-impl Forecast<Level> for Previewer {
+impl Runnable for Level {
+    type DryRun = Previewer;
+}
+
+impl DryRun<Level> for Previewer {
     fn new(wake: Wake) -> Self {
         Self::new(wake)
     }
@@ -216,8 +221,8 @@ impl Forecast<Level> for Previewer {
         self.needs_job()
     }
 
-    fn start(&mut self, blueprint: Blueprint<Level>) {
-        self.start(move |game| blueprint.laid_out(game), 0, Cues::default());
+    fn start(&mut self, game_builder: GameBuilder<Level>) {
+        self.start(move |game| game_builder.laid_out(game), 0, Cues::default());
     }
 
     fn collect(&mut self, wait: bool) -> bool {

@@ -1,7 +1,8 @@
 //! A level's file: one line for each thing, inside whatever was written round the table.
 
 use super::Level;
-use crate::editor::{Literal, Reading};
+use crate::editor::literal::Literal;
+use crate::editor::model::Reading;
 use crate::source::tokens::{self, Token};
 use crate::source::{Source, Sources};
 use std::fmt::Write;
@@ -37,14 +38,17 @@ pub fn read(file: Source, sources: &Sources) -> Result<Reading<Level>, String> {
 
     let tokens = tokens::split(&text);
     let Some(inside) = sole_table(&tokens).filter(|inside| is_data(inside)) else {
-        return Ok(Reading { work: Level { table, frame: plain_frame() }, left_out: Some("code") });
+        return Ok(Reading {
+            model: Level { table, frame: plain_frame() },
+            left_out: Some("code"),
+        });
     };
     let start = |token: &Token| token.text.as_ptr().addr() - text.as_ptr().addr();
     let end = |token: &Token| start(token) + token.text.len();
     let frame = [&text[..start(&inside[0])], &text[end(&inside[inside.len() - 1])..]];
     let mut gaps = inside.windows(2).map(|pair| &text[end(&pair[0])..start(&pair[1])]);
     let left_out = gaps.any(|gap| !gap.trim().is_empty()).then_some("comments");
-    Ok(Reading { work: Level { table, frame: Arc::new(frame.map(str::to_owned)) }, left_out })
+    Ok(Reading { model: Level { table, frame: Arc::new(frame.map(str::to_owned)) }, left_out })
 }
 
 /// The table's tokens, if the file is `return {…}` or `local level = {…} return level`.

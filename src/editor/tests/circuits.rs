@@ -14,9 +14,9 @@ fn ring(radius: f64) -> Vec<DVec2> {
 
 #[test]
 fn a_file_of_version_1_has_the_handles_that_it_lists() {
-    let Reading { work, left_out } = read::<Circuit>(SQUARE);
-    assert_eq!(work.handles()[1], Point { centre: DVec2::Y * 60.0, left: 5.0, right: 6.0 });
-    assert_eq!((work.handles().len(), left_out, work.write().as_str()), (4, None, SQUARE));
+    let Reading { model, left_out } = read::<Circuit>(SQUARE);
+    assert_eq!(model.handles()[1], Point { centre: DVec2::Y * 60.0, left: 5.0, right: 6.0 });
+    assert_eq!((model.handles().len(), left_out, model.write().as_str()), (4, None, SQUARE));
 }
 
 #[test]
@@ -26,20 +26,20 @@ fn the_curve_through_points_on_a_circle_is_that_circle() {
     assert!(circuit.rows().all(|row| (row.centre.length() - 80.0).abs() < 0.2 && row.left == 7.0));
     let length = Track::parse("", &circuit.write()).unwrap().length();
     assert!((length / (TAU * 80.0) - 1.0).abs() < 2e-3, "{length}");
-    assert_eq!(read::<Circuit>(&circuit.write()).work, circuit);
+    assert_eq!(read::<Circuit>(&circuit.write()).model, circuit);
 }
 
 #[test]
 fn moving_a_point_of_anothers_circuit_leaves_the_rest_of_its_rows_as_they_were() {
-    let (rows, Reading { mut work, left_out }) =
+    let (rows, Reading { mut model, left_out }) =
         (read_points(HARBOUR).unwrap(), read::<Circuit>(HARBOUR));
-    assert_eq!((read_points(&work.write()).unwrap(), left_out), (rows.clone(), None));
-    assert!(work.write().starts_with("# Harbour:") && work.handles().len() < rows.len() / 8);
+    assert_eq!((read_points(&model.write()).unwrap(), left_out), (rows.clone(), None));
+    assert!(model.write().starts_with("# Harbour:") && model.handles().len() < rows.len() / 8);
 
     let near =
-        [8, 12].map(|handle| rows.iter().position(|row| *row == work.handles()[handle]).unwrap());
-    work.change(10, |point| point.centre.y += 5.0);
-    let moved = read_points(&work.write()).unwrap();
+        [8, 12].map(|handle| rows.iter().position(|row| *row == model.handles()[handle]).unwrap());
+    model.change(10, |point| point.centre.y += 5.0);
+    let moved = read_points(&model.write()).unwrap();
     assert!(
         moved != rows && moved.starts_with(&rows[..near[0]]) && moved.ends_with(&rows[near[1]..])
     );
@@ -47,7 +47,7 @@ fn moving_a_point_of_anothers_circuit_leaves_the_rest_of_its_rows_as_they_were()
 
 #[test]
 fn reversing_swaps_the_sides_and_keeps_the_start() {
-    let mut circuit = read::<Circuit>(SQUARE).work;
+    let mut circuit = read::<Circuit>(SQUARE).model;
     let mut expected: Vec<_> =
         circuit.rows().map(|row| (row.centre, row.right, row.left)).collect();
     expected[1..].reverse();
@@ -74,11 +74,11 @@ fn only_a_file_with_more_than_the_four_columns_must_be_copied() {
 
 #[test]
 fn the_lap_follows_the_circuit_and_takes_about_as_long_as_grip_allows() {
-    let mut shop = Folder::new("yard.csv", "").open::<Circuit>();
+    let mut editor = Folder::new("yard.csv", "").open::<Circuit>();
     for radius in [30.0, 60.0] {
-        shop.change(|circuit| circuit.redraw(&ring(radius)));
-        shop.settle();
-        let lap = shop.forecast.lap.clone().unwrap();
+        editor.change(|circuit| circuit.redraw(&ring(radius)));
+        editor.settle();
+        let lap = editor.dry_run.lap.clone().unwrap();
         assert!(lap.line.iter().all(|(at, _)| (at.length() - radius).abs() < 7.0));
         // A flying lap of the inner kerb at 12 m/s²; a standing start adds a second or two.
         let least = TAU * ((radius - 7.0) / 12.0).sqrt();

@@ -1,7 +1,7 @@
 //! Edits of a level, and the text that they give.
 
 use super::*;
-use crate::editor::level::{Kind, Outline, Owner, Plan, Slot};
+use crate::editor::level::{Kind, Outline, Owner, Plan, Property};
 use crate::source::level_name;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -47,25 +47,28 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn make(edit: Edit, chosen: &[Index], shop: &mut Workshop<Level>) {
-    let ids: Vec<Id> = shop.work().ids().collect();
+fn make(edit: Edit, chosen: &[Index], editor: &mut Editor<Level>) {
+    let ids: Vec<Id> = editor.model().ids().collect();
     let selection: Selection =
         chosen.iter().filter(|_| !ids.is_empty()).map(|at| *at.get(&ids)).collect();
     match edit {
-        Edit::Undo => shop.undo(),
-        Edit::Redo => shop.redo(),
-        Edit::Arrange(motion) => shop.change(|level| level.arrange(&selection, motion)),
-        Edit::Duplicate => shop.change(|level| drop(level.duplicate(&selection, DVec2::ONE))),
-        Edit::Delete => shop.change(|level| level.delete(&selection)),
-        Edit::Pull(grip, to) => shop.change(|level| {
+        Edit::Undo => editor.undo(),
+        Edit::Redo => editor.redo(),
+        Edit::Arrange(motion) => editor.change(|level| level.arrange(&selection, motion)),
+        Edit::Duplicate => editor.change(|level| drop(level.duplicate(&selection, DVec2::ONE))),
+        Edit::Delete => editor.change(|level| level.delete(&selection)),
+        Edit::Pull(grip, to) => editor.change(|level| {
             let Some(&id) = selection.first() else { return };
             level.pull(id, grip.get(&Plan::of(level).grips(id, 1.0)).0, to, 0.1);
         }),
         Edit::Draw(kind, corners) => {
-            shop.change(|it| drop(it.draw(kind, &Outline { corners, ..Outline::default() }, 4.0)));
+            editor
+                .change(|it| drop(it.draw(kind, &Outline { corners, ..Outline::default() }, 4.0)));
         }
         Edit::Fill(key, value) => {
-            shop.change(|level| level.fill(&Slot::new(Owner::Selection, key), &selection, &value));
+            editor.change(|level| {
+                level.fill(&Property::new(Owner::Selection, key), &selection, &value)
+            });
         }
     }
 }
@@ -79,20 +82,20 @@ proptest! {
     fn any_edits_are_saved_whole_and_undone_give_the_first_file(
         edits in prop::collection::vec((any_edit(), prop::collection::vec(any::<Index>(), 1..4)), 12),
     ) {
-        let first = read::<Level>(SAMPLE).work.write();
+        let first = read::<Level>(SAMPLE).model.write();
         let folder = Folder::new("yard.lua", &first);
-        let mut shop = folder.open::<Level>();
+        let mut editor = folder.open::<Level>();
         for (edit, chosen) in edits.clone() {
-            make(edit, &chosen, &mut shop);
-            prop_assert!(shop.is_sound());
+            make(edit, &chosen, &mut editor);
+            prop_assert!(editor.is_sound());
         }
-        shop.save();
-        let (saved, last) = (folder.text(), shop.work().clone());
-        let Reading { work, left_out } = read::<Level>(&saved);
-        prop_assert_eq!((&work, left_out, work.write()), (&last, None, saved));
+        editor.save();
+        let (saved, last) = (folder.text(), editor.model().clone());
+        let Reading { model, left_out } = read::<Level>(&saved);
+        prop_assert_eq!((&model, left_out, model.write()), (&last, None, saved));
 
-        edits.iter().for_each(|_| shop.undo());
-        shop.save();
+        edits.iter().for_each(|_| editor.undo());
+        editor.save();
         prop_assert_eq!(folder.text(), first);
         prop_assert_eq!(folder.names(), ["yard.lua"]);
     }
@@ -104,14 +107,14 @@ fn the_shipped_levels_are_as_the_editor_writes_them() {
     let levels: Vec<_> = sources.iter().filter(|file| level_name(&file.path).is_some()).collect();
     assert!(levels.len() >= 6);
     for file in levels {
-        let Reading { work, left_out } = read::<Level>(file.text().unwrap());
-        assert_eq!((left_out, work.write().as_str()), (None, file.text().unwrap()));
+        let Reading { model, left_out } = read::<Level>(file.text().unwrap());
+        assert_eq!((left_out, model.write().as_str()), (None, file.text().unwrap()));
     }
 }
 
 #[test]
 fn moving_one_thing_changes_one_line() {
-    let level = read::<Level>(SAMPLE).work;
+    let level = read::<Level>(SAMPLE).model;
     let gate = Id { list: List::Bodies, index: 1 };
     for id in level.ids() {
         let mut moved = level.clone();
@@ -124,9 +127,9 @@ fn moving_one_thing_changes_one_line() {
 
 #[test]
 fn a_turn_and_a_resize_take_every_body_wall_pad_and_joint_where_geometry_says() {
-    let mut shop = Folder::new("yard.lua", SAMPLE).open::<Level>();
-    let places = |shop: &Workshop<Level>| -> Vec<DVec2> {
-        let view = shop.game().view();
+    let mut editor = Folder::new("yard.lua", SAMPLE).open::<Level>();
+    let places = |editor: &Editor<Level>| -> Vec<DVec2> {
+        let view = editor.game().view();
         let world = view.world();
         let bodies = world.bodies().iter().map(|body| body.position.truncate());
         let joints = world.joints().iter().flat_map(|it| it.ends(world.joint_frames(it).unwrap()));
@@ -134,41 +137,41 @@ fn a_turn_and_a_resize_take_every_body_wall_pad_and_joint_where_geometry_says() 
             world.walls().iter().map(|wall| wall.a).chain(world.pads().iter().map(|it| it.centre));
         bodies.chain(joints).chain(fixed).collect()
     };
-    let (before, pivot) = (places(&shop), DVec2::new(1.0, 2.0));
+    let (before, pivot) = (places(&editor), DVec2::new(1.0, 2.0));
     let motion = Motion { pivot, turn: FRAC_PI_2, scale: 2.0, shift: DVec2::X };
-    shop.change(|level| level.arrange(&level.ids().collect(), motion));
-    for (old, new) in before.into_iter().zip(places(&shop)) {
+    editor.change(|level| level.arrange(&level.ids().collect(), motion));
+    for (old, new) in before.into_iter().zip(places(&editor)) {
         assert!(
             new.distance(pivot + (old - pivot).perp() * 2.0 + DVec2::X) < 1e-3,
             "{old} to {new}"
         );
     }
-    let ball = shop.game().view().world().bodies()[0].clone();
+    let ball = editor.game().view().world().bodies()[0].clone();
     assert_eq!((ball.hull.radius(), ball.velocity.truncate()), (1.0, DVec2::Y));
 }
 
 #[test]
 fn joints_and_riding_pads_are_copied_renamed_and_deleted_with_their_body() {
-    let (mut level, gate) = (read::<Level>(SAMPLE).work, only(List::Bodies, 1));
+    let (mut level, gate) = (read::<Level>(SAMPLE).model, only(List::Bodies, 1));
     let copies = level.duplicate(&gate, DVec2::Y);
     let lines: Vec<_> = copies.iter().map(|&id| level.thing(id).to_string()).collect();
     assert_eq!(lines[0], r#"{ name = "tip", follow = "gate 2", x = 4, y = 6, radius = 0.5 }"#);
     assert!(lines[2].contains(r#"a = "gate 2", x = 0, y = 6"#), "{lines:?}");
 
-    level.fill(&Slot::new(Owner::Selection, "name"), &gate, &Some("door".into()));
+    level.fill(&Property::new(Owner::Selection, "name"), &gate, &Some("door".into()));
     assert_eq!(level.write().matches("\"door\"").count(), 3);
     level.delete(&gate);
     assert!(!level.write().contains("door"));
-    assert_eq!(level.counts(), read::<Level>(SAMPLE).work.counts());
+    assert_eq!(level.counts(), read::<Level>(SAMPLE).model.counts());
 }
 
 #[test]
 fn an_edit_that_the_game_cannot_build_is_refused_with_its_cause() {
-    let mut shop = Folder::new("yard.lua", SAMPLE).open::<Level>();
-    let (before, slot) = (shop.work().clone(), Slot::new(Owner::Selection, "mass"));
-    shop.change(|level| level.fill(&slot, &only(List::Bodies, 0), &Some((-1.0).into())));
-    assert!(said(&mut shop).contains("bodies[1]: spawn: mass must be"));
-    assert_eq!((shop.work(), shop.game().view().world().bodies().len()), (&before, 4));
+    let mut editor = Folder::new("yard.lua", SAMPLE).open::<Level>();
+    let (before, property) = (editor.model().clone(), Property::new(Owner::Selection, "mass"));
+    editor.change(|level| level.fill(&property, &only(List::Bodies, 0), &Some((-1.0).into())));
+    assert!(said(&mut editor).contains("bodies[1]: spawn: mass must be"));
+    assert_eq!((editor.model(), editor.game().view().world().bodies().len()), (&before, 4));
 }
 
 #[test]
@@ -193,7 +196,7 @@ fn comments_and_code_are_noticed_but_not_what_only_looks_like_them() {
         assert_eq!(read::<Level>(text).left_out, expected, "{text}");
     }
     assert_eq!(
-        read::<Level>(cases[0].0).work.write(),
+        read::<Level>(cases[0].0).model.write(),
         "-- Mine.\nreturn {\n  version = 1,\n} -- The end."
     );
 }

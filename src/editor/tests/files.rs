@@ -4,44 +4,44 @@ use super::*;
 
 const BALL: &str = "x = -15, y = -7";
 
-fn sample() -> (Folder, Workshop<Level>) {
+fn sample() -> (Folder, Editor<Level>) {
     let folder = Folder::new("yard.lua", SAMPLE);
-    let shop = folder.open();
-    (folder, shop)
+    let editor = folder.open();
+    (folder, editor)
 }
 
 #[test]
 fn a_file_laid_out_by_hand_is_left_alone_until_something_changes() {
-    let (folder, mut shop) = sample();
-    move_ball(&mut shop, 1.0);
-    shop.undo();
-    shop.save();
+    let (folder, mut editor) = sample();
+    move_ball(&mut editor, 1.0);
+    editor.undo();
+    editor.save();
     assert_eq!((folder.text().as_str(), folder.names().len()), (SAMPLE, 1));
 }
 
 #[test]
 fn a_file_with_a_byte_order_mark_and_windows_line_ends_keeps_its_line_ends() {
     let folder = Folder::new("yard.lua", &format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n")));
-    let mut shop = folder.open::<Level>();
-    move_ball(&mut shop, 1.0);
-    shop.save();
-    assert_eq!(folder.text(), shop.work().write().replace('\n', "\r\n"));
+    let mut editor = folder.open::<Level>();
+    move_ball(&mut editor, 1.0);
+    editor.save();
+    assert_eq!(folder.text(), editor.model().write().replace('\n', "\r\n"));
 }
 
 #[test]
 fn unsaved_work_outlives_a_crash_and_is_one_undo_from_the_file() {
-    let (folder, mut shop) = sample();
-    move_ball(&mut shop, 1.0);
-    let unsaved = shop.work().clone();
-    std::mem::forget(shop);
+    let (folder, mut editor) = sample();
+    move_ball(&mut editor, 1.0);
+    let unsaved = editor.model().clone();
+    std::mem::forget(editor);
     assert_eq!(folder.text(), SAMPLE);
 
-    let mut shop = folder.open::<Level>();
-    assert!(*shop.work() == unsaved && said(&mut shop).contains("unsaved work is back"));
-    shop.undo();
-    assert_eq!(*shop.work(), read::<Level>(SAMPLE).work);
-    shop.redo();
-    shop.save();
+    let mut editor = folder.open::<Level>();
+    assert!(*editor.model() == unsaved && said(&mut editor).contains("unsaved work is back"));
+    editor.undo();
+    assert_eq!(*editor.model(), read::<Level>(SAMPLE).model);
+    editor.redo();
+    editor.save();
     assert_eq!((folder.text(), folder.names().len()), (unsaved.write(), 1));
 }
 
@@ -52,7 +52,7 @@ fn a_draft_of_version_1_is_merged_into_a_file_that_has_changed_since() {
         Folder::new("yard.lua", "return { version = 1, about = 'New', bodies = { { x = 1 } } }");
     fs::write(folder.path(".yard.lua.unsaved"), DRAFT).unwrap();
     let expected = read::<Level>("return { version = 1, about = 'New', bodies = { { x = 2 } } }\n");
-    assert_eq!(folder.open::<Level>().work().write().trim(), expected.work.write().trim());
+    assert_eq!(folder.open::<Level>().model().write().trim(), expected.model.write().trim());
 
     for (draft, why) in [(DRAFT.replacen(": 1", ": 2", 1), "version 2"), ("{".into(), "damaged")] {
         fs::write(folder.path(".yard.lua.unsaved"), &draft).unwrap();
@@ -63,25 +63,25 @@ fn a_draft_of_version_1_is_merged_into_a_file_that_has_changed_since() {
 
 #[test]
 fn an_outside_edit_is_merged_with_unsaved_work_and_never_saved_over_unseen() {
-    let (folder, mut shop) = sample();
-    move_ball(&mut shop, 1.0);
+    let (folder, mut editor) = sample();
+    move_ball(&mut editor, 1.0);
     let outside = SAMPLE.replace("strength = 5", "strength = 6");
     folder.write(&outside);
-    shop.save();
-    assert!(folder.text() == outside && said(&mut shop).contains("save again"));
-    shop.save();
+    editor.save();
+    assert!(folder.text() == outside && said(&mut editor).contains("save again"));
+    editor.save();
     assert!(folder.text().contains("strength = 6") && folder.text().contains("x = -14, y = -7"));
 }
 
 #[test]
 fn where_they_clash_the_file_wins_and_the_unsaved_work_is_put_beside_it() {
-    let (folder, mut shop) = sample();
-    move_ball(&mut shop, 1.0);
-    let unsaved = shop.work().write();
+    let (folder, mut editor) = sample();
+    move_ball(&mut editor, 1.0);
+    let unsaved = editor.model().write();
     folder.write(&SAMPLE.replace(BALL, "x = 3, y = 3"));
-    shop.look_at_file();
-    assert_eq!(shop.game().view().world().bodies()[0].position.x, 3.0);
-    assert!(said(&mut shop).contains("yard_unsaved.lua"));
+    editor.look_at_file();
+    assert_eq!(editor.game().view().world().bodies()[0].position.x, 3.0);
+    assert!(said(&mut editor).contains("yard_unsaved.lua"));
     assert_eq!(fs::read_to_string(folder.path("yard_unsaved.lua")).unwrap(), unsaved);
 }
 
@@ -93,16 +93,16 @@ fn a_file_with_comments_code_or_a_mistake_is_never_replaced_but_a_copy_is_saved(
         ("x = = -15", "no longer loads"),
     ];
     for (ball, why) in cases {
-        let (folder, mut shop) = sample();
+        let (folder, mut editor) = sample();
         let theirs = SAMPLE.replace(BALL, ball);
         folder.write(&theirs);
-        shop.look_at_file();
-        move_ball(&mut shop, 1.0);
-        shop.save();
-        assert!(said(&mut shop).contains(why), "{ball}");
-        shop.save_copy();
-        move_ball(&mut shop, 1.0);
-        shop.save();
+        editor.look_at_file();
+        move_ball(&mut editor, 1.0);
+        editor.save();
+        assert!(said(&mut editor).contains(why), "{ball}");
+        editor.save_copy();
+        move_ball(&mut editor, 1.0);
+        editor.save();
         assert_eq!(
             (folder.text(), folder.names()),
             (theirs, ["yard.lua", "yard_copy.lua"].map(String::from).into())

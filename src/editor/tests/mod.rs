@@ -5,7 +5,9 @@ mod edits;
 mod files;
 
 use super::level::{Id, Level, List, Motion, Selection};
+use super::model::Reading;
 use super::*;
+use crate::source::{Source, Sources};
 use crate::watch::Layers;
 use glam::DVec2;
 use std::fs;
@@ -51,30 +53,30 @@ impl Folder {
         names
     }
 
-    fn try_open<W: Work>(&self) -> Result<Workshop<W>, String> {
+    fn try_open<M: Runnable>(&self) -> Result<Editor<M>, String> {
         let place = Place { name: "yard".into(), file: self.path(self.name) };
-        Workshop::open(place, Setup::new(Layers::built_in().sources(), ""), Arc::new(|| ()))
+        Editor::open(place, Setup::new(Layers::built_in().sources(), ""), Arc::new(|| ()))
     }
 
-    pub fn open<W: Work>(&self) -> Workshop<W> {
+    pub fn open<M: Runnable>(&self) -> Editor<M> {
         self.try_open().unwrap()
     }
 }
 
-fn read<W: Work>(text: &str) -> Reading<W> {
-    W::read(Source::new(&W::path("yard"), "yard", text), &Sources::default()).unwrap()
+fn read<M: Model>(text: &str) -> Reading<M> {
+    M::read(Source::new(&M::path("yard"), "yard", text), &Sources::default()).unwrap()
 }
 
 fn only(list: List, index: usize) -> Selection {
     Selection::from([Id { list, index }])
 }
 
-fn move_ball(shop: &mut Workshop<Level>, x: f64) {
-    shop.change(|level| level.arrange(&only(List::Bodies, 0), Motion::by(DVec2::X * x)));
+fn move_ball(editor: &mut Editor<Level>, x: f64) {
+    editor.change(|level| level.arrange(&only(List::Bodies, 0), Motion::by(DVec2::X * x)));
 }
 
-fn said<W: Work>(shop: &mut Workshop<W>) -> String {
-    shop.take_messages().into_iter().map(|message| message.text + "\n").collect()
+fn said<M: Runnable>(editor: &mut Editor<M>) -> String {
+    editor.take_messages().into_iter().map(|message| message.text + "\n").collect()
 }
 
 /// The lines of `after` that differ from those of `before`, which has as many.

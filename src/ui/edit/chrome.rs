@@ -2,24 +2,23 @@
 
 use glam::DVec2;
 
-use super::command::{Command, LISTED, PLAY_KEY};
-use super::{Desk, Tools, marks};
+use super::bindings::PLAY_KEY;
+use super::tools::Tools;
 use crate::draw::Align;
-use crate::editor::{Document, Work};
+use crate::editor::{Document, Model};
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
-use crate::ui::fields;
+use crate::ui::command::Command;
 use crate::ui::form::{
     BODY, BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, SMALL, TITLE, cells, split_left, split_right,
 };
-use crate::ui::panels::{key_list, sidebar};
 
 // In logical pixels.
-const GAP: f64 = 6.0;
-const BAR_HEIGHT: f64 = BUTTON_HEIGHT + 2.0 * GAP;
+pub const GAP: f64 = 6.0;
+pub const BAR_HEIGHT: f64 = BUTTON_HEIGHT + 2.0 * GAP;
 const BUTTON_WIDTH: f64 = 76.0;
 const TOOL_BOX_WIDTH: f64 = 100.0;
-const FOOTER_HEIGHT: f64 = 52.0;
+pub const FOOTER_HEIGHT: f64 = 52.0;
 
 /// The part of a view that no button covers.
 pub fn clear_part(view: DVec2) -> Bounds {
@@ -27,66 +26,7 @@ pub fn clear_part(view: DVec2) -> Bounds {
     Bounds { min, max: (view - DVec2::Y * BAR_HEIGHT).max(min + 1.0) }
 }
 
-impl<T: Tools> Desk<T> {
-    pub(super) fn paint_world(&mut self) {
-        let (hand, shop) = (self.hand(), &mut self.shop);
-        let (hotspots, cursor) = (&mut self.hotspots, self.mouse.cursor);
-        let is_behind = shop.is_behind();
-        self.viewport.paint(shop.game_mut(), is_behind);
-        hotspots.clear();
-        self.viewport.canvas.clipped(Bounds::new(DVec2::ZERO, hand.view.size), |canvas| {
-            marks::grid(canvas, &hand);
-            fields::paint_arrows(canvas, &hand.view, shop.field_map.pulls());
-            self.tools.paint_marks(canvas, &hand, shop);
-            if self.shows_fields {
-                let (form, params) =
-                    (&mut Form { canvas, hotspots, cursor }, self.tools.handles(shop));
-                fields::paint_handles(form, &hand.view, &params, GAP);
-            }
-        });
-    }
-
-    pub(super) fn paint_panels(&mut self) {
-        let view = self.hand().view.size;
-        let (canvas, hotspots) = (&mut self.viewport.canvas, &mut self.hotspots);
-        let form = &mut Form { canvas, hotspots, cursor: self.mouse.cursor };
-        let grid = format!("Grid {}", self.grid);
-        let mut buttons = vec![
-            ("Play  F7", Command::Play, true),
-            ("Save", Command::Save, self.shop.document().is_unsaved()),
-            ("Undo", Command::Undo, false),
-            ("Redo", Command::Redo, false),
-            (&grid, Command::ToggleGrid, self.snaps),
-            ("Fields", Command::ToggleFields, self.shows_fields),
-            ("Keys  F1", Command::ToggleKeyList, self.key_list),
-        ];
-        buttons.retain(|(_, command, _)| T::HAS_FIELDS || *command != Command::ToggleFields);
-        paint_bar(form, buttons);
-        paint_tool_box::<T>(form, view, self.tools.tool());
-        self.notices.paint(form, view, BAR_HEIGHT, &self.shop.game().faults(), false);
-
-        let panel = sidebar::paint_face(form);
-        let mut heading = Column::new(panel.grown(-MARGIN));
-        paint_heading(form, &mut heading, self.shop.document());
-        let footer = panel.max.y - FOOTER_HEIGHT;
-        let room =
-            Bounds { min: panel.min.with_y(heading.bottom()), max: panel.max.with_y(footer) };
-        self.controls.about = None;
-        self.scroll.paint(form, room, |form, column| {
-            self.tools.paint_panel(form, column, &mut self.controls, &self.shop);
-        });
-        form.canvas.line(room.max.with_x(room.min.x), room.max, 1.0, FAINT);
-        let words = Bounds { min: panel.min.with_y(footer - 10.0), ..panel }.grown(-MARGIN);
-        let advice = "Click a value to type it, or erase it for the default.\nLua will do, such as math.pi / 2.";
-        let about = self.controls.about.as_deref().unwrap_or(advice);
-        Column::new(words).paragraph(form, about, SMALL, MUTED);
-        if self.key_list {
-            key_list::paint_lists(form, view, LISTED.map(|(title, keys)| (title, keys.to_vec())));
-        }
-    }
-}
-
-fn paint_bar(form: &mut Form, buttons: Vec<(&str, Command, bool)>) {
+pub fn paint_bar(form: &mut Form, buttons: Vec<(&str, Command, bool)>) {
     let width = buttons.len() as f64 * (BUTTON_WIDTH + GAP) + GAP;
     let card = Bounds::new(DVec2::splat(GAP), DVec2::new(width, BAR_HEIGHT));
     form.card(card);
@@ -96,7 +36,7 @@ fn paint_bar(form: &mut Form, buttons: Vec<(&str, Command, bool)>) {
 }
 
 /// The tools down the left, and along the bottom how to use the one that is `chosen`.
-fn paint_tool_box<T: Tools>(form: &mut Form, view: DVec2, chosen: usize) {
+pub fn paint_tool_box<T: Tools>(form: &mut Form, view: DVec2, chosen: usize) {
     const PITCH: f64 = BUTTON_HEIGHT + 4.0;
     let size = DVec2::new(TOOL_BOX_WIDTH, T::tools().count() as f64 * PITCH + 2.0 * GAP - 4.0);
     let card = Bounds::new(DVec2::new(GAP, BAR_HEIGHT + 2.0 * GAP), size);
@@ -121,7 +61,7 @@ fn paint_tool_box<T: Tools>(form: &mut Form, view: DVec2, chosen: usize) {
 }
 
 /// The file's name, and whatever stands in the way of saving it.
-fn paint_heading<W: Work>(form: &mut Form, column: &mut Column, document: &Document<W>) {
+pub fn paint_heading<M: Model>(form: &mut Form, column: &mut Column, document: &Document<M>) {
     let name = document.place().file.file_name().unwrap_or_default().to_string_lossy();
     let (title, state) = split_right(column.row(BUTTON_HEIGHT), 60.0);
     form.label(title, &name, TITLE, INK);
@@ -134,6 +74,16 @@ fn paint_heading<W: Work>(form: &mut Form, column: &mut Column, document: &Docum
         form.button(column.row(BUTTON_HEIGHT), "Save a copy", Command::SaveCopy.into(), true);
     }
     column.row(GAP);
+}
+
+/// The foot of the side panel: what the control under the cursor is `about`, or else some advice.
+pub fn paint_footer(form: &mut Form, panel: Bounds, about: Option<&str>) {
+    let top = panel.max.y - FOOTER_HEIGHT;
+    form.canvas.line(panel.min.with_y(top), panel.max.with_y(top), 1.0, FAINT);
+    let words = Bounds { min: panel.min.with_y(top - 10.0), ..panel }.grown(-MARGIN);
+    let advice =
+        "Click a value to type it, or erase it for the default.\nLua will do, such as math.pi / 2.";
+    Column::new(words).paragraph(form, about.unwrap_or(advice), SMALL, MUTED);
 }
 
 /// Over a game that is played from the editor.

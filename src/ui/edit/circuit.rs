@@ -2,21 +2,21 @@
 
 use glam::DVec2;
 
+use super::cursor::Cursor;
 use super::marks::{self, KNOB};
-use super::{Command, Hand, Tool, Tools};
+use super::tools::{Tool, Tools};
 use crate::draw::TextStyle;
 use crate::editor::circuit::{Circuit, Lap};
-use crate::editor::{Literal, Workshop};
+use crate::editor::{Editor, Literal};
 use crate::game::Game;
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED, PANEL};
 use crate::render::{Canvas, Projection};
 use crate::source::{Param, ParamInfo, ParamSpec};
 use crate::track::Point;
+use crate::ui::command::Command;
 use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, Form, LINE, SMALL, brief, cells};
 use crate::ui::panels::tuning::Tuning;
-
-type Shop = Workshop<Circuit>;
 
 static TOOLS: [Tool; 2] = [
     Tool {
@@ -65,10 +65,10 @@ impl CircuitTools {
         [(1.0, left), (-1.0, right)].map(knob).to_vec()
     }
 
-    fn finish_drawing(&mut self, shop: &mut Shop) {
+    fn finish_drawing(&mut self, editor: &mut Editor<Circuit>) {
         if self.centres.len() > 2 {
-            shop.try_out(|circuit| circuit.redraw(&self.centres));
-            if shop.commit() {
+            editor.try_out(|circuit| circuit.redraw(&self.centres));
+            if editor.commit() {
                 *self = Self::default();
             }
         }
@@ -89,7 +89,7 @@ impl CircuitTools {
 }
 
 impl Tools for CircuitTools {
-    type Work = Circuit;
+    type Model = Circuit;
     const GRID: (f64, bool) = (8.0, false);
     const HAS_FIELDS: bool = false;
 
@@ -107,68 +107,71 @@ impl Tools for CircuitTools {
         )
     }
 
-    fn press(&mut self, hand: &Hand, shop: &mut Shop) {
+    fn press(&mut self, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         if self.tool == DRAW {
             return;
         }
-        let (circuit, handles) = (shop.work(), shop.work().handles());
+        let (circuit, handles) = (editor.model(), editor.model().handles());
         let is_on_road = |(_, row): &(usize, Point)| {
-            row.centre.distance(hand.point()) <= row.left.max(row.right).max(hand.reach())
+            row.centre.distance(cursor.point()) <= row.left.max(row.right).max(cursor.reach())
         };
-        let edge = self.edges(circuit, &hand.view).into_iter().find(|(_, at)| hand.touches(*at));
+        let edge =
+            self.edges(circuit, &cursor.view).into_iter().find(|(_, at)| cursor.touches(*at));
         self.gesture = edge.map(|(side, _)| Gesture::Edge(side)).or_else(|| {
-            let touched = (0..handles.len()).filter(|&place| hand.touches(handles[place].centre));
-            let distance = |place: &usize| handles[*place].centre.distance(hand.point());
+            let touched = (0..handles.len()).filter(|&place| cursor.touches(handles[place].centre));
+            let distance = |place: &usize| handles[*place].centre.distance(cursor.point());
             self.selected = touched.min_by(|a, b| distance(a).total_cmp(&distance(b)));
-            let on_road = || circuit.nearest(hand.point()).filter(is_on_road);
+            let on_road = || circuit.nearest(cursor.point()).filter(is_on_road);
             let new = || on_road().map(|(before, row)| Gesture::New(before + 1, row));
             self.selected.map(|handle| Gesture::Handle(handles[handle])).or_else(new)
         });
     }
 
-    fn drag(&mut self, hand: &Hand, shop: &mut Shop) {
-        let carried = |point: Point| Point { centre: hand.carry(point.centre), ..point };
-        shop.try_out(|circuit| match (self.gesture, self.selected) {
+    fn drag(&mut self, cursor: &Cursor, editor: &mut Editor<Circuit>) {
+        let carried = |point: Point| Point { centre: cursor.carry(point.centre), ..point };
+        editor.try_out(|circuit| match (self.gesture, self.selected) {
             (Some(Gesture::New(place, row)), _) => circuit.insert(place, carried(row)),
             (Some(Gesture::Handle(was)), Some(handle)) => {
                 circuit.change(handle, |it| *it = carried(was))
             }
             (Some(Gesture::Edge(side)), Some(handle)) => {
-                let gain = (hand.point() - hand.start).dot(circuit.normal(handle)) * side;
+                let gain = (cursor.point() - cursor.start).dot(circuit.normal(handle)) * side;
                 circuit.change(handle, |point| {
                     let width = if side > 0.0 { &mut point.left } else { &mut point.right };
-                    *width = hand.snap(DVec2::splat(*width + gain)).x.max(0.0);
+                    *width = cursor.snap(DVec2::splat(*width + gain)).x.max(0.0);
                 });
             }
             _ => {}
         });
     }
 
-    fn release(&mut self, hand: &Hand, shop: &mut Shop) {
+    fn release(&mut self, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         if self.tool == DRAW {
-            if hand.add_corner(&mut self.centres).is_some() {
-                self.finish_drawing(shop);
+            if cursor.add_corner(&mut self.centres).is_some() {
+                self.finish_drawing(editor);
             }
-        } else if shop.commit()
-            && let (Some(Gesture::New(place, _)), true) = (self.gesture, hand.has_dragged)
+        } else if editor.commit()
+            && let (Some(Gesture::New(place, _)), true) = (self.gesture, cursor.has_dragged)
         {
             self.selected = Some(place);
         }
     }
 
-    fn command(&mut self, command: Command, hand: &Hand, shop: &mut Shop) {
+    fn command(&mut self, command: Command, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         match (command, self.selected) {
             (Command::Tool(tool), _) => *self = Self { tool, ..Self::default() },
             (Command::Escape, _) => *self = Self::default(),
-            (Command::Finish, _) => self.finish_drawing(shop),
+            (Command::Finish, _) => self.finish_drawing(editor),
             (Command::Delete, None) => _ = self.centres.pop(),
             (Command::Nudge(way), Some(handle)) => {
-                shop.change(|circuit| circuit.change(handle, |it| it.centre += way * hand.step()));
+                editor.change(|circuit| {
+                    circuit.change(handle, |it| it.centre += way * cursor.step())
+                });
             }
             // These renumber the handles.
             (command @ (Command::Reverse | Command::Delete | Command::StartHere), selected) => {
                 self.selected = None;
-                shop.change(|circuit| match (command, selected) {
+                editor.change(|circuit| match (command, selected) {
                     (Command::Delete, Some(handle)) => circuit.remove(handle),
                     (Command::StartHere, Some(handle)) => circuit.start_at(handle),
                     _ => circuit.reverse(),
@@ -200,8 +203,8 @@ impl Tools for CircuitTools {
         Ok(())
     }
 
-    fn text_of(&self, shop: &Shop, name: &str) -> String {
-        let param = self.params(shop.work()).into_iter().find(|param| param.name == name);
+    fn text_of(&self, editor: &Editor<Circuit>, name: &str) -> String {
+        let param = self.params(editor.model()).into_iter().find(|param| param.name == name);
         param.map(|param| param.value.to_string()).unwrap_or_default()
     }
 
@@ -210,19 +213,19 @@ impl Tools for CircuitTools {
         self.selected = self.selected.filter(|&handle| handle < circuit.handles().len());
     }
 
-    fn paint_marks(&self, canvas: &mut Canvas, hand: &Hand, shop: &mut Shop) {
-        let (view, circuit) = (&hand.view, shop.work());
+    fn paint_marks(&self, canvas: &mut Canvas, cursor: &Cursor, editor: &mut Editor<Circuit>) {
+        let (view, circuit) = (&cursor.view, editor.model());
         if self.tool == DRAW {
             canvas.block(Bounds::new(DVec2::ZERO, view.size), PANEL.with_alpha(0.6));
-            return marks::sketch(canvas, hand, &self.centres);
+            return marks::sketch(canvas, cursor, &self.centres);
         }
-        shop.forecast.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
-        if shop.is_behind() || !shop.is_sound() {
+        editor.dry_run.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
+        if editor.is_behind() || !editor.is_sound() {
             canvas.path(circuit.rows().map(|row| view.screen(row.centre)), 2.0, ACCENT);
         }
         let edges = self.edges(circuit, view);
         canvas.path(edges.iter().map(|(_, at)| view.screen(*at)), 1.5, COOL);
-        edges.into_iter().for_each(|(_, at)| marks::knob(canvas, hand, at, KNOB, COOL));
+        edges.into_iter().for_each(|(_, at)| marks::knob(canvas, cursor, at, KNOB, COOL));
         let handles = circuit.handles();
         for (place, handle) in handles.iter().enumerate() {
             // From afar they shrink, so as not to hide the road.
@@ -230,7 +233,7 @@ impl Tools for CircuitTools {
             let radius = (gap * view.scale / 8.0).clamp(1.0, KNOB);
             let (radius, color) =
                 if self.selected == Some(place) { (KNOB, ACCENT) } else { (radius, INK) };
-            marks::knob(canvas, hand, handle.centre, radius, color);
+            marks::knob(canvas, cursor, handle.centre, radius, color);
         }
     }
 
@@ -239,11 +242,11 @@ impl Tools for CircuitTools {
         form: &mut Form,
         column: &mut Column,
         controls: &mut Tuning,
-        shop: &Shop,
+        editor: &Editor<Circuit>,
     ) {
         column.heading(form, "optimove's lap, from the grid");
-        let color = if shop.forecast.is_current() { INK } else { MUTED };
-        match shop.forecast.lap.as_ref().map(|lap| &lap.time) {
+        let color = if editor.dry_run.is_current() { INK } else { MUTED };
+        match editor.dry_run.lap.as_ref().map(|lap| &lap.time) {
             Some(Ok(time)) => {
                 form.label(column.row(40.0), &format!("{time:.2} s"), LAP_TIME, color)
             }
@@ -252,9 +255,9 @@ impl Tools for CircuitTools {
         }
         column.paragraph(form, "Its line is red where it slows down.", SMALL, MUTED);
         column.heading(form, "the circuit");
-        let length = shop.game().view().track().map_or(0.0, |track| track.length());
+        let length = editor.game().view().track().map_or(0.0, |track| track.length());
         form.entry(column.row(LINE + 3.0), "length", &format!("{} m", brief(length)));
-        let params = self.params(shop.work());
+        let params = self.params(editor.model());
         controls.paint_params(form, column, &params[..1]);
         form.button(
             column.row(BUTTON_HEIGHT),

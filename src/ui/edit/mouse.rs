@@ -2,11 +2,10 @@
 
 use glam::DVec2;
 
-use super::Hand;
+use super::cursor::Cursor;
 use crate::render::{Camera, Projection};
 use crate::ui::action::Action;
-use crate::ui::pointer::DRAG_THRESHOLD;
-use crate::ui::{Button, Input};
+use crate::ui::input::{Button, DRAG_THRESHOLD, Input};
 
 /// What the left button went down on.
 #[derive(Clone)]
@@ -19,7 +18,7 @@ pub enum Hold {
 #[derive(Default)]
 pub struct Mouse {
     /// `None` until it has been over the window.
-    pub cursor: Option<DVec2>,
+    pub position: Option<DVec2>,
     pub hold: Option<Hold>,
     /// Whether it has gone far enough with what it holds for that to be no click.
     has_dragged: bool,
@@ -37,7 +36,7 @@ impl Mouse {
             Input::KeyDown(key) => self.set_modifier(&key.name, true),
             Input::KeyUp(name) => self.set_modifier(name, false),
             &Input::Move(at) => {
-                let before = self.cursor.replace(at).filter(|_| self.panning);
+                let before = self.position.replace(at).filter(|_| self.panning);
                 before.into_iter().for_each(|before| camera.pan(at - before, size));
                 self.moved = true;
             }
@@ -50,26 +49,26 @@ impl Mouse {
 
     /// What it is dragging, if it has moved that since this was last called.
     pub fn take_drag(&mut self, view: &Projection) -> Option<Hold> {
-        let (hold, cursor) = (self.hold.clone()?, self.cursor?);
+        let (hold, position) = (self.hold.clone()?, self.position?);
         self.has_dragged |= match hold {
             Hold::Control(_) => true,
-            Hold::World(start) => cursor.distance(view.screen(start)) >= DRAG_THRESHOLD,
+            Hold::World(start) => position.distance(view.screen(start)) >= DRAG_THRESHOLD,
         };
         (std::mem::take(&mut self.moved) && self.has_dragged).then_some(hold)
     }
 
     /// `grid` is the step that things snap to, unless ctrl is held.
-    pub fn hand(&self, view: Projection, is_free: bool, grid: Option<f64>) -> Hand {
+    pub fn cursor(&self, view: Projection, is_free: bool, grid: Option<f64>) -> Cursor {
         let Self { has_dragged, shift, ctrl, .. } = *self;
-        let pixel = self.cursor.unwrap_or(view.size / 2.0);
+        let pixel = self.position.unwrap_or(view.size / 2.0);
         let start =
             if let Some(Hold::World(start)) = self.hold { start } else { view.world(pixel) };
-        Hand { view, pixel, start, has_dragged, is_free, shift, grid: grid.filter(|_| !ctrl) }
+        Cursor { view, pixel, start, has_dragged, is_free, shift, grid: grid.filter(|_| !ctrl) }
     }
 
     /// Forgets all but where it is.
     pub fn let_go(&mut self) {
-        *self = Self { cursor: self.cursor, ..Self::default() };
+        *self = Self { position: self.position, ..Self::default() };
     }
 
     fn set_modifier(&mut self, name: &str, is_down: bool) {

@@ -1,4 +1,4 @@
-//! The picture of the work. Its camera is the editor's own, whatever scripts ask.
+//! The picture of the model. Its camera is the editor's own, whatever scripts ask.
 
 use glam::DVec2;
 

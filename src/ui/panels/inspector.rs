@@ -15,7 +15,7 @@ use crate::render::palette::{ACCENT, INK, MUTED};
 use crate::render::{Canvas, Projection, size_at_height};
 use crate::script::Inspection;
 use crate::ui::form::{BODY, CODE, Column, Form, LINE, TITLE, brief};
-use crate::ui::pointer::DRAG_THRESHOLD;
+use crate::ui::input::DRAG_THRESHOLD;
 
 /// A click this many logical pixels outside a body still picks it.
 const NEAR_MISS: f64 = 8.0;

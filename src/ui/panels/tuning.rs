@@ -11,7 +11,9 @@ use crate::message::Event;
 use crate::render::palette::{ACCENT, COOL, INK, MUTED};
 use crate::source::{Param, ParamInfo, ScriptKind};
 use crate::ui::action::Action;
-use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, FAINT, Form, SMALL, brief, cells, split_right};
+use crate::ui::form::{
+    BODY, BUTTON_HEIGHT, Column, FAINT, Form, SMALL, brief, cells, parts, split_right,
+};
 use crate::ui::input::Keystroke;
 use crate::ui::scale::Scale;
 use crate::ui::text_field::TextField;
@@ -170,9 +172,4 @@ impl Tuning {
             if param.live { ACCENT } else { MUTED },
         );
     }
-}
-
-/// A parameter's script and its own name.
-pub fn parts(name: &str) -> (&str, &str) {
-    name.rsplit_once('.').unwrap_or(("", name))
 }

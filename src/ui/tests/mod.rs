@@ -2,18 +2,24 @@
 
 mod desktop;
 mod fields;
-pub(super) mod hands;
 mod panels;
 mod pictures;
 mod play;
 mod sliders;
+pub(super) mod user;
 
+use super::action::{Action, Tab};
 use super::*;
 use crate::game::Setup;
+use crate::geometry::Bounds;
+use crate::live::Live;
 use crate::live::Options;
+use crate::render::{Canvas, Renderer, VIEW_SIZE};
 use crate::replay::fixture;
 use crate::source::{Param, Source};
-use hands::*;
+use glam::DVec2;
+use std::collections::BTreeSet;
+use user::*;
 
 const GRAVITY: &str = "fields/gravity.strength";
 

@@ -1,6 +1,6 @@
 //! The preview of a jump, as a player sees it. The same steps make the README's animation.
 
-use super::hands::Film;
+use super::user::Film;
 use super::*;
 use crate::render::palette::ACCENT;
 

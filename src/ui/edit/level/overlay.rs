@@ -3,13 +3,14 @@
 use glam::DVec2;
 
 use super::knobs::{self, Knob};
-use super::{Gesture, LevelTools, Shop};
+use super::state::{Gesture, LevelTools};
 use crate::draw::Color;
-use crate::editor::level::{Grip, Outline, Plan};
+use crate::editor::Editor;
+use crate::editor::level::{Grip, Level, Outline, Plan};
 use crate::geometry::Bounds;
 use crate::render::palette::{ACCENT, COOL, GOOD, INK, MUTED};
 use crate::render::{Canvas, Projection};
-use crate::ui::edit::Hand;
+use crate::ui::edit::cursor::Cursor;
 use crate::ui::edit::marks::{self, KNOB};
 use crate::ui::ghosts;
 
@@ -19,19 +20,24 @@ const JOINT_RING: f64 = 9.0;
 const MOST_OUTLINES: usize = 250;
 
 impl LevelTools {
-    pub(super) fn paint_overlay(&self, canvas: &mut Canvas, hand: &Hand, shop: &Shop) {
-        let (view, level) = (&hand.view, shop.work());
-        ghosts::paint(canvas, &shop.game().view(), view, &shop.forecast.preview());
+    pub(super) fn paint_overlay(
+        &self,
+        canvas: &mut Canvas,
+        cursor: &Cursor,
+        editor: &Editor<Level>,
+    ) {
+        let (view, level) = (&cursor.view, editor.model());
+        ghosts::paint(canvas, &editor.game().view(), view, &editor.dry_run.preview());
         let plan = Plan::of(level);
-        if !shop.is_sound() {
+        if !editor.is_sound() {
             level.ids().for_each(|id| trace(canvas, view, &plan.outline(id), MUTED));
         }
-        if self.kind().is_none() && self.gesture.is_none() && hand.is_free {
-            let hovered = plan.under(hand.point(), hand.reach()).next();
+        if self.kind().is_none() && self.gesture.is_none() && cursor.is_free {
+            let hovered = plan.under(cursor.point(), cursor.reach()).next();
             hovered.into_iter().for_each(|id| trace(canvas, view, &plan.outline(id), INK));
         }
-        // Large work is not laid out again in a drag, so these outlines are all that moves.
-        let is_new = |id: &_| !shop.document().work().has(*id);
+        // A large level is not laid out again in a drag, so these outlines are all that moves.
+        let is_new = |id: &_| !editor.document().model().has(*id);
         for id in self.selection.iter().copied().chain(level.ids().filter(is_new)) {
             if self.selection.len() <= MOST_OUTLINES {
                 trace(canvas, view, &plan.outline(id), ACCENT);
@@ -41,19 +47,19 @@ impl LevelTools {
             }
         }
         match (self.kind(), self.gesture) {
-            (Some(_), _) => marks::sketch(canvas, hand, &self.corners),
+            (Some(_), _) => marks::sketch(canvas, cursor, &self.corners),
             (_, Some(Gesture::Band)) => {
-                let band = Bounds::between(view.screen(hand.start), hand.pixel);
+                let band = Bounds::between(view.screen(cursor.start), cursor.pixel);
                 canvas.rect(band, 0.0, ACCENT.with_alpha(0.1));
                 canvas.fill(ACCENT, |outline| outline.frame(band, 0.0, 1.0));
             }
-            (_, Some(Gesture::Move { .. })) if hand.has_dragged => {}
-            _ => self.paint_knobs(canvas, hand, &plan),
+            (_, Some(Gesture::Move { .. })) if cursor.has_dragged => {}
+            _ => self.paint_knobs(canvas, cursor, &plan),
         }
     }
 
-    fn paint_knobs(&self, canvas: &mut Canvas, hand: &Hand, plan: &Plan) {
-        let view = &hand.view;
+    fn paint_knobs(&self, canvas: &mut Canvas, cursor: &Cursor, plan: &Plan) {
+        let view = &cursor.view;
         let frame = knobs::frame(plan, &self.selection, view)
             .map(|frame| Bounds::between(view.screen(frame.min), view.screen(frame.max)));
         let faint = ACCENT.with_alpha(0.4);
@@ -76,7 +82,7 @@ impl LevelTools {
                 }
                 Knob::Scale(_) => (KNOB, COOL),
             };
-            marks::knob(canvas, hand, point, radius, color);
+            marks::knob(canvas, cursor, point, radius, color);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The level editor's tools, with what each draws.
 
 use crate::editor::level::Kind;
-use crate::ui::edit::Tool;
+use crate::ui::edit::tools::Tool;
 
 const SELECT: &str =
     "Click or drag round things to select them. Drag them to move, and pull their knobs.";

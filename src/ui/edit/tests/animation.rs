@@ -3,7 +3,7 @@
 use super::*;
 use crate::render::Renderer;
 use crate::ui::Button;
-use crate::ui::tests::hands::Film;
+use crate::ui::tests::user::Film;
 
 const YARD: &str = r##"return {
   version = 1,
@@ -16,7 +16,7 @@ const YARD: &str = r##"return {
   fields = { "gravity" },
 }"##;
 
-impl Film<Editor<LevelTools>> {
+impl Film<EditorScreen<LevelTools>> {
     /// Goes to the first of these pixels, and drags through the others.
     fn drag_through(&mut self, pixels: &[DVec2], seconds: f64) {
         self.glide(pixels[0], 0.6);
@@ -28,19 +28,19 @@ impl Film<Editor<LevelTools>> {
 }
 
 #[test]
-#[ignore = "writes target/editor.gif, for docs/images"]
+#[ignore = "writes target/screen.gif, for docs/images"]
 fn make_the_editor_animation() {
     let folder = Folder::new("jump.lua", YARD);
-    let mut editor = Editor::<LevelTools>::on(&folder);
-    editor.desk.viewport.renderer = Renderer::smooth();
-    editor.resize(1040, 560, 1.0);
-    editor.tap(&["g"]);
-    let pad_tool = editor.find(|action| *action == Command::Tool(5).into()).centre();
-    let dial = editor.find(|action| matches!(action, Action::Pull(_))).centre();
+    let mut screen = EditorScreen::<LevelTools>::on(&folder);
+    screen.edit_mode.viewport.renderer = Renderer::smooth();
+    screen.resize(1040, 560, 1.0);
+    screen.tap(&["g"]);
+    let pad_tool = screen.find(|action| *action == Command::Tool(5).into()).centre();
+    let dial = screen.find(|action| matches!(action, Action::Pull(_))).centre();
     let [first, second, third] =
-        [-5.5, -2.8, -0.7].map(|x| editor.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));
+        [-5.5, -2.8, -0.7].map(|x| screen.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));
 
-    let mut film = Film::new(editor, DVec2::new(330.0, 200.0));
+    let mut film = Film::new(screen, DVec2::new(330.0, 200.0));
     film.wait(0.4);
     film.drag_through(&[pad_tool], 0.0);
     film.drag_through(&[first], 0.0);

@@ -4,24 +4,34 @@ mod animation;
 mod circuit;
 mod level;
 
-use super::*;
-use crate::editor::tests::Folder;
-use crate::ui::tests::hands::Hands;
+use glam::DVec2;
 
-impl<T: Tools> Hands for Editor<T> {
+use super::*;
+use crate::editor::Model;
+use crate::editor::tests::Folder;
+use crate::geometry::Bounds;
+use crate::live::Options;
+use crate::render::Canvas;
+use crate::source::Param;
+use crate::ui::action::Action;
+use crate::ui::command::Command;
+use crate::ui::tests::user::User;
+use crate::ui::{Input, Screen};
+
+impl<T: Tools> User for EditorScreen<T> {
     fn finished_picture(&mut self) -> &mut Canvas {
         self.settle();
         self.paint();
-        self.playing.as_mut().map_or(&mut self.desk.viewport.canvas, |ui| &mut ui.canvas)
+        self.playing.as_mut().map_or(&mut self.edit_mode.viewport.canvas, |ui| &mut ui.canvas)
     }
 }
 
 /// Points are in the world.
-impl<T: Tools> Editor<T> {
+impl<T: Tools> EditorScreen<T> {
     fn on(folder: &Folder) -> Self {
-        let mut editor = Self::new(folder.open(), Options::default);
-        editor.paint();
-        editor
+        let mut screen = Self::new(folder.open(), Options::default);
+        screen.paint();
+        screen
     }
 
     fn click(&mut self, x: f64, y: f64) {
@@ -36,7 +46,7 @@ impl<T: Tools> Editor<T> {
     #[track_caller]
     fn find(&mut self, is_it: impl Fn(&Action) -> bool) -> Bounds {
         self.paint();
-        self.desk.hotspots.iter().find(|it| is_it(&it.action)).expect("no such control").bounds
+        self.edit_mode.hotspots.iter().find(|it| is_it(&it.action)).expect("no such control").bounds
     }
 
     #[track_caller]
@@ -55,7 +65,7 @@ impl<T: Tools> Editor<T> {
     }
 
     fn text(&self) -> String {
-        self.desk.shop.work().write()
+        self.edit_mode.editor.model().write()
     }
 
     #[track_caller]

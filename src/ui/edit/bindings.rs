@@ -1,41 +1,11 @@
-//! What the editor's keys and buttons do.
+//! The editor's keys.
 
 use glam::DVec2;
 
-use super::Tools;
+use super::tools::Tools;
+use crate::ui::command::Command;
 
 pub const PLAY_KEY: &str = "f7";
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Command {
-    Play,
-    Save,
-    SaveCopy,
-    Undo,
-    Redo,
-    ToggleGrid,
-    /// Multiplies the grid's step.
-    ScaleGrid(f64),
-    ToggleFields,
-    ToggleKeyList,
-    ShowAll,
-    Quit,
-    // The rest are for the tools.
-    Tool(usize),
-    /// Ends what is being drawn, and keeps it.
-    Finish,
-    /// Drops one thing: the drag, the drawing, the tool or the selection.
-    Escape,
-    SelectAll,
-    Duplicate,
-    Delete,
-    /// One step of the grid in this direction.
-    Nudge(DVec2),
-    /// Lists the values that the control of this name can be given.
-    Choose(String),
-    StartHere,
-    Reverse,
-}
 
 static KEYS: [(&[&str], Command); 20] = [
     (&["ctrl+s"], Command::Save),
@@ -94,15 +64,8 @@ pub const LISTED: [(&str, &[(&str, &str)]); 2] = [
     ),
 ];
 
-impl Command {
-    pub(super) fn of_key<T: Tools>(chord: &str) -> Option<Self> {
-        let bound = KEYS.iter().find(|(keys, _)| keys.contains(&chord));
-        let tool = || T::tools().position(|tool| tool.key == chord).map(Self::Tool);
-        bound.map(|(_, command)| command.clone()).or_else(tool)
-    }
-
-    /// Whether it acts again while its key is held.
-    pub(super) fn repeats(&self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::Nudge(_))
-    }
+pub fn command_of<T: Tools>(chord: &str) -> Option<Command> {
+    let bound = KEYS.iter().find(|(keys, _)| keys.contains(&chord));
+    let tool = || T::tools().position(|tool| tool.key == chord).map(Command::Tool);
+    bound.map(|(_, command)| command.clone()).or_else(tool)
 }

@@ -23,7 +23,7 @@ pub enum Owner {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slot {
+pub struct Property {
     pub owner: Owner,
     pub key: String,
     /// One of the scripts at that key: its place among them, and its name.
@@ -31,25 +31,25 @@ pub struct Slot {
     pub param: Option<String>,
 }
 
-/// What is put in a slot. `None` empties it.
+/// What is put in a property. `None` empties it.
 pub type Value = Option<Literal>;
 
-impl Slot {
+impl Property {
     pub fn new(owner: Owner, key: &str) -> Self {
         Self { owner, key: key.to_owned(), script: None, param: None }
     }
 
     /// Reads what [`fmt::Display`] writes. That has the form of a parameter's name, so the controls
-    /// for parameters serve for slots.
+    /// for parameters serve for properties.
     pub fn parse(name: &str) -> Option<Self> {
         let (place, param) = name.rsplit_once('.')?;
         let mut parts = place.splitn(4, '/');
         let owner = if parts.next()? == "level" { Owner::Level } else { Owner::Selection };
-        let mut slot = Self::new(owner, parts.next()?);
-        slot.script =
+        let mut property = Self::new(owner, parts.next()?);
+        property.script =
             parts.next().and_then(|at| Some((at.parse().ok()?, parts.next()?.to_owned())));
-        slot.param = (!param.is_empty()).then(|| param.to_owned());
-        Some(slot)
+        property.param = (!param.is_empty()).then(|| param.to_owned());
+        Some(property)
     }
 
     /// The kind of the scripts that its key holds, if it holds any.
@@ -82,7 +82,7 @@ impl Slot {
         }
     }
 
-    /// The parameters of its script, as `reference` has them, each under the name of its own slot.
+    /// The parameters of its script, as `reference` has them, each under the name of its own property.
     pub fn params(&self, reference: &Table, game: &Game) -> Vec<ParamInfo> {
         let info = |(param, spec): (String, ParamSpec)| {
             let given = reference.get(&param).and_then(|it| spec.convert(&it.param()?).ok());
@@ -107,7 +107,7 @@ impl Slot {
     }
 }
 
-impl fmt::Display for Slot {
+impl fmt::Display for Property {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let owner = if self.owner == Owner::Level { "level" } else { "selection" };
         write!(f, "{owner}/{}", self.key)?;
@@ -135,7 +135,7 @@ pub fn references(owner: &Table, key: &str) -> Vec<Table> {
 }
 
 impl Level {
-    /// The table that a slot of `owner` shows, and every key that it may have.
+    /// The table that a property of `owner` shows, and every key that it may have.
     pub fn keys_of(&self, owner: Owner, selection: &Selection) -> (&Table, Vec<&'static str>) {
         let Some(&id) = selection.first().filter(|_| owner == Owner::Selection) else {
             return (&self.table, vec!["about", "scene", "fields", "rules"]);
@@ -152,15 +152,15 @@ impl Level {
     }
 
     /// At a key for scripts, `value` is the name of one to attach.
-    pub fn fill(&mut self, slot: &Slot, selection: &Selection, value: &Value) {
-        if slot.owner == Owner::Level {
-            return fill(&mut self.table, slot, value);
+    pub fn fill(&mut self, property: &Property, selection: &Selection, value: &Value) {
+        if property.owner == Owner::Level {
+            return fill(&mut self.table, property, value);
         }
         let list = selection.first().map(|first| first.list);
         for &id in selection.iter().filter(|id| Some(id.list) == list) {
             let old_name = self.thing(id).text("name").map(str::to_owned);
-            self.change(id, |thing| fill(thing, slot, value));
-            match (id.list, slot.key.as_str()) {
+            self.change(id, |thing| fill(thing, property, value));
+            match (id.list, property.key.as_str()) {
                 (List::Bodies, "name") => self.follow_new_name(id, old_name),
                 (List::Joints, "kind") => self.change(id, |joint| {
                     let known = joint_keys(joint.text("kind").unwrap_or_default());
@@ -179,19 +179,19 @@ impl Level {
     }
 }
 
-fn fill(owner: &mut Table, slot: &Slot, value: &Value) {
-    if slot.script_kind().is_none() {
-        return owner.put(&slot.key, value.clone());
+fn fill(owner: &mut Table, property: &Property, value: &Value) {
+    if property.script_kind().is_none() {
+        return owner.put(&property.key, value.clone());
     }
-    let mut scripts = references(owner, &slot.key);
+    let mut scripts = references(owner, &property.key);
     let is_named = |script: &Table, name: &str| script.list[0].text() == Some(name);
-    match (&slot.script, &slot.param, value) {
+    match (&property.script, &property.param, value) {
         // Another of the things selected may have other scripts.
         (Some((at, name)), ..) if !scripts.get(*at).is_some_and(|it| is_named(it, name)) => return,
         (Some((at, _)), Some(param), _) => scripts[*at].put(param, value.clone()),
         (Some((at, _)), None, _) => drop(scripts.remove(*at)),
         (None, _, Some(Literal::Text(name))) => {
-            scripts.retain(|_| slot.holds_many());
+            scripts.retain(|_| property.holds_many());
             let mut script = Table::of([name.as_str()]);
             // Under a name of its own, it can be tuned apart from the first while it is played.
             let number = 1 + scripts.iter().filter(|other| is_named(other, name)).count();
@@ -203,6 +203,6 @@ fn fill(owner: &mut Table, slot: &Slot, value: &Value) {
     let shortest =
         |script: Table| if script.keys.is_empty() { script.list[0].clone() } else { script.into() };
     let mut written = Table::of(scripts.into_iter().map(shortest));
-    let is_list = slot.holds_many() && !written.list.is_empty();
-    owner.put(&slot.key, if is_list { Some(written.into()) } else { written.list.pop() });
+    let is_list = property.holds_many() && !written.list.is_empty();
+    owner.put(&property.key, if is_list { Some(written.into()) } else { written.list.pop() });
 }

@@ -8,7 +8,7 @@ use crate::render::Projection;
 const REACH: f64 = 7.0;
 
 #[derive(Clone, Copy)]
-pub struct Hand {
+pub struct Cursor {
     pub view: Projection,
     pub pixel: DVec2,
     /// Where the button went down, in the world.
@@ -22,7 +22,7 @@ pub struct Hand {
     pub grid: Option<f64>,
 }
 
-impl Hand {
+impl Cursor {
     pub fn point(&self) -> DVec2 {
         self.view.world(self.pixel)
     }

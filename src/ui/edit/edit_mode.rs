@@ -2,32 +2,43 @@
 
 use std::time::Duration;
 
+use glam::DVec2;
+
+use super::bindings::{LISTED, command_of};
+use super::chrome::{self, BAR_HEIGHT, FOOTER_HEIGHT, GAP};
+use super::cursor::Cursor;
+use super::marks;
 use super::mouse::{Hold, Mouse};
+use super::tools::Tools;
 use super::viewport::Viewport;
-use super::{Command, Hand, Tools};
-use crate::editor::Workshop;
+use crate::editor::Editor;
+use crate::geometry::Bounds;
 use crate::live::Announcement;
 use crate::render::Canvas;
 use crate::render::palette::{BAD, GOOD};
 use crate::source::Param;
 use crate::ui::action::{Action, ClipboardRequest};
-use crate::ui::form::{Hotspot, action_at, share_across};
+use crate::ui::command::Command;
+use crate::ui::fields;
+use crate::ui::form::{Column, Form, Hotspot, MARGIN, action_at, share_across};
+use crate::ui::input::{Button, Input, Keystroke};
 use crate::ui::keyboard::PASTE;
 use crate::ui::panels::LONGEST_PASTE;
 use crate::ui::panels::notices::Notices;
 use crate::ui::panels::tuning::Tuning;
+use crate::ui::panels::{key_list, sidebar};
 use crate::ui::pointer::ZOOM;
+use crate::ui::screen::{News, Screen};
 use crate::ui::scroll::Scroll;
 use crate::ui::text_field::TextField;
-use crate::ui::{Button, Input, Keystroke, News, Screen, fields};
 
 /// The least and greatest step of the grid, in metres.
 const GRIDS: (f64, f64) = (1.0 / 16.0, 64.0);
 
-pub(super) struct Desk<T: Tools> {
-    pub shop: Workshop<T::Work>,
+pub(super) struct EditMode<T: Tools> {
+    pub editor: Editor<T::Model>,
     pub tools: T,
-    /// The workshop's step when the tools last looked.
+    /// The editor's step when the tools last looked.
     reviewed: u64,
     pub viewport: Viewport,
     pub mouse: Mouse,
@@ -46,12 +57,12 @@ pub(super) struct Desk<T: Tools> {
     pub quit: bool,
 }
 
-impl<T: Tools> Desk<T> {
-    pub fn new(shop: Workshop<T::Work>) -> Self {
+impl<T: Tools> EditMode<T> {
+    pub fn new(editor: Editor<T::Model>) -> Self {
         Self {
-            viewport: Viewport::showing(T::extent(shop.work())),
-            reviewed: shop.step(),
-            shop,
+            viewport: Viewport::showing(T::extent(editor.model())),
+            reviewed: editor.step(),
+            editor,
             tools: T::default(),
             mouse: Mouse::default(),
             hotspots: Vec::new(),
@@ -70,12 +81,12 @@ impl<T: Tools> Desk<T> {
         }
     }
 
-    pub fn hand(&self) -> Hand {
-        let is_free = self.mouse.cursor.is_some() && self.pointed_at().is_none();
-        self.mouse.hand(self.viewport.projection(), is_free, self.snaps.then_some(self.grid))
+    pub fn cursor(&self) -> Cursor {
+        let is_free = self.mouse.position.is_some() && self.pointed_at().is_none();
+        self.mouse.cursor(self.viewport.projection(), is_free, self.snaps.then_some(self.grid))
     }
 
-    /// Ends whatever the hands were doing, since their release will not be heard.
+    /// Ends whatever the mouse and the keys were doing, since their release will not be heard.
     pub fn let_go(&mut self) {
         self.catch_up();
         self.finish_typing();
@@ -85,7 +96,7 @@ impl<T: Tools> Desk<T> {
     }
 
     fn pointed_at(&self) -> Option<Action> {
-        action_at(&self.hotspots, self.mouse.cursor?)
+        action_at(&self.hotspots, self.mouse.position?)
     }
 
     fn press(&mut self) {
@@ -99,8 +110,8 @@ impl<T: Tools> Desk<T> {
             self.mouse.hold = action.is_dragged().then(|| Hold::Control(action.clone()));
             self.perform(action);
         } else {
-            self.mouse.hold = Some(Hold::World(self.hand().point()));
-            self.tools.press(&self.hand(), &mut self.shop);
+            self.mouse.hold = Some(Hold::World(self.cursor().point()));
+            self.tools.press(&self.cursor(), &mut self.editor);
         }
     }
 
@@ -108,24 +119,24 @@ impl<T: Tools> Desk<T> {
     fn drag(&mut self) {
         match self.mouse.take_drag(&self.viewport.projection()) {
             Some(Hold::Control(action)) => self.perform(action),
-            Some(Hold::World(_)) => self.tools.drag(&self.hand(), &mut self.shop),
+            Some(Hold::World(_)) => self.tools.drag(&self.cursor(), &mut self.editor),
             None => {}
         }
     }
 
     fn release(&mut self) {
         self.drag();
-        let hand = self.hand();
+        let cursor = self.cursor();
         match self.mouse.hold.take() {
-            Some(Hold::Control(_)) => _ = self.shop.commit(),
-            Some(Hold::World(_)) => self.tools.release(&hand, &mut self.shop),
+            Some(Hold::Control(_)) => _ = self.editor.commit(),
+            Some(Hold::World(_)) => self.tools.release(&cursor, &mut self.editor),
             None => {}
         }
     }
 
     fn key(&mut self, key: &Keystroke) {
         let chord = key.chord();
-        let command = Command::of_key::<T>(&chord).filter(|it| !key.repeat || it.repeats());
+        let command = command_of::<T>(&chord).filter(|it| !key.repeat || it.repeats());
         match (&mut self.controls.typing, command) {
             (Some(_), _) if PASTE.contains(&chord.as_str()) => {
                 self.clipboard_request = Some(ClipboardRequest::Paste);
@@ -144,7 +155,7 @@ impl<T: Tools> Desk<T> {
     fn finish_typing(&mut self) {
         let Some((name, line)) = self.controls.typing.take() else { return };
         let text = line.text().trim().to_owned();
-        if text != self.tools.text_of(&self.shop, &name).trim() {
+        if text != self.tools.text_of(&self.editor, &name).trim() {
             self.perform(Action::Set {
                 name,
                 value: (!text.is_empty()).then_some(Param::Text(text)),
@@ -153,27 +164,30 @@ impl<T: Tools> Desk<T> {
     }
 
     fn perform(&mut self, action: Action) {
-        let hand = self.hand();
+        let cursor = self.cursor();
         match action {
             Action::Edit(command) => self.command(command),
             Action::FoldErrors => self.notices.folded ^= true,
             Action::Type { name } => {
-                let line = TextField::selected(&self.tools.text_of(&self.shop, &name));
+                let line = TextField::selected(&self.tools.text_of(&self.editor, &name));
                 self.controls.typing = Some((name, line));
             }
             Action::Set { name, value } => {
                 self.try_values([(name, value)]);
-                self.shop.commit();
+                self.editor.commit();
             }
             Action::Slide { name, scale, groove } => {
-                let number = scale.value(share_across(groove, hand.pixel));
+                let number = scale.value(share_across(groove, cursor.pixel));
                 self.try_values([(name, Some(Param::Number(number)))]);
             }
             Action::Pull(handle) => {
-                let at =
-                    if handle.is_point() { hand.view.screen(hand.snapped()) } else { hand.pixel };
+                let at = if handle.is_point() {
+                    cursor.view.screen(cursor.snapped())
+                } else {
+                    cursor.pixel
+                };
                 self.try_values(
-                    handle.values_at(&hand.view, at).map(|(name, it)| (name, Some(it))),
+                    handle.values_at(&cursor.view, at).map(|(name, it)| (name, Some(it))),
                 );
             }
             // The others are a game's, and no control of the editor has one.
@@ -182,43 +196,43 @@ impl<T: Tools> Desk<T> {
     }
 
     fn try_values<const N: usize>(&mut self, values: [(String, Option<Param>); N]) {
-        let (mut work, game) = (self.shop.document().work().clone(), self.shop.game());
+        let (mut model, game) = (self.editor.document().model().clone(), self.editor.game());
         match values
             .into_iter()
-            .try_for_each(|(name, it)| self.tools.set(&mut work, game, &name, it))
+            .try_for_each(|(name, it)| self.tools.set(&mut model, game, &name, it))
         {
-            Ok(()) => self.shop.try_out(|before| *before = work),
-            Err(why) => self.shop.warn(why),
+            Ok(()) => self.editor.try_out(|before| *before = model),
+            Err(why) => self.editor.warn(why),
         }
     }
 
     fn command(&mut self, command: Command) {
         match command {
-            Command::Escape if self.mouse.hold.is_some() => self.shop.cancel(),
+            Command::Escape if self.mouse.hold.is_some() => self.editor.cancel(),
             Command::Escape if self.key_list => self.key_list = false,
             Command::Play => self.wants_to_play = true,
-            Command::Save => self.shop.save(),
-            Command::SaveCopy => self.shop.save_copy(),
-            Command::Undo => self.shop.undo(),
-            Command::Redo => self.shop.redo(),
+            Command::Save => self.editor.save(),
+            Command::SaveCopy => self.editor.save_copy(),
+            Command::Undo => self.editor.undo(),
+            Command::Redo => self.editor.redo(),
             Command::ToggleGrid => self.snaps ^= true,
             Command::ScaleGrid(factor) => self.grid = (self.grid * factor).clamp(GRIDS.0, GRIDS.1),
             Command::ToggleFields => self.shows_fields ^= true,
             Command::ToggleKeyList => self.key_list ^= true,
-            Command::ShowAll => self.viewport.show(T::extent(self.shop.work())),
+            Command::ShowAll => self.viewport.show(T::extent(self.editor.model())),
             Command::Quit => self.quit = true,
             _ if self.mouse.hold.is_some() => {}
-            command => self.tools.command(command, &self.hand(), &mut self.shop),
+            command => self.tools.command(command, &self.cursor(), &mut self.editor),
         }
     }
 
     fn catch_up(&mut self) {
-        if std::mem::replace(&mut self.reviewed, self.shop.step()) != self.shop.step() {
-            self.tools.review(self.shop.work());
+        if std::mem::replace(&mut self.reviewed, self.editor.step()) != self.editor.step() {
+            self.tools.review(self.editor.model());
             self.mouse.hold = None;
         }
-        self.viewport.renderer.take_errors().into_iter().for_each(|error| self.shop.warn(error));
-        for message in self.shop.take_messages() {
+        self.viewport.renderer.take_errors().into_iter().for_each(|error| self.editor.warn(error));
+        for message in self.editor.take_messages() {
             let Announcement { text, is_error } = &message;
             self.notices.add(text.clone(), if *is_error { BAD } else { GOOD });
             self.news.push(News::Announcement(message));
@@ -227,9 +241,65 @@ impl<T: Tools> Desk<T> {
     }
 }
 
-impl<T: Tools> Screen for Desk<T> {
+/// Painting.
+impl<T: Tools> EditMode<T> {
+    fn paint_world(&mut self) {
+        let (cursor, editor) = (self.cursor(), &mut self.editor);
+        let hotspots = &mut self.hotspots;
+        let is_behind = editor.is_behind();
+        self.viewport.paint(editor.game_mut(), is_behind);
+        hotspots.clear();
+        self.viewport.canvas.clipped(Bounds::new(DVec2::ZERO, cursor.view.size), |canvas| {
+            marks::grid(canvas, &cursor);
+            fields::paint_arrows(canvas, &cursor.view, editor.field_map.pulls());
+            self.tools.paint_marks(canvas, &cursor, editor);
+            if self.shows_fields {
+                let form = &mut Form { canvas, hotspots, cursor: self.mouse.position };
+                let params = self.tools.handles(editor);
+                fields::paint_handles(form, &cursor.view, &params, GAP);
+            }
+        });
+    }
+
+    fn paint_panels(&mut self) {
+        let view = self.cursor().view.size;
+        let (canvas, hotspots) = (&mut self.viewport.canvas, &mut self.hotspots);
+        let form = &mut Form { canvas, hotspots, cursor: self.mouse.position };
+        let grid = format!("Grid {}", self.grid);
+        let mut buttons = vec![
+            ("Play  F7", Command::Play, true),
+            ("Save", Command::Save, self.editor.document().is_unsaved()),
+            ("Undo", Command::Undo, false),
+            ("Redo", Command::Redo, false),
+            (&grid, Command::ToggleGrid, self.snaps),
+            ("Fields", Command::ToggleFields, self.shows_fields),
+            ("Keys  F1", Command::ToggleKeyList, self.key_list),
+        ];
+        buttons.retain(|(_, command, _)| T::HAS_FIELDS || *command != Command::ToggleFields);
+        chrome::paint_bar(form, buttons);
+        chrome::paint_tool_box::<T>(form, view, self.tools.tool());
+        self.notices.paint(form, view, BAR_HEIGHT, &self.editor.game().faults(), false);
+
+        let panel = sidebar::paint_face(form);
+        let mut heading = Column::new(panel.grown(-MARGIN));
+        chrome::paint_heading(form, &mut heading, self.editor.document());
+        let footer = panel.max.y - FOOTER_HEIGHT;
+        let room =
+            Bounds { min: panel.min.with_y(heading.bottom()), max: panel.max.with_y(footer) };
+        self.controls.about = None;
+        self.scroll.paint(form, room, |form, column| {
+            self.tools.paint_panel(form, column, &mut self.controls, &self.editor);
+        });
+        chrome::paint_footer(form, panel, self.controls.about.as_deref());
+        if self.key_list {
+            key_list::paint_lists(form, view, LISTED.map(|(title, keys)| (title, keys.to_vec())));
+        }
+    }
+}
+
+impl<T: Tools> Screen for EditMode<T> {
     fn title(&self) -> String {
-        let document = self.shop.document();
+        let document = self.editor.document();
         let state = if document.is_unsaved() { " (unsaved)" } else { "" };
         format!("Carom: editing {}{state}", document.place().name)
     }
@@ -239,14 +309,14 @@ impl<T: Tools> Screen for Desk<T> {
     }
 
     fn input(&mut self, input: Input) {
-        let Hand { view, pixel, .. } = self.hand();
+        let Cursor { view, pixel, .. } = self.cursor();
         let camera = &mut self.viewport.renderer.camera;
         self.mouse.follow(&input, camera, view.size);
         match input {
             Input::KeyDown(key) => self.key(&key),
             Input::Text(text) if text.len() > LONGEST_PASTE => self.warn("that is too long".into()),
             Input::Text(text) => self.controls.typing.iter_mut().for_each(|it| it.1.insert(&text)),
-            Input::Press(Button::Left) if self.mouse.cursor.is_some() => self.press(),
+            Input::Press(Button::Left) if self.mouse.position.is_some() => self.press(),
             Input::Release(Button::Left) => self.release(),
             Input::Wheel(notches) if pixel.x >= view.size.x => self.scroll.turn(notches),
             Input::Wheel(notches) => camera.zoom(ZOOM.powf(notches), pixel, view.size),
@@ -259,9 +329,9 @@ impl<T: Tools> Screen for Desk<T> {
 
     fn update(&mut self, elapsed: Duration) -> bool {
         self.drag();
-        let lattice = self.shows_fields.then(|| fields::lattice(&self.hand().view));
-        self.shop.field_map.cover(lattice);
-        self.stale |= self.shop.update() | self.notices.age(elapsed.as_secs_f64());
+        let lattice = self.shows_fields.then(|| fields::lattice(&self.cursor().view));
+        self.editor.field_map.cover(lattice);
+        self.stale |= self.editor.update() | self.notices.age(elapsed.as_secs_f64());
         self.catch_up();
         self.stale
     }
@@ -274,7 +344,7 @@ impl<T: Tools> Screen for Desk<T> {
     }
 
     fn is_idle(&self) -> bool {
-        self.shop.is_idle() && self.notices.notes.is_empty()
+        self.editor.is_idle() && self.notices.notes.is_empty()
     }
 
     fn is_typing(&self) -> bool {
@@ -294,7 +364,7 @@ impl<T: Tools> Screen for Desk<T> {
     }
 
     fn warn(&mut self, text: String) {
-        self.shop.warn(text);
+        self.editor.warn(text);
         self.catch_up();
     }
 }

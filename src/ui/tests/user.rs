@@ -1,4 +1,4 @@
-//! A player's hands, and a film of them at work.
+//! A user's keys and mouse, and a film of what they do.
 
 use std::f64::consts::PI;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub fn stroke(chord: &str) -> Keystroke {
     }
 }
 
-pub trait Hands: Screen {
+pub trait User: Screen {
     /// The picture, once all that other threads work out is in it.
     fn finished_picture(&mut self) -> &mut Canvas;
 
@@ -63,7 +63,7 @@ pub trait Hands: Screen {
     }
 }
 
-impl Hands for Ui {
+impl User for Ui {
     fn finished_picture(&mut self) -> &mut Canvas {
         self.live.settle();
         self.paint();
@@ -74,27 +74,27 @@ impl Hands for Ui {
 pub struct Film<S> {
     pub ui: S,
     gif: GifWriter<Vec<u8>>,
-    hand: DVec2,
+    cursor: DVec2,
 }
 
-impl<S: Hands> Film<S> {
+impl<S: User> Film<S> {
     const DELAY: u16 = 5;
 
-    pub fn new(mut ui: S, hand: DVec2) -> Self {
-        Self { gif: GifWriter::new(Vec::new(), ui.paint()).unwrap(), ui, hand }
+    pub fn new(mut ui: S, cursor: DVec2) -> Self {
+        Self { gif: GifWriter::new(Vec::new(), ui.paint()).unwrap(), ui, cursor }
     }
 
-    /// Films the hand moving smoothly to `goal`.
+    /// Films the cursor moving smoothly to `goal`.
     pub fn glide(&mut self, goal: DVec2, seconds: f64) {
-        let (start, frames) = (self.hand, (seconds * 100.0) as u16 / Self::DELAY);
+        let (start, frames) = (self.cursor, (seconds * 100.0) as u16 / Self::DELAY);
         for frame in 1..=frames {
-            self.hand =
+            self.cursor =
                 start.lerp(goal, 0.5 - 0.5 * (PI * f64::from(frame) / f64::from(frames)).cos());
-            self.ui.input(Input::Move(self.hand));
+            self.ui.input(Input::Move(self.cursor));
             self.ui.frames(3);
             let canvas = self.ui.finished_picture();
             let arrow = [(0.0, 0.0), (12.0, 13.0), (5.0, 13.5), (0.0, 18.0), (0.0, 0.0)]
-                .map(|at| self.hand + DVec2::from(at));
+                .map(|at| self.cursor + DVec2::from(at));
             canvas.path(arrow, 2.0, BLACK);
             canvas.polygon(arrow, WHITE);
             self.gif.add(canvas, Self::DELAY).unwrap();
@@ -102,7 +102,7 @@ impl<S: Hands> Film<S> {
     }
 
     pub fn wait(&mut self, seconds: f64) {
-        self.glide(self.hand, seconds);
+        self.glide(self.cursor, seconds);
     }
 
     /// Writes it in `target/`.

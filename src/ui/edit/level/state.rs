@@ -1,0 +1,38 @@
+//! What the level's tools remember from one event to the next.
+
+use glam::DVec2;
+
+use super::knobs::Knob;
+use super::tool_box::TOOLS;
+use crate::editor::level::{Id, Kind, Property, Selection};
+
+/// What a drag is doing.
+#[derive(Clone, Copy)]
+pub enum Gesture {
+    /// Moves the selection by the anchor of one of its things. A mere click selects one thing.
+    Move {
+        anchor: DVec2,
+        clicked: Id,
+    },
+    Pull(Knob),
+    /// Selects all that is inside a rectangle.
+    Band,
+    Draw(Kind),
+}
+
+#[derive(Default)]
+pub struct LevelTools {
+    pub(super) tool: usize,
+    pub(super) selection: Selection,
+    pub(super) gesture: Option<Gesture>,
+    /// The corners of a thing that is being drawn click by click.
+    pub(super) corners: Vec<DVec2>,
+    /// The property whose choices the panel lists.
+    pub(super) choosing: Option<Property>,
+}
+
+impl LevelTools {
+    pub(super) fn kind(&self) -> Option<Kind> {
+        TOOLS[self.tool].1
+    }
+}

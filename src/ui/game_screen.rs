@@ -1,0 +1,261 @@
+//! A live game on the screen, under its panels.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+
+use super::action::{Action, ClipboardRequest, Tab};
+use super::input::{Button, Input};
+use super::panels::Panels;
+use super::pointer::Pointer;
+use super::screen::{News, Screen};
+use super::targets::Targets;
+use super::{fields, ghosts, keyboard, perform};
+use crate::game::Frame;
+use crate::geometry::Bounds;
+use crate::live::{Announcement, Live};
+use crate::render::palette::{BAD, GOOD};
+use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
+
+/// Whose game the window shows. The default is one of Carom's own scenes.
+#[derive(Clone, Debug, Default)]
+pub struct Branding {
+    pub title: Option<String>,
+    /// A packed game shows none of the host's tools until the player asks.
+    pub packed: bool,
+}
+
+pub struct Ui {
+    title: Option<String>,
+    pub(super) live: Live,
+    pub(super) renderer: Renderer,
+    pub(super) canvas: Canvas,
+    pub(super) panels: Panels,
+    pub(super) pointer: Pointer,
+    /// The keys and buttons that the game has been told are down.
+    pub(super) held: BTreeSet<String>,
+    news: Vec<News>,
+    clipboard_request: Option<ClipboardRequest>,
+    /// Where screenshots go.
+    pub(super) pictures: PathBuf,
+    /// Seconds that the window has been awake, now and at the last frame.
+    clock: f64,
+    painted_at: f64,
+    /// The last frame no longer shows how things are.
+    stale: bool,
+    pub(super) quit: bool,
+}
+
+impl Ui {
+    pub fn new(live: Live, Branding { title, packed }: Branding) -> Self {
+        Self {
+            title,
+            live,
+            renderer: Renderer::default(),
+            canvas: Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1),
+            panels: Panels { packed, locked: packed, ..Panels::default() },
+            pointer: Pointer::default(),
+            held: BTreeSet::new(),
+            news: Vec::new(),
+            clipboard_request: None,
+            pictures: PathBuf::new(),
+            clock: 0.0,
+            painted_at: 0.0,
+            stale: true,
+            quit: false,
+        }
+    }
+
+    pub fn into_live(self) -> Live {
+        self.live
+    }
+
+    fn paint_game(&mut self) {
+        let elapsed = self.clock - std::mem::replace(&mut self.painted_at, self.clock);
+        let (size, fraction) = (self.view_size(), self.live.fraction());
+        self.renderer.hold_camera = self.pointer.is_holding_the_world();
+        self.canvas.clipped(Bounds::new(DVec2::ZERO, size), |canvas| {
+            let context = self.renderer.context(canvas, fraction);
+            let aim = |frame: &Frame, told| self.renderer.aim(frame, told, elapsed);
+            let list = self.live.game_mut().draw_aimed(context, aim);
+            let frame = self.live.game().frame(&list, fraction);
+            self.renderer.paint_world(&frame, canvas);
+            let view = self.renderer.camera.projection(size);
+            fields::paint_arrows(canvas, &view, self.live.field_map.pulls());
+            if let Some(preview) = self.live.preview().filter(|_| !self.panels.locked) {
+                ghosts::paint(canvas, &frame.world, &view, &preview);
+            }
+            if self.panels.sidebar.tab == Some(Tab::Inspector) {
+                self.panels.sidebar.inspector.paint_marker(
+                    canvas,
+                    self.live.game(),
+                    &view,
+                    fraction,
+                );
+            }
+            self.renderer.paint_screen(
+                &frame,
+                canvas,
+                self.panels.timeline_place(size, &self.live),
+            );
+        });
+    }
+
+    fn targets(&mut self) -> (&mut Pointer, Targets<'_>) {
+        let (view_size, clock) = (self.view_size(), self.clock);
+        let Self { pointer, panels, live, renderer, held, .. } = self;
+        (pointer, Targets { panels, live, camera: &mut renderer.camera, held, view_size, clock })
+    }
+
+    pub(super) fn view_size(&self) -> DVec2 {
+        self.panels.view_size(self.canvas.size())
+    }
+
+    pub(super) fn projection(&self) -> Projection {
+        self.renderer.camera.projection(self.view_size())
+    }
+
+    fn gather_news(&mut self) {
+        for note in self.live.take_notes() {
+            self.panels.show(&note);
+            self.news.push(News::Note(note));
+            self.stale = true;
+        }
+        let errors = self
+            .renderer
+            .take_errors()
+            .into_iter()
+            .map(|text| Announcement { text, is_error: true });
+        for message in self.live.take_messages().into_iter().chain(errors) {
+            self.announce(message);
+        }
+    }
+
+    fn announce(&mut self, message: Announcement) {
+        self.panels.notices.add(message.text.clone(), if message.is_error { BAD } else { GOOD });
+        self.news.push(News::Announcement(message));
+        self.stale = true;
+    }
+
+    fn perform(&mut self, action: Action) {
+        match action {
+            Action::Clipboard(request) => self.clipboard_request = Some(request),
+            Action::Screenshot => self.screenshot(),
+            Action::Quit => self.quit = true,
+            action => {
+                let (pointer, mut to) = self.targets();
+                perform::perform(action, pointer.cursor, &mut to);
+            }
+        }
+    }
+
+    fn screenshot(&mut self) {
+        let path = unused_name(&self.pictures, &self.live.game().scene());
+        let message = match self.paint().save_png(&path) {
+            Ok(()) => Announcement { text: format!("saved {}", path.display()), is_error: false },
+            Err(error) => Announcement {
+                text: format!("cannot save {}: {error}", path.display()),
+                is_error: true,
+            },
+        };
+        self.announce(message);
+    }
+}
+
+impl Screen for Ui {
+    fn title(&self) -> String {
+        self.title.clone().unwrap_or_else(|| format!("Carom: {}", self.live.game().scene()))
+    }
+
+    fn resize(&mut self, width: u32, height: u32, scale: f64) {
+        self.canvas.resize(width, height, scale);
+    }
+
+    fn input(&mut self, input: Input) {
+        if matches!(input, Input::Press(_)) && self.stale {
+            // The click is aimed at what the last key opened, even if no frame has shown it yet.
+            self.paint();
+        }
+        let (pointer, mut to) = self.targets();
+        let mut action = None;
+        match input {
+            Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
+            Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
+            Input::Text(text) => to.panels.insert(&text),
+            Input::Move(at) => pointer.move_to(at, &mut to),
+            Input::Press(button) => action = pointer.press(button, &mut to),
+            Input::Release(button) => action = pointer.release(button, &mut to),
+            Input::Wheel(notches) => pointer.wheel(notches, &mut to),
+            Input::FocusLost => {
+                action = pointer.release(Button::Left, &mut to);
+                pointer.release(Button::Right, &mut to);
+                keyboard::release_all(&mut to);
+            }
+        }
+        action.into_iter().for_each(|action| self.perform(action));
+        self.stale = true;
+    }
+
+    fn update(&mut self, elapsed: Duration) -> bool {
+        self.clock += elapsed.as_secs_f64();
+        let (pointer, mut to) = self.targets();
+        pointer.update(&mut to).into_iter().for_each(|action| self.perform(action));
+        let view = self.projection();
+        self.live.look_at(view.centre);
+        self.live.field_map.cover(self.panels.shows_fields().then(|| fields::lattice(&view)));
+        let started = Instant::now();
+        self.stale |= self.live.update(elapsed);
+        self.panels.sidebar.profile.running.seconds += elapsed.as_secs_f64();
+        self.panels.sidebar.profile.running.simulating += started.elapsed();
+        self.stale |=
+            self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
+        self.gather_news();
+        self.stale
+    }
+
+    fn paint(&mut self) -> &Canvas {
+        let started = Instant::now();
+        self.paint_game();
+        // Drawing runs scripts, whose errors belong in this very frame.
+        self.gather_news();
+        let view = self.projection();
+        self.panels.paint(&mut self.canvas, self.pointer.cursor, &view, &mut self.live);
+        self.panels.sidebar.profile.running.drawing += started.elapsed();
+        self.panels.sidebar.profile.running.frames += 1;
+        self.stale = false;
+        &self.canvas
+    }
+
+    fn is_idle(&self) -> bool {
+        let busy = self.renderer.camera.is_easing() || self.pointer.is_holding_the_world();
+        self.live.is_idle() && self.panels.notices.notes.is_empty() && !busy
+    }
+
+    fn is_typing(&self) -> bool {
+        self.panels.is_typing()
+    }
+
+    fn wants_to_quit(&self) -> bool {
+        self.quit
+    }
+
+    fn take_news(&mut self) -> Vec<News> {
+        std::mem::take(&mut self.news)
+    }
+
+    fn take_clipboard_request(&mut self) -> Option<ClipboardRequest> {
+        self.clipboard_request.take()
+    }
+
+    fn warn(&mut self, text: String) {
+        self.announce(Announcement { text, is_error: true });
+    }
+}
+
+fn unused_name(folder: &Path, scene: &str) -> PathBuf {
+    let scene = scene.replace(['/', '\\'], "-");
+    let mut names = (1_u64..).map(|number| folder.join(format!("carom-{scene}-{number}.png")));
+    names.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
