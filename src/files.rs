@@ -128,6 +128,23 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
+/// A file's name that stands for `name`, which may be any text. No two give the same, even on a
+/// disk that ignores letter case.
+pub fn safe_name(name: &str) -> String {
+    const LONGEST: usize = 64;
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+    let plain: String = name.chars().filter(|&c| is_plain(c)).take(LONGEST).collect();
+    if plain == name {
+        return plain;
+    }
+    format!("{plain}.{:032x}", xxhash_rust::xxh3::xxh3_128(name.as_bytes()))
+}
+
+/// Where Carom keeps what is the user's and belongs in no mod.
+pub fn data_folder() -> Option<PathBuf> {
+    Some(dirs::data_dir()?.join("carom"))
+}
+
 /// Names the file in an error.
 pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
     result.map_err(|error| format!("cannot write {}: {error}", path.display()).into())

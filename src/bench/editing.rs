@@ -41,7 +41,7 @@ fn level() -> String {
 /// All that the window does but present a frame, with the trails following on their own thread.
 pub fn dragging(setup: &Setup, frames: u64) -> Result<Value, Error> {
     let folder = tempfile::tempdir()?;
-    let place = Place { name: "crowd".into(), file: folder.path().join("crowd.lua") };
+    let place = Place::new("crowd", &folder.path().join("crowd.lua"));
     std::fs::write(&place.file, level())?;
     let editor = Editor::open(place, setup.clone(), Arc::new(|| ()))?;
     if let Some(fault) = editor.game().faults().into_iter().next() {

@@ -6,6 +6,7 @@ use super::output;
 use super::verdict::{Outcome, Verdict};
 use crate::editor::{Editor, Model, Place};
 use crate::error::Error;
+use crate::files;
 use crate::game::Setup;
 use crate::live::Options;
 use crate::source::{LEVELS, Param, level_path};
@@ -35,7 +36,7 @@ pub fn edit(args: &EditArgs) -> Outcome {
     let (mut mods, path) = (args.mods.clone(), Path::new(&args.what));
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     if Format::Track.fits(&args.what) {
-        return show::<CircuitTools>(args, &mods, Place { name: stem, file: path.to_owned() });
+        return show::<CircuitTools>(args, &mods, Place::new(&stem, path));
     }
     let name = if Format::Script.fits(&args.what) {
         mods.mods.extend(mod_around(path, &mods)?);
@@ -77,7 +78,7 @@ fn place_of_level(name: String, mods: &ModArgs) -> Result<Place, Error> {
             Err(format!("{} is not a folder, so a level cannot be saved in it", zip.display())
                 .into())
         }
-        Some(folder) => Ok(Place { file: folder.join(level_path(&name)), name }),
+        Some(folder) => Ok(Place::new(&name, &folder.join(level_path(&name)))),
     }
 }
 
@@ -86,10 +87,12 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
         Display::connect().map_err(|error| format!("{error}; the editor needs a window"))?;
     let is_circuit = T::Model::FORMAT == Format::Track;
     if let Some(folder) = mods.mods.last().filter(|_| !is_circuit) {
-        crate::files::writing(folder, std::fs::create_dir_all(folder))?;
+        files::writing(folder, std::fs::create_dir_all(folder))?;
     }
     let mut layers = mods.open()?;
     let base = Setup { values: args.values.clone(), ..Setup::new(layers.sources(), "") };
+    let histories = files::data_folder().map(|folder| folder.join("undo"));
+    let place = Place { histories, ..place };
     let mut editor = Editor::open(place, base, display.wake())?;
     let (wake, poll) = (display.wake(), args.poll);
     editor.watch_with(move |place| {

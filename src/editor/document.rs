@@ -1,30 +1,44 @@
 //! A model and its file. Neither is ever lost to the other:
 //!
-//! - Work that is not saved is in a [`Draft`], which the next start takes up.
+//! - Work that is not saved is in a [`Draft`], which the next start takes up. Only saving removes it.
+//! - Every state that there has been is in the [`History`], which outlives the editor.
 //! - The file is read before it is written. What has changed in it is merged with the unsaved work;
 //!   if the two clash, the file wins and the unsaved work goes to a file of its own.
 //! - A file that holds more than the editor would write is never replaced.
 
 use super::draft::Draft;
-use super::history::History;
+use super::history::{History, Sketch, Step};
+use super::history_file::{self, HistoryFile};
+use super::lines::Runs;
 use super::model::{Model, Reading};
 use super::place::Place;
 use crate::files::write_atomic;
 use crate::live::Announcement;
 use crate::source::{Content, Sources};
+use std::collections::HashMap;
 use std::path::Path;
 use std::{fs, io};
 
+#[derive(Clone, Copy)]
+pub enum Direction {
+    Back,
+    Forward,
+}
+
 pub struct Document<M> {
     place: Place,
-    pub(super) history: History<M>,
+    model: M,
+    history: History,
+    history_file: Option<HistoryFile>,
+    /// The models of the history's steps. Those of an earlier start are read when they are reached.
+    models: HashMap<Runs, M>,
     /// The file's text when it was last read or written, if there was a file.
     text: Option<String>,
     /// The last model that the file was seen to hold, and the text that held it.
     saved: (M, String),
     /// Why the file must not be replaced.
     obstacle: Option<String>,
-    /// The draft's work and base.
+    /// The draft's model and base.
     drafted: Option<(M, M)>,
     pub(super) news: Vec<Announcement>,
 }
@@ -45,7 +59,10 @@ impl<M: Model> Document<M> {
         };
         let Reading { model, left_out } = read(&text)?;
         let mut document = Self {
-            history: History::new(model.clone()),
+            model: model.clone(),
+            history: History::default(),
+            history_file: None,
+            models: HashMap::new(),
             saved: (model, text.clone()),
             text: Some(text),
             obstacle: left_out.map(would_lose),
@@ -53,6 +70,7 @@ impl<M: Model> Document<M> {
             drafted: None,
             news: Vec::new(),
         };
+        document.history = document.open_history()?;
         document.tell_of_obstacle();
         if let Err(why) = document.recover(sources) {
             let draft = Draft::path_for(&document.place.file);
@@ -67,7 +85,41 @@ impl<M: Model> Document<M> {
     }
 
     pub fn model(&self) -> &M {
-        self.history.present()
+        &self.model
+    }
+
+    pub fn sketch(&self) -> Option<&Sketch> {
+        self.history.present()?.sketch.as_ref()
+    }
+
+    /// Makes `model` the present one, as a step.
+    pub fn push(&mut self, model: M) {
+        let text = self.history.push_text(&model.write());
+        self.models.insert(text, model.clone());
+        self.model = model;
+    }
+
+    pub fn push_sketch(&mut self, sketch: Option<Sketch>) {
+        self.history.push_sketch(sketch);
+    }
+
+    /// The model that is pushed next has the sketch in it.
+    pub fn finish_sketch(&mut self) {
+        self.history.finish_sketch();
+    }
+
+    /// Undoes a step, or redoes one. An old step that this release cannot read is passed over.
+    pub fn travel(&mut self, direction: Direction, sources: &Sources) {
+        let Self { place, model, history, models, .. } = self;
+        let take = |history: &History, step: &Step| {
+            let read = || M::read(place.source::<M>(&history.text_of(step), sources), sources).ok();
+            let found = models.get(&step.text).cloned().or_else(|| Some(read()?.model));
+            found.map(|found| *model = found).is_some()
+        };
+        match direction {
+            Direction::Back => history.undo(take),
+            Direction::Forward => history.redo(take),
+        }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -77,6 +129,11 @@ impl<M: Model> Document<M> {
     /// Why it can only be saved as a copy, to follow the file's name.
     pub fn obstacle(&self) -> Option<&str> {
         self.obstacle.as_deref()
+    }
+
+    /// Whether [`Self::look_at_file`] would find anything.
+    pub fn file_has_changed(&self) -> bool {
+        !read_text::<M>(&self.place.file).is_ok_and(|text| text == self.text)
     }
 
     /// Takes in whatever has been done to the file, as a step that can be undone. Says whether
@@ -121,31 +178,73 @@ impl<M: Model> Document<M> {
         let copy = self.place.beside("copy");
         let text = self.model().write();
         let outcome = write_text(&copy.file, &text).map(|()| {
-            // If it stays, it is only offered again.
-            let _ = Draft::remove(&self.place.file);
+            self.remove_draft();
             (self.saved, self.text) = ((self.model().clone(), text.clone()), Some(text));
-            (self.place, self.obstacle, self.drafted) = (copy, None, None);
+            (self.place, self.obstacle) = (copy, None);
+            self.move_history();
             format!("saved {}, which you are now editing", self.place.file.display())
         });
         self.announce(outcome);
     }
 
-    /// Brings the draft up to date: there is one just while there is unsaved work.
-    pub fn keep_draft(&mut self) -> Result<(), String> {
-        let wanted = self.is_unsaved().then(|| (self.model().clone(), self.saved.0.clone()));
-        if wanted == self.drafted {
-            return Ok(());
+    /// Brings the draft and the history's file up to date.
+    pub fn keep(&mut self) -> Result<(), String> {
+        let drafted = self.keep_draft();
+        let logged = self.history_file.as_mut().map_or(Ok(()), |file| file.keep(&mut self.history));
+        let file = self.place.file.display();
+        drafted.map_err(|why| format!("cannot keep unsaved work beside {file}: {why}"))?;
+        logged.map_err(|why| format!("cannot keep the undo history of {file}: {why}"))
+    }
+
+    /// Undoing back to the file leaves the draft as it is.
+    fn keep_draft(&mut self) -> io::Result<()> {
+        let wanted = Some((self.model.clone(), self.saved.0.clone()));
+        if self.is_unsaved() && wanted != self.drafted {
+            make_folder_of(&self.place.file)?;
+            Draft::new(self.saved.0.write(), self.model.write()).write(&self.place.file)?;
+            self.drafted = wanted;
         }
-        let file = &self.place.file;
-        let outcome = match &wanted {
-            Some((model, base)) => make_folder_of(file)
-                .and_then(|()| Draft::new(base.write(), model.write()).write(file)),
-            None => Draft::remove(file),
-        };
-        outcome
-            .map_err(|why| format!("cannot keep unsaved work beside {}: {why}", file.display()))?;
-        self.drafted = wanted;
         Ok(())
+    }
+
+    fn remove_draft(&mut self) {
+        // If it stays, it is only offered again.
+        let _ = fs::remove_file(Draft::path_for(&self.place.file));
+        self.drafted = None;
+    }
+
+    /// Opens the history's file, and gives what that holds. Editing can go on without one.
+    fn open_history(&mut self) -> Result<History, String> {
+        self.history_file = None;
+        let Some(folder) = &self.place.histories else { return Ok(History::default()) };
+        let path = HistoryFile::path_for(&self.place.file, folder);
+        match HistoryFile::open(&path) {
+            Ok((file, history)) => {
+                self.history_file = Some(file);
+                Ok(history)
+            }
+            Err(why @ history_file::Error::InUse) => {
+                Err(format!("cannot edit {}: {why}", self.place.file.display()))
+            }
+            Err(why) => {
+                let path = path.display();
+                self.announce(Err(format!("cannot keep the undo history in {path}: {why}")));
+                Ok(History::default())
+            }
+        }
+    }
+
+    /// Goes on with the history in the file of a new place, after any that an earlier document of
+    /// that name has left there.
+    fn move_history(&mut self) {
+        match self.open_history() {
+            Ok(mut history) => {
+                history.append(&self.history);
+                self.history = history;
+                self.models.clear();
+            }
+            Err(why) => self.announce(Err(why)),
+        }
     }
 
     fn read(&self, text: &str, sources: &Sources) -> Result<Reading<M>, String> {
@@ -159,17 +258,31 @@ impl<M: Model> Document<M> {
             write_text(&self.place.file, &text)?;
         }
         (self.saved, self.text) = ((self.model().clone(), text.clone()), Some(text));
+        self.remove_draft();
         Ok(())
     }
 
+    /// Goes on from where the last start left off, by way of the file as it is now.
     fn recover(&mut self, sources: &Sources) -> Result<(), String> {
+        let left_off = self.history.present().map(|step| self.history.text_of(step));
+        self.push(self.saved.0.clone());
         let Some(draft) = Draft::read(&self.place.file)? else { return Ok(()) };
+        let was_saved =
+            left_off.is_some_and(|text| text == draft.base || text == self.model.write());
+        if was_saved && self.history.has(&draft.text) {
+            if self.history.can_redo() {
+                self.announce(Ok("you undid some unsaved work; redo brings it back".into()));
+            }
+            return Ok(());
+        }
         let [base, unsaved] = [draft.base, draft.text].map(|text| self.read(&text, sources));
         let (base, unsaved) = (base?.model, unsaved?.model);
         self.drafted = Some((unsaved.clone(), base.clone()));
         self.merge(&base, unsaved, sources);
         if self.is_unsaved() {
-            self.announce(Ok("your unsaved work is back; undo to see the file as it is".into()));
+            let news =
+                "your unsaved work is back; undo to see the file as it is, and redo to return";
+            self.announce(Ok(news.into()));
         }
         Ok(())
     }
@@ -179,19 +292,21 @@ impl<M: Model> Document<M> {
         let saved = self.saved.0.clone();
         let text = diffy::merge(&base.write(), &unsaved.write(), &saved.write()).ok();
         if let Some(merged) = text.and_then(|text| self.read(&text, sources).ok()) {
-            return self.history.push(merged.model);
+            return self.push(merged.model);
         }
         let aside = self.place.beside("unsaved").file;
         let clash = format!("{} has changed where you had unsaved work", self.place.file.display());
         match write_text(&aside, &unsaved.write()) {
             Ok(()) => {
                 self.announce(Err(format!("{clash}, which is now in {}", aside.display())));
-                self.history.push(unsaved);
-                self.history.push(saved);
+                self.remove_draft();
+                self.push(unsaved);
+                self.push(saved);
             }
             Err(why) => {
                 self.obstacle = Some(format!("has changed where you have unsaved work ({why})"));
-                self.history.push(unsaved);
+                self.push(saved);
+                self.push(unsaved);
             }
         }
     }

@@ -47,11 +47,4 @@ impl Draft {
     pub fn write(&self, file: &Path) -> io::Result<()> {
         write_atomic(&Self::path_for(file), &serde_json::to_vec_pretty(self)?)
     }
-
-    pub fn remove(file: &Path) -> io::Result<()> {
-        match fs::remove_file(Self::path_for(file)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            outcome => outcome,
-        }
-    }
 }

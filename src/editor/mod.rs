@@ -9,7 +9,9 @@ mod document;
 mod draft;
 mod dry_run;
 mod history;
+mod history_file;
 pub mod level;
+mod lines;
 mod literal;
 mod model;
 mod place;
@@ -18,6 +20,7 @@ pub(crate) mod tests;
 
 pub use document::Document;
 pub use dry_run::Runnable;
+pub use history::Sketch;
 pub use literal::{Literal, Table};
 pub use model::Model;
 pub use place::Place;
@@ -26,7 +29,9 @@ use crate::game::{Game, Setup};
 use crate::live::{Announcement, FieldMap};
 use crate::message::Fault;
 use crate::watch::{Wake, Watcher};
+use document::Direction;
 use dry_run::{DryRun, GameBuilder};
+use glam::DVec2;
 
 type StartWatcher = Box<dyn FnMut(&Place) -> Watcher>;
 
@@ -89,6 +94,30 @@ impl<M: Runnable> Editor<M> {
         self.trial.as_ref().unwrap_or(self.document.model())
     }
 
+    /// The corners of the thing that is being drawn click by click.
+    pub fn corners(&self) -> &[DVec2] {
+        self.document.sketch().map_or(&[], |sketch| &sketch.corners)
+    }
+
+    /// Changes them, as a step. `tool` is the name of the one that draws the thing.
+    pub fn set_corners(&mut self, tool: &str, corners: Vec<DVec2>) {
+        let sketch = Sketch { tool: tool.to_owned(), corners };
+        self.document.push_sketch(Some(sketch).filter(|sketch| !sketch.corners.is_empty()));
+        self.changed = true;
+        self.finish_step();
+    }
+
+    pub fn drop_last_corner(&mut self) {
+        if let Some(Sketch { tool, mut corners }) = self.document.sketch().cloned() {
+            corners.pop();
+            self.set_corners(&tool, corners);
+        }
+    }
+
+    pub fn drop_corners(&mut self) {
+        self.set_corners("", Vec::new());
+    }
+
     pub fn game(&self) -> &Game {
         &self.game
     }
@@ -135,12 +164,21 @@ impl<M: Runnable> Editor<M> {
 
     /// Ends the drag, as one step. False if any of it was refused, which is announced.
     pub fn commit(&mut self) -> bool {
-        if self.is_behind() {
-            self.show_or_go_back_to(None);
+        self.lay_out_trial();
+        if let Some(model) = self.trial.take() {
+            self.document.push(model);
         }
-        self.trial.take().into_iter().for_each(|model| self.document.history.push(model));
         self.finish_step();
         self.refusal.take().map(|why| self.warn(why)).is_none()
+    }
+
+    /// As [`Self::commit`], for a thing that was made of the corners. If it is refused, they stay.
+    pub fn commit_drawing(&mut self) -> bool {
+        self.lay_out_trial();
+        if self.refusal.is_none() {
+            self.document.finish_sketch();
+        }
+        self.commit()
     }
 
     /// Makes an edit, as one step.
@@ -155,21 +193,25 @@ impl<M: Runnable> Editor<M> {
     }
 
     pub fn undo(&mut self) {
-        self.document.history.undo();
+        self.end_drag();
+        self.document.travel(Direction::Back, &self.base.sources);
         self.refresh();
     }
 
     pub fn redo(&mut self) {
-        self.document.history.redo();
+        self.end_drag();
+        self.document.travel(Direction::Forward, &self.base.sources);
         self.refresh();
     }
 
     pub fn save(&mut self) {
+        self.end_drag();
         self.document.save(&self.base.sources);
         self.refresh();
     }
 
     pub fn save_copy(&mut self) {
+        self.end_drag();
         self.document.save_copy();
         if let Some((watcher, start)) = &mut self.watcher {
             *watcher = start(self.document.place());
@@ -179,7 +221,9 @@ impl<M: Runnable> Editor<M> {
 
     /// Takes in an outside edit, if there has been one.
     pub fn look_at_file(&mut self) {
-        if self.document.look_at_file(&self.base.sources) {
+        if self.document.file_has_changed() {
+            self.end_drag();
+            self.document.look_at_file(&self.base.sources);
             self.refresh();
         }
     }
@@ -234,8 +278,22 @@ impl<M: Runnable> Editor<M> {
     /// Makes sure of the draft. Gives the file, if there is work that is not saved in it.
     pub fn close(mut self) -> Result<Option<Place>, String> {
         self.commit();
-        self.document.keep_draft()?;
+        self.document.keep()?;
         Ok(self.document.is_unsaved().then(|| self.document.place().clone()))
+    }
+
+    /// A drag that something cuts short counts as far as it has got.
+    fn end_drag(&mut self) {
+        if self.trial.is_some() {
+            self.commit();
+        }
+    }
+
+    /// A large model is laid out, and so judged, only now.
+    fn lay_out_trial(&mut self) {
+        if self.is_behind() {
+            self.show_or_go_back_to(None);
+        }
     }
 
     fn start_dry_run(&mut self) {
@@ -254,7 +312,7 @@ impl<M: Runnable> Editor<M> {
 
     fn finish_step(&mut self) {
         self.step += 1;
-        self.document.keep_draft().unwrap_or_else(|why| self.warn(why));
+        self.document.keep().unwrap_or_else(|why| self.warn(why));
     }
 
     fn show(&mut self) -> Result<(), Fault> {

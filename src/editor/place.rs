@@ -1,8 +1,9 @@
 //! Where a document is.
 
+use super::draft::Draft;
 use super::model::Model;
 use crate::source::{Source, Sources};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
 pub struct Place {
@@ -10,9 +11,15 @@ pub struct Place {
     pub name: String,
     /// It need not exist.
     pub file: PathBuf,
+    /// Where histories are kept. With none, undo ends with the editor.
+    pub histories: Option<PathBuf>,
 }
 
 impl Place {
+    pub fn new(name: &str, file: &Path) -> Self {
+        Self { name: name.to_owned(), file: file.to_owned(), histories: None }
+    }
+
     /// The first of `NAME_label`, `NAME_label2` and so on that is free.
     pub(super) fn beside(&self, label: &str) -> Self {
         let [stem, ending] = [self.file.file_stem(), self.file.extension()]
@@ -21,8 +28,12 @@ impl Place {
         let mut places = numbers.map(|number| Self {
             name: format!("{}_{label}{number}", self.name),
             file: self.file.with_file_name(format!("{stem}_{label}{number}.{ending}")),
+            ..self.clone()
         });
-        places.find(|place| place.file.symlink_metadata().is_err()).unwrap_or_else(|| self.clone())
+        let is_free = |path: &Path| path.symlink_metadata().is_err();
+        places
+            .find(|place| is_free(&place.file) && is_free(&Draft::path_for(&place.file)))
+            .unwrap_or_else(|| self.clone())
     }
 
     /// `text` as one of the game's files.

@@ -33,7 +33,7 @@ fn unsaved_work_outlives_a_crash_and_is_one_undo_from_the_file() {
     let (folder, mut editor) = sample();
     move_ball(&mut editor, 1.0);
     let unsaved = editor.model().clone();
-    std::mem::forget(editor);
+    drop(editor);
     assert_eq!(folder.text(), SAMPLE);
 
     let mut editor = folder.open::<Level>();

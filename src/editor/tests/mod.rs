@@ -3,6 +3,7 @@
 mod circuits;
 mod edits;
 mod files;
+mod history;
 
 use super::level::{Id, Level, List, Motion, Selection};
 use super::model::Reading;
@@ -21,13 +22,15 @@ pub const SAMPLE: &str = include_str!("../../../tests/samples/level-v1.lua");
 /// A folder with one file to edit, which the game calls `yard`.
 pub struct Folder {
     folder: TempDir,
-    name: &'static str,
+    histories: TempDir,
+    name: String,
 }
 
 impl Folder {
     /// An empty `text` is no file.
-    pub fn new(name: &'static str, text: &str) -> Self {
-        let folder = Self { folder: tempfile::tempdir().unwrap(), name };
+    pub fn new(name: &str, text: &str) -> Self {
+        let [folder, histories] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let folder = Self { folder, histories, name: name.to_owned() };
         if !text.is_empty() {
             folder.write(text);
         }
@@ -39,11 +42,20 @@ impl Folder {
     }
 
     pub fn write(&self, text: &str) {
-        fs::write(self.path(self.name), text).unwrap();
+        fs::write(self.path(&self.name), text).unwrap();
     }
 
     pub fn text(&self) -> String {
-        fs::read_to_string(self.path(self.name)).unwrap()
+        fs::read_to_string(self.path(&self.name)).unwrap()
+    }
+
+    /// Makes the file that the editor has gone on to, by saving a copy, the one that is meant.
+    pub fn follow<M: Runnable>(&mut self, editor: &Editor<M>) {
+        self.name = editor.document().place().file.file_name().unwrap().display().to_string();
+    }
+
+    fn history_file(&self) -> PathBuf {
+        history_file::HistoryFile::path_for(&self.path(&self.name), self.histories.path())
     }
 
     fn names(&self) -> Vec<String> {
@@ -54,7 +66,10 @@ impl Folder {
     }
 
     fn try_open<M: Runnable>(&self) -> Result<Editor<M>, String> {
-        let place = Place { name: "yard".into(), file: self.path(self.name) };
+        let place = Place {
+            histories: Some(self.histories.path().into()),
+            ..Place::new("yard", &self.path(&self.name))
+        };
         Editor::open(place, Setup::new(Layers::built_in().sources(), ""), Arc::new(|| ()))
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::cursor::Cursor;
+use super::cursor::{Click, Cursor};
 use super::marks::{self, KNOB};
 use super::tools::{Tool, Tools};
 use crate::draw::TextStyle;
@@ -50,8 +50,6 @@ pub struct CircuitTools {
     tool: usize,
     selected: Option<usize>,
     gesture: Option<Gesture>,
-    /// The points of a new circuit, so far.
-    centres: Vec<DVec2>,
 }
 
 impl CircuitTools {
@@ -65,10 +63,16 @@ impl CircuitTools {
         [(1.0, left), (-1.0, right)].map(knob).to_vec()
     }
 
+    fn take_tool(&mut self, tool: usize, editor: &mut Editor<Circuit>) {
+        editor.drop_corners();
+        *self = Self { tool, ..Self::default() };
+    }
+
     fn finish_drawing(&mut self, editor: &mut Editor<Circuit>) {
-        if self.centres.len() > 2 {
-            editor.try_out(|circuit| circuit.redraw(&self.centres));
-            if editor.commit() {
+        let centres = editor.corners().to_vec();
+        if centres.len() > 2 {
+            editor.try_out(|circuit| circuit.redraw(&centres));
+            if editor.commit_drawing() {
                 *self = Self::default();
             }
         }
@@ -147,8 +151,9 @@ impl Tools for CircuitTools {
 
     fn release(&mut self, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         if self.tool == DRAW {
-            if cursor.add_corner(&mut self.centres).is_some() {
-                self.finish_drawing(editor);
+            match cursor.click_among(editor.corners()) {
+                Click::Corners(corners) => editor.set_corners(TOOLS[DRAW].name, corners),
+                Click::End { .. } => self.finish_drawing(editor),
             }
         } else if editor.commit()
             && let (Some(Gesture::New(place, _)), true) = (self.gesture, cursor.has_dragged)
@@ -159,10 +164,10 @@ impl Tools for CircuitTools {
 
     fn command(&mut self, command: Command, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         match (command, self.selected) {
-            (Command::Tool(tool), _) => *self = Self { tool, ..Self::default() },
-            (Command::Escape, _) => *self = Self::default(),
+            (Command::Tool(tool), _) => self.take_tool(tool, editor),
+            (Command::Escape, _) => self.take_tool(0, editor),
             (Command::Finish, _) => self.finish_drawing(editor),
-            (Command::Delete, None) => _ = self.centres.pop(),
+            (Command::Delete, None) => editor.drop_last_corner(),
             (Command::Nudge(way), Some(handle)) => {
                 editor.change(|circuit| {
                     circuit.change(handle, |it| it.centre += way * cursor.step())
@@ -208,16 +213,19 @@ impl Tools for CircuitTools {
         param.map(|param| param.value.to_string()).unwrap_or_default()
     }
 
-    fn review(&mut self, circuit: &Circuit) {
+    fn review(&mut self, editor: &Editor<Circuit>) {
+        if editor.document().sketch().is_some() {
+            (self.tool, self.selected) = (DRAW, None);
+        }
         self.gesture = None;
-        self.selected = self.selected.filter(|&handle| handle < circuit.handles().len());
+        self.selected = self.selected.filter(|&handle| handle < editor.model().handles().len());
     }
 
     fn paint_marks(&self, canvas: &mut Canvas, cursor: &Cursor, editor: &mut Editor<Circuit>) {
         let (view, circuit) = (&cursor.view, editor.model());
         if self.tool == DRAW {
             canvas.block(Bounds::new(DVec2::ZERO, view.size), PANEL.with_alpha(0.6));
-            return marks::sketch(canvas, cursor, &self.centres);
+            return marks::sketch(canvas, cursor, editor.corners());
         }
         editor.dry_run.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
         if editor.is_behind() || !editor.is_sound() {

@@ -54,16 +54,21 @@ impl Cursor {
         self.snap(point + self.point() - self.start)
     }
 
-    /// Takes a click while `corners` are being drawn. One on the first or the last of them ends the
-    /// drawing, and gives whether it is closed.
-    pub fn add_corner(&self, corners: &mut Vec<DVec2>) -> Option<bool> {
+    /// What a click does while `corners` are being drawn.
+    pub fn click_among(&self, corners: &[DVec2]) -> Click {
         let is_on = |corner: &DVec2| self.touches(*corner) || self.snapped() == *corner;
-        match &corners[..] {
-            [first, _, _, ..] if is_on(first) => return Some(true),
-            [_, .., last] if is_on(last) => return Some(false),
-            [only] if is_on(only) => {}
-            _ => corners.push(self.snapped()),
+        match corners {
+            [first, _, _, ..] if is_on(first) => Click::End { closed: true },
+            [_, .., last] if is_on(last) => Click::End { closed: false },
+            [only] if is_on(only) => Click::Corners(corners.to_vec()),
+            _ => Click::Corners([corners, &[self.snapped()]].concat()),
         }
-        None
     }
+}
+
+pub enum Click {
+    /// The drawing goes on, with these corners.
+    Corners(Vec<DVec2>),
+    /// It was on the first corner, which closes the thing, or on the last.
+    End { closed: bool },
 }

@@ -59,11 +59,13 @@ pub(super) struct EditMode<T: Tools> {
 
 impl<T: Tools> EditMode<T> {
     pub fn new(editor: Editor<T::Model>) -> Self {
+        let mut tools = T::default();
+        tools.review(&editor);
         Self {
             viewport: Viewport::showing(T::extent(editor.model())),
             reviewed: editor.step(),
             editor,
-            tools: T::default(),
+            tools,
             mouse: Mouse::default(),
             hotspots: Vec::new(),
             controls: Tuning::default(),
@@ -143,7 +145,8 @@ impl<T: Tools> EditMode<T> {
             }
             (Some(_), Some(Command::Escape)) => self.controls.typing = None,
             (Some(_), Some(Command::Finish)) => self.finish_typing(),
-            (None, Some(command)) | (_, Some(command @ (Command::Save | Command::Quit))) => {
+            (None, Some(command))
+            | (_, Some(command @ (Command::Save | Command::SaveCopy | Command::Quit))) => {
                 self.finish_typing();
                 self.command(command);
             }
@@ -228,7 +231,7 @@ impl<T: Tools> EditMode<T> {
 
     fn catch_up(&mut self) {
         if std::mem::replace(&mut self.reviewed, self.editor.step()) != self.editor.step() {
-            self.tools.review(self.editor.model());
+            self.tools.review(&self.editor);
             self.mouse.hold = None;
         }
         self.viewport.renderer.take_errors().into_iter().for_each(|error| self.editor.warn(error));

@@ -30,7 +30,9 @@ impl<T: Tools> EditorScreen<T> {
         Self { edit_mode: EditMode::new(editor), playing: None, options: Box::new(options) }
     }
 
-    pub fn into_editor(self) -> Editor<T::Model> {
+    /// What was being typed or dragged is finished first.
+    pub fn into_editor(mut self) -> Editor<T::Model> {
+        self.edit_mode.let_go();
         self.edit_mode.editor
     }
 

@@ -53,8 +53,9 @@ pub trait Tools: Default {
     /// The text that would give a control the value that it has.
     fn text_of(&self, editor: &Editor<Self::Model>, name: &str) -> String;
 
-    /// A step has been taken or undone. Any drag is over, and what was selected may be gone.
-    fn review(&mut self, model: &Self::Model);
+    /// A step has been taken or undone. Any drag is over, and what was selected may be gone. A
+    /// half-drawn thing may have come back, and its tool must come with it.
+    fn review(&mut self, editor: &Editor<Self::Model>);
 
     /// The parameters whose points and vectors can be dragged just now.
     fn handles(&self, _: &Editor<Self::Model>) -> Vec<ParamInfo> {

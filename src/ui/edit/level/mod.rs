@@ -10,7 +10,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::cursor::Cursor;
+use super::cursor::{Click, Cursor};
 use super::tools::{Tool, Tools};
 use crate::editor::Editor;
 use crate::editor::level::{Id, Kind, Level, Motion, Outline, Owner, Plan, Property, Selection};
@@ -61,14 +61,16 @@ impl LevelTools {
     /// Adds a thing, selects it and puts the tool down, unless the thing is refused.
     fn make(&mut self, kind: Kind, drawn: &Outline, cursor: &Cursor, editor: &mut Editor<Level>) {
         match try_drawing(kind, drawn, cursor, editor) {
-            Ok(id) if editor.commit() => *self = Self { selection: [id].into(), ..Self::default() },
+            Ok(id) if editor.commit_drawing() => {
+                *self = Self { selection: [id].into(), ..Self::default() }
+            }
             Ok(_) => {}
             Err(why) => editor.warn(why),
         }
     }
 
     fn finish_corners(&mut self, closed: bool, cursor: &Cursor, editor: &mut Editor<Level>) {
-        let corners = self.corners.clone();
+        let corners = editor.corners().to_vec();
         if let Some(kind) = self.kind().filter(|_| corners.len() > 1) {
             self.make(kind, &Outline { corners, closed, radius: 0.0 }, cursor, editor);
         }
@@ -116,7 +118,7 @@ impl Tools for LevelTools {
                 return editor
                     .try_out(|level| level.pull(id, grip, cursor.snapped(), cursor.reach()));
             }
-            Some(Gesture::Draw(kind)) if self.corners.is_empty() => {
+            Some(Gesture::Draw(kind)) if editor.corners().is_empty() => {
                 return drop(try_drawing(kind, &dragged_out(kind, cursor), cursor, editor));
             }
             _ => return,
@@ -135,13 +137,15 @@ impl Tools for LevelTools {
             }
             Some(Gesture::Draw(kind)) => {
                 let is_one_stroke =
-                    cursor.snap(cursor.start) != cursor.snapped() && self.corners.is_empty();
+                    cursor.snap(cursor.start) != cursor.snapped() && editor.corners().is_empty();
                 if !kind.has_corners() || (cursor.has_dragged && is_one_stroke) {
                     self.make(kind, &dragged_out(kind, cursor), cursor, editor);
-                } else if let Some(closed) = cursor.add_corner(&mut self.corners) {
-                    self.finish_corners(closed, cursor, editor);
-                } else {
-                    editor.cancel();
+                    return;
+                }
+                editor.cancel();
+                match cursor.click_among(editor.corners()) {
+                    Click::Corners(corners) => editor.set_corners(TOOLS[self.tool].0.name, corners),
+                    Click::End { closed } => self.finish_corners(closed, cursor, editor),
                 }
             }
             _ => _ = editor.commit(),
@@ -151,15 +155,18 @@ impl Tools for LevelTools {
     fn command(&mut self, command: Command, cursor: &Cursor, editor: &mut Editor<Level>) {
         let (was_choosing, selection) = (self.choosing.take().is_some(), &mut self.selection);
         match command {
-            Command::Tool(tool) => (self.tool, self.corners) = (tool, Vec::new()),
+            Command::Tool(tool) => {
+                editor.drop_corners();
+                self.tool = tool;
+            }
             Command::Choose(name) => self.choosing = Property::parse(&name),
             Command::Finish => self.finish_corners(false, cursor, editor),
             Command::Escape if was_choosing => {}
-            Command::Escape if !self.corners.is_empty() => self.corners.clear(),
+            Command::Escape if !editor.corners().is_empty() => editor.drop_corners(),
             Command::Escape if self.tool != 0 => self.tool = 0,
             Command::Escape => selection.clear(),
             Command::SelectAll => selection.extend(editor.model().ids()),
-            Command::Delete if self.corners.pop().is_some() => {}
+            Command::Delete if !editor.corners().is_empty() => editor.drop_last_corner(),
             Command::Delete => editor.change(|level| level.delete(&std::mem::take(selection))),
             Command::Duplicate => {
                 let aside = cursor
@@ -194,9 +201,13 @@ impl Tools for LevelTools {
             .unwrap_or_default()
     }
 
-    fn review(&mut self, level: &Level) {
+    fn review(&mut self, editor: &Editor<Level>) {
+        if let Some(sketch) = editor.document().sketch() {
+            self.tool =
+                Self::tools().position(|tool| tool.name == sketch.tool).unwrap_or(self.tool);
+        }
         self.gesture = None;
-        self.selection.retain(|&id| level.has(id));
+        self.selection.retain(|&id| editor.model().has(id));
     }
 
     fn handles(&self, editor: &Editor<Level>) -> Vec<ParamInfo> {

@@ -47,7 +47,7 @@ impl LevelTools {
             }
         }
         match (self.kind(), self.gesture) {
-            (Some(_), _) => marks::sketch(canvas, cursor, &self.corners),
+            (Some(_), _) => marks::sketch(canvas, cursor, editor.corners()),
             (_, Some(Gesture::Band)) => {
                 let band = Bounds::between(view.screen(cursor.start), cursor.pixel);
                 canvas.rect(band, 0.0, ACCENT.with_alpha(0.1));

@@ -25,8 +25,6 @@ pub struct LevelTools {
     pub(super) tool: usize,
     pub(super) selection: Selection,
     pub(super) gesture: Option<Gesture>,
-    /// The corners of a thing that is being drawn click by click.
-    pub(super) corners: Vec<DVec2>,
     /// The property whose choices the panel lists.
     pub(super) choosing: Option<Property>,
 }

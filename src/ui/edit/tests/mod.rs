@@ -3,6 +3,7 @@
 mod animation;
 mod circuit;
 mod level;
+mod nothing_lost;
 
 use glam::DVec2;
 
