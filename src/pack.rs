@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::files::{AtomicFile, writing};
 use crate::watch::{
-    Contents, Format, KEPT_FILE, MANIFEST, MOST_BYTES, MOST_FILES, Root, is_ignored,
+    Contents, Format, KEPT_FILE, LinkGuard, MANIFEST, MOST_BYTES, MOST_FILES, Root, is_ignored,
 };
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
@@ -29,7 +29,8 @@ pub fn gather(root: &Root) -> Result<Contents, Error> {
     if let Some(contents) = root.zipped() {
         return Ok(contents.clone());
     }
-    let mut gathering = Gathering::default();
+    let links = LinkGuard::default().with([root.path()]);
+    let mut gathering = Gathering { links, ..Gathering::default() };
     let folders: Vec<&str> = Format::folders().map(|(name, _)| name).collect();
     for name in names_in(root.path())? {
         let location = root.path().join(&name);
@@ -43,6 +44,7 @@ pub fn gather(root: &Root) -> Result<Contents, Error> {
 
 #[derive(Default)]
 struct Gathering {
+    links: LinkGuard,
     contents: Contents,
     bytes: u64,
     /// The real paths of the folders that are being read, since a link can lead back to one.
@@ -50,8 +52,9 @@ struct Gathering {
 }
 
 impl Gathering {
-    /// Adds the file or the folder at `location`, as `path`. Links are followed, as a game does.
+    /// Adds the file or the folder at `location`, as `path`. Links are followed inside the game.
     fn add(&mut self, location: &Path, path: String) -> Result<(), Error> {
+        self.links.check(location)?;
         let metadata = reading(location, fs::metadata(location))?;
         if metadata.is_file() {
             self.bytes += metadata.len();

@@ -24,9 +24,13 @@ pub struct ModArgs {
 impl ModArgs {
     /// Reads the folders, and names them on stderr.
     pub fn open(&self) -> Result<Layers, Error> {
-        self.open_quietly().inspect(|layers| output::note(&layers.describe()))
+        let layers = self.open_quietly()?;
+        layers.check_links()?;
+        output::note(&layers.describe());
+        Ok(layers)
     }
 
+    /// For a caller that may add a game, and must then call [`Layers::check_links`].
     pub fn open_quietly(&self) -> Result<Layers, Error> {
         Ok(match self.packed_in {
             // A packed game is the same in any working folder, so it leaves `./scripts` alone.

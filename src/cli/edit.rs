@@ -92,7 +92,7 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
     let mut layers = mods.open()?;
     let base = Setup { values: args.values.clone(), ..Setup::new(layers.sources(), "") };
     let histories = files::data_folder().map(|folder| folder.join("undo"));
-    let place = Place { histories, ..place };
+    let place = Place { histories, links: layers.links(), ..place };
     let mut editor = Editor::open(place, base, display.wake())?;
     let (wake, poll) = (display.wake(), args.poll);
     editor.watch_with(move |place| {

@@ -43,6 +43,7 @@ impl Opening {
             Some(asked) => opening.start_file(asked),
             None => {}
         }
+        opening.layers.check_links()?;
         if opening.branding.title.is_none() {
             let id = |root| manifest_of(root, &opening.layers).ok()?.id;
             opening.id = opening.layers.mods().iter().rev().find_map(id);
@@ -90,6 +91,7 @@ fn is_game(path: &Path) -> bool {
 
 /// The manifest of `root`, which is one of `layers`.
 pub fn manifest_of(root: &Root, layers: &Layers) -> Result<Manifest, Error> {
+    layers.check_links()?;
     let path = root.path().display();
     let file = root.manifest().ok_or_else(|| {
         format!(

@@ -52,7 +52,9 @@ pub fn replay(args: &ReplayArgs) -> Outcome {
     if args.from > last {
         return Err(format!("--from {} is past the last tick, {last}", args.from).into());
     }
-    let files = Layers::over(Sources::default(), &args.mods.mods)?.sources();
+    let layers = Layers::over(Sources::default(), &args.mods.mods)?;
+    layers.check_links()?;
+    let files = layers.sources();
     let is_changed = !(args.mods.mods.is_empty() && args.values.is_empty());
     let variant = is_changed.then(|| Variant { files, values: args.values.clone() });
     if !(args.json || args.exports.any() || args.ticks.is_some()) {

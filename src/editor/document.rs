@@ -47,7 +47,7 @@ impl<M: Model> Document<M> {
     /// If there is no file at `place`, it is made: from the game's own of that name, if there is one.
     pub fn open(place: Place, sources: &Sources) -> Result<Self, String> {
         let read = |text: &str| M::read(place.source::<M>(text, sources), sources);
-        let text = match read_text::<M>(&place.file)? {
+        let text = match read_text::<M>(&place)? {
             Some(text) => text,
             None => {
                 let shipped = sources.get(&M::path(&place.name)).and_then(|file| file.text().ok());
@@ -133,13 +133,13 @@ impl<M: Model> Document<M> {
 
     /// Whether [`Self::look_at_file`] would find anything.
     pub fn file_has_changed(&self) -> bool {
-        !read_text::<M>(&self.place.file).is_ok_and(|text| text == self.text)
+        !read_text::<M>(&self.place).is_ok_and(|text| text == self.text)
     }
 
     /// Takes in whatever has been done to the file, as a step that can be undone. Says whether
     /// anything had.
     pub fn look_at_file(&mut self, sources: &Sources) -> bool {
-        let text = match read_text::<M>(&self.place.file) {
+        let text = match read_text::<M>(&self.place) {
             Ok(text) if text == self.text => return false,
             Ok(text) => text,
             Err(why) => {
@@ -200,6 +200,7 @@ impl<M: Model> Document<M> {
     fn keep_draft(&mut self) -> io::Result<()> {
         let wanted = Some((self.model.clone(), self.saved.0.clone()));
         if self.is_unsaved() && wanted != self.drafted {
+            self.place.check_links().map_err(io::Error::other)?;
             make_folder_of(&self.place.file)?;
             Draft::new(self.saved.0.write(), self.model.write()).write(&self.place.file)?;
             self.drafted = wanted;
@@ -330,7 +331,9 @@ fn would_lose(left_out: &str) -> String {
 }
 
 /// `None` if there is no file, or nothing in it.
-fn read_text<M: Model>(file: &Path) -> Result<Option<String>, String> {
+fn read_text<M: Model>(place: &Place) -> Result<Option<String>, String> {
+    place.check_links()?;
+    let file = &place.file;
     let why = match M::FORMAT.read(file) {
         Ok(Content::Text(text)) => return Ok(Some(text).filter(|text| !text.trim().is_empty())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),

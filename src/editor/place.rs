@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::model::Model;
 use crate::source::{Source, Sources};
+use crate::watch::LinkGuard;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -13,11 +14,17 @@ pub struct Place {
     pub file: PathBuf,
     /// Where histories are kept. With none, undo ends with the editor.
     pub histories: Option<PathBuf>,
+    pub links: LinkGuard,
 }
 
 impl Place {
     pub fn new(name: &str, file: &Path) -> Self {
-        Self { name: name.to_owned(), file: file.to_owned(), histories: None }
+        Self {
+            name: name.to_owned(),
+            file: file.to_owned(),
+            histories: None,
+            links: LinkGuard::default(),
+        }
     }
 
     /// The first of `NAME_label`, `NAME_label2` and so on that is free.
@@ -34,6 +41,12 @@ impl Place {
         places
             .find(|place| is_free(&place.file) && is_free(&Draft::path_for(&place.file)))
             .unwrap_or_else(|| self.clone())
+    }
+
+    /// Refuses a file or a draft that a link leads to, out of the mods.
+    pub(super) fn check_links(&self) -> Result<(), String> {
+        let files = [&self.file, &Draft::path_for(&self.file)];
+        files.iter().try_for_each(|file| self.links.check(file)).map_err(|why| why.to_string())
     }
 
     /// `text` as one of the game's files.

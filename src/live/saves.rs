@@ -5,7 +5,7 @@ use crate::message::Event;
 use crate::replay::{self, Recording};
 use crate::source::Param;
 use crate::storage::StorageFile;
-use crate::watch::{self, Layers};
+use crate::watch::{self, Layers, LinkGuard};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ const QUICK_SAVE: &str = "quicksave.carom";
 pub struct Saves {
     pub quick_save: PathBuf,
     kept_file: Option<PathBuf>,
+    links: LinkGuard,
     /// The parameters that the player has set, as against a script, by the names used for them.
     /// They keep their values through a quick-load.
     tuned: BTreeSet<String>,
@@ -23,7 +24,8 @@ pub struct Saves {
 impl Saves {
     pub fn new(layers: Option<&Layers>) -> Self {
         let kept_file = layers.map(Layers::kept_file);
-        Self { quick_save: QUICK_SAVE.into(), kept_file, tuned: BTreeSet::new() }
+        let links = layers.map(Layers::links).unwrap_or_default();
+        Self { quick_save: QUICK_SAVE.into(), kept_file, links, tuned: BTreeSet::new() }
     }
 
     pub fn note_tuned(&mut self, name: &str) {
@@ -77,7 +79,8 @@ impl Live {
         let in_use = params.iter().map(|param| &param.name);
         let known: Vec<&String> = in_use.chain(values.iter().map(|(name, _)| name)).collect();
         let is_known = |name: &str| known.iter().any(|full_name| stands_for(name, full_name));
-        match watch::keep_values(&file, &values, is_known) {
+        let allowed = self.saves.links.check(&file);
+        match allowed.and_then(|()| watch::keep_values(&file, &values, is_known)) {
             Ok(()) => self.tell(format!("Kept {} {count} in {}", values.len(), file.display())),
             Err(error) => self.warn(error),
         }

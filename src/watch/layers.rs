@@ -1,6 +1,7 @@
 //! Which file, of all the folders in use, stands at each path.
 
 use super::file::{Format, is_blank};
+use super::links::LinkGuard;
 use super::root::Root;
 use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};
@@ -43,6 +44,8 @@ pub struct Layers {
     keeps_locally: bool,
     mounts: Vec<Mount>,
     files: FoundFiles,
+    /// The links that were not followed when the layers last changed.
+    refused: Vec<Error>,
     sources: Sources,
 }
 
@@ -74,7 +77,7 @@ impl Layers {
     }
 
     fn bare(base: Sources) -> Self {
-        let (folders, mounts, files) = Default::default();
+        let (folders, mounts, files, refused) = Default::default();
         Self {
             sources: base.clone(),
             base,
@@ -83,6 +86,7 @@ impl Layers {
             keeps_locally: true,
             mounts,
             files,
+            refused,
         }
     }
 
@@ -95,7 +99,7 @@ impl Layers {
             layers.folders.retain(|earlier| !same_file(earlier.path(), path));
             layers.folders.push(Root::open(path)?);
         }
-        layers.adopt(layers.scan(&FoundFiles::new()).files);
+        layers.read_folders();
         Ok(layers)
     }
 
@@ -123,8 +127,26 @@ impl Layers {
     fn add_under_mods(&mut self, root: Root) {
         if !self.folders.iter().any(|other| same_file(other.path(), root.path())) {
             self.folders.insert(self.first_mod, root);
-            self.adopt(self.scan(&FoundFiles::new()).files);
+            self.files.clear();
+            self.read_folders();
         }
+    }
+
+    fn read_folders(&mut self) {
+        let Scan { files, refused, .. } = self.scan(&self.files);
+        self.refused = refused;
+        self.adopt(files);
+    }
+
+    /// What keeps the links in these folders from leading out of them.
+    pub fn links(&self) -> LinkGuard {
+        LinkGuard::default().with(self.folders.iter().map(Root::path))
+    }
+
+    /// Names a link that leads out of the folders, if there is one. It has not been followed. Ask
+    /// once all the layers are there, since a mod may link to a game that is added later.
+    pub fn check_links(&self) -> Result<(), Error> {
+        self.refused.first().cloned().map_or(Ok(()), Err)
     }
 
     pub fn sources(&self) -> Sources {
@@ -143,6 +165,7 @@ impl Layers {
         if known || !(like_a_path || location.is_file()) {
             return Ok(argument.to_owned());
         }
+        self.links().check(location)?;
         let content = read_named(location, format)?;
         let stem = location.file_stem().unwrap_or_default().to_string_lossy();
         let mut name = stem.to_string();
@@ -159,7 +182,8 @@ impl Layers {
         }
         self.mount(Mount { path: path_of(&name), location: location.to_owned(), format }, content);
         if role == FileRole::Controller {
-            self.adopt(self.scan(&self.files).files);
+            self.read_folders();
+            self.check_links()?;
         }
         Ok(name)
     }
@@ -207,6 +231,8 @@ impl Layers {
 
     /// The values kept from the tuning panel, weakest first.
     pub fn kept_values(&self) -> Result<Vec<(String, Param)>, Error> {
+        let links = self.links();
+        self.kept_files().try_for_each(|file| links.check(&file))?;
         let of_mods = self
             .mods()
             .iter()
@@ -250,7 +276,7 @@ impl Layers {
 
     /// Looks at the disk as it is now.
     pub(super) fn scan<'a>(&self, earlier: &'a FoundFiles) -> Scan<'a> {
-        let mut scan = Scan::after(earlier);
+        let mut scan = Scan::after(earlier, self.links());
         for (layer, root) in self.folders.iter().enumerate() {
             root.add_to(&mut scan, layer);
         }

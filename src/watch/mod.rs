@@ -7,6 +7,7 @@ mod events;
 mod file;
 mod kept;
 mod layers;
+mod links;
 mod root;
 mod scan;
 mod strays;
@@ -19,6 +20,7 @@ pub use built_in::BUILT_IN;
 pub use file::{Format, is_ignored};
 pub use kept::{IN_A_MOD as KEPT_FILE, keep_values};
 pub use layers::{FileRole, Layers};
+pub use links::LinkGuard;
 pub use root::{MANIFEST, Root};
 pub use watcher::Watcher;
 
@@ -31,7 +33,7 @@ use std::sync::Arc;
 pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// A file or folder that cannot be used: its place, then the cause.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", printable(.0))]
 pub struct Error(String);
 

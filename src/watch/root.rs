@@ -83,7 +83,13 @@ impl Root {
     }
 
     pub(super) fn add_to(&self, scan: &mut Scan, layer: usize) {
-        let Some(zip) = &self.zip else { return scan.add_root(layer, &self.path) };
+        let Some(zip) = &self.zip else {
+            // These two are read apart from the scan, which only says whether they may be.
+            for name in [MANIFEST, kept::IN_A_MOD] {
+                scan.allows(&self.path.join(name));
+            }
+            return scan.add_root(layer, &self.path);
+        };
         scan.files
             .extend(zip.found.iter().map(|(path, file)| ((layer, path.clone()), file.clone())));
     }

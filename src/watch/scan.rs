@@ -1,6 +1,8 @@
 //! One scan of the folders: what the folders hold now, and where a change to that would show.
 
+use super::Error;
 use super::file::{Fingerprint, Format, is_ignored};
+use super::links::LinkGuard;
 use crate::source::{Content, ScriptKind, own_path};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
@@ -67,13 +69,22 @@ impl WatchList {
 /// A scan in progress. It reads again only the files that may have changed since `earlier`.
 pub struct Scan<'a> {
     earlier: &'a FoundFiles,
+    links: LinkGuard,
     pub files: FoundFiles,
+    /// The links that were not followed.
+    pub refused: Vec<Error>,
     pub watch_list: WatchList,
 }
 
 impl<'a> Scan<'a> {
-    pub fn after(earlier: &'a FoundFiles) -> Self {
-        Self { earlier, files: FoundFiles::new(), watch_list: WatchList::default() }
+    pub fn after(earlier: &'a FoundFiles, links: LinkGuard) -> Self {
+        let (files, refused, watch_list) = Default::default();
+        Self { earlier, links, files, refused, watch_list }
+    }
+
+    /// Whether `location` may be read. If not, that is noted.
+    pub fn allows(&mut self, location: &Path) -> bool {
+        self.links.check(location).map_err(|refusal| self.refused.push(refusal)).is_ok()
     }
 
     /// Takes in a folder laid out like `scripts/`.
@@ -89,7 +100,9 @@ impl<'a> Scan<'a> {
     /// Takes in the file at `location`, as `path`.
     pub fn add_file(&mut self, layer: usize, path: &str, location: &Path, format: Format) {
         self.watch_list.add_name(location);
-        if let Some(metadata) = fs::metadata(location).ok().filter(Metadata::is_file) {
+        if let Some(metadata) = fs::metadata(location).ok().filter(Metadata::is_file)
+            && self.allows(location)
+        {
             self.read((layer, path.to_owned()), location, format, &metadata);
         }
     }
@@ -102,17 +115,22 @@ impl<'a> Scan<'a> {
         let above = real.parent().filter(|_| real.ends_with(ScriptKind::Controller.folder()));
         // The folder above keeps the spelling that was typed, if it can.
         let typed = beside.parent().filter(|_| beside.ends_with(ScriptKind::Controller.folder()));
+        let homes: Vec<&Path> = typed.or(above).into_iter().chain([beside]).collect();
+        // Its links may lead anywhere in its own folder too.
+        let own_links = self.links.clone().with(homes.iter().copied());
+        let mods_links = std::mem::replace(&mut self.links, own_links);
         for (folder, format) in [(ScriptKind::Lib.folder(), Format::Script), ("data", Format::Data)]
         {
             // A folder of that name may be there for some other purpose, and be very large.
             let wanted = own_path(path, folder).filter(|_| self.mentions(layer, folder));
             let Some(own) = wanted else { continue };
-            for home in typed.or(above).into_iter().chain([beside]) {
+            for home in &homes {
                 let location = home.join(folder);
                 self.watch_list.add_name(&location);
                 self.add_folder(layer, &own, &location, format, &mut BTreeSet::new());
             }
         }
+        self.links = mods_links;
     }
 
     /// Whether a file of `layer` names something in `folder`.
@@ -134,6 +152,9 @@ impl<'a> Scan<'a> {
         let (Ok(real), Ok(entries)) = (fs::canonicalize(location), fs::read_dir(location)) else {
             return;
         };
+        if !self.allows(location) {
+            return;
+        }
         // A link can lead back to a folder that holds it.
         if folder.matches('/').count() > DEEPEST_FOLDER || !visited.insert(real.clone()) {
             return;
@@ -151,6 +172,9 @@ impl<'a> Scan<'a> {
                 self.add_folder(layer, &format!("{folder}/{name}"), &location, format, visited);
             } else if let (true, Some(name)) = (metadata.is_file(), format.normalise(&name)) {
                 if entry.file_type().is_ok_and(|kind| kind.is_symlink()) {
+                    if !self.allows(&location) {
+                        continue;
+                    }
                     self.watch_list.add_name(&location);
                 }
                 let path = format!("{folder}/{name}");

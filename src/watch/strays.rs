@@ -5,7 +5,7 @@ use crate::text::nearest;
 use std::fs;
 use std::path::Path;
 
-/// A stray lies near the top, and the folder given may be a vast one, or hold a link to itself.
+/// A stray lies near the top, and the folder given may be a vast one.
 const DEEPEST: usize = 3;
 
 /// The paths of the files in and near the top of `folder`.
@@ -26,7 +26,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
         let name = entry.file_name().to_string_lossy().into_owned();
         if is_ignored(&name) {
             continue;
-        } else if !entry.path().is_dir() {
+        } else if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             paths.push(format!("{prefix}{name}"));
         } else if prefix.matches('/').count() < DEEPEST {
             list(&entry.path(), &format!("{prefix}{name}/"), paths);

@@ -255,7 +255,7 @@ fn a_mod_folder_can_be_swapped_for_another() {
 
 #[test]
 #[cfg(unix)]
-fn links_are_followed_even_in_a_circle() {
+fn links_inside_the_mod_are_followed_even_in_a_circle() {
     use std::os::unix::fs::symlink;
     let mut watched = Watched::prepared(false, |scratch, layers| {
         symlink(scratch.join("mon mod à moi"), scratch.join("link")).unwrap();
@@ -263,12 +263,31 @@ fn links_are_followed_even_in_a_circle() {
     });
     symlink(watched.root.join("fields"), watched.root.join("fields/again")).unwrap();
     watched.save_wind(2);
-    let elsewhere = watched.scratch.path().join("elsewhere/gust.txt");
+    let elsewhere = watched.root.join("elsewhere/gust.txt");
     put(&elsewhere, script(3));
     symlink(&elsewhere, watched.root.join("fields/gust.lua")).unwrap();
     watched.expect("fields/gust.lua", &script(3));
     put(&elsewhere, script(4));
     watched.expect("fields/gust.lua", &script(4));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_out_of_the_mod_that_is_made_while_it_is_watched_is_named_once_and_not_read() {
+    use std::os::unix::fs::symlink;
+    for poll in [false, true] {
+        let mut watched = Watched::new(poll);
+        let private = watched.scratch.path().join("private");
+        put(&private.join("gust.lua"), script(2));
+        symlink(private.join("gust.lua"), watched.root.join("fields/gust.lua")).unwrap();
+        symlink(&private, watched.root.join("rules")).unwrap();
+        watched.save_wind(3);
+        let mut warnings = Vec::from_iter(std::iter::from_fn(|| watched.watcher.take_warning()));
+        warnings.sort();
+        assert_eq!(warnings.len(), 2, "{warnings:?}");
+        assert!(warnings[0].contains("fields/gust.lua: this link leads outside"));
+        assert!(warnings[1].contains("rules: this link leads outside"));
+    }
 }
 
 #[test]

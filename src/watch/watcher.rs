@@ -6,7 +6,7 @@
 use super::events::{FileEvents, Signal};
 use super::file::is_blank;
 use super::scan::FoundFiles;
-use super::{Layers, Wake};
+use super::{Error, Layers, Wake};
 use crate::source::{Change, Sources};
 use crate::text::printable;
 use std::collections::VecDeque;
@@ -42,7 +42,14 @@ impl Watcher {
         let news = Arc::new(Mailbox { news: Mutex::default(), wake });
         let delivered = layers.sources();
         let seen = layers.files().clone();
-        let mut thread = WatchThread { layers, seen, events: None, inbox, news: news.clone() };
+        let mut thread = WatchThread {
+            layers,
+            seen,
+            refused: Vec::new(),
+            events: None,
+            inbox,
+            news: news.clone(),
+        };
         let events = signals.clone();
         let watch = move || {
             if !poll && cfg!(feature = "watcher") {
@@ -102,6 +109,8 @@ struct WatchThread {
     layers: Layers,
     /// The files of the last scan that was published, empty ones included.
     seen: FoundFiles,
+    /// The links that the last scan did not follow. Each is told of once.
+    refused: Vec<Error>,
     events: Option<FileEvents>,
     inbox: Receiver<Signal>,
     news: Arc<Mailbox>,
@@ -125,6 +134,10 @@ impl WatchThread {
     fn scan(&mut self) -> FoundFiles {
         loop {
             let scan = self.layers.scan(&self.seen);
+            for refusal in scan.refused.iter().filter(|it| !self.refused.contains(it)) {
+                self.news.warn(&refusal.to_string());
+            }
+            self.refused = scan.refused;
             match self.events.as_mut().map(|events| events.follow(scan.watch_list)) {
                 Some(Ok(true)) => {}
                 None | Some(Ok(false)) => return scan.files,

@@ -11,6 +11,8 @@ mod import;
 mod interrupt;
 mod levels;
 mod links;
+#[cfg(unix)]
+mod mod_links;
 mod physics;
 mod race;
 mod release;

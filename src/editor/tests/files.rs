@@ -127,3 +127,17 @@ fn a_file_that_cannot_be_held_is_refused_with_the_cause() {
         assert!(error.contains(why), "{error}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_becomes_a_link_out_of_the_mod_is_neither_read_nor_written() {
+    let (folder, mut editor) = sample();
+    let private = Folder::new("private.lua", &SAMPLE.replace(BALL, "x = 3, y = 3"));
+    fs::remove_file(folder.path("yard.lua")).unwrap();
+    std::os::unix::fs::symlink(private.path("private.lua"), folder.path("yard.lua")).unwrap();
+    editor.look_at_file();
+    move_ball(&mut editor, 1.0);
+    editor.save();
+    assert!(editor.document().obstacle().unwrap().contains("yard.lua: this link leads outside"));
+    assert!(editor.model().write().contains("x = -14") && private.text().contains("x = 3, y = 3"));
+}

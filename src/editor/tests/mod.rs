@@ -9,7 +9,7 @@ use super::level::{Id, Level, List, Motion, Selection};
 use super::model::Reading;
 use super::*;
 use crate::source::{Source, Sources};
-use crate::watch::Layers;
+use crate::watch::{Layers, LinkGuard};
 use glam::DVec2;
 use std::fs;
 use std::path::PathBuf;
@@ -68,6 +68,7 @@ impl Folder {
     fn try_open<M: Runnable>(&self) -> Result<Editor<M>, String> {
         let place = Place {
             histories: Some(self.histories.path().into()),
+            links: LinkGuard::default().with([self.folder.path()]),
             ..Place::new("yard", &self.path(&self.name))
         };
         Editor::open(place, Setup::new(Layers::built_in().sources(), ""), Arc::new(|| ()))
