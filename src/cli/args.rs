@@ -59,17 +59,17 @@ impl StorageArgs {
         Ok(Some(file))
     }
 
-    /// As [`Self::open`], but with no file named it is the game's own, in the user's data folder.
+    /// As [`Self::open`], but with no file named it is the `usual` one, in the user's data folder.
     /// The game can be played without that.
     pub fn open_or_usual(
         &self,
         setup: &mut Setup,
-        id: Option<&str>,
+        usual: Option<PathBuf>,
     ) -> Result<Option<StorageFile>, Error> {
         if self.file.is_some() {
             return self.open(setup);
         }
-        let usual = Self { file: StorageFile::usual_path(id, &setup.scene) };
+        let usual = Self { file: usual };
         Ok(usual.open(setup).unwrap_or_else(|why| {
             output::note(&format_args!("warning: {why}; nothing will be kept this time"));
             None

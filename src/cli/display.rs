@@ -45,6 +45,7 @@ pub fn start(
     setup: Setup,
     layers: Layers,
     storage: Option<StorageFile>,
+    key: Option<String>,
     args: &GameArgs,
     window: &WindowArgs,
 ) -> Result<Live, Error> {
@@ -54,6 +55,7 @@ pub fn start(
         poll,
         record,
         storage,
+        key,
         speaker: window.speaker(),
         wake: Some(display.wake()),
     };

@@ -8,7 +8,7 @@ use crate::editor::{Editor, Model, Place};
 use crate::error::Error;
 use crate::files;
 use crate::game::Setup;
-use crate::live::Options;
+use crate::live::{self, Options};
 use crate::source::{LEVELS, Param, level_path};
 use crate::ui::edit::{CircuitTools, EditorScreen, LevelTools, Tools};
 use crate::watch::{FileRole, Format, Watcher, is_ignored};
@@ -93,6 +93,7 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
     let base = Setup { values: args.values.clone(), ..Setup::new(layers.sources(), "") };
     let histories = files::data_folder().map(|folder| folder.join("undo"));
     let place = Place { histories, links: layers.links(), ..place };
+    let key = live::key_for("edit", &place.file);
     let mut editor = Editor::open(place, base, display.wake())?;
     let (wake, poll) = (display.wake(), args.poll);
     editor.watch_with(move |place| {
@@ -105,6 +106,7 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
 
     let (wake, window) = (display.wake(), args.window.clone());
     let options = move || Options {
+        key: Some(key.clone()),
         speaker: window.speaker(),
         wake: Some(wake.clone()),
         ..Options::default()

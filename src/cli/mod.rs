@@ -15,6 +15,7 @@ mod new;
 mod opening;
 mod output;
 mod overwrite;
+mod owner;
 mod pack;
 mod play;
 mod race;

@@ -17,8 +17,8 @@ pub struct Opening {
     /// A name, or the path of a file.
     pub scene: String,
     pub branding: Branding,
-    /// The game's `id`, or else that of the last mod which has one.
-    pub id: Option<String>,
+    /// The game that was named, if one was.
+    pub game: Option<Root>,
 }
 
 impl Opening {
@@ -28,7 +28,7 @@ impl Opening {
             layers: mods.open_quietly()?,
             scene: DEFAULT_SCENE.to_owned(),
             branding: Branding::default(),
-            id: None,
+            game: None,
         };
         if let Some(program) = &mods.packed_in {
             opening.start_game(program)?;
@@ -44,10 +44,6 @@ impl Opening {
             None => {}
         }
         opening.layers.check_links()?;
-        if opening.branding.title.is_none() {
-            let id = |root| manifest_of(root, &opening.layers).ok()?.id;
-            opening.id = opening.layers.mods().iter().rev().find_map(id);
-        }
         output::note(&opening.layers.describe());
         Ok(opening)
     }
@@ -65,9 +61,10 @@ impl Opening {
     fn start_game(&mut self, path: &Path) -> Result<(), Error> {
         let root = Root::open(path)?;
         self.layers.add_game(root.clone());
-        let Manifest { title, scene, id, .. } = manifest_of(&root, &self.layers)?;
-        (self.scene, self.id) = (scene, id);
+        let Manifest { title, scene, .. } = manifest_of(&root, &self.layers)?;
+        self.scene = scene;
         self.branding = Branding { title: Some(title), packed: root.zipped().is_some() };
+        self.game = Some(root);
         Ok(())
     }
 }

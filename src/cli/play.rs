@@ -3,6 +3,7 @@
 use super::args::GameArgs;
 use super::display::{self, WindowArgs};
 use super::opening::{DEFAULT_SCENE, Opening};
+use super::owner::Owner;
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
 use crate::game::Game;
@@ -30,7 +31,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: &PlayArgs) -> Outcome {
-    let Opening { mut layers, scene, branding, id } =
+    let Opening { mut layers, scene, branding, game } =
         Opening::find(args.scene.as_deref(), &args.game.mods)?;
     let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     overwrite::refuse(overwrite::origins(&setup.sources), &args.game.record)?;
@@ -51,8 +52,10 @@ pub fn play(args: &PlayArgs) -> Outcome {
     if args.is_bare {
         START_SCREEN.clone_into(&mut setup.scene);
     }
-    let storage = args.game.storage.open_or_usual(&mut setup, id.as_deref())?;
-    let live = display::start(&display, setup, layers, storage, &args.game, &args.window)?;
+    let owner = Owner::of(&layers, game.as_ref(), &setup.scene);
+    let storage = args.game.storage.open_or_usual(&mut setup, owner.storage)?;
+    let live =
+        display::start(&display, setup, layers, storage, owner.key, &args.game, &args.window)?;
     args.window.show(display, Ui::new(live, branding), args.game.json, |live| {
         let verdict = Verdict::good_if(live.game().faults().is_empty());
         if args.game.json {

@@ -2,6 +2,7 @@
 
 use super::args::GameArgs;
 use super::display::{self, WindowArgs};
+use super::owner::Owner;
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
 use crate::error::Error;
@@ -114,7 +115,8 @@ fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
     let display = Display::connect()?;
     let mut setup = heat.setup.clone();
     let storage = args.game.storage.open(&mut setup)?;
-    let live = display::start(&display, setup, layers, storage, &args.game, &args.display)?;
+    let Owner { key, .. } = Owner::of(&layers, None, &setup.scene);
+    let live = display::start(&display, setup, layers, storage, key, &args.game, &args.display)?;
     args.display.show(display, Ui::new(live, Branding::default()), args.game.json, |live| {
         let race = heat.result(live.game());
         let faultless = live.game().faults().is_empty();

@@ -76,6 +76,7 @@ fn show(
     let watch = base.map(|base| Layers::over(base, &args.mods.mods)).transpose()?;
     let options = live::Options {
         watch,
+        key: Some(live::key_for("replay", &args.file)),
         poll: args.poll,
         wake: Some(display.wake()),
         speaker: args.window.speaker(),

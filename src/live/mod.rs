@@ -9,6 +9,7 @@ mod lag;
 mod pacer;
 mod player;
 mod preview;
+mod quick_saves;
 mod saves;
 mod signal_log;
 mod state;
@@ -22,6 +23,7 @@ pub use crate::replay::{Mark, MarkKind};
 pub use field_map::{FieldMap, Lattice, Pull};
 pub use pacer::Pacer;
 pub use preview::{Gesture, Preview, Previewer};
+pub use quick_saves::key_for;
 pub use trails::Trail;
 pub use travel::Timeline;
 pub use worker::Worker;
@@ -48,6 +50,8 @@ pub struct Options {
     pub poll: bool,
     pub record: Option<PathBuf>,
     pub storage: Option<StorageFile>,
+    /// What tells the game's quick-save from another's. With none, each scene is a game of its own.
+    pub key: Option<String>,
     pub speaker: Option<Speaker>,
     /// Called from other threads when [`Live::update`] has something to collect.
     pub wake: Option<Wake>,
@@ -140,7 +144,7 @@ impl Live {
             pacer: Pacer::default(),
             lag: Lag::default(),
             slow_motion: false,
-            saves: Saves::new(options.watch.as_ref()),
+            saves: Saves::new(options.watch.as_ref(), options.key),
             signals: SignalLog::default(),
             storage: options.storage,
             speaker: options.speaker,

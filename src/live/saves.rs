@@ -1,19 +1,18 @@
 //! What a live game puts on the disk when asked: a quick-save, and the tuned values.
 
 use super::Live;
+use super::quick_saves::QuickSaves;
+use crate::error::Error;
 use crate::message::Event;
-use crate::replay::{self, Recording};
+use crate::replay::Recording;
 use crate::source::Param;
 use crate::storage::StorageFile;
 use crate::watch::{self, Layers, LinkGuard};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-/// In the working folder.
-const QUICK_SAVE: &str = "quicksave.carom";
-
 pub struct Saves {
-    pub quick_save: PathBuf,
+    pub quick: QuickSaves,
     kept_file: Option<PathBuf>,
     links: LinkGuard,
     /// The parameters that the player has set, as against a script, by the names used for them.
@@ -22,10 +21,11 @@ pub struct Saves {
 }
 
 impl Saves {
-    pub fn new(layers: Option<&Layers>) -> Self {
+    pub fn new(layers: Option<&Layers>, key: Option<String>) -> Self {
         let kept_file = layers.map(Layers::kept_file);
         let links = layers.map(Layers::links).unwrap_or_default();
-        Self { quick_save: QUICK_SAVE.into(), kept_file, links, tuned: BTreeSet::new() }
+        let quick = QuickSaves { folder: PathBuf::new(), key, links: links.clone() };
+        Self { quick, kept_file, links, tuned: BTreeSet::new() }
     }
 
     pub fn note_tuned(&mut self, name: &str) {
@@ -45,8 +45,8 @@ fn stands_for(name: &str, full_name: &str) -> bool {
 impl Live {
     pub fn quick_save(&mut self) {
         self.finish_seeking();
-        match replay::save(&self.saves.quick_save, &self.game) {
-            Ok(()) => self.tell(format!("Saved to {}", self.saves.quick_save.display())),
+        match self.saves.quick.save(&self.game) {
+            Ok(file) => self.tell(format!("Saved to {}", file.display())),
             Err(error) => self.warn(error),
         }
     }
@@ -55,7 +55,7 @@ impl Live {
     /// It can be rewound.
     pub fn quick_load(&mut self) {
         match self.load() {
-            Ok(()) => self.tell(format!("Loaded {}", self.saves.quick_save.display())),
+            Ok(file) => self.tell(format!("Loaded {}", file.display())),
             Err(error) => self.warn(error),
         }
     }
@@ -86,8 +86,10 @@ impl Live {
         }
     }
 
-    fn load(&mut self) -> Result<(), replay::Error> {
-        let snapshot = Recording::open(&self.saves.quick_save)?.last_snapshot()?;
+    /// Gives the file that was loaded.
+    fn load(&mut self) -> Result<PathBuf, Error> {
+        let file = self.saves.quick.find(&self.game)?;
+        let snapshot = Recording::open(&file)?.last_snapshot()?;
         self.start_afresh();
         let (sources, values) = (self.game.sources(), self.tuned_values());
         self.keep_storage(StorageFile::leave);
@@ -106,7 +108,7 @@ impl Live {
         for (name, value) in values.into_iter().filter(|value| !saved.contains(value)) {
             self.edit(Event::Set { name, value: Some(value) });
         }
-        Ok(())
+        Ok(file)
     }
 
     fn tuned_values(&self) -> Vec<(String, Param)> {

@@ -1,8 +1,12 @@
 //! Keeping a game's `storage` in a file. `docs/scripting.md` says when it is written.
 
 mod format;
+mod identity;
+mod merge;
 #[cfg(test)]
 mod tests;
+
+pub use identity::{Identity, Traits, storage_path};
 
 use crate::data::Heap;
 use crate::error::Error;
@@ -10,36 +14,29 @@ use crate::files::{write_atomic, writing};
 use crate::game::Game;
 use crate::limits;
 use format::Refusal;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// Changes are written this often at the most, which is also the most that a kill can lose.
 const WRITE_PERIOD: Duration = Duration::from_millis(250);
+/// How long another copy of the game may hold up a write. It may have been stopped half way.
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
-/// Writes to one file the changes that play makes to `storage`, and no others.
+/// Writes to one file the changes that play makes to `storage`, and no others. What another copy of
+/// the game has written there meanwhile stays.
 pub struct StorageFile {
     path: PathBuf,
     /// What `storage` held when last looked at. `None` while the game is away in its past.
     seen: Option<Heap>,
+    /// What `storage` held when it was read, or last written. Only what differs from this is ours
+    /// to change in the file.
+    written: Heap,
     looked: Instant,
 }
 
 impl StorageFile {
-    /// The file of the game with this `id`, or else of its first `scene`. No two names share one,
-    /// even on a disk that ignores letter case.
-    pub fn usual_path(id: Option<&str>, scene: &str) -> Option<PathBuf> {
-        const LONGEST_NAME: usize = 64;
-        let (kind, name) = id.map_or(("scene", scene), |id| ("game", id));
-        let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
-        let mut plain: String = name.chars().filter(|&c| is_plain(c)).take(LONGEST_NAME).collect();
-        if plain != name {
-            plain += &format!(".{:032x}", xxhash_rust::xxh3::xxh3_128(name.as_bytes()));
-        }
-        Some(dirs::data_dir()?.join(format!("carom/storage/{kind}-{plain}.json")))
-    }
-
     /// Also gives what the file holds, and a warning if it was damaged and has been set aside.
     pub fn open(path: &Path) -> Result<(Self, Heap, Option<String>), Error> {
         let failed = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());
@@ -58,7 +55,12 @@ impl StorageFile {
 
     /// For a file that is known to hold `held`.
     pub fn holding(path: &Path, held: Heap) -> Self {
-        Self { path: path.to_owned(), seen: Some(held), looked: Instant::now() }
+        Self {
+            path: path.to_owned(),
+            seen: Some(held.clone()),
+            written: held,
+            looked: Instant::now(),
+        }
     }
 
     /// To be called before play goes on after [`Self::leave`].
@@ -90,18 +92,44 @@ impl StorageFile {
     pub fn keep(&mut self, now: Heap) -> Result<(), Error> {
         let bytes = format::encode(&now);
         // Bytes are compared because a NaN is not equal to itself.
-        if self.seen.replace(now).is_some_and(|before| format::encode(&before) == bytes) {
+        if self.seen.replace(now.clone()).is_some_and(|before| format::encode(&before) == bytes) {
             return Ok(());
         }
-        let write = || {
-            if bytes.len() > limits::STORAGE_BYTES {
-                return Err(io::Error::other(too_large()));
-            }
-            self.path.parent().map(fs::create_dir_all).transpose()?;
-            write_atomic(&self.path, &bytes)
-        };
-        writing(&self.path, write())
+        writing(&self.path, self.write(&now, bytes))?;
+        self.written = now;
+        Ok(())
     }
+
+    /// `bytes` are those of `now`.
+    fn write(&self, now: &Heap, mut bytes: Vec<u8>) -> io::Result<()> {
+        self.path.parent().map(fs::create_dir_all).transpose()?;
+        let _lock = lock_folder_of(&self.path);
+        if self.path.is_file() {
+            match read(&self.path)? {
+                Ok(theirs) if theirs == self.written => {}
+                Ok(theirs) => bytes = format::encode(&merge::merge(&self.written, now, &theirs)),
+                Err(newer @ Refusal::Newer(_)) => return Err(io::Error::other(newer)),
+                Err(Refusal::Damaged(_)) => drop(set_aside(&self.path)?),
+            }
+        }
+        if bytes.len() > limits::STORAGE_BYTES {
+            return Err(io::Error::other(too_large()));
+        }
+        write_atomic(&self.path, &bytes)
+    }
+}
+
+/// Keeps other copies of the game from writing until it is dropped. It is the folder that is locked,
+/// since a write replaces the file. Where there are no such locks, the write goes ahead without.
+fn lock_folder_of(file: &Path) -> Option<File> {
+    let real = fs::canonicalize(file).or_else(|_| std::path::absolute(file)).ok()?;
+    let (folder, began) = (File::open(real.parent()?).ok()?, Instant::now());
+    while matches!(folder.try_lock(), Err(TryLockError::WouldBlock))
+        && began.elapsed() < LOCK_PATIENCE
+    {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Some(folder)
 }
 
 fn too_large() -> String {

@@ -225,8 +225,19 @@ impl Layers {
 
     /// The files of the strongest folder, in order, even those that are empty and so replace nothing.
     pub fn top_mod_files(&self) -> Vec<Source> {
-        let top = self.files.iter().filter(|((layer, _), _)| layer + 1 == self.folders.len());
-        top.map(|((_, path), found)| source_of(path, found)).collect()
+        self.folders.last().map(|root| self.files_of(root)).unwrap_or_default()
+    }
+
+    /// The same, of any of the folders.
+    pub fn files_of(&self, root: &Root) -> Vec<Source> {
+        let wanted = self.folders.iter().position(|other| same_file(other.path(), root.path()));
+        let own = self.files.iter().filter(|((layer, _), _)| Some(*layer) == wanted);
+        own.map(|((_, path), found)| source_of(path, found)).collect()
+    }
+
+    /// `./scripts` if it is in use, then the mods.
+    pub fn folders(&self) -> &[Root] {
+        &self.folders
     }
 
     /// The values kept from the tuning panel, weakest first.

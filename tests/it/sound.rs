@@ -132,5 +132,6 @@ fn a_window_with_no_sound_device_says_so_once_and_plays_on_and_keeps_its_storage
     desktop.quit(0);
     let read = |path| fs::read_to_string(scratch.path(path)).unwrap();
     assert_eq!(read("stderr").matches("no sound device").count(), 1);
-    assert!(read("data/carom/storage/scene-hum.json").contains("presses"));
+    let stored = fs::read_dir(scratch.path("data/carom/storage")).unwrap().next().unwrap();
+    assert!(fs::read_to_string(stored.unwrap().path()).unwrap().contains("presses"));
 }

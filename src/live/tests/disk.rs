@@ -9,7 +9,7 @@ fn a_recording_follows_rewinds_and_loads_and_can_be_taken_over() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.carom");
     let mut live = start(Options { record: Some(path.clone()), ..Options::default() });
-    live.saves.quick_save = folder.path().join("save.carom");
+    live.saves.quick.folder = folder.path().into();
     play_to(&mut live, 20);
     live.quick_save();
     play_to(&mut live, 350);
@@ -46,7 +46,7 @@ fn a_recording_follows_rewinds_and_loads_and_can_be_taken_over() {
 fn a_load_brings_back_the_world_and_keeps_the_present_code_and_values() {
     let folder = tempfile::tempdir().unwrap();
     let mut live = start(Options::default());
-    live.saves.quick_save = folder.path().join("save.carom");
+    live.saves.quick.folder = folder.path().into();
     live.quick_load();
     assert!(live.take_messages()[0].is_error);
 

@@ -1,6 +1,7 @@
 mod disk;
 mod pacing;
 mod preview;
+mod quick_saves;
 mod sample;
 mod storage;
 mod travel;

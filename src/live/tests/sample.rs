@@ -13,7 +13,7 @@ fn record(path: &Path) {
     let folder = tempfile::tempdir().unwrap();
     let options = Options { record: Some(path.to_owned()), ..Options::default() };
     let mut live = Live::new(lean_hop(), options).unwrap();
-    live.saves.quick_save = folder.path().join("save.carom");
+    live.saves.quick.folder = folder.path().into();
     live.restart(None);
     furnish().into_iter().for_each(|event| live.send(event));
     live.send(Event::Place { body: 1, position: Some([-9.0, 3.0]), velocity: Some([0.0, 1.0]) });

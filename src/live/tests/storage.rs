@@ -11,7 +11,7 @@ fn rewinding_and_loading_leave_the_file_and_play_writes_it() {
     let in_game = |live: &Live| live.game().storage().unwrap().to_json(0)["scores"]["best"].clone();
     let storage = Some(StorageFile::open(&path).unwrap().0);
     let mut live = start(Options { storage, ..Options::default() });
-    live.saves.quick_save = folder.path().join("save.carom");
+    live.saves.quick.folder = folder.path().into();
     let rule = "return { key = function(self) self.scores.best += 1 end,
         tick = function(self) storage.scores = storage.scores or { best = 0 }
           self.scores = self.scores or storage.scores end }";
