@@ -9,30 +9,36 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
 /// The hidden files that are being written, and have yet to be given their names.
-static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn drafts() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Deletes every unfinished file, for a program that is about to exit without unwinding.
-pub fn remove_drafts() {
-    drafts().iter().for_each(|draft| drop(fs::remove_file(draft)));
+/// Ends the program without unwinding, and leaves no unfinished file.
+pub fn exit_at_once(status: u8) -> ! {
+    // While this is held, no other thread can begin another.
+    let unfinished = temporaries();
+    unfinished.iter().for_each(|temporary| drop(fs::remove_file(temporary)));
+    std::process::exit(status.into())
 }
 
-/// Keeps a draft in [`DRAFTS`] for as long as it lives.
+/// Keeps a file in [`TEMPORARIES`] for as long as it lives.
 struct Listed(PathBuf);
 
-impl Listed {
-    fn new(draft: &Path) -> Self {
-        drafts().insert(draft.to_owned());
-        Self(draft.to_owned())
-    }
+/// A new hidden file in `folder`.
+fn temporary_in(folder: &Path) -> io::Result<(NamedTempFile, Listed)> {
+    let mut listed = temporaries();
+    let create = |path: &Path| fs::File::create_new(path);
+    let temporary = tempfile::Builder::new().prefix(".carom").make_in(folder, create)?;
+    let path = temporary.path().to_owned();
+    listed.insert(path.clone());
+    Ok((temporary, Listed(path)))
 }
 
 impl Drop for Listed {
     fn drop(&mut self) {
-        drafts().remove(&self.0);
+        temporaries().remove(&self.0);
     }
 }
 
@@ -43,7 +49,7 @@ pub struct AtomicFile {
 }
 
 enum Sink {
-    Draft(BufWriter<NamedTempFile>, Listed),
+    Temporary(BufWriter<NamedTempFile>, Listed),
     /// A pipe or a device, such as `/dev/stdout`, which must be written to and not replaced.
     Stream(BufWriter<fs::File>),
 }
@@ -59,21 +65,19 @@ impl AtomicFile {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::metadata(folder)?;
-        let create = |draft: &Path| fs::File::create_new(draft);
-        let draft = tempfile::Builder::new().prefix(".carom").make_in(folder, create)?;
+        let (temporary, listed) = temporary_in(folder)?;
         if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
+            temporary.as_file().set_permissions(old.permissions())?;
         }
-        let listed = Listed::new(draft.path());
-        Ok(Self { path, sink: Sink::Draft(BufWriter::new(draft), listed) })
+        Ok(Self { path, sink: Sink::Temporary(BufWriter::new(temporary), listed) })
     }
 
     /// Lets whoever may read the file run it too.
     pub fn make_executable(&self) -> io::Result<()> {
         #[cfg(unix)]
-        if let Sink::Draft(draft, _) = &self.sink {
+        if let Sink::Temporary(temporary, _) = &self.sink {
             use std::os::unix::fs::PermissionsExt;
-            let file = draft.get_ref().as_file();
+            let file = temporary.get_ref().as_file();
             let mode = file.metadata()?.permissions().mode();
             file.set_permissions(fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
         }
@@ -82,9 +86,9 @@ impl AtomicFile {
 
     /// What has been written so far, unless it has gone down a pipe.
     pub fn read_back(&mut self) -> io::Result<Option<fs::File>> {
-        let Sink::Draft(draft, _) = &mut self.sink else { return Ok(None) };
-        draft.flush()?;
-        draft.get_ref().reopen().map(Some)
+        let Sink::Temporary(temporary, _) = &mut self.sink else { return Ok(None) };
+        temporary.flush()?;
+        temporary.get_ref().reopen().map(Some)
     }
 
     pub fn is_stream(&self) -> bool {
@@ -94,10 +98,10 @@ impl AtomicFile {
     pub fn commit(self) -> io::Result<()> {
         match self.sink {
             Sink::Stream(mut stream) => stream.flush(),
-            Sink::Draft(draft, _listed) => {
-                let draft = draft.into_inner()?;
-                draft.as_file().sync_all()?;
-                draft.persist(&self.path)?;
+            Sink::Temporary(temporary, _listed) => {
+                let temporary = temporary.into_inner()?;
+                temporary.as_file().sync_all()?;
+                temporary.persist(&self.path)?;
                 Ok(())
             }
         }
@@ -105,7 +109,7 @@ impl AtomicFile {
 
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.sink {
-            Sink::Draft(draft, _) => draft,
+            Sink::Temporary(temporary, _) => temporary,
             Sink::Stream(stream) => stream,
         }
     }
@@ -126,6 +130,14 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+/// Makes a file appear whole, unless something has that name.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (mut temporary, _listed) = temporary_in(path.parent().unwrap_or(Path::new(".")))?;
+    temporary.write_all(bytes)?;
+    temporary.persist_noclobber(path)?;
+    Ok(())
 }
 
 /// A file's name that stands for `name`, which may be any text. No two give the same, even on a

@@ -36,8 +36,8 @@ const BAD_USAGE: u8 = 2;
 
 /// Runs the `carom` command with `args`, of which the first is the program's name.
 ///
-/// A command that opens a window must be run on the main thread, and only once. Ctrl-C is caught,
-/// and ends the command in good order.
+/// A command that opens a window must be run on the main thread, and only once. Ctrl-C, SIGTERM
+/// and SIGHUP are caught, and end the command in good order.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let outcome = match Command::parse(&words) {
@@ -51,12 +51,15 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
             Ok(Verdict::Good)
         }
     };
-    ExitCode::from(match output::take_failure().map_or(outcome, Err) {
+    let unprinted = output::take_failure();
+    unprinted.iter().for_each(output::error);
+    ExitCode::from(match outcome {
         Err(error) => {
             output::error(&error);
             BAD_USAGE
         }
         Ok(_) if interrupt::requested() => interrupt::STATUS,
+        Ok(_) if unprinted.is_some() => BAD_USAGE,
         Ok(verdict) => verdict as u8,
     })
 }

@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
@@ -156,13 +156,8 @@ fn find<'a>(built_in: &'a Sources, name: &str) -> Result<&'a Source, Error> {
 
 /// Makes a file appear whole, unless one has appeared there meanwhile.
 fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let open = |draft: &Path| fs::File::create_new(draft);
-    let mut draft = tempfile::Builder::new().prefix(".draft").make_in(folder, open)?;
-    draft.write_all(contents)?;
-    draft.persist_noclobber(path)?;
-    Ok(())
+    path.parent().map(fs::create_dir_all).transpose()?;
+    crate::files::write_new(path, contents)
 }
 
 fn report(args: &NewArgs, written: &[String]) {

@@ -3,8 +3,10 @@
 use crate::error::Error;
 use crate::message::{Fault, Note};
 use crate::text::printable;
+use crate::{files, interrupt};
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 /// The first failure to write to stdout.
@@ -43,6 +45,26 @@ pub fn json(value: &serde_json::Value) {
     let mut out = BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
     remember_failure(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+}
+
+/// A result that took long to get, and is in no other file. If it cannot be printed, as when the
+/// terminal has been closed, it goes to a new file in the working folder, named after `command`.
+pub fn costly(command: &str, result: &impl Display, is_json: bool) {
+    let result = format!("{result}\n");
+    let text = if is_json { result.as_str().into() } else { printable(&result) };
+    let mut out = io::stdout().lock();
+    let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) else { return };
+    // A signal that stops us has probably stopped the reader of a pipe too.
+    if error.kind() != io::ErrorKind::BrokenPipe || interrupt::requested() {
+        let ending = if is_json { "json" } else { "txt" };
+        let mut names = (1_u64..).map(|n| PathBuf::from(format!("carom-{command}-{n}.{ending}")));
+        let file = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        match files::writing(&file, files::write_new(&file, text.as_bytes())) {
+            Ok(()) => note(&format_args!("the result is in {}", file.display())),
+            Err(why) => self::error(&why),
+        }
+    }
+    remember_failure(Err(error));
 }
 
 /// A fault's place and cause. `file` is its path inside the script folders, and `origin` on disk.

@@ -138,9 +138,13 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
 
     let standings = race::standings(entries, &races);
     if args.game.json {
-        output::json(&serde_json::json!({ "races": races, "standings": standings }));
+        output::costly(
+            "race",
+            &serde_json::json!({ "races": races, "standings": standings }),
+            true,
+        );
     } else {
-        output::line(&report::championship(&races, &standings));
+        output::costly("race", &report::championship(&races, &standings), false);
     }
     Ok(Verdict::good_if(races.iter().all(|race| !race.faulty)))
 }

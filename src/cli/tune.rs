@@ -90,9 +90,9 @@ pub fn tune(args: &TuneArgs) -> Outcome {
     bar.finish_and_clear();
     let found = found?;
     if args.json {
-        output::json(&as_json(&axes, &found, layers.mod_names()));
+        output::costly("tune", &as_json(&axes, &found, layers.mod_names()), true);
     } else {
-        output::line(&as_text(&axes, &found));
+        output::costly("tune", &as_text(&axes, &found), false);
     }
     let finished = found.best.as_ref().and_then(Trial::time).is_some();
     if !finished {

@@ -29,16 +29,16 @@ impl Watching {
         Self::spawn(command)
     }
 
-    /// Presses Ctrl-C.
-    pub fn interrupt(&self) {
-        self.game.signal("INT");
+    /// `INT` is Ctrl-C.
+    pub fn signal(&self, name: &str) {
+        self.game.signal(name);
     }
 
     pub fn has_ended(&mut self) -> bool {
         self.game.0.try_wait().unwrap().is_some()
     }
 
-    fn spawn(mut command: Command) -> Self {
+    pub fn spawn(mut command: Command) -> Self {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let stderr = BufReader::new(child.stderr.take().unwrap());
         let (sender, lines) = mpsc::channel();
