@@ -6,6 +6,7 @@ mod error;
 mod open_window;
 mod present;
 mod presenter;
+mod size;
 mod translate;
 mod watchdog;
 

@@ -10,6 +10,7 @@ use winit::window::Window;
 use super::error::Error;
 use super::present::Present;
 use super::presenter::Presenter;
+use super::size::inner_size;
 use crate::ui::Screen;
 
 /// Frames a second, when the monitor does not say.
@@ -68,11 +69,13 @@ impl OpenWindow {
             self.takes_text = ui.is_typing();
             self.window.set_ime_allowed(self.takes_text);
         }
-        let size = self.window.inner_size();
+        let size = inner_size(&self.window).unwrap_or_default();
         if size.width == 0 || size.height == 0 {
             return Ok(());
         }
         ui.resize(size.width, size.height, self.window.scale_factor());
-        self.presenter.show(&self.window, ui.paint())
+        let shown = self.presenter.show(&self.window, ui.paint());
+        // A window that has been destroyed meanwhile is only closed, which its next event will say.
+        if shown.is_err() && inner_size(&self.window).is_none() { Ok(()) } else { shown }
     }
 }

@@ -10,6 +10,7 @@ use winit::window::Window;
 
 use super::error::Error;
 use super::present::Present;
+use super::size::inner_size;
 use super::watchdog::Watchdog;
 use crate::render::Canvas;
 
@@ -30,7 +31,7 @@ impl Presenter {
     }
 
     fn pixels(window: &Arc<Window>) -> Result<Self, Error> {
-        let size = window.inner_size();
+        let size = inner_size(window).unwrap_or_default();
         let (width, height) = (size.width.max(1), size.height.max(1));
         let pixels = PixelsBuilder::new(
             width,
@@ -62,7 +63,7 @@ impl Presenter {
             Self::Pixels(pixels, watchdog) => {
                 load(pixels, canvas).map_err(failed_by_pixels)?;
                 let size = PhysicalSize::new(canvas.width(), canvas.height());
-                if window.inner_size() != size {
+                if inner_size(window) != Some(size) {
                     // The resize brings a frame of its own.
                     return Ok(());
                 }

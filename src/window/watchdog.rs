@@ -13,6 +13,8 @@ use pixels::Pixels;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
+use super::size::inner_size;
+
 /// How often a frame that has not been shown yet is looked in on.
 const PATIENCE: Duration = Duration::from_millis(250);
 
@@ -43,7 +45,7 @@ impl Watchdog {
         let thread = std::thread::spawn(move || {
             while let Ok(size) = news.recv() {
                 while news.recv_timeout(PATIENCE) == Err(mpsc::RecvTimeoutError::Timeout) {
-                    if window.upgrade().is_some_and(|window| window.inner_size() != size) {
+                    if window.upgrade().is_some_and(|window| inner_size(&window) != Some(size)) {
                         flag.store(true, Ordering::SeqCst);
                         return device.destroy();
                     }

@@ -186,3 +186,17 @@ fn a_packed_program_opens_under_its_own_title_with_the_tools_locked() {
     expect_answer(&mut desktop, "42");
     desktop.quit(0);
 }
+
+#[test]
+#[ignore = "needs a window"]
+fn a_window_that_another_program_destroys_ends_the_game_in_good_order() {
+    for present in ["softbuffer", "pixels"] {
+        let scratch = scratch();
+        let mut desktop = Desktop::open(&scratch, &["keys", "--present", present], 1);
+        desktop.until("a tick", |_| true);
+        desktop.act(&format!("windowclose {}", desktop.window));
+        desktop.finish(0);
+        let said = std::fs::read_to_string(scratch.path("stderr")).unwrap();
+        assert!(!said.contains("panicked"), "{said}");
+    }
+}
