@@ -29,3 +29,4 @@ mod tutorial;
 mod window;
 mod window_desktop;
 mod window_editor;
+mod window_stored;

@@ -167,3 +167,30 @@ fn a_circuit_is_drawn_and_raced() {
     let race = scratch.typed("race --track mine.csv --controller optimove --laps 1 --json").json(0);
     assert_eq!(race["results"][0]["finished"], true, "{race}");
 }
+
+#[test]
+#[ignore = "needs a window"]
+fn recovered_work_outlives_an_undo_a_new_wall_and_a_save() {
+    let scratch = Scratch::new(&[]);
+    let saved = || fs::read_to_string(scratch.path("mod/levels/first.lua")).unwrap();
+    let mut desktop = edit(&scratch, &["first"]);
+    take(&desktop, BALL);
+    click_each(&desktop, &[(240, 450)]);
+    wait_for_title(&mut desktop, "Carom: editing first (unsaved)");
+    drop(desktop);
+
+    let mut desktop = edit(&scratch, &["first"]);
+    desktop.act("key ctrl+z");
+    take(&desktop, WALL);
+    click_each(&desktop, &[(150, 150), (870, 150), (870, 630)]);
+    desktop.act("key ctrl+z Return");
+    save(&mut desktop);
+    desktop.leave();
+    assert!(saved().contains("{ x1 = -11, y1 = 7, x2 = 13, y2 = 7 }") && !saved().contains("ball"));
+
+    // Back through the wall, its three corners and the file as it was.
+    let mut desktop = edit(&scratch, &["first"]);
+    desktop.act("key --repeat 6 ctrl+z");
+    save(&mut desktop);
+    assert!(saved().contains("ball") && !saved().contains("walls"), "{}", saved());
+}

@@ -82,7 +82,7 @@ impl Property {
         }
     }
 
-    /// The parameters of its script, as `reference` has them, each under the name of its own property.
+    /// The parameters of its script, as `reference` has them, each under its own property's name.
     pub fn params(&self, reference: &Table, game: &Game) -> Vec<ParamInfo> {
         let info = |(param, spec): (String, ParamSpec)| {
             let given = reference.get(&param).and_then(|it| spec.convert(&it.param()?).ok());

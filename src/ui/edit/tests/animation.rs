@@ -28,7 +28,7 @@ impl Film<EditorScreen<LevelTools>> {
 }
 
 #[test]
-#[ignore = "writes target/screen.gif, for docs/images"]
+#[ignore = "writes target/editor.gif, for docs/images"]
 fn make_the_editor_animation() {
     let folder = Folder::new("jump.lua", YARD);
     let mut screen = EditorScreen::<LevelTools>::on(&folder);

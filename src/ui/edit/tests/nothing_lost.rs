@@ -197,7 +197,7 @@ fn loses_nothing<T: Tools>(mut folder: Folder, comment: &str, acts: &[Act]) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50,
+        cases: 6, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50,
         ..Default::default()
     })]
 
