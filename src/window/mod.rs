@@ -4,9 +4,9 @@ mod clipboard;
 mod connect;
 mod error;
 mod open_window;
+mod panics;
 mod present;
 mod presenter;
-mod size;
 mod translate;
 mod watchdog;
 

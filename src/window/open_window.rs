@@ -8,9 +8,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::error::Error;
+use super::panics::{caught, inner_size};
 use super::present::Present;
 use super::presenter::Presenter;
-use super::size::inner_size;
 use crate::ui::Screen;
 
 /// Frames a second, when the monitor does not say.
@@ -44,7 +44,7 @@ impl OpenWindow {
         let window = Arc::new(
             window.map_err(|error| Error::Failed(format!("cannot open a window: {error}")))?,
         );
-        let presenter = Presenter::new(&window, present)?;
+        let presenter = caught(|| Presenter::new(&window, present))??;
         let rate = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         let rate = rate.map_or(USUAL_RATE, |rate| f64::from(rate) / 1000.0).max(USUAL_RATE / 2.0);
         let slack = if presenter.waits_for_display() { SLACK } else { 1.0 };
@@ -74,7 +74,8 @@ impl OpenWindow {
             return Ok(());
         }
         ui.resize(size.width, size.height, self.window.scale_factor());
-        let shown = self.presenter.show(&self.window, ui.paint());
+        let canvas = ui.paint();
+        let shown = caught(|| self.presenter.show(&self.window, canvas)).flatten();
         // A window that has been destroyed meanwhile is only closed, which its next event will say.
         if shown.is_err() && inner_size(&self.window).is_none() { Ok(()) } else { shown }
     }

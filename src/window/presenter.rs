@@ -9,8 +9,8 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::error::Error;
+use super::panics::inner_size;
 use super::present::Present;
-use super::size::inner_size;
 use super::watchdog::Watchdog;
 use crate::render::Canvas;
 

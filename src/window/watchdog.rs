@@ -13,7 +13,7 @@ use pixels::Pixels;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
-use super::size::inner_size;
+use super::panics::inner_size;
 
 /// How often a frame that has not been shown yet is looked in on.
 const PATIENCE: Duration = Duration::from_millis(250);

@@ -66,7 +66,7 @@ fn pack_refuses_one_that_the_game_would_not_read() {
 
 #[test]
 fn it_may_lead_into_any_mod_or_game_that_is_given() {
-    let scratch = game("world.data.word = require('data/mine').word");
+    let scratch = game("world.data.word = require('data/mine.json').word");
     link(&scratch, "mod/data/mine.json", "private/data/key.json");
     link(&scratch, "private/scenes", "mod/scenes");
     link(&scratch, "mod/lib/gone.lua", "nowhere.lua");
@@ -78,7 +78,7 @@ fn it_may_lead_into_any_mod_or_game_that_is_given() {
 #[test]
 fn an_entrys_own_files_stay_in_its_folder() {
     let scratch = game("");
-    scratch.write("entry/driver.lua", "local key = require('data/key') return {}");
+    scratch.write("entry/driver.lua", "local key = require('data/key.json') return {}");
     link(&scratch, "entry/data", "private/data");
     let ran = scratch.typed("race --laps 1 --controller entry/driver.lua");
     ran.refused(&[&format!("entry/data{REFUSAL}")]);

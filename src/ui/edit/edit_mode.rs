@@ -62,7 +62,7 @@ impl<T: Tools> EditMode<T> {
         let mut tools = T::default();
         tools.review(&editor);
         Self {
-            viewport: Viewport::showing(T::extent(editor.model())),
+            viewport: Viewport::showing(Self::extent(&editor)),
             reviewed: editor.step(),
             editor,
             tools,
@@ -81,6 +81,12 @@ impl<T: Tools> EditMode<T> {
             wants_to_play: false,
             quit: false,
         }
+    }
+
+    /// All that there is to see, with whatever is half drawn.
+    fn extent(editor: &Editor<T::Model>) -> Option<Bounds> {
+        let model = T::extent(editor.model())?;
+        Bounds::around(editor.corners().iter().copied().chain([model.min, model.max]))
     }
 
     pub fn cursor(&self) -> Cursor {
@@ -222,7 +228,7 @@ impl<T: Tools> EditMode<T> {
             Command::ScaleGrid(factor) => self.grid = (self.grid * factor).clamp(GRIDS.0, GRIDS.1),
             Command::ToggleFields => self.shows_fields ^= true,
             Command::ToggleKeyList => self.key_list ^= true,
-            Command::ShowAll => self.viewport.show(T::extent(self.editor.model())),
+            Command::ShowAll => self.viewport.show(Self::extent(&self.editor)),
             Command::Quit => self.quit = true,
             _ if self.mouse.hold.is_some() => {}
             command => self.tools.command(command, &self.cursor(), &mut self.editor),
