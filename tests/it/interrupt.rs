@@ -54,11 +54,15 @@ fn close_the_terminal(scratch: &Scratch, line: &str, (words, times): (&str, usiz
 
     let mut script = program("script".as_ref(), &scratch.path(""));
     script.args(["--quiet", "--command", &format!("exec \"$CAROM\" {line}"), "/dev/null"]);
-    script.env("CAROM", scratch.command().get_program()).env("SHELL", "/bin/sh");
+    script
+        .env("CAROM", scratch.command().get_program())
+        .env("SHELL", "/bin/sh")
+        .env("TERM", "xterm");
     script.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut terminal = crate::support::Process(script.spawn().expect("this test needs script"));
-    let shown = BufReader::new(terminal.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-    shown.filter(|line| line.contains(words)).nth(times - 1).unwrap();
+    let shown =
+        BufReader::new(terminal.0.stdout.as_mut().unwrap()).split(b'\r').map(Result::unwrap);
+    shown.filter(|line| String::from_utf8_lossy(line).contains(words)).nth(times - 1).unwrap();
     drop(terminal);
     eventually(|| scratch.path(last).exists().then_some(())).expect(last);
 }
@@ -84,7 +88,7 @@ fn closing_the_terminal_loses_neither_a_runs_files_nor_the_result_of_a_search() 
     close_the_terminal(
         &scratch,
         &format!("tune {quick} --races 1000000"),
-        ("under way", 1),
+        ("; best", 1),
         "carom-tune-1.json",
     );
     assert!(result("carom-tune-1.json")["time"].is_number());
