@@ -1,11 +1,14 @@
 //! Compiling Luau. It is done here, and not by mlua, so that every install has the same Luau with
 //! the same flags.
 
+use crate::patches::PATCHES;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{env, fs, io, panic};
 
+/// Carom's own C++.
+pub const ADDITIONS: &str = "src/script/vm/luau";
 /// The parts of Luau that run once for each file, or never. Each is compiled as one unit, which
 /// takes a fraction of the time.
 const TOOLS: [&str; 8] =
@@ -13,7 +16,10 @@ const TOOLS: [&str; 8] =
 
 pub fn build() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
-    let luau = source_folder();
+    let luau = out.join("luau");
+    copy_folder(&source_folder(), &luau)?;
+    fs::copy(format!("{ADDITIONS}/carom.h"), luau.join("VM/src/carom.h"))?;
+    let patched = patch(&luau)?;
     let jit = env::var_os("CARGO_FEATURE_JIT").map(|_| "CodeGen");
 
     let (mut tools, mut machine) = (compiler(&luau), compiler(&luau));
@@ -24,13 +30,36 @@ pub fn build() -> io::Result<()> {
         tools.file(unit);
     }
     machine.files(sources(&luau.join("VM"))?);
-    compile(tools.opt_level(1), "luau_tools", &out)?;
-    compile(machine.opt_level(2), "luau_vm", &out)?;
+    compile(tools.opt_level(1), "luau_tools", patched, &out)?;
+    compile(machine.opt_level(2), "luau_vm", patched, &out)?;
 
-    // An empty library, for which cc names the C++ runtime of this target.
-    fs::write(out.join("runtime.cpp"), "")?;
-    cc::Build::new().cpp(true).file(out.join("runtime.cpp")).compile("luau_runtime");
+    // This one is always compiled, so that cc names the C++ runtime of the target.
+    let mut additions = compiler(&luau);
+    additions.cargo_metadata(true).link_lib_modifier("+whole-archive").opt_level(2);
+    additions.file(format!("{ADDITIONS}/carom.cpp")).compile("luau_carom");
     Ok(())
+}
+
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_folder(&from, &to)? } else { fs::write(to, fs::read(from)?)? }
+    }
+    Ok(())
+}
+
+/// Gives a fingerprint of all that it has changed.
+fn patch(luau: &Path) -> io::Result<u64> {
+    for &(file, old, count, new) in PATCHES.into_iter().flatten() {
+        let text = fs::read_to_string(luau.join(file))?;
+        assert_eq!(text.matches(old).count(), count, "{file} is not as expected at: {old}");
+        fs::write(luau.join(file), text.replace(old, &new.replace('$', old)))?;
+    }
+    let mut hasher = DefaultHasher::new();
+    (PATCHES, fs::read(luau.join("VM/src/carom.h"))?).hash(&mut hasher);
+    Ok(hasher.finish())
 }
 
 /// Where Cargo has unpacked Luau. Its crate does not say, except in the place of a panic.
@@ -71,10 +100,10 @@ fn compiler(luau: &Path) -> cc::Build {
 }
 
 /// Cargo runs this script whenever a Lua file changes, so a library is kept while its recipe holds.
-fn compile(build: &cc::Build, name: &str, out: &Path) -> io::Result<()> {
+fn compile(build: &cc::Build, name: &str, patched: u64, out: &Path) -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     let compiler = build.get_compiler();
-    (compiler.path(), compiler.args()).hash(&mut hasher);
+    (compiler.path(), compiler.args(), patched).hash(&mut hasher);
     for file in build.get_files() {
         fs::read(file)?.hash(&mut hasher);
     }

@@ -14,7 +14,7 @@ pub fn conclude(
 ) -> Outcome {
     output::notes(game.take_notes(), json);
     if json {
-        let mut report = game.report(ms_per_tick);
+        let mut report = game.report(game.hash(), ms_per_tick);
         more.into_iter().for_each(|(key, value)| report[key] = value);
         output::json(&report);
     }

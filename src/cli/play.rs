@@ -60,7 +60,7 @@ pub fn play(args: &PlayArgs) -> Outcome {
         let verdict = Verdict::good_if(live.game().faults().is_empty());
         if args.game.json {
             // Ticks are not timed in a window, so `ms_per_tick` is null.
-            output::json(&live.game().report(f64::NAN));
+            output::json(&live.game().report(live.game().hash(), f64::NAN));
         }
         live.close()?;
         Ok(verdict)

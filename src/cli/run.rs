@@ -6,14 +6,15 @@ use super::exports::{ExportArgs, Exports};
 use super::opening::Opening;
 use super::verdict::{Outcome, Verdict};
 use super::{inputs, output, overwrite};
-use crate::game::Game;
+use crate::error::Error;
+use crate::game::{Game, Setup};
 use crate::interrupt;
 use crate::live::Pacer;
 use crate::message::{Event, Note};
-use crate::replay::Recorder;
+use crate::replay::{self, Recorder, Recording, Variant};
 use crate::watch::Watcher;
 use serde_json::Map;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -36,6 +37,12 @@ pub struct RunArgs {
     /// Play these events, one a line: "30 key +", "50 down left", "0 mouse 0.5 -0.2"
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
+    /// Start from this save, with any --mod, --set and --storage laid over it
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Write a save after the last tick
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     exports: ExportArgs,
     #[command(flatten)]
@@ -45,21 +52,26 @@ pub struct RunArgs {
 pub fn run(args: &RunArgs) -> Outcome {
     let Opening { mut layers, scene, .. } = Opening::find(args.scene.as_deref(), &args.game.mods)?;
     let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
+    overwrite::refuse(args.load.as_deref(), args.exports.paths().chain(&args.game.record))?;
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
     overwrite::refuse(
         read,
-        args.exports.paths().chain(&args.game.record).chain(&args.game.storage.file),
+        args.exports.paths().chain(&args.game.record).chain(&args.game.storage.file).chain(&args.save),
     )?;
     let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
-    let mut inputs = inputs.into_iter().peekable();
-    let mut game = Game::new(setup.clone())?;
+    let mut game = match &args.load {
+        Some(path) => load(path, &setup, args.game.storage.file.is_some())?,
+        None => Game::new(setup.clone())?,
+    };
+    let first = game.ticks();
+    let mut inputs = inputs.into_iter().filter(|input| input.tick >= first).peekable();
     if !game.started() && !args.watch {
         return conclude(&mut game, 0.0, args.game.json, Map::new());
     }
     let mut exports = Exports::create(&args.exports)?;
     exports.add(&mut game)?;
-    let record = |path| Recorder::create(path, Some(&setup), &game);
+    let record = |path| Recorder::create(path, args.load.is_none().then_some(&setup), &game);
     let mut recorder = args.game.record.as_deref().map(record).transpose()?;
     let mut pacer = Pacer::default();
     let mut watcher = args.watch.then(|| Watcher::start(layers, args.game.poll, Arc::new(|| {})));
@@ -82,7 +94,7 @@ pub fn run(args: &RunArgs) -> Outcome {
                 output::notes(apply(&Event::Reload(changes)), args.game.json);
             }
         }
-        while let Some(input) = inputs.next_if(|input| input.tick <= step) {
+        while let Some(input) = inputs.next_if(|input| input.tick <= first + step) {
             let mut notes = apply(&input.event);
             for note in &mut notes {
                 if let Note::Refused(why) | Note::Console(Err(why)) = note {
@@ -100,10 +112,21 @@ pub fn run(args: &RunArgs) -> Outcome {
     }
     let kept = storage.map_or(Ok(()), |mut file| file.leave(&game));
     let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
+    let saved = args.save.as_deref().map(|path| replay::save(path, &game)).transpose();
     exports.finish(&mut game)?;
-    let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().max(1) as f64;
+    let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().saturating_sub(first).max(1) as f64;
     let outcome = conclude(&mut game, ms_per_tick, args.game.json, Map::new());
     recorded?;
     kept?;
+    saved?;
     outcome.map(|verdict| if inputs_failed { Verdict::Faulty } else { verdict })
+}
+
+/// The game in the save at `path`, with the files and values of `setup` that are not Carom's own.
+fn load(path: &Path, setup: &Setup, has_storage: bool) -> Result<Game, Error> {
+    let saved = Recording::open(path)?.last_snapshot()?;
+    let saved = if has_storage { saved.with_storage(&setup.storage).into() } else { saved };
+    let mut game = Game::from_snapshot(&saved).map_err(|why| format!("{}: {why}", path.display()))?;
+    Variant::of_setup(setup).apply_to(&mut game)?;
+    Ok(game)
 }

@@ -1,111 +1,154 @@
-//! Stored tables, and all of them together.
+//! All the objects that are stored at one moment.
 
-use super::{Definition, Value};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use super::{Kind, Object, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
-use xxhash_rust::xxh3::Xxh3;
 
-/// One stored table.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
-    /// The values at 1, 2, 3 and so on, as far as the first gap.
-    pub list: Vec<Value>,
-    /// The others, in the order of their keys.
-    pub entries: Vec<(Value, Value)>,
-    pub frozen: bool,
-    pub metatable: Option<Arc<Definition>>,
-}
+const PAGE: usize = 32;
+type Page = [Option<Arc<Object>>; PAGE];
 
-impl Table {
-    /// Its keys and values, but for the list's keys.
-    pub fn parts(&self) -> impl Iterator<Item = &Value> {
-        self.list.iter().chain(self.entries.iter().flat_map(|(key, value)| [key, value]))
-    }
-
-    /// The code that it needs.
-    pub fn definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
-        let held = self.parts().filter_map(|value| match value {
-            Value::Definition(name) => Some(name),
-            _ => None,
-        });
-        held.chain(&self.metatable)
-    }
-
-    /// Each key with its value.
-    pub fn pairs(&self) -> impl Iterator<Item = (Value, &Value)> {
-        let listed = (1u32..).map(|key| Value::Number(key.into())).zip(&self.list);
-        listed.chain(self.entries.iter().map(|(key, value)| (key.clone(), value)))
-    }
-
-    fn get(&self, key: &Value) -> Option<&Value> {
-        let found = self.entries.binary_search_by(|(other, _)| other.order(key));
-        match (found, key) {
-            (Ok(index), _) => Some(&self.entries[index].1),
-            (_, Value::Number(key)) => self.list.get((*key as usize).checked_sub(1)?),
-            _ => None,
-        }
-    }
-
-    /// Roughly the bytes that it takes.
-    pub fn weight(&self) -> usize {
-        size_of::<Self>() + self.parts().map(Value::weight).sum::<usize>()
-    }
-}
-
-/// All the tables stored at one moment. A large frozen one is shared with other moments.
+/// Objects by place. A clone is cheap, and shares all that neither goes on to change.
+///
+/// A *compact* heap has only what its roots reach, in an order that depends on nothing but the data.
+/// *Plain data* is a compact heap of tables alone, whose one root is the first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heap {
-    pub tables: Vec<Arc<Table>>,
+    pages: Vec<Arc<Page>>,
+}
+
+impl FromIterator<Object> for Heap {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        let mut heap = Self::default();
+        (0..).zip(objects).for_each(|(place, object)| heap.set(place, Some(object)));
+        heap
+    }
 }
 
 impl Heap {
-    pub fn digest(&self, hasher: &mut Xxh3) {
-        for table in &self.tables {
-            let shape = [table.list.len(), table.entries.len(), usize::from(table.frozen)];
-            shape.iter().for_each(|&count| hasher.update(&(count as u64).to_le_bytes()));
-            table.parts().for_each(|value| value.digest(hasher));
-            table.metatable.iter().for_each(|name| hasher.update(&name.digest().to_le_bytes()));
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    /// A place beyond all that are in use.
+    pub fn end(&self) -> u32 {
+        (self.pages.len() * PAGE) as u32
+    }
+
+    #[inline]
+    pub fn get(&self, place: u32) -> Option<&Object> {
+        self.pages.get(place as usize / PAGE)?[place as usize % PAGE].as_deref()
+    }
+
+    pub fn set(&mut self, place: u32, object: Option<Object>) {
+        let page = place as usize / PAGE;
+        if page >= self.pages.len() {
+            self.pages.resize_with(page + 1, Arc::default);
         }
+        Arc::make_mut(&mut self.pages[page])[place as usize % PAGE] = object.map(Arc::new);
     }
 
-    pub fn weight(&self) -> usize {
-        self.tables.iter().map(|table| table.weight()).sum()
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.pages.iter().flat_map(|page| page.iter().filter_map(Option::as_deref))
     }
 
-    /// The versions of files whose code it needs.
-    pub fn versions(&self) -> BTreeSet<u64> {
-        self.tables.iter().flat_map(|table| table.definitions()).map(|name| name.version).collect()
+    /// The places at which the two do not share an object. It skips what they have in common.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = u32> + 'a {
+        let page = |heap: &Self, page: usize| heap.pages.get(page).map(Arc::as_ptr);
+        let object = |heap: &Self, place: u32| heap.get(place).map(std::ptr::from_ref);
+        let pages = 0..self.pages.len().max(other.pages.len());
+        let unshared = pages.filter(move |&index| page(self, index) != page(other, index));
+        let places = unshared.flat_map(|index| (index * PAGE) as u32..((index + 1) * PAGE) as u32);
+        places.filter(move |&place| object(self, place) != object(other, place))
     }
 
-    /// Makes the table at `root`, or a new one, a copy of the first table of `other`, and gives its
-    /// place. Inner tables keep their places where their keys match, so whatever else holds one of
-    /// them sees the copy too.
-    pub fn graft(&mut self, root: Option<u32>, other: &Self) -> u32 {
-        let old = self.clone();
-        let (mut places, mut taken) = (HashMap::new(), HashSet::new());
-        let mut place_for = |heap: &mut Self, theirs: u32, ours: Option<u32>| {
-            *places.entry(theirs).or_insert_with(|| {
-                let free = ours.filter(|&at| (at as usize) < old.tables.len() && taken.insert(at));
-                free.unwrap_or_else(|| {
-                    heap.tables.push(Arc::default());
-                    heap.tables.len() as u32 - 1
-                })
-            })
-        };
-        let root = place_for(self, 0, root);
-        self.tables[root as usize] = Arc::default();
-        for (theirs, table) in (0..).zip(&other.tables) {
-            let place = place_for(self, theirs, None) as usize;
-            let mut copy = Table::clone(table);
-            let values = copy.list.iter_mut().chain(copy.entries.iter_mut().map(|(_, v)| v));
-            for ((key, _), value) in table.pairs().zip(values) {
-                if let Value::Table(inner) = value {
-                    let before = old.tables.get(place).and_then(|table| table.get(&key));
-                    let ours = if let Some(&Value::Table(at)) = before { Some(at) } else { None };
-                    *inner = place_for(self, *inner, ours);
+    /// Roughly the bytes that it takes, leaving out what it shares with `neighbour`.
+    pub fn weight(&self, neighbour: Option<&Self>) -> usize {
+        /// Shorter strings are mostly keys, which all snapshots share.
+        const LONG: usize = 32;
+        let (nothing, mut strings) = (Self::default(), FxHashSet::default());
+        let mut bytes = size_of_val(&*self.pages);
+        for object in self.differences(neighbour.unwrap_or(&nothing)).filter_map(|at| self.get(at))
+        {
+            bytes += object.weight() + size_of::<Page>() / PAGE;
+            for part in object.parts() {
+                if let Value::String(text) = part
+                    && text.len() > LONG
+                    && strings.insert(Arc::as_ptr(text))
+                {
+                    bytes += text.len();
                 }
             }
-            self.tables[place] = Arc::new(copy);
+        }
+        bytes
+    }
+
+    /// The versions of the files whose objects it names.
+    pub fn versions(&self) -> BTreeSet<u64> {
+        self.objects().filter_map(|object| Some(object.name()?.version)).collect()
+    }
+
+    /// The compact heap of `roots`, which are moved to their places in it.
+    pub fn compact<'a>(&self, roots: impl IntoIterator<Item = &'a mut u32>) -> Self {
+        let (mut places, mut order) = (vec![None; self.end() as usize + 1], Vec::new());
+        let mut moved = |order: &mut Vec<u32>, old: u32| {
+            *places[old.min(self.end()) as usize].get_or_insert_with(|| {
+                order.push(old);
+                order.len() as u32 - 1
+            })
+        };
+        roots.into_iter().for_each(|root| *root = moved(&mut order, *root));
+        let mut objects: Vec<Object> = Vec::new();
+        while let Some(&old) = order.get(objects.len()) {
+            let mut object = self.get(old).cloned().unwrap_or_default();
+            object.entries.sort_by(|(a, _), (b, _)| match (a.place(), b.place()) {
+                (Some(a), Some(b)) => self.rank(a).cmp(&self.rank(b)),
+                _ => a.order(b),
+            });
+            object.move_places(|old| moved(&mut order, old));
+            objects.push(object);
+        }
+        let mut made: Vec<&mut Object> = objects.iter_mut().filter(|o| o.serial > 0).collect();
+        made.sort_by_key(|object| object.serial);
+        (1..).zip(made).for_each(|(serial, object)| object.serial = serial);
+        objects.into_iter().collect()
+    }
+
+    fn rank(&self, place: u32) -> impl Ord {
+        self.get(place).map(|object| (object.serial, object.name()))
+    }
+
+    /// Makes the table at `root`, or a new one, a copy of the plain data `other`, and gives its place.
+    /// Inner tables keep their places where their keys match, so whatever else holds one of them sees
+    /// the copy too.
+    pub fn graft(&mut self, root: Option<u32>, other: &Self) -> u32 {
+        let old = self.clone();
+        let table_at = |place: u32| old.get(place).filter(|object| object.kind == Kind::Table);
+        let (mut end, mut taken) = (old.end(), FxHashSet::default());
+        let mut place_for = |ours: Option<u32>| {
+            ours.filter(|&at| table_at(at).is_some() && taken.insert(at)).unwrap_or_else(|| {
+                end += 1;
+                end - 1
+            })
+        };
+        let root = place_for(root);
+        let mut places = FxHashMap::from_iter([(0, root)]);
+        let newest = old.objects().map(|object| object.serial).max().unwrap_or(0);
+        let empty = other.is_empty().then(Object::default);
+        for (theirs, table) in (0..).zip(other.objects().chain(&empty)) {
+            let place = *places.entry(theirs).or_insert_with(|| place_for(None));
+            let inner = table_at(place).into_iter().flat_map(Object::pairs);
+            let inner: FxHashMap<_, _> =
+                inner.filter_map(|(key, value)| Some((key.as_step(), value.place()?))).collect();
+            for (key, held) in table.pairs().filter_map(|(key, value)| Some((key, value.place()?)))
+            {
+                places.entry(held).or_insert_with(|| place_for(inner.get(&key.as_step()).copied()));
+            }
+            let fresh = newest.saturating_add(u64::from(theirs) + 1);
+            let serial = table_at(place).map_or(fresh, |table| table.serial);
+            let mut copy = Object { serial, ..table.clone() };
+            copy.move_places(|held| places.get(&held).copied().unwrap_or(root));
+            self.set(place, Some(copy));
         }
         root
     }

@@ -1,9 +1,13 @@
 //! Stored tables as JSON, for reports.
 
-use super::{Heap, Value};
+use super::{Heap, Kind, Value};
 use crate::limits;
 use serde_json::Value as Json;
 use std::collections::HashSet;
+use std::sync::Arc;
+
+/// This much of a long string that is met again counts as one repeated value.
+const BYTES_A_VALUE: usize = 64;
 
 impl Heap {
     /// The table at `index` as a JSON object, or an array if it is a list. A table met inside
@@ -11,8 +15,8 @@ impl Heap {
     pub fn to_json(&self, index: u32) -> Json {
         // JSON cannot share, so a few tables that each hold the next twice would never end.
         const REPEATS_ALLOWED: usize = 1_000_000;
-        let seen = Default::default();
-        JsonWriter { heap: self, path: Vec::new(), seen, repeats_left: REPEATS_ALLOWED }
+        let (seen, strings) = Default::default();
+        JsonWriter { heap: self, path: Vec::new(), seen, strings, repeats_left: REPEATS_ALLOWED }
             .table(index)
     }
 }
@@ -21,12 +25,18 @@ struct JsonWriter<'a> {
     heap: &'a Heap,
     path: Vec<u32>,
     seen: HashSet<u32>,
+    strings: HashSet<*const Vec<u8>>,
     repeats_left: usize,
 }
 
 impl JsonWriter<'_> {
     fn table(&mut self, index: u32) -> Json {
-        let Some(table) = self.heap.tables.get(index as usize) else { return Json::Null };
+        let Some(table) = self.heap.get(index) else { return Json::Null };
+        match &table.kind {
+            Kind::Table => {}
+            Kind::Named(name) => return name.to_string().into(),
+            Kind::Function(_) | Kind::Upvalue => return "function".into(),
+        }
         if self.path.contains(&index) {
             return "<cycle>".into();
         }
@@ -58,7 +68,13 @@ impl JsonWriter<'_> {
         match *value {
             Value::Boolean(on) => on.into(),
             Value::Number(number) => json_number(number),
-            Value::Table(index) => self.table(index),
+            Value::Object(index) => self.table(index),
+            Value::String(ref text)
+                if text.len() > BYTES_A_VALUE && !self.strings.insert(Arc::as_ptr(text)) =>
+            {
+                self.repeats_left = self.repeats_left.saturating_sub(text.len() / BYTES_A_VALUE);
+                if self.repeats_left == 0 { "<repeated>".into() } else { value.to_string().into() }
+            }
             _ => value.to_string().into(),
         }
     }

@@ -1,8 +1,10 @@
-//! What scripts store, outside Lua: the contents of `self`, `world.data` and the like.
+//! What scripts hold, outside Lua: the contents of `self`, `world.data` and the like.
 
 mod heap;
 mod json;
+mod object;
 mod value;
 
-pub use heap::{Heap, Table};
-pub use value::{Definition, Value};
+pub use heap::Heap;
+pub use object::{Chunk, Code, Definition, Kind, Object};
+pub use value::Value;

@@ -65,7 +65,7 @@ impl Literal {
 
     fn of_heap(heap: &Heap) -> Result<Self, String> {
         let mut room = MOST_VALUES;
-        Self::of_value(heap, &Value::Table(0), 0, &mut room)
+        Self::of_value(heap, &Value::Object(0), 0, &mut room)
             .map_err(|what| format!("the editor cannot write {what}"))
     }
 
@@ -82,11 +82,12 @@ impl Literal {
             Value::String(bytes) => {
                 str::from_utf8(bytes).map_err(|_| "a string that is not UTF-8")?.into()
             }
-            Value::Table(_) if depth > limits::NESTING / 2 => {
+            Value::Object(_) if depth > limits::NESTING / 2 => {
                 return Err("tables that lie so deep, or hold themselves".into());
             }
-            &Value::Table(place) => {
-                let (stored, mut table) = (&heap.tables[place as usize], Table::default());
+            &Value::Object(place) => {
+                let (stored, mut table) =
+                    (heap.get(place).ok_or("a table that is missing")?, Table::default());
                 let mut read = |value| Self::of_value(heap, value, depth + 1, room);
                 table.list = stored.list.iter().map(&mut read).collect::<Result<_, _>>()?;
                 for (key, value) in &stored.entries {

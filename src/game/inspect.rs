@@ -6,7 +6,7 @@ use crate::draw::{DrawContext, DrawList};
 use crate::message::{Fault, Note, Signals};
 use crate::physics::BodyId;
 use crate::script::{
-    Allowed, Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
+    Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
 };
 use crate::source::{Param, ParamInfo, Sources};
 use std::cell::Ref;
@@ -69,6 +69,11 @@ impl Game {
         self.code.live.borrow().clone()
     }
 
+    /// Whether the parameter that `name` means has been set live to `value`.
+    pub fn has_live_value(&self, name: &str, value: &Param) -> bool {
+        self.code.live_value(name).as_ref() == Some(value)
+    }
+
     /// Every parameter of the scripts in use.
     pub fn params(&self) -> Vec<ParamInfo> {
         self.code.params()
@@ -114,15 +119,9 @@ impl Game {
         self.code.claims()
     }
 
-    /// The plain data in `storage`, as the first of these tables. There are none if it is empty.
-    /// `None` if Lua has no memory left to read it with.
+    /// The plain data in `storage`, which is empty if that is.
     pub fn storage(&self) -> Option<Heap> {
-        let state = self.state.borrow();
-        let Some(storage) = &state.carried.storage else { return Some(Heap::default()) };
-        let mut capture = self.hooks.runtime.capture(None).ok()?.allowing(Allowed::PlainData);
-        capture.root(storage).ok()?;
-        let heap = capture.heap().ok()?;
-        Some(if heap.tables[0].parts().next().is_some() { heap } else { Heap::default() })
+        Some(inspect::storage(&self.hooks.runtime, &self.state.borrow()))
     }
 
     pub fn inspect(&self, body: BodyId) -> Option<Inspection> {
@@ -160,9 +159,8 @@ impl Game {
         inspect::data_json(&self.hooks.runtime, &self.state.borrow(), None)
     }
 
-    /// The scripts that have changed a file-level local since they loaded, and so cannot be rewound.
     pub fn stateful_scripts(&self) -> Vec<String> {
-        self.code.loader.stateful_scripts()
+        Vec::new()
     }
 
     /// Loads the script at `path`, without putting it to use.

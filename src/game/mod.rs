@@ -55,7 +55,7 @@ impl Game {
             let hit_tables = HitTables::new(&runtime.vm)?;
             let code = Rc::new(Code::new(Loader::new(runtime, sources)));
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
-            let api = api::install(code.clone(), state.clone())?;
+            let api = api::install(code.clone(), state.clone(), console::install)?;
             let batch = BodyBatch::new(&api)?;
             let hooks = Dispatcher::new(code.clone(), state.clone());
             Ok(Self {

@@ -30,9 +30,8 @@ impl Game {
         let is_level = |path: &str| level_name(path).is_some();
         let arrivals = saved.iter().any(|path| before.get(path).is_none() || is_level(path));
 
-        let mut state = self.state.borrow_mut();
+        let state = self.state.borrow();
         let started = state.status.started;
-        state.status.reloaded_at = state.status.tick;
         if !saved.is_empty() {
             // Only a save of its own file mends the track.
             let track = state.circuit.as_ref().map(|circuit| circuit.source.path.clone());
@@ -77,7 +76,7 @@ impl Game {
             self.code.log.hold_reload(saved, affected);
             self.announce_reload_if_stopped();
         }
-        self.code.loader.prune();
-        self.hooks.runtime.release_dropped();
+        self.code.loader.prune(&dispatch::versions_in_use(&self.hooks));
+        self.hooks.runtime.vm.release_dropped();
     }
 }

@@ -6,14 +6,15 @@ use crate::script::inspect;
 use serde_json::{Value, json};
 
 impl Game {
-    /// `ms_per_tick` is the caller's to measure, since a game reads no clock.
-    pub fn report(&self, ms_per_tick: f64) -> Value {
+    /// `hash` is that of its snapshot. `ms_per_tick` is the caller's to measure, since a game reads no
+    /// clock.
+    pub fn report(&self, hash: u64, ms_per_tick: f64) -> Value {
         let errors: Vec<Value> = (self.errors().iter())
             .map(
                 |e| json!({ "file": e.file, "line": e.line, "message": e.message, "tick": e.tick }),
             )
             .collect();
-        let hash = format!("{:016x}", self.hash());
+        let hash = format!("{hash:016x}");
         let view = self.view();
         let world = view.world();
         let bodies = world.bodies().iter().enumerate();

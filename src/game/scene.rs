@@ -3,9 +3,8 @@
 use super::Game;
 use crate::message::Note;
 use crate::script::api::{circuit, level};
-use crate::script::{
-    DEFAULT_RESPONSE, Hook, LuaKey, LuaResult, Role, Status, dispatch, table_from_json,
-};
+use crate::script::dispatch::{self, Start};
+use crate::script::{DEFAULT_RESPONSE, Hook, LuaKey, LuaResult, Role, Status, table_from_json};
 use crate::source::{Reference, ScriptKind, Source, level_name};
 use crate::text::suggest;
 
@@ -13,7 +12,8 @@ impl Game {
     /// Starts `scene` as the player's own choice, with nothing from `world.load`.
     pub(super) fn choose_scene(&self, scene: &str) -> Result<(), String> {
         let handed = self.state.borrow_mut().carried.handed.take();
-        self.restart(scene).inspect_err(|_| self.state.borrow_mut().carried.handed = handed)
+        self.start_scene(scene, Start::Chosen)
+            .inspect_err(|_| self.state.borrow_mut().carried.handed = handed)
     }
 
     /// Starts the scene that `world.load` has asked for, if it has.
@@ -22,28 +22,30 @@ impl Game {
         // What the old scene has stored must not be blamed on the new.
         dispatch::audit(&self.hooks);
         self.state.borrow_mut().carried.handed = Some(data);
-        let started = self.start_scene(&scene, self.ticks());
+        let started = self.start_scene(&scene, Start::Next);
         started.unwrap_or_else(|why| self.code.log.note(Note::Refused(why)));
     }
 
     /// Empties the world and sets up `scene`; an empty name is a world with no scene at all. A scene
     /// that fails is no error here: it has a fault, and the game has not started.
     pub(super) fn restart(&self, scene: &str) -> Result<(), String> {
-        self.start_scene(scene, 0)
+        self.start_scene(scene, Start::Again)
     }
 
-    fn start_scene(&self, scene: &str, earlier_ticks: u64) -> Result<(), String> {
+    fn start_scene(&self, scene: &str, start: Start) -> Result<(), String> {
         let sources = self.sources();
         if !scene.is_empty() && sources.scene(scene).is_none() {
             let hint = suggest(scene, sources.scene_names());
             return Err(format!("there is no scene called '{scene}'{hint}"));
         }
         self.hooks.begin_epoch();
+        dispatch::prepare_files(&self.hooks, start);
+        let earlier_ticks = if start == Start::Next { self.ticks() } else { 0 };
         let status = self.state.borrow().status.restarted(scene);
         self.state.borrow_mut().clear(Status { earlier_ticks, ..status });
         self.code.log.tick.set(earlier_ticks);
         self.code.retire();
-        self.hooks.runtime.release_dropped();
+        self.hooks.runtime.vm.release_dropped();
 
         let started = self.hooks.checked(self.set_up(scene)).unwrap_or(false);
         self.code.retired.take();
@@ -109,9 +111,8 @@ impl Game {
     fn first_data(&self) -> LuaResult<LuaKey> {
         let (state, runtime) = (self.state.borrow(), &self.hooks.runtime);
         if let Some(handed) = &state.carried.handed {
-            let mut capture = runtime.capture(None)?;
-            capture.root(handed)?;
-            return runtime.rebuild(&capture.heap()?);
+            let paused = runtime.vm.paused();
+            return runtime.copy(&paused, paused.at(handed));
         }
         let options = state.status.own_options();
         table_from_json(&runtime.vm, options.map_or(&serde_json::Value::Null, |own| &own.data))

@@ -3,8 +3,8 @@
 use super::Game;
 use crate::data::Heap;
 use crate::limits;
-use crate::script::StartOptions;
 use crate::script::api::circuit;
+use crate::script::{StartOptions, from_plain};
 use crate::source::{Param, Sources};
 
 /// All that decides how a game starts.
@@ -22,7 +22,7 @@ pub struct Setup {
     pub values: Vec<(String, Param)>,
     /// What `world.data` holds before the scene's `setup`.
     pub data: serde_json::Value,
-    /// What `storage` holds, in the first of these tables.
+    /// What `storage` holds, as plain data.
     pub storage: Heap,
 }
 
@@ -65,8 +65,9 @@ impl Game {
         let options = StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz };
         let game = Self::empty(sources, options)?;
         track.map(|name| circuit::find(&game.api, &name)).transpose()?;
-        if !storage.tables.is_empty() {
-            let table = game.hooks.runtime.rebuild(&storage);
+        if !storage.is_empty() {
+            let paused = game.hooks.runtime.vm.paused();
+            let table = paused.key(from_plain(&paused, &storage));
             let table = table.map_err(|error| format!("the storage is unusable: {error}"))?;
             game.state.borrow_mut().carried.storage = Some(table);
         }

@@ -1,14 +1,12 @@
-//! A game at one moment, and its hash.
+//! A game at one moment.
 
 use super::{Game, StartError};
 use crate::data::Heap;
 use crate::limits;
-use crate::physics::{Body, World};
+use crate::physics::World;
 use crate::script::saved::{SavedCode, SavedEntities};
 use crate::script::{State, Status};
 use crate::source::Sources;
-use serde::Serialize;
-use xxhash_rust::xxh3::Xxh3;
 
 /// A game between two ticks, as plain data. `replay/format/` says how one is kept in a file.
 #[derive(Clone, Debug)]
@@ -24,35 +22,12 @@ impl Snapshot {
         &self.code.sources
     }
 
-    /// The same moment, but with what `storage` holds in the first table of `storage`.
+    /// The same moment, but with what `storage` holds in this plain data.
     pub fn with_storage(&self, storage: &Heap) -> Self {
         let mut changed = self.clone();
         let SavedEntities { heap, carried, .. } = &mut changed.entities;
         carried.storage = Some(heap.graft(carried.storage, storage));
         changed
-    }
-
-    /// Covers all that bears on the future, and nothing of where files were found.
-    pub fn hash(&self) -> u64 {
-        self.hash_with(self.world.memory())
-    }
-
-    /// Leaves out what the contact solver remembers, which another release need not share.
-    pub fn hash_without_solver(&self) -> u64 {
-        self.hash_with(&self.world.memory().visits)
-    }
-
-    fn hash_with(&self, memory: impl Serialize) -> u64 {
-        let world = &self.world;
-        let bodies: Vec<_> = world.bodies().iter().map(hashed).collect();
-        let counts = (world.last_ids(), world.hits(), world.fallbacks());
-        let world = (bodies, world.walls(), world.pads(), world.joints(), memory, counts);
-        let all = (&self.status, world, self.entities.hashed(), self.code.hashed());
-
-        let mut hasher = Xxh3::new();
-        hasher.update(&postcard::to_stdvec(&all).unwrap_or_default());
-        self.entities.heap.digest(&mut hasher);
-        hasher.digest()
     }
 
     /// Roughly the bytes that it takes, leaving out the files and what it shares with `neighbour`.
@@ -78,34 +53,12 @@ impl Snapshot {
     }
 }
 
-/// The parts of a body that outlive a tick.
-fn hashed(body: &Body) -> impl Serialize {
-    let motion = (&body.position, &body.velocity, &body.angle, &body.spin);
-    let forces = (&body.uniform, &body.contributions, &body.limits, body.ground_friction);
-    (
-        body.id,
-        &body.name,
-        &body.hull,
-        body.mass,
-        motion,
-        forces,
-        &body.filter,
-        body.reacts,
-        body.placed,
-    )
-}
-
 impl Game {
     /// All that outlives a tick. Restoring it and running on gives the same bits as running on now.
     pub fn snapshot(&self) -> Snapshot {
         let (code, entities) = (SavedCode::of(&self.code), SavedEntities::of(&self.hooks));
         let state = self.state.borrow();
         Snapshot { status: state.status.clone(), world: state.world.clone(), entities, code }
-    }
-
-    /// The hash of a snapshot taken now.
-    pub fn hash(&self) -> u64 {
-        self.snapshot().hash()
     }
 
     /// Goes to the moment of `snapshot`, with its code. On an error the game is as it was.
@@ -134,8 +87,7 @@ impl Game {
         code.restore(&self.code, scripts);
         self.code.log.tick.set(status.all_ticks());
         self.hooks.begin_epoch();
-        self.hooks.note_restore();
-        self.hooks.runtime.release_dropped();
+        self.hooks.runtime.vm.release_dropped();
         Ok(())
     }
 

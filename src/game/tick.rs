@@ -83,10 +83,7 @@ impl Game {
 
     fn end_tick(&self) {
         dispatch::drop_removed(&self.hooks);
-        let mut state = self.state.borrow_mut();
-        state.status.input.end_tick();
-        let age = state.status.tick.saturating_sub(state.status.reloaded_at);
-        drop(state);
-        dispatch::patrol(&self.hooks, age);
+        self.state.borrow_mut().status.input.end_tick();
+        dispatch::audit_tick(&self.hooks);
     }
 }

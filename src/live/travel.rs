@@ -203,18 +203,11 @@ impl Live {
         let step = step.clamp(self.history.start(), self.history.end());
         if step != self.destination() {
             if self.control.is_player() {
-                self.warn_of_stateful_scripts();
                 self.control = Control::Earlier(Cues::default());
             }
             self.position.seek(step);
             self.player.forget_play();
             self.previewer.moved();
-        }
-    }
-
-    fn warn_of_stateful_scripts(&mut self) {
-        for script in self.game.stateful_scripts() {
-            self.warn(replay::stateful_warning(&script));
         }
     }
 

@@ -38,8 +38,6 @@ pub struct Difference {
     /// The id and name of the body, unless all bodies agree.
     pub body: Option<(u32, Option<String>)>,
     pub what: String,
-    /// Scripts that keep state where no snapshot reaches it, which may be the cause.
-    pub stateful_scripts: Vec<String>,
 }
 
 impl Difference {
@@ -64,18 +62,16 @@ impl Difference {
             }
             None => return None,
         };
-        Some(Self { tick: recorded.ticks(), body, what, stateful_scripts: Vec::new() })
+        Some(Self { tick: recorded.ticks(), body, what })
     }
 
     /// As [`Self::between`], for two states whose hashes are known to differ.
-    pub(super) fn of_state(seen: &Observation, recorded: &Game, suspects: Vec<String>) -> Self {
-        let difference = Self::between(seen, recorded).unwrap_or_else(|| Self {
+    pub(super) fn of_state(seen: &Observation, recorded: &Game) -> Self {
+        Self::between(seen, recorded).unwrap_or_else(|| Self {
             tick: recorded.ticks(),
             body: None,
             what: "the bodies agree, but what the scripts have stored does not".to_owned(),
-            stateful_scripts: Vec::new(),
-        });
-        Self { stateful_scripts: suspects, ..difference }
+        })
     }
 }
 
@@ -104,13 +100,6 @@ impl fmt::Display for Difference {
             Some((id, None)) => write!(f, "body {id} ")?,
             None => {}
         }
-        f.write_str(&self.what)?;
-        self.stateful_scripts.iter().try_for_each(|path| write!(f, "\n{}", stateful_warning(path)))
+        f.write_str(&self.what)
     }
-}
-
-/// What to say of a script that [`Game::stateful_scripts`] names.
-pub fn stateful_warning(path: &str) -> String {
-    let path = printable(path);
-    format!("{path} changes file-level locals, which cannot be rewound; keep that state in self")
 }

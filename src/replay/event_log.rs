@@ -5,7 +5,7 @@
 
 use super::Error;
 use super::difference::Difference;
-use super::format::{Document, Reason};
+use super::format::{self, Document, Reason};
 use super::pieces::Pieces;
 use crate::game::{Game, Snapshot};
 use crate::message::Event;
@@ -53,9 +53,17 @@ impl State {
         if self.snapshot()?.hash_without_solver() == reached.hash_without_solver() {
             return Ok(None);
         }
-        let (seen, suspects) = (Difference::observe(game), game.stateful_scripts());
+        let seen = Difference::observe(game);
+        // An earlier version holds less of the scripts' state, so it is judged by what shows.
+        if matches!(self, Self::Stored { pieces, .. } if pieces.version < format::VERSION) {
+            let recorded =
+                Game::from_snapshot(&*self.snapshot()?).map_err(|why| self.unusable(why))?;
+            if Difference::between(&seen, &recorded).is_none() {
+                return Ok(None);
+            }
+        }
         self.restore(game)?;
-        Ok(Some(Difference::of_state(&seen, game, suspects)))
+        Ok(Some(Difference::of_state(&seen, game)))
     }
 
     fn unusable(&self, why: impl std::fmt::Display) -> Error {

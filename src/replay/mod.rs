@@ -20,7 +20,7 @@ mod tests;
 mod variant;
 mod writer;
 
-pub use difference::{Difference, stateful_warning};
+pub use difference::Difference;
 pub use event_log::Cues;
 pub use history::{History, Mark, MarkKind};
 pub use parts::Ending;

@@ -3,9 +3,10 @@
 use super::event_log::{Entry, EventLog};
 use super::format::Reason;
 use super::{Error, Recording};
-use crate::game::Game;
+use crate::game::{Game, Setup};
 use crate::message::{Event, Note};
 use crate::source::{Change, Param, Source, Sources, portable_origin};
+use crate::watch::BUILT_IN;
 use std::sync::Arc;
 
 /// What is changed. It holds from the first step to the last, over any edit that was recorded.
@@ -17,6 +18,12 @@ pub struct Variant {
 }
 
 impl Variant {
+    /// The values of `setup`, and its files that are not built in.
+    pub fn of_setup(setup: &Setup) -> Self {
+        let own = |file: &Arc<Source>| stacked(file.layers().filter(|layer| !layer.origin.starts_with(BUILT_IN)));
+        Self { files: setup.sources.iter().filter_map(own).collect(), values: setup.values.clone() }
+    }
+
     /// The changed game at its start, and its event log, which has no snapshots to be checked by.
     pub(super) fn of(&self, recording: &Recording) -> Result<(Game, EventLog), Error> {
         let setup = recording.setup()?;
@@ -43,8 +50,13 @@ impl Variant {
     }
 
     /// Refuses a value that names no parameter, as a setup would.
-    fn apply_to(&self, game: &mut Game) -> Result<(), Error> {
-        self.edits_to(&game.sources()).for_each(|edit| game.apply(&edit));
+    pub fn apply_to(&self, game: &mut Game) -> Result<(), Error> {
+        for edit in self.edits_to(&game.sources()) {
+            // A value that is set again would give a script that has failed another chance.
+            if !matches!(&edit, Event::Set { name, value: Some(value) } if game.has_live_value(name, value)) {
+                game.apply(&edit);
+            }
+        }
         game.take_notes().into_iter().try_for_each(|note| match note {
             Note::Refused(why) => Err(Error::new(why)),
             _ => Ok(()),

@@ -1,11 +1,11 @@
 //! Lines of Lua that the player types, and their completion.
 
-use super::api::{self, Api, define, function};
-use super::code::{Bundle, LOAD_BUDGET, split_place};
-use super::runtime::{Rights, hidden_metatable};
+use super::api::{self, Api, define};
+use super::code::{Bundle, Imports, LOAD_BUDGET, split_place};
+use super::runtime::{Rights, Runtime, hidden_metatable};
 use super::show;
-use super::values::refuse;
-use super::vm::{Arg, Failure, Handle};
+use super::vm::{Failure, Handle, Scalar};
+use crate::data::Chunk;
 use crate::physics::BodyId;
 use mlua::{Table, Value};
 
@@ -27,16 +27,15 @@ pub fn run(api: &Api, line: &str) -> Result<String, String> {
 }
 
 fn evaluate_line(api: &Api, line: &str) -> Result<String, Box<Failure>> {
-    let (lua, name) = (&api.runtime.vm.lua, format!("={CHUNK}"));
-    let environment = console_environment(api)?;
-    let chunk = (api.code.loader.compile(&name, &format!("return {line}"), &environment))
-        .or_else(|_| api.code.loader.compile(&name, line, &environment))?;
-    let chunk = lua.create_registry_value(chunk)?;
+    let Runtime { vm, chunks, .. } = &*api.runtime;
+    let load = |text: String| chunks.load(vm, &Chunk { file: None, text }, &api.console);
+    let chunk = load(format!("return {line}")).or_else(|_| load(line.to_owned()))?;
+    let chunk = vm.lua.create_registry_value(chunk)?;
 
-    let _call = api.runtime.caller.enter(Rights::Write);
+    let _call = api.runtime.enter(Rights::Write);
     api.runtime.caller.random.set(api.state.borrow_mut().status.next_seed());
     let results = api.runtime.sandbox.helper("results")?;
-    let results = api.runtime.vm.evaluate(&results, &[Arg::Registry(&chunk)], LOAD_BUDGET)?;
+    let results = api.runtime.vm.evaluate(&results, &[Scalar::stored(&chunk)], LOAD_BUDGET)?;
 
     let Value::Table(results) = results else { return Ok(String::new()) };
     let shown = (1..=results.raw_get::<usize>("n")?.min(MOST_RESULTS)).map(|place| {
@@ -45,33 +44,30 @@ fn evaluate_line(api: &Api, line: &str) -> Result<String, Box<Failure>> {
     Ok(shown.collect::<mlua::Result<Vec<_>>>()?.join(", "))
 }
 
-/// Reads the console's variables before the globals, and writes to them.
-fn console_environment(api: &Api) -> mlua::Result<Table> {
-    let environment = api.runtime.vm.lua.create_table()?;
-    let require = function(api, |api, name: Value| {
-        let anything =
-            Bundle { path: CHUNK.to_owned(), depth: 0, files: api.code.sources(), fingerprint: 0 };
-        api.code.loader.require(&anything, &name)
+/// Has the globals of console lines read the console's variables first, and write to them.
+pub fn install(api: &Api) -> mlua::Result<()> {
+    define(api, &api.console, "require", |api, name: Value| {
+        let (path, files) = (CHUNK.to_owned(), api.code.sources());
+        let anything = Bundle { path, depth: 0, files, required_as: None, fingerprint: 0 };
+        api.code.loader.require(&Imports::new(anything, 0), &name)
     })?;
-    environment.raw_set("require", require)?;
+    let loadstring: Value = api.runtime.sandbox.helper("loadstring")?.call(&api.console)?;
+    api.console.raw_set("loadstring", loadstring)?;
     let meta = hidden_metatable(&api.runtime.vm.lua)?;
     define(api, &meta, "__index", |api, (_, name): (Value, Value)| match variable(api, &name)? {
         Value::Nil => api.runtime.sandbox.globals.get(name),
         value => Ok(value),
     })?;
     define(api, &meta, "__newindex", |api, (_, name, value): (Value, Value, Value)| {
-        let is_code = value.is_function() || value.is_thread();
-        if is_code && api.runtime.definitions.of_code(&value).is_none() {
-            return refuse("the console keeps only plain data; make that a local instead");
-        }
+        api.runtime.caller.must_write("assigning to a variable of the console")?;
         let lua = &api.runtime.vm.lua;
-        let variables = &mut api.state.borrow_mut().console;
-        let key =
-            variables.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
-        lua.registry_value::<Table>(variables.insert(key))?.raw_set(name, value)
+        let variables = variables(api).map_or_else(|| lua.create_table(), Ok)?;
+        api.state.borrow_mut().console = Some(lua.create_registry_value(&variables)?);
+        variables.raw_set(name, value)
     })?;
-    environment.set_metatable(Some(meta))?;
-    Ok(environment)
+    api.console.set_metatable(Some(meta))?;
+    api.console.set_readonly(true);
+    Ok(())
 }
 
 fn variables(api: &Api) -> Option<Table> {
@@ -110,8 +106,7 @@ pub fn complete(api: &Api, line: &str) -> Vec<String> {
 
 /// The value of `a.b.c`, read as a `draw` hook would.
 fn look_up(api: &Api, path: &str) -> Option<Value> {
-    let _call = api.runtime.caller.enter(Rights::Draw);
-    let _locks = api.runtime.vm.lock_scope();
+    let _call = api.runtime.enter(Rights::Draw);
     let mut names = path.split(['.', ':']);
     let first = Value::String(api.runtime.vm.lua.create_string(names.next()?).ok()?);
     let root = variable(api, &first).ok().filter(|value| !value.is_nil());

@@ -4,7 +4,8 @@ use super::code::{Health, Loader};
 use super::runtime::Runtime;
 use super::show;
 use super::state::State;
-use super::store::Allowed;
+use super::store::{Allowed, plain_data, report_data};
+use super::vm::Item;
 use crate::data::Heap;
 use crate::message::Fault;
 use crate::physics::BodyId;
@@ -47,25 +48,30 @@ pub fn body(runtime: &Runtime, state: &State, id: BodyId) -> Option<Inspection> 
 /// `world.data`, or with an index the `data` of that body.
 pub fn data_json(runtime: &Runtime, state: &State, body: Option<usize>) -> Json {
     let data = body.map_or(&state.root, |index| &state.bodies[index]).data.as_ref();
-    let read = |data| {
-        let mut capture = runtime.capture(state.track_table())?;
-        let root = capture.root(data)?;
-        mlua::Result::Ok(capture.heap()?.to_json(root))
-    };
-    data.and_then(|data| read(data).ok()).unwrap_or_else(|| Json::Object(Default::default()))
+    let paused = runtime.vm.paused();
+    let data = data.and_then(|data| paused.at(data));
+    let json = data.map(|data| report_data(data, &runtime.definitions).to_json(0));
+    json.unwrap_or_else(|| Json::Object(Default::default()))
 }
 
-/// The table that the file at `path` returns, as the first of these. It must be plain data.
+/// The plain data in `storage`, which is empty if that is.
+pub fn storage(runtime: &Runtime, state: &State) -> Heap {
+    let paused = runtime.vm.paused();
+    let storage = state.carried.storage.as_ref().and_then(|storage| paused.at(storage));
+    let storage = storage.filter(|storage| storage.entries().next().is_some());
+    storage.map(|storage| plain_data(storage, Allowed::Nothing).0).unwrap_or_default()
+}
+
+/// The table that the file at `path` returns, which must be plain data.
 pub fn returned_data(loader: &Loader, path: &str) -> Result<Heap, Fault> {
-    let (module, runtime) = (loader.load_path(path)?, &loader.runtime);
-    let read = || {
-        let mut capture = runtime.capture(None)?.allowing(Allowed::PlainData);
-        capture.root(&runtime.vm.lua.create_registry_value(&module.value)?)?;
-        let heap = capture.heap()?;
-        let flaw = capture.flaws.first().map(|flaw| (capture.path_to(flaw), &flaw.what));
-        let why = flaw.map(|(place, what)| format!("{} holds {what}", place.trim_matches('.')));
-        mlua::Result::Ok(why.map_or(Ok(heap), Err))
+    let module = loader.load_path(path)?;
+    let paused = loader.runtime.vm.paused();
+    let table =
+        paused.of(&module.value).ok().and_then(Item::object).filter(|_| module.value.is_table());
+    let why = match table.map(|table| plain_data(table, Allowed::Nothing)) {
+        Some((heap, None)) => return Ok(heap),
+        Some((_, Some(complaint))) => complaint.trim_start_matches('.').to_owned(),
+        None => "this must return a table".to_owned(),
     };
-    let heap = read().unwrap_or_else(|error| Err(error.to_string()));
-    heap.map_err(|why| module.bundle.fault_near("return", why))
+    Err(module.bundle.fault_near("return", why))
 }

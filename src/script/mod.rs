@@ -30,6 +30,6 @@ pub use state::{
     BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, JointLabel, Ration, Role, Schedule,
     StartOptions, State, Status, WorldView,
 };
-pub use store::{Allowed, table_from_json};
+pub use store::{from_plain, table_from_json};
 pub use testing::{Test, TestRequest};
 pub use values::Range;

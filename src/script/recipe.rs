@@ -2,7 +2,7 @@
 
 use super::code::{LOAD_BUDGET, Loader};
 use super::values::{Range, Spec, mismatch, number_text};
-use super::vm::{Arg, Failure};
+use super::vm::{Failure, Scalar};
 use crate::message::Fault;
 use mlua::{RegistryKey, Value};
 
@@ -25,7 +25,7 @@ pub fn render(loader: &Loader, path: &str, rate: u32) -> Result<Vec<f32>, Fault>
     let sample_at = |number: u32| {
         let t = f64::from(number) / f64::from(rate);
         fuel += SAMPLE_BUDGET;
-        let results = vm.call(&sample, &[Arg::Number(t)], &mut fuel);
+        let results = vm.call(&sample, &[Scalar::number(t)], &mut fuel);
         let given = match results.map_err(|failure| bundle.diagnose(*failure))?[0].as_number() {
             Some(level) if level.is_finite() => return Ok(level.clamp(-1.0, 1.0) as f32),
             Some(level) => number_text(level),

@@ -2,17 +2,14 @@
 
 use super::runtime::Runtime;
 use super::state::State;
-use super::store::plain;
 use super::values::number_text;
-use super::vm::{Handle, meter};
+use super::vm::{Handle, Object, meter};
 use crate::data::Definition;
 use mlua::{Table, Value};
-use std::cmp::Ordering;
+use std::sync::Arc;
 
 const DEEPEST: usize = 5;
 const MOST_ENTRIES: usize = 40;
-/// How many entries of a huge table are put in order to choose those from.
-const MOST_SORTED: usize = 2000;
 /// Over the whole value.
 const MOST_VALUES: usize = 600;
 const LONGEST_STRING: usize = 200;
@@ -53,9 +50,7 @@ impl Writer<'_> {
                 )
             }
             _ if !self.path.is_empty()
-                && let Some(name) = self.runtime.definitions.of_code(value)
-                && name.version != Definition::BUILT_IN
-                && !value.as_table().is_some_and(is_plain_inside) =>
+                && let Some(name) = self.name_of_code(value) =>
             {
                 format!("<{name}>")
             }
@@ -73,6 +68,31 @@ impl Writer<'_> {
         }
     }
 
+    /// The name of a function or a class that a file made.
+    fn name_of_code(&self, value: &Value) -> Option<Arc<Definition>> {
+        let (definitions, paused) = (&self.runtime.definitions, self.runtime.vm.paused());
+        let object =
+            paused.of(value).ok()?.object().filter(|&object| definitions.is_code(object))?;
+        definitions.name(object).filter(|name| name.version != Definition::BUILT_IN)
+    }
+
+    /// The first few entries of `table`, and how many it has.
+    fn first_entries(&self, table: &Table) -> mlua::Result<(Vec<(Value, Value)>, usize)> {
+        let paused = self.runtime.vm.paused();
+        let mut entries: Vec<_> =
+            paused.of(table)?.object().into_iter().flat_map(Object::entries).collect();
+        let count = entries.len();
+        meter::spend(count + MOST_ENTRIES * count.min(MOST_ENTRIES));
+        if count > MOST_ENTRIES {
+            entries.select_nth_unstable_by(MOST_ENTRIES, |a, b| a.0.order(b.0));
+            entries.truncate(MOST_ENTRIES + 1);
+        }
+        entries.sort_by(|a, b| a.0.order(b.0));
+        let pairs =
+            entries.into_iter().map(|(key, value)| Ok((paused.value(key)?, paused.value(value)?)));
+        Ok((pairs.collect::<mlua::Result<_>>()?, count))
+    }
+
     fn handle(&self, handle: Handle) -> String {
         let Handle::Body(id) = handle else { return handle.to_string() };
         match self.state.body(id).and_then(|(body, _)| body.name.as_ref()) {
@@ -82,17 +102,11 @@ impl Writer<'_> {
     }
 
     fn entries(&mut self, table: &Table) -> Vec<String> {
-        let mut pairs: Vec<(Value, Value)> = table.pairs().take(MOST_SORTED).flatten().collect();
-        meter::spend(pairs.len() * MOST_ENTRIES);
-        pairs.sort_by(|(a, _), (b, _)| match (plain(a), plain(b)) {
-            (Some(a), Some(b)) => a.order(&b),
-            (None, None) => Ordering::Equal,
-            (a, b) => a.is_none().cmp(&b.is_none()),
-        });
+        let (pairs, count) = self.first_entries(table).unwrap_or_default();
         let mut entries = Vec::new();
         for (place, (key, value)) in (1..).zip(&pairs) {
             if entries.len() == MOST_ENTRIES || self.room == 0 {
-                entries.push(format!("… {} in all", pairs.len().max(table.raw_len())));
+                entries.push(format!("… {count} in all"));
                 break;
             }
             let name = key.as_string().map(|name| name.to_string_lossy()).filter(|n| is_name(n));
@@ -129,11 +143,6 @@ impl Writer<'_> {
             format!("{{\n  {}\n}}", lines.join("\n").replace('\n', "\n  "))
         }
     }
-}
-
-/// Whether it holds no table or function: its fields say more than its name would.
-fn is_plain_inside(table: &Table) -> bool {
-    table.pairs::<Value, Value>().take(MOST_ENTRIES).flatten().all(|(_, v)| plain(&v).is_some())
 }
 
 /// To seven figures, which is enough to read.

@@ -4,7 +4,7 @@ use super::code::{Loader, Module};
 use super::dispatch::{Dispatcher, SETUP_BUDGET, drop_removed};
 use super::runtime::Rights;
 use super::values::{Range, keys_of, number, param, refuse};
-use super::vm::{Arg, Failure};
+use super::vm::{Failure, Scalar};
 use crate::message::{Event, Fault};
 use crate::source::Param;
 use mlua::{Function, Table, Value};
@@ -86,11 +86,11 @@ impl Test {
         refusal: Option<String>,
     ) -> Result<Table, Box<Failure>> {
         hooks.begin_epoch();
-        let _call = hooks.runtime.caller.enter(Rights::Write);
+        let _call = hooks.runtime.enter(Rights::Write);
         hooks.runtime.caller.random.set(self.random.get());
         let refusal = hooks.runtime.vm.lua.create_registry_value(refusal)?;
         let request =
-            hooks.runtime.vm.evaluate(&self.resume, &[Arg::Registry(&refusal)], SETUP_BUDGET)?;
+            hooks.runtime.vm.evaluate(&self.resume, &[Scalar::stored(&refusal)], SETUP_BUDGET)?;
         self.random.set(hooks.runtime.caller.random.get());
         Ok(hooks.runtime.vm.lua.unpack(request)?)
     }

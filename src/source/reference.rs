@@ -2,30 +2,18 @@
 
 use super::Param;
 use crate::data::{Heap, Value};
-use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 
 /// A script's name with values for its parameters: `{ "bounce", restitution = 0.8 }` in Lua,
 /// `bounce:restitution=0.8` on the command line.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Reference {
     pub name: String,
     /// Set by `as`: the name under which this attachment's parameters are tuned.
     pub alias: Option<String>,
     pub values: BTreeMap<String, Param>,
     /// The handles and tables that it carries, by name in the first table. Mostly there is none.
-    #[serde(serialize_with = "by_digest")]
     pub arguments: Heap,
-}
-
-fn by_digest<S: Serializer>(heap: &Heap, serializer: S) -> Result<S::Ok, S::Error> {
-    digest(heap).serialize(serializer)
-}
-
-fn digest(heap: &Heap) -> u128 {
-    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    heap.digest(&mut hasher);
-    hasher.digest128()
 }
 
 impl Reference {
@@ -37,15 +25,18 @@ impl Reference {
     /// Tells it from the other references to its script.
     pub fn key(&self) -> String {
         let Self { alias, values, arguments, .. } = self;
-        if alias.is_none() && values.is_empty() && arguments.tables.is_empty() {
+        if alias.is_none() && values.is_empty() && arguments.is_empty() {
             return String::new();
         }
-        format!("{alias:?}{values:?}{:x}", digest(arguments))
+        let tables: Vec<_> =
+            arguments.objects().map(|table| (&table.list, &table.entries)).collect();
+        let arguments = xxhash_rust::xxh3::xxh3_128(format!("{tables:?}").as_bytes());
+        format!("{alias:?}{values:?}{arguments:x}")
     }
 
     /// Each of its [`Self::arguments`], with its name.
     pub fn named_arguments(&self) -> impl Iterator<Item = (String, &Value)> {
-        let entries = self.arguments.tables.first().into_iter().flat_map(|table| &table.entries);
+        let entries = self.arguments.get(0).into_iter().flat_map(|table| &table.entries);
         entries.map(|(name, value)| (name.to_string(), value))
     }
 

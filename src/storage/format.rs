@@ -3,7 +3,6 @@
 use crate::data::{self, Heap};
 use crate::text;
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 const VERSION: u32 = 1;
 
@@ -36,7 +35,9 @@ struct Table {
     list: Vec<Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     entries: Vec<(Value, Value)>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    /// Being frozen lasts only as long as the program, so this is not heeded.
+    #[serde(default, skip_serializing)]
+    #[allow(dead_code)]
     frozen: bool,
 }
 
@@ -67,13 +68,13 @@ pub fn encode(heap: &Heap) -> Vec<u8> {
         data::Value::Number(number) => Value::Unusual { number: number.to_string() },
         data::Value::String(ref bytes) => String::from_utf8(bytes.to_vec())
             .map_or_else(|error| Value::Bytes { bytes: error.into_bytes() }, Value::Text),
-        data::Value::Table(table) => Value::Table { table },
+        data::Value::Object(table) => Value::Table { table },
         _ => Value::Text(value.to_string()),
     };
-    let tables = heap.tables.iter().map(|table| Table {
+    let tables = heap.objects().map(|table| Table {
         list: table.list.iter().map(value).collect(),
         entries: table.entries.iter().map(|(key, item)| (value(key), value(item))).collect(),
-        frozen: table.frozen,
+        frozen: false,
     });
     serde_json::to_vec(&Storage { version: VERSION, tables: tables.collect() }).unwrap_or_default()
 }
@@ -95,21 +96,21 @@ pub fn decode(bytes: &[u8]) -> Result<Heap, Refusal> {
             Value::Text(text) => data::Value::String(text.into_bytes().into()),
             Value::Bytes { bytes } => data::Value::String(bytes.into()),
             Value::Table { table } => {
-                ((table as usize) < count).then_some(data::Value::Table(table))?
+                ((table as usize) < count).then_some(data::Value::Object(table))?
             }
         })
     };
     let can_be_key = |key: &data::Value| match key {
         data::Value::Number(number) => !number.is_nan(),
-        _ => !matches!(key, data::Value::Table(_)),
+        _ => !matches!(key, data::Value::Object(_)),
     };
-    let table = |Table { list, entries, frozen }| {
+    let table = |Table { list, entries, .. }| {
         let entry = |(key, item)| Some((value(key).filter(can_be_key)?, value(item)?));
         let list = list.into_iter().map(value).collect::<Option<_>>()?;
         let entries = entries.into_iter().map(entry).collect::<Option<_>>()?;
-        Some(Arc::new(data::Table { list, entries, frozen, metatable: None }))
+        Some(data::Object { list, entries, ..data::Object::default() })
     };
     let tables = tables.into_iter().map(table).collect::<Option<_>>();
     let impossible = || Refusal::Damaged("it has an impossible key or value".to_owned());
-    Ok(Heap { tables: tables.ok_or_else(impossible)? })
+    tables.ok_or_else(impossible)
 }

@@ -1,128 +1,9 @@
-//! What scripts store, and the values of their parameters.
+//! The values of scripts' parameters.
 
-use super::each;
-use crate::{data, source};
+use super::heap::Heap;
+use crate::source;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::Arc;
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Value {
-    Boolean(bool),
-    Number(f64),
-    String(Box<[u8]>),
-    Body(u32),
-    Pad(u32),
-    Table(u32),
-    Track,
-    Timer(u32),
-    Definition(Definition),
-    Wall(u32),
-    Joint(u32),
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Definition {
-    file: String,
-    version: u64,
-    path: Vec<String>,
-}
-
-impl From<&Arc<data::Definition>> for Definition {
-    fn from(name: &Arc<data::Definition>) -> Self {
-        Self { file: name.file.clone(), version: name.version, path: name.path.clone() }
-    }
-}
-
-impl From<Definition> for Arc<data::Definition> {
-    fn from(Definition { file, version, path }: Definition) -> Self {
-        Self::new(data::Definition { file, version, path })
-    }
-}
-
-impl From<&data::Value> for Value {
-    fn from(value: &data::Value) -> Self {
-        match value {
-            data::Value::Boolean(on) => Self::Boolean(*on),
-            data::Value::Number(number) => Self::Number(*number),
-            data::Value::String(bytes) => Self::String(bytes.clone()),
-            data::Value::Body(id) => Self::Body(*id),
-            data::Value::Pad(id) => Self::Pad(*id),
-            data::Value::Table(place) => Self::Table(*place),
-            data::Value::Track => Self::Track,
-            data::Value::Timer(id) => Self::Timer(*id),
-            data::Value::Wall(id) => Self::Wall(*id),
-            data::Value::Joint(id) => Self::Joint(*id),
-            data::Value::Definition(name) => Self::Definition(name.into()),
-        }
-    }
-}
-
-impl From<Value> for data::Value {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Boolean(on) => Self::Boolean(on),
-            Value::Number(number) => Self::Number(number),
-            Value::String(bytes) => Self::String(bytes),
-            Value::Body(id) => Self::Body(id),
-            Value::Pad(id) => Self::Pad(id),
-            Value::Table(place) => Self::Table(place),
-            Value::Track => Self::Track,
-            Value::Timer(id) => Self::Timer(id),
-            Value::Wall(id) => Self::Wall(id),
-            Value::Joint(id) => Self::Joint(id),
-            Value::Definition(name) => Self::Definition(name.into()),
-        }
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Table {
-    list: Vec<Value>,
-    entries: Vec<(Value, Value)>,
-    frozen: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    metatable: Option<Definition>,
-}
-
-impl From<&data::Table> for Table {
-    fn from(table: &data::Table) -> Self {
-        Self {
-            list: each(&table.list),
-            entries: table.entries.iter().map(|(k, v)| (k.into(), v.into())).collect(),
-            frozen: table.frozen,
-            metatable: table.metatable.as_ref().map(Into::into),
-        }
-    }
-}
-
-impl From<Table> for data::Table {
-    fn from(table: Table) -> Self {
-        Self {
-            list: each(table.list),
-            entries: table.entries.into_iter().map(|(k, v)| (k.into(), v.into())).collect(),
-            frozen: table.frozen,
-            metatable: table.metatable.map(Into::into),
-        }
-    }
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Heap {
-    tables: Vec<Table>,
-}
-
-impl From<&data::Heap> for Heap {
-    fn from(heap: &data::Heap) -> Self {
-        Self { tables: heap.tables.iter().map(|table| (&**table).into()).collect() }
-    }
-}
-
-impl From<Heap> for data::Heap {
-    fn from(heap: Heap) -> Self {
-        Self { tables: heap.tables.into_iter().map(|table| Arc::new(table.into())).collect() }
-    }
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Param {
@@ -179,9 +60,7 @@ impl From<&source::Reference> for Reference {
             name: reference.name.clone(),
             alias: reference.alias.clone(),
             values: store_params(&reference.values),
-            arguments: Some(&reference.arguments)
-                .filter(|heap| !heap.tables.is_empty())
-                .map(Into::into),
+            arguments: Some(&reference.arguments).filter(|heap| !heap.is_empty()).map(Into::into),
         }
     }
 }

@@ -140,6 +140,9 @@ pub struct Attachment {
     self_table: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     timed: Vec<String>,
+    /// As the snapshot's own, for a controller that has a ration.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<[u32; 2]>,
 }
 
 impl From<&SavedAttachment> for Attachment {
@@ -151,6 +154,7 @@ impl From<&SavedAttachment> for Attachment {
             random: attachment.random,
             self_table: attachment.self_table,
             timed: attachment.timed.to_vec(),
+            changes: attachment.changes.to_vec(),
         }
     }
 }
@@ -164,6 +168,7 @@ impl From<Attachment> for SavedAttachment {
             random: attachment.random,
             self_table: attachment.self_table,
             timed: attachment.timed.into(),
+            changes: attachment.changes.into(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! How a game started, and what was done to it.
 
-use super::data::{Heap, Param, load_params, store_params};
+use super::heap::Heap;
+use super::data::{Param, load_params, store_params};
 use super::each;
 use super::files::{Change, Sources};
 use crate::{game, message};

@@ -103,6 +103,8 @@ pub struct Bundle {
     path: String,
     depth: usize,
     files: Sources,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    required_as: Option<String>,
     fingerprint: u64,
 }
 
@@ -112,6 +114,7 @@ impl From<&script::Bundle> for Bundle {
             path: bundle.path.clone(),
             depth: bundle.depth,
             files: (&bundle.files).into(),
+            required_as: bundle.required_as.clone(),
             fingerprint: bundle.fingerprint,
         }
     }
@@ -123,6 +126,7 @@ impl From<Bundle> for script::Bundle {
             path: bundle.path,
             depth: bundle.depth,
             files: bundle.files.into(),
+            required_as: bundle.required_as,
             fingerprint: bundle.fingerprint,
         }
     }

@@ -11,6 +11,8 @@ mod entity;
 mod event;
 mod files;
 mod filter;
+mod hash;
+mod heap;
 mod joint;
 mod later;
 mod snapshot;
@@ -26,7 +28,7 @@ use serde::{Deserialize, Serialize};
 use std::io::Read;
 
 /// The version that is written.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The size of a file.
 pub const FILE_BYTES: usize = 1 << 30;

@@ -1,13 +1,14 @@
 //! A whole game between two ticks.
 
-use super::data::{Heap, Param, Reference, load_params, store_params};
+use super::data::{Param, Reference, load_params, store_params};
 use super::each;
 use super::entity::{Entity, JointLabel};
 use super::files::{Bundle, Fault, Script, Source, Sources};
+use super::heap::Heap;
 use super::later::{Carried, Timers};
 use super::world::World;
 use crate::physics::WallId;
-use crate::script::saved::{SavedCode, SavedEntities};
+use crate::script::saved::{SavedBinding, SavedCode, SavedEntities};
 use crate::{game, script};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +20,7 @@ use std::sync::Arc;
 pub struct Snapshot<W = World> {
     #[serde(alias = "facts")]
     status: Status,
-    world: W,
+    pub(super) world: W,
     /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
     #[serde(alias = "rigs")]
     entities: Vec<Entity>,
@@ -31,6 +32,9 @@ pub struct Snapshot<W = World> {
     #[serde(default)]
     joint_labels: Vec<JointLabel>,
     bindings: Vec<(String, Reference)>,
+    /// For each binding, those of a `self` under its current version and its fallback.
+    #[serde(default)]
+    metatables: Vec<Option<[Option<u32>; 2]>>,
     scripts: Vec<Script>,
     track: Option<(Source, Range<usize>)>,
     console: Option<u32>,
@@ -38,6 +42,11 @@ pub struct Snapshot<W = World> {
     timers: Timers,
     #[serde(default)]
     carried: Carried,
+    /// Each is a file's object, and what play has made of it.
+    #[serde(default)]
+    changes: Vec<[u32; 2]>,
+    #[serde(default)]
+    changes_at_start: Vec<[u32; 2]>,
     heap: Heap,
     #[serde(default)]
     versions: Vec<Bundle>,
@@ -57,7 +66,6 @@ struct Status {
     tick: u64,
     #[serde(default)]
     earlier_ticks: u64,
-    reloaded_at: u64,
     seeds: u64,
     live: BTreeMap<String, Param>,
     input: Input,
@@ -65,6 +73,7 @@ struct Status {
 
 impl From<&game::Snapshot> for Snapshot {
     fn from(game::Snapshot { status, world, entities, code }: &game::Snapshot) -> Self {
+        let entities = entities.compact();
         let bindings = entities.bindings.iter();
         Self {
             status: Status {
@@ -74,7 +83,6 @@ impl From<&game::Snapshot> for Snapshot {
                 finished: status.finished.clone(),
                 tick: status.tick,
                 earlier_ticks: status.earlier_ticks,
-                reloaded_at: status.reloaded_at,
                 seeds: status.seeds,
                 live: store_params(&code.live),
                 input: (&status.input).into(),
@@ -84,12 +92,15 @@ impl From<&game::Snapshot> for Snapshot {
             walls_with_entities: entities.walls.clone(),
             last_wall: Some(entities.last_wall.0),
             joint_labels: each(&entities.joints),
-            bindings: bindings.map(|(path, reference)| (path.clone(), reference.into())).collect(),
+            metatables: bindings.clone().map(|binding| binding.metatables).collect(),
+            bindings: bindings.map(|b| (b.path.clone(), (&b.reference).into())).collect(),
             scripts: each(&code.scripts),
             track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
             console: entities.console,
             timers: (&entities.timers).into(),
             carried: (&entities.carried).into(),
+            changes: entities.changes[0].clone(),
+            changes_at_start: entities.changes[1].clone(),
             heap: (&entities.heap).into(),
             versions: each(&entities.versions),
             sources: (&code.sources).into(),
@@ -101,7 +112,12 @@ impl From<&game::Snapshot> for Snapshot {
 
 impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
     fn from(stored: Snapshot<W>) -> Self {
-        let (status, bindings) = (stored.status, stored.bindings.into_iter());
+        let (status, mut metatables) = (stored.status, stored.metatables.into_iter());
+        let bindings = stored.bindings.into_iter().map(|(path, reference)| SavedBinding {
+            path,
+            reference: reference.into(),
+            metatables: metatables.next().flatten(),
+        });
         let mut world: World = stored.world.into();
         let track = stored.track.as_ref().map_or(0..0, |(_, walls)| walls.clone());
         let last_wall = WallId(stored.last_wall.unwrap_or_else(|| world.number_walls(track)));
@@ -113,7 +129,6 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 finished: status.finished,
                 tick: status.tick,
                 earlier_ticks: status.earlier_ticks,
-                reloaded_at: status.reloaded_at,
                 seeds: status.seeds,
                 input: status.input.into(),
             },
@@ -123,11 +138,12 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 walls: stored.walls_with_entities,
                 last_wall,
                 joints: stored.joint_labels.into_iter().map(Into::into).collect(),
-                bindings: bindings.map(|(path, reference)| (path, reference.into())).collect(),
+                bindings: bindings.collect(),
                 track: stored.track.map(|(file, walls)| (Arc::new(file.into()), walls)),
                 console: stored.console,
                 timers: stored.timers.into(),
                 carried: stored.carried.into(),
+                changes: [stored.changes, stored.changes_at_start],
                 heap: stored.heap.into(),
                 versions: each(stored.versions),
             },

@@ -8,7 +8,7 @@ use crate::physics::{Body, BodyId, Hull};
 use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role, State};
 use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
-use crate::script::vm::{Handle, Slot};
+use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
@@ -25,10 +25,10 @@ pub fn members() -> impl Iterator<Item = &'static str> {
 
 /// Its numbers, its booleans and its `data`.
 #[inline(always)]
-pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Slot> {
+pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Scalar> {
     let state = api.state.borrow();
     let (body, entity) = state.body(id)?;
-    Some(Slot::number(match key {
+    Some(Scalar::number(match key {
         b"x" => body.position.x,
         b"y" => body.position.y,
         b"z" => body.position.z,
@@ -48,8 +48,8 @@ pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Slot> {
         b"top_speed" => body.limits.top_speed,
         b"top_spin" => body.limits.top_spin,
         b"ground_friction" => body.ground_friction,
-        b"grounded" => return Some(Slot::boolean(body.grounded())),
-        b"valid" => return Some(Slot::boolean(!body.removed)),
+        b"grounded" => return Some(Scalar::boolean(body.grounded())),
+        b"valid" => return Some(Scalar::boolean(!body.removed)),
         b"data" => return ready_data(api, entity),
         _ => return None,
     }))

@@ -4,7 +4,7 @@
 use super::body;
 use super::context::{Api, define, indexed};
 use crate::physics::Body;
-use crate::script::vm::{Arg, Handle, Results, StandIns, Vm};
+use crate::script::vm::{Handle, Results, Scalar, StandIns, Vm, Writer};
 use mlua::{RegistryKey, Value};
 
 /// The most bodies in a batch.
@@ -41,14 +41,14 @@ impl BodyBatch {
 
     /// Puts `body` at `place` in the batch.
     #[inline(always)]
-    pub fn show(&self, vm: &Vm, place: usize, body: &Body) {
+    pub fn show(&self, place: usize, body: &Body) {
         let (at, going) = (body.position, body.velocity);
         let numbers = [at.x, at.y, at.z, going.x, going.y, going.z, body.mass, body.hull.radius()];
-        self.stand_ins.show(vm, place, Handle::Body(body.id), numbers);
+        self.stand_ins.show(place, Handle::Body(body.id), numbers);
     }
 
-    /// Calls `at(own, body, dt)` for the first `count` bodies, and gives what is left of `fuel` unless
-    /// a call fails. The loop itself takes none of it.
+    /// Calls `at(own, body, dt)` for the first `count` bodies, and gives what is left of `fuel`, and
+    /// their results, unless a call fails. The loop itself takes none of it.
     pub fn ask(
         &self,
         vm: &Vm,
@@ -56,17 +56,14 @@ impl BodyBatch {
         count: usize,
         dt: f64,
         fuel: i64,
-    ) -> Option<i64> {
+    ) -> Option<(i64, [Results; BATCH])> {
         let mut fuel = fuel + (LOOP_STEPS[0] * count + LOOP_STEPS[1]) as i64;
         let [at, own, bodies, answers] =
-            [at, own, &self.stand_ins.list, &self.answers].map(Arg::Registry);
-        let args = [at, own, bodies, Arg::Number(count as f64), Arg::Number(dt), answers];
-        vm.call(&self.ask_each, &args, &mut fuel).ok().map(|_| fuel)
-    }
-
-    /// Lets `read` see the results of those calls, in order.
-    #[inline(always)]
-    pub fn with_answers<T>(&self, vm: &Vm, read: impl FnOnce(&[Results]) -> T) -> Option<T> {
-        vm.peek(|peek| Some(read(peek.table(&self.answers)?.array().as_chunks().0)))
+            [at, own, &self.stand_ins.list, &self.answers].map(Scalar::stored);
+        let args = [at, own, bodies, Scalar::number(count as f64), Scalar::number(dt), answers];
+        vm.paused().at(&self.answers)?.set_maker(Writer::Scratch);
+        vm.call(&self.ask_each, &args, &mut fuel).ok()?;
+        let mut results = [Results::default(); BATCH];
+        vm.read_list(&self.answers, results.as_flattened_mut()).then_some((fuel, results))
     }
 }

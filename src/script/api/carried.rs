@@ -1,14 +1,14 @@
 //! What outlives a scene: `world.load` and `storage`.
 
 use super::context::{Api, shared_table};
-use crate::script::store::Allowed;
+use crate::script::store::{Allowed, Walk};
 use crate::script::values::{self, mismatch, refuse};
-use crate::script::vm::meter;
+use crate::script::vm::{Writer, meter};
 use crate::text::suggest;
 use mlua::Value;
 
-/// Copying this many bytes of data costs a step.
-const BYTES_A_STEP: usize = 16;
+/// In steps: copying an object, beyond one for each entry.
+const OBJECT_COST: usize = 4;
 
 /// Only a tick's first call counts.
 pub fn load(api: &Api, (scene, data): (Value, Value)) -> mlua::Result<()> {
@@ -25,15 +25,15 @@ pub fn load(api: &Api, (scene, data): (Value, Value)) -> mlua::Result<()> {
         Value::Table(table) => table,
         other => return mismatch("the data for world.load", "a table", &other),
     };
-    let mut capture = api.runtime.capture(None)?.allowing(Allowed::NoHandles);
-    capture.root(&lua.create_registry_value(data)?)?;
-    let heap = capture.heap()?;
-    meter::spend(heap.weight() / BYTES_A_STEP);
-    if let Some(flaw) = capture.flaws.first() {
-        let path = capture.path_to(flaw);
-        return refuse(format!("world.load: data{path} holds {}", flaw.what));
+    let paused = api.runtime.vm.paused();
+    let root = paused.of(data)?.object();
+    let walk =
+        Walk::new(root, |held| Some(held) == root || !api.runtime.definitions.is_named(held));
+    meter::spend(walk.entered().map(|(_, held)| OBJECT_COST + held.entries().count()).sum());
+    if let Some(complaint) = Allowed::Code.flaws(&walk).map(|flaw| flaw.complaint).min() {
+        return refuse(format!("world.load: data{complaint}"));
     }
-    let copy = api.runtime.rebuild(&heap)?;
+    let copy = api.runtime.copy(&paused, root)?;
     api.state.borrow_mut().carried.next.get_or_insert((scene, copy));
     Ok(())
 }
@@ -41,5 +41,7 @@ pub fn load(api: &Api, (scene, data): (Value, Value)) -> mlua::Result<()> {
 /// The global `storage`.
 pub fn storage(api: &Api) -> mlua::Result<Value> {
     api.runtime.caller.must_read("storage")?;
+    // Luau asks for globals as it compiles, and would keep this one through a rewind.
+    api.runtime.caller.must(api.runtime.vm.writer() != Writer::Loading, "storage")?;
     shared_table(api, &mut api.state.borrow_mut().carried.storage)
 }

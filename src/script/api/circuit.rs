@@ -6,8 +6,6 @@ use crate::script::code::fault_at;
 use crate::script::state::Circuit;
 use crate::source::Source;
 use crate::text::suggest;
-use crate::track::Track;
-use mlua::Table;
 use std::sync::Arc;
 
 const FOLDER: &str = "tracks";
@@ -42,21 +40,9 @@ fn use_source(api: &Api, source: &Arc<Source>) -> Result<(), Fault> {
     if let Some(warning) = track.warning() {
         api.code.log.note(Note::Warning(format!("{}: {warning}", source.origin)));
     }
-    let kept = api.state.borrow().track_table();
-    let table = track_table(api, &track, kept);
-    let table = table.map_err(|error| fault_at(source, 1, error.to_string()))?;
     let mut state = api.state.borrow_mut();
     let walls = state.replace_track_walls(&track);
-    state.circuit = Some(Circuit { source: source.clone(), track, walls, table });
+    super::track::describe(api, &track);
+    state.circuit = Some(Circuit { source: source.clone(), track, walls });
     Ok(())
-}
-
-/// `world.track` for `track`, written into `kept` if there is one.
-pub fn track_table(api: &Api, track: &Arc<Track>, kept: Option<Table>) -> mlua::Result<Table> {
-    let fresh = super::track::table(api, track)?;
-    let table = kept.unwrap_or_else(|| fresh.clone());
-    table.set_readonly(false);
-    fresh.for_each(|key: mlua::Value, value: mlua::Value| table.raw_set(key, value))?;
-    table.set_readonly(true);
-    Ok(table)
 }

@@ -7,7 +7,7 @@ use crate::script::code::{Bundle, Code, fault_at};
 use crate::script::runtime::{Rights, Runtime, hidden_metatable};
 use crate::script::state::{Entity, State, Status};
 use crate::script::values::{self, keys_of, refuse};
-use crate::script::vm::{Arg, Handle, Slot};
+use crate::script::vm::{Handle, Mark, Scalar, Writer};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
@@ -24,6 +24,10 @@ pub struct Api {
     /// What has been plotted since the last tick began.
     pub signals: RefCell<Signals>,
     pub tracks: TrackCache,
+    /// `world.track`, whichever track is in use, so that scripts may keep it.
+    pub track: Table,
+    /// The globals of console lines.
+    pub console: Table,
     pub(super) me: Weak<Self>,
 }
 
@@ -81,7 +85,7 @@ pub fn api_table(name: &str, table: Table, meta: Table) -> mlua::Result<Table> {
 /// A metatable whose `__index` asks `quick` for what needs no allocating, and `slow` for all else.
 pub fn indexed(
     api: &Api,
-    quick: impl Fn(&Api, Option<Handle>, &[u8]) -> Option<Slot> + 'static,
+    quick: impl Fn(&Api, Option<Handle>, &[u8]) -> Option<Scalar> + 'static,
     slow: impl Fn(&Api, &Value, &str) -> mlua::Result<Value> + 'static,
 ) -> mlua::Result<Table> {
     let slow = function(api, move |api, (owner, key): (Value, Value)| match &key {
@@ -112,31 +116,33 @@ pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
 
 /// The same, if `entity` has one and nothing need be done to it first.
 #[inline]
-pub fn ready_data(api: &Api, entity: &Entity) -> Option<Slot> {
-    let (vm, key) = (&api.runtime.vm, entity.data.as_ref()?);
+pub fn ready_data(api: &Api, entity: &Entity) -> Option<Scalar> {
+    let key = entity.data.as_ref()?;
     let ready = match api.runtime.caller.rights.get() {
-        Rights::Write => true,
         Rights::Formula => false,
-        _ => vm.is_locked(key),
+        Rights::Read => api.runtime.vm.paused().at(key)?.has(Mark::Shared),
+        _ => true,
     };
-    ready.then(|| vm.slot(Arg::Registry(key)))
+    ready.then(|| Scalar::stored(key))
 }
 
-/// The table in `slot`, made if need be: read-only unless the caller may change the world.
-pub fn shared_table(api: &Api, slot: &mut Option<RegistryKey>) -> mlua::Result<Value> {
-    let (lua, rights) = (&api.runtime.vm.lua, api.runtime.caller.rights.get());
-    if slot.is_none() && rights.write_nothing() {
+/// The table under `key`, made if need be.
+pub fn shared_table(api: &Api, key: &mut Option<RegistryKey>) -> mlua::Result<Value> {
+    let (vm, rights) = (&api.runtime.vm, api.runtime.caller.rights.get());
+    if key.is_none() && rights.write_nothing() {
         // Making the real one would change the game's state.
-        let empty = lua.create_table()?;
+        let empty = vm.lua.create_table()?;
         empty.set_readonly(true);
         return Ok(Value::Table(empty));
     }
-    let key = slot.take().map_or_else(|| lua.create_registry_value(lua.create_table()?), Ok)?;
-    let key = slot.insert(key);
-    let table: Table = lua.registry_value(key)?;
-    if rights != Rights::Write && api.runtime.vm.needs_lock(&table)? {
-        api.runtime.vm.lock([&*key])?;
-        api.runtime.caller.may_hold_data.update(|held| held || rights == Rights::Read);
+    let make = || {
+        let _writer = vm.writing_as(Writer::Play);
+        vm.lua.create_registry_value(vm.lua.create_table()?)
+    };
+    let made = key.take().map_or_else(make, Ok)?;
+    let key = &*key.insert(made);
+    if rights == Rights::Read {
+        api.runtime.shared.add(&vm.paused(), [key]);
     }
-    Ok(Value::Table(table))
+    vm.lua.registry_value(key)
 }

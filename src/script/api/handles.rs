@@ -2,17 +2,25 @@
 
 use super::context::{Api, define, indexed};
 use super::{body, hit, joint, joint_spec, pad, spawn, timer, wall};
+use crate::script::state::Attachment;
 use crate::script::values::{describe, refuse};
-use crate::script::vm::Handle;
+use crate::script::vm::{Handle, Scalar, meter};
 use mlua::{LightUserData, Table, Value};
 
-pub fn install(api: &Api) -> mlua::Result<()> {
+/// Gives the methods, under the names that snapshots use.
+pub fn install(api: &Api) -> mlua::Result<Vec<(String, Value)>> {
     // Looking a key up in Lua's own tables would mean making a string of it again.
     let by_name = |methods: Table| methods.pairs().collect::<mlua::Result<Vec<(String, Value)>>>();
     let (body_methods, pad_methods) = (by_name(body::methods(api)?)?, by_name(pad::methods(api)?)?);
     let timer_methods = by_name(timer::methods(api)?)?;
     let wall_methods = by_name(wall::methods(api)?)?;
     let joint_methods = by_name(joint::methods(api)?)?;
+    let all = [&body_methods, &pad_methods, &timer_methods, &wall_methods, &joint_methods];
+    let nouns = ["body", "pad", "timer", "wall", "joint"].into_iter().zip(all);
+    let named = |(noun, methods): (_, &Vec<(String, Value)>)| -> Vec<_> {
+        methods.iter().map(|(name, method)| (format!("{noun}:{name}"), method.clone())).collect()
+    };
+    let roots = nouns.flat_map(named).collect();
     let quick = |api: &Api, handle, key: &[u8]| match handle {
         Some(Handle::Body(id)) => body::quick(api, id, key),
         Some(Handle::Hit) => hit::quick(api, key),
@@ -54,7 +62,7 @@ pub fn install(api: &Api) -> mlua::Result<()> {
         })
     })?;
     api.runtime.vm.lua.set_type_metatable::<LightUserData>(Some(meta));
-    Ok(())
+    Ok(roots)
 }
 
 pub fn read(api: &Api, owner: &Value, key: &str) -> mlua::Result<Value> {
@@ -78,4 +86,23 @@ pub fn receiver<T>(
         refuse(format!("write {method}(...) with a colon; it was called on {}", describe(value)))
     };
     Handle::of(value).and_then(id).map_or_else(complain, Ok)
+}
+
+/// `self.body` or `self.pad`, for the `self` that is being read. A closure of one script's may be run by
+/// another.
+pub fn owner(api: &Api, key: mlua::LuaString) -> mlua::Result<Option<Handle>> {
+    /// Looking through this many attachments costs a step.
+    const SEARCHED_A_STEP: usize = 4;
+    let (vm, caller, state) = (&api.runtime.vm, &api.runtime.caller, api.state.borrow());
+    let is_read = |one: &Attachment| {
+        one.self_table.get().and_then(|own| vm.address(Scalar::stored(own)))
+            == Some(vm.indexed_address())
+    };
+    let owner = if vm.address(caller.own_table.get()) == Some(vm.indexed_address()) {
+        caller.owner.get()
+    } else {
+        meter::spend(state.bodies.len() / SEARCHED_A_STEP);
+        state.attachments().find(|one| is_read(one)).and_then(|one| one.owner)
+    };
+    Ok(owner.filter(|owner| (key == "pad") == matches!(owner, Handle::Pad(_))))
 }

@@ -5,7 +5,7 @@ use super::context::Api;
 use crate::physics::{Hit, Other, WallId, World};
 use crate::script::runtime::Rights;
 use crate::script::values::no_such_key;
-use crate::script::vm::{Arg, Failure, Handle, Record, Slot, Vm};
+use crate::script::vm::{Failure, Handle, Record, Scalar, Vm};
 use mlua::{IntoLua, RegistryKey, Value};
 
 pub const MEMBERS: [&str; 14] = [
@@ -55,12 +55,12 @@ fn party(world: &World, hit: &Hit, key: &str) -> Option<Handle> {
 }
 
 #[inline]
-pub fn quick(api: &Api, key: &[u8]) -> Option<Slot> {
+pub fn quick(api: &Api, key: &[u8]) -> Option<Scalar> {
     // Of its numbers, only the normal differs between the two sides of a hit.
     if key.starts_with(b"n") && api.runtime.caller.rights.get() == Rights::Formula {
         return None;
     }
-    number(&api.runtime.caller.hit.get()?, key).map(Slot::number)
+    number(&api.runtime.caller.hit.get()?, key).map(Scalar::number)
 }
 
 pub fn read(api: &Api, key: &str) -> mlua::Result<Value> {
@@ -90,9 +90,9 @@ impl HitTables {
     /// The key is good until the next is made.
     pub fn make(&self, vm: &Vm, world: &World, hit: &Hit) -> Result<&RegistryKey, Box<Failure>> {
         let value = |key: &str| match key {
-            "kind" => Arg::Registry(&self.kinds[kind(hit)]),
-            "body" | "other" | "wall" => party(world, hit, key).map_or(Arg::Nil, Arg::Handle),
-            _ => Arg::Number(number(hit, key.as_bytes()).unwrap_or(hit.impulse)),
+            "kind" => Scalar::stored(&self.kinds[kind(hit)]),
+            "body" | "other" | "wall" => party(world, hit, key).map_or(Scalar::NIL, Scalar::handle),
+            _ => Scalar::number(number(hit, key.as_bytes()).unwrap_or(hit.impulse)),
         };
         self.record.make(vm, MEMBERS.map(value))
     }

@@ -3,7 +3,7 @@
 use super::context::{Api, api_table, define, indexed, known_keys};
 use crate::script::state::Input;
 use crate::script::values::{self, no_such_key};
-use crate::script::vm::Slot;
+use crate::script::vm::Scalar;
 use mlua::{Table, Value};
 use std::collections::BTreeSet;
 
@@ -26,7 +26,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     let quick = |api: &Api, _, key: &[u8]| {
         let Input { mouse: [x, y], pointed: [world_x, world_y], .. } = api.status().input;
         let place = VALUES.iter().position(|name| name.as_bytes() == key);
-        Some(Slot::number([x, y, world_x, world_y][place?]))
+        Some(Scalar::number([x, y, world_x, world_y][place?]))
     };
     let meta = indexed(api, quick, |api, input, key| {
         api.runtime.caller.must_read("reading the input")?;

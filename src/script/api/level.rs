@@ -30,7 +30,7 @@ pub fn add(api: &Api, name: Value) -> mlua::Result<Table> {
 
 /// Builds a level that no script has asked for. Says whether it could; if not, a fault stands.
 pub fn add_alone(api: &Api, name: &str) -> mlua::Result<bool> {
-    let _caller = api.runtime.caller.enter(Rights::Write);
+    let _caller = api.runtime.enter(Rights::Write);
     let Err(error) = build(api, name) else { return Ok(true) };
     let fault = Box::<Failure>::from(error.clone()).cause.ok_or(error)?;
     api.code.report_unowned(fault);

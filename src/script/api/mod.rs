@@ -23,7 +23,7 @@ mod reference;
 mod sound;
 mod spawn;
 mod timer;
-mod track;
+pub mod track;
 mod track_cache;
 mod wall;
 mod world;
@@ -37,17 +37,23 @@ pub use spawn::KEYS as BODY_KEYS;
 pub use wall::KEYS as WALL_KEYS;
 
 use super::code::Code;
+use super::runtime::Runtime;
 use super::show;
 use super::state::State;
-use super::values::keys_of;
 use crate::data::Definition;
 use mlua::Value;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// Adds the API to the globals of the runtime of `code`, and freezes them.
-pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api>> {
+/// Adds the API to the globals of the runtime of `code`, and freezes them. `add_console` sets up the
+/// globals of console lines.
+pub fn install(
+    code: Rc<Code>,
+    state: Rc<RefCell<State>>,
+    add_console: fn(&Api) -> mlua::Result<()>,
+) -> mlua::Result<Rc<Api>> {
     let runtime = code.loader.runtime.clone();
+    let (track, console) = (runtime.vm.lua.create_table()?, runtime.vm.lua.create_table()?);
     let (drawing, cues, signals, tracks) = Default::default();
     let api = Rc::new_cyclic(|me| Api {
         runtime,
@@ -57,15 +63,19 @@ pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api
         cues,
         signals,
         tracks,
+        track,
+        console,
         me: me.clone(),
     });
-    let sandbox = &api.runtime.sandbox;
+    let Runtime { sandbox, vm, caller, shared, definitions, .. } = &*api.runtime;
     sandbox.globals.raw_set("world", world::table(&api)?)?;
     sandbox.globals.raw_set("input", input::table(&api)?)?;
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
     sandbox.globals.raw_set("sound", sound::table(&api)?)?;
     define(&api, &sandbox.globals, "plot", plot::plot)?;
-    handles::install(&api)?;
+    track::install(&api)?;
+    let methods = handles::install(&api)?;
+    add_console(&api)?;
     define(&api, &sandbox.services, "show", |api, value: Value| {
         Ok(show::on_one_line(&api.runtime, &api.state.borrow(), &value))
     })?;
@@ -73,11 +83,22 @@ pub fn install(code: Rc<Code>, state: Rc<RefCell<State>>) -> mlua::Result<Rc<Api
         api.code.log.print(&line.as_bytes());
         Ok(())
     })?;
+    sandbox.helper("use_owners")?.call::<()>(function(&api, handles::owner)?)?;
     let storage = function(&api, |api, ()| carried::storage(api))?;
-    sandbox.freeze_globals(&api.runtime.vm.lua, &api.runtime.caller, storage)?;
-    let names = keys_of(&sandbox.globals)?.into_iter();
-    let globals = names.map(|name| Ok((name.clone(), sandbox.globals.raw_get(name)?)));
-    let globals = globals.collect::<mlua::Result<_>>()?;
-    api.runtime.definitions.add(&api.runtime.vm, (Definition::BUILT_IN, "", ""), globals)?;
-    Ok(api)
+    sandbox.freeze_globals(&vm.lua, caller, storage)?;
+
+    let state = Rc::downgrade(&api.state);
+    shared.roots.get_or_init(|| {
+        Box::new(move |show| {
+            let Some(state) = state.upgrade() else { return };
+            state.borrow().shared_tables().for_each(|(_, table)| show(table));
+        })
+    });
+    let tables = [(Definition::TRACK, &api.track), ("console", &api.console)];
+    let tables = tables.map(|(name, table)| (name.to_owned(), Value::Table(table.clone())));
+    let (roots, paused) = (sandbox.roots()?.into_iter().chain(tables).chain(methods), vm.paused());
+    let roots = roots.map(|(name, value)| Ok((name, paused.of(value)?)));
+    definitions.add(&paused, (Definition::BUILT_IN, "", ""), roots.collect::<mlua::Result<_>>()?);
+    vm.number_from(1);
+    Ok(api.clone())
 }

@@ -6,17 +6,16 @@ use crate::data::Heap;
 use crate::limits;
 use crate::script::code::Binding;
 use crate::script::state::Role;
-use crate::script::store::Allowed;
+use crate::script::store::{Allowed, plain_data};
 use crate::script::values::{Spec, keys_of, mismatch, name, param, refuse};
 use crate::script::vm::meter;
 use crate::source::Reference;
 use mlua::{Table, Value};
 use std::fmt::Display;
 use std::rc::Rc;
-use std::sync::Arc;
 
-/// Copying this many bytes of arguments costs a step.
-const BYTES_A_STEP: usize = 16;
+/// In steps: copying a table, beyond one for each key and value.
+const TABLE_COST: usize = 4;
 
 /// `"gravity"`, `"bounce:restitution=0.8"` or `{ "bounce", restitution = 0.8 }`.
 pub fn bind(api: &Api, role: Role, value: &Value, what: impl Display) -> mlua::Result<Rc<Binding>> {
@@ -78,14 +77,9 @@ fn read_values(api: &Api, table: &Table, reference: &mut Reference) -> mlua::Res
 }
 
 fn frozen_copy(api: &Api, arguments: &Table, script: &str) -> mlua::Result<Heap> {
-    let mut capture = api.runtime.capture(None)?.allowing(Allowed::NoCode);
-    capture.root(&api.runtime.vm.lua.create_registry_value(arguments)?)?;
-    let mut heap = capture.heap()?;
-    meter::spend(heap.weight() / BYTES_A_STEP);
-    if let Some(flaw) = capture.flaws.first() {
-        return refuse(format!("{script}{} holds {}", capture.path_to(flaw), flaw.what));
-    }
-    let thawed = heap.tables.iter_mut().filter(|table| !table.frozen);
-    thawed.for_each(|table| Arc::make_mut(table).frozen = true);
-    Ok(heap)
+    let paused = api.runtime.vm.paused();
+    let Some(root) = paused.of(arguments)?.object() else { return Ok(Heap::default()) };
+    let (heap, complaint) = plain_data(root, Allowed::Handles);
+    meter::spend(heap.objects().map(|table| TABLE_COST + table.parts().count()).sum());
+    complaint.map_or(Ok(heap), |complaint| refuse(format!("{script}{complaint}")))
 }

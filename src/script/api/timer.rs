@@ -4,7 +4,6 @@ use super::context::{Api, define};
 use crate::limits;
 use crate::script::runtime::Rights;
 use crate::script::state::{Attachment, Schedule, Timer};
-use crate::script::store::flaw_in;
 use crate::script::values::{self, Range, no_such_key, number, refuse};
 use crate::script::vm::{Handle, meter};
 use mlua::{MultiValue, Table, Value};
@@ -45,9 +44,6 @@ fn start(
     };
     let packed = lua.create_table_from([("n", arguments.len())])?;
     for (place, argument) in (1..).zip(arguments) {
-        if let Some(flaw) = flaw_in(&api.runtime.definitions, &argument) {
-            return refuse(format!("{what} cannot keep its argument {place}, which is {flaw}"));
-        }
         packed.raw_seti(place, argument)?;
     }
     let arguments = lua.create_registry_value(packed)?;

@@ -3,24 +3,30 @@
 use super::body;
 use super::context::{Api, api_table, define};
 use crate::script::runtime::hidden_metatable;
-use crate::script::values::{Range, keys_of, no_such_key, number, point};
-use crate::script::vm::{Handle, meter};
+use crate::script::values::{Range, keys_of, no_such_key, number, point, refuse};
+use crate::script::vm::{Handle, Item, meter};
 use crate::track::Track;
 use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value};
-use std::sync::Arc;
 
 /// How many of the track's segments can be examined in the time of one step.
 const SEGMENTS_A_STEP: usize = 4;
 /// The walls that lie within reach of each road width of a stick's length, at most.
 const WALLS_A_WIDTH: f64 = 24.0;
 
-pub fn table(api: &Api, track: &Arc<Track>) -> mlua::Result<Table> {
-    let members = Members { api, track, table: api.runtime.vm.lua.create_table()? };
-    members.table.raw_set("name", track.name())?;
-    members.table.raw_set("length", track.length())?;
-    members.table.raw_set("width", track.width())?;
-    members.table.raw_set("id", format!("{:016x}", track.id()))?;
+/// Makes the numbers of `world.track` those of `track`.
+pub fn describe(api: &Api, track: &Track) {
+    let paused = api.runtime.vm.paused();
+    let Ok(Item::Object(table)) = paused.of(&api.track) else { return };
+    let set = |key: &str, value| table.set(paused.string(key.as_bytes()), value);
+    set("name", paused.string(track.name().as_bytes()));
+    set("length", Item::Number(track.length()));
+    set("width", Item::Number(track.width()));
+    set("id", paused.string(format!("{:016x}", track.id()).as_bytes()));
+}
 
+/// Gives `world.track` its functions.
+pub(super) fn install(api: &Api) -> mlua::Result<()> {
+    let members = Members(api);
     members.define("sample", |_, track, at: Value| {
         let road = track.sample(distance(&at, "sample")?);
         Ok((road.centre.x, road.centre.y, road.heading(), road.curvature, road.left, road.right))
@@ -40,14 +46,11 @@ pub fn table(api: &Api, track: &Arc<Track>) -> mlua::Result<Table> {
     define(api, &meta, "__index", |_, (table, key): (Table, String)| {
         no_such_key::<(), _>("world.track", &key, keys_of(&table)?)
     })?;
-    api_table("world.track", members.table, meta)
+    api_table("world.track", api.track.clone(), meta)?.set_readonly(true);
+    Ok(())
 }
 
-struct Members<'a> {
-    api: &'a Api,
-    track: &'a Arc<Track>,
-    table: Table,
-}
+struct Members<'a>(&'a Api);
 
 impl Members<'_> {
     fn define<A: FromLuaMulti, R: IntoLuaMulti>(
@@ -55,8 +58,13 @@ impl Members<'_> {
         name: &str,
         answer: impl Fn(&Api, &Track, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
-        let track = self.track.clone();
-        define(self.api, &self.table, name, move |api, args| answer(api, &track, args))
+        define(self.0, &self.0.track, name, move |api, args| {
+            let track = api.state.borrow().circuit.as_ref().map(|circuit| circuit.track.clone());
+            track.map_or_else(
+                || refuse("this scene has no track"),
+                |track| answer(api, &track, args),
+            )
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use super::context::{Api, api_table, data_of, define, indexed, known_keys, ready
 use super::{carried, circuit, joint_spec, level, pad, query, spawn, timer, wall};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
-use crate::script::vm::{Slot, meter};
+use crate::script::vm::{Scalar, meter};
 use crate::source::ParamSpec;
 use mlua::{IntoLua, Table, Value};
 
@@ -42,9 +42,9 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     api_table("world", world, meta)
 }
 
-fn quick(api: &Api, key: &[u8]) -> Option<Slot> {
+fn quick(api: &Api, key: &[u8]) -> Option<Scalar> {
     let state = api.state.borrow();
-    Some(Slot::number(match key {
+    Some(Scalar::number(match key {
         b"time" => state.status.time(),
         b"tick" => state.status.tick as f64,
         b"dt" => state.status.dt(),
@@ -61,7 +61,7 @@ fn read(api: &Api, world: &Value, key: &str) -> mlua::Result<Value> {
     let lua = &api.runtime.vm.lua;
     match key {
         "data" => data_of(api, None),
-        "track" => api.state.borrow().track_table().into_lua(lua),
+        "track" => api.state.borrow().circuit.as_ref().map(|_| &api.track).into_lua(lua),
         "scene" => api.status().scene.as_str().into_lua(lua),
         _ => api.status().finished.as_deref().into_lua(lua),
     }

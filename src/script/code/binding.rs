@@ -3,10 +3,10 @@
 use super::module::Module;
 use super::script::Script;
 use crate::script::runtime::Runtime;
+use crate::script::store::from_plain;
 use crate::script::values::param_value;
 use crate::source::{Param, ParamSpec, Reference};
-use mlua::{RegistryKey, Table};
-use serde::Serialize;
+use mlua::{RegistryKey, Table, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
@@ -15,7 +15,7 @@ use std::rc::{Rc, Weak};
 pub type LiveValues = BTreeMap<String, Param>;
 
 /// Which version an attachment runs. Each fault takes it one down, and a good save back to the top.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
     Current,
     Fallback,
@@ -34,7 +34,7 @@ pub struct Version {
     pub module: Rc<Module>,
     /// The parameters' values, which `self` reads through `metatable`.
     pub values: RegistryKey,
-    pub metatable: Table,
+    pub metatable: RegistryKey,
     /// An empty, frozen `self`, for hooks that write nothing.
     pub blank: RegistryKey,
 }
@@ -80,20 +80,27 @@ impl Binding {
 
     /// Switches to the script's present versions.
     pub fn refresh(&self, runtime: &Runtime, live: &LiveValues) -> mlua::Result<()> {
-        let version = |module: Option<Rc<Module>>| {
-            module.map(|m| Version::new(runtime, m, &self.reference)).transpose()
-        };
-        let fallback = self.script.fallback.borrow().clone();
-        self.versions.replace([version(self.script.module())?, version(fallback)?]);
+        self.adopt(runtime, [None, None])?;
         self.update_values(runtime, live)
     }
 
-    /// The one binding of `script` to `reference`.
+    /// As [`Self::refresh`], with the `metatables` that a snapshot holds, values and all.
+    fn adopt(&self, runtime: &Runtime, [current, last]: [Option<Table>; 2]) -> mlua::Result<()> {
+        let version = |module: Option<Rc<Module>>, metatable| {
+            module.map(|m| Version::new(runtime, m, &self.reference, metatable)).transpose()
+        };
+        let fallback = self.script.fallback.borrow().clone();
+        self.versions.replace([version(self.script.module(), current)?, version(fallback, last)?]);
+        Ok(())
+    }
+
+    /// The one binding of `script` to `reference`. The `metatables` come from a snapshot.
     pub fn shared(
         runtime: &Runtime,
         script: &Rc<Script>,
         reference: Reference,
         live: &LiveValues,
+        metatables: Option<[Option<Table>; 2]>,
     ) -> mlua::Result<Rc<Self>> {
         let key = reference.key();
         if let Some(binding) = script.bindings.borrow().get(&key).and_then(Weak::upgrade) {
@@ -101,25 +108,35 @@ impl Binding {
         }
         let binding =
             Rc::new(Self { script: script.clone(), reference, versions: RefCell::default() });
-        binding.refresh(runtime, live)?;
+        match metatables {
+            Some(metatables) => binding.adopt(runtime, metatables)?,
+            None => binding.refresh(runtime, live)?,
+        }
         script.bindings.borrow_mut().insert(key, Rc::downgrade(&binding));
         Ok(binding)
     }
 }
 
 impl Version {
-    fn new(runtime: &Runtime, module: Rc<Module>, reference: &Reference) -> mlua::Result<Rc<Self>> {
+    fn new(
+        runtime: &Runtime,
+        module: Rc<Module>,
+        reference: &Reference,
+        metatable: Option<Table>,
+    ) -> mlua::Result<Rc<Self>> {
         let lua = &runtime.vm.lua;
-        let values: Table = match &reference.arguments {
-            none if none.tables.is_empty() => lua.create_table()?,
-            arguments => lua.registry_value(&runtime.rebuild(arguments)?)?,
+        let make = || {
+            let paused = runtime.vm.paused();
+            let values = paused.value(from_plain(&paused, &reference.arguments))?;
+            runtime.sandbox.helper("self_metatable")?.call::<Table>(values)
         };
-        let metatable: Table = runtime.sandbox.helper("self_metatable")?.call(&values)?;
+        let metatable = metatable.map_or_else(make, Ok)?;
+        let values = lua.create_registry_value(metatable.raw_get::<Value>("__index")?)?;
         let blank = lua.create_table()?;
         blank.set_metatable(Some(metatable.clone()))?;
         blank.set_readonly(true);
-        let (values, blank) =
-            (lua.create_registry_value(values)?, lua.create_registry_value(blank)?);
+        let (metatable, blank) =
+            (lua.create_registry_value(metatable)?, lua.create_registry_value(blank)?);
         Ok(Rc::new(Self { module, values, metatable, blank }))
     }
 }

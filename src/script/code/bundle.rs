@@ -2,8 +2,9 @@
 
 use super::data_file::is_data;
 use crate::source::{Content, ScriptKind, Source, Sources, own_path, path_seen_by, tokens};
+use crate::watch::BUILT_IN;
 use std::collections::BTreeSet;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 /// All that is needed to load a file again just as it was. Since it is plain data, a snapshot can
 /// hold a script's last good version, and a preview can load it into another Lua state.
@@ -13,7 +14,9 @@ pub struct Bundle {
     /// 0 for the file that wins, 1 for the one that it replaces, and so on.
     pub depth: usize,
     pub files: Sources,
-    /// Of the texts alone, wherever they came from.
+    /// The name that it was required by, if it reads that.
+    pub required_as: Option<String>,
+    /// Of the texts and that name alone, wherever the files came from.
     pub fingerprint: u64,
 }
 
@@ -26,7 +29,13 @@ impl Bundle {
             let Some(source) = layer(sources, &path, depth) else { continue };
             if reached.insert((path.clone(), depth)) && !is_data(&path) {
                 let names = required_names(source.text().unwrap_or_default(), &path, sources);
-                queue.extend(names.iter().filter_map(|name| target(sources, &path, depth, name)));
+                for (path, depth) in
+                    names.iter().filter_map(|name| target(sources, &path, depth, name))
+                {
+                    let ours = built_in_depth(sources, &path).filter(|_| is_built_in(source));
+                    let depths = depth..=ours.unwrap_or(0).max(depth);
+                    queue.extend(depths.map(|depth| (path.clone(), depth)));
+                }
             }
         }
 
@@ -38,7 +47,42 @@ impl Bundle {
             hasher.update(text.as_bytes());
         }
         let files = reached.iter().filter_map(|(path, _)| sources.get(path).cloned()).collect();
-        Self { path: path.to_owned(), depth, files, fingerprint: hasher.digest() }
+        Self {
+            path: path.to_owned(),
+            depth,
+            files,
+            required_as: None,
+            fingerprint: hasher.digest(),
+        }
+    }
+
+    pub(super) fn required_as(self, name: &str) -> Self {
+        let fingerprint = xxh3_64_with_seed(name.as_bytes(), self.fingerprint);
+        Self { required_as: Some(name.to_owned()), fingerprint, ..self }
+    }
+
+    /// What it gets as `...`.
+    pub fn name(&self) -> &str {
+        self.required_as.as_deref().unwrap_or(self.path.trim_end_matches(".lua"))
+    }
+
+    pub fn is_library(&self) -> bool {
+        is_library(&self.path)
+    }
+
+    /// If this file is built in, the depth of a built-in lib that `imported` replaces.
+    pub(super) fn built_in_below(&self, imported: &Self) -> Option<usize> {
+        let asks = imported.is_library() && self.source().is_some_and(is_built_in);
+        built_in_depth(&self.files, &imported.path).filter(|&depth| asks && depth > imported.depth)
+    }
+
+    /// The texts of its files, by the names that Luau knows them by.
+    pub fn texts(&self) -> impl Iterator<Item = (String, &str)> {
+        let layers = self.files.iter().flat_map(|source| source.layers().enumerate());
+        let scripts = layers.filter(|(_, source)| !is_data(&source.path));
+        scripts.filter_map(|(depth, source)| {
+            Some((chunk_name(&source.path, depth), source.text().ok()?))
+        })
     }
 
     pub fn source(&self) -> Option<&Source> {
@@ -81,15 +125,34 @@ fn layer<'a>(sources: &'a Sources, path: &str, depth: usize) -> Option<&'a Sourc
     sources.get(path)?.layers().nth(depth)
 }
 
-/// A file that requires its own path gets the file that it replaces. An entry's own files come
-/// before the game's.
+fn is_library(path: &str) -> bool {
+    path_seen_by(path, path)
+        .is_some_and(|path| matches!(ScriptKind::split(path), Some((ScriptKind::Lib, _))))
+}
+
+fn is_built_in(source: &Source) -> bool {
+    source.origin.starts_with(BUILT_IN)
+}
+
+fn built_in_depth(sources: &Sources, path: &str) -> Option<usize> {
+    sources.get(path).filter(|_| is_library(path))?.layers().position(is_built_in)
+}
+
+/// The file that `name` means to the one at `path`. A file that requires its own path gets the file
+/// that it replaces. An entry's own files come before the game's.
 fn target(sources: &Sources, path: &str, depth: usize, name: &str) -> Option<(String, usize)> {
     let stem = name.strip_suffix(".lua").unwrap_or(name);
-    let wanted = if is_data(name) { name.to_owned() } else { format!("{stem}.lua") };
-    path_seen_by(&wanted, "")?;
-    let own = own_path(path, &wanted).filter(|own| own != path && sources.get(own).is_some());
-    let depth = if wanted == path { depth + 1 } else { 0 };
-    Some((own.unwrap_or(wanted), depth))
+    let slashed = stem.replace('.', "/");
+    // A library of several files may take itself to be at the top of Lua's search path.
+    let in_lib = is_library(path).then(|| format!("lib/{slashed}"));
+    let stems = [stem.to_owned(), slashed].into_iter().chain(in_lib);
+    let scripts = stems.flat_map(|stem| [format!("{stem}.lua"), format!("{stem}/init.lua")]);
+    is_data(name).then(|| name.to_owned()).into_iter().chain(scripts).find_map(|wanted| {
+        path_seen_by(&wanted, "")?;
+        let own = own_path(path, &wanted).filter(|own| own != path && sources.get(own).is_some());
+        let depth = if wanted == path { depth + 1 } else { 0 };
+        Some((own.unwrap_or(wanted), depth)).filter(|(found, _)| sources.get(found).is_some())
+    })
 }
 
 /// What `text` may pass to `require`: where a name is not written out, that is any lib or data.

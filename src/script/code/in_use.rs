@@ -100,7 +100,7 @@ impl Code {
                 });
             }
         }
-        Binding::shared(&self.loader.runtime, &script, reference, &self.live.borrow())
+        Binding::shared(&self.loader.runtime, &script, reference, &self.live.borrow(), None)
     }
 
     /// Puts the script at `path` to use. If it is broken, it does nothing until it is mended.
@@ -163,22 +163,6 @@ impl Code {
                 }
             }
         }
-    }
-
-    /// Runs the file of `module` again, which lets go of whatever its file-level locals hold.
-    pub fn reload_unchanged(&self, script: &Script, module: &Rc<Module>) -> mlua::Result<()> {
-        self.loader.forget(&module.bundle);
-        let Ok(fresh) = self.loader.load(&module.bundle) else { return Ok(()) };
-        for version in [&script.current, &script.fallback] {
-            if version.borrow().as_ref().is_some_and(|old| Rc::ptr_eq(old, module)) {
-                version.replace(Some(fresh.clone()));
-            }
-        }
-        let live = self.live.borrow();
-        script
-            .bindings()
-            .iter()
-            .try_for_each(|binding| binding.refresh(&self.loader.runtime, &live))
     }
 
     /// The faults that have not been mended.

@@ -3,6 +3,7 @@
 use super::bundle::Bundle;
 use super::hook::Hook;
 use super::level;
+use super::own_libs::OwnLibs;
 use super::param_spec::{check_pair, read_param};
 use crate::message::Fault;
 use crate::script::values::{keys_of, refuse};
@@ -34,28 +35,29 @@ pub struct ScriptInfo {
 
 pub struct Module {
     pub bundle: Bundle,
-    /// What the file returned, frozen.
+    /// What the file returned.
     pub value: Value,
     pub info: ScriptInfo,
     /// Whether its `impulse` has been tried as a formula, and is none.
     pub no_formula: Cell<bool>,
-    /// Whether it changed its libs as it loaded, and so has copies of its own.
-    pub(super) has_own_libs: bool,
-    /// A digest of its file-level locals as they were once it had loaded.
-    pub(super) locals: u64,
+    pub(super) own_libs: OwnLibs,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
 }
 
 impl Module {
-    pub fn new(lua: &Lua, bundle: Bundle, value: Value, locals: u64) -> Result<Self, Fault> {
+    pub(super) fn new(
+        lua: &Lua,
+        bundle: Bundle,
+        value: Value,
+        own_libs: OwnLibs,
+    ) -> Result<Self, Fault> {
         let (info, hooks) = Default::default();
         let mut module = Self {
             bundle,
             value: value.clone(),
             info,
             no_formula: Cell::new(false),
-            has_own_libs: false,
-            locals,
+            own_libs,
             hooks,
         };
         match (ScriptKind::split(&module.bundle.path), value) {
@@ -155,7 +157,7 @@ impl Module {
 }
 
 /// `table[key]`, or what it inherits: a script that wraps another may do so through `__index`.
-fn member(table: &Table, key: &str) -> mlua::Result<Value> {
+pub(super) fn member(table: &Table, key: &str) -> mlua::Result<Value> {
     const LONGEST_CHAIN: usize = 100;
     let parent = |table: &Table| table.metatable()?.raw_get::<Table>("__index").ok();
     for table in std::iter::successors(Some(table.clone()), parent).take(LONGEST_CHAIN) {

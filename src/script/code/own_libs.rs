@@ -1,29 +1,51 @@
 //! A file's own copies of its libs.
 //!
-//! Libs are shared, and frozen as soon as they have loaded, so that what one script sees does not
-//! depend on which others have loaded before it. A file that changes a lib as it loads is run again
-//! with copies of them all, which are frozen only when that file has loaded.
+//! Libs are shared, and no file may change another's objects as it loads, so that what one script sees
+//! does not depend on which others have loaded before it. A file that tries is run again, with its own
+//! copy of that lib and of those that require it.
 
 use super::bundle::Bundle;
-use crate::message::Fault;
 use mlua::{Table, Value};
 
-/// The files that have been run for one load.
+#[derive(Default)]
 pub struct OwnLibs {
-    /// Each one's chunk, what it returned, and its globals.
-    pub loaded: Vec<(String, Value, Table)>,
-    /// The list that `prelude.run_file` freezes the contents of.
-    pub holders: Table,
+    /// The fingerprint of the file that they belong to.
+    pub owner: u64,
+    /// The paths of the libs that it changes.
+    changed: Vec<String>,
+    /// Whether those are its own parts, so that whoever requires it need have no copy of them.
+    pub is_shareable: bool,
+    pub loaded: Vec<Lib>,
+}
+
+pub struct Lib {
+    pub version: u64,
+    pub chunk: String,
+    pub value: Value,
+    pub globals: Table,
 }
 
 impl OwnLibs {
-    /// Whether a load that ended in `fault` might succeed with libs of its own.
-    pub fn might_mend(bundle: &Bundle, fault: &Fault) -> bool {
-        let files = bundle.files.iter().flat_map(|file| file.layers());
-        fault.message.contains("readonly table") && files.count() > 1
+    pub fn of(owner: &Bundle) -> Self {
+        Self { owner: owner.fingerprint, is_shareable: true, ..Self::default() }
     }
 
-    pub fn get(&self, chunk: &str) -> Option<Value> {
-        self.loaded.iter().find(|(name, ..)| name == chunk).map(|(_, value, _)| value.clone())
+    pub fn copies(&self, lib: &Bundle) -> bool {
+        self.changed.iter().any(|path| lib.files.get(path).is_some())
+    }
+
+    /// Makes ready to run `owner` again with a copy of the file at `path`, unless that is no use or is
+    /// for a file further out to do. A file's parts are the one that it replaces, and the folder of an
+    /// `init.lua`.
+    pub fn copy_also(&mut self, owner: &Bundle, path: &str, outermost: bool) -> bool {
+        let folder = owner.path.strip_suffix("init.lua").filter(|folder| folder.ends_with('/'));
+        let is_part = owner.path == path || folder.is_some_and(|folder| path.starts_with(folder));
+        if !(outermost || is_part) || self.changed.iter().any(|known| known == path) {
+            return false;
+        }
+        self.changed.push(path.to_owned());
+        self.is_shareable &= is_part;
+        self.loaded.clear();
+        true
     }
 }

@@ -60,6 +60,11 @@ impl Code {
         Ok(full_name)
     }
 
+    pub fn live_value(&self, name: &str) -> Option<Param> {
+        let full_name = self.find_param(name).ok()?.full_name;
+        self.live.borrow().get(&full_name).cloned()
+    }
+
     /// The value in force: where attachments differ, that of the first.
     pub fn param_value(&self, name: &str) -> Result<Param, String> {
         let Found { full_name, spec } = self.find_param(name)?;

@@ -2,55 +2,116 @@
 
 use super::bundle::Bundle;
 use super::data_file::{self, is_data};
-use super::loader::Loader;
-use crate::script::values::refuse;
+use super::loader::{Loader, chunk_of};
+use super::module::member;
+use super::own_libs::{Lib, OwnLibs};
+use crate::script::values::{keys_of, refuse};
 use crate::source::path_seen_by;
 use crate::text::did_you_mean;
-use mlua::{Table, Value};
+use mlua::Value;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 /// Files that require one another, each inside the last.
 const LONGEST_CHAIN: usize = 32;
 
+/// What one file's `require` knows.
+pub struct Imports {
+    importer: Bundle,
+    /// The version whose own copies of libs it sees.
+    owner: u64,
+    /// The files that it has found, by the names that it was given.
+    found: RefCell<HashMap<String, Bundle>>,
+}
+
+impl Imports {
+    pub fn new(importer: Bundle, owner: u64) -> Self {
+        Self { importer, owner, found: RefCell::default() }
+    }
+}
+
 impl Loader {
-    pub fn require(&self, importer: &Bundle, name: &Value) -> mlua::Result<Value> {
+    pub fn require(&self, imports: &Imports, name: &Value) -> mlua::Result<Value> {
         let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
             return refuse(r#"require needs a name, such as "lib/car""#);
         };
-        let Some(bundle) = importer.import(&name) else {
-            return refuse(self.why_not_found(importer, &name));
-        };
-        {
-            let chain = self.chain.borrow();
-            if let Some(start) = chain.iter().position(|chunk| *chunk == bundle.chunk()) {
-                let cycle = chain[start..].join(" -> ");
-                return refuse(format!(
-                    "require goes round in a cycle: {cycle} -> {}",
-                    chain[start]
-                ));
-            }
-            if chain.len() >= LONGEST_CHAIN {
-                return refuse(format!("require has a limit of {LONGEST_CHAIN} files in a chain"));
-            }
-        }
-        let holders = self.own_libs.borrow().as_ref().map(|libs| libs.holders.clone());
-        match holders {
-            Some(holders) => self.own_lib(&bundle, &holders),
-            None => Ok(self.load(&bundle).map_err(mlua::Error::external)?.value.clone()),
-        }
+        let known = imports.found.borrow().get(&name).cloned();
+        let bundle = known.map_or_else(|| self.find(imports, &name), Ok)?;
+        let value = self.value_of(imports, &bundle)?;
+        imports.found.borrow_mut().insert(name, bundle);
+        Ok(value)
     }
 
-    /// What `require` gives while the outermost file has libs of its own.
-    fn own_lib(&self, bundle: &Bundle, holders: &Table) -> mlua::Result<Value> {
-        if let Some(value) = self.own_libs.borrow().as_ref().and_then(|l| l.get(&bundle.chunk())) {
+    /// A built-in script passes over a mod's lib that has only the name of ours.
+    fn find(&self, imports: &Imports, name: &str) -> mlua::Result<Bundle> {
+        let importer = &imports.importer;
+        let Some(first) = importer.import(name) else {
+            return refuse(self.why_not_found(importer, name));
+        };
+        let layer =
+            |depth| self.as_required(Bundle::gather(&importer.files, &first.path, depth), name);
+        let Some(ours) = importer.built_in_below(&first) else {
+            return Ok(self.as_required(first, name));
+        };
+        let built_in = self.value_of(imports, &layer(ours))?;
+        for bundle in (first.depth..ours).map(layer) {
+            if stands_in_for(&self.value_of(imports, &bundle)?, &built_in) {
+                return Ok(bundle);
+            }
+        }
+        Ok(layer(ours))
+    }
+
+    /// A file that reads its `...` is loaded once for each `name` that it is required by.
+    pub fn as_required(&self, bundle: Bundle, name: &str) -> Bundle {
+        let text =
+            bundle.source().and_then(|file| file.text().ok()).filter(|_| !is_data(&bundle.path));
+        let reads = |text| {
+            self.runtime.chunks.reads_varargs(&self.runtime.vm, &chunk_of(bundle.chunk(), text))
+        };
+        if text.is_some_and(reads) { bundle.required_as(name) } else { bundle }
+    }
+
+    fn value_of(&self, imports: &Imports, bundle: &Bundle) -> mlua::Result<Value> {
+        self.refuse_cycle(bundle)?;
+        let is_loading = self.own_libs.borrow().owner == imports.owner;
+        let own = |libs: &OwnLibs| {
+            libs.loaded
+                .iter()
+                .find(|lib| lib.version == bundle.fingerprint)
+                .map(|lib| lib.value.clone())
+        };
+        let known = match self.modules.borrow().get(&imports.owner).filter(|_| !is_loading) {
+            Some(owner) => own(&owner.own_libs),
+            None => own(&self.own_libs.borrow()),
+        };
+        if let Some(value) = known {
             return Ok(value);
         }
-        let (value, globals) =
-            self.run_file(bundle, holders, false).map_err(mlua::Error::external)?;
-        holders.raw_push([value.clone()])?;
-        if let Some(libs) = &mut *self.own_libs.borrow_mut() {
-            libs.loaded.push((bundle.chunk(), value.clone(), globals));
+        if !self.own_libs.borrow().copies(bundle) {
+            return Ok(self.load(bundle).map_err(mlua::Error::external)?.value.clone());
         }
+        let (value, globals) = self.run_file(bundle).map_err(mlua::Error::external)?;
+        let lib = Lib {
+            version: bundle.fingerprint,
+            chunk: bundle.chunk(),
+            value: value.clone(),
+            globals,
+        };
+        self.own_libs.borrow_mut().loaded.push(lib);
         Ok(value)
+    }
+
+    fn refuse_cycle(&self, bundle: &Bundle) -> mlua::Result<()> {
+        let chain = self.chain.borrow();
+        if let Some(start) = chain.iter().position(|chunk| *chunk == bundle.chunk()) {
+            let cycle = chain[start..].join(" -> ");
+            return refuse(format!("require goes round in a cycle: {cycle} -> {}", chain[start]));
+        }
+        if chain.len() >= LONGEST_CHAIN {
+            return refuse(format!("require has a limit of {LONGEST_CHAIN} files in a chain"));
+        }
+        Ok(())
     }
 
     fn why_not_found(&self, importer: &Bundle, name: &str) -> String {
@@ -59,9 +120,11 @@ impl Loader {
         let known: Vec<&str> = paths
             .filter_map(|path| path.strip_suffix(".lua").or(is_data(path).then_some(path)))
             .collect();
-        let name = name.strip_suffix(".lua").unwrap_or(name);
-        if name.contains("..") || name.starts_with(['/', '\\']) {
-            format!("require cannot leave the script folders, as '{name}' would")
+        let written = name.strip_suffix(".lua").unwrap_or(name);
+        let name =
+            &*if written.contains('/') { written.to_owned() } else { written.replace('.', "/") };
+        if written.contains("..") || name.starts_with(['/', '\\']) {
+            format!("require cannot leave the script folders, as '{written}' would")
         } else if importer.path.strip_suffix(".lua") == Some(name) {
             format!("require goes round in a cycle: '{name}' is this file, and it replaces none")
         } else if known.contains(&name) {
@@ -74,4 +137,16 @@ impl Loader {
             format!("require found no file '{name}.lua'{}", did_you_mean(meant, known))
         }
     }
+}
+
+/// Whether a mod's lib is meant to take the place of ours: it has all the names that ours has, or most
+/// of its own names are ours.
+fn stands_in_for(theirs: &Value, ours: &Value) -> bool {
+    let (Value::Table(theirs), Value::Table(ours)) = (theirs, ours) else {
+        return theirs.type_name() == ours.type_name();
+    };
+    let has = |table, name: &String| member(table, name).is_ok_and(|value| !value.is_nil());
+    let [their_names, our_names] = [theirs, ours].map(|table| keys_of(table).unwrap_or_default());
+    let common = their_names.iter().filter(|name| has(ours, name)).count();
+    our_names.iter().all(|name| has(theirs, name)) || 2 * common > their_names.len()
 }

@@ -1,148 +1,144 @@
-//! Keeping stored data fit to be saved: free of closures, coroutines and the like.
+//! Finding, removing and reporting what cannot be kept: a coroutine anywhere, and in `storage` all
+//! but plain data. Taking a snapshot does none of this, so that the game does not depend on when
+//! snapshots are taken.
 
 use super::dispatcher::Dispatcher;
 use crate::message::Fault;
-use crate::script::code::{Bundle, Script, definition, fault_at};
-use crate::script::state::Attachment;
-use crate::script::store::{Allowed, Capture, Flaw};
-use crate::script::vm::Handle;
+use crate::script::code::{Bundle, fault_at};
+use crate::script::runtime::Sighting;
+use crate::script::store::{Allowed, Walk, step_between};
+use crate::script::vm::{Item, Kind, Object};
 use crate::text::shorten;
-use std::collections::HashSet;
-use std::rc::Rc;
 
+/// The ticks from one look at `storage` to the next.
+const STORAGE_PERIOD: u64 = 16;
 const LONGEST_PATH: usize = 80;
 
-/// Whose table a root is.
-pub(super) enum Owner {
-    Script(Rc<Attachment>),
-    /// With the name by which scripts know it.
-    Shared(&'static str),
+/// To be called at the end of each tick.
+pub fn audit_tick(hooks: &Dispatcher) {
+    let tick = hooks.state.borrow().status.tick;
+    if tick % STORAGE_PERIOD == 1 {
+        audit(hooks);
+    } else {
+        report_coroutines(hooks);
+    }
 }
 
-/// Finds, removes and reports whatever is stored that a snapshot could not hold. Taking a snapshot
-/// does none of this, so that the game does not depend on when snapshots are taken.
 pub fn audit(hooks: &Dispatcher) {
-    audit_with(hooks, |holder, path, flaw| {
-        let suspects = hooks.code.scripts_by_kind();
-        hooks.code.report_unowned(blame(hooks, &suspects, holder, path, flaw));
-    });
-}
-
-/// As [`audit`], just after a console line, with nothing else run since the last audit. What is
-/// wrong in shared data is that line's doing: it is returned, and is no script's fault.
-pub fn audit_console(hooks: &Dispatcher) -> Option<String> {
-    let mut first = None;
-    audit_with(hooks, |holder, path, flaw| {
-        first.get_or_insert_with(|| complaint(holder, path, flaw) + "; it has been removed");
-    });
-    first
-}
-
-/// `on_shared` is told of flaws in tables that belong to no one script: whose, and at what path.
-fn audit_with(hooks: &Dispatcher, on_shared: impl FnMut(&str, &str, &Flaw)) {
-    hooks.checked(remove_flaws(hooks, on_shared));
+    report_coroutines(hooks);
+    if let Some(complaint) = clean_storage(hooks) {
+        hooks.code.report_unowned(blame_for_storage(hooks, complaint));
+    }
     hooks.forget_unused();
 }
 
-fn complaint(holder: &str, path: &str, flaw: &Flaw) -> String {
-    let path = shorten(path, LONGEST_PATH);
-    format!("{holder}{path} holds {}", flaw.what)
+/// As [`audit`], just after a console line, with nothing else run since the last audit. What is
+/// wrong is that line's doing: it is returned, and is no script's fault.
+pub fn audit_console(hooks: &Dispatcher) -> Option<String> {
+    let coroutine = remove_coroutines(hooks).into_iter().next().map(|(_, complaint)| complaint);
+    let complaint = clean_storage(hooks).or(coroutine)?;
+    Some(complaint + "; it has been removed")
 }
 
-fn remove_flaws(
-    hooks: &Dispatcher,
-    mut on_shared: impl FnMut(&str, &str, &Flaw),
-) -> mlua::Result<()> {
-    if let Some(storage) = &hooks.state.borrow().carried.storage {
-        let mut capture = hooks.runtime.capture(None)?.allowing(Allowed::PlainData);
-        capture.root(storage)?;
-        capture.heap()?;
-        capture.flaws.iter().try_for_each(|flaw| capture.remove(flaw).map(drop))?;
-        capture.flaws.first().inspect(|flaw| on_shared("storage", &capture.path_to(flaw), flaw));
-    }
-    let mut capture = hooks.runtime.capture(hooks.state.borrow().track_table())?;
-    let owners = add_roots(hooks, &mut capture)?;
-    hooks.code.loader.stored.replace(capture.heap()?.versions());
-    capture.update_cache();
-
-    let mut blamed = HashSet::new();
-    for flaw in &capture.flaws {
-        let (root, path) = (capture.remove(flaw)?, capture.path_to(flaw));
-        let Some((_, owner)) = owners.iter().find(|(place, _)| *place == root) else {
-            continue;
-        };
-        if !blamed.insert(root) {
-            continue;
-        }
-        match owner {
-            Owner::Script(attachment) => {
-                let script = std::slice::from_ref(&attachment.binding.script);
-                hooks.demote(attachment, blame(hooks, script, "self", &path, flaw));
+fn report_coroutines(hooks: &Dispatcher) {
+    for (Sighting { frame, owner, attachment }, complaint) in remove_coroutines(hooks) {
+        let attachment = attachment.and_then(|at| hooks.state.borrow().find_attachment(owner, at));
+        let attachment = attachment.map(|(_, attachment)| attachment);
+        let (chunk, line) = frame.map(|frame| (frame.chunk, frame.line)).unwrap_or_default();
+        match attachment.as_ref().and_then(|one| Some((one, one.version()?))) {
+            Some((one, version)) => {
+                hooks.demote(one, version.module.bundle.fault_in(&chunk, line, complaint))
             }
-            Owner::Shared(name) => on_shared(name, &path, flaw),
+            None => hooks.code.report_unowned(match hooks.code.sources().get(&chunk) {
+                Some(file) => fault_at(file, line, complaint),
+                None => hooks.scene_fault(complaint),
+            }),
         }
     }
-    Ok(())
 }
 
-pub(super) fn add_roots(
-    hooks: &Dispatcher,
-    capture: &mut Capture,
-) -> mlua::Result<Vec<(u32, Owner)>> {
-    let state = hooks.state.borrow();
-    let mut owners = Vec::new();
-    for (owner, entity) in state.entities() {
-        for attachment in entity.scripts() {
-            if let Some(own) = attachment.self_table.get() {
-                owners.push((capture.root(own)?, Owner::Script(attachment.clone())));
-            }
+/// Gives one complaint for each attachment that has stored any.
+fn remove_coroutines(hooks: &Dispatcher) -> Vec<(Sighting, String)> {
+    let (runtime, sightings) = (&*hooks.runtime, hooks.runtime.coroutines.take());
+    if sightings.is_empty() {
+        return Vec::new();
+    }
+    let (state, paused) = (hooks.state.borrow(), runtime.vm.paused());
+    let common = runtime.files.take(&paused);
+    let own = state
+        .attachments()
+        .filter_map(|one| one.changes.get())
+        .flat_map(|own| own.borrow().clone());
+    let changes: Vec<_> = common.iter().cloned().chain(own).collect();
+    let tables = state.tables().filter_map(|(name, key)| Some((name.to_owned(), paused.at(key)?)));
+    let twins = changes.iter().map(|change| {
+        let name = change.name.as_ref().map(|name| name.path.concat()).unwrap_or_default();
+        (name.replacen("variable ", "local ", 1), change.objects(&paused)[1])
+    });
+    let roots: Vec<(String, Object)> = tables.chain(twins).collect();
+    let walk =
+        Walk::new(roots.iter().map(|root| root.1), |held| !runtime.definitions.is_named(held));
+
+    let is_coroutine =
+        |item: Item| item.object().is_some_and(|held| held.kind() == Kind::Coroutine);
+    let mut found = Vec::new();
+    for (place, holder) in walk.entered() {
+        for (key, value) in
+            holder.entries().filter(|&(key, value)| is_coroutine(key) || is_coroutine(value))
+        {
+            let coroutine = if is_coroutine(value) { value } else { key };
+            let root = walk.way_to(place)[0];
+            let name = roots.iter().find(|(_, known)| *known == root).map_or("", |(name, _)| name);
+            let path = format!("{name}{}{}", walk.path_to(place), step_between(holder, coroutine));
+            let sighting = coroutine.object().and_then(|held| sightings.get(&held.address()));
+            found.extend(sighting.map(|sighting| (path, sighting.clone())));
+            runtime.before_change(&paused, holder);
+            holder.set(key, Item::Nil);
         }
-        if let Some(data) = &entity.data {
-            let name = match owner {
-                Some(Handle::Pad(_)) => "pad.data",
-                Some(Handle::Wall(_)) => "wall.data",
-                Some(_) => "body.data",
-                None => "world.data",
-            };
-            owners.push((capture.root(data)?, Owner::Shared(name)));
-        }
     }
-    if let Some(variables) = &state.console {
-        owners.push((capture.root(variables)?, Owner::Shared("console")));
-    }
-    for timer in state.timers.waiting.values().filter(|timer| timer.is_live()) {
-        owners.push((capture.root(&timer.arguments)?, Owner::Shared("a timer's argument")));
-    }
-    state.carried.try_map(|table| capture.root(table))?;
-    Ok(owners)
+    runtime.files.put(&paused, common);
+    runtime.shared.forget();
+
+    found.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut blamed = std::collections::HashSet::new();
+    found.retain(|(_, sighting)| blamed.insert(sighting.attachment));
+    let complain = |path: &str| {
+        let path = shorten(path, LONGEST_PATH);
+        format!("{path} holds a coroutine, which cannot be saved; use lib/sequence, or world.after")
+    };
+    found.into_iter().map(|(path, sighting)| (sighting, complain(&path))).collect()
 }
 
-/// Points at the line among `suspects` that most likely stored the flaw at `path` in `holder`.
-fn blame(
-    hooks: &Dispatcher,
-    suspects: &[Rc<Script>],
-    holder: &str,
-    path: &str,
-    flaw: &Flaw,
-) -> Fault {
-    let message = complaint(holder, path, flaw);
-    let key = path.split(['.', '[']).nth(1).unwrap_or_default();
-    let table = holder.rsplit('.').next().unwrap_or_default();
-    let modules: Vec<_> = suspects.iter().filter_map(|script| script.module()).collect();
-    let mention = |words: &[&str]| {
-        let words: Vec<&str> = words.iter().copied().filter(|word| !word.is_empty()).collect();
-        modules.iter().find_map(|module| {
-            Some(module.bundle.fault(module.bundle.line_with(&words)?, message.clone()))
-        })
-    };
-    let written = || {
-        let (chunk, line) = definition(flaw.value.as_function()?)?;
-        Some(fault_at(hooks.code.sources().get(&chunk)?, line, message.clone()))
-    };
-    let first_line = || {
-        let scene = hooks.state.borrow().status.scene_path();
-        let path = suspects.first().map_or(&scene, |script| &script.path);
-        Bundle::gather(&hooks.code.sources(), path, 0).fault(1, message.clone())
-    };
-    mention(&[table, key]).or_else(written).or_else(|| mention(&[key])).unwrap_or_else(first_line)
+fn clean_storage(hooks: &Dispatcher) -> Option<String> {
+    let (runtime, state) = (&*hooks.runtime, hooks.state.borrow());
+    let paused = runtime.vm.paused();
+    let storage = paused.at(state.carried.storage.as_ref()?)?;
+    let walk = Walk::new([storage], |held| held == storage || Allowed::Nothing.enters(held));
+    let flaws: Vec<_> = Allowed::Nothing.flaws(&walk).collect();
+    for flaw in &flaws {
+        // What is frozen, or a file's, is left whole and taken out.
+        let may_change =
+            |table: &Object| !table.is_frozen() && !runtime.definitions.is_named(*table);
+        let depth = flaw.way.iter().rposition(may_change).unwrap_or(0);
+        let (holder, inner) = (flaw.way[depth], flaw.way.get(depth + 1).copied().map(Item::Object));
+        let leads_on = holder.entries().filter(|entry| Some(entry.1) == inner).map(|entry| entry.0);
+        runtime.before_change(&paused, holder);
+        let keys: Vec<Item> = if inner.is_some() { leads_on.collect() } else { vec![flaw.key] };
+        keys.into_iter().for_each(|key| holder.set(key, Item::Nil));
+    }
+    flaws.into_iter().map(|flaw| format!("storage{}", flaw.complaint)).min()
+}
+
+/// Points at the line that most likely stored what `complaint` is about.
+fn blame_for_storage(hooks: &Dispatcher, complaint: String) -> Fault {
+    let key = complaint.split(['.', '[', ' ']).nth(1).unwrap_or_default();
+    let scripts = hooks.code.scripts_by_kind();
+    let bundles: Vec<Bundle> =
+        scripts.iter().filter_map(|s| Some(s.module()?.bundle.clone())).collect();
+    let mention =
+        |words: &[&str]| bundles.iter().find_map(|file| Some((file, file.line_with(words)?)));
+    match mention(&["storage", key]).or_else(|| mention(&[key])) {
+        Some((file, line)) => file.fault(line, complaint),
+        None => hooks.scene_fault(complaint),
+    }
 }

@@ -7,7 +7,7 @@ use crate::physics::{self, Answer, Hit, Law, Other, PadEvent, World};
 use crate::script::api::hit::HitTables;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Entity, Role, State};
-use crate::script::vm::{Arg, Handle};
+use crate::script::vm::{Handle, Scalar};
 use std::rc::Rc;
 
 /// One side of a hit: whose scripts are asked, and the hit as it is shown to them.
@@ -78,7 +78,7 @@ impl Contacts<'_> {
         let hooks = self.hooks;
         hooks.runtime.caller.hit.set(Some(side.hit));
         let ask = |attachment: &Attachment| {
-            let args = [Arg::Handle(Handle::Hit)];
+            let args = [Scalar::handle(Handle::Hit)];
             hooks.invoke(attachment, Hook::Impulse, &args, |results| law(results, &side.hit))
         };
         let mut scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
@@ -91,14 +91,16 @@ impl Contacts<'_> {
 
     fn call_react(&self, side: &Side) -> mlua::Result<()> {
         let hooks = self.hooks;
-        let handle =
-            |index: usize| Arg::Handle(Handle::Body(hooks.state.borrow().world.bodies()[index].id));
-        let other = if let Other::Body(index) = side.hit.other { handle(index) } else { Arg::Nil };
+        let handle = |index: usize| {
+            Scalar::handle(Handle::Body(hooks.state.borrow().world.bodies()[index].id))
+        };
+        let other =
+            if let Other::Body(index) = side.hit.other { handle(index) } else { Scalar::NIL };
         let scripts = (0..).map_while(|place| side.script(&hooks.state.borrow(), place));
         for attachment in scripts.filter(|attachment| attachment.has(Hook::React)) {
             let table = self.tables.make(&hooks.runtime.vm, &hooks.state.borrow().world, &side.hit);
             let table = table.map_err(|failure| mlua::Error::runtime(failure.message))?;
-            let args = [handle(side.hit.body), other, Arg::Registry(table)];
+            let args = [handle(side.hit.body), other, Scalar::stored(table)];
             hooks.notify(&attachment, Hook::React, &args);
         }
         Ok(())
@@ -150,11 +152,11 @@ impl physics::Scripts for Contacts<'_> {
         }
         let Some(script) = state.pads[pad].scripts().first().cloned() else { return };
         drop(state);
-        let handle = Arg::Handle(Handle::Body(id));
+        let handle = Scalar::handle(Handle::Body(id));
         self.with_world(world, [Some(body), None], || match event {
             PadEvent::Enter => self.hooks.notify(&script, Hook::Enter, &[handle]),
             PadEvent::Stay(dt) => {
-                self.hooks.notify(&script, Hook::Stay, &[handle, Arg::Number(dt)])
+                self.hooks.notify(&script, Hook::Stay, &[handle, Scalar::number(dt)])
             }
             PadEvent::Leave => self.hooks.notify(&script, Hook::Leave, &[handle]),
         });

@@ -7,7 +7,7 @@ use crate::message::Fault;
 use crate::script::code::{Bundle, Code, Health, Hook, Module, Version, definition};
 use crate::script::runtime::{Rights, Runtime};
 use crate::script::state::{Attachment, Role, State};
-use crate::script::vm::{Arg, Failure, Results, Seen, TableView};
+use crate::script::vm::{Failure, Item, Results, Scalar};
 use mlua::{Function, RegistryKey, Table};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -57,54 +57,36 @@ impl Dispatcher {
         waiting.iter().for_each(|attachment| self.initialise(attachment));
     }
 
-    /// Locks `storage` and every `data` table until the present lock scope ends, if a field, a
-    /// controller or a vehicle may have kept a part of one in its `self`. Otherwise it is enough that
-    /// each is locked when it is asked for.
-    pub fn lock_shared_data(&self) {
-        if !self.runtime.caller.may_hold_data.get() {
-            return;
-        }
-        let mut state = self.state.borrow_mut();
-        let work_lists = state.work_lists();
-        let with_data = work_lists.with_data.borrow();
+    /// Guards the `data` tables that are new, before scripts that only read are run.
+    pub fn guard_shared_data(&self) {
+        let lists = self.state.borrow_mut().work_lists();
+        let (state, with_data) = (self.state.borrow(), lists.with_data.borrow());
         let entities = with_data.iter().map(|&index| &state.bodies[index]);
         let entities = entities.chain(&state.pads).chain(state.walls.values()).chain([&state.root]);
         let tables = entities.filter_map(|entity| entity.data.as_ref());
-        let locked = self.runtime.vm.lock(tables.chain(&state.carried.storage));
-        drop(state);
-        self.checked(locked);
-    }
-
-    /// To be called when every `self` has been rebuilt from a snapshot.
-    pub fn note_restore(&self) {
-        let state = self.state.borrow();
-        let readers = state.attachments().filter(|one| one.role.only_reads());
-        let holds_tables = self.runtime.vm.peek(|peek| {
-            let selves = readers.filter_map(|reader| peek.table(reader.self_table.get()?));
-            selves.flat_map(TableView::entries).any(|(_, value)| matches!(value, Seen::Table(_)))
-        });
-        self.runtime.caller.may_hold_data.set(holds_tables || !state.timers.waiting.is_empty());
+        self.runtime.shared.update(&self.runtime.vm.paused(), tables.chain(&state.carried.storage));
     }
 
     /// Lets go of the bindings and the Lua values that nothing uses.
     pub(super) fn forget_unused(&self) {
         self.code.scripts().iter().for_each(|script| drop(script.bindings()));
-        self.runtime.release_dropped();
+        self.runtime.vm.release_dropped();
     }
 
     /// The result of the host's own use of Lua, which fails only when memory has run out.
     pub fn checked<T>(&self, result: mlua::Result<T>) -> Option<T> {
-        let report = |error: mlua::Error| {
-            let scene = self.state.borrow().status.scene_path();
-            let message = Box::<Failure>::from(error).message;
-            self.code
-                .report_unowned(Bundle::gather(&self.code.sources(), &scene, 0).fault(1, message));
-        };
-        result.map_err(report).ok()
+        let fault = |error| self.scene_fault(Box::<Failure>::from(error).message);
+        result.map_err(|error| self.code.report_unowned(fault(error))).ok()
+    }
+
+    /// A fault that has no better place than the top of the scene's file.
+    pub(super) fn scene_fault(&self, message: String) -> Fault {
+        let scene = self.state.borrow().status.scene_path();
+        Bundle::gather(&self.code.sources(), &scene, 0).fault(1, message)
     }
 
     /// Calls a hook whose results are of no interest. Says whether it ran without a fault.
-    pub fn notify(&self, attachment: &Attachment, hook: Hook, args: &[Arg]) -> bool {
+    pub fn notify(&self, attachment: &Attachment, hook: Hook, args: &[Scalar]) -> bool {
         self.invoke(attachment, hook, args, |_| Ok(())).is_some()
     }
 
@@ -115,7 +97,7 @@ impl Dispatcher {
         &self,
         attachment: &Attachment,
         hook: Hook,
-        args: &[Arg],
+        args: &[Scalar],
         check: impl Fn(Results) -> Result<T, String>,
     ) -> Option<T> {
         if attachment.needs_init.get() {
@@ -141,8 +123,6 @@ impl Dispatcher {
                 Err(failure) => failure,
             };
             self.fail(attachment, &version, hook, *failure);
-            drop(version);
-            self.collect_evicted();
             // The last good version may answer instead, unless the world is half changed.
             if hook.rights(attachment.role) == Rights::Write {
                 return None;
@@ -159,10 +139,6 @@ impl Dispatcher {
         hook: Hook,
     ) -> Result<&'a RegistryKey, Box<Failure>> {
         match attachment.self_table.get() {
-            // A law cannot tell its empty `self` from this one, which needs no locking.
-            Some(own) if hook == Hook::Impulse && self.runtime.vm.is_empty(own) => {
-                Ok(&version.blank)
-            }
             Some(own) => Ok(own),
             None if hook.rights(attachment.role).write_nothing() => Ok(&version.blank),
             None => self.make_self(attachment, version),
@@ -183,7 +159,7 @@ impl Dispatcher {
 
     pub fn blank_self(&self, version: &Version) -> mlua::Result<Table> {
         let table = self.runtime.vm.lua.create_table()?;
-        table.set_metatable(Some(version.metatable.clone()))?;
+        table.set_metatable(Some(self.runtime.vm.lua.registry_value(&version.metatable)?))?;
         Ok(table)
     }
 
@@ -195,7 +171,7 @@ impl Dispatcher {
         hook: Hook,
         function: &RegistryKey,
         own: &RegistryKey,
-        args: &[Arg],
+        args: &[Scalar],
     ) -> Result<Results, Box<Failure>> {
         let vm = &self.runtime.vm;
         self.acting_as(
@@ -217,16 +193,17 @@ impl Dispatcher {
         calls: impl FnOnce(&mut i64) -> (Result<T, Box<Failure>>, u64),
     ) -> Result<T, Box<Failure>> {
         let rights = hook.rights(attachment.role);
-        let _call = self.runtime.caller.enter(rights);
-        self.runtime.caller.owner.set(attachment.owner);
-        self.runtime.caller.attachment.set(Some(std::ptr::from_ref(attachment).addr()));
-        self.runtime.caller.random.set(attachment.random.get());
-        // What a reader locks stays so for its whole phase, since it may keep a part for its next call.
-        let in_phase = rights == Rights::Read && hook != Hook::Init;
-        let _locks = (!in_phase).then(|| self.runtime.vm.lock_scope());
-        if rights.write_nothing() && !self.runtime.vm.is_locked(own) {
-            self.runtime.vm.lock([own])?;
+        let Runtime { vm, caller, shared, files, .. } = &*self.runtime;
+        let _call = self.runtime.enter(rights);
+        caller.owner.set(attachment.owner);
+        caller.attachment.set(Some(std::ptr::from_ref(attachment).addr()));
+        caller.own_table.set(Scalar::stored(own));
+        caller.random.set(attachment.random.get());
+        if rights == Rights::Read && shared.is_behind() {
+            shared.update(&vm.paused(), []);
         }
+        let _apart = attachment.ration.get().map(|_| self.files_apart(attachment));
+        let _undo = rights.write_nothing().then(|| files.scope(vm));
 
         let budget = self.budgets.of(attachment, hook, || self.state.borrow().bodies.len());
         let mut fuel = budget;
@@ -257,11 +234,7 @@ impl Dispatcher {
         if attachment.needs_init.take() {
             // A version has not proved itself by running only `init`.
             let proven = attachment.binding.script.proven.get();
-            let held = self.runtime.caller.may_hold_data.get();
             self.notify(attachment, Hook::Init, &[]);
-            if !attachment.role.only_reads() {
-                self.runtime.caller.may_hold_data.set(held);
-            }
             attachment.binding.script.proven.set(proven);
         }
     }
@@ -288,10 +261,12 @@ impl Dispatcher {
     pub fn diagnose(&self, version: &Version, rights: Rights, failure: Failure) -> Fault {
         let mut fault = version.module.bundle.diagnose(failure);
         if fault.message.contains("readonly table") {
-            fault.message = format!("{}: {}", fault.message, Rights::Write.rule());
-            if rights != Rights::Write {
-                fault.message = format!("{}, and {}", fault.message, rights.rule());
-            }
+            let own = if rights == Rights::Write {
+                String::new()
+            } else {
+                format!("{}. Also, ", rights.rule())
+            };
+            fault.message = format!("{}: {own}{}", fault.message, Rights::Write.rule());
         }
         fault
     }
@@ -306,17 +281,11 @@ impl Dispatcher {
     ) {
         if failure.over_share {
             self.code.log.hit_limit.set(true);
-            self.checked(self.evict(attachment, version));
+            self.evict(attachment);
         } else if failure.out_of_budget || failure.out_of_memory {
             self.code.log.hit_limit.set(true);
             attachment.binding.script.overspends.update(|count| count.saturating_add(1));
-            self.checked(reclaim::memory(
-                &self.code,
-                &self.state,
-                attachment,
-                version,
-                &mut failure,
-            ));
+            reclaim::memory(self, attachment, version, &mut failure);
         }
         self.demote(attachment, self.diagnose(version, hook.rights(attachment.role), failure));
     }
@@ -334,28 +303,23 @@ impl Dispatcher {
             _ => Health::Off,
         });
         attachment.credit.take();
-        self.checked(self.bind_self(attachment));
+        self.bind_self(attachment);
         relink::relink_if_behind(self, attachment);
         self.state.borrow_mut().invalidate_lists();
     }
 
     /// Makes the attachment's `self` read the parameters of the version that it now runs.
-    pub fn bind_self(&self, attachment: &Attachment) -> mlua::Result<()> {
+    pub fn bind_self(&self, attachment: &Attachment) {
         let (Some(own), Some(version)) = (attachment.self_table.get(), attachment.version()) else {
-            return Ok(());
+            return;
         };
-        let own: Table = self.runtime.vm.lua.registry_value(own)?;
-        let frozen = own.is_readonly();
-        own.set_readonly(false);
-        own.set_metatable(Some(version.metatable.clone()))?;
+        let paused = self.runtime.vm.paused();
+        let Some(own) = paused.at(own) else { return };
+        self.runtime.before_change(&paused, own);
+        own.set_metatable(paused.at(&version.metatable));
         // A key that has become a parameter would hide it.
-        version
-            .module
-            .info
-            .params
-            .keys()
-            .try_for_each(|name| own.raw_set(name.as_str(), mlua::Nil))?;
-        own.set_readonly(frozen);
-        Ok(())
+        for name in version.module.info.params.keys() {
+            own.set(paused.string(name.as_bytes()), Item::Nil);
+        }
     }
 }

@@ -9,7 +9,6 @@ use crate::script::state::Attachment;
 
 pub fn draw(hooks: &Dispatcher, api: &Api, context: DrawContext) -> DrawList {
     api.drawing.replace(Some(Drawing::new(context)));
-    let _locks = hooks.runtime.vm.lock_scope();
     let work_lists = hooks.state.borrow_mut().work_lists();
     for attachment in &work_lists.with_draw {
         draw_one(hooks, api, attachment);

@@ -9,11 +9,13 @@
 use super::budget::CALL_BUDGET;
 use super::dispatcher::Dispatcher;
 use super::results::Push;
+use crate::data::Definition;
 use crate::script::api::body_batch::{BATCH, BodyBatch};
 use crate::script::code::Hook;
 use crate::script::runtime::Rights;
 use crate::script::state::Attachment;
-use crate::script::vm::{Failure, Handle, Slot};
+use crate::script::store::Walk;
+use crate::script::vm::{Failure, Handle, Item, Scalar};
 use mlua::RegistryKey;
 
 /// With fewer, finding out what a field can reach costs more than it saves.
@@ -57,13 +59,28 @@ struct Pass<'a> {
 impl Pass<'_> {
     /// Goes as far as the field behaves as a formula.
     fn as_formula(&mut self, batch: &BodyBatch, search: usize, fuel: &mut i64) {
-        let (runtime, callee) = (&self.hooks.runtime, self.callee);
-        let Some(_seal) = runtime.vm.seal(&callee, &runtime.sandbox.globals, search) else {
-            return;
-        };
-        let _call = runtime.caller.enter(Rights::Formula);
-        let mut pushes = Vec::with_capacity(BATCH);
-        while self.ask_batch(batch, &mut pushes, fuel).is_some() {}
+        if !self.may_reach_a_handle(search) {
+            let _call = self.hooks.runtime.enter(Rights::Formula);
+            let mut pushes = Vec::with_capacity(BATCH);
+            while self.ask_batch(batch, &mut pushes, fuel).is_some() {}
+        }
+    }
+
+    /// It looks at no more than `room` entries.
+    fn may_reach_a_handle(&self, mut room: usize) -> bool {
+        let (runtime, mut may) = (&self.hooks.runtime, false);
+        let paused = runtime.vm.paused();
+        Walk::new(self.callee.into_iter().filter_map(|key| paused.at(key)), |object| {
+            if may || runtime.definitions.version(object) == Some(Definition::BUILT_IN) {
+                return false;
+            }
+            let (listed, others) = object.room();
+            room = room.saturating_sub(listed + others);
+            let mut parts = object.entries().flat_map(<[Item; 2]>::from);
+            may = room == 0 || parts.any(|part| matches!(part, Item::Handle(_)));
+            !may
+        });
+        may
     }
 
     /// Deals with the next batch of bodies, if there is one and every answer is good.
@@ -80,18 +97,16 @@ impl Pass<'_> {
         let mut count = 0;
         for body in bodies[self.index..].iter().take(BATCH).take_while(|body| !body.removed) {
             before.world.prefetch_after(self.index + count + BATCH);
-            batch.show(vm, count, body);
+            batch.show(count, body);
             count += 1;
         }
         drop(before);
 
-        let left = (count > 0).then(|| batch.ask(vm, self.callee, count, dt, *fuel))?;
+        let answered = (count > 0).then(|| batch.ask(vm, self.callee, count, dt, *fuel))?;
         let called_host = runtime.caller.called_host.take();
-        let left = left.filter(|_| !called_host)?;
+        let (left, answers) = answered.filter(|_| !called_host)?;
         pushes.clear();
-        batch.with_answers(vm, |answers| {
-            pushes.extend(answers.iter().take(count).map_while(|&answer| Push::read(answer).ok()));
-        });
+        pushes.extend(answers.iter().take(count).map_while(|&answer| Push::read(answer).ok()));
         (pushes.len() == count).then_some(())?;
 
         let world = &mut state.borrow_mut().world;
@@ -106,16 +121,19 @@ impl Pass<'_> {
     fn with_handles(&mut self, fuel: &mut i64) -> Result<Option<String>, Box<Failure>> {
         let Dispatcher { runtime, state, .. } = self.hooks;
         let dt = state.borrow().status.dt();
-        let calls = runtime.vm.repeated(self.callee)?;
         loop {
             let subject = {
                 let world = &state.borrow().world;
                 world.prefetch_after(self.index);
                 let Some(body) = world.bodies().get(self.index) else { return Ok(None) };
-                (!body.removed).then_some(Slot::handle(Handle::Body(body.id)))
+                (!body.removed).then_some(Scalar::handle(Handle::Body(body.id)))
             };
             if let Some(subject) = subject {
-                match Push::read(calls.call([subject, Slot::number(dt)], fuel)?) {
+                match Push::read(runtime.vm.call_on(
+                    self.callee,
+                    &[subject, Scalar::number(dt)],
+                    fuel,
+                )?) {
                     Ok(push) => push.give(&mut state.borrow_mut().world, self.index, dt),
                     Err(complaint) => return Ok(Some(complaint)),
                 }

@@ -7,7 +7,7 @@ use crate::physics::prefetch::{AHEAD, prefetch};
 use crate::script::api::body_batch::BodyBatch;
 use crate::script::code::Hook;
 use crate::script::state::{Attachment, Role};
-use crate::script::vm::{Arg, Handle, Results};
+use crate::script::vm::{Handle, Results, Scalar};
 use glam::DVec3;
 use std::rc::Rc;
 
@@ -23,12 +23,11 @@ impl Forces<'_> {
             let mut state = self.hooks.state.borrow_mut();
             (state.work_lists(), state.status.dt(), state.bodies.len())
         };
-        let _locks = self.hooks.runtime.vm.lock_scope();
         if !(work_lists.fields.is_empty()
             && work_lists.per_body.is_empty()
             && work_lists.vehicles.is_empty())
         {
-            self.hooks.lock_shared_data();
+            self.hooks.guard_shared_data();
         }
 
         let uniform = work_lists.fields.iter().filter_map(|field| self.uniform(field));
@@ -124,7 +123,7 @@ impl Forces<'_> {
         self.hooks.invoke(
             attachment,
             hook,
-            &[Arg::Handle(Handle::Body(id)), Arg::Number(dt)],
+            &[Scalar::handle(Handle::Body(id)), Scalar::number(dt)],
             check,
         )
     }

@@ -11,7 +11,7 @@ use super::results::{Ruling, law};
 use crate::physics::Hit;
 use crate::script::code::{Binding, Health, Hook};
 use crate::script::runtime::Rights;
-use crate::script::vm::{Arg, Handle};
+use crate::script::vm::{Handle, Scalar};
 use std::time::Instant;
 
 /// Far less than the steps that every call is given, so that no attachment need be charged.
@@ -23,11 +23,11 @@ pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Ruling>
     let version =
         binding.version(Health::Current).filter(|version| !version.module.no_formula.get())?;
     let function = version.module.hook(Hook::Impulse)?;
-    let _call = hooks.runtime.caller.enter(Rights::Formula);
+    let _call = hooks.runtime.enter(Rights::Formula);
     let mut fuel = FORMULA_BUDGET;
     let started = hooks.profiling.get().then(Instant::now);
     hooks.runtime.caller.hit.set(Some(*hit));
-    let args = [Arg::Handle(Handle::Hit)];
+    let args = [Scalar::handle(Handle::Hit)];
     let results = hooks.runtime.vm.call_on([function, &version.blank], &args, &mut fuel).ok();
     if let Some(started) = started {
         binding.script.charge(1, FORMULA_BUDGET - fuel, started.elapsed());

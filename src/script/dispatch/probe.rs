@@ -4,7 +4,7 @@ use super::dispatcher::Dispatcher;
 use super::results::acceleration;
 use crate::script::code::Hook;
 use crate::script::state::BodyEdit;
-use crate::script::vm::{Arg, Handle};
+use crate::script::vm::{Handle, Scalar};
 use glam::{DVec2, DVec3};
 
 /// The fields' acceleration of a plain ball at rest at each of `points`. The balls are left there.
@@ -18,12 +18,12 @@ pub fn probe(hooks: &Dispatcher, points: &[DVec2]) -> Vec<DVec3> {
     let (lists, dt) = (state.work_lists(), state.status.dt());
     drop(state);
 
-    let _locks = hooks.runtime.vm.lock_scope();
-    hooks.lock_shared_data();
-    let total = |hook, args: &[Arg]| -> DVec3 {
+    hooks.guard_shared_data();
+    let total = |hook, args: &[Scalar]| -> DVec3 {
         lists.fields.iter().filter_map(|field| hooks.invoke(field, hook, args, acceleration)).sum()
     };
     let uniform = total(Hook::Uniform, &[]);
-    let at = |ball| uniform + total(Hook::At, &[Arg::Handle(Handle::Body(ball)), Arg::Number(dt)]);
+    let at =
+        |ball| uniform + total(Hook::At, &[Scalar::handle(Handle::Body(ball)), Scalar::number(dt)]);
     balls.into_iter().map(at).collect()
 }

@@ -2,27 +2,22 @@
 
 use super::dispatcher::Dispatcher;
 use crate::physics::BodyId;
-use crate::script::code::Version;
 use crate::script::state::{Attachment, Ration};
-use crate::script::vm::meter::memory::{Category, FIRST_SHARE, LOADED};
+use crate::script::store::FileScope;
+use crate::script::vm::meter::memory::{Category, FIRST_SHARE};
 use crate::script::vm::{Failure, Handle};
-use mlua::Table;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 /// What the controllers of each such body have used. No snapshot holds it.
 #[derive(Default)]
 pub struct Accounts {
     by_body: RefCell<BTreeMap<BodyId, Account>>,
-    /// Whether one has been evicted, and what it held has yet to be collected.
-    littered: Cell<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Account {
     category: Category,
-    /// The bytes that they have added to tables made while files loaded, such as file-level locals.
-    borrowed: usize,
     /// The epoch of their last call, and the steps taken in it.
     steps: (u64, u64),
     most_steps: u64,
@@ -37,7 +32,6 @@ impl Accounts {
     /// Carries the counts of steps over from the game in another Lua state.
     pub fn take_over(&self, old: &Self) {
         self.by_body.swap(&old.by_body);
-        self.by_body.borrow_mut().values_mut().for_each(|account| account.borrowed = 0);
     }
 
     fn with<T>(&self, attachment: &Attachment, work: impl FnOnce(&mut Account) -> T) -> T {
@@ -69,14 +63,12 @@ impl Dispatcher {
         let (vm, budget, epoch) = (&self.runtime.vm, *fuel, self.budgets.epoch());
         let category = self.accounts.category(attachment);
         let scope = vm.making_in(category);
-        let ((mut results, count), grown) = vm.growing_loaded(|| calls(fuel));
+        let (mut results, count) = calls(fuel);
         drop(scope);
-        let borrowed = self.accounts.with(attachment, |account| {
+        self.accounts.with(attachment, |account| {
             let earlier = if account.steps.0 == epoch { account.steps.1 } else { 0 };
             account.steps = (epoch, earlier + budget.abs_diff((*fuel).max(0)));
             account.most_steps = account.most_steps.max(account.steps.1);
-            account.borrowed = account.borrowed.saturating_add(grown);
-            account.borrowed
         });
 
         if let (Err(failure), Some(steps)) = (&mut results, ration.steps)
@@ -84,10 +76,8 @@ impl Dispatcher {
         {
             failure.message = format!("over budget: this controller has {steps} steps a tick");
         }
-        // Nothing says when what was borrowed is freed, but it cannot be more than all there is.
-        let held = || vm.bytes_in(category) + borrowed.min(vm.bytes_in(LOADED));
         if let Some(share) = ration.bytes
-            && vm.even_without_garbage(|| held() > share as usize)
+            && self.runtime.even_without_garbage(|| vm.bytes_in(category) > share as usize)
         {
             let mut failure = results.err().unwrap_or_default();
             let share = f64::from(share) / f64::from(1 << 20);
@@ -99,35 +89,32 @@ impl Dispatcher {
         (results, count)
     }
 
-    /// Frees all that an attachment holds, after it has gone over its share.
-    #[cold]
-    pub(super) fn evict(&self, attachment: &Attachment, version: &Version) -> mlua::Result<()> {
-        let vm = &self.runtime.vm;
-        if let Some(own) = attachment.self_table.get() {
-            let own: Table = vm.lua.registry_value(own)?;
-            own.set_readonly(false);
-            own.clear()?;
-        }
-        let mut state = self.state.borrow_mut();
-        state
-            .timers
-            .waiting
-            .retain(|_, timer| !std::ptr::eq(timer.attachment.as_ptr(), attachment));
-        drop(state);
-        self.accounts.with(attachment, |account| account.borrowed = 0);
-        // The rest may be in file-level locals, so its files start afresh.
-        let _ = vm.lua.set_memory_limit(0);
-        self.code.loader.forget_stateful(&version.module.bundle);
-        let reloaded = self.code.reload_unchanged(&attachment.binding.script, &version.module);
-        let _ = vm.lua.set_memory_limit(crate::limits::LUA_BYTES);
-        self.accounts.littered.set(true);
-        reloaded
+    /// A scope in which its files have none of the others' changes, and keep its own from them.
+    #[inline(never)]
+    pub(super) fn files_apart(&self, attachment: &Attachment) -> FileScope<'_> {
+        let version = attachment.version();
+        let is_its = |path: &str| {
+            version.as_ref().is_some_and(|v| v.module.bundle.files.get(path).is_some())
+        };
+        self.runtime.files.apart(
+            &self.runtime.vm,
+            attachment.changes.get_or_init(Default::default),
+            is_its,
+        )
     }
 
-    /// Frees what [`Self::evict`] has let go of, once the version that failed has been dropped.
-    pub(super) fn collect_evicted(&self) {
-        if self.accounts.littered.take() {
-            self.runtime.vm.collect();
+    /// Frees all that an attachment holds, after it has gone over its share.
+    #[cold]
+    pub(super) fn evict(&self, attachment: &Attachment) {
+        let paused = self.runtime.vm.paused();
+        if let Some(own) = attachment.self_table.get().and_then(|own| paused.at(own)) {
+            own.set_frozen(false);
+            own.clear(0, 0);
         }
+        drop(paused);
+        attachment.changes.get().map(|own| own.take());
+        let timers = &mut self.state.borrow_mut().timers.waiting;
+        timers.retain(|_, timer| !std::ptr::eq(timer.attachment.as_ptr(), attachment));
+        self.runtime.collect();
     }
 }

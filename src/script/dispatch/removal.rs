@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use crate::script::code::Hook;
-use crate::script::vm::{Arg, Handle};
+use crate::script::vm::{Handle, Scalar};
 
 /// Calls `leave` for each visit that a removal has ended, and then drops what was removed.
 pub fn drop_removed(hooks: &Dispatcher) {
@@ -16,7 +16,7 @@ pub fn drop_removed(hooks: &Dispatcher) {
             let Some(script) = state.pads[pad].scripts().first().cloned() else { continue };
             let body = Handle::Body(state.world.bodies()[body].id);
             drop(state);
-            hooks.notify(&script, Hook::Leave, &[Arg::Handle(body)]);
+            hooks.notify(&script, Hook::Leave, &[Scalar::handle(body)]);
         }
         hooks.run_inits();
     }

@@ -2,14 +2,14 @@
 
 use crate::physics::{Answer, Hit, Law, Wanted, World};
 use crate::script::values::{Range, number_text};
-use crate::script::vm::{Results, Slot};
+use crate::script::vm::{Results, Scalar};
 use glam::DVec3;
 
 /// One result that must be a number in `range`, or nil.
 #[inline(always)]
-fn optional_number(result: Slot, name: &str, range: Range) -> Result<Option<f64>, String> {
+fn optional_number(result: Scalar, name: &str, range: Range) -> Result<Option<f64>, String> {
     #[cold]
-    fn complaint(result: Slot, name: &str, range: Range) -> String {
+    fn complaint(result: Scalar, name: &str, range: Range) -> String {
         let given = result.as_number().map_or_else(|| result.noun().to_owned(), number_text);
         format!("{given} as {name}, which must be {range}")
     }

@@ -2,7 +2,7 @@
 
 use super::dispatcher::Dispatcher;
 use crate::script::code::Hook;
-use crate::script::vm::Arg;
+use crate::script::vm::Scalar;
 
 /// Tells them that the key `name` was typed.
 pub fn key(hooks: &Dispatcher, name: &str) {
@@ -11,14 +11,14 @@ pub fn key(hooks: &Dispatcher, name: &str) {
     };
     // Each key has a budget of its own, so that fast typing cannot fault a script.
     hooks.budgets.next_epoch();
-    call_all(hooks, Hook::Key, Arg::Registry(&name));
+    call_all(hooks, Hook::Key, Scalar::stored(&name));
 }
 
 pub fn tick(hooks: &Dispatcher, dt: f64) {
-    call_all(hooks, Hook::Tick, Arg::Number(dt));
+    call_all(hooks, Hook::Tick, Scalar::number(dt));
 }
 
-fn call_all(hooks: &Dispatcher, hook: Hook, arg: Arg) {
+fn call_all(hooks: &Dispatcher, hook: Hook, arg: Scalar) {
     let work_lists = hooks.state.borrow_mut().work_lists();
     for rule in &work_lists.rules {
         hooks.notify(rule, hook, &[arg]);

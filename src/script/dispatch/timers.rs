@@ -4,7 +4,7 @@ use super::dispatcher::Dispatcher;
 use crate::script::code::{Hook, Version};
 use crate::script::runtime::Rights;
 use crate::script::state::Attachment;
-use crate::script::vm::{Arg, Failure};
+use crate::script::vm::{Failure, Scalar};
 use mlua::RegistryKey;
 
 /// Fires those that are due. One that is asked for meanwhile waits for the next tick.
@@ -42,14 +42,11 @@ fn fire_one(hooks: &Dispatcher, id: u32, now: f64) -> mlua::Result<()> {
     }
     drop(state);
 
-    let _locks = hooks.runtime.vm.lock_scope();
     if Hook::Timer.rights(attachment.role) == Rights::Read {
-        hooks.lock_shared_data();
+        hooks.guard_shared_data();
     }
     if let Err(failure) = call(hooks, &attachment, &version, &name, &arguments) {
         hooks.fail(&attachment, &version, Hook::Timer, *failure);
-        drop(version);
-        hooks.collect_evicted();
     }
     lua.remove_registry_value(arguments)
 }
@@ -65,6 +62,6 @@ fn call(
     let function = lua.create_registry_value(version.module.function(name)?)?;
     let spread = lua.create_registry_value(hooks.runtime.sandbox.helper("spread")?)?;
     let own = hooks.own_table(attachment, version, Hook::Timer)?;
-    let args = [&function, arguments].map(Arg::Registry);
+    let args = [&function, arguments].map(Scalar::stored);
     hooks.call(attachment, Hook::Timer, &spread, own, &args).map(drop)
 }

@@ -6,7 +6,7 @@ use super::results::{pedals, thrust, wanted};
 use crate::physics::Wanted;
 use crate::script::code::Hook;
 use crate::script::state::Vehicle;
-use crate::script::vm::{Arg, Handle};
+use crate::script::vm::{Handle, Scalar};
 
 #[derive(Clone, Copy)]
 enum Command {
@@ -42,7 +42,7 @@ fn obey(
     if body.removed {
         return Ok(());
     }
-    let (body, gravity) = (Arg::Handle(Handle::Body(body.id)), Arg::Number(body.gravity(dt)));
+    let (body, gravity) = (Scalar::handle(Handle::Body(body.id)), Scalar::number(body.gravity(dt)));
     drop(state);
 
     let parts: &[_] = match command {
@@ -55,7 +55,7 @@ fn obey(
     // A new table each tick, since the vehicle may keep it.
     let lua = &hooks.runtime.vm.lua;
     let command = lua.create_registry_value(lua.create_table_from(parts.iter().copied())?)?;
-    let args = [body, Arg::Registry(&command), Arg::Number(dt), gravity];
+    let args = [body, Scalar::stored(&command), Scalar::number(dt), gravity];
     if let Some((acceleration, turn)) = hooks.invoke(&vehicle.script, Hook::Move, &args, thrust) {
         hooks.state.borrow_mut().world.body_mut(vehicle.index).propel(acceleration, turn, dt);
     }

@@ -2,7 +2,7 @@
 
 use crate::physics::Hit;
 use crate::script::values::refuse;
-use crate::script::vm::{Handle, meter};
+use crate::script::vm::{Handle, Scalar, meter};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -28,7 +28,7 @@ pub enum Rights {
 }
 
 impl Rights {
-    /// Whether the script's own `self` is locked too.
+    /// Whether the script may not change even its own `self`.
     pub fn write_nothing(self) -> bool {
         matches!(self, Self::Law | Self::Formula | Self::Draw)
     }
@@ -41,8 +41,8 @@ impl Rights {
             Self::Law | Self::Formula => "impulse may write nothing; consequences belong in react",
             Self::Draw => "draw may write nothing; change things in tick",
             Self::Write => {
-                "a script's table, its globals and what require returns are frozen, so that the game \
-                 can be rewound; keep what changes in self, as a new object or a table.clone"
+                "data files, a reference's tables and what table.freeze has been given are frozen; \
+                 change a table.clone"
             }
         }
     }
@@ -55,12 +55,14 @@ pub struct Caller {
     pub owner: Cell<Option<Handle>>,
     /// The address of its attachment, if it is one.
     pub attachment: Cell<Option<usize>>,
+    /// The `self` that the last hook was called with.
+    pub own_table: Cell<Scalar>,
     /// The state of its random stream.
     pub random: Cell<u64>,
     /// The hit that its `impulse` is being asked about.
     pub hit: Cell<Option<Hit>>,
-    /// Whether any script that only reads the world has been given shared data, which it may have kept.
-    pub may_hold_data: Cell<bool>,
+    /// Whether it is the top level of a lib, which may ask what sort of Lua it is in.
+    pub is_library: Cell<bool>,
     /// Whether a formula has called the host. It may have caught the error.
     pub called_host: Cell<bool>,
 }
@@ -72,9 +74,8 @@ pub struct CallScope<'a> {
 }
 
 impl Caller {
-    /// Begins a call that has `rights`, no owner, and a random stream from zero.
     #[inline]
-    pub fn enter(&self, rights: Rights) -> CallScope<'_> {
+    pub(super) fn enter(&self, rights: Rights) -> CallScope<'_> {
         let before = (
             self.rights.replace(rights),
             self.owner.take(),

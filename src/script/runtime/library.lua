@@ -1,9 +1,9 @@
 -- Changes to Luau's standard library that keep it within the budget, and the same on every run.
 -- It runs once, before any script, and is given the globals that scripts will see and a few
--- functions of the host's. It returns `table.freeze`.
+-- functions of the host's.
 
----@type table<string, any>, table<string, function>
-local globals, host = ...
+---@type table<string, any>, table<string, function>, table<string, function>
+local globals, host, iterators = ...
 
 local native = table.clone(table)
 local find, spend = string.find, host.spend
@@ -58,9 +58,13 @@ local function spanned(text, first, last)
     - math.max(from < 0 and length + from or from, 0)
 end
 
-for _, name in ipairs({ "clear", "clone", "concat", "find", "maxn" }) do
-  meter(table, name, size)
+for _, name in ipairs({ "clear", "clone", "maxn" }) do
+  meter(table, name, function(t)
+    return type(t) == "table" and host.count(t)
+  end)
 end
+meter(table, "concat", size)
+meter(table, "find", size)
 meter(table, "remove", shifted)
 meter(table, "insert", function(list, place, ...)
   return select("#", ...) > 0 and shifted(list, place)
@@ -90,8 +94,14 @@ meter(string, "split", size)
 meter(utf8, "len", size)
 globals.unpack = rawget(table, "unpack")
 
----Makes the host's errors plain strings, like any other, and charges for unwinding. A formula is
----tried with its tables read-only, so it may neither catch an error nor ask what is frozen.
+---Makes the host's errors plain strings, like any other.
+---@param problem any
+---@return any
+local function plain(problem)
+  return typeof(problem) == "error" and host.explain(problem) or problem
+end
+
+---Charges for unwinding. A formula is tried with its tables read-only, so it may not catch an error.
 ---@param ok boolean
 ---@return boolean, any ...
 local function caught(ok, ...)
@@ -100,15 +110,25 @@ local function caught(ok, ...)
   end
   spend(ERROR_COST)
   host.no_formula()
-  return false, typeof((...)) == "error" and host.explain((...)) or (...)
+  return false, plain((...))
 end
 
 function globals.pcall(...)
   return caught(pcall(...))
 end
 
-function globals.xpcall(...)
-  return caught(xpcall(...))
+function globals.xpcall(body, handler, ...)
+  local function handle(problem)
+    return handler(plain(problem))
+  end
+  return caught(xpcall(body, type(handler) == "function" and handle or handler, ...))
+end
+
+for _, name in ipairs({ "create", "wrap" }) do
+  local make = rawget(coroutine, name)
+  rawset(coroutine, name, function(body)
+    return host.made_coroutine(make(body))
+  end)
 end
 
 local resume = coroutine.resume
@@ -144,112 +164,27 @@ function globals.print(...)
   local values = table.pack(...)
   for i = 1, values.n do
     local value = values[i]
-    local plain = type(value) == "table" and globals.tostring(value) == "table"
-    values[i] = plain and host.show(value) or globals.tostring(value)
+    local is_bare = type(value) == "table" and globals.tostring(value) == "table"
+    values[i] = is_bare and host.show(value) or globals.tostring(value)
   end
   host.print(native.concat(values, "\t"))
 end
 
-local LAST_RANK = 2 ^ 40
-local NO_ORDER = "pairs cannot put keys that are tables or functions in a fixed order, "
-  .. "which a replay needs; use a list, or an id as the key"
+globals.pairs = iterators.pairs
+rawset(string, "gmatch", iterators.gmatch)
 
----Whether `t` is a weak table that a loading file goes through, as a class library does to give a
----new method to each subclass. The order makes no difference to that.
----@param t table
----@return boolean
-local function is_registry(t)
-  local meta = getmetatable(t)
-  return type(meta) == "table" and rawget(meta, "__mode") ~= nil and host.loading()
-end
-
----The keys of `t` in an order that depends on nothing but the keys.
----@param t table
----@return any[]
-local function ordered_keys(t)
-  local numbers, strings, ranks, ranked = {}, {}, {}, {}
-  for key in next, t do
-    if type(key) == "number" then
-      numbers[#numbers + 1] = key
-    elseif type(key) == "string" then
-      strings[#strings + 1] = key
-    else
-      local rank = host.rank(key)
-      if rank == math.huge and is_registry(t) then
-        rank = LAST_RANK + #ranks
-      elseif ranked[rank] ~= nil then
-        error(NO_ORDER, 3)
-      end
-      ranks[#ranks + 1], ranked[rank] = rank, key
+rawset(table, "foreach", function(t, visit)
+  for key, value in iterators.pairs(t) do
+    local result = visit(key, value)
+    if result ~= nil then
+      return result
     end
   end
-  native.sort(numbers)
-  native.sort(strings)
-  native.sort(ranks)
-  local keys = native.move(strings, 1, #strings, #numbers + 1, numbers)
-  for _, rank in ipairs(ranks) do
-    keys[#keys + 1] = ranked[rank]
-  end
-  return keys
-end
-
----It returns a closure because Luau's `for` would ignore a function returned beside the table.
----@param t table
----@return fun(): any, any
-function globals.pairs(t)
-  if type(t) ~= "table" then
-    error("pairs needs a table, not " .. type(t), 2)
-  end
-  local keys, place = ordered_keys(t), 0
-  return function()
-    while place < #keys do
-      place = place + 1
-      local key = keys[place]
-      local value = rawget(t, key)
-      if value ~= nil then
-        return key, value
-      end
-    end
-    return nil
-  end
-end
-
----Freezing is deep, so that the host need not look inside a frozen table. A table that is
----read-only already may only be locked for now, and then the host is told: see `vm/lock.rs`.
----@generic T
----@param root T
----@return T
-local function freeze(root)
-  host.no_formula()
-  local queue, count = { root }, 1
-  local parents, partly = {}, false
-  while count > 0 do
-    local value = queue[count]
-    count = count - 1
-    if type(value) == "table" and not native.isfrozen(value) then
-      native.freeze(value)
-      count = count + 1
-      queue[count] = getmetatable(value)
-      for _, inner in next, value do
-        if type(inner) == "table" then
-          count = count + 1
-          queue[count], parents[value] = inner, true
-          partly = partly or native.isfrozen(inner) and host.may_thaw(inner)
-        end
-      end
-    end
-  end
-  if partly then
-    for parent in next, parents do
-      host.mark_partly_frozen(parent)
-    end
-  end
-  return root
-end
-rawset(table, "freeze", freeze)
-rawset(table, "isfrozen", function(value)
-  host.no_formula()
-  return native.isfrozen(value)
+  return nil
 end)
 
-return freeze
+---Luau's own makes a new function each time, which could not be stored.
+local codes, codes_step = utf8.codes, utf8.codes("")
+rawset(utf8, "codes", function(text)
+  return codes_step, select(2, codes(text))
+end)

@@ -1,57 +1,160 @@
-//! Running Lua: the virtual machine, the sandbox, and who is running. It knows of no world and no
-//! script files.
+//! Running Lua: the virtual machine, the sandbox, who is running, and what they may change. It knows
+//! of no world and no script files.
 
 mod caller;
+mod guard;
 mod math;
 mod sandbox;
 
 pub use caller::{Caller, Rights};
+pub use guard::Sighting;
 pub use math::next_random;
-pub use sandbox::{Sandbox, hidden_metatable};
+pub use sandbox::{Sandbox, hidden_metatable, withheld_in};
 
-use super::store::{Capture, Definitions, FrozenCache, Rebuilt, flaw_in};
+use super::store::{Chunks, Definitions, FileState, Mirror, Shared, Successors, Target, copy_all};
 use super::values::refuse;
-use super::vm::Vm;
-use crate::data::Heap;
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
+use super::vm::{Failure, Object, Paused, Vm, Writer, WriterScope, meter};
+use crate::data::Chunk;
+use crate::limits;
+use caller::CallScope;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, LuaString, RegistryKey, Table, Value};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::{Rc, Weak};
+
+/// In steps: compiling a text, and each byte of it; and making a coroutine.
+const COMPILE_COST: [usize; 2] = [1_000, 10];
+const COROUTINE_COST: usize = 50;
 
 pub struct Runtime {
     pub caller: Rc<Caller>,
     pub sandbox: Sandbox,
-    pub frozen: FrozenCache,
     pub definitions: Definitions,
+    pub chunks: Chunks,
+    pub files: FileState,
+    pub shared: Shared,
+    pub mirror: RefCell<Mirror>,
+    /// The coroutines that have been made since they were last looked for, by address.
+    pub coroutines: RefCell<FxHashMap<usize, Sighting>>,
+    /// The file whose object one that is loading has tried to change.
+    pub trespass: RefCell<Option<String>>,
+    /// Whether what a hook does to the objects that it finds is to be undone.
+    pub is_rehearsal: Cell<bool>,
     pub vm: Vm,
 }
 
 impl Runtime {
     pub fn new() -> mlua::Result<Rc<Self>> {
-        let (vm, caller) = (Vm::new()?, Rc::default());
-        let sandbox = Sandbox::new(&vm, &caller)?;
-        let (frozen, definitions) = Default::default();
-        let runtime = Rc::new(Self { caller, sandbox, frozen, definitions, vm });
+        let (vm, caller, chunks) = (Vm::new()?, Rc::default(), Chunks::default());
+        vm.number_from(Definitions::first_serial(0));
+        let sandbox = Sandbox::new(&vm, &caller, &chunks)?;
+        let (definitions, files, shared, mirror, coroutines, trespass, is_rehearsal) =
+            Default::default();
+        let runtime = Rc::new(Self {
+            caller,
+            sandbox,
+            definitions,
+            chunks,
+            files,
+            shared,
+            mirror,
+            coroutines,
+            trespass,
+            is_rehearsal,
+            vm,
+        });
         let (me, services) = (Rc::downgrade(&runtime), &runtime.sandbox.services);
-        let may_thaw = runtime.function(&me, |me, table: Table| me.vm.may_thaw(&table))?;
-        services.raw_set("may_thaw", may_thaw)?;
-        let mark = runtime.function(&me, |me, table: Table| me.vm.mark_partly_frozen(&table))?;
-        services.raw_set("mark_partly_frozen", mark)?;
-        let flaw =
-            runtime.function(&me, |me, value: Value| Ok(flaw_in(&me.definitions, &value)))?;
-        services.raw_set("flaw_in", flaw)?;
+        let freeze = runtime.function(&me, |me, root: Value| {
+            let paused = me.vm.paused();
+            me.freeze(&paused, paused.of(&root)?);
+            Ok(root)
+        })?;
+        runtime.sandbox.globals.raw_get::<Table>("table")?.raw_set("freeze", freeze)?;
+        let made = runtime.function(&me, |me, coroutine: Value| {
+            meter::spend(COROUTINE_COST);
+            me.vm.paused().of(&coroutine)?.object().inspect(|&made| me.note_coroutine(made));
+            Ok(coroutine)
+        })?;
+        services.raw_set("made_coroutine", made)?;
+        let pay = runtime.function(&me, |_, text: LuaString| {
+            meter::spend(COMPILE_COST[0] + COMPILE_COST[1] * text.as_bytes().len());
+            Ok(())
+        })?;
+        services.raw_set("pay_to_compile", pay)?;
+        services.raw_set("compile", runtime.function(&me, Self::compile_text)?)?;
+        runtime.vm.set_guard(move |paused, object, value| {
+            me.upgrade().is_some_and(|me| me.allows(paused, object, value))
+        });
         Ok(runtime)
     }
 
-    /// Starts a walk over stored tables. `track` is `world.track`.
-    pub fn capture(&self, track: Option<Table>) -> mlua::Result<Capture<'_>> {
-        Capture::new(&self.vm, (&self.frozen, &self.definitions), track)
+    /// Begins a call that has `rights`, no owner, and a random stream from zero.
+    #[inline(always)]
+    pub fn enter(&self, rights: Rights) -> (CallScope<'_>, WriterScope<'_>) {
+        let writer = match rights {
+            Rights::Load => Writer::Loading,
+            Rights::Law | Rights::Formula | Rights::Draw => Writer::Scratch,
+            Rights::Read if self.is_rehearsal.get() => Writer::Scratch,
+            Rights::Read => Writer::Play,
+            Rights::Write => {
+                self.shared.doubt();
+                Writer::Play
+            }
+        };
+        (self.caller.enter(rights), self.vm.writing_as(writer))
     }
 
-    /// A new copy of the first table of `heap`, which can be written to even if that was frozen.
-    pub fn rebuild(&self, heap: &Heap) -> mlua::Result<RegistryKey> {
-        let unshared = FrozenCache::default();
-        let key = Rebuilt::new(&self.vm, (&unshared, &self.definitions), heap, None)?.key(0)?;
-        self.vm.lua.registry_value::<Table>(&key)?.set_readonly(false);
-        Ok(key)
+    /// A table that can be written to, with a copy of all that `root` holds but files' objects.
+    pub fn copy<'p>(
+        &self,
+        paused: &'p Paused,
+        root: Option<Object<'p>>,
+    ) -> mlua::Result<RegistryKey> {
+        let copy = copy_all(root.as_slice(), |held| self.definitions.is_named(held)).pop();
+        let copy = copy.unwrap_or_else(|| paused.new_table());
+        copy.set_frozen(false);
+        paused.key(copy)
+    }
+
+    pub fn successors<'p>(
+        &'p self,
+        paused: &'p Paused,
+        targets: &'p HashMap<u64, Target>,
+    ) -> Successors<'p> {
+        Successors::new((&self.vm, paused), (&self.definitions, &self.chunks), targets)
+    }
+
+    /// What `loadstring` gives: a function, or else nil and why there is none.
+    fn compile_text(
+        &self,
+        (text, globals): (LuaString, Table),
+    ) -> mlua::Result<(Value, Option<String>)> {
+        let chunk = Chunk { file: None, text: text.to_string_lossy() };
+        if chunk.text.len() > limits::SCRIPT_BYTES {
+            return refuse(format!("loadstring has a limit of {} MiB", limits::SCRIPT_BYTES >> 20));
+        }
+        Ok(match self.chunks.load(&self.vm, &chunk, &globals) {
+            Ok(function) => (Value::Function(function), None),
+            Err(error) => (Value::Nil, Some(Box::<Failure>::from(error).message)),
+        })
+    }
+
+    /// Whether `holding` is true even with no garbage. It must be one that garbage can only make
+    /// true, so the answer does not depend on when the collector last ran.
+    pub fn even_without_garbage(&self, holding: impl Fn() -> bool) -> bool {
+        holding() && {
+            self.collect();
+            holding()
+        }
+    }
+
+    /// Frees all that no script can reach, with what only snapshots have kept alive.
+    pub fn collect(&self) {
+        self.mirror.take();
+        self.shared.forget();
+        self.vm.release_dropped();
+        let _ = self.vm.lua.gc_collect();
     }
 
     /// `body` as a Lua function that works on `owner`. The reference is weak because `owner` holds
@@ -68,16 +171,10 @@ impl Runtime {
         })
     }
 
-    /// Lets Lua collect the values whose registry keys have been dropped.
-    pub fn release_dropped(&self) {
-        self.vm.lua.expire_registry_values();
-    }
-
     /// Leaves all that is loaded from now on to Luau's interpreter.
     #[cfg(test)]
     pub fn use_interpreter(&self) {
-        #[cfg(feature = "jit")]
-        self.vm.lua.enable_jit(false);
+        self.vm.native.set(false);
     }
 
     /// How many objects Lua holds, once it has dropped all that it can. Its bytes are no measure:
@@ -85,8 +182,7 @@ impl Runtime {
     #[cfg(test)]
     pub fn lua_objects(&self) -> usize {
         let lua = &self.vm.lua;
-        lua.expire_registry_values();
-        (0..2).for_each(|_| lua.gc_collect().unwrap());
+        (0..2).for_each(|_| self.collect());
         lua.heap_dump().unwrap().size_by_type(None).values().map(|(count, _)| count).sum()
     }
 }

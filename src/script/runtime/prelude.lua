@@ -1,50 +1,52 @@
 -- The host's own Lua functions. Scripts cannot reach them.
 
----@type table<string, function>, function
-local host, freeze = ...
+---@type table<string, function>
+local host = ...
 
-local prelude = {}
+local prelude = { ipairs_step = ipairs({}), codes_step = utf8.codes("") }
 
----What `self` reads once it and its parameters have no such key.
-local owner = {
-  __index = function(_, key)
-    return (key == "body" or key == "pad") and host.owner(key) or nil
-  end,
-}
+---The metatable of parameters: what `self` reads once it and they have no such key.
+---@param owner_of fun(key: string): any
+function prelude.use_owners(owner_of)
+  prelude.owner = table.freeze({
+    __index = function(_, key)
+      return (key == "body" or key == "pad") and owner_of(key) or nil
+    end,
+  })
+end
+
+---The `__newindex` of a `self`.
+---@param self table
+---@param key any
+---@param value any
+function prelude.assign(self, key, value)
+  local present = self[key]
+  if present ~= nil then
+    local is_owner = (key == "body" or key == "pad") and type(present) == "userdata"
+    local what = is_owner and "the script's owner" or "a parameter"
+    error(("self.%s is %s and cannot be assigned to"):format(key, what), 2)
+  end
+  rawset(self, key, value)
+end
 
 ---The metatable of a `self` whose parameters have these values.
 ---@param params table<string, any>
 ---@return table
 function prelude.self_metatable(params)
-  return {
-    __metatable = "self",
-    __index = setmetatable(params, owner),
-    __newindex = function(self, key, value)
-      local kind = type(value)
-      if params[key] ~= nil then
-        local what = rawget(params, key) == nil and "the script's owner" or "a parameter"
-        error(("self.%s is %s and cannot be assigned to"):format(key, what), 2)
-      end
-      local flaw = (kind == "function" or kind == "thread") and host.flaw_in(value)
-      if flaw then
-        error(("a %s cannot be stored in self.%s: it is %s"):format(kind, tostring(key), flaw), 2)
-      end
-      rawset(self, key, value)
-    end,
-  }
+  local index = setmetatable(params, prelude.owner)
+  return { __metatable = "self", __index = index, __newindex = prelude.assign }
 end
 
----A `require` that asks `load` once for each name.
----@param load fun(name: string): any
----@return fun(name: string): any
-function prelude.cached_require(load)
-  local loaded = {}
-  return function(name)
-    if loaded[name] == nil then
-      local value = load(name)
-      loaded[name] = value
+---The `loadstring` of the file that has these globals.
+---@param globals table
+---@return fun(text: string): function?, string?
+function prelude.loadstring(globals)
+  return function(text)
+    if type(text) ~= "string" then
+      error("loadstring needs a string, not " .. type(text), 2)
     end
-    return loaded[name]
+    host.pay_to_compile(text)
+    return host.compile(text, globals)
   end
 end
 
@@ -59,21 +61,6 @@ function prelude.missing_global(storage, unknown)
     end
     return unknown(globals, name)
   end
-end
-
----Runs a file's code. Then it freezes what that returns, and all that is in the tables that are
----listed in `holders` by then: the file's globals, at the least.
----@param chunk function
----@param holders table[]? Nil to freeze nothing.
----@return any
-function prelude.run_file(chunk, holders)
-  local result = chunk()
-  for _, holder in ipairs(holders or {}) do
-    for _, value in next, holder do
-      freeze(value)
-    end
-  end
-  return holders and freeze(result) or result
 end
 
 ---Calls a timer's function.

@@ -2,18 +2,23 @@
 
 use super::caller::{Caller, Rights};
 use super::math;
+use crate::data::Chunk;
+use crate::script::store::Chunks;
 use crate::script::values::{keys_of, refuse};
-use crate::script::vm::{Handle, Vm, explain, meter};
+use crate::script::vm::{Vm, explain, meter};
+use crate::source::tokens;
 use crate::text::did_you_mean;
 use mlua::chunk::Compiler;
 use mlua::{Function, Lua, Table, Value};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-const ALLOWED: &str = "assert error getmetatable ipairs next rawequal rawget rawlen rawset select \
+const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select \
     setmetatable tonumber type typeof bit32 coroutine math string table utf8 _VERSION";
-const WITHHELD: &str = "io os debug package load loadfile loadstring dofile getfenv setfenv \
+const WITHHELD: &str = "io os debug package load loadfile dofile getfenv setfenv \
     collectgarbage gcinfo newproxy buffer vector integer _G";
+/// What libraries look for, to tell which Lua they are in.
+const OF_OTHER_LUAS: &str = "love jit bit ffi module common class_commons";
 /// Luau calls a builtin directly, whatever its name now holds, unless it is told not to. These are
 /// the builtins that `library.lua` wraps and whose direct form can do unbounded work.
 const METERED: [&str; 3] = ["unpack", "table.unpack", "tonumber"];
@@ -46,7 +51,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// The standard library. The game's API is added to `globals` before [`Self::freeze_globals`].
-    pub fn new(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Self> {
+    pub fn new(vm: &Vm, caller: &Rc<Caller>, chunks: &Chunks) -> mlua::Result<Self> {
         let lua = &vm.lua;
         lua.set_compiler(compiler());
         let native = lua.globals();
@@ -62,8 +67,14 @@ impl Sandbox {
                 .set_name("=carom")
                 .set_compiler(Compiler::new().set_optimization_level(2))
         };
-        let freeze: Function = load(include_str!("library.lua")).call((&globals, &services))?;
-        let prelude: Table = load(include_str!("prelude.lua")).call((&services, freeze))?;
+        let [next, keys, count] = vm.install_order()?;
+        globals.raw_set("next", next)?;
+        services.raw_set("count", count)?;
+        let find: Function = globals.raw_get::<Table>("string")?.raw_get("find")?;
+        let iterators = Chunk { file: None, text: include_str!("iterators.lua").to_owned() };
+        let iterators: Table = chunks.load(vm, &iterators, &globals)?.call((keys, find))?;
+        load(include_str!("library.lua")).call::<()>((&globals, &services, iterators))?;
+        let prelude: Table = load(include_str!("prelude.lua")).call(&services)?;
 
         let sealed = hidden_metatable(lua)?;
         sealed.raw_set("__index", &globals)?;
@@ -106,7 +117,9 @@ impl Sandbox {
         if let Some(kit) = self.test_kit.get() {
             return Ok(kit);
         }
-        let kit = lua.load(include_str!("testing.lua")).set_name("=carom").call(&self.services)?;
+        let kit = lua.load(include_str!("testing.lua")).set_name("=carom");
+        let kit: Table = kit.call(&self.services)?;
+        kit.raw_get::<Table>("test")?.set_readonly(true);
         Ok(self.test_kit.get_or_init(|| kit))
     }
 
@@ -114,11 +127,25 @@ impl Sandbox {
         self.prelude.raw_get(name)
     }
 
-    /// A file's own globals. It can add to them until [`Self::seal`].
+    /// What scripts can come to hold, or their objects to lead to, under the names that snapshots use.
+    pub fn roots(&self) -> mlua::Result<Vec<(String, Value)>> {
+        let globals = keys_of(&self.globals)?.into_iter();
+        let globals = globals.map(|name| Ok((name.clone(), self.globals.raw_get(name)?)));
+        let mut roots = globals.collect::<mlua::Result<Vec<_>>>()?;
+        for name in ["owner", "assign", "ipairs_step", "codes_step"] {
+            roots.push((name.to_owned(), self.prelude.raw_get(name)?));
+        }
+        let tables = [("globals", &self.globals), ("sealed", &self.sealed)];
+        roots.extend(tables.map(|(name, table)| (name.to_owned(), Value::Table(table.clone()))));
+        Ok(roots)
+    }
+
+    /// A file's own globals. It can declare more until [`Self::seal`].
     pub fn environment(&self, lua: &Lua, require: Function) -> mlua::Result<Table> {
         let environment = lua.create_table()?;
+        environment.raw_set("require", require)?;
         environment
-            .raw_set("require", self.helper("cached_require")?.call::<Function>(require)?)?;
+            .raw_set("loadstring", self.helper("loadstring")?.call::<Function>(&environment)?)?;
         let open = hidden_metatable(lua)?;
         open.raw_set("__index", &self.globals)?;
         environment.set_metatable(Some(open))?;
@@ -127,9 +154,7 @@ impl Sandbox {
     }
 
     pub fn seal(&self, environment: &Table) -> mlua::Result<()> {
-        environment.set_metatable(Some(self.sealed.clone()))?;
-        environment.set_readonly(true);
-        Ok(())
+        environment.set_metatable(Some(self.sealed.clone()))
     }
 }
 
@@ -138,41 +163,40 @@ pub fn hidden_metatable(lua: &Lua) -> mlua::Result<Table> {
     lua.create_table_from([("__metatable", false)])
 }
 
-/// The services that need no world. The API adds `show` and `print`.
+/// The services that need no world. The runtime and the API add others.
 fn services(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Table> {
     let lua = &vm.lua;
     let spend = vm.arithmetic(1, |[steps]| {
         meter::spend(steps.unwrap_or_default() as usize);
         0.0
     })?;
-    let rank = caller.function(lua, |_, key: Value| {
-        Ok(match (&key, Handle::of(&key)) {
-            (Value::Boolean(on), _) => f64::from(*on) - 2.0,
-            (_, Some(handle)) => handle.rank() as f64,
-            (_, None) => f64::INFINITY,
-        })
-    })?;
-    let owner = caller.function(lua, |caller, key: mlua::LuaString| {
-        Ok(caller.owner.get().filter(|owner| (key == "pad") == matches!(owner, Handle::Pad(_))))
-    })?;
     lua.create_table_from([
         ("spend", spend),
-        ("rank", rank),
-        ("loading", caller.function(lua, |caller, ()| Ok(caller.rights.get() == Rights::Load))?),
         ("no_formula", caller.function(lua, |_, ()| Ok(()))?),
-        ("owner", owner),
         ("explain", caller.function(lua, |_, error: Value| Ok(explain(&error)))?),
         ("keep_frames", vm.frame_keeper()?),
     ])
 }
 
-fn unknown_global(_: &Caller, (globals, name): (Table, String)) -> mlua::Result<()> {
-    if WITHHELD.split(' ').any(|withheld| withheld == name) {
-        return refuse(format!("'{name}' is not available: scripts run in a sandbox"));
+/// What to say of a line of Lua that uses something which the sandbox withholds.
+pub fn withheld_in(line: &str) -> Option<String> {
+    let tokens = tokens::split(line);
+    let name = tokens.iter().find(|token| WITHHELD.split(' ').any(|name| name == token.text))?.text;
+    Some(format!("'{name}' is not available: scripts run in a sandbox"))
+}
+
+fn unknown_global(caller: &Caller, (globals, name): (Table, String)) -> mlua::Result<()> {
+    let is_among = |names: &str| names.split(' ').any(|other| other == name);
+    let is_probing = caller.rights.get() == Rights::Load && caller.is_library.get();
+    if is_probing && (is_among(WITHHELD) || is_among(OF_OTHER_LUAS)) {
+        return Ok(());
+    }
+    if let Some(why) = withheld_in(&name).filter(|_| is_among(WITHHELD)) {
+        return refuse(why);
     }
     let mut known = keys_of(&globals)?;
     known.extend(
-        ["require", "self", "storage"]
+        ["require", "loadstring", "self", "storage"]
             .map(str::to_owned)
             .into_iter()
             .filter(|other| *other != name),

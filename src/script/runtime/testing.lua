@@ -73,4 +73,4 @@ local function start(body)
   end
 end
 
-return { test = table.freeze(test), start = start }
+return { test = test, start = start }

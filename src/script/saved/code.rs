@@ -4,7 +4,6 @@ use crate::message::Fault;
 use crate::script::code::{Bundle, Code, LiveValues, Module, Script};
 use crate::script::log::Summary;
 use crate::source::Sources;
-use serde::Serialize;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -13,7 +12,6 @@ use std::rc::Rc;
 pub struct SavedCode {
     pub scripts: Vec<SavedScript>,
     pub live: LiveValues,
-    // The rest is no part of the hash.
     pub sources: Sources,
     pub unowned_faults: Vec<Fault>,
     pub summary: Summary,
@@ -41,18 +39,6 @@ impl SavedCode {
             unowned_faults: code.unowned_faults.borrow().clone(),
             summary: code.log.summary.borrow().clone(),
         }
-    }
-
-    /// What bears on the future of the game, which is nothing of where files were found.
-    pub fn hashed(&self) -> impl Serialize {
-        let scripts = self.scripts.iter().map(|script| {
-            let versions = [&script.current, &script.fallback];
-            let faults = script.load_fault.iter().chain(&script.faults);
-            let faults: Vec<_> = faults.map(|fault| (&fault.file, fault.line)).collect();
-            let versions = versions.map(|bundle| bundle.as_ref().map(|bundle| bundle.fingerprint));
-            (versions, script.latest, faults, script.proven, script.overspends)
-        });
-        (scripts.collect::<Vec<_>>(), &self.live)
     }
 
     /// Whether it holds what restoring takes for granted.

@@ -1,20 +1,20 @@
 //! The attachments and data of everything in the world, as plain data.
 
+use super::objects::{Capture, Restored, SavedChange};
 use super::timers::SavedTimers;
 use crate::data::Heap;
 use crate::draw::Look;
-use crate::limits;
 use crate::physics::{JointId, Wall, WallId, World};
-use crate::script::api::{Api, circuit};
+use crate::script::api::{Api, track};
 use crate::script::code::{Binding, Bundle, Health, LiveValues, Script};
 use crate::script::dispatch::Dispatcher;
-use crate::script::runtime::Runtime;
 use crate::script::state::{Attachment, Carried, Circuit, Entity, JointLabel, Ration, Role, State};
-use crate::script::store::Rebuilt;
 use crate::script::vm::Handle;
 use crate::source::{Reference, Source};
-use serde::Serialize;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use mlua::Table;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::convert::Infallible;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,30 +27,38 @@ pub struct SavedEntities {
     pub walls: Vec<usize>,
     pub last_wall: WallId,
     pub joints: BTreeMap<JointId, JointLabel>,
-    /// Each is a script's path and a reference to it.
-    pub bindings: Vec<(String, Reference)>,
+    pub bindings: Vec<SavedBinding>,
     /// The track's file, and the indices of its walls.
     pub track: Option<(Arc<Source>, Range<usize>)>,
-    /// The console's variables. This, `data` and `self_table` are places in the heap.
+    /// The console's variables. Like each `u32` that stands for a table, it is a place in the heap.
     pub console: Option<u32>,
     pub timers: SavedTimers,
     pub carried: Carried<u32>,
+    /// What play has done to files' objects: by now, and by the start of the scene.
+    pub changes: [Vec<SavedChange>; 2],
     pub heap: Heap,
-    /// The versions of the files whose functions and classes are in the heap.
+    /// The versions of the files whose objects the heap names.
     pub versions: Vec<Bundle>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
+pub struct SavedBinding {
+    pub path: String,
+    pub reference: Reference,
+    /// Those of a `self` under the script's current version and its fallback, if they are stored.
+    pub metatables: Option<[Option<u32>; 2]>,
+}
+
+#[derive(Clone, Debug)]
 pub struct SavedEntity {
     pub look: Look,
     pub name: Option<Arc<str>>,
     pub data: Option<u32>,
     pub scripts: Box<[SavedAttachment]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub ration: Option<Ration>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct SavedAttachment {
     /// A place in the list of bindings.
     pub binding: u32,
@@ -59,81 +67,111 @@ pub struct SavedAttachment {
     pub random: u64,
     pub self_table: Option<u32>,
     pub timed: Box<[String]>,
+    pub changes: Box<[SavedChange]>,
+}
+
+impl SavedBinding {
+    fn of(binding: &Binding, capture: &Capture) -> Self {
+        let metatable = |health| Some(capture.root(&binding.version(health)?.metatable));
+        Self {
+            path: binding.script.path.clone(),
+            reference: binding.reference.clone(),
+            metatables: Some([Health::Current, Health::Fallback].map(metatable)),
+        }
+    }
 }
 
 impl SavedEntities {
     pub fn of(hooks: &Dispatcher) -> Self {
-        // Reading needs a little memory of its own, which scripts must not be able to deny it.
-        let _ = hooks.runtime.vm.lua.set_memory_limit(0);
-        let mut saved = Self::default();
-        let outcome = saved.read(&hooks.runtime, &hooks.state.borrow());
-        let _ = hooks.runtime.vm.lua.set_memory_limit(limits::LUA_BYTES);
-        hooks.checked(outcome);
-        let versions = saved.heap.versions().into_iter();
-        saved.versions = versions.filter_map(|version| hooks.code.loader.bundle(version)).collect();
+        let (state, runtime) = (hooks.state.borrow(), &*hooks.runtime);
+        let capture = Capture::begin(runtime);
+        let (mut bindings, mut places) = (Vec::new(), HashMap::<*const Binding, u32>::new());
+        let mut save = |attachment: &Rc<Attachment>| {
+            let binding = *places.entry(Rc::as_ptr(&attachment.binding)).or_insert_with(|| {
+                bindings.push(SavedBinding::of(&attachment.binding, &capture));
+                bindings.len() as u32 - 1
+            });
+            SavedAttachment {
+                binding,
+                role: attachment.role,
+                health: attachment.health.get(),
+                random: attachment.random.get(),
+                self_table: attachment.self_table.get().map(|own| capture.root(own)),
+                timed: attachment.timed.borrow().clone(),
+                changes: attachment
+                    .changes
+                    .get()
+                    .map(|own| capture.changes(&own.borrow()))
+                    .unwrap_or_default()
+                    .into(),
+            }
+        };
+        let mut entities =
+            Vec::with_capacity(state.walls.len() + state.pads.len() + state.bodies.len() + 1);
+        entities.extend(state.entities().map(|(_, entity)| SavedEntity {
+            look: entity.look.clone(),
+            name: entity.name.clone(),
+            scripts: entity.scripts().iter().map(&mut save).collect(),
+            data: entity.data.as_ref().map(|data| capture.root(data)),
+            ration: entity.ration(),
+        }));
+        let Ok(carried) = state.carried.try_map(|table| Ok::<_, Infallible>(capture.root(table)));
+        let mut saved = Self {
+            entities,
+            walls: state.walls.keys().filter_map(|&id| Some(state.wall_range(id)?.start)).collect(),
+            last_wall: state.last_wall,
+            joints: state.joints.clone(),
+            bindings,
+            track: state.circuit.as_ref().map(|c| (c.source.clone(), c.walls.clone())),
+            console: state.console.as_ref().map(|console| capture.root(console)),
+            timers: SavedTimers::of(&state, &capture),
+            carried,
+            changes: [capture.common_changes(), capture.changes(&runtime.files.at_start.borrow())],
+            heap: capture.finish(),
+            versions: Vec::new(),
+        };
+        let versions = &runtime.mirror.borrow().versions;
+        saved
+            .versions
+            .extend(versions.iter().filter_map(|&version| hooks.code.loader.bundle(version)));
         saved
     }
 
-    fn read(&mut self, runtime: &Runtime, state: &State) -> mlua::Result<()> {
-        self.walls =
-            state.walls.keys().filter_map(|&id| Some(state.wall_range(id)?.start)).collect();
-        (self.last_wall, self.joints) = (state.last_wall, state.joints.clone());
-        self.track = state.circuit.as_ref().map(|c| (c.source.clone(), c.walls.clone()));
-        self.entities.reserve_exact(state.walls.len() + state.pads.len() + state.bodies.len() + 1);
-        let mut capture = runtime.capture(state.track_table())?;
-        let mut places: HashMap<*const Binding, u32> = HashMap::new();
-        for (_, entity) in state.entities() {
-            let scripts = entity.scripts().iter().map(|attachment| {
-                let binding = &attachment.binding;
-                let binding = *places.entry(Rc::as_ptr(binding)).or_insert_with(|| {
-                    self.bindings.push((binding.script.path.clone(), binding.reference.clone()));
-                    self.bindings.len() as u32 - 1
-                });
-                let self_table =
-                    attachment.self_table.get().map(|own| capture.root(own)).transpose()?;
-                let (health, random) = (attachment.health.get(), attachment.random.get());
-                let (role, timed) = (attachment.role, attachment.timed.borrow().clone());
-                Ok(SavedAttachment { binding, role, health, random, self_table, timed })
-            });
-            let scripts = scripts.collect::<mlua::Result<_>>()?;
-            let data = entity.data.as_ref().map(|data| capture.root(data)).transpose()?;
-            let (look, name) = (entity.look.clone(), entity.name.clone());
-            self.entities.push(SavedEntity { look, name, data, scripts, ration: entity.ration() });
-        }
-        self.console = state.console.as_ref().map(|console| capture.root(console)).transpose()?;
-        self.timers = SavedTimers::of(state, &mut capture)?;
-        self.carried = state.carried.try_map(|table| capture.root(table))?;
-        self.heap = capture.heap()?;
-        capture.update_cache();
-        Ok(())
-    }
-
-    /// All but the heap. A track counts by its walls, so that how its file was saved does not.
-    pub fn hashed(&self) -> impl Serialize {
-        let track = self.track.as_ref().map(|(_, walls)| walls);
-        (
-            &self.entities,
-            (&self.walls, self.last_wall, &self.joints),
-            &self.bindings,
-            track,
-            self.console,
-            &self.timers,
-            &self.carried,
-        )
+    /// The same with a compact heap, which depends on the state of the game alone.
+    pub fn compact(&self) -> Self {
+        let mut compact = self.clone();
+        let Self { entities, bindings, console, timers, carried, changes, .. } = &mut compact;
+        let of_entities = entities.iter_mut().flat_map(|entity| {
+            let of_scripts = entity.scripts.iter_mut();
+            let of_scripts = of_scripts
+                .flat_map(|s| s.self_table.iter_mut().chain(s.changes.as_flattened_mut()));
+            entity.data.iter_mut().chain(of_scripts)
+        });
+        let roots = of_entities
+            .chain(
+                bindings
+                    .iter_mut()
+                    .flat_map(|binding| binding.metatables.iter_mut().flatten().flatten()),
+            )
+            .chain(console)
+            .chain(timers.waiting.iter_mut().map(|timer| &mut timer.arguments))
+            .chain(carried.storage.iter_mut().chain(&mut carried.handed))
+            .chain(carried.next.iter_mut().map(|(_, data)| data))
+            .chain(changes.iter_mut().flatten().flatten());
+        compact.heap = self.heap.compact(roots);
+        let named = compact.heap.versions();
+        compact.versions.retain(|version| named.contains(&version.fingerprint));
+        compact
     }
 
     /// Roughly the bytes that it takes, leaving out what it shares with `neighbour`.
     pub fn weight(&self, neighbour: Option<&Self>) -> usize {
-        let theirs = neighbour.iter().flat_map(|other| &other.heap.tables);
-        let shared: HashSet<_> = theirs.filter(|table| table.frozen).map(Arc::as_ptr).collect();
-        let own_tables = self.heap.tables.iter().filter(|t| !shared.contains(&Arc::as_ptr(t)));
         let entities = self.entities.iter().map(|e| size_of_val(e) + size_of_val(&*e.scripts));
         size_of_val(&*self.bindings)
-            + self.bindings.iter().map(|(_, r)| r.arguments.weight()).sum::<usize>()
             + self.joints.len() * size_of::<(JointId, JointLabel)>()
             + size_of_val(&*self.timers.waiting)
             + entities.sum::<usize>()
-            + own_tables.map(|table| table.weight()).sum::<usize>()
+            + self.heap.weight(neighbour.map(|other| &other.heap))
     }
 
     /// Whether these can be the entities of `world`.
@@ -160,30 +198,33 @@ impl SavedEntities {
         live: &LiveValues,
     ) -> mlua::Result<()> {
         let missing = || mlua::Error::runtime("a script that it uses is missing");
-        let runtime = &hooks.runtime;
+        let runtime = &*hooks.runtime;
+        let mut attached = self.entities.iter().flat_map(|entity| &entity.scripts);
+        if attached.any(|script| script.binding as usize >= self.bindings.len())
+            || self.bindings.iter().any(|binding| !scripts.contains_key(&binding.path))
+        {
+            return Err(missing());
+        }
         if let Some((source, walls)) = self.track.clone() {
             let track = api.tracks.read(&source).map_err(mlua::Error::external)?;
-            let table = circuit::track_table(api, &track, None)?;
-            state.circuit = Some(Circuit { source, track, walls, table });
+            state.circuit = Some(Circuit { source, track, walls });
         }
         for version in &self.versions {
             hooks.code.loader.load(version).map_err(mlua::Error::external)?;
         }
-        let heap = Rebuilt::new(
-            &runtime.vm,
-            (&runtime.frozen, &runtime.definitions),
-            &self.heap,
-            state.track_table().as_ref(),
-        )?;
-        state.console = heap.root(self.console)?;
+        // Nothing fails from here on.
+        let heap =
+            Restored::new(runtime, &self.heap, &self.changes[0]).map_err(mlua::Error::runtime)?;
+        runtime.files.at_start.replace(heap.changes(&self.changes[1]));
+        state.circuit.iter().for_each(|circuit| track::describe(api, &circuit.track));
+        state.console = heap.optional(self.console)?;
 
-        let bindings = self.bindings.iter().map(|(path, reference)| {
-            Binding::shared(
-                runtime,
-                scripts.get(path).ok_or_else(missing)?,
-                reference.clone(),
-                live,
-            )
+        let bindings = self.bindings.iter().map(|saved| {
+            let table =
+                |place| runtime.vm.lua.registry_value::<Table>(&heap.root(place).ok()?).ok();
+            let metatables = saved.metatables.map(|places| places.map(|place| table(place?)));
+            let script = scripts.get(&saved.path).ok_or_else(missing)?;
+            Binding::shared(runtime, script, saved.reference.clone(), live, metatables)
         });
         let bindings = bindings.collect::<mlua::Result<Vec<_>>>()?;
         let mut saved = self.entities.iter();
@@ -192,7 +233,7 @@ impl SavedEntities {
             let mut entity = Entity::default();
             (entity.look, entity.name) = (saved.look.clone(), saved.name.clone());
             entity.set_ration(saved.ration);
-            entity.data = heap.root(saved.data)?;
+            entity.data = heap.optional(saved.data)?;
             for script in &saved.scripts {
                 let binding = bindings.get(script.binding as usize).ok_or_else(missing)?;
                 let mut attachment =
@@ -200,8 +241,14 @@ impl SavedEntities {
                 attachment.health.set(script.health);
                 attachment.timed.replace(script.timed.clone());
                 attachment.self_table =
-                    heap.root(script.self_table)?.map(Into::into).unwrap_or_default();
-                hooks.bind_self(&attachment)?;
+                    heap.optional(script.self_table)?.map(Into::into).unwrap_or_default();
+                if !script.changes.is_empty() {
+                    attachment.changes =
+                        Rc::new(RefCell::new(heap.changes(&script.changes))).into();
+                }
+                if self.bindings[script.binding as usize].metatables.is_none() {
+                    hooks.bind_self(&attachment);
+                }
                 entity.add(Rc::new(attachment));
             }
             Ok(entity)
@@ -218,7 +265,7 @@ impl SavedEntities {
         }
         state.root = next_entity(None)?;
         state.timers = self.timers.restore(state, &heap)?;
-        state.carried = self.carried.try_map(|&place| heap.key(place))?;
+        state.carried = self.carried.try_map(|&place| heap.root(place))?;
         Ok(())
     }
 }

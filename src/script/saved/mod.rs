@@ -2,8 +2,9 @@
 
 mod code;
 mod entities;
+mod objects;
 mod timers;
 
 pub use code::{SavedCode, SavedScript};
-pub use entities::{SavedAttachment, SavedEntities, SavedEntity};
+pub use entities::{SavedAttachment, SavedBinding, SavedEntities, SavedEntity};
 pub use timers::{SavedTimer, SavedTimers};

@@ -1,18 +1,17 @@
 //! The timers that are waiting, as plain data.
 
+use super::objects::{Capture, Restored};
 use crate::script::state::{Attachment, Schedule, State, Timer, Timers};
-use crate::script::store::{Capture, Rebuilt};
-use serde::Serialize;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub struct SavedTimers {
     pub waiting: Vec<SavedTimer>,
     pub last_id: u32,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct SavedTimer {
     pub id: u32,
     /// A place among the attachments of all entities, in order.
@@ -24,7 +23,7 @@ pub struct SavedTimer {
 }
 
 impl SavedTimers {
-    pub(super) fn of(state: &State, capture: &mut Capture) -> mlua::Result<Self> {
+    pub(super) fn of(state: &State, capture: &Capture) -> Self {
         let timed = (0..).zip(state.attachments()).filter(|(_, a)| !a.timed.borrow().is_empty());
         let places: HashMap<*const Attachment, u32> =
             timed.map(|(place, attachment)| (Rc::as_ptr(attachment), place)).collect();
@@ -32,22 +31,22 @@ impl SavedTimers {
         for (&id, timer) in &state.timers.waiting {
             if let Some(&attachment) = places.get(&timer.attachment.as_ptr()) {
                 let (function, schedule) = (timer.function.clone(), timer.schedule);
-                let arguments = capture.root(&timer.arguments)?;
+                let arguments = capture.root(&timer.arguments);
                 waiting.push(SavedTimer { id, attachment, function, arguments, schedule });
             }
         }
-        Ok(Self { waiting, last_id: state.timers.last_id })
+        Self { waiting, last_id: state.timers.last_id }
     }
 
     /// `state` has all its entities.
-    pub(super) fn restore(&self, state: &State, heap: &Rebuilt) -> mlua::Result<Timers> {
+    pub(super) fn restore(&self, state: &State, heap: &Restored) -> mlua::Result<Timers> {
         let attachments: Vec<_> = state.attachments().collect();
         let timer = |saved: &SavedTimer| {
             let attachment = attachments.get(saved.attachment as usize);
             let timer = Timer {
                 attachment: attachment.copied().map(Rc::downgrade).unwrap_or_default(),
                 function: saved.function.clone(),
-                arguments: heap.key(saved.arguments)?,
+                arguments: heap.root(saved.arguments)?,
                 schedule: saved.schedule,
             };
             Ok((saved.id, timer))

@@ -1,15 +1,15 @@
 //! One use of a script.
 
 use crate::script::code::{Binding, Health, Hook, Version};
+use crate::script::store::Changes;
 use crate::script::vm::Handle;
 use crate::source::ScriptKind;
 use mlua::RegistryKey;
-use serde::Serialize;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// What an attachment does for its owner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Field,
     Controller,
@@ -47,7 +47,7 @@ impl Role {
 }
 
 /// What a body gives its controller in place of the usual budget, and of the memory that all share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ration {
     /// For each tick.
     pub steps: Option<u32>,
@@ -68,6 +68,8 @@ pub struct Attachment {
     pub credit: Cell<(u64, i64)>,
     /// Its body's, if it is a controller.
     pub ration: Cell<Option<Ration>>,
+    /// With a ration, what it has done to its files' objects, which no other script sees.
+    pub changes: OnceCell<Rc<RefCell<Changes>>>,
     /// The functions that it has ever set a timer for.
     pub timed: RefCell<Box<[String]>>,
 }
@@ -84,6 +86,7 @@ impl Attachment {
             random: Cell::new(random),
             credit: Cell::new((0, 0)),
             ration: Cell::new(None),
+            changes: OnceCell::new(),
             timed: RefCell::default(),
         }
     }

@@ -1,10 +1,9 @@
 //! The tables that outlive a scene.
 
 use mlua::RegistryKey;
-use serde::Serialize;
 
 /// In a snapshot, each `T` is a place in the heap.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Carried<T = RegistryKey> {
     /// `storage`, made when first asked for.
     pub storage: Option<T>,

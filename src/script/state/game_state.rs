@@ -13,7 +13,7 @@ use crate::script::vm::Handle;
 use crate::source::Source;
 use crate::track::Track;
 use glam::DVec3;
-use mlua::{RegistryKey, Table};
+use mlua::RegistryKey;
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -61,8 +61,6 @@ pub struct Circuit {
     pub track: Arc<Track>,
     /// Which of the world's walls are its own.
     pub walls: Range<usize>,
-    /// `world.track`: the same table after a reload, so that scripts may keep it.
-    pub table: Table,
 }
 
 /// The changes that wait while bodies are moving.
@@ -144,7 +142,7 @@ impl State {
     /// To be called instead when `owner` has only been given its first `data` table.
     pub fn note_data(&self, owner: Option<Handle>) {
         if let (Some(Handle::Body(id)), Some(lists)) = (owner, &self.work_lists) {
-            self.world.index_of(id).inspect(|&index| lists.note_data(&self.world, index));
+            lists.with_data.borrow_mut().extend(self.world.index_of(id));
         }
     }
 
@@ -162,15 +160,35 @@ impl State {
         self.entities().flat_map(|(_, entity)| entity.scripts())
     }
 
+    /// Each `data` table, and `storage`, with the name that scripts know it by.
+    pub fn shared_tables(&self) -> impl Iterator<Item = (&'static str, &RegistryKey)> {
+        fn named<'a>(
+            name: &'static str,
+        ) -> impl Fn(&'a Entity) -> Option<(&'static str, &'a RegistryKey)> {
+            move |entity| Some((name, entity.data.as_ref()?))
+        }
+        (named("world.data")(&self.root).into_iter())
+            .chain(self.bodies.iter().filter_map(named("body.data")))
+            .chain(self.pads.iter().filter_map(named("pad.data")))
+            .chain(self.walls.values().filter_map(named("wall.data")))
+            .chain(self.carried.storage.iter().map(|storage| ("storage", storage)))
+    }
+
+    /// Those, and every other table that the host keeps for scripts.
+    pub fn tables(&self) -> impl Iterator<Item = (&'static str, &RegistryKey)> {
+        let Carried { handed, next, .. } = &self.carried;
+        let timers = self.timers.waiting.values().filter(|timer| timer.is_live());
+        (self.attachments().filter_map(|one| Some(("self", one.self_table.get()?))))
+            .chain(self.shared_tables())
+            .chain(self.console.iter().map(|variables| ("console", variables)))
+            .chain(timers.map(|timer| ("a timer's argument", &timer.arguments)))
+            .chain(handed.iter().chain(next.iter().map(|next| &next.1)).map(|data| ("data", data)))
+    }
+
     /// The track that was chosen on the command line, if that holds in this scene.
     pub fn chosen_track(&self) -> Option<String> {
         let holds = self.status.own_options().is_some() || self.carried.handed.is_some();
         self.status.options.track.clone().filter(|_| holds)
-    }
-
-    /// `world.track`.
-    pub fn track_table(&self) -> Option<Table> {
-        self.circuit.as_ref().map(|circuit| circuit.table.clone())
     }
 
     /// The body `id`, if it is in the world or waiting to be.

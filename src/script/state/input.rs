@@ -1,7 +1,6 @@
 //! The keys and the mouse, as scripts see them.
 
 use crate::message::Event;
-use serde::Serialize;
 use std::collections::BTreeSet;
 
 /// More keys than this, held or typed between two ticks, are dropped.
@@ -9,7 +8,7 @@ const MOST_KEYS: usize = 4096;
 /// No cursor is further than this from anything, in either of its units.
 const FURTHEST: f64 = 1e9;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Input {
     pub held: BTreeSet<String>,
     /// What has gone down, come up and been typed since the last tick ended.

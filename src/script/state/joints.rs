@@ -3,11 +3,10 @@
 use super::game_state::State;
 use crate::draw::Color;
 use crate::physics::{Frame, Joint, JointId};
-use serde::Serialize;
 use std::sync::Arc;
 
 /// What a joint carries that the physics has no use for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct JointLabel {
     pub name: Option<Arc<str>>,
     pub color: Option<Color>,

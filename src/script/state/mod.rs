@@ -30,4 +30,4 @@ pub use status::{StartOptions, Status};
 pub use timers::{Schedule, Timer, Timers};
 pub use view::WorldView;
 pub use walls::{WallEdit, path_of};
-pub use work_lists::{Vehicle, WorkLists};
+pub use work_lists::Vehicle;

@@ -3,11 +3,10 @@
 use super::input::Input;
 use crate::script::runtime::next_random;
 use crate::source::ScriptKind;
-use serde::Serialize;
 use std::cell::Cell;
 
 /// What a game was started with. It does not change.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct StartOptions {
     pub scene: String,
     /// The track and the data are for that scene, and no other that the player chooses. The track
@@ -18,7 +17,7 @@ pub struct StartOptions {
     pub hz: u32,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Status {
     pub options: StartOptions,
     pub scene: String,
@@ -29,8 +28,6 @@ pub struct Status {
     pub tick: u64,
     /// The ticks of the scenes that led here by `world.load`.
     pub earlier_ticks: u64,
-    /// The tick of the last reload.
-    pub reloaded_at: u64,
     /// The random stream that seeds each new attachment's.
     pub seeds: u64,
     pub input: Input,
@@ -44,7 +41,6 @@ impl Status {
             finished: None,
             tick: 0,
             earlier_ticks: 0,
-            reloaded_at: 0,
             seeds: options.seed,
             input: Input::default(),
             options,

@@ -5,7 +5,6 @@ use super::entity::Entity;
 use super::game_state::State;
 use crate::script::vm::Handle;
 use mlua::RegistryKey;
-use serde::Serialize;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
@@ -29,7 +28,7 @@ pub struct Timer {
 }
 
 /// A timer is due at `start + turn * seconds`, so that one which repeats does not drift.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Schedule {
     pub start: f64,
     pub seconds: f64,

@@ -3,14 +3,10 @@
 use super::attachment::{Attachment, Role};
 use super::entity::Entity;
 use super::game_state::State;
-use crate::physics::World;
 use crate::script::code::{Binding, Hook};
-use crate::script::store::ROUND;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
-
-const LARGE_WORLD: usize = 2048;
 
 /// A cache, which is thrown away whenever a body or a script comes or goes.
 #[derive(Default)]
@@ -29,8 +25,6 @@ pub struct WorkLists {
     pub scripted_walls: Vec<Range<usize>>,
     /// The bodies that have a `data` table.
     pub with_data: RefCell<Vec<usize>>,
-    /// The bodies that have stored tables, or may come to, by their turns to be scanned.
-    pub by_turn: RefCell<Vec<Vec<u32>>>,
     /// In the order of drawing: the scene's floor comes first, and the rules' overlays last.
     pub with_draw: Vec<Rc<Attachment>>,
 }
@@ -70,9 +64,6 @@ impl WorkLists {
             let law = entity.with_role(Role::Response).next().filter(|law| law.may_be_formula());
             lists.formulas.push(law.map(|law| law.binding.clone()));
             lists.with_data.get_mut().extend(entity.data.as_ref().map(|_| index));
-            if entity.data.is_some() || entity.scripts().len() > usize::from(law.is_some()) {
-                lists.give_turn(&state.world, index);
-            }
         }
         let address = |law: &Option<Rc<Binding>>| law.as_ref().map(Rc::as_ptr);
         while matches!(&lists.formulas[..], [.., a, b] if address(a) == address(b)) {
@@ -86,20 +77,5 @@ impl WorkLists {
         lists.with_draw.extend(things.flat_map(Entity::scripts).filter(draws).cloned());
         lists.with_draw.extend(rules.into_iter().cloned());
         lists
-    }
-
-    /// To be called when the body at `index` has been given its first `data` table.
-    pub fn note_data(&self, world: &World, index: usize) {
-        self.with_data.borrow_mut().push(index);
-        self.give_turn(world, index);
-    }
-
-    /// It goes by the body's id, so that it stays when others come and go. In a large world, runs of
-    /// bodies share a turn, since their tables mostly lie together in memory.
-    fn give_turn(&self, world: &World, index: usize) {
-        let run = if world.bodies().len() < LARGE_WORLD { 1 } else { LARGE_WORLD / ROUND as usize };
-        let mut by_turn = self.by_turn.borrow_mut();
-        by_turn.resize(ROUND as usize, Vec::new());
-        by_turn[world.bodies()[index].id.0 as usize / run % ROUND as usize].push(index as u32);
     }
 }

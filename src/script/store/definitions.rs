@@ -1,214 +1,265 @@
-//! The functions and tables that files made as they loaded, each under a name.
+//! The objects that files made as they loaded, each under a name.
 //!
 //! Loading the same text always makes the same things, so a snapshot need hold only the name. The
 //! name is a path of keys, which mostly finds the thing's successor in the file's next version.
 
+use super::chunks::Chunks;
+use super::convert::plain_value;
 use crate::data::Definition;
-use crate::script::vm::{TableView, Vm};
-use mlua::{Table, Value};
+use crate::script::vm::{Item, Kind, Mark, Object, Paused, Pinned, Writer};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
-
-/// A file's things past this many have no name. Those with the shortest paths come first.
-const MOST_THINGS: usize = 200_000;
 
 #[derive(Default)]
 pub struct Definitions {
     /// By the fingerprint of their version.
     files: RefCell<HashMap<u64, File>>,
     /// The version that made each thing, and its place there.
-    by_address: RefCell<FxHashMap<usize, (u64, usize)>>,
+    by_address: RefCell<FxHashMap<usize, (u64, u32)>>,
 }
 
-/// What one version of a file can reach. Place 0 stands for the file itself.
+/// What one version of a file has made. Its roots keep all the rest alive.
 struct File {
     path: String,
-    /// By place. They are in Lua since mlua can hold only so many.
-    values: Table,
+    /// Its result, its globals and its file-level locals, by the first steps of paths.
+    roots: HashMap<String, Pinned>,
     things: Vec<Thing>,
-    /// Where each step from each place leads. A thing can be reached in several ways.
-    steps: HashMap<(usize, String), usize>,
-    /// Its frozen tables with weak keys or values.
-    weak: Vec<Table>,
 }
 
-#[derive(Default)]
 struct Thing {
     /// How it was first reached.
-    parent: usize,
-    step: String,
-    /// A function, or a table that has functions or a metatable. Other tables are stored as data.
-    is_code: bool,
+    parent: Option<u32>,
+    step: Step,
     name: OnceCell<Arc<Definition>>,
 }
 
+/// A data file may have very many rows, whose steps are seldom wanted as text.
+enum Step {
+    Index(u32),
+    Text(Box<str>),
+}
+
+impl Step {
+    fn text(&self) -> String {
+        match self {
+            Self::Index(index) => format!("[{index}]"),
+            Self::Text(text) => text.to_string(),
+        }
+    }
+}
+
+impl From<String> for Step {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+/// The first step to a file-level local's value, and to the upvalue that holds it if it is assigned to.
+pub(super) fn local_steps(name: &str) -> [String; 2] {
+    [format!("local {name}"), format!("variable {name}")]
+}
+
+/// The objects that `object` holds, in the order of its keys, each with the step to it.
+fn members(object: Object<'_>) -> Vec<(Step, Object<'_>)> {
+    let mut members = Vec::new();
+    if object.prototype().is_some_and(Chunks::is_script) {
+        for (name, held) in upvalues(object) {
+            members.extend(
+                held.content().object().map(|to| (format!(" (upvalue {name})").into(), to)),
+            );
+            let variable = held.object().filter(|held| held.kind() == Kind::Upvalue);
+            members.extend(variable.map(|to| (format!(" (variable {name})").into(), to)));
+        }
+    } else if object.kind() == Kind::Table {
+        let holds =
+            |(key, value): &(Item, Item)| key.object().is_some() || value.object().is_some();
+        let mut entries: Vec<_> = object.entries().filter(holds).collect();
+        entries.sort_unstable_by(|a, b| a.0.order(b.0));
+        let mut objects_as_keys = 0;
+        for (key, value) in entries {
+            let step = match key {
+                Item::Number(index) if f64::from(index as u32) == index => {
+                    Step::Index(index as u32)
+                }
+                Item::Object(key) => {
+                    objects_as_keys += 1;
+                    members.push((format!(" (key {objects_as_keys})").into(), key));
+                    format!(" (value {objects_as_keys})").into()
+                }
+                _ => plain_value(key).map(|key| key.as_step()).unwrap_or_default().into(),
+            };
+            members.extend(value.object().map(|value| (step, value)));
+        }
+        members.extend(object.metatable().map(|meta| (" (metatable)".to_owned().into(), meta)));
+    }
+    members
+}
+
+pub(super) fn upvalues(function: Object<'_>) -> impl Iterator<Item = (String, Item<'_>)> {
+    let name = |key: Item| String::from_utf8_lossy(key.bytes().unwrap_or_default()).into_owned();
+    function.outside_array().map(move |(key, held)| (name(key), held))
+}
+
 impl Definitions {
+    /// Where the serials of a version's objects start, so that their order owes nothing to when it was
+    /// loaded. They are above those of play.
+    pub fn first_serial(version: u64) -> u64 {
+        (version | 1 << 63) & !u64::from(u32::MAX)
+    }
+
     /// Names all that `roots` reach and that no other file has made. `chunk` is Luau's name for the
-    /// file at `path`, which has just loaded.
-    pub fn add(
+    /// file at `path`, which has just loaded. Gives the name of any coroutine among them.
+    pub fn add<'p>(
         &self,
-        vm: &Vm,
+        paused: &'p Paused,
         (version, path, chunk): (u64, &str, &str),
-        roots: Vec<(String, Value)>,
-    ) -> mlua::Result<()> {
-        let (values, things) = (vm.lua.create_table()?, vec![Thing::default()]);
-        let file = File { path: path.into(), values, things, steps: HashMap::new(), weak: vec![] };
-        let mut walk = Walk { vm, file, version, known: &mut self.by_address.borrow_mut() };
-        let walked = walk.name_all(chunk, roots);
-        self.files.borrow_mut().insert(version, walk.file);
-        walked
+        roots: Vec<(String, Item<'p>)>,
+    ) -> Option<Arc<Definition>> {
+        let file = File { path: path.into(), roots: HashMap::new(), things: Vec::new() };
+        let known = &mut self.by_address.borrow_mut();
+        let mut naming = Naming { paused, file, version, known, objects: Vec::new() };
+        roots.into_iter().for_each(|(step, item)| naming.add_root(step, item));
+        naming.name_all(chunk);
+        let coroutine = naming.objects.iter().position(|object| object.kind() == Kind::Coroutine);
+        let name = coroutine.map(|place| naming.file.name(version, place as u32));
+        self.files.borrow_mut().insert(version, naming.file);
+        name
     }
 
     /// Forgets the versions that are not `wanted`.
     pub fn retain(&self, wanted: impl Fn(u64) -> bool) {
         let mut files = self.files.borrow_mut();
+        let count = files.len();
         files.retain(|&version, _| version == Definition::BUILT_IN || wanted(version));
-        self.by_address.borrow_mut().retain(|_, (version, _)| files.contains_key(version));
+        if files.len() < count {
+            self.by_address.borrow_mut().retain(|_, (version, _)| files.contains_key(version));
+        }
     }
 
-    /// The name of `value`, if it is code that a file made.
-    pub fn of_code(&self, value: &Value) -> Option<Arc<Definition>> {
-        self.code_at(value.to_pointer().addr())
+    #[inline]
+    pub fn version(&self, object: Object) -> Option<u64> {
+        self.by_address.borrow().get(&object.address()).map(|&(version, _)| version)
     }
 
-    /// The same, for the value at `address`.
-    pub fn code_at(&self, address: usize) -> Option<Arc<Definition>> {
-        self.name(address, |thing| thing.is_code)
+    #[inline]
+    pub fn is_named(&self, object: Object) -> bool {
+        self.version(object).is_some()
     }
 
-    /// The name of the metatable `meta`, if a file made it and it makes no table weak.
-    pub fn of_class(&self, meta: TableView) -> Option<Arc<Definition>> {
-        self.name(meta.address(), |_| !meta.makes_weak())
+    pub fn name(&self, object: Object) -> Option<Arc<Definition>> {
+        let (version, place) = *self.by_address.borrow().get(&object.address())?;
+        Some(self.files.borrow().get(&version)?.name(version, place))
     }
 
-    /// The name of the metatable of `table`, if a file made that.
-    pub fn of_metatable(&self, table: &Table) -> Option<Arc<Definition>> {
-        self.name(table.metatable()?.to_pointer().addr(), |_| true)
+    /// Whether it is a function or a class of some file's, whose name says more than its contents.
+    pub fn is_code(&self, object: Object) -> bool {
+        let is_method = |(key, value): (Item, Item)| {
+            key.bytes() == Some(b"__index")
+                || value.object().is_some_and(|v| v.kind() == Kind::Function)
+        };
+        self.is_named(object) && (object.kind() != Kind::Table || object.entries().any(is_method))
     }
 
-    /// What lies at `path` in `version`, which has been loaded.
-    pub fn find(&self, version: u64, path: &[String]) -> Option<Value> {
-        let files = self.files.borrow();
-        let file = files.get(&version)?;
-        let follow = |place, step: &String| file.steps.get(&(place, step.clone())).copied();
-        file.values.raw_get(path.iter().try_fold(0, follow)?).ok()
-    }
-
-    /// A class library notes each subclass in a weak table of its parent's, which may be another
-    /// file's. So those tables can be written to while any file loads.
-    pub fn thaw_weak_tables(&self, thawed: bool) {
-        let files = self.files.borrow();
-        files.values().flat_map(|file| &file.weak).for_each(|table| table.set_readonly(!thawed));
-    }
-
-    fn name(&self, address: usize, wanted: impl Fn(&Thing) -> bool) -> Option<Arc<Definition>> {
-        let (version, place) = *self.by_address.borrow().get(&address)?;
-        let files = self.files.borrow();
-        let file = files.get(&version)?;
-        let thing = Some(&file.things[place]).filter(|thing| wanted(thing))?;
-        let name = thing.name.get_or_init(|| {
-            let parent = |thing: &&Thing| (thing.parent > 0).then(|| &file.things[thing.parent]);
-            let line = std::iter::successors(Some(thing), parent);
-            let mut path: Vec<String> = line.map(|thing| thing.step.clone()).collect();
-            path.reverse();
-            Arc::new(Definition { file: file.path.clone(), version, path })
-        });
-        Some(name.clone())
+    /// Files must be as they loaded for as long as it is used.
+    pub fn finder<'p>(&'p self, paused: &'p Paused) -> Finder<'p> {
+        Finder { definitions: self, paused, members: FxHashMap::default() }
     }
 }
 
-/// Whether the collector may take entries out of `table`.
-pub fn is_weak(table: &Table) -> bool {
-    table.metatable().is_some_and(|meta| meta.raw_get("__mode").is_ok_and(|m: Value| !m.is_nil()))
+impl File {
+    fn name(&self, version: u64, place: u32) -> Arc<Definition> {
+        let thing = |place: u32| &self.things[place as usize];
+        let name = thing(place).name.get_or_init(|| {
+            let line = std::iter::successors(Some(place), |&place| thing(place).parent);
+            let mut path: Vec<String> = line.map(|place| thing(place).step.text()).collect();
+            path.reverse();
+            Arc::new(Definition { file: self.path.clone(), version, path })
+        });
+        name.clone()
+    }
+}
+
+/// Follows paths.
+pub struct Finder<'p> {
+    definitions: &'p Definitions,
+    paused: &'p Paused<'p>,
+    /// Those of the objects that paths have led through, by address.
+    members: FxHashMap<usize, HashMap<String, Object<'p>>>,
+}
+
+impl<'p> Finder<'p> {
+    /// What lies at `path` in `version`, if that has been loaded.
+    pub fn find(&mut self, version: u64, path: &[String]) -> Item<'p> {
+        let mut follow = || {
+            let (first, steps) = path.split_first()?;
+            let root =
+                self.paused.get(self.definitions.files.borrow().get(&version)?.roots.get(first)?);
+            steps.iter().try_fold(root, |holder, step| {
+                let holder = holder.object()?;
+                let by_text =
+                    || members(holder).into_iter().rev().map(|(step, to)| (step.text(), to));
+                let members =
+                    self.members.entry(holder.address()).or_insert_with(|| by_text().collect());
+                members.get(step).copied().map(Item::Object)
+            })
+        };
+        follow().unwrap_or(Item::Nil)
+    }
 }
 
 /// Breadth first and in the order of the keys, so that names depend on the text alone.
-struct Walk<'a> {
-    vm: &'a Vm,
+struct Naming<'a, 'p> {
+    paused: &'p Paused<'p>,
     file: File,
     version: u64,
-    known: &'a mut FxHashMap<usize, (u64, usize)>,
+    known: &'a mut FxHashMap<usize, (u64, u32)>,
+    /// By place.
+    objects: Vec<Object<'p>>,
 }
 
-impl Walk<'_> {
-    fn name_all(&mut self, chunk: &str, roots: Vec<(String, Value)>) -> mlua::Result<()> {
-        roots.into_iter().try_for_each(|(step, value)| self.reach(0, step, value))?;
-        let mut place = 1;
-        while place < self.file.things.len() {
-            let value: Value = self.file.values.raw_get(place)?;
-            if self.known.get(&value.to_pointer().addr()) == Some(&(self.version, place)) {
-                self.file.things[place].is_code = match value {
-                    Value::Table(table) => self.enter_table(place, table)?,
-                    Value::Function(function) => self.enter_function(place, &function, chunk)?,
-                    _ => false,
-                };
+impl<'p> Naming<'_, 'p> {
+    fn name_all(&mut self, chunk: &str) {
+        let mut place = 0;
+        while let Some(&object) = self.objects.get(place) {
+            // A local of the file's own goes by its name alone, whichever function uses it.
+            if object
+                .prototype()
+                .is_some_and(|code| code.source().get(1..) == Some(chunk.as_bytes()))
+            {
+                for (name, held) in upvalues(object) {
+                    let [local, variable] = local_steps(&name);
+                    if !self.file.roots.contains_key(&local) {
+                        self.add_root(local, held.content());
+                        if held.object().is_some_and(|held| held.kind() == Kind::Upvalue) {
+                            self.add_root(variable, held);
+                        }
+                    }
+                }
+            }
+            for (step, member) in members(object) {
+                self.reach(Some(place as u32), step, member);
             }
             place += 1;
         }
-        Ok(())
     }
 
-    /// Says whether it is code.
-    fn enter_table(&mut self, place: usize, table: Table) -> mlua::Result<bool> {
-        if is_weak(&table) {
-            self.file.weak.extend(table.is_readonly().then_some(table));
-            return Ok(true);
+    fn add_root(&mut self, step: String, item: Item<'p>) {
+        self.file.roots.insert(step.clone(), self.paused.pin(item));
+        if let Some(object) = item.object() {
+            self.reach(None, step.into(), object);
         }
-        let (mut members, mut is_code) = (Vec::new(), table.has_metatable());
-        table.for_each(|key: Value, value: Value| {
-            if value.is_table() || value.is_function() {
-                is_code |= value.is_function() || key.as_string().is_some_and(|k| k == "__index");
-                members.extend(super::plain(&key));
-            }
-            Ok(())
-        })?;
-        members.sort_by(|a, b| a.order(b));
-        for key in members {
-            let value = table.raw_get(super::rebuild::plain(&self.vm.lua, &key)?)?;
-            self.reach(place, key.as_step(), value)?;
-        }
-        if let Some(meta) = table.metatable() {
-            self.reach(place, " (metatable)".to_owned(), Value::Table(meta))?;
-        }
-        Ok(is_code)
     }
 
-    /// A local of the file's own goes by its name alone, whichever function uses it.
-    fn enter_function(
-        &mut self,
-        place: usize,
-        function: &mlua::Function,
-        chunk: &str,
-    ) -> mlua::Result<bool> {
-        let source = function.info().source.unwrap_or_default();
-        let Some(written_in) = source.strip_prefix('@') else { return Ok(true) };
-        for (name, value) in self.vm.upvalues(function)? {
-            if written_in == chunk {
-                self.reach(0, format!("local {name}"), value.clone())?;
-            }
-            self.reach(place, format!(" (upvalue {name})"), value)?;
+    fn reach(&mut self, parent: Option<u32>, step: Step, object: Object<'p>) {
+        if let Entry::Vacant(entry) = self.known.entry(object.address()) {
+            entry.insert((self.version, self.objects.len() as u32));
+            self.file.things.push(Thing { parent, step, name: OnceCell::new() });
+            self.objects.push(object);
+            object.set_maker(Writer::Play);
+            object.mark(Mark::AsLoaded);
         }
-        Ok(true)
-    }
-
-    fn reach(&mut self, parent: usize, step: String, value: Value) -> mlua::Result<()> {
-        let (file, key) = (&mut self.file, (parent, step));
-        let has_room = file.things.len() <= MOST_THINGS;
-        if !(value.is_table() || value.is_function()) || !has_room || file.steps.contains_key(&key)
-        {
-            return Ok(());
-        }
-        let next = file.things.len();
-        let made = *self.known.entry(value.to_pointer().addr()).or_insert((self.version, next));
-        // Another file's thing gets a place too, so that a class can be moved into a lib.
-        let place = if made.0 == self.version { made.1 } else { next };
-        if place == next {
-            file.things.push(Thing { parent, step: key.1.clone(), ..Thing::default() });
-            file.values.raw_set(place, value)?;
-        }
-        file.steps.insert(key, place);
-        Ok(())
     }
 }

@@ -1,17 +1,24 @@
-//! Stored data: out of Lua for a snapshot, and back in again.
+//! The state of the scripts: every object that they can reach.
+//!
+//! What a file makes as it loads has a name (`definitions.rs`), and comes again whenever that text is
+//! loaded. What play does to it is kept apart (`changes.rs`). All other objects are copied into
+//! snapshots, and only those that have been written to since the last (`mirror.rs`).
 
-mod capture;
+mod changes;
+mod chunks;
+mod convert;
 mod definitions;
-mod flaw;
-mod frozen_cache;
-mod rebuild;
-mod scan;
+mod mirror;
+mod plain;
+mod shared;
+mod successors;
 mod walk;
 
-pub use capture::Capture;
-pub use definitions::{Definitions, is_weak};
-pub use flaw::{Allowed, Flaw, flaw_in};
-pub use frozen_cache::FrozenCache;
-pub use rebuild::{Rebuilt, from_json, table_from_json};
-pub use scan::{ROUND, Scan, Turn};
-pub use walk::plain;
+pub use changes::{Change, Changes, FileScope, FileState};
+pub use chunks::Chunks;
+pub use definitions::Definitions;
+pub use mirror::Mirror;
+pub use plain::{Allowed, from_json, from_plain, plain_data, report_data, table_from_json};
+pub use shared::Shared;
+pub use successors::{Successors, Target};
+pub use walk::{Walk, copy_all, replace_held, step_between};

@@ -114,7 +114,13 @@ impl Vm {
             1
         }
         // SAFETY: `keep` only reads the stack, and returns its argument.
-        unsafe { self.lua.create_c_function(keep) }
+        unsafe { self.core.lua.create_c_function(keep) }
+    }
+
+    /// The innermost script's function that is running.
+    pub fn running_frame(&self) -> Option<Frame> {
+        // SAFETY: the thread is live.
+        unsafe { read_frames(self.core.lua.current_thread().state()) }.into_iter().next()
     }
 }
 

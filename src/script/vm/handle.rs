@@ -34,6 +34,12 @@ impl Handle {
         }
     }
 
+    /// One of the same sort to nothing: ids start from 1.
+    pub fn ended(self) -> Self {
+        let kind = self.pointer().map_addr(|address| address & ((1 << KIND_BITS) - 1));
+        Self::from_pointer(kind).unwrap_or(self)
+    }
+
     #[inline]
     pub(super) fn pointer(self) -> *mut c_void {
         std::ptr::without_provenance_mut(match self {

@@ -1,94 +1,117 @@
 //! Luau's own structures, as far as Carom reads and writes them directly.
 //!
 //! Each function of Luau's C interface costs some twenty instructions to move one value, which is
-//! more than many hooks do. These mirror `lobject.h` and `lstate.h` of the release that `Cargo.toml`
-//! pins, and `peek.rs` has a test of them against mlua. Whatever is written is either a
-//! plain value or held by the registry, so the collector cannot lose it.
+//! more than many hooks do. These mirror `lobject.h` and `lstate.h`, and [`is_true`] holds them
+//! against the Luau that has been compiled.
 
-use super::Handle;
 use mlua::ffi;
 use std::ffi::{c_int, c_void};
+use std::mem::offset_of;
 
-const _: () = assert!(cfg!(target_endian = "little"));
+const _: () = assert!(cfg!(target_endian = "little") && size_of::<Raw>() == 16);
 
 /// The bytes of `Udata` that come before its contents.
-pub(super) const USERDATA_HEADER: usize = 16;
+pub const USERDATA_HEADER: usize = 16;
+/// `LUA_TUPVAL`.
+pub const UPVALUE_TAG: c_int = 16;
 
 /// `TValue`: a place on the stack, or in a table. A copy keeps nothing alive.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Slot {
+pub struct Raw {
     /// A number, a pointer, or in its first half a boolean.
-    content: u64,
+    pub content: u64,
     /// Two halves, of which the second is the tag. As one number they stay in one register.
     kind: u64,
 }
 
+/// `CaromState`, which `luau/carom.h` describes.
+#[repr(C)]
+pub struct Global {
+    pub unguarded: u8,
+    pub fresh: u8,
+    pub pauses: u32,
+    pub serial: u64,
+    pub host: *const c_void,
+    pub indexed: *const c_void,
+    pub iterate: Raw,
+}
+
 /// The start of `lua_State`.
 #[repr(C)]
-pub(super) struct Thread {
+pub struct Thread {
     header: [u8; 7],
-    /// The first free slot.
-    top: *mut Slot,
+    /// The first free place.
+    top: *mut Raw,
     /// The first argument of the running function.
-    base: *mut Slot,
-    global: *mut c_void,
+    base: *mut Raw,
+    global: *mut Global,
     call: *const Call,
 }
 
 /// The start of `CallInfo`.
 #[repr(C)]
 struct Call {
-    base: *mut Slot,
-    function: *const Slot,
+    base: *mut Raw,
+    function: *const Raw,
     /// The end of the room that the running function has been given.
-    end: *mut Slot,
+    end: *mut Raw,
 }
 
-/// The start of `Closure`.
 #[repr(C)]
-pub(super) struct Closure {
+pub struct Closure {
     header: [u8; 3],
-    is_c: bool,
-    upvalue_count: u8,
+    pub is_c: bool,
+    pub upvalue_count: u8,
     collector: *mut c_void,
-    environment: *const Table,
-    code: Code,
+    pub environment: *mut Table,
+    pub serial: u64,
+    pub code: Code,
 }
 
-/// Each form ends with the first of its upvalues.
 #[repr(C)]
-union Code {
-    c: Upvalues<3>,
-    lua: Upvalues<1>,
+pub union Code {
+    pub c: Upvalues<[*mut c_void; 3]>,
+    pub lua: Upvalues<*mut Prototype>,
 }
 
+/// What comes before a closure's upvalues, and the first of those.
 #[derive(Clone, Copy)]
 #[repr(C)]
-struct Upvalues<const POINTERS_BEFORE: usize>([*mut c_void; POINTERS_BEFORE], [Slot; 0]);
+pub struct Upvalues<T>(pub T, pub [Raw; 0]);
 
-impl Closure {
-    /// The table of its globals, and its upvalues.
-    ///
-    /// # Safety
-    /// `function` holds a function, which lives for `'a`.
-    #[inline]
-    pub unsafe fn parts<'a>(function: Slot) -> (Slot, &'a [Slot]) {
-        unsafe {
-            let closure = function.pointer::<Self>();
-            let first = match (*closure).is_c {
-                true => &raw const (*closure).code.c.1,
-                false => &raw const (*closure).code.lua.1,
-            };
-            let count = (*closure).upvalue_count.into();
-            (Slot::table((*closure).environment), std::slice::from_raw_parts(first.cast(), count))
-        }
-    }
+/// The start of `Proto`.
+#[repr(C)]
+pub struct Prototype {
+    header: [u8; 8],
+    code: [usize; 2],
+    pub inner: *const *mut Prototype,
+    debugging: [usize; 6],
+    pub upvalue_names: *const *const Text,
+    pub source: *const Text,
+    pub name: *const Text,
+    other: [usize; 4],
+    code_size: c_int,
+    pub inner_count: c_int,
+    local_count: c_int,
+    pub upvalue_name_count: c_int,
+    sizes: [c_int; 3],
+    pub line: c_int,
+    /// Its place among all those of its chunk.
+    pub number: c_int,
+}
+
+/// The start of `UpVal`: a local that closures share, because it is assigned to.
+#[repr(C)]
+pub struct Upvalue {
+    header: [u8; 4],
+    pub marks: u8,
+    pub value: *mut Raw,
 }
 
 /// `TString`.
 #[repr(C)]
-struct Text {
+pub struct Text {
     header: [u8; 6],
     next: *mut c_void,
     hash: u32,
@@ -96,44 +119,92 @@ struct Text {
     bytes: [u8; 0],
 }
 
-/// The start of `LuaTable`.
+impl Text {
+    /// # Safety
+    /// `text` is not collected during `'a`.
+    #[inline]
+    pub unsafe fn bytes<'a>(text: *const Self) -> &'a [u8] {
+        unsafe {
+            std::slice::from_raw_parts((&raw const (*text).bytes).cast(), (*text).length as usize)
+        }
+    }
+}
+
+/// `LuaTable`.
 #[repr(C)]
-pub(super) struct Table {
+pub struct Table {
     header: [u8; 4],
-    /// In its lowest bit.
-    pub read_only: u8,
+    pub marks: u8,
     safe_environment: u8,
     /// There are two to this power.
     pub node_bits: u8,
     node_mask: u8,
     pub array_size: c_int,
     boundary: c_int,
-    pub metatable: *const Table,
-    pub array: *const Slot,
-    pub nodes: *const Node,
+    pub metatable: *mut Table,
+    pub array: *const Raw,
+    pub nodes: *mut Node,
+    collector: *mut c_void,
+    pub serial: u64,
 }
 
 /// `LuaNode`: an entry of a table that is not in its array.
 #[repr(C)]
-pub(super) struct Node {
-    pub value: Slot,
-    key: Slot,
+pub struct Node {
+    pub value: Raw,
+    key: Raw,
+}
+
+/// In the order of `carom_layout`.
+#[rustfmt::skip]
+const LAYOUT: [usize; 40] = [
+    size_of::<Raw>(), offset_of!(Raw, kind) + 4, size_of::<Node>(), offset_of!(Node, key),
+    USERDATA_HEADER, offset_of!(Text, length), offset_of!(Text, bytes),
+    offset_of!(Thread, top), offset_of!(Thread, base), offset_of!(Thread, global),
+    offset_of!(Thread, call), offset_of!(Call, function), offset_of!(Call, end),
+    0, size_of::<Global>(),
+    offset_of!(Table, marks), offset_of!(Table, node_bits), offset_of!(Table, array_size),
+    offset_of!(Table, metatable), offset_of!(Table, array), offset_of!(Table, nodes),
+    offset_of!(Table, serial),
+    offset_of!(Upvalue, marks), offset_of!(Upvalue, value),
+    offset_of!(Closure, is_c), offset_of!(Closure, upvalue_count), offset_of!(Closure, environment),
+    offset_of!(Closure, serial), offset_of!(Closure, code.lua.0), offset_of!(Closure, code.lua.1),
+    offset_of!(Closure, code.c.1),
+    offset_of!(Prototype, inner), offset_of!(Prototype, upvalue_names),
+    offset_of!(Prototype, source), offset_of!(Prototype, name), offset_of!(Prototype, inner_count),
+    offset_of!(Prototype, upvalue_name_count), offset_of!(Prototype, line),
+    offset_of!(Prototype, number),
+    UPVALUE_TAG as usize,
+];
+const _: () = assert!(offset_of!(Upvalue, marks) == offset_of!(Table, marks));
+
+/// Whether this file is true of the Luau in this program.
+pub fn is_true() -> bool {
+    unsafe extern "C" {
+        safe static carom_layout: [usize; LAYOUT.len()];
+    }
+    carom_layout == LAYOUT
 }
 
 impl Node {
     #[inline]
-    pub fn key(&self) -> Slot {
+    pub fn key(&self) -> Raw {
         // The other bits link the nodes of a bucket.
-        Slot::new(self.key.content, self.key.tag() & 0xf)
+        Raw::new(self.key.content, self.key.tag() & 0xf)
     }
 }
 
-impl Slot {
+impl Raw {
     pub const NIL: Self = Self::new(0, ffi::LUA_TNIL);
 
     #[inline]
-    const fn new(content: u64, tag: c_int) -> Self {
+    pub const fn new(content: u64, tag: c_int) -> Self {
         Self { content, kind: (tag as u64) << 32 }
+    }
+
+    #[inline]
+    pub fn pointing<T>(at: *const T, tag: c_int) -> Self {
+        Self::new(at.expose_provenance() as u64, tag)
     }
 
     #[inline]
@@ -142,71 +213,18 @@ impl Slot {
     }
 
     #[inline]
-    pub fn boolean(on: bool) -> Self {
-        Self::new(on.into(), ffi::LUA_TBOOLEAN)
-    }
-
-    #[inline]
-    pub fn handle(handle: Handle) -> Self {
-        Self::new(handle.pointer().addr() as u64, ffi::LUA_TLIGHTUSERDATA)
-    }
-
-    pub(super) fn table(table: *const Table) -> Self {
-        Self::new(table.expose_provenance() as u64, ffi::LUA_TTABLE)
-    }
-
-    #[inline]
-    pub(super) fn tag(self) -> c_int {
+    pub fn tag(self) -> c_int {
         (self.kind >> 32) as c_int
     }
 
     #[inline]
-    pub(super) fn pointer<T>(self) -> *mut T {
+    pub fn pointer<T>(self) -> *mut T {
         std::ptr::with_exposed_provenance_mut(self.content as usize)
     }
 
     #[inline]
     pub fn is_nil(self) -> bool {
         self.tag() == ffi::LUA_TNIL
-    }
-
-    #[inline]
-    pub fn as_number(self) -> Option<f64> {
-        (self.tag() == ffi::LUA_TNUMBER).then_some(f64::from_bits(self.content))
-    }
-
-    #[inline]
-    pub fn as_boolean(self) -> Option<bool> {
-        (self.tag() == ffi::LUA_TBOOLEAN).then_some(self.content as u32 != 0)
-    }
-
-    #[inline]
-    pub(super) fn as_handle(self) -> Option<Handle> {
-        Handle::from_pointer((self.tag() == ffi::LUA_TLIGHTUSERDATA).then_some(self.pointer())?)
-    }
-
-    /// # Safety
-    /// The slot's value is not collected during `'a`.
-    #[inline]
-    pub(super) unsafe fn as_text<'a>(self) -> Option<&'a [u8]> {
-        (self.tag() == ffi::LUA_TSTRING).then(|| unsafe {
-            let text = self.pointer::<Text>();
-            std::slice::from_raw_parts((&raw const (*text).bytes).cast(), (*text).length as usize)
-        })
-    }
-
-    /// What it is, for a message, if it is no number.
-    pub fn noun(self) -> &'static str {
-        match (self.tag(), self.as_boolean()) {
-            (_, Some(true)) => "true",
-            (_, Some(false)) => "false",
-            (ffi::LUA_TNIL, _) => "nil",
-            (ffi::LUA_TSTRING, _) => "a string",
-            (ffi::LUA_TTABLE, _) => "a table",
-            (ffi::LUA_TFUNCTION, _) => "a function",
-            (ffi::LUA_TLIGHTUSERDATA, _) => "a handle",
-            _ => "something else",
-        }
     }
 }
 
@@ -217,27 +235,20 @@ impl Thread {
     }
 
     /// # Safety
-    /// `state` is live and has room for one more. `slot` is a plain value, or a copy from the
-    /// registry or from this stack.
+    /// `state` is live.
     #[inline]
-    pub unsafe fn push(state: *mut ffi::lua_State, slot: Slot) {
-        unsafe {
-            let top = (*Self::of(state)).top;
-            top.write(slot);
-            (*Self::of(state)).top = top.add(1);
-        }
+    pub unsafe fn global(state: *mut ffi::lua_State) -> *mut Global {
+        unsafe { (*Self::of(state)).global }
     }
 
-    /// Makes `slots` all that lies above `height`.
-    ///
     /// # Safety
-    /// As for [`Self::cut_to`], and then [`Self::push`] of each.
-    #[inline(always)]
-    pub unsafe fn put<const N: usize>(state: *mut ffi::lua_State, height: usize, slots: [Slot; N]) {
+    /// `state` is running or about to, and has room for one more. `value` is alive, and no upvalue.
+    #[inline]
+    pub unsafe fn push(state: *mut ffi::lua_State, value: Raw) {
         unsafe {
-            let first = (*Self::of(state)).base.add(height);
-            first.cast::<[Slot; N]>().write(slots);
-            (*Self::of(state)).top = first.add(N);
+            let top = (*Self::of(state)).top;
+            top.write(value);
+            (*Self::of(state)).top = top.add(1);
         }
     }
 
@@ -270,13 +281,24 @@ impl Thread {
         unsafe { (*Self::of(state)).top = (*Self::of(state)).base.add(height) }
     }
 
-    /// The top `N` slots.
+    /// The top `N` values.
     ///
     /// # Safety
-    /// `state` is live and has that many, and its stack does not change during `'a`.
+    /// `state` is live, and has that many.
     #[inline]
-    pub unsafe fn last<'a, const N: usize>(state: *mut ffi::lua_State) -> &'a [Slot; N] {
-        unsafe { &*(*Self::of(state)).top.sub(N).cast() }
+    pub unsafe fn last<const N: usize>(state: *mut ffi::lua_State) -> [Raw; N] {
+        unsafe { *(*Self::of(state)).top.sub(N).cast() }
+    }
+
+    /// The argument of the running C function at `place`, from 0.
+    ///
+    /// # Safety
+    /// `state` is live.
+    #[inline]
+    pub unsafe fn argument(state: *mut ffi::lua_State, place: usize) -> Raw {
+        unsafe {
+            if place < Self::height(state) { *(*Self::of(state)).base.add(place) } else { Raw::NIL }
+        }
     }
 
     /// The first upvalue of the running function.
@@ -284,10 +306,16 @@ impl Thread {
     /// # Safety
     /// That is a C function, and has one.
     #[inline]
-    pub unsafe fn first_upvalue(state: *mut ffi::lua_State) -> Slot {
+    pub unsafe fn first_upvalue(state: *mut ffi::lua_State) -> Raw {
         unsafe {
             let function = *(*(*Self::of(state)).call).function;
             *(&raw const (*function.pointer::<Closure>()).code.c.1).cast()
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn the_mirror_is_true_of_the_compiled_luau() {
+    assert!(is_true());
 }

@@ -1,121 +1,137 @@
-//! The calls into and out of Luau that happen thousands of times a tick.
+//! Luau below mlua: quick calls, objects read where they lie, the write barrier and the order of keys.
 //!
 //! A call through mlua's safe layer costs more than most of the functions that we call, so these
 //! few go through Luau's C interface and its stack. There are two rules: every function leaves the
-//! stack as it found it, and whatever can raise a Luau error, allocating included, runs inside a
-//! protected call. This folder also counts on Luau's layout, and on mlua keeping the value of a
+//! stack as it found it, and whatever can raise a Luau error runs inside a protected call, or with
+//! no limit on memory. This folder counts on Luau's layout, and on mlua keeping the value of a
 //! `RegistryKey` in the registry under its `id`, which is why `Cargo.toml` pins both exactly.
 
 #![allow(unsafe_code)]
 
+mod barrier;
 mod c_math;
 mod failure;
 mod handle;
 mod layout;
-mod lock;
 pub mod meter;
 mod native;
-mod peek;
+mod object;
+mod order;
+mod paused;
+mod prototype;
 mod record;
-mod seal;
+mod scalar;
 mod stand_in;
 
+pub use barrier::{Mark, Writer, WriterScope};
 pub use failure::{Failure, Frame, explain};
 pub use handle::Handle;
-pub use layout::Slot;
-pub use peek::{Peek, Seen, TableView};
+pub use object::{Item, Kind, Object};
+pub use paused::{Paused, Pinned};
+pub use prototype::Prototype;
 pub use record::Record;
+pub use scalar::Scalar;
 pub use stand_in::StandIns;
 
 use crate::limits;
-use layout::Thread;
+use crate::physics::prefetch::prefetch;
+use layout::{Global, Raw, Thread};
+use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, RegistryKey, Table, Value, ffi};
-use std::ffi::{CStr, c_int};
+use std::cell::{Cell, OnceCell};
+use std::ffi::c_int;
+use std::rc::Rc;
 
 /// The most values that a hook returns.
 const RESULTS: usize = 4;
 
-/// An argument that can be passed without allocating.
-#[derive(Clone, Copy)]
-pub enum Arg<'a> {
-    Nil,
-    Number(f64),
-    Handle(Handle),
-    Registry(&'a RegistryKey),
-}
-
-pub type Results = [Slot; RESULTS];
+pub type Results = [Scalar; RESULTS];
 
 /// One Luau state.
 pub struct Vm {
     pub lua: Lua,
-    /// The main thread, which lives as long as `lua`.
-    state: *mut ffi::lua_State,
-    registry: *const layout::Table,
-    /// The address of Luau's whole library, which the host's own Lua functions see.
-    library: usize,
-    /// It never runs, so its stack always has room.
-    spare: mlua::Thread,
+    core: Rc<Core>,
     on_error: RegistryKey,
     /// Carries one value from the raw stack to mlua.
-    transfer_slot: RegistryKey,
-    locks: lock::Locks,
+    transfer: RegistryKey,
+    /// Whether files are compiled to native code.
+    pub native: Cell<bool>,
 }
 
-/// The part of the stack that one call uses, from its error handler up. Dropping it pops them all.
-struct StackFrame<'a> {
-    vm: &'a Vm,
-    /// The handler's index.
-    handler: usize,
+/// What Luau's calls back into the host can find.
+struct Core {
+    /// The main thread, which lives as long as `lua`.
+    state: *mut ffi::lua_State,
+    global: *mut Global,
+    registry: *mut layout::Table,
+    pins: Rc<paused::Pins>,
+    /// The limit on memory, while a pause has lifted it.
+    lifted_limit: Cell<Option<usize>>,
+    guard: OnceCell<barrier::Guard>,
+    indexes: order::Indexes,
+    lua: Lua,
 }
 
-impl Drop for StackFrame<'_> {
+impl Core {
+    /// # Safety
+    /// `state` is live, and Luau is calling the host for all of `'a`.
     #[inline]
-    fn drop(&mut self) {
-        // SAFETY: the stack was this high when the frame was opened.
-        unsafe { Thread::cut_to(self.vm.state, self.handler - 1) }
+    unsafe fn of<'a>(state: *mut ffi::lua_State) -> Option<&'a Self> {
+        unsafe { (*Thread::global(state)).host.cast::<Self>().as_ref() }
+    }
+
+    #[inline(always)]
+    fn raw(&self, value: Scalar) -> Raw {
+        // SAFETY: the registry lives as long as the state, and the place is checked.
+        value.raw(|id| unsafe {
+            let place = (id as usize).wrapping_sub(1);
+            if place < (*self.registry).array_size as usize {
+                *(*self.registry).array.add(place)
+            } else {
+                *object::carom_get(self.registry, &Raw::number(id.into()))
+            }
+        })
     }
 }
 
-/// A function and its first argument. No other call may be left unfinished across its calls.
-pub struct Repeated<'a> {
-    frame: StackFrame<'a>,
-    callee: [Slot; 2],
-}
-
-impl Repeated<'_> {
-    /// As [`Vm::call`].
-    #[inline(always)]
-    pub fn call(&self, [a, b]: [Slot; 2], fuel: &mut i64) -> Result<Results, Box<Failure>> {
-        let vm = self.frame.vm;
-        // SAFETY: the frame has room for one call, and the registry keeps `callee` alive.
-        unsafe {
-            Thread::put(vm.state, self.frame.handler, [self.callee[0], self.callee[1], a, b]);
-            vm.protected_call(&self.frame, 3, fuel)?;
-            Ok(vm.results())
-        }
+impl Drop for Core {
+    fn drop(&mut self) {
+        // SAFETY: `lua` has yet to be dropped.
+        unsafe { (*self.global).host = std::ptr::null() };
     }
 }
 
 impl Vm {
     pub fn new() -> mlua::Result<Self> {
+        if !layout::is_true() {
+            return Err(mlua::Error::runtime(
+                "this Carom was built with a Luau that it cannot use",
+            ));
+        }
         let lua = Lua::new();
         lua.set_memory_limit(limits::LUA_BYTES)?;
         let state = lua.current_thread().state();
         // SAFETY: `state` is the main thread of `lua`, whose own interrupt is never used.
-        let (on_error, registry) = unsafe {
+        let (core, on_error) = unsafe {
             meter::install(state);
-            let registry = ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX).cast();
-            (lua.create_c_function(failure::on_error)?, registry)
+            let core = Rc::new(Core {
+                state,
+                global: Thread::global(state),
+                registry: ffi::lua_topointer(state, ffi::LUA_REGISTRYINDEX).cast_mut().cast(),
+                pins: paused::Pins::new(&lua)?,
+                lifted_limit: Cell::new(None),
+                guard: OnceCell::new(),
+                indexes: order::Indexes::default(),
+                lua: lua.clone(),
+            });
+            (*core.global).host = Rc::as_ptr(&core).cast();
+            (core, lua.create_c_function(failure::on_error)?)
         };
         Ok(Self {
-            state,
-            registry,
-            library: lua.globals().to_pointer().addr(),
-            spare: lua.create_thread(lua.create_function(|_, ()| Ok(()))?)?,
+            core,
             on_error: lua.create_registry_value(on_error)?,
-            transfer_slot: lua.create_registry_value(false)?,
-            locks: lock::Locks::new(&lua)?,
+            transfer: lua.create_registry_value(false)?,
+            native: Cell::new(true),
             lua,
         })
     }
@@ -125,36 +141,27 @@ impl Vm {
     pub fn call(
         &self,
         function: &RegistryKey,
-        args: &[Arg],
+        args: &[Scalar],
+        fuel: &mut i64,
+    ) -> Result<Results, Box<Failure>> {
+        self.call_on([function], args, fuel)
+    }
+
+    /// As [`Self::call`], where the function comes with its first arguments.
+    #[inline(always)]
+    pub fn call_on<const N: usize>(
+        &self,
+        callee: [&RegistryKey; N],
+        args: &[Scalar],
         fuel: &mut i64,
     ) -> Result<Results, Box<Failure>> {
         // SAFETY: `enter` reads just after a call that succeeded.
         self.enter(
-            function,
-            None,
+            callee,
             args,
             fuel,
             #[inline(always)]
-            || unsafe { self.results() },
-        )
-    }
-
-    /// As [`Self::call`], with `own` before `args`.
-    #[inline(always)]
-    pub fn call_on(
-        &self,
-        [function, own]: [&RegistryKey; 2],
-        args: &[Arg],
-        fuel: &mut i64,
-    ) -> Result<Results, Box<Failure>> {
-        // SAFETY: as in `call`.
-        self.enter(
-            function,
-            Some(own),
-            args,
-            fuel,
-            #[inline(always)]
-            || unsafe { self.results() },
+            || unsafe { Thread::last(self.core.state).map(Scalar) },
         )
     }
 
@@ -162,147 +169,95 @@ impl Vm {
     pub fn evaluate(
         &self,
         function: &Function,
-        args: &[Arg],
+        args: &[Scalar],
         mut fuel: i64,
     ) -> Result<Value, Box<Failure>> {
-        let function = self.lua.create_registry_value(function)?;
-        // SAFETY: as in `call`.
-        let value = self
-            .enter(&function, None, args, &mut fuel, || unsafe { self.fetch(-(RESULTS as c_int)) });
-        self.lua.remove_registry_value(function)?;
+        let function = self.core.lua.create_registry_value(function)?;
+        // SAFETY: as in `call_on`.
+        let first = || unsafe { self.fetch(-(RESULTS as c_int)) };
+        let value = self.enter([&function], args, &mut fuel, first);
+        self.core.lua.remove_registry_value(function)?;
         value
     }
 
-    /// Makes ready to call `function(own, ...)` again and again.
-    #[inline]
-    pub fn repeated<'a>(
-        &'a self,
-        [function, own]: [&'a RegistryKey; 2],
-    ) -> Result<Repeated<'a>, Box<Failure>> {
-        let callee = [function, own].map(|key| self.slot(Arg::Registry(key)));
-        Ok(Repeated { frame: self.open_frame(3)?, callee })
-    }
-
-    /// `arg` as Luau holds it.
+    /// Calls `read` while exactly `RESULTS` values are on top of the stack.
     #[inline(always)]
-    pub fn slot(&self, arg: Arg) -> Slot {
-        match arg {
-            Arg::Nil => Slot::NIL,
-            Arg::Number(number) => Slot::number(number),
-            Arg::Handle(handle) => Slot::handle(handle),
-            // SAFETY: the registry lives as long as the state, and the place is checked.
-            Arg::Registry(key) => unsafe {
-                let (registry, place) = (&*self.registry, (key.id() as usize).wrapping_sub(1));
-                match place < registry.array_size as usize {
-                    true => *registry.array.add(place),
-                    false => self.look_up(key),
-                }
-            },
-        }
-    }
-
-    #[cold]
-    fn look_up(&self, key: &RegistryKey) -> Slot {
-        let state = self.spare.state();
-        // SAFETY: the spare thread has room, and the value is popped again.
-        unsafe {
-            push(state, key);
-            let [slot] = *Thread::last(state);
-            ffi::lua_pop(state, 1);
-            slot
-        }
-    }
-
-    #[inline(always)]
-    fn enter<T>(
+    fn enter<const N: usize, T>(
         &self,
-        function: &RegistryKey,
-        own: Option<&RegistryKey>,
-        args: &[Arg],
+        callee: [&RegistryKey; N],
+        args: &[Scalar],
         fuel: &mut i64,
         read: impl FnOnce() -> T,
     ) -> Result<T, Box<Failure>> {
-        let count = usize::from(own.is_some()) + args.len();
-        let frame = self.open_frame(count)?;
-        // SAFETY: the frame has room for the call, and nothing pushed allocates.
+        const { assert!(N > 0) };
+        let (core, state, count) = (&*self.core, self.core.state, N - 1 + args.len());
+        // SAFETY: room is made first, nothing pushed allocates, and all is popped again.
         unsafe {
-            Thread::push(self.state, self.slot(Arg::Registry(function)));
-            if let Some(own) = own {
-                Thread::push(self.state, self.slot(Arg::Registry(own)));
-            }
-            for &arg in args {
-                Thread::push(self.state, self.slot(arg));
-            }
-            self.protected_call(&frame, count, fuel)?;
-        }
-        Ok(read())
-    }
-
-    /// Pushes the error handler, with room above it for a function, `values` more, and results.
-    #[inline(always)]
-    fn open_frame(&self, values: usize) -> Result<StackFrame<'_>, Box<Failure>> {
-        // SAFETY: room is made before the push.
-        unsafe {
-            if !Thread::make_room(self.state, values + RESULTS + 3) {
+            if !Thread::make_room(state, count + RESULTS + 3) {
                 return Err(mlua::Error::StackError.into());
             }
-            Thread::push(self.state, self.slot(Arg::Registry(&self.on_error)));
-            Ok(StackFrame { vm: self, handler: Thread::height(self.state) })
+            let height = Thread::height(state);
+            Thread::push(state, core.raw(Scalar::stored(&self.on_error)));
+            for key in callee {
+                Thread::push(state, core.raw(Scalar::stored(key)));
+            }
+            for &arg in args {
+                Thread::push(state, core.raw(arg));
+            }
+            let outer = meter::start(*fuel);
+            let [count, results, handler] = [count, RESULTS, height + 1].map(|n| n as c_int);
+            let status = ffi::lua_pcall(state, count, results, handler);
+            let reading = meter::stop(outer);
+            *fuel = reading.fuel;
+            let outcome = if status == ffi::LUA_OK && reading.within_budget() {
+                Ok(read())
+            } else {
+                Err(Failure::new(status, &self.fetch(-1), reading))
+            };
+            Thread::cut_to(state, height);
+            outcome
         }
-    }
-
-    /// Leaves exactly `RESULTS` values on top of the stack, if the call succeeds.
-    ///
-    /// # Safety
-    /// A function and its `args` arguments are on top of the stack, inside `frame`.
-    #[inline(always)]
-    unsafe fn protected_call(
-        &self,
-        frame: &StackFrame,
-        args: usize,
-        fuel: &mut i64,
-    ) -> Result<(), Box<Failure>> {
-        let outer = meter::start(*fuel);
-        let [args, results, handler] = [args, RESULTS, frame.handler].map(|count| count as c_int);
-        let status = unsafe { ffi::lua_pcall(self.state, args, results, handler) };
-        let reading = meter::stop(outer);
-        *fuel = reading.fuel;
-        if status == ffi::LUA_OK && reading.within_budget() {
-            return Ok(());
-        }
-        Err(Failure::new(status, &unsafe { self.fetch(-1) }, reading))
-    }
-
-    /// # Safety
-    /// A call has just succeeded.
-    #[inline(always)]
-    unsafe fn results(&self) -> Results {
-        unsafe { *Thread::last(self.state) }
     }
 
     /// # Safety
     /// `index` is on the stack, which has room for one more.
     unsafe fn fetch(&self, index: c_int) -> Value {
-        // The slot always holds something, so setting it does not allocate.
+        let state = self.core.state;
+        // The key always holds something, so setting it does not allocate.
         unsafe {
-            if ffi::lua_isnil(self.state, index) != 0 {
+            if ffi::lua_isnil(state, index) != 0 {
                 return Value::Nil;
             }
-            ffi::lua_pushvalue(self.state, index);
-            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.transfer_slot.id());
-            let value = self.lua.registry_value(&self.transfer_slot).unwrap_or_default();
-            ffi::lua_pushboolean(self.state, 0);
-            ffi::lua_rawseti_(self.state, ffi::LUA_REGISTRYINDEX, self.transfer_slot.id());
+            ffi::lua_pushvalue(state, index);
+            ffi::lua_rawseti_(state, ffi::LUA_REGISTRYINDEX, self.transfer.id());
+            let value = self.core.lua.registry_value(&self.transfer).unwrap_or_default();
+            ffi::lua_pushboolean(state, 0);
+            ffi::lua_rawseti_(state, ffi::LUA_REGISTRYINDEX, self.transfer.id());
             value
         }
     }
 
-    /// Makes `numbers` the whole of the list in `table`. It is an error if that is read-only.
+    /// Compiles text, never bytecode. Luau never frees native code, so only a chunk that is `lasting`
+    /// gets any.
+    pub fn compile(&self, name: &str, text: &str, lasting: bool) -> mlua::Result<Function> {
+        // Luau looks up a chunk's globals now, and keeps those that it gets.
+        let _writer = self.writing_as(Writer::Loading);
+        let native = lasting && self.native.get();
+        #[cfg(feature = "jit")]
+        self.lua.enable_jit(native);
+        #[cfg(not(feature = "jit"))]
+        let _ = native;
+        meter::unmetered(|| {
+            self.lua.load(text).set_name(name).set_mode(ChunkMode::Text).into_function()
+        })
+    }
+
+    /// Makes `numbers` the whole of the list in `table`, if that may be written to.
     pub fn fill(&self, table: &Table, numbers: &[f64]) -> mlua::Result<()> {
         let old_length = table.raw_len();
-        // SAFETY: `exec_raw` protects the call, and two slots are in use.
+        // SAFETY: `exec_raw` protects the call, and two places are in use.
         unsafe {
-            self.lua.exec_raw(table, |state| {
+            self.core.lua.exec_raw(table, |state| {
                 for place in (numbers.len() + 1..=old_length).rev() {
                     ffi::lua_pushnil(state);
                     ffi::lua_rawseti_(state, 1, place as c_int);
@@ -316,31 +271,49 @@ impl Vm {
         }
     }
 
-    /// The locals from outside that `function` uses, with their names.
-    pub fn upvalues(&self, function: &Function) -> mlua::Result<Vec<(String, Value)>> {
-        let mut names = Vec::new();
-        // SAFETY: `exec_raw` protects the call, and returns all that is left on the stack. A name is
-        // a terminated string that lives as long as the function.
-        let values: mlua::MultiValue = unsafe {
-            self.lua.exec_raw(function, |state| {
-                for number in 1.. {
-                    ffi::lua_rawcheckstack(state, 1);
-                    let name = ffi::lua_getupvalue(state, 1, number);
-                    if name.is_null() {
-                        break;
-                    }
-                    names.push(CStr::from_ptr(name).to_string_lossy().into_owned());
-                }
-                ffi::lua_remove(state, 1);
-            })?
-        };
-        Ok(names.into_iter().zip(values).collect())
+    /// Copies the start of the list under `key`, and says whether it could.
+    #[inline]
+    pub fn read_list(&self, key: &RegistryKey, into: &mut [Scalar]) -> bool {
+        // SAFETY: the table is alive, and its array is that long.
+        self.table_at(key).is_some_and(|table| unsafe {
+            let fits = into.len() <= (*table).array_size as usize && !into.is_empty();
+            if fits {
+                into.copy_from_slice(std::slice::from_raw_parts((*table).array.cast(), into.len()));
+            }
+            fits
+        })
     }
-}
 
-/// # Safety
-/// The stack has room for one more.
-#[inline]
-unsafe fn push(state: *mut ffi::lua_State, key: &RegistryKey) {
-    unsafe { ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, key.id()) };
+    /// Starts to load the table under `soon`, and the entries of the one under `next`.
+    #[inline(always)]
+    pub fn prefetch(&self, soon: &RegistryKey, next: &RegistryKey) {
+        // SAFETY: both tables are alive, and a table always has a node.
+        unsafe {
+            if let Some(table) = self.table_at(soon) {
+                prefetch(&(*table).marks);
+                prefetch(&(*table).nodes);
+            }
+            if let Some(table) = self.table_at(next) {
+                prefetch(&*(*table).nodes);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn table_at(&self, key: &RegistryKey) -> Option<*mut layout::Table> {
+        let value = self.core.raw(Scalar::stored(key));
+        (value.tag() == ffi::LUA_TTABLE).then(|| value.pointer())
+    }
+
+    /// The address of the last value whose `__index` has led on to a table.
+    pub fn indexed_address(&self) -> usize {
+        // SAFETY: the state is alive.
+        unsafe { (*self.core.global).indexed.addr() }
+    }
+
+    /// The address of `value`, if it is a table.
+    pub fn address(&self, value: Scalar) -> Option<usize> {
+        let raw = self.core.raw(value);
+        (raw.tag() == ffi::LUA_TTABLE).then(|| raw.pointer::<()>().addr())
+    }
 }

@@ -1,7 +1,7 @@
 //! Host functions that scripts call in their inner loops.
 
-use super::layout::{Thread, USERDATA_HEADER};
-use super::{Handle, Slot, Vm, stand_in};
+use super::layout::{Text, Thread, USERDATA_HEADER};
+use super::{Core, Handle, Scalar, Vm, stand_in};
 use mlua::{Function, ffi};
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,26 +11,25 @@ impl Vm {
     /// and calls `slow` with the same arguments when that has nothing to give.
     pub fn indexer<F>(&self, quick: F, slow: Function) -> mlua::Result<Function>
     where
-        F: Fn(Option<Handle>, &[u8]) -> Option<Slot> + 'static,
+        F: Fn(Option<Handle>, &[u8]) -> Option<Scalar> + 'static,
     {
         unsafe extern "C-unwind" fn index<F>(state: *mut ffi::lua_State) -> c_int
         where
-            F: Fn(Option<Handle>, &[u8]) -> Option<Slot>,
+            F: Fn(Option<Handle>, &[u8]) -> Option<Scalar>,
         {
-            // SAFETY: only Luau can reach this function, and calls it with an object and a key. No
-            // userdata but a stand-in has it.
+            // SAFETY: the stack keeps the arguments alive, and has room for one result.
             unsafe {
-                let [object, key] = Thread::last(state);
+                let [object, key] = [0, 1].map(|place| Thread::argument(state, place));
                 let quick = &*captured::<F>(state);
-                if let Some(key) = key.as_text() {
-                    let handle = stand_in::handle_of(*object);
-                    let answer = || quick(handle, key).unwrap_or(Slot::NIL);
-                    let value = guarded(state, answer);
+                if let (ffi::LUA_TSTRING, Some(core)) = (key.tag(), Core::of(state)) {
+                    let (handle, key) = (stand_in::handle_of(object), Text::bytes(key.pointer()));
+                    let value = guarded(state, || quick(handle, key).unwrap_or(Scalar::NIL));
                     if !value.is_nil() {
-                        Thread::push(state, value);
+                        Thread::push(state, core.raw(value));
                         return 1;
                     }
                 }
+                ffi::lua_settop(state, 2);
                 ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
                 ffi::lua_insert(state, 1);
                 ffi::lua_call(state, 2, 1);
@@ -74,7 +73,7 @@ impl Vm {
         const { assert!(align_of::<T>() <= align_of::<f64>()) };
         // SAFETY: `exec_raw` protects the call, and Luau aligns userdata as checked above.
         unsafe {
-            self.lua.exec_raw(second, |state| {
+            self.core.lua.exec_raw(second, |state| {
                 ffi::lua_newuserdata_t(state, capture);
                 ffi::lua_insert(state, 1);
                 ffi::lua_pushcclosure(state, code, 2);

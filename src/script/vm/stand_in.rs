@@ -1,14 +1,17 @@
 //! Userdata that stand in for handles, and whose numbers Luau reads without making a call.
 
-use super::layout::USERDATA_HEADER;
-use super::{Handle, Slot, Vm};
+use super::layout::{Raw, USERDATA_HEADER};
+use super::{Core, Handle, Object, Pinned, Scalar, Vm};
 use mlua::{RegistryKey, Table, ffi};
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::rc::Rc;
 
 /// How many numbers each has.
 pub const NUMBERS: usize = 8;
 /// Luau's tag for them, which mlua does not use.
 const TAG: c_int = 100;
+/// Where a `Udata` has its tag.
+const TAG_OFFSET: usize = 3;
 
 type Getter = unsafe extern "C" fn(shown: *mut c_void, result: *mut c_void);
 
@@ -25,15 +28,16 @@ unsafe extern "C" {
 /// What one holds.
 struct Shown {
     numbers: [f64; NUMBERS],
-    handle: Slot,
+    handle: Scalar,
 }
 
 /// A Lua state has one set of them.
 pub struct StandIns {
     /// A list of them all.
     pub list: RegistryKey,
-    /// Inside the userdata, which that list keeps alive.
+    /// Inside the userdata, which the pins and their state keep alive.
     shown: Vec<*mut Shown>,
+    _pins: (Vec<Pinned>, Rc<Core>),
 }
 
 impl StandIns {
@@ -52,15 +56,17 @@ impl StandIns {
         }
         let getters: [Getter; NUMBERS] =
             [get::<0>, get::<1>, get::<2>, get::<3>, get::<4>, get::<5>, get::<6>, get::<7>];
-        let (list, mut shown) = (vm.lua.create_table()?, Vec::with_capacity(count));
-        // SAFETY: `exec_raw` protects the call, and four slots are in use.
+        let (list, mut shown) = (vm.core.lua.create_table()?, Vec::with_capacity(count));
+        // SAFETY: `exec_raw` protects the call, and four places are in use.
         unsafe {
-            vm.lua.exec_raw::<()>((&list, metatable), |state| {
+            vm.core.lua.exec_raw::<()>((&list, metatable), |state| {
                 for (name, getter) in names.into_iter().zip(getters) {
                     lua_registeruserdatadirectfieldget(state, TAG, name.as_ptr(), getter);
                 }
                 for place in 1..=count as c_int {
-                    shown.push(ffi::lua_newuserdatatagged(state, size_of::<Shown>(), TAG).cast());
+                    let new = ffi::lua_newuserdatatagged(state, size_of::<Shown>(), TAG).cast();
+                    std::ptr::write(new, Shown { numbers: [0.0; NUMBERS], handle: Scalar::NIL });
+                    shown.push(new);
                     ffi::lua_pushvalue(state, 2);
                     ffi::lua_setmetatable(state, -2);
                     ffi::lua_rawseti_(state, 1, place);
@@ -68,28 +74,33 @@ impl StandIns {
                 ffi::lua_settop(state, 0);
             })?;
         }
-        Ok(Self { list: vm.lua.create_registry_value(list)?, shown })
+        let (list, paused) = (vm.core.lua.create_registry_value(list)?, vm.paused());
+        let all = paused.at(&list).into_iter().flat_map(Object::entries);
+        let pins = all.map(|(_, stand_in)| paused.pin(stand_in)).collect();
+        Ok(Self { list, shown, _pins: (pins, vm.core.clone()) })
     }
 
     /// Makes the one at `place`, from 0, stand for `handle`. The numbers go in the order of their
-    /// names. The `Vm` is the one that made them, and shows that it is still alive.
+    /// names.
     #[inline(always)]
-    pub fn show(&self, _: &Vm, place: usize, handle: Handle, numbers: [f64; NUMBERS]) {
-        // SAFETY: the list keeps it alive, and no script is running.
-        unsafe { self.shown[place].write(Shown { numbers, handle: Slot::handle(handle) }) };
+    pub fn show(&self, place: usize, handle: Handle, numbers: [f64; NUMBERS]) {
+        // SAFETY: it is alive, and only Luau reads it.
+        unsafe { self.shown[place].write(Shown { numbers, handle: Scalar::handle(handle) }) };
     }
 }
 
-/// The handle that `object` is, or stands for.
+/// The handle that `value` is, or stands for.
 ///
 /// # Safety
-/// If it is a userdata, it is a live stand-in that has been shown something.
+/// `value` is alive.
 #[inline(always)]
-pub(super) unsafe fn handle_of(object: Slot) -> Option<Handle> {
-    match object.tag() {
+pub(super) unsafe fn handle_of(value: Raw) -> Option<Handle> {
+    match value.tag() {
         ffi::LUA_TUSERDATA => unsafe {
-            (*object.pointer::<Shown>().byte_add(USERDATA_HEADER)).handle.as_handle()
+            let is_ours = c_int::from(*value.pointer::<u8>().add(TAG_OFFSET)) == TAG;
+            let shown = value.pointer::<Shown>().byte_add(USERDATA_HEADER);
+            if is_ours { (*shown).handle.as_handle() } else { None }
         },
-        _ => object.as_handle(),
+        _ => Scalar(value).as_handle(),
     }
 }

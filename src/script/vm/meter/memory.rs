@@ -17,15 +17,6 @@ pub const FIRST_SHARE: Category = 2;
 
 thread_local! {
     static ACTIVE: Cell<Category> = const { Cell::new(COMMON) };
-    /// The bytes ever allocated in [`LOADED`].
-    static GROWTH: Cell<usize> = const { Cell::new(0) };
-}
-
-#[inline]
-pub(super) fn count(category: Category, growth: usize) {
-    if category == LOADED {
-        GROWTH.set(GROWTH.get().wrapping_add(growth));
-    }
 }
 
 /// Puts the previous category back when dropped.
@@ -54,33 +45,13 @@ impl Vm {
 
     fn set_category(&self, category: Category) -> Category {
         // SAFETY: every `u8` is a category, and this touches no stack.
-        unsafe { ffi::lua_setmemcat(self.state, category.into()) };
+        unsafe { ffi::lua_setmemcat(self.core.state, category.into()) };
         ACTIVE.replace(category)
     }
 
     /// Garbage included.
     pub fn bytes_in(&self, category: Category) -> usize {
         // SAFETY: as above.
-        unsafe { ffi::lua_totalbytes(self.state, category.into()) }
-    }
-
-    /// Runs `work`, and says by how many bytes it made the things in [`LOADED`] grow.
-    pub fn growing_loaded<T>(&self, work: impl FnOnce() -> T) -> (T, usize) {
-        let before = GROWTH.get();
-        (work(), GROWTH.get().wrapping_sub(before))
-    }
-
-    /// Whether `holding` is true even with no garbage. It must be one that garbage can only make
-    /// true, so the answer does not depend on when the collector last ran.
-    pub fn even_without_garbage(&self, holding: impl Fn() -> bool) -> bool {
-        holding() && {
-            self.collect();
-            holding()
-        }
-    }
-
-    pub fn collect(&self) {
-        self.lua.expire_registry_values();
-        let _ = self.lua.gc_collect();
+        unsafe { ffi::lua_totalbytes(self.core.state, category.into()) }
     }
 }

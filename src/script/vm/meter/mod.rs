@@ -6,11 +6,15 @@
 pub mod memory;
 
 use super::failure;
+use super::layout::Thread;
 use crate::limits;
 use mlua::ffi;
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 
+/// A function with more than this on its stack is passing on a long list of values, and pays for it.
+const MOST_REGISTERS: usize = 512;
+const VALUES_A_STEP: usize = 8;
 /// Smaller allocations are paid for by the steps that make them.
 const LARGE_BYTES: usize = 4096;
 /// What one call may allocate, kept or not. It is over the memory limit, so that a script which
@@ -69,6 +73,19 @@ pub fn spend(steps: usize) {
     }
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn carom_spend(steps: usize) {
+    spend(steps);
+}
+
+/// Runs work that a cache might have saved, and so must cost the running script nothing.
+pub fn unmetered<T>(work: impl FnOnce() -> T) -> T {
+    let outer = start(i64::MAX);
+    let result = work();
+    stop(outer);
+    result
+}
+
 /// # Safety
 /// `state` is a live Luau thread.
 pub(super) unsafe fn install(state: *mut ffi::lua_State) {
@@ -79,6 +96,11 @@ pub(super) unsafe fn install(state: *mut ffi::lua_State) {
 
 unsafe extern "C-unwind" fn on_step(state: *mut ffi::lua_State, collector_phase: c_int) {
     if collector_phase < 0 {
+        // SAFETY: Luau calls this with a live thread.
+        let values = unsafe { Thread::height(state) };
+        if values > MOST_REGISTERS {
+            spend(values / VALUES_A_STEP);
+        }
         let fuel = FUEL.get() - 1;
         FUEL.set(fuel);
         if fuel < 0 {
@@ -107,13 +129,12 @@ unsafe extern "C-unwind" fn on_allocate(
     _: *mut c_void,
     old_size: usize,
     new_size: usize,
-    category: memory::Category,
+    _: memory::Category,
     _: c_int,
     _: c_int,
 ) {
     let growth = new_size.saturating_sub(old_size);
     TOTAL.set(TOTAL.get().wrapping_add(growth));
-    memory::count(category, growth);
     if new_size >= LARGE_BYTES
         && let Some(before) = LARGE.get()
     {

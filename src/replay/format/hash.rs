@@ -1,0 +1,53 @@
+//! The state hash. It is that of the stored types, so whatever is stored is hashed.
+
+use super::Snapshot;
+use crate::game;
+use crate::message::Fault;
+use crate::script::Bundle;
+use crate::source::{Source, Sources};
+use xxhash_rust::xxh3::Xxh3;
+
+impl game::Snapshot {
+    /// Covers all that bears on the future, and nothing of where files were found.
+    pub fn hash(&self) -> u64 {
+        hash(&self.essence())
+    }
+
+    /// Leaves out what the contact solver remembers, which another release need not share.
+    pub fn hash_without_solver(&self) -> u64 {
+        let mut stored = self.essence();
+        stored.world.solver = None;
+        hash(&stored)
+    }
+
+    /// As it is stored, but a script counts by its fingerprint, a fault by its place, and a track by
+    /// its walls.
+    fn essence(&self) -> Snapshot {
+        let mut snapshot = self.clone();
+        let game::Snapshot { code, entities, .. } = &mut snapshot;
+        (code.sources, code.unowned_faults, code.summary, entities.versions) = Default::default();
+        for script in &mut code.scripts {
+            let versions = script.current.iter_mut().chain(&mut script.fallback);
+            versions.for_each(|bundle: &mut Bundle| bundle.files = Sources::default());
+            for fault in script.load_fault.iter_mut().chain(&mut script.faults) {
+                *fault = Fault { file: fault.file.clone(), line: fault.line, ..Fault::default() };
+            }
+        }
+        entities.track.iter_mut().for_each(|(file, _)| *file = Source::new("", "", "").into());
+        Snapshot::from(&snapshot)
+    }
+}
+
+fn hash(stored: &Snapshot) -> u64 {
+    let mut hasher = Xxh3::new();
+    ciborium::into_writer(stored, &mut hasher)
+        .expect("stored types are CBOR, and a hasher takes all");
+    hasher.digest()
+}
+
+impl game::Game {
+    /// The hash of a snapshot taken now.
+    pub fn hash(&self) -> u64 {
+        self.snapshot().hash()
+    }
+}

@@ -1,0 +1,205 @@
+//! Compiled texts. A stored function is known by its text and its line, so that it outlasts Luau's
+//! bytecode, and its place among the other functions finds it again once the file has been saved.
+
+use crate::data::{Chunk, Code};
+use crate::script::vm::{Item, Object, Paused, Pinned, Prototype, Vm};
+use mlua::Table;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// Luau's name for a file starts with this.
+const FILE: char = '@';
+/// Its name for any other text is this and then the text, which messages cut short here.
+const TEXT: char = '\n';
+/// How many texts that are no files are kept compiled.
+const MOST_TEXTS: usize = 256;
+
+#[derive(Default)]
+pub struct Chunks {
+    by_text: RefCell<HashMap<Arc<Chunk>, Rc<Compiled>>>,
+    /// Those of files, by the addresses of their prototypes.
+    by_prototype: RefCell<FxHashMap<usize, Rc<Compiled>>>,
+    texts: RefCell<Vec<Arc<Chunk>>>,
+}
+
+struct Compiled {
+    main: Pinned,
+    /// In the order of the text, so the first is the chunk itself.
+    functions: Vec<Function>,
+    /// Their places, by Luau's numbers for them.
+    places: FxHashMap<u32, usize>,
+}
+
+struct Function {
+    code: Arc<Code>,
+    /// The function that it is written in, and its place among the prototypes of that.
+    outer: Option<(usize, usize)>,
+    name: Vec<u8>,
+}
+
+impl Chunks {
+    /// Whether it is a script's code, and not the host's own.
+    pub fn is_script(code: Prototype) -> bool {
+        matches!(code.source().first().copied().map(char::from), Some(FILE | TEXT))
+    }
+
+    /// How many files have been compiled, each with native code that Luau never frees.
+    pub fn files(&self) -> usize {
+        self.by_text.borrow().len() - self.texts.borrow().len()
+    }
+
+    /// A function that runs `chunk` with these `globals`.
+    pub fn load(&self, vm: &Vm, chunk: &Chunk, globals: &Table) -> mlua::Result<mlua::Function> {
+        let (compiled, paused) = (self.compiled(vm, chunk)?, vm.paused());
+        let main = compiled.instantiate(&paused, 0).map_err(mlua::Error::runtime)?;
+        main.set(Item::FIRST, paused.of(globals)?);
+        vm.lua.unpack(paused.value(main)?)
+    }
+
+    /// Whether the top level of `chunk` reads its `...`.
+    pub fn reads_varargs(&self, vm: &Vm, chunk: &Chunk) -> bool {
+        let reads =
+            |compiled: Rc<Compiled>| Some(compiled.prototype(&vm.paused(), 0)?.reads_varargs());
+        chunk.text.contains("...") && self.compiled(vm, chunk).ok().and_then(reads) == Some(true)
+    }
+
+    fn compiled(&self, vm: &Vm, chunk: &Chunk) -> mlua::Result<Rc<Compiled>> {
+        if let Some(known) = self.by_text.borrow().get(chunk) {
+            return Ok(known.clone());
+        }
+        let name = match &chunk.file {
+            Some(file) => format!("{FILE}{file}"),
+            None => format!("{TEXT}{}", chunk.text),
+        };
+        let main = vm.compile(&name, &chunk.text, chunk.file.is_some() || self.is_first())?;
+        let (chunk, paused) = (Arc::new(chunk.clone()), vm.paused());
+        let main = paused.of(main)?;
+        let mut compiled = Compiled {
+            main: paused.pin(main),
+            functions: Vec::new(),
+            places: FxHashMap::default(),
+        };
+        let mut addresses = Vec::new();
+        let mut waiting =
+            Vec::from_iter(main.object().and_then(Object::prototype).map(|p| (p, None)));
+        let mut on_line: FxHashMap<u32, u32> = FxHashMap::default();
+        while let Some((code, outer)) = waiting.pop() {
+            let place = compiled.functions.len();
+            // A function that Luau has inlined is met more than once.
+            if *compiled.places.entry(code.number()).or_insert(place) != place {
+                continue;
+            }
+            let count = on_line.entry(code.line()).or_default();
+            let written = Code { chunk: chunk.clone(), line: code.line(), earlier: *count };
+            *count += 1;
+            compiled.functions.push(Function {
+                code: written.into(),
+                outer,
+                name: code.name().into(),
+            });
+            addresses.push(code.address());
+            let mut inner: Vec<_> =
+                code.inner().zip(0..).map(|(p, i)| (p, Some((place, i)))).collect();
+            inner.sort_by_key(|(code, _)| std::cmp::Reverse((code.line(), code.number())));
+            waiting.extend(inner);
+        }
+
+        let (compiled, mut texts) = (Rc::new(compiled), self.texts.borrow_mut());
+        let mut by_text = self.by_text.borrow_mut();
+        if chunk.file.is_some() {
+            let entries = addresses.into_iter().map(|address| (address, compiled.clone()));
+            self.by_prototype.borrow_mut().extend(entries);
+        } else {
+            if texts.len() == MOST_TEXTS {
+                texts.drain(..).for_each(|old| drop(by_text.remove(&old)));
+            }
+            texts.push(chunk.clone());
+        }
+        by_text.insert(chunk, compiled.clone());
+        Ok(compiled)
+    }
+
+    /// The first text of all is the host's own, and lasts as a file does.
+    fn is_first(&self) -> bool {
+        self.by_text.borrow().is_empty()
+    }
+
+    /// The chunk of `code`, and its place there.
+    fn locate(&self, vm: &Vm, code: Prototype) -> Option<(Rc<Compiled>, usize)> {
+        let of_file = self.by_prototype.borrow().get(&code.address()).cloned();
+        let compiled = of_file.or_else(|| {
+            let text = str::from_utf8(code.source()).ok()?.strip_prefix(TEXT)?.to_owned();
+            self.compiled(vm, &Chunk { file: None, text }).ok()
+        })?;
+        let place = *compiled.places.get(&code.number())?;
+        Some((compiled, place))
+    }
+
+    pub fn code_of(&self, vm: &Vm, code: Prototype) -> Option<Arc<Code>> {
+        self.locate(vm, code).map(|(compiled, place)| compiled.functions[place].code.clone())
+    }
+
+    /// A new function, with the common globals and upvalues of nil.
+    pub fn instantiate<'p>(
+        &self,
+        vm: &Vm,
+        paused: &'p Paused,
+        code: &Code,
+    ) -> Result<Object<'p>, String> {
+        let compiled = self.compiled(vm, &code.chunk).map_err(|error| error.to_string())?;
+        let is_it = |f: &Function| (f.code.line, f.code.earlier) == (code.line, code.earlier);
+        compiled
+            .instantiate(paused, compiled.functions.iter().position(is_it).unwrap_or(usize::MAX))
+    }
+
+    /// What takes the place of `old` in `chunk`, a later or an earlier text of its file.
+    pub fn counterpart(&self, vm: &Vm, old: Prototype, chunk: &Chunk) -> Option<Arc<Code>> {
+        let ((old, place), new) = (self.locate(vm, old)?, self.compiled(vm, chunk).ok()?);
+        Some(new.functions[old.counterpart(place, &new)?].code.clone())
+    }
+}
+
+impl Compiled {
+    fn instantiate<'p>(&self, paused: &'p Paused, place: usize) -> Result<Object<'p>, String> {
+        let code = self.prototype(paused, place).ok_or("a stored function cannot be found")?;
+        Ok(code.instantiate())
+    }
+
+    fn prototype<'p>(&self, paused: &'p Paused, place: usize) -> Option<Prototype<'p>> {
+        match self.functions.get(place)?.outer {
+            Some((outer, index)) => self.prototype(paused, outer)?.inner().nth(index),
+            None => paused.get(&self.main).object()?.prototype(),
+        }
+    }
+
+    /// Among the functions of its name in the counterpart of the one that it is written in: the one
+    /// that starts on the same line of text, or else the one at its place if there are as many.
+    fn counterpart(&self, place: usize, other: &Self) -> Option<usize> {
+        let function = &self.functions[place];
+        let Some((outer, _)) = function.outer else { return Some(0) };
+        let ours = self.namesakes(outer, &function.name);
+        let theirs = other.namesakes(self.counterpart(outer, other)?, &function.name);
+        let line = self.first_line(place);
+        let alike = |chunk: &Self, places: &[usize]| -> Vec<usize> {
+            places.iter().copied().filter(|&place| chunk.first_line(place) == line).collect()
+        };
+        let same_turn = |ours: &[usize], theirs: &[usize]| {
+            let turn = ours.iter().position(|&own| own == place)?;
+            (ours.len() == theirs.len()).then(|| theirs[turn])
+        };
+        same_turn(&alike(self, &ours), &alike(other, &theirs)).or_else(|| same_turn(&ours, &theirs))
+    }
+
+    fn namesakes(&self, outer: usize, name: &[u8]) -> Vec<usize> {
+        let is_one = |f: &Function| f.name == name && f.outer.is_some_and(|(at, _)| at == outer);
+        (0..self.functions.len()).filter(|&place| is_one(&self.functions[place])).collect()
+    }
+
+    fn first_line(&self, place: usize) -> &str {
+        let code = &self.functions[place].code;
+        code.chunk.text.lines().nth(code.line.saturating_sub(1) as usize).unwrap_or_default().trim()
+    }
+}
