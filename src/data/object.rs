@@ -97,7 +97,7 @@ impl Object {
     }
 
     /// Gives each place that it holds a new one.
-    pub(super) fn move_places(&mut self, mut moved: impl FnMut(u32) -> u32) {
+    pub fn move_places(&mut self, mut moved: impl FnMut(u32) -> u32) {
         let entries = self.entries.iter_mut().flat_map(|(key, value)| [key, value]);
         for value in self.list.iter_mut().chain(entries) {
             if let Value::Object(place) = value {

@@ -1,11 +1,10 @@
 //! Putting together what two running copies of a game have each done to their `storage`.
 //!
-//! Tables are merged key by key, at any depth. Where both have changed one value, ours wins. A frozen
-//! table is one value, and so is a list whose items may have moved.
+//! Tables are merged key by key, at any depth. Where both have changed one value, ours wins. A list
+//! whose items may have moved is one value.
 
-use crate::data::{Heap, Table, Value};
+use crate::data::{Heap, Object, Value};
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::Arc;
 
 /// `theirs`, with the changes that turned `base` into `ours`.
 pub fn merge(base: &Heap, ours: &Heap, theirs: &Heap) -> Heap {
@@ -26,7 +25,7 @@ pub fn merge(base: &Heap, ours: &Heap, theirs: &Heap) -> Heap {
 #[derive(Default)]
 struct Merger {
     /// Those of all three versions, in one numbering.
-    tables: Vec<Table>,
+    tables: Vec<Object>,
     /// For each table that takes part in a merge, the one of ours that will hold the result.
     homes: HashMap<u32, u32>,
     /// The tables that have yet to be merged: the base's, ours and theirs.
@@ -37,14 +36,14 @@ impl Merger {
     /// Adds the tables of `heap`, and gives the place of the first.
     fn take_in(&mut self, heap: &Heap) -> u32 {
         let first = self.tables.len() as u32;
-        self.tables.extend(heap.tables.iter().map(|table| renumbered(table, |at| first + at)));
-        if heap.tables.is_empty() {
-            self.tables.push(Table::default());
+        self.tables.extend(heap.objects().map(|table| renumbered(table, |at| first + at)));
+        if heap.is_empty() {
+            self.tables.push(Object::default());
         }
         first
     }
 
-    fn table(&self, place: u32) -> &Table {
+    fn table(&self, place: u32) -> &Object {
         &self.tables[place as usize]
     }
 
@@ -56,7 +55,7 @@ impl Merger {
         }
     }
 
-    fn merge_tables(&mut self, base: Option<u32>, ours: u32, theirs: u32) -> Table {
+    fn merge_tables(&mut self, base: Option<u32>, ours: u32, theirs: u32) -> Object {
         let base = base.map(|base| self.table(base).clone()).unwrap_or_default();
         let [ours, theirs] = [ours, theirs].map(|place| self.table(place).clone());
         let our_list_wins = self.lists_clash(&base.list, &ours.list, &theirs.list);
@@ -68,7 +67,7 @@ impl Merger {
             .flat_map(|(side, table)| table.pairs().map(move |(key, value)| (key, side, value)))
             .collect();
         pairs.sort_by(|a, b| a.0.order(&b.0));
-        let mut merged = Table { frozen: ours.frozen, ..Table::default() };
+        let mut merged = Object::default();
         for versions in pairs.chunk_by(|a, b| a.0.order(&b.0).is_eq()) {
             let key = &versions[0].0;
             let of = |side| versions.iter().find(|it| it.1 == side).map(|it| it.2);
@@ -102,10 +101,8 @@ impl Merger {
         ours: Option<&Value>,
         theirs: Option<&Value>,
     ) -> Option<Value> {
-        if let (Some(&Value::Table(own)), Some(&Value::Table(other))) = (ours, theirs)
-            && !self.table(own).frozen
-        {
-            let base = if let Some(&Value::Table(base)) = base { Some(base) } else { None };
+        if let (Some(&Value::Object(own)), Some(&Value::Object(other))) = (ours, theirs) {
+            let base = if let Some(&Value::Object(base)) = base { Some(base) } else { None };
             self.pair(base, own, other);
             return ours.cloned();
         }
@@ -121,14 +118,14 @@ impl Merger {
         let (mut waiting, mut seen) = (vec![(a, b)], HashSet::new());
         while let Some(pair) = waiting.pop() {
             match pair {
-                (&Value::Table(a), &Value::Table(b)) if seen.insert((a, b)) => {
+                (&Value::Object(a), &Value::Object(b)) if seen.insert((a, b)) => {
                     let (a, b) = (self.table(a), self.table(b));
                     if (a.list.len(), a.entries.len()) != (b.list.len(), b.entries.len()) {
                         return false;
                     }
                     waiting.extend(a.parts().zip(b.parts()));
                 }
-                (Value::Table(_), Value::Table(_)) => {}
+                (Value::Object(_), Value::Object(_)) => {}
                 (Value::Number(a), Value::Number(b)) if a.is_nan() && b.is_nan() => {}
                 (a, b) if a == b => {}
                 _ => return false,
@@ -149,9 +146,9 @@ impl Merger {
                     order.len() as u32 - 1
                 })
             };
-            tables.push(Arc::new(renumbered(self.table(place), number_of)));
+            tables.push(renumbered(self.table(place), number_of));
         }
-        Heap { tables }
+        tables.into_iter().collect()
     }
 }
 
@@ -165,12 +162,8 @@ fn list_index(key: &Value) -> Option<usize> {
     }
 }
 
-fn renumbered(table: &Table, mut number_of: impl FnMut(u32) -> u32) -> Table {
+fn renumbered(table: &Object, number_of: impl FnMut(u32) -> u32) -> Object {
     let mut copy = table.clone();
-    for value in copy.list.iter_mut().chain(copy.entries.iter_mut().map(|(_, value)| value)) {
-        if let Value::Table(place) = value {
-            *place = number_of(*place);
-        }
-    }
+    copy.move_places(number_of);
     copy
 }
