@@ -21,6 +21,9 @@ globals:
   require:
     args:
       - type: string
+  loadstring:
+    args:
+      - type: string
   assert:
     args:
       - type: any

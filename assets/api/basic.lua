@@ -33,14 +33,15 @@ function setmetatable(t, metatable) end
 ---@return integer
 function ipairs(list) end
 
----In a fixed order: numbers, then strings, then booleans and handles.
+---In a fixed order: numbers, then strings, then booleans and handles, and then tables and functions
+---as they were made.
 ---@generic T: table, K, V
 ---@param t T
 ---@return fun(t: table<K, V>, key?: K): K, V
 ---@return T
 function pairs(t) end
 
----Its order can differ in a replay: prefer `pairs`.
+---In the order of `pairs`.
 ---@generic K, V
 ---@param t table<K, V>
 ---@param key? K
@@ -87,10 +88,16 @@ function rawlen(value) end
 ---@return table
 function rawset(t, key, value) end
 
----What the file `name`, such as `"lib/car"`, returns. It is frozen.
+---What the file `name`, such as `"lib/car"` or `"lib.car"`, returns.
 ---@param name string
 ---@return unknown
 function require(name) end
+
+---Compiles `text`, which then runs with the caller's globals and budget.
+---@param text string
+---@return function? compiled
+---@return string? problem
+function loadstring(text) end
 
 ---@param index integer|"#"
 ---@param ... any

@@ -69,7 +69,7 @@ function math.noise(x, y, z) end
 ---@return T
 function table.clone(t) end
 
----Makes a table, and all that it holds, read-only. Snapshots share frozen arrays of numbers.
+---Makes a table, and all that it holds, read-only.
 ---@generic T: table
 ---@param t T
 ---@return T

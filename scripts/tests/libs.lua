@@ -1,4 +1,5 @@
 local particles = require("lib/particles")
+local sequence = require("lib/sequence")
 local tween = require("lib/tween")
 
 local tests = {}
@@ -35,6 +36,49 @@ function tests.particles_keep_only_the_newest_living_bursts()
   sparks:emit(9, 0)
   test.equal(#sparks.bursts, 1)
   assert(not pcall(particles.new, { colour = "#ffffff" }))
+end
+
+function tests.a_sequence_loops_without_drift()
+  local count = 0
+  local steps = sequence.new():wait(0.025):run(function()
+    count += 1
+  end)
+  steps:loop()
+  for _ = 1, 600 do
+    steps:update(1 / 60)
+  end
+  test.equal(count, 10 / 0.025)
+end
+
+function tests.a_sequence_waits_for_a_condition_and_then_glides_to_its_end()
+  local open, shares = false, {}
+  local steps = sequence.new():wait_until(function()
+    return open
+  end)
+  steps:over(1, function(share)
+    table.insert(shares, share)
+  end)
+  steps:update(5)
+  open = true
+  for _ = 1, 5 do
+    steps:update(0.5)
+  end
+  test.equal({ shares, steps:done() }, { { 0, 0.5, 1 }, true })
+end
+
+function tests.a_loop_that_takes_no_time_plays_once_an_update_until_it_is_stopped()
+  local count, steps = 0, sequence.new()
+  steps:loop():run(function()
+    count += 1
+    if count == 3 then
+      steps:stop()
+    end
+  end)
+  for update = 1, 5 do
+    steps:update(1)
+    test.equal(count, math.min(update, 3))
+  end
+  assert(steps:done() and not pcall(steps.wait, steps, -1))
 end
 
 return tests

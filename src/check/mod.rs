@@ -4,8 +4,7 @@ mod finding;
 mod given_data;
 mod key_names;
 mod level;
-mod locals;
-mod order;
+mod rewinding;
 mod trial;
 
 pub use finding::{Finding, Severity};
@@ -109,8 +108,7 @@ fn check_script(
         Err(fault) => return Ok(vec![fault.into()]),
     };
     let tokens = tokens::split(text);
-    let warnings = order::warnings(&tokens).into_iter().map(|(line, why)| (line, why.to_owned()));
-    let warnings = warnings.chain(key_names::warnings(&tokens, &claims(&game, layers, text)));
+    let warnings = key_names::warnings(&tokens, &claims(&game, layers, text)).into_iter();
     let mut findings: Vec<_> =
         warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
     let sources = layers.sources();

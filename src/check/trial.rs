@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, Severity};
 use super::given_data::GivenData;
-use super::locals;
+use super::rewinding::Twin;
 use crate::data::Heap;
 use crate::draw::{DrawContext, Layer, Shape};
 use crate::game::{Game, Setup, StartError};
@@ -154,32 +154,33 @@ impl<'a> Trial<'a> {
                 "for_things": given.for_things, "for_world": given.for_world,
             } });
         }
+        let is_scene = self.kind == ScriptKind::Scene;
+        let mut twin = is_scene.then(|| Twin::new(setup.clone())).transpose()?;
         let mut game = Game::new(setup)?;
-        let mut sprites = BTreeSet::new();
+        let (mut sprites, mut difference) = (BTreeSet::new(), None);
         let mut keys = self.key_events();
         for tick in 0..TICKS {
-            if tick >= FIRST_KEY_TICK {
-                keys.next().iter().flatten().for_each(|event| game.apply(event));
-            }
+            let events = if tick < FIRST_KEY_TICK { None } else { keys.next() }.unwrap_or_default();
+            events.iter().for_each(|event| game.apply(event));
             game.tick();
             if game.hit_limit() || game.view().world().bodies().len() > MOST_BODIES {
                 break;
+            }
+            if let (Some(twin), None) = (&mut twin, &difference) {
+                difference = twin.follow(&game, &events)?;
             }
             if tick % DRAW_EVERY == 0 {
                 sprites.extend(draw(&mut game));
             }
         }
-        let (stateful, ticks, hit_limit) =
-            (game.stateful_scripts(), game.ticks(), game.hit_limit());
+        let (ticks, hit_limit) = (game.ticks(), game.hit_limit());
         game.apply(&self.saving());
         game.tick();
-        // Whatever cannot be stored comes to light here.
-        game.snapshot();
 
         let mut findings: Vec<Finding> = game.errors().iter().cloned().map(Finding::from).collect();
-        findings.extend(
-            stateful.iter().filter_map(|path| Some(locals::blame(self.sources.get(path)?))),
-        );
+        if let (Some(difference), Some(file)) = (difference, self.sources.get(&self.path())) {
+            findings.push(Finding::error(file, 0, format!("after a rewind, {difference}")));
+        }
         findings.extend(sprites.iter().filter_map(|name| self.missing_sprite(name)));
         Ok(Attempt { findings, ticks, hit_limit })
     }

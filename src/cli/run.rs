@@ -56,7 +56,11 @@ pub fn run(args: &RunArgs) -> Outcome {
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
     overwrite::refuse(
         read,
-        args.exports.paths().chain(&args.game.record).chain(&args.game.storage.file).chain(&args.save),
+        args.exports
+            .paths()
+            .chain(&args.game.record)
+            .chain(&args.game.storage.file)
+            .chain(&args.save),
     )?;
     let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
@@ -126,7 +130,8 @@ pub fn run(args: &RunArgs) -> Outcome {
 fn load(path: &Path, setup: &Setup, has_storage: bool) -> Result<Game, Error> {
     let saved = Recording::open(path)?.last_snapshot()?;
     let saved = if has_storage { saved.with_storage(&setup.storage).into() } else { saved };
-    let mut game = Game::from_snapshot(&saved).map_err(|why| format!("{}: {why}", path.display()))?;
+    let mut game =
+        Game::from_snapshot(&saved).map_err(|why| format!("{}: {why}", path.display()))?;
     Variant::of_setup(setup).apply_to(&mut game)?;
     Ok(game)
 }

@@ -159,10 +159,6 @@ impl Game {
         inspect::data_json(&self.hooks.runtime, &self.state.borrow(), None)
     }
 
-    pub fn stateful_scripts(&self) -> Vec<String> {
-        Vec::new()
-    }
-
     /// Loads the script at `path`, without putting it to use.
     pub fn check_script(&self, path: &str) -> Result<ScriptInfo, Fault> {
         Ok(self.code.loader.load_path(path)?.info.clone())

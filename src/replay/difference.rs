@@ -1,6 +1,6 @@
 //! Telling where two runs of a game part.
 
-use crate::game::Game;
+use crate::game::{Game, Snapshot};
 use crate::physics::Body;
 use crate::text::printable;
 use std::fmt;
@@ -24,9 +24,9 @@ pub fn motion_digest(game: &Game) -> u32 {
     hasher.digest() as u32
 }
 
-/// What can be seen of a game from outside.
+/// A game as it was at one moment.
 pub struct Observation {
-    bodies: Vec<Body>,
+    snapshot: Snapshot,
     data: serde_json::Value,
     finished: Option<String>,
 }
@@ -41,18 +41,14 @@ pub struct Difference {
 }
 
 impl Difference {
-    pub(super) fn observe(game: &Game) -> Observation {
-        Observation {
-            bodies: game.view().world().bodies().to_vec(),
-            data: game.data_json(),
-            finished: game.finished(),
-        }
+    pub fn observe(game: &Game) -> Observation {
+        Observation { snapshot: game.snapshot(), data: game.data_json(), finished: game.finished() }
     }
 
     /// How `seen` differs from `recorded`, if it does in any way that shows.
     pub(super) fn between(seen: &Observation, recorded: &Game) -> Option<Self> {
         let name = |body: &Body| (body.id.0, body.name.as_deref().map(str::to_owned));
-        let unlike = first_unlike(&seen.bodies, recorded.view().world().bodies())
+        let unlike = first_unlike(seen.snapshot.world.bodies(), recorded.view().world().bodies())
             .map(|(body, what)| (Some(name(body)), what));
         let (body, what) = match unlike {
             Some(unlike) => unlike,
@@ -65,12 +61,23 @@ impl Difference {
         Some(Self { tick: recorded.ticks(), body, what })
     }
 
-    /// As [`Self::between`], for two states whose hashes are known to differ.
+    /// As [`Self::between`], but it also looks at all that scripts have stored.
+    pub fn in_state(seen: &Observation, recorded: &Game) -> Option<Self> {
+        let shown = Self::between(seen, recorded);
+        if shown.as_ref().is_some_and(|shown| shown.body.is_some()) {
+            return shown;
+        }
+        let stored = seen.snapshot.entities.first_difference(&recorded.snapshot().entities);
+        stored.map(|what| Self { tick: recorded.ticks(), body: None, what }).or(shown)
+    }
+
+    /// The same, for two states whose hashes are known to differ.
     pub(super) fn of_state(seen: &Observation, recorded: &Game) -> Self {
-        Self::between(seen, recorded).unwrap_or_else(|| Self {
+        Self::in_state(seen, recorded).unwrap_or_else(|| Self {
             tick: recorded.ticks(),
             body: None,
-            what: "the bodies agree, but what the scripts have stored does not".to_owned(),
+            what: "the bodies and the scripts' values agree, but something else does not"
+                .to_owned(),
         })
     }
 }

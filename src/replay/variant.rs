@@ -20,7 +20,9 @@ pub struct Variant {
 impl Variant {
     /// The values of `setup`, and its files that are not built in.
     pub fn of_setup(setup: &Setup) -> Self {
-        let own = |file: &Arc<Source>| stacked(file.layers().filter(|layer| !layer.origin.starts_with(BUILT_IN)));
+        let own = |file: &Arc<Source>| {
+            stacked(file.layers().filter(|layer| !layer.origin.starts_with(BUILT_IN)))
+        };
         Self { files: setup.sources.iter().filter_map(own).collect(), values: setup.values.clone() }
     }
 
@@ -53,7 +55,8 @@ impl Variant {
     pub fn apply_to(&self, game: &mut Game) -> Result<(), Error> {
         for edit in self.edits_to(&game.sources()) {
             // A value that is set again would give a script that has failed another chance.
-            if !matches!(&edit, Event::Set { name, value: Some(value) } if game.has_live_value(name, value)) {
+            if !matches!(&edit, Event::Set { name, value: Some(value) } if game.has_live_value(name, value))
+            {
                 game.apply(&edit);
             }
         }

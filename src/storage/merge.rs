@@ -1,7 +1,7 @@
 //! Putting together what two running copies of a game have each done to their `storage`.
 //!
-//! Tables are merged key by key, at any depth. Where both have changed one value, ours wins. A list
-//! whose items may have moved is one value.
+//! Tables are merged key by key, at any depth. Where both have changed one value, ours wins. A frozen
+//! table is one value, and so is a list whose items may have moved.
 
 use crate::data::{Heap, Object, Value};
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -101,7 +101,9 @@ impl Merger {
         ours: Option<&Value>,
         theirs: Option<&Value>,
     ) -> Option<Value> {
-        if let (Some(&Value::Object(own)), Some(&Value::Object(other))) = (ours, theirs) {
+        if let (Some(&Value::Object(own)), Some(&Value::Object(other))) = (ours, theirs)
+            && !self.table(own).frozen
+        {
             let base = if let Some(&Value::Object(base)) = base { Some(base) } else { None };
             self.pair(base, own, other);
             return ours.cloned();

@@ -29,7 +29,7 @@ fn each_damaged_file_is_set_aside_under_a_name_of_its_own() {
         fs::write(&path, damaged).unwrap();
         let (_, held, warning) = StorageFile::open(&path).unwrap();
         let aside = format!("s.json.damaged-{number}");
-        assert!(held.tables.is_empty() && warning.unwrap().contains(&aside) && !path.exists());
+        assert!(held.is_empty() && warning.unwrap().contains(&aside) && !path.exists());
         assert_eq!(fs::read(folder.path().join(aside)).unwrap(), damaged);
     }
 }
@@ -208,5 +208,5 @@ fn copies_that_write_at_the_same_moment_lose_no_key() {
             });
         }
     });
-    assert_eq!(StorageFile::open(path).unwrap().1.tables[0].entries.len(), 80);
+    assert_eq!(StorageFile::open(path).unwrap().1.get(0).unwrap().entries.len(), 80);
 }

@@ -14,6 +14,7 @@ mod links;
 #[cfg(unix)]
 mod mod_links;
 mod physics;
+mod programs;
 mod race;
 mod release;
 mod replay;

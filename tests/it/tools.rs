@@ -167,12 +167,6 @@ fn a_scene_that_ends_at_once_excuses_nothing() {
 }
 
 #[test]
-fn check_names_state_kept_in_a_file_level_local() {
-    let script = "local count = 0\nreturn { tick = function()\n  count = count + 1\nend }";
-    assert_one(&check(&[("rules/r.lua", script)], 1)["errors"], "rules/r.lua:3", "'count'");
-}
-
-#[test]
 fn check_warns_without_failing() {
     let looping = "return { tick = function()\nfor _ in world.data do end end }";
     let driver = "return { update = function() end }";

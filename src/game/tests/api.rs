@@ -121,7 +121,7 @@ fn a_field_gives_the_same_bits_whether_or_not_it_needs_a_handle() {
         game.apply(&Event::Key("x".into()));
         game.run(3);
         game.assert_sound();
-        game.report(0.0)["bodies"].clone()
+        game.report(0, 0.0)["bodies"].clone()
     };
     assert_eq!(bodies(""), bodies("assert(a.valid)"));
 }

@@ -15,6 +15,7 @@ mod reference;
 mod reloading;
 mod rights;
 mod snapshots;
+mod state;
 mod stored;
 mod timers;
 mod vehicles;

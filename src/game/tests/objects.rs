@@ -51,7 +51,6 @@ fn saving_a_class_changes_the_objects_that_exist_and_a_rewind_changes_them_back(
         game.assert_sound();
     }
     assert_eq!(game.hash(), copy.hash());
-    assert_eq!(game.stateful_scripts(), [""; 0]);
     game.restore(&before).unwrap();
     game.tick();
     assert_eq!(game.data("n"), 3);

@@ -17,7 +17,7 @@ fn probed() -> Game {
 }
 
 fn reloads(game: &Game) -> Value {
-    game.report(0.0)["reloads"].clone()
+    game.report(0, 0.0)["reloads"].clone()
 }
 
 #[test]

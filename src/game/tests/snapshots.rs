@@ -76,16 +76,6 @@ fn pairs_has_one_order_whatever_the_table_has_been_through() {
 }
 
 #[test]
-fn a_frozen_array_is_shared_between_snapshots() {
-    let weight = |freeze: &str| {
-        let game = game(&format!("self.line = {freeze}({{ x = table.create(10000, 1) }})"), &[]);
-        let first = game.snapshot();
-        game.snapshot().weight(Some(&first))
-    };
-    assert!(weight("table.freeze") * 10 < weight(""));
-}
-
-#[test]
 fn the_hash_sees_every_kind_of_state() {
     let start = "world.spawn({ name = 'ball' }) world.add_field('gravity')";
     let mut hashes = std::collections::HashSet::new();
@@ -104,19 +94,5 @@ fn the_hash_sees_every_kind_of_state() {
         let mut game = game(start, &[]);
         game.console(line);
         assert!(hashes.insert(game.hash()), "{line}");
-    }
-}
-
-#[test]
-fn state_in_a_file_level_local_is_noticed() {
-    for (top, tick, stateful) in [
-        ("local n = 0", "n = n + 1", true),
-        ("local t = {}", "t[#t + 1] = 1", true),
-        ("local t = { 1 } local function get() return t[1] end", "self.n = get()", false),
-    ] {
-        let mut game =
-            game("world.add_rule('probe')", &[(RULE, &format!("{top} {}", script("tick", tick)))]);
-        game.run(2);
-        assert_eq!(game.stateful_scripts() == [RULE], stateful, "{top}");
     }
 }

@@ -89,7 +89,7 @@ fn keep_writes_every_value_shown_as_tuned_or_says_why_not() {
 }
 
 #[test]
-fn a_script_that_keeps_state_in_a_local_is_named_on_rewinding_and_on_replaying() {
+fn a_script_that_keeps_state_in_a_local_is_rewound_and_replayed() {
     let counter = "local n = 0\nreturn { uniform = function() n = n + 1 return n, 0, 0 end }";
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("game.carom");
@@ -98,11 +98,10 @@ fn a_script_that_keeps_state_in_a_local_is_named_on_rewinding_and_on_replaying()
     live.send(reload(BREEZE, counter));
     play_to(&mut live, 100);
     go_to(&mut live, 99);
-    assert!(live.take_messages()[0].text.starts_with(BREEZE));
     play_to(&mut live, 120);
     live.close().unwrap();
 
     let mut playback = Playback::new(Recording::open(&path).unwrap(), None).unwrap();
     while playback.advance().unwrap() {}
-    assert_eq!(playback.finish().1.mismatch.unwrap().stateful_scripts, [BREEZE]);
+    assert!(playback.finish().1.agree());
 }

@@ -58,7 +58,7 @@ fn tick(lab: &mut Lab, random: &mut Random) -> Vec<Contributions> {
 }
 
 fn bytes(world: &World) -> Vec<u8> {
-    postcard::to_stdvec(world).unwrap()
+    format!("{world:?}").into_bytes()
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! How a game started, and what was done to it.
 
-use super::heap::Heap;
 use super::data::{Param, load_params, store_params};
 use super::each;
 use super::files::{Change, Sources};
+use super::heap::Heap;
 use crate::{game, message};
 use serde::{Deserialize, Serialize};
 

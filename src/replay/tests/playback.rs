@@ -33,7 +33,6 @@ fn every_shipped_scene_runs_on_the_same_from_a_snapshot_and_from_a_save() {
         assert_eq!(run(&mut game, ticks / 2), after, "{scene}, restored");
         let mut loaded = Recording::open(&path).unwrap().start().unwrap();
         assert_eq!(run(&mut loaded, ticks / 2), after, "{scene}, loaded");
-        assert_eq!(game.stateful_scripts(), [""; 0], "{scene}");
     }
 }
 

@@ -1,7 +1,6 @@
 //! What a body's handle reads and does.
 
-use super::context::{Api, data_of, define, ready_data};
-use super::handles::receiver;
+use super::context::{Api, data_of, define, ready_data, receiver};
 use super::{points, spawn};
 use crate::draw::Style;
 use crate::physics::{Body, BodyId, Hull};

@@ -6,11 +6,14 @@ use crate::message::{Cue, Signals};
 use crate::script::code::{Bundle, Code, fault_at};
 use crate::script::runtime::{Rights, Runtime, hidden_metatable};
 use crate::script::state::{Entity, State, Status};
-use crate::script::values::{self, keys_of, refuse};
+use crate::script::values::{self, describe, keys_of, refuse};
 use crate::script::vm::{Handle, Mark, Scalar, Writer};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, RegistryKey, Table, Value};
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
+
+/// What making something costs, in steps, beyond reading its table.
+pub const MAKING_COST: usize = 50;
 
 /// Every function of the API is given this. None of them calls a hook.
 pub struct Api {
@@ -145,4 +148,16 @@ pub fn shared_table(api: &Api, key: &mut Option<RegistryKey>) -> mlua::Result<Va
         api.runtime.shared.add(&vm.paused(), [key]);
     }
     vm.lua.registry_value(key)
+}
+
+/// The `id` of the handle that `method` was called on.
+pub fn receiver<T>(
+    value: &Value,
+    method: &str,
+    id: impl FnOnce(Handle) -> Option<T>,
+) -> mlua::Result<T> {
+    let complain = || {
+        refuse(format!("write {method}(...) with a colon; it was called on {}", describe(value)))
+    };
+    Handle::of(value).and_then(id).map_or_else(complain, Ok)
 }

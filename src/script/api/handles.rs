@@ -76,18 +76,6 @@ pub fn read(api: &Api, owner: &Value, key: &str) -> mlua::Result<Value> {
     }
 }
 
-/// The `id` of the handle that `method` was called on.
-pub fn receiver<T>(
-    value: &Value,
-    method: &str,
-    id: impl FnOnce(Handle) -> Option<T>,
-) -> mlua::Result<T> {
-    let complain = || {
-        refuse(format!("write {method}(...) with a colon; it was called on {}", describe(value)))
-    };
-    Handle::of(value).and_then(id).map_or_else(complain, Ok)
-}
-
 /// `self.body` or `self.pad`, for the `self` that is being read. A closure of one script's may be run by
 /// another.
 pub fn owner(api: &Api, key: mlua::LuaString) -> mlua::Result<Option<Handle>> {

@@ -1,8 +1,7 @@
 //! What a joint's handle reads and does.
 
 use super::body::gone;
-use super::context::{Api, define};
-use super::handles::receiver;
+use super::context::{Api, define, receiver};
 use super::joint_spec;
 use crate::physics::{Frame, Joint, JointId, JointKind};
 use crate::script::values::no_such_key;

@@ -1,8 +1,8 @@
 //! The tables that make joints and change them.
 
 use super::body;
-use super::context::Api;
-use super::spawn::{MAKING_COST, check_room};
+use super::context::{Api, MAKING_COST};
+use super::spawn::check_room;
 use crate::limits;
 use crate::physics::{Body, Frame, Freedom, Joint, JointKind, heading};
 use crate::script::state::JointLabel;

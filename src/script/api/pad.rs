@@ -1,10 +1,9 @@
 //! `world.add_pad`, and what a pad's handle reads and does.
 
 use super::body::{self, gone};
-use super::context::{Api, data_of, define};
-use super::handles::receiver;
+use super::context::{Api, MAKING_COST, data_of, define, receiver};
 use super::query::{ITEM_COST, SEARCH_COST};
-use super::spawn::{MAKING_COST, check_room, look};
+use super::spawn::{check_room, look};
 use super::{points, reference};
 use crate::draw::Style;
 use crate::limits;

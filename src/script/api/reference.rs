@@ -1,7 +1,6 @@
 //! References: how a script asks for another.
 
-use super::context::Api;
-use super::spawn::MAKING_COST;
+use super::context::{Api, MAKING_COST};
 use crate::data::Heap;
 use crate::limits;
 use crate::script::code::Binding;

@@ -1,6 +1,6 @@
 //! The tables that make bodies, and adding fields and rules.
 
-use super::context::Api;
+use super::context::{Api, MAKING_COST};
 use super::{filter, points, reference};
 use crate::draw::{Look, Style};
 use crate::limits;
@@ -10,9 +10,6 @@ use crate::script::values::{Range, Spec, refuse};
 use crate::script::vm::{Handle, meter};
 use crate::source::{Reference, ScriptKind};
 use mlua::Value;
-
-/// What making something costs, in steps, beyond reading its table.
-pub const MAKING_COST: usize = 50;
 
 const MEBIBYTE: f64 = (1 << 20) as f64;
 

@@ -1,8 +1,7 @@
 //! `world.add_wall`, and what a wall's handle reads and does.
 
 use super::body::gone;
-use super::context::{Api, data_of, define, shared_table};
-use super::handles::receiver;
+use super::context::{Api, data_of, define, receiver, shared_table};
 use super::spawn::check_room;
 use super::{filter, points, reference};
 use crate::limits;

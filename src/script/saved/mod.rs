@@ -1,6 +1,7 @@
 //! The scripts' part of a snapshot: plain data that any Lua state can be restored from.
 
 mod code;
+mod difference;
 mod entities;
 mod objects;
 mod timers;
