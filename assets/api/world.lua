@@ -48,20 +48,19 @@ function world.use_track(name) end
 ---@return BuiltLevel
 function world.add_level(name) end
 
----Calls this script's function `name`, as `name(self, ...)`, in the first tick that ends
----`seconds` from now or later.
+---Calls `action(self, ...)` in the first tick that ends `seconds` from now or later.
 ---@param seconds number
----@param name string
----@param ... any Data that can be stored.
+---@param action function|string A function, or the name of one of this script's.
+---@param ... any
 ---@return Timer
-function world.after(seconds, name, ...) end
+function world.after(seconds, action, ...) end
 
 ---The same, again and again, and at most once a tick.
 ---@param seconds number
----@param name string
+---@param action function|string
 ---@param ... any
 ---@return Timer
-function world.every(seconds, name, ...) end
+function world.every(seconds, action, ...) end
 
 ---Starts a scene afresh at the end of this tick.
 ---@param scene string

@@ -121,6 +121,10 @@ const COLLECTOR: &[Patch] = &[
 const STEPS: &[Patch] = &[
     (HELPERS, "size_t ll = ls->len;", 1,
         "$ if (ll > 256 && rs->len > 256) carom_spend((ll < rs->len ? ll : rs->len) / 256);"),
+    (HELPERS, "if (ttisstring(obj) && luaO_str2d(", 1,
+        "if (ttisstring(obj)) carom_spend(tsvalue(obj)->len / 16); $"),
+    ("VM/src/lstrlib.cpp", "while (++s < ms->src_end)\n        {", 1,
+        "$ if ((ms->src_end - s) % 16 == 0) carom_spend(1);"),
     (INTERPRETER, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
     (NATIVE_HELPERS, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
 ];

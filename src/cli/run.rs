@@ -65,7 +65,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut game = match &args.load {
-        Some(path) => load(path, &setup, args.game.storage.file.is_some())?,
+        Some(path) => load(path, &setup, &args.game)?,
         None => Game::new(setup.clone())?,
     };
     let first = game.ticks();
@@ -127,11 +127,12 @@ pub fn run(args: &RunArgs) -> Outcome {
 }
 
 /// The game in the save at `path`, with the files and values of `setup` that are not Carom's own.
-fn load(path: &Path, setup: &Setup, has_storage: bool) -> Result<Game, Error> {
+fn load(path: &Path, setup: &Setup, args: &GameArgs) -> Result<Game, Error> {
     let saved = Recording::open(path)?.last_snapshot()?;
-    let saved = if has_storage { saved.with_storage(&setup.storage).into() } else { saved };
+    let saved =
+        if args.storage.file.is_some() { saved.with_storage(&setup.storage).into() } else { saved };
     let mut game =
         Game::from_snapshot(&saved).map_err(|why| format!("{}: {why}", path.display()))?;
-    Variant::of_setup(setup).apply_to(&mut game)?;
+    output::notes(Variant::of_setup(setup).apply_to(&mut game)?, args.json);
     Ok(game)
 }

@@ -5,6 +5,7 @@ use crate::data::Heap;
 use crate::draw::{DrawContext, DrawList};
 use crate::message::{Fault, Note, Signals};
 use crate::physics::BodyId;
+use crate::script::Bundle;
 use crate::script::{
     Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
 };
@@ -161,6 +162,13 @@ impl Game {
 
     /// Loads the script at `path`, without putting it to use.
     pub fn check_script(&self, path: &str) -> Result<ScriptInfo, Fault> {
-        Ok(self.code.loader.load_path(path)?.info.clone())
+        let loader = &self.code.loader;
+        // A lib that works out its parts' names from its own may count on dots.
+        let dotted = |fault| {
+            let name = path.trim_end_matches(".lua").trim_end_matches("/init").replace('/', ".");
+            let bundle = loader.as_required(Bundle::gather(&loader.sources(), path, 0), &name);
+            loader.load(&bundle).map_err(|_| fault)
+        };
+        Ok(loader.load_path(path).or_else(dotted)?.info.clone())
     }
 }

@@ -51,8 +51,8 @@ impl Variant {
         Ok((game, event_log))
     }
 
-    /// Refuses a value that names no parameter, as a setup would.
-    pub fn apply_to(&self, game: &mut Game) -> Result<(), Error> {
+    /// Refuses a value that names no parameter, as a setup would. Gives the game's other notes.
+    pub fn apply_to(&self, game: &mut Game) -> Result<Vec<Note>, Error> {
         for edit in self.edits_to(&game.sources()) {
             // A value that is set again would give a script that has failed another chance.
             if !matches!(&edit, Event::Set { name, value: Some(value) } if game.has_live_value(name, value))
@@ -60,10 +60,11 @@ impl Variant {
                 game.apply(&edit);
             }
         }
-        game.take_notes().into_iter().try_for_each(|note| match note {
+        let checked = game.take_notes().into_iter().map(|note| match note {
             Note::Refused(why) => Err(Error::new(why)),
-            _ => Ok(()),
-        })
+            note => Ok(note),
+        });
+        checked.collect()
     }
 
     fn rewrite(&self, entry: &Entry) -> Result<Vec<Entry>, Error> {

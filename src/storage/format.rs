@@ -35,10 +35,9 @@ struct Table {
     list: Vec<Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     entries: Vec<(Value, Value)>,
-    /// Being frozen lasts only as long as the program, so this is not heeded.
-    #[serde(default, skip_serializing)]
-    #[allow(dead_code)]
-    frozen: bool,
+    /// A file may say so, but being frozen lasts only as long as the program.
+    #[serde(rename = "frozen", default, skip_serializing)]
+    _frozen: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +73,7 @@ pub fn encode(heap: &Heap) -> Vec<u8> {
     let tables = heap.objects().map(|table| Table {
         list: table.list.iter().map(value).collect(),
         entries: table.entries.iter().map(|(key, item)| (value(key), value(item))).collect(),
-        frozen: false,
+        _frozen: false,
     });
     serde_json::to_vec(&Storage { version: VERSION, tables: tables.collect() }).unwrap_or_default()
 }

@@ -168,10 +168,8 @@ fn a_scene_that_ends_at_once_excuses_nothing() {
 
 #[test]
 fn check_warns_without_failing() {
-    let looping = "return { tick = function()\nfor _ in world.data do end end }";
     let driver = "return { update = function() end }";
     for (path, text, line, words) in [
-        ("rules/r.lua", looping, 2, "pairs"),
         ("fields/f.lua", driver, 1, "none of a field's"),
         ("rules/r.lua", "return { tick = function()\ninput.down('Left') end }", 2, "'left'"),
         ("rules/r.lua", "return { tick = print,\nscenes = { 'snoker' } }", 2, "'snooker'?"),

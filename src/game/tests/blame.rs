@@ -43,9 +43,9 @@ fn a_rule_joins_a_scene_however_its_list_is_laid_out() {
 fn what_a_console_line_cannot_store_is_its_own_error() {
     let mut game = game("world.spawn({})", &[]);
     for (line, words) in [
-        ("world.data.f = function() end", "world.data.f holds a function"),
+        ("world.data.f = coroutine.wrap(print)", "world.data.f holds a coroutine"),
         ("world.bodies()[1].data.c = coroutine.create(print)", "body.data.c holds a coroutine"),
-        ("t = { setmetatable({}, {}) }", "a table with a metatable"),
+        ("storage.t = { setmetatable({}, {}) }", "a table with a metatable"),
     ] {
         assert!(game.try_console(line).unwrap_err().contains(words), "{line}");
         assert_eq!(*game.errors(), []);
@@ -55,7 +55,7 @@ fn what_a_console_line_cannot_store_is_its_own_error() {
 
 #[test]
 fn what_a_script_stored_is_not_blamed_on_the_next_console_line() {
-    let rule = script("tick", "if world.tick == 3 then world.data.f = function() end end");
+    let rule = script("tick", "if world.tick == 3 then storage.f = function() end end");
     let mut game = game("world.add_rule('probe')", &[(RULE, &rule)]);
     game.run(3);
     assert_eq!(game.console("1"), "1");

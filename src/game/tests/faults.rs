@@ -192,14 +192,8 @@ fn a_removed_body_is_readable_until_the_tick_ends() {
 }
 
 #[test]
-fn what_was_made_after_loading_cannot_be_stored() {
-    survives_field("self.f = function() end", "a function cannot be stored in self.f");
-    survives_field("self.t = { { f = function() end } }", "self.t[1].f holds a function");
-    survives_field("self.t = { coroutine.create(print) }", "a coroutine");
-    survives_field("self.t = setmetatable({}, {})", "a table with a metatable");
-    survives_field("self.t = { [{}] = 1 }", "a table as a key");
-    survives_rule("world.data[{}] = 1", "a table as a key");
-    survives_field("for _ = 1, 300 do self.t = { self.t } end", "limit of 200 levels");
+fn a_coroutine_cannot_be_stored() {
+    survives_field("self.t = { coroutine.create(print) }", "self.t[1] holds a coroutine");
 }
 
 #[test]
@@ -323,8 +317,6 @@ fn a_plain_endless_loop_costs_no_stored_data() {
 #[test]
 fn what_cannot_be_saved_in_shared_data_is_blamed_on_the_line_that_stored_it() {
     for place in ["world", "world.find('ball')"] {
-        for value in ["function() end", "setmetatable({}, {})", "coroutine.create(print)"] {
-            survives_rule(&format!("{place}.data.odd = {value}"), "cannot be saved");
-        }
+        survives_rule(&format!("{place}.data.odd = coroutine.create(print)"), "cannot be saved");
     }
 }

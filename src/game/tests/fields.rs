@@ -29,7 +29,7 @@ fn a_field_sees_its_own_self_and_real_bodies_however_it_uses_them() {
     type Want = fn(f64) -> f64;
     let (behind, last): (Want, Want) =
         (|n| if n == 1.0 { 0.0 } else { -10.0 }, |n| f64::from(n == BODIES as f64));
-    let cases: [(&str, &str, Want); 15] = [
+    let cases: [(&str, &str, Want); 14] = [
         ("", "return a.x + a.mass + 2 * a.radius + a.id + a['v' .. 'x']", |n| 12.0 * n + 1.0),
         ("", "rawset(self, 'pull', 5) return self.pull", |_| 5.0),
         ("", "return rawget(self, 'pull') or 7", |_| 7.0),
@@ -38,11 +38,6 @@ fn a_field_sees_its_own_self_and_real_bodies_however_it_uses_them() {
         ("", "local ax = self.last and self.last.x - a.x self.last = a return ax", behind),
         ("local last", "local ax = last and last.x - a.x last = a return ax", behind),
         ("local t = {}", "local ax = t[1] and t[1].x - a.x t[1] = a return ax", behind),
-        (
-            "local swap = coroutine.wrap(function(b) local old while true do old, b = b, coroutine.yield(old) end end)",
-            "local last = swap(a) return last and last.x - a.x",
-            behind,
-        ),
         ("", "pcall(function() self.n = (self.n or 0) + 1 end) return self.n", |n| n),
         ("local t = {}", "return table.isfrozen(t) and 1 or 2", |_| 2.0),
         ("", "return a == world.data.last and 1 or 0", last),

@@ -94,7 +94,7 @@ fn a_local_function_is_found_by_its_name_and_one_that_has_gone_keeps_its_code() 
 }
 
 #[test]
-fn a_script_that_changes_a_lib_as_it_loads_has_its_own_copy_which_is_then_frozen() {
+fn a_script_that_changes_a_lib_as_it_loads_has_its_own_copy() {
     let changer = "local lib = require('lib/l') require('lib/plugin') lib.n += 1
         return { tick = function() world.data.own = lib.n\nlib.n = 0 end }";
     let files = [
@@ -105,7 +105,8 @@ fn a_script_that_changes_a_lib_as_it_loads_has_its_own_copy_which_is_then_frozen
     let mut game = game("world.add_rule('r') world.data.shared = require('lib/l').n", &files);
     game.tick();
     assert_eq!((game.data("own"), game.data("shared")), (json!(6), json!(1)));
-    game.assert_fault("rules/r.lua", 3, "keep what changes in self");
+    game.tick();
+    assert_eq!((game.data("own"), game.console("require('lib/l').n")), (json!(0), "1".into()));
 }
 
 #[test]

@@ -54,6 +54,8 @@ fn closures_share_their_locals_after_a_restore() {
     assert_seen(&rule("", init, "self.add()", "self.get()"), json!(10));
     let made = "self.it = setmetatable({}, { __index = function(_, key) return key .. '!' end })";
     assert_seen(&rule("", made, "", "self.it.hey"), json!("hey!"));
+    let timer = "local n = 0 world.every(0, function(own, step) n += step own.n = n end, 3)";
+    assert_seen(&rule("", timer, "", "self.n"), json!(12));
     let words = "self.word = ('a b c d e f'):gmatch('%a')";
     assert_seen(&rule("", words, "", "self.word()"), json!("e"));
     let compiled = "self.f = loadstring('local n = 0 return function() n += 1 return n end')()";
@@ -117,7 +119,7 @@ fn a_save_keeps_what_play_changed_unless_it_changes_what_the_file_puts_there() {
     game.save(&[(RULE, &text("local n, t = 100, { a = 0, b = 50 }"))]);
     game.tick();
     assert_eq!(game.data("seen"), json!([101, 5, 52]));
-    game.apply(&Event::Restart);
+    game.apply(&Event::Restart { scene: None });
     game.tick();
     assert_eq!(game.data("seen"), json!([101, 1, 51]));
 }
@@ -136,6 +138,45 @@ fn a_stored_closure_runs_the_new_code_with_its_old_locals() {
     game.restore(&before).unwrap();
     game.tick();
     assert_eq!(game.data("seen"), 4);
+}
+
+#[test]
+fn a_list_that_both_play_and_a_save_have_resized_keeps_what_each_has_added() {
+    let tick = "if world.tick == 1 then table.remove(list, 1) list[2], list[3] = 'x', 'y' end";
+    let mut game = playing(&rule("local list = { 'a', 'b' }", "", tick, "list"), 1);
+    game.save(&[(RULE, &rule("local list = { 'a', 'b', 'c', 'd' }", "", tick, "list"))]);
+    game.tick();
+    assert_eq!(game.data("seen"), json!(["b", "c", "d", "x", "y"]));
+}
+
+#[test]
+fn a_closure_is_found_again_as_a_key_and_among_new_neighbours() {
+    let text = |more: &str, value: u32| {
+        let init = format!(
+            "self.other = function()\nreturn world.time end\n{more}
+            self.f = function()\nlocal answer = {value} return answer end set[self.f] = true"
+        );
+        rule("local set = {}", &init, "", "set[self.f] and self.f()")
+    };
+    let mut game = playing(&text("", 1).replace("self.f = function()", "self.f = function( )"), 1);
+    game.save(&[(RULE, &text("self.new = function()\nprint('hello') end", 2))]);
+    game.tick();
+    assert_eq!(game.data("seen"), 2);
+}
+
+#[test]
+fn what_a_lib_keeps_privately_of_an_object_made_at_the_top_level_is_saved() {
+    let lib = "local private = setmetatable({}, { __mode = 'k' })
+        return function()
+          local it = {} private[it] = { n = 0 }
+          return function() private[it].n += 1 return private[it].n end
+        end";
+    let text = rule("local count = require('lib/l')()", "", "", "count()");
+    let mut game = game("world.add_rule('r')", &[(RULE, &text), ("lib/l.lua", lib)]);
+    game.run(3);
+    let mut loaded = Game::from_snapshot(&game.snapshot()).unwrap();
+    loaded.tick();
+    assert_eq!(loaded.data("seen"), 4);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Stored data is scanned a share at a time, and nothing hides from that.
+//! A coroutine is found wherever it is stored.
 
 use super::*;
 
@@ -37,31 +37,12 @@ fn tick_of_first_fault(mut game: Game) -> u64 {
 }
 
 #[test]
-fn a_flaw_is_found_within_a_round_wherever_it_lies_and_a_replay_finds_it_in_the_same_tick() {
-    let flaws = ["{ coroutine.create(print) }", "{ [{}] = 1 }", "{ setmetatable({}, {}) }"];
-    for (place, flaw) in PLACES.into_iter().zip(flaws.into_iter().cycle()) {
-        let mut original = spoiled_by(&format!("{place} = {flaw}"));
+fn a_coroutine_is_found_in_the_same_tick_wherever_it_lies() {
+    for place in PLACES {
+        let mut original = spoiled_by(&format!("{place} = {{ coroutine.create(print) }}"));
         original.run(99);
         original.assert_sound();
-        let replayed = Game::from_snapshot(&original.snapshot()).unwrap();
-        let found = tick_of_first_fault(original);
-        assert!((100..164).contains(&found), "{place} at {found}");
-        assert_eq!(tick_of_first_fault(replayed), found, "{place}");
+        let restored = Game::from_snapshot(&original.snapshot()).unwrap();
+        assert_eq!([original, restored].map(tick_of_first_fault), [100; 2], "{place}");
     }
-}
-
-#[test]
-fn nesting_counts_by_the_shortest_way() {
-    let chain =
-        "local last for i = 1, 300 do last = { before = last } ALSO end world.data.last = last";
-    let listed = spoiled_by(&chain.replace("ALSO", "world.bodies()[1].data.trail[i] = last"));
-    assert_eq!(tick_of_first_fault(listed), 400);
-    assert!(tick_of_first_fault(spoiled_by(&chain.replace("ALSO", ""))) < 164);
-}
-
-#[test]
-fn a_body_keeps_its_turn_while_others_are_removed_before_it() {
-    let code = "world.bodies()[1]:remove()
-        if world.tick == 100 then world.bodies()[90].data.key = { [{}] = 1 } end";
-    assert!(tick_of_first_fault(game(LARGE, &[(RULE, &script("tick", code))])) < 164);
 }

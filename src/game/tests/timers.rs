@@ -70,8 +70,7 @@ fn a_timer_has_its_scripts_rights_and_its_mistakes_are_named() {
     game.assert_fault("fields/f.lua", 4, "only their own self");
     for (code, words) in [
         ("world.after(1, 'nota')", "did you mean 'note'"),
-        ("world.after(1, function() end)", "takes the name"),
-        ("world.after(1, 'note', function() end)", "argument 1"),
+        ("world.after(1, 7)", "the function, or its name"),
         ("world.every(-1, 'note')", "seconds"),
     ] {
         with_rule(code).assert_fault("rules/r.lua", 2, words);

@@ -57,8 +57,10 @@ fn tick(lab: &mut Lab, random: &mut Random) -> Vec<Contributions> {
     read
 }
 
-fn bytes(world: &World) -> Vec<u8> {
-    format!("{world:?}").into_bytes()
+pub fn bytes(world: &World) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(world, &mut bytes).unwrap();
+    bytes
 }
 
 #[test]

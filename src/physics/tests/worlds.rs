@@ -232,7 +232,7 @@ fn a_world_restored_into_any_stepper_runs_on_the_same() {
                     }
                     lab.run_with(1, brakes);
                 }
-                format!("{:?}", lab.world)
+                super::shortcuts::bytes(&lab.world)
             })
             .to_vec();
         outcomes.dedup();

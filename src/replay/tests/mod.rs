@@ -1,5 +1,6 @@
 mod damage;
 mod history;
+mod kept;
 mod playback;
 mod samples;
 

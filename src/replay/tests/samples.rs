@@ -3,13 +3,14 @@
 //!
 //! The `yard` samples hold their own mod, and between them fill every type of version 1.
 
+use super::kept::assert_all_kept;
 use super::*;
 use crate::physics::Hull;
 use crate::replay::event_log::{Entry, State};
 use ciborium::Value;
 use std::path::PathBuf;
 
-const RECORDINGS: [&str; 2] = ["recording-v1", "recording-v1-yard"];
+const RECORDINGS: [&str; 3] = ["recording-v1", "recording-v1-yard", "recording-v2-shop"];
 const SAVES: [&str; 2] = ["save-v1-yard", "save-v2-yard"];
 
 fn path_of(name: &str) -> PathBuf {
@@ -19,44 +20,6 @@ fn path_of(name: &str) -> PathBuf {
 
 fn open(name: &str) -> Recording {
     Recording::open(&path_of(name)).unwrap()
-}
-
-/// Checks that all of `old`, from a sample, is in `new`, which was written today.
-fn assert_kept(old: &Value, new: &Value, path: &str) {
-    const RENAMED: [(&str, &str); 7] = [
-        ("facts", "status"),
-        ("recipe", "options"),
-        ("rigs", "entities"),
-        ("rigged_walls", "walls_with_entities"),
-        ("stray_faults", "unowned_faults"),
-        ("state", "self_table"),
-        ("bonds", "pairs"),
-    ];
-    /// Solver memory, and what has no meaning between two ticks.
-    const DROPPED: [&str; 9] = [
-        "suspects", "patience", "press", "loads", "rubs", "turn", "removed", "removals", "previous",
-    ];
-    match (old, new) {
-        (Value::Map(old), Value::Array(_)) => assert_kept(&old[0].1, new, path),
-        (Value::Map(old), Value::Map(members)) => {
-            for (key, value) in old.iter().map(|(key, value)| (key.as_text().unwrap(), value)) {
-                let name = RENAMED.iter().find(|(was, _)| *was == key).map_or(key, |(_, is)| is);
-                let found = members.iter().find(|(key, _)| key.as_text() == Some(name));
-                match found {
-                    Some(_) if key == "solver" => {}
-                    Some((_, found)) => assert_kept(value, found, &format!("{path}.{key}")),
-                    None if key == "memory" => assert_kept(value, new, path),
-                    None => assert!(DROPPED.contains(&key), "{path}.{key} is lost"),
-                }
-            }
-        }
-        (Value::Array(old), Value::Array(new)) => {
-            assert_eq!(old.len(), new.len(), "{path}");
-            old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
-        }
-        _ if old.as_text() == Some("Guest") => assert_eq!(new.as_text(), Some("AutoRule")),
-        _ => assert_eq!(old, new, "{path}"),
-    }
 }
 
 #[test]
@@ -69,7 +32,7 @@ fn every_stored_value_of_every_sample_comes_through_a_running_game() {
             };
             let game = Game::from_snapshot(&state.snapshot().unwrap()).unwrap();
             let today = Value::serialized(&format::Snapshot::from(&game.snapshot())).unwrap();
-            assert_kept(&pieces.read(document).unwrap().0, &today, name);
+            assert_all_kept(&pieces.read(document).unwrap().0, &today, name);
             snapshots += 1;
         }
         assert!(snapshots > 0, "{name}");

@@ -3,7 +3,7 @@
 use super::context::{Api, define, indexed};
 use super::{body, hit, joint, joint_spec, pad, spawn, timer, wall};
 use crate::script::state::Attachment;
-use crate::script::values::{describe, refuse};
+use crate::script::values::refuse;
 use crate::script::vm::{Handle, Scalar, meter};
 use mlua::{LightUserData, Table, Value};
 

@@ -32,17 +32,16 @@ fn start(
     caller.must(matches!(caller.rights.get(), Rights::Read | Rights::Write), what)?;
     meter::spend(TIMER_COST + arguments.len());
     let seconds = number(&seconds, format_args!("{what}: seconds"), Range::DISTANCE)?;
-    if function.is_function() {
-        return refuse(format!(
-            "{what} takes the name of one of this script's functions, so that it can be saved: \
-             {what}(2, \"open\", door) calls open(self, door)"
-        ));
-    }
-    let function = values::name(&function, format_args!("{what}: the function's name"))?;
+    let packed = lua.create_table_from([("n", arguments.len())])?;
+    let name = if function.is_function() {
+        packed.raw_set("callee", &function)?;
+        String::new()
+    } else {
+        values::name(&function, format_args!("{what}: the function, or its name,"))?
+    };
     let Some(address) = caller.attachment.get() else {
         return refuse(format!("{what} calls a script's function, so only a script can use it"));
     };
-    let packed = lua.create_table_from([("n", arguments.len())])?;
     for (place, argument) in (1..).zip(arguments) {
         packed.raw_seti(place, argument)?;
     }
@@ -52,12 +51,14 @@ fn start(
     // A script that has just been taken off its body gets a timer that has already ended.
     let attachment = state.find_attachment(caller.owner.get(), address).map(|(_, found)| found);
     if let Some(attachment) = &attachment {
-        attachment.version().map(|version| version.module.function(&function)).transpose()?;
+        if let Some(version) = attachment.version().filter(|_| !function.is_function()) {
+            version.module.function(&name)?;
+        }
         let is_rationed = attachment.ration.get().is_some();
         if is_rationed && state.timers.of(attachment).nth(limits::OWN_TIMERS - 1).is_some() {
             return refuse(format!("this controller has a limit of {} timers", limits::OWN_TIMERS));
         }
-        attachment.note_timer(&function);
+        attachment.note_timer(&name);
     }
     if state.timers.waiting.len() >= limits::TIMERS {
         meter::spend(limits::TIMERS);
@@ -68,7 +69,7 @@ fn start(
     }
     let schedule = Schedule { start: state.status.time(), seconds, turn: 1.0, repeats };
     let attachment = attachment.as_ref().map(Rc::downgrade).unwrap_or_default();
-    Ok(Handle::Timer(state.timers.add(Timer { attachment, function, arguments, schedule })))
+    Ok(Handle::Timer(state.timers.add(Timer { attachment, function: name, arguments, schedule })))
 }
 
 pub fn read(api: &Api, id: u32, key: &str) -> mlua::Result<Value> {

@@ -5,7 +5,7 @@ use crate::script::code::{Hook, Version};
 use crate::script::runtime::Rights;
 use crate::script::state::Attachment;
 use crate::script::vm::{Failure, Scalar};
-use mlua::RegistryKey;
+use mlua::{Function, RegistryKey};
 
 /// Fires those that are due. One that is asked for meanwhile waits for the next tick.
 pub fn fire(hooks: &Dispatcher) {
@@ -37,7 +37,7 @@ fn fire_one(hooks: &Dispatcher, id: u32, now: f64) -> mlua::Result<()> {
     let arguments =
         lua.create_registry_value(lua.registry_value::<mlua::Table>(&timer.arguments)?)?;
     timer.schedule.pass(now);
-    if !timer.schedule.repeats || version.module.function(&name).is_err() {
+    if !timer.schedule.repeats || callee(&version, &name).is_err() {
         state.timers.waiting.remove(&id);
     }
     drop(state);
@@ -51,6 +51,10 @@ fn fire_one(hooks: &Dispatcher, id: u32, now: f64) -> mlua::Result<()> {
     lua.remove_registry_value(arguments)
 }
 
+fn callee(version: &Version, name: &str) -> mlua::Result<Option<Function>> {
+    if name.is_empty() { Ok(None) } else { version.module.function(name).map(Some) }
+}
+
 fn call(
     hooks: &Dispatcher,
     attachment: &Attachment,
@@ -59,7 +63,7 @@ fn call(
     arguments: &RegistryKey,
 ) -> Result<(), Box<Failure>> {
     let lua = &hooks.runtime.vm.lua;
-    let function = lua.create_registry_value(version.module.function(name)?)?;
+    let function = lua.create_registry_value(callee(version, name)?)?;
     let spread = lua.create_registry_value(hooks.runtime.sandbox.helper("spread")?)?;
     let own = hooks.own_table(attachment, version, Hook::Timer)?;
     let args = [&function, arguments].map(Scalar::stored);

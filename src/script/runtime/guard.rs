@@ -5,6 +5,8 @@ use crate::script::vm::{Frame, Handle, Item, Kind, Mark, Object, Paused, Writer,
 
 /// Freezing this many entries costs a step.
 const ENTRIES_A_STEP: usize = 4;
+/// How many entries of a table are looked through for a coroutine, as it is stored.
+const FEW: usize = 16;
 
 /// Where a coroutine was last stored, or else made, and by which attachment.
 #[derive(Clone)]
@@ -17,19 +19,23 @@ pub struct Sighting {
 impl Runtime {
     /// Says whether the running script may put `value` in `object`, and makes ready for that.
     pub(super) fn allows(&self, paused: &Paused, object: Object, value: Item) -> bool {
-        if let Some(coroutine) = value.object().filter(|value| value.kind() == Kind::Coroutine) {
-            self.note_coroutine(coroutine);
+        if !self.coroutines.borrow().is_empty() {
+            // A constructor, as in `self.jobs = { job }`, fills its table without asking.
+            let held = value.object().into_iter().flat_map(|made| made.entries().take(FEW));
+            let stored = held.map(|(_, held)| held).chain([value]).filter_map(Item::object);
+            stored.filter(|o| o.kind() == Kind::Coroutine).for_each(|o| self.note_coroutine(o));
         }
         if self.vm.writer() != Writer::Loading || object.maker() == Writer::Loading {
             return self.may_change(paused, object);
         }
-        // A class library notes each subclass in a weak table of its parent's.
+        // A class library notes each subclass in a weak table of its parent's. An object put there
+        // would belong to no file, and so could not be saved.
         let mode = object.metatable().map(|meta| meta.get(paused.string(b"__mode")));
-        let is_weak = mode.is_some_and(|mode| mode != Item::Nil);
-        if !is_weak {
+        let is_note = mode.is_some_and(|mode| mode != Item::Nil) && value.object().is_none();
+        if !is_note {
             self.trespass.replace(self.definitions.name(object).map(|name| name.file.clone()));
         }
-        is_weak
+        is_note
     }
 
     fn may_change(&self, paused: &Paused, object: Object) -> bool {

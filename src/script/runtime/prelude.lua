@@ -65,9 +65,10 @@ end
 
 ---Calls a timer's function.
 ---@param self table
----@param callee function
+---@param named? function The one that it names, if it was not given one.
 ---@param arguments table As `table.pack` gives them.
-function prelude.spread(self, callee, arguments)
+function prelude.spread(self, named, arguments)
+  local callee = named or arguments.callee
   callee(self, table.unpack(arguments, 1, arguments.n))
 end
 

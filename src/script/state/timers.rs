@@ -20,7 +20,7 @@ pub struct Timers {
 
 pub struct Timer {
     pub attachment: Weak<Attachment>,
-    /// The name of a function in the script's table.
+    /// The name of a function in the script's table. It is empty if the arguments have a `callee`.
     pub function: String,
     /// As `table.pack` gives them.
     pub arguments: RegistryKey,

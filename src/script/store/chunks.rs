@@ -176,7 +176,8 @@ impl Compiled {
     }
 
     /// Among the functions of its name in the counterpart of the one that it is written in: the one
-    /// that starts on the same line of text, or else the one at its place if there are as many.
+    /// that starts on the same line of text, or else the one at its place if there are as many, or
+    /// else the one that is most like it.
     fn counterpart(&self, place: usize, other: &Self) -> Option<usize> {
         let function = &self.functions[place];
         let Some((outer, _)) = function.outer else { return Some(0) };
@@ -190,7 +191,27 @@ impl Compiled {
             let turn = ours.iter().position(|&own| own == place)?;
             (ours.len() == theirs.len()).then(|| theirs[turn])
         };
-        same_turn(&alike(self, &ours), &alike(other, &theirs)).or_else(|| same_turn(&ours, &theirs))
+        same_turn(&alike(self, &ours), &alike(other, &theirs))
+            .or_else(|| same_turn(&ours, &theirs))
+            .or_else(|| {
+                let (our_texts, their_texts) = (self.texts(&ours), other.texts(&theirs));
+                let turn = ours.iter().position(|&own| own == place)?;
+                let found = most_alike(&our_texts[turn], &their_texts)?;
+                (most_alike(&their_texts[found], &our_texts)? == turn).then(|| theirs[found])
+            })
+    }
+
+    /// How each of the functions at `places` begins, as far as the next.
+    fn texts(&self, places: &[usize]) -> Vec<String> {
+        const MOST_LINES: usize = 8;
+        let lines: Vec<&str> = self.functions[0].code.chunk.text.lines().collect();
+        let start = |turn: usize| Some(self.functions[*places.get(turn)?].code.line as usize);
+        let text = |turn: usize| {
+            let first = start(turn).unwrap_or(1);
+            let count = start(turn + 1).map_or(MOST_LINES, |next| next.saturating_sub(first));
+            lines.iter().skip(first.saturating_sub(1)).take(count.clamp(1, MOST_LINES)).copied()
+        };
+        (0..places.len()).map(|turn| text(turn).collect()).collect()
     }
 
     fn namesakes(&self, outer: usize, name: &[u8]) -> Vec<usize> {
@@ -202,4 +223,12 @@ impl Compiled {
         let code = &self.functions[place].code;
         code.chunk.text.lines().nth(code.line.saturating_sub(1) as usize).unwrap_or_default().trim()
     }
+}
+
+/// The place of the first of `texts` that is most like `text`, if it is much like it.
+fn most_alike(text: &str, texts: &[String]) -> Option<usize> {
+    const LEAST_LIKENESS: f64 = 0.6;
+    let likeness = texts.iter().map(|other| strsim::sorensen_dice(text, other)).enumerate().rev();
+    let (place, likeness) = likeness.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (likeness >= LEAST_LIKENESS).then_some(place)
 }

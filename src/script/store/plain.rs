@@ -77,7 +77,7 @@ pub fn plain_data(root: Object, allowed: Allowed) -> (Heap, Option<String>) {
     let complaint = allowed.flaws(&walk).map(|flaw| flaw.complaint).min();
     let heap = read(&walk, allowed == Allowed::Nothing, |object, mut stored| {
         stored.entries.retain(|(key, _)| key.place().is_none());
-        let frozen = allowed == Allowed::Handles;
+        let frozen = stored.frozen || allowed == Allowed::Handles;
         (object == root || allowed.enters(object)).then_some(data::Object {
             frozen,
             serial: 0,

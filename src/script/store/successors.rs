@@ -11,6 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+/// A file's list that is longer than this is merged place by place.
+const LONGEST_SEARCHED: usize = 1000;
+
 /// Where the objects of one version are to go.
 pub struct Target {
     pub version: u64,
@@ -83,6 +86,7 @@ impl<'p> Successors<'p> {
         };
         new.set(Item::FIRST, globals);
         new.set_serial(old.serial());
+        self.found.insert(new.address(), None);
         Some(new)
     }
 
@@ -125,7 +129,17 @@ impl<'p> Successors<'p> {
     /// `new`, with what play has made of `old`, except where the file has changed that too.
     fn merge(&mut self, old: Object<'p>, played: Object<'p>, new: Object<'p>) -> Object<'p> {
         let merged = new.shallow_copy();
-        for (key, _) in played.entries().chain(old.entries()) {
+        let lists = [old, played, new].map(list_of);
+        // Then its items have no fixed places, as in a list of timers.
+        let both_resized = lists[0].len() <= LONGEST_SEARCHED
+            && lists[1..].iter().all(|list| list.len() != lists[0].len());
+        let longest = lists.iter().map(Vec::len).max().filter(|_| both_resized).unwrap_or(0);
+        if both_resized {
+            (1..=longest).for_each(|at| merged.set(index(at), Item::Nil));
+            (1..).zip(self.merge_lists(lists)).for_each(|(at, item)| merged.set(index(at), item));
+        }
+        let is_listed = |key| matches!(key, Item::Number(at) if index(at as usize) == key && (1..=longest).contains(&(at as usize)));
+        for (key, _) in played.entries().chain(old.entries()).filter(|entry| !is_listed(entry.0)) {
             let (before, now) = (old.get(key), played.get(key));
             let new_key = key.object().and_then(|key| self.of(key)).map_or(key, Item::Object);
             if !is_same(before, now) && self.is_alike(before, new.get(new_key), &mut Vec::new()) {
@@ -137,6 +151,19 @@ impl<'p> Successors<'p> {
         }
         merged.set_frozen(played.is_frozen());
         merged
+    }
+
+    /// The new list without the items that play has taken out, and then those that play has added.
+    fn merge_lists(&mut self, [old, mut added, mut new]: [Vec<Item<'p>>; 3]) -> Vec<Item<'p>> {
+        let take = |list: &mut Vec<Item<'p>>, item| {
+            list.iter().position(|&own| is_same(own, item)).map(|place| list.remove(place))
+        };
+        for item in old {
+            if take(&mut added, item).is_none() {
+                take(&mut new, item.object().and_then(|o| self.of(o)).map_or(item, Item::Object));
+            }
+        }
+        [new, added].concat()
     }
 
     /// Whether two versions of a file put the same thing somewhere. `open` has the tables that are
@@ -181,4 +208,14 @@ fn is_same(a: Item, b: Item) -> bool {
         (Item::Number(a), Item::Number(b)) => a.to_bits() == b.to_bits(),
         _ => a.order(b).is_eq(),
     }
+}
+
+fn index<'p>(place: usize) -> Item<'p> {
+    Item::Number(place as f64)
+}
+
+/// The values at 1, 2, 3 and so on of a table.
+fn list_of(table: Object<'_>) -> Vec<Item<'_>> {
+    let items = (1..).map(|place| table.get(index(place)));
+    items.take_while(|item| *item != Item::Nil && table.kind() == Kind::Table).collect()
 }
