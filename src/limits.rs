@@ -36,6 +36,8 @@ pub const RAYS: usize = 100_000;
 pub const TIMERS: usize = 100_000;
 /// Those of a controller that has a budget or memory of its own, so that its rivals have room.
 pub const OWN_TIMERS: usize = 1_000;
+/// Predictions that wait in one world.
+pub const PREDICTIONS: usize = 2_000;
 /// Tables inside one another in stored data.
 pub const NESTING: usize = 200;
 /// The length of a name, in bytes.

@@ -62,6 +62,17 @@ function world.after(seconds, action, ...) end
 ---@return Timer
 function world.every(seconds, action, ...) end
 
+---@class Prediction
+---@field seconds number How far to look ahead, up to 600.
+---@field before? fun(self: Self) Runs first in the copy, and may change it.
+---@field after fun(self: Self): ... Runs last in the copy. It returns plain data and handles.
+---@field done fun(self: Self, ...: any) Gets those, in the real game, some ticks later.
+
+---Plays a copy of the game, as it is at the end of this tick, under the inputs now held.
+---@param prediction Prediction
+---@return Timer
+function world.predict(prediction) end
+
 ---Starts a scene afresh at the end of this tick.
 ---@param scene string
 ---@param data? table Copied, to be its `world.data`.

@@ -58,8 +58,9 @@ end
 
 ---@param self Self
 ---@param ball Body
-local function putt(self, ball)
-  local angle, power = aim(self, ball)
+---@param angle number
+---@param power number
+local function putt(self, ball, angle, power)
   -- The length of a roll goes by the square of the speed, so this keeps it in step with the power.
   local speed = self.hardest * math.sqrt(power)
   ball:set({ vx = speed * math.cos(angle), vy = speed * math.sin(angle) })
@@ -80,7 +81,18 @@ function on.water(self, event)
   sound.play("boost", { pitch = 1.6, x = event.x, y = event.y })
 end
 
+---The caddie plays.
+---@param self Self
+---@param event any
+function on.putt(self, event)
+  local ball = playable_ball()
+  if ball then
+    putt(self, ball, event.angle, event.power)
+  end
+end
+
 function on.button(_, event)
+  event.source.data.pressed = true
   for _, door in ipairs(level.named(world.joints(), "door")) do
     door:set({ speed = 2.5 })
   end
@@ -139,7 +151,7 @@ function golf.tick(self)
   noises.hits("click", 25)
   local ball = playable_ball()
   if ball and input.pressed("mouse1") then
-    putt(self, ball)
+    putt(self, ball, aim(self, ball))
   elseif world.data.total and input.pressed("mouse1") then
     world.load(world.scene)
   end

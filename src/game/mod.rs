@@ -3,6 +3,7 @@
 mod frame;
 mod inspect;
 mod manifest;
+mod predictions;
 mod reload;
 mod report;
 mod scene;
@@ -17,6 +18,7 @@ mod tick;
 
 pub use frame::Frame;
 pub use manifest::Manifest;
+pub use predictions::{Job, Queue};
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 
@@ -42,6 +44,7 @@ pub struct Game {
     hooks: Dispatcher,
     hit_tables: HitTables,
     batch: BodyBatch,
+    predictions: predictions::Predictions,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
     camera: Option<CameraRequest>,
     camera_angle: f64,
@@ -66,6 +69,7 @@ impl Game {
                 hooks,
                 hit_tables,
                 batch,
+                predictions: Default::default(),
                 camera: None,
                 camera_angle: 0.0,
             })

@@ -1,6 +1,7 @@
 //! A game's state as the JSON that `run` and `replay` print.
 
 use super::Game;
+use crate::message::Fault;
 use crate::physics::Body;
 use crate::script::inspect;
 use serde_json::{Value, json};
@@ -9,11 +10,7 @@ impl Game {
     /// `hash` is that of its snapshot. `ms_per_tick` is the caller's to measure, since a game reads no
     /// clock.
     pub fn report(&self, hash: u64, ms_per_tick: f64) -> Value {
-        let errors: Vec<Value> = (self.errors().iter())
-            .map(
-                |e| json!({ "file": e.file, "line": e.line, "message": e.message, "tick": e.tick }),
-            )
-            .collect();
+        let errors: Vec<Value> = self.errors().iter().map(error_json).collect();
         let hash = format!("{hash:016x}");
         let view = self.view();
         let world = view.world();
@@ -45,6 +42,11 @@ impl Game {
         report["errors"] = errors.into();
         report
     }
+}
+
+fn error_json(Fault { file, line, message, tick, locals, .. }: &Fault) -> Value {
+    let locals = Value::from_iter(locals.iter().cloned());
+    json!({ "file": file, "line": line, "message": message, "tick": tick, "locals": locals })
 }
 
 /// JSON has no infinity, so an immovable body's mass is `null`.

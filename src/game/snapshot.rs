@@ -1,6 +1,6 @@
 //! A game at one moment.
 
-use super::{Game, StartError};
+use super::{Game, Queue, StartError};
 use crate::data::Heap;
 use crate::limits;
 use crate::physics::World;
@@ -15,6 +15,7 @@ pub struct Snapshot {
     pub world: World,
     pub entities: SavedEntities,
     pub code: SavedCode,
+    pub predictions: Queue,
 }
 
 impl Snapshot {
@@ -38,6 +39,7 @@ impl Snapshot {
             + size_of_val(self.world.bodies())
             + if same_walls { 0 } else { size_of_val(walls) }
             + size_of_val(&*self.code.scripts)
+            + self.predictions.jobs.back().map_or(0, |job| job.base.weight(Some(self)))
             + self.entities.weight(neighbour.map(|other| &other.entities))
     }
 
@@ -58,7 +60,8 @@ impl Game {
     pub fn snapshot(&self) -> Snapshot {
         let (code, entities) = (SavedCode::of(&self.code), SavedEntities::of(&self.hooks));
         let state = self.state.borrow();
-        Snapshot { status: state.status.clone(), world: state.world.clone(), entities, code }
+        let (status, world) = (state.status.clone(), state.world.clone());
+        Snapshot { status, world, entities, code, predictions: self.predictions.queue.clone() }
     }
 
     /// Goes to the moment of `snapshot`, with its code. On an error the game is as it was.
@@ -71,12 +74,12 @@ impl Game {
     /// A second game, with a Lua state of its own.
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, StartError> {
         let game = Self::empty(snapshot.sources().clone(), snapshot.status.options.clone());
-        game.and_then(|game| game.adopt(snapshot).map(|()| game)).map_err(StartError)
+        game.and_then(|mut game| game.adopt(snapshot).map(|()| game)).map_err(StartError)
     }
 
-    fn adopt(&self, snapshot: &Snapshot) -> Result<(), String> {
+    fn adopt(&mut self, snapshot: &Snapshot) -> Result<(), String> {
         snapshot.validate()?;
-        let Snapshot { status, world, entities, code } = snapshot;
+        let Snapshot { status, world, entities, code, predictions } = snapshot;
         let scripts = code.load(&self.code).map_err(|fault| fault.to_string())?;
         let mut state = State::new(status.clone());
         state.world = world.clone();
@@ -84,6 +87,7 @@ impl Game {
         restored.map_err(|error| error.to_string())?;
 
         self.state.replace(state);
+        self.predictions.queue = predictions.clone();
         code.restore(&self.code, scripts);
         self.code.log.tick.set(status.all_ticks());
         self.hooks.begin_epoch();

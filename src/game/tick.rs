@@ -17,6 +17,14 @@ impl Game {
         if !self.is_running() {
             return;
         }
+        self.tick_in_scene(&mut done);
+        self.load_next_scene();
+        self.queue_predictions();
+        self.announce_reload_if_stopped();
+        done("rules");
+    }
+
+    pub(super) fn tick_in_scene(&mut self, mut done: impl FnMut(&'static str)) {
         self.begin_tick();
         done("inputs");
         Forces { hooks: &self.hooks, batch: &self.batch }.gather();
@@ -24,11 +32,9 @@ impl Game {
         self.move_bodies();
         done("motion");
         rules::tick(&self.hooks, self.dt());
+        self.serve_predictions();
         timers::fire(&self.hooks);
         self.end_tick();
-        self.load_next_scene();
-        self.announce_reload_if_stopped();
-        done("rules");
     }
 
     pub(super) fn is_running(&self) -> bool {

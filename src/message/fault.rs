@@ -20,6 +20,8 @@ pub struct Fault {
     pub source_line: String,
     /// The calls that led there, innermost first, such as `lib/car.lua:12 in steer`.
     pub traceback: Vec<String>,
+    /// Those of the function that failed, each with its value as short text.
+    pub locals: Vec<(String, String)>,
     /// How many ticks had been completed.
     pub tick: u64,
 }
@@ -35,7 +37,7 @@ impl Fault {
     }
 }
 
-/// The form for a terminal: place and cause, the source line, then any callers.
+/// The form for a terminal: place and cause, the source line, the locals, then any callers.
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (origin, message) = (printable(&self.origin), printable(&self.message));
@@ -45,6 +47,9 @@ impl fmt::Display for Fault {
         }
         if !self.source_line.is_empty() {
             write!(f, "\n{:5} | {}", self.line, printable(&self.source_line))?;
+        }
+        for (name, value) in &self.locals {
+            write!(f, "\n      {} = {}", printable(name), printable(value))?;
         }
         let mut callers = self.traceback.iter().skip(1);
         callers.try_for_each(|frame| write!(f, "\n      from {}", printable(frame)))

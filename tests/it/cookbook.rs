@@ -24,6 +24,10 @@ function tests.the_tap_drips_until_it_is_turned_off()
   test.scene("timers") test.step(300)
   test.equal(#world.bodies(), 6)
 end
+function tests.the_best_throw_is_made()
+  test.scene("throws") test.step(300)
+  test.near(world.find("ball").x, 10 ^ 2 / (2 * 0.5 * 9.81), 0.1)
+end
 function tests.the_best_score_outlives_the_scene()
   test.scene("scores") test.step(90) test.scene("scores") test.step()
   test.equal({ world.data.score, storage.best }, { 0, 10 })

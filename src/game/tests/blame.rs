@@ -98,3 +98,18 @@ fn one_setup_can_reach_the_limit_on_walls() {
     let refusal = game.try_console("world.add_wall({ x1 = 0, y1 = 0, x2 = 1, y2 = 1 })");
     assert!(refusal.unwrap_err().contains("limit of 2000000 walls"));
 }
+
+#[test]
+fn an_error_shows_the_locals_of_the_function_that_failed() {
+    let code = "local speed, name, t = 2 * world.tick + 0.5, 'x' .. world.tick, { 4, n = {} } \
+        local unused = speed * 2 for i = 1, 3 do local speed = speed + i \
+        if i == 2 then return speed + t.missing end end";
+    let mut game = game("world.add_rule('probe')", &[(RULE, &script("tick", code))]);
+    game.tick();
+    let locals = &game.report(0, 0.0)["errors"][0]["locals"];
+    for (name, want) in
+        [("speed", "4.5"), ("name", "\"x1\""), ("t", "{4, n = {…}}"), ("unused", "5"), ("i", "2")]
+    {
+        assert_eq!(locals[name], want, "{locals}");
+    }
+}

@@ -10,6 +10,7 @@ mod levels;
 mod objects;
 mod params;
 mod plots;
+mod predictions;
 mod rations;
 mod reference;
 mod reloading;

@@ -140,6 +140,8 @@ pub struct Fault {
     message: String,
     source_line: String,
     traceback: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    locals: Vec<(String, String)>,
     tick: u64,
 }
 
@@ -152,6 +154,7 @@ impl From<&message::Fault> for Fault {
             message: fault.message.clone(),
             source_line: fault.source_line.clone(),
             traceback: fault.traceback.clone(),
+            locals: fault.locals.clone(),
             tick: fault.tick,
         }
     }
@@ -166,6 +169,7 @@ impl From<Fault> for message::Fault {
             message: fault.message,
             source_line: fault.source_line,
             traceback: fault.traceback,
+            locals: fault.locals,
             tick: fault.tick,
         }
     }

@@ -1,6 +1,7 @@
 //! The state hash. It is that of the stored types, so whatever is stored is hashed.
 
 use super::Snapshot;
+use super::predictions::Predictions;
 use crate::game;
 use crate::message::Fault;
 use crate::script::Bundle;
@@ -24,7 +25,8 @@ impl game::Snapshot {
     /// its walls.
     fn essence(&self) -> Snapshot {
         let mut snapshot = self.clone();
-        let game::Snapshot { code, entities, .. } = &mut snapshot;
+        let game::Snapshot { code, entities, predictions, .. } = &mut snapshot;
+        let predictions = Predictions::of(&std::mem::take(predictions), Self::essence);
         (code.sources, code.unowned_faults, code.summary, entities.versions) = Default::default();
         for script in &mut code.scripts {
             let versions = script.current.iter_mut().chain(&mut script.fallback);
@@ -34,7 +36,9 @@ impl game::Snapshot {
             }
         }
         entities.track.iter_mut().for_each(|(file, _)| *file = Source::new("", "", "").into());
-        Snapshot::from(&snapshot)
+        let mut stored = Snapshot::from(&snapshot);
+        stored.predictions = predictions;
+        stored
     }
 }
 

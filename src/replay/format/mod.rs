@@ -15,6 +15,7 @@ mod hash;
 mod heap;
 mod joint;
 mod later;
+mod predictions;
 mod snapshot;
 mod v1;
 mod world;

@@ -7,6 +7,7 @@ use super::files::{Bundle, Fault, Script, Source, Sources};
 use super::heap::Heap;
 use super::later::{Carried, Timers};
 use super::world::World;
+use super::predictions::Predictions;
 use crate::physics::WallId;
 use crate::script::saved::{SavedBinding, SavedCode, SavedEntities};
 use crate::{game, script};
@@ -54,6 +55,8 @@ pub struct Snapshot<W = World> {
     #[serde(alias = "stray_faults")]
     unowned_faults: Vec<Fault>,
     log: Log,
+    #[serde(default)]
+    pub(super) predictions: Predictions,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -72,7 +75,7 @@ struct Status {
 }
 
 impl From<&game::Snapshot> for Snapshot {
-    fn from(game::Snapshot { status, world, entities, code }: &game::Snapshot) -> Self {
+    fn from(game::Snapshot { status, world, entities, code, predictions }: &game::Snapshot) -> Self {
         let entities = entities.compact();
         let bindings = entities.bindings.iter();
         Self {
@@ -106,6 +109,7 @@ impl From<&game::Snapshot> for Snapshot {
             sources: (&code.sources).into(),
             unowned_faults: each(&code.unowned_faults),
             log: (&code.summary).into(),
+            predictions: Predictions::of(predictions, |copy| copy.into()),
         }
     }
 }
@@ -154,6 +158,7 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 unowned_faults: each(stored.unowned_faults),
                 summary: stored.log.into(),
             },
+            predictions: stored.predictions.into(),
         }
     }
 }

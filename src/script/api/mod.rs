@@ -18,6 +18,7 @@ mod members;
 mod pad;
 mod plot;
 mod points;
+mod predict;
 mod query;
 mod reference;
 mod sound;

@@ -28,30 +28,44 @@ fn start(
     repeats: bool,
     (seconds, function, arguments): (Value, Value, MultiValue),
 ) -> mlua::Result<Handle> {
-    let (caller, lua) = (&api.runtime.caller, &api.runtime.vm.lua);
-    caller.must(matches!(caller.rights.get(), Rights::Read | Rights::Write), what)?;
-    meter::spend(TIMER_COST + arguments.len());
+    let lua = &api.runtime.vm.lua;
+    meter::spend(arguments.len());
     let seconds = number(&seconds, format_args!("{what}: seconds"), Range::DISTANCE)?;
     let packed = lua.create_table_from([("n", arguments.len())])?;
+    for (place, argument) in (1..).zip(arguments) {
+        packed.raw_seti(place, argument)?;
+    }
     let name = if function.is_function() {
         packed.raw_set("callee", &function)?;
         String::new()
     } else {
         values::name(&function, format_args!("{what}: the function, or its name,"))?
     };
+    let schedule = Schedule { start: api.status().time(), seconds, turn: 1.0, repeats };
+    add(api, what, name, packed, schedule)
+}
+
+/// A timer of the running script's.
+pub fn add(
+    api: &Api,
+    what: &str,
+    name: String,
+    arguments: Table,
+    schedule: Schedule,
+) -> mlua::Result<Handle> {
+    let caller = &api.runtime.caller;
+    caller.must(matches!(caller.rights.get(), Rights::Read | Rights::Write), what)?;
+    meter::spend(TIMER_COST);
     let Some(address) = caller.attachment.get() else {
         return refuse(format!("{what} calls a script's function, so only a script can use it"));
     };
-    for (place, argument) in (1..).zip(arguments) {
-        packed.raw_seti(place, argument)?;
-    }
-    let arguments = lua.create_registry_value(packed)?;
+    let arguments = api.runtime.vm.lua.create_registry_value(arguments)?;
 
     let mut state = api.state.borrow_mut();
     // A script that has just been taken off its body gets a timer that has already ended.
     let attachment = state.find_attachment(caller.owner.get(), address).map(|(_, found)| found);
     if let Some(attachment) = &attachment {
-        if let Some(version) = attachment.version().filter(|_| !function.is_function()) {
+        if let Some(version) = attachment.version().filter(|_| !name.is_empty()) {
             version.module.function(&name)?;
         }
         let is_rationed = attachment.ration.get().is_some();
@@ -67,7 +81,6 @@ fn start(
     if state.timers.waiting.len() >= limits::TIMERS {
         return refuse(format!("a world has a limit of {} timers", limits::TIMERS));
     }
-    let schedule = Schedule { start: state.status.time(), seconds, turn: 1.0, repeats };
     let attachment = attachment.as_ref().map(Rc::downgrade).unwrap_or_default();
     Ok(Handle::Timer(state.timers.add(Timer { attachment, function: name, arguments, schedule })))
 }

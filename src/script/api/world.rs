@@ -1,7 +1,7 @@
 //! The `world` table.
 
 use super::context::{Api, api_table, data_of, define, indexed, known_keys, ready_data};
-use super::{carried, circuit, joint_spec, level, pad, query, spawn, timer, wall};
+use super::{carried, circuit, joint_spec, level, pad, predict, query, spawn, timer, wall};
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
@@ -34,6 +34,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     define(api, &world, "set", set)?;
     define(api, &world, "get", get)?;
     define(api, &world, "load", carried::load)?;
+    define(api, &world, "predict", predict::ask)?;
     timer::install(api, &world)?;
     query::install(api, &world)?;
 

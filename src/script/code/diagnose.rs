@@ -107,6 +107,7 @@ impl Bundle {
         if message.contains("stack overflow") {
             fault.message += ": is this endless recursion?";
         }
+        fault.locals = frames.first().map(|frame| frame.locals.clone()).unwrap_or_default();
         fault.traceback = frames.iter().map(describe).collect();
         fault.traceback.dedup();
         fault

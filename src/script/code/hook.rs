@@ -23,12 +23,14 @@ pub enum Hook {
     React,
     /// Any function that a timer names.
     Timer,
+    /// A prediction's `before` or `after`.
+    Predict,
 }
 
 impl Hook {
-    pub(super) const NAMES: [&str; 17] = [
+    pub(super) const NAMES: [&str; 18] = [
         "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "drive",
-        "move", "enter", "stay", "leave", "impulse", "react", "timer",
+        "move", "enter", "stay", "leave", "impulse", "react", "timer", "predict",
     ];
 
     pub fn name(self) -> &'static str {

@@ -13,6 +13,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Instant;
 
+/// About how many steps take as long as calling a hook does.
+const CALL_WORK: u64 = 20;
+
 impl Hook {
     pub(super) fn rights(self, role: Role) -> Rights {
         match self {
@@ -33,6 +36,8 @@ pub struct Dispatcher {
     pub state: Rc<RefCell<State>>,
     pub budgets: Budgets,
     pub accounts: Accounts,
+    /// The steps taken, and something for each call. It counts only what is the same on every run.
+    pub work: Cell<u64>,
     /// Whether calls are timed, which has a cost of its own.
     pub profiling: Cell<bool>,
 }
@@ -40,8 +45,8 @@ pub struct Dispatcher {
 impl Dispatcher {
     pub fn new(code: Rc<Code>, state: Rc<RefCell<State>>) -> Self {
         let runtime = code.loader.runtime.clone();
-        let (accounts, profiling) = Default::default();
-        Self { runtime, code, state, budgets: Budgets::new(), accounts, profiling }
+        let (accounts, work, profiling) = Default::default();
+        Self { runtime, code, state, budgets: Budgets::new(), accounts, work, profiling }
     }
 
     /// Begins a tick or an edit.
@@ -220,6 +225,10 @@ impl Dispatcher {
         }
         if let Some(started) = started {
             attachment.binding.script.charge(count, budget - fuel, started.elapsed());
+        }
+        // Whether a law is called as a formula depends on what has been tried before.
+        if hook != Hook::Impulse {
+            self.work.update(|work| work + CALL_WORK * count + budget.abs_diff(fuel.max(0)));
         }
         self.budgets.carry_over(attachment, hook, budget, fuel);
         if hook != Hook::Draw {

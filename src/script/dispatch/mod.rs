@@ -10,6 +10,7 @@ mod field_pass;
 mod file_state;
 mod forces;
 mod formula;
+pub mod predictions;
 mod probe;
 mod rations;
 mod reclaim;

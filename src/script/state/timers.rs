@@ -37,6 +37,15 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// A prediction is never due until it has its answer. Its turn is 0 once the game has been copied.
+    pub fn prediction(seconds: f64) -> Self {
+        Self { start: f64::INFINITY, seconds, turn: 1.0, repeats: false }
+    }
+
+    fn is_prediction(self) -> bool {
+        self.start == f64::INFINITY
+    }
+
     pub fn due(self) -> f64 {
         self.start + self.turn * self.seconds
     }
@@ -75,6 +84,21 @@ impl Timers {
         self.waiting.retain(|_, timer| timer.is_live());
     }
 
+    pub fn predictions(&self) -> impl Iterator<Item = &Timer> {
+        self.waiting.values().filter(|timer| timer.schedule.is_prediction())
+    }
+
+    /// The predictions for which the game has yet to be copied.
+    pub fn take_new_predictions(&mut self) -> Vec<u32> {
+        let mut ids = Vec::new();
+        for (&id, Timer { schedule, .. }) in &mut self.waiting {
+            if schedule.is_prediction() && std::mem::take(&mut schedule.turn) != 0.0 {
+                ids.push(id);
+            }
+        }
+        ids
+    }
+
     /// Those of one attachment.
     pub fn of<'a>(&'a self, attachment: &'a Attachment) -> impl Iterator<Item = &'a Timer> {
         self.waiting.values().filter(|timer| std::ptr::eq(timer.attachment.as_ptr(), attachment))
@@ -111,6 +135,12 @@ impl State {
                 search((0, &self.root)).or_else(|| self.walls.iter().find_map(of_wall))
             }
         }
+    }
+
+    /// Whether the timer `id` is a prediction for which the game has been copied.
+    pub fn awaits_answer(&self, id: u32) -> bool {
+        let timer = self.timers.waiting.get(&id).filter(|timer| timer.is_live());
+        timer.is_some_and(|timer| timer.schedule.is_prediction() && timer.schedule.turn == 0.0)
     }
 
     /// The attachment of the timer `id`, unless that timer has ended.

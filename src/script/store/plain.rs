@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 pub enum Allowed {
     /// It outlives the scene.
     Code,
-    /// It is part of a reference, which reloading leaves as it is.
+    /// It is part of a reference, which reloading leaves as it is, or it goes to another Lua state.
     Handles,
     /// It outlives the program.
     Nothing,
@@ -63,7 +63,7 @@ impl Allowed {
         };
         Some(match self {
             Self::Code => format!("{what}, which cannot be saved"),
-            Self::Handles => format!("{what}, but a reference carries only handles and plain data"),
+            Self::Handles => format!("{what}, but only handles and plain data can be passed on"),
             Self::Nothing => {
                 format!("{what}, but only plain data outlives the program; keep its fields")
             }

@@ -36,6 +36,7 @@ impl Range {
     pub const STIFFNESS: Self = Self::new(0.0, 1e18);
     pub const MASS: Self = Self { or_huge: true, ..Self::new(1e-9, 1e18) };
     pub const FRICTION: Self = Self::new(0.0, 1e6);
+    pub const LOOK_AHEAD: Self = Self::new(0.0, 600.0);
     pub const DISTANCE: Self = Self::new(0.0, 1e9);
     /// A controller's budget, and its share of the memory.
     pub const STEPS: Self = Self::new(1.0, 1e8);

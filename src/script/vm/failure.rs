@@ -1,6 +1,6 @@
 //! A call that went wrong, and the stack as it was at that moment.
 
-use super::Vm;
+use super::{Vm, locals};
 use super::meter::{ALLOWANCE_BYTES, Reading};
 use crate::limits;
 use crate::message::Fault;
@@ -18,6 +18,8 @@ pub struct Frame {
     pub chunk: String,
     pub line: u32,
     pub function: Option<String>,
+    /// Those of the innermost, each with its value as short text.
+    pub locals: Vec<(String, String)>,
 }
 
 #[derive(Debug, Default)]
@@ -157,7 +159,10 @@ unsafe fn read_frames(state: *mut ffi::lua_State) -> Vec<Frame> {
         // Only the chunks of scripts have names that begin with @.
         if let Some(chunk) = text(info.source).as_deref().and_then(|name| name.strip_prefix('@')) {
             let line = info.currentline.max(1) as u32;
-            frames.push(Frame { chunk: chunk.to_owned(), line, function: text(info.name) });
+            // SAFETY: there is a function at that level.
+            let locals = frames.is_empty().then(|| unsafe { locals::read(state, level) });
+            let (function, locals) = (text(info.name), locals.unwrap_or_default());
+            frames.push(Frame { chunk: chunk.to_owned(), line, function, locals });
         }
     }
     frames

@@ -13,6 +13,7 @@ mod c_math;
 mod failure;
 mod handle;
 mod layout;
+mod locals;
 pub mod meter;
 mod native;
 mod object;

@@ -1,0 +1,67 @@
+//! Playing a copy of the game for one prediction, and counting the work.
+
+use crate::game::{Game, Snapshot};
+use crate::message::Fault;
+use crate::script::dispatch::predictions::{self, Answer};
+
+/// In steps: a tick, and each body and joint in it. Making the copy counts as several ticks.
+const TICK_WORK: u64 = 300;
+const THING_WORK: u64 = 100;
+const COPY_TICKS: u64 = 20;
+/// The game hears of the work in lots of this much.
+const REPORT_WORK: u64 = 100_000;
+
+/// Gives the work and the answer. `game` is used again if there is one, which saves loading the scripts.
+pub fn look_ahead(
+    game: &mut Option<Game>,
+    base: &Snapshot,
+    timer: u32,
+    report: impl Fn(u64),
+) -> (u64, Answer) {
+    let copied = match game.take() {
+        Some(mut game) => game.restore(base).map(|()| game),
+        None => Game::from_snapshot(base),
+    };
+    match copied {
+        Ok(copied) => game.insert(copied).play_copy(timer, report),
+        Err(why) => (0, Err(Fault { message: why.to_string(), ..Fault::default() })),
+    }
+}
+
+impl Game {
+    /// It ends early if the game finishes, asks for another scene, or has a fault.
+    fn play_copy(&mut self, timer: u32, report: impl Fn(u64)) -> (u64, Answer) {
+        self.predictions.is_copy = true;
+        self.code.log.summary.borrow_mut().errors = Default::default();
+        let state = self.state.borrow();
+        let seconds = state.timers.waiting.get(&timer).map_or(0.0, |asked| asked.schedule.seconds);
+        drop(state);
+        self.hooks.work.take();
+        let (mut work, mut reported) = (COPY_TICKS * self.work_of_tick(), 0);
+
+        predictions::hide_rivals(&self.hooks, timer);
+        predictions::call(&self.hooks, timer, "before");
+        for _ in 0..(seconds / self.dt()).round() as u64 {
+            let is_leaving = self.state.borrow().carried.next.is_some();
+            if is_leaving || !self.is_running() || !self.errors().is_empty() {
+                break;
+            }
+            self.tick_in_scene(|_| {});
+            self.api.cues.borrow_mut().clear();
+            work += self.work_of_tick();
+            if work >= reported + REPORT_WORK {
+                reported = work;
+                report(work);
+            }
+        }
+        let results = predictions::call(&self.hooks, timer, "after");
+        self.take_notes();
+        (work + self.hooks.work.take(), self.errors().first().cloned().map_or(Ok(results), Err))
+    }
+
+    fn work_of_tick(&self) -> u64 {
+        let world = &self.state.borrow().world;
+        let things = world.bodies().len() + world.joints().len();
+        TICK_WORK + THING_WORK * things as u64 + self.hooks.work.take()
+    }
+}

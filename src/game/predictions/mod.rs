@@ -1,0 +1,72 @@
+//! Looking ahead. Each tick serves a counted amount of work, so an answer comes at the same tick on
+//! any machine. The work itself is done on another thread, as far ahead of that as it can get.
+
+mod copy;
+mod job;
+
+pub use job::Job;
+
+use super::Game;
+use crate::script::dispatch::predictions;
+use job::Worker;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// In steps, or their like in physics.
+const WORK_A_SECOND: u64 = 48_000_000;
+
+/// The predictions that wait for their answers, in the order asked.
+#[derive(Clone, Debug, Default)]
+pub struct Queue {
+    pub jobs: VecDeque<Arc<Job>>,
+    /// The work that has been served toward the first.
+    pub served: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Predictions {
+    pub queue: Queue,
+    worker: Worker,
+    /// Nothing leaves a copy, so it answers none of its own.
+    is_copy: bool,
+}
+
+impl Game {
+    /// Hands over the answers that this tick's work pays for.
+    pub(super) fn serve_predictions(&mut self) {
+        let Predictions { queue, worker, .. } = &mut self.predictions;
+        if queue.jobs.is_empty() {
+            return;
+        }
+        queue.jobs.iter().for_each(|job| worker.start(job));
+        queue.served += WORK_A_SECOND / u64::from(self.state.borrow().status.options.hz);
+        while let Some(job) = queue.jobs.front() {
+            if self.state.borrow().awaits_answer(job.timer) {
+                let Some((work, answer)) = job.answer_within(queue.served) else { return };
+                queue.served -= work;
+                predictions::deliver(&self.hooks, job.timer, &answer);
+            }
+            queue.jobs.pop_front();
+        }
+        queue.served = 0;
+    }
+
+    /// Copies the game for the predictions that have been asked for since the last tick ended.
+    pub(super) fn queue_predictions(&mut self) {
+        if self.predictions.is_copy {
+            return;
+        }
+        let mut state = self.state.borrow_mut();
+        self.predictions.queue.jobs.retain(|job| state.awaits_answer(job.timer));
+        let asked = state.timers.take_new_predictions();
+        drop(state);
+        if asked.is_empty() {
+            return;
+        }
+        let base = Arc::new(super::Snapshot { predictions: Queue::default(), ..self.snapshot() });
+        for job in asked.into_iter().map(|timer| Job::new(base.clone(), timer)) {
+            self.predictions.worker.start(&job);
+            self.predictions.queue.jobs.push_back(job);
+        }
+    }
+}
