@@ -20,6 +20,7 @@ const MOST_NOTES: usize = 4;
 const MOST_FAULTS: usize = 2;
 const MOST_MESSAGE_LINES: usize = 5;
 const MOST_CALLERS: usize = 6;
+const MOST_LOCALS: usize = 8;
 // In logical pixels.
 const WIDEST: f64 = 760.0;
 const GAP: f64 = 8.0;
@@ -137,10 +138,13 @@ fn paint_fault(form: &mut Form, column: &mut Column, fault: &Fault) {
         column.row(0.0).size().x - 2.0 * MARGIN,
         MOST_MESSAGE_LINES,
     );
-    let callers = &fault.traceback[..fault.traceback.len().min(MOST_CALLERS)];
+    let locals = fault.locals.iter().rev().take(MOST_LOCALS).rev();
+    let locals = locals.map(|(name, value)| format!("{name} = {value}"));
+    let callers = fault.traceback.iter().take(MOST_CALLERS).map(|caller| format!("at {caller}"));
+    let details: Vec<String> = locals.chain(callers).collect();
     let source_height = if fault.source_line.is_empty() { 0.0 } else { SOURCE_HEIGHT + 2.0 * GAP };
     let card = column.row(
-        2.0 * MARGIN + TITLE_HEIGHT + source_height + LINE * (message.len() + callers.len()) as f64,
+        2.0 * MARGIN + TITLE_HEIGHT + source_height + LINE * (message.len() + details.len()) as f64,
     );
     column.row(GAP);
     form.backdrop(card, BAD);
@@ -169,7 +173,7 @@ fn paint_fault(form: &mut Form, column: &mut Column, fault: &Fault) {
         form.label(number, &fault.line.to_string(), CODE.align(Align::Center), MUTED);
         form.label(source, fault.source_line.trim(), CODE, INK);
     }
-    for caller in callers {
-        form.label(inside.row(LINE), &format!("at {caller}"), CODE, MUTED);
+    for line in details {
+        form.label(inside.row(LINE), &line, CODE, MUTED);
     }
 }
