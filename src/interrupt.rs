@@ -57,6 +57,12 @@ pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
+/// Does as the first Ctrl-C does.
+pub fn request() {
+    REQUESTED.store(true, Ordering::Relaxed);
+    WAKE.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|wake| wake());
+}
+
 /// Has Ctrl-C call `wake`, for a loop that may be asleep.
 pub fn wake_with(wake: Arc<dyn Fn() + Send + Sync>) {
     *WAKE.lock().unwrap_or_else(PoisonError::into_inner) = Some(wake);
@@ -67,8 +73,8 @@ fn on_press() {
     if first.get_or_insert_with(Instant::now).elapsed() > SAME_PRESS {
         files::exit_at_once(STATUS);
     }
-    if !REQUESTED.swap(true, Ordering::Relaxed) {
-        WAKE.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(|wake| wake());
+    if !requested() {
+        request();
         let _ = writeln!(io::stderr(), "stopping; press Ctrl-C again to stop at once");
     }
 }

@@ -14,6 +14,7 @@ mod capture;
 mod check;
 mod cli;
 mod data;
+mod debug;
 mod decoded;
 mod draw;
 mod editor;

@@ -1,13 +1,15 @@
 //! Which command a command line means.
 
 use super::opening::has_scene;
-use super::{args, bench, edit, import, list, new, pack, play, race, replay, run, test, tune};
+use super::{
+    args, bench, debug, edit, import, list, new, pack, play, race, replay, run, test, tune,
+};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Commands that are newer than the first release, in which these words named a mod's scene.
-const NEWER_COMMANDS: [&str; 4] = ["edit", "import", "pack", "tune"];
+const NEWER_COMMANDS: [&str; 5] = ["debug", "edit", "import", "pack", "tune"];
 
 /// A top-down physics game that you change in Lua while it runs.
 #[derive(Parser)]
@@ -45,6 +47,8 @@ pub enum Command {
     Edit(edit::EditArgs),
     /// Make a circuit from a GeoJSON line or a log of positions
     Import(import::ImportArgs),
+    /// Serve an editor's debugger, on stdin and stdout
+    Debug(debug::DebugArgs),
     /// Measure speed and memory, phase by phase
     Bench(bench::BenchArgs),
 }

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod command;
+mod debug;
 mod display;
 mod edit;
 mod ending;
@@ -18,6 +19,7 @@ mod overwrite;
 mod owner;
 mod pack;
 mod play;
+mod profile;
 mod race;
 mod replay;
 mod run;
@@ -41,7 +43,10 @@ const BAD_USAGE: u8 = 2;
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let outcome = match Command::parse(&words) {
-        Ok(command) => carry_out(command),
+        Ok(command) => {
+            interrupt::listen();
+            carry_out(command)
+        }
         Err(message) if message.use_stderr() => {
             let _ = message.print();
             return ExitCode::from(BAD_USAGE);
@@ -51,9 +56,13 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
             Ok(Verdict::Good)
         }
     };
+    ExitCode::from(status_of(outcome))
+}
+
+fn status_of(outcome: Outcome) -> u8 {
     let unprinted = output::take_failure();
     unprinted.iter().for_each(output::error);
-    ExitCode::from(match outcome {
+    match outcome {
         Err(error) => {
             output::error(&error);
             BAD_USAGE
@@ -61,11 +70,10 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         Ok(_) if interrupt::requested() => interrupt::STATUS,
         Ok(_) if unprinted.is_some() => BAD_USAGE,
         Ok(verdict) => verdict as u8,
-    })
+    }
 }
 
 fn carry_out(command: Command) -> Outcome {
-    interrupt::listen();
     match command {
         Command::Run(args) => run::run(&args),
         Command::Replay(args) => replay::replay(&args),
@@ -79,6 +87,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Import(args) => import::import(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Pack(args) => pack::pack(&args),
+        Command::Debug(args) => debug::debug(&args, |game| status_of(game.and_then(carry_out))),
         Command::Play(args) => play::play(&args),
     }
 }

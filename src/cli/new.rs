@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
 static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
 
-const EDITOR_SETTINGS: &str = ".luarc.json";
+const EDITOR_SETTINGS: [&str; 2] = [".luarc.json", ".vscode/launch.json"];
 /// Where the editor settings look for what the game provides. The game itself never reads it.
 const EDITOR_LIBRARY: &str = ".carom";
 const EDITOR_NOTICE: &str = "-- A copy for your editor. The game does not read it.\n";
@@ -50,7 +50,7 @@ pub fn new(args: &NewArgs) -> Outcome {
     let built_in = Layers::built_in().sources();
     let exists = |path: &str| args.folder.join(path).symlink_metadata().is_ok();
     let (mut extras, mut wanted): (Vec<File>, Vec<File>) =
-        files_of(&TEMPLATE).into_iter().partition(|(path, _)| path == EDITOR_SETTINGS);
+        files_of(&TEMPLATE).into_iter().partition(|(path, _)| EDITOR_SETTINGS.contains(&&**path));
     if args.editor {
         wanted.clear();
     } else if args.from.is_empty() {

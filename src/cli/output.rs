@@ -5,12 +5,29 @@ use crate::message::{Fault, Note};
 use crate::text::printable;
 use crate::{files, interrupt};
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The first failure to write to stdout.
 static FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
+
+/// Where stdout and stderr go instead, by those names.
+static DIVERSION: OnceLock<fn(&str, &str)> = OnceLock::new();
+
+/// For when stdout carries a protocol.
+pub fn divert(to: fn(&str, &str)) {
+    DIVERSION.get_or_init(|| to);
+}
+
+fn print(text: &str) -> io::Result<()> {
+    if let Some(divert) = DIVERSION.get() {
+        divert("stdout", text);
+        return Ok(());
+    }
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes()).and_then(|()| out.flush())
+}
 
 /// Takes note if a write to stdout failed. A reader that has stopped reading, as `head` does, is
 /// no failure.
@@ -28,12 +45,16 @@ pub fn take_failure() -> Option<Error> {
 
 /// A line of the result, on stdout.
 pub fn line(text: &impl Display) {
-    remember_failure(writeln!(io::stdout(), "{}", printable(&text.to_string())));
+    remember_failure(print(&format!("{}\n", printable(&text.to_string()))));
 }
 
 /// A line that is no part of the result, on stderr.
 pub fn note(text: &impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+    let text = format!("{}\n", printable(&text.to_string()));
+    match DIVERSION.get() {
+        Some(divert) => divert("stderr", &text),
+        None => drop(io::stderr().write_all(text.as_bytes())),
+    }
 }
 
 pub fn error(text: &impl Display) {
@@ -42,9 +63,7 @@ pub fn error(text: &impl Display) {
 
 /// The whole of stdout, under `--json`.
 pub fn json(value: &serde_json::Value) {
-    let mut out = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer(&mut out, value).map_err(io::Error::from);
-    remember_failure(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+    remember_failure(print(&format!("{value}\n")));
 }
 
 /// A result that took long to get, and is in no other file. If it cannot be printed, as when the
@@ -52,8 +71,7 @@ pub fn json(value: &serde_json::Value) {
 pub fn costly(command: &str, result: &impl Display, is_json: bool) {
     let result = format!("{result}\n");
     let text = if is_json { result.as_str().into() } else { printable(&result) };
-    let mut out = io::stdout().lock();
-    let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush()) else { return };
+    let Err(error) = print(&text) else { return };
     // A signal that stops us has probably stopped the reader of a pipe too.
     if error.kind() != io::ErrorKind::BrokenPipe || interrupt::requested() {
         let ending = if is_json { "json" } else { "txt" };

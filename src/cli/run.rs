@@ -5,7 +5,7 @@ use super::ending::conclude;
 use super::exports::{ExportArgs, Exports};
 use super::opening::Opening;
 use super::verdict::{Outcome, Verdict};
-use super::{inputs, output, overwrite};
+use super::{inputs, output, overwrite, profile};
 use crate::error::Error;
 use crate::game::{Game, Setup};
 use crate::interrupt;
@@ -43,6 +43,9 @@ pub struct RunArgs {
     /// Write a save after the last tick
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Write where the scripts' steps went, as folded stacks for a flame graph
+    #[arg(long, value_name = "FILE")]
+    profile: Option<PathBuf>,
     #[command(flatten)]
     exports: ExportArgs,
     #[command(flatten)]
@@ -60,7 +63,8 @@ pub fn run(args: &RunArgs) -> Outcome {
             .paths()
             .chain(&args.game.record)
             .chain(&args.game.storage.file)
-            .chain(&args.save),
+            .chain(&args.save)
+            .chain(&args.profile),
     )?;
     let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
@@ -68,6 +72,7 @@ pub fn run(args: &RunArgs) -> Outcome {
         Some(path) => load(path, &setup, &args.game)?,
         None => Game::new(setup.clone())?,
     };
+    game.set_profiling(args.profile.is_some());
     let first = game.ticks();
     let mut inputs = inputs.into_iter().filter(|input| input.tick >= first).peekable();
     if !game.started() && !args.watch {
@@ -117,12 +122,14 @@ pub fn run(args: &RunArgs) -> Outcome {
     let kept = storage.map_or(Ok(()), |mut file| file.leave(&game));
     let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
     let saved = args.save.as_deref().map(|path| replay::save(path, &game)).transpose();
+    let profiled = args.profile.as_deref().map(|path| profile::write(path, &mut game)).transpose();
     exports.finish(&mut game)?;
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().saturating_sub(first).max(1) as f64;
     let outcome = conclude(&mut game, ms_per_tick, args.game.json, Map::new());
     recorded?;
     kept?;
     saved?;
+    profiled?;
     outcome.map(|verdict| if inputs_failed { Verdict::Faulty } else { verdict })
 }
 

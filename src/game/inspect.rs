@@ -103,6 +103,7 @@ impl Game {
 
     /// Runs the scripts' `draw` hooks.
     pub fn draw(&mut self, context: DrawContext) -> DrawList {
+        self.tell_tap(|| super::Entry::Draw(context));
         let list = dispatch::draw(&self.hooks, &self.api, context);
         (self.camera, self.camera_angle) = (list.camera, list.camera_angle);
         // A paused game must not wait for a tick to say that it has reloaded.
@@ -136,7 +137,16 @@ impl Game {
 
     /// Timing each call has a cost of its own, so it is off until asked for.
     pub fn set_profiling(&mut self, on: bool) {
-        self.hooks.profiling.set(on);
+        if self.hooks.profiling.replace(on) != on {
+            self.hooks.runtime.vm.set_sampling(on);
+        }
+    }
+
+    /// Where the steps have gone since this was last asked: stacks, innermost first, with their counts.
+    pub fn take_samples(
+        &mut self,
+    ) -> impl Iterator<Item = (Vec<crate::script::Frame>, u64)> + use<> {
+        self.hooks.runtime.vm.take_samples().into_iter().filter(|(stack, _)| !stack.is_empty())
     }
 
     /// What each script has cost since this was last called.

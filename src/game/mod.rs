@@ -11,6 +11,7 @@ mod scratch;
 mod setup;
 mod snapshot;
 mod sound;
+mod tap;
 mod testing;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ pub use manifest::Manifest;
 pub use predictions::{Job, Queue};
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
+pub use tap::{Entry, Tap, tap_this_thread};
 
 use crate::draw::CameraRequest;
 use crate::message::{Event, Note};
@@ -31,7 +33,7 @@ use crate::script::{
     BodyEdit, Code, Edit, Loader, LuaResult, Range, Runtime, StartOptions, State, Status, console,
 };
 use crate::source::{Param, ParamSpec, Sources};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// A world and its scripts. The same setup and events give the same bits, on any run.
@@ -45,6 +47,8 @@ pub struct Game {
     hit_tables: HitTables,
     batch: BodyBatch,
     predictions: predictions::Predictions,
+    /// The number of the last entry that a debugger was told of, unless it has been restored since.
+    last_tapped: Cell<Option<u64>>,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
     camera: Option<CameraRequest>,
     camera_angle: f64,
@@ -59,6 +63,7 @@ impl Game {
             let code = Rc::new(Code::new(Loader::new(runtime, sources)));
             let state = Rc::new(RefCell::new(State::new(Status::new(options))));
             let api = api::install(code.clone(), state.clone(), console::install)?;
+            crate::script::debugging::attach(&api);
             let batch = BodyBatch::new(&api)?;
             let hooks = Dispatcher::new(code.clone(), state.clone());
             Ok(Self {
@@ -70,6 +75,7 @@ impl Game {
                 hit_tables,
                 batch,
                 predictions: Default::default(),
+                last_tapped: Cell::new(None),
                 camera: None,
                 camera_angle: 0.0,
             })
@@ -79,6 +85,7 @@ impl Game {
 
     /// Changes the game between two ticks. One that cannot be applied changes nothing.
     pub fn apply(&mut self, event: &Event) {
+        self.tell_tap(|| Entry::Event(event.clone()));
         self.code.log.hit_limit.set(false);
         let refuse = |why| self.code.log.note(Note::Refused(why));
         match event {
@@ -99,6 +106,12 @@ impl Game {
                 self.choose_scene(scene).unwrap_or_else(refuse)
             }
         }
+    }
+
+    /// For a game that nobody watches or hears.
+    pub fn discard_output(&mut self) {
+        self.take_notes();
+        self.api.cues.borrow_mut().clear();
     }
 
     /// Sets a live value as a player does, inside the declared range; `None` drops it. A script

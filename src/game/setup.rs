@@ -57,13 +57,16 @@ impl Game {
     }
 
     fn start(setup: Setup) -> Result<Self, String> {
-        let Setup { sources, scene, track, seed, hz, kept, values, data, storage } = setup;
+        let Setup { sources, scene, track, seed, hz, kept, values, data, storage } = setup.clone();
         if !limits::HZ.contains(&hz) {
             let (least, most) = limits::HZ.into_inner();
             return Err(format!("there must be from {least} to {most} ticks a second, not {hz}"));
         }
         let options = StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz };
         let game = Self::empty(sources, options)?;
+        if !scene.is_empty() {
+            game.tell_tap(|| super::Entry::Start(setup.into()));
+        }
         track.map(|name| circuit::find(&game.api, &name)).transpose()?;
         if !storage.is_empty() {
             let paused = game.hooks.runtime.vm.paused();

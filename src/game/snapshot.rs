@@ -87,6 +87,7 @@ impl Game {
         restored.map_err(|error| error.to_string())?;
 
         self.state.replace(state);
+        self.last_tapped.take();
         self.predictions.queue = predictions.clone();
         code.restore(&self.code, scripts);
         self.code.log.tick.set(status.all_ticks());
@@ -104,7 +105,7 @@ impl Game {
         // What follows is in no snapshot.
         fresh.code.log.take_over(&self.code.log);
         fresh.hooks.accounts.take_over(&self.hooks.accounts);
-        fresh.hooks.profiling.set(self.hooks.profiling.get());
+        fresh.set_profiling(self.hooks.profiling.get());
         fresh.state.borrow_mut().scene_changed = self.scene_changed();
         fresh.stepper = std::mem::take(&mut self.stepper);
         for script in fresh.code.scripts() {

@@ -17,6 +17,7 @@ impl Game {
         if !self.is_running() {
             return;
         }
+        self.tell_tap(|| super::Entry::Tick);
         self.tick_in_scene(&mut done);
         self.load_next_scene();
         self.queue_predictions();

@@ -82,13 +82,16 @@ impl Live {
     /// frame: a game too heavy for the machine slows down.
     pub(super) fn run(&mut self, elapsed: Duration, speed: f64, deadline: Instant) {
         self.changed = true;
+        if self.game.is_held() {
+            return self.pacer.stop(self.game.dt());
+        }
         self.pacer.add_time(elapsed, speed);
         self.notes.extend(self.lag.count_frame(elapsed, speed, &self.game).map(Note::Warning));
         while self.is_running() && self.pacer.take_tick(self.game.dt()) {
             let began = Instant::now();
             self.tick();
             self.lag.count_tick(began.elapsed());
-            if Instant::now() >= deadline {
+            if Instant::now() >= deadline || self.game.is_held() {
                 self.pacer.drop_backlog(self.game.dt());
             }
         }

@@ -6,6 +6,7 @@
 pub mod api;
 mod code;
 pub mod console;
+pub mod debugging;
 pub mod dispatch;
 pub mod inspect;
 mod log;
@@ -33,3 +34,4 @@ pub use state::{
 pub use store::{from_plain, table_from_json};
 pub use testing::{Test, TestRequest};
 pub use values::Range;
+pub use vm::{Cause, Frame};

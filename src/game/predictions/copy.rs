@@ -47,7 +47,7 @@ impl Game {
                 break;
             }
             self.tick_in_scene(|_| {});
-            self.api.cues.borrow_mut().clear();
+            self.discard_output();
             work += self.work_of_tick();
             if work >= reported + REPORT_WORK {
                 reported = work;
@@ -55,7 +55,6 @@ impl Game {
             }
         }
         let results = predictions::call(&self.hooks, timer, "after");
-        self.take_notes();
         (work + self.hooks.work.take(), self.errors().first().cloned().map_or(Ok(results), Err))
     }
 

@@ -6,8 +6,8 @@ use super::entity::{Entity, JointLabel};
 use super::files::{Bundle, Fault, Script, Source, Sources};
 use super::heap::Heap;
 use super::later::{Carried, Timers};
-use super::world::World;
 use super::predictions::Predictions;
+use super::world::World;
 use crate::physics::WallId;
 use crate::script::saved::{SavedBinding, SavedCode, SavedEntities};
 use crate::{game, script};
@@ -75,7 +75,9 @@ struct Status {
 }
 
 impl From<&game::Snapshot> for Snapshot {
-    fn from(game::Snapshot { status, world, entities, code, predictions }: &game::Snapshot) -> Self {
+    fn from(
+        game::Snapshot { status, world, entities, code, predictions }: &game::Snapshot,
+    ) -> Self {
         let entities = entities.compact();
         let bindings = entities.bindings.iter();
         Self {

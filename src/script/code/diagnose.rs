@@ -86,7 +86,7 @@ impl Bundle {
 
     /// Places `failure`, which came from running this bundle's code.
     pub fn diagnose(&self, failure: Failure) -> Fault {
-        let Failure { message, frames, cause, .. } = failure;
+        let Failure { message, frames, locals, cause, .. } = failure;
         if let Some(fault) = cause {
             return fault;
         }
@@ -107,7 +107,7 @@ impl Bundle {
         if message.contains("stack overflow") {
             fault.message += ": is this endless recursion?";
         }
-        fault.locals = frames.first().map(|frame| frame.locals.clone()).unwrap_or_default();
+        fault.locals = locals;
         fault.traceback = frames.iter().map(describe).collect();
         fault.traceback.dedup();
         fault

@@ -34,7 +34,7 @@ pub fn run(hooks: &Dispatcher, batch: &BodyBatch, field: &Attachment, first: usi
     field.credit.update(|(epoch, left)| (epoch, left + CALL_BUDGET * calls as i64));
     let mut pass = Pass { hooks, callee: [at, own], index: first };
     let outcome = hooks.acting_as(field, Hook::At, own, |fuel| {
-        if calls >= FEWEST_BODIES {
+        if calls >= FEWEST_BODIES && !hooks.runtime.vm.has_stops() {
             pass.as_formula(batch, SEARCH_PER_BODY * calls, fuel);
         }
         (pass.with_handles(fuel), (pass.index - first) as u64)

@@ -22,7 +22,8 @@ const FORMULA_BUDGET: i64 = 100;
 pub fn apply(hooks: &Dispatcher, binding: &Binding, hit: &Hit) -> Option<Ruling> {
     let version =
         binding.version(Health::Current).filter(|version| !version.module.no_formula.get())?;
-    let function = version.module.hook(Hook::Impulse)?;
+    // A debugger would see the trial, which is not made on every run.
+    let function = version.module.hook(Hook::Impulse).filter(|_| !hooks.runtime.vm.has_stops())?;
     let _call = hooks.runtime.enter(Rights::Formula);
     let mut fuel = FORMULA_BUDGET;
     let started = hooks.profiling.get().then(Instant::now);

@@ -34,7 +34,8 @@ pub fn call(hooks: &Dispatcher, timer: u32, name: &str) -> Heap {
         return Heap::default();
     };
     let results = || -> Result<Heap, Box<Failure>> {
-        let asked: Table = lua.registry_value(&hooks.state.borrow().timers.waiting[&timer].arguments)?;
+        let asked: Table =
+            lua.registry_value(&hooks.state.borrow().timers.waiting[&timer].arguments)?;
         let Some(function) = asked.raw_get::<Option<mlua::Function>>(name)? else {
             return Ok(Heap::default());
         };
@@ -42,7 +43,13 @@ pub fn call(hooks: &Dispatcher, timer: u32, name: &str) -> Heap {
         let (function, into) = (lua.create_registry_value(function)?, lua.create_table()?);
         let into = lua.create_registry_value(into)?;
         let own = hooks.own_table(&asker, &version, Hook::Predict)?;
-        hooks.call(&asker, Hook::Predict, &collect, own, &[&function, &into].map(Scalar::stored))?;
+        hooks.call(
+            &asker,
+            Hook::Predict,
+            &collect,
+            own,
+            &[&function, &into].map(Scalar::stored),
+        )?;
         let paused = hooks.runtime.vm.paused();
         let results = paused.at(&into).filter(|_| name == "after");
         match results.map(|results| plain_data(results, Allowed::Handles)).unwrap_or_default() {
@@ -51,7 +58,8 @@ pub fn call(hooks: &Dispatcher, timer: u32, name: &str) -> Heap {
         }
     };
     hooks.begin_epoch();
-    let results = results().map_err(|failure| hooks.fail(&asker, &version, Hook::Predict, *failure));
+    let results =
+        results().map_err(|failure| hooks.fail(&asker, &version, Hook::Predict, *failure));
     hooks.run_inits();
     super::drop_removed(hooks);
     results.unwrap_or_default()

@@ -1,32 +1,25 @@
 //! A call that went wrong, and the stack as it was at that moment.
 
-use super::{Vm, locals};
+use super::layout::Thread;
 use super::meter::{ALLOWANCE_BYTES, Reading};
+use super::{Cause, Frame, Paused, Stack, Vm, stops};
 use crate::limits;
 use crate::message::Fault;
 use crate::text;
 use mlua::{Function, Value, ffi};
 use std::cell::RefCell;
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::c_int;
 
 const MOST_FRAMES: usize = 12;
 const LONGEST_MESSAGE: usize = 1000;
-
-/// One Lua function on the stack.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    pub chunk: String,
-    pub line: u32,
-    pub function: Option<String>,
-    /// Those of the innermost, each with its value as short text.
-    pub locals: Vec<(String, String)>,
-}
 
 #[derive(Debug, Default)]
 pub struct Failure {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
+    /// Those of the innermost, each with its value as short text.
+    pub locals: Vec<(String, String)>,
     pub out_of_budget: bool,
     pub out_of_memory: bool,
     /// Whether that memory was its own share, and not that of all scripts.
@@ -37,9 +30,17 @@ pub struct Failure {
     pub cause: Option<Fault>,
 }
 
+/// The stack at the last error.
+#[derive(Default)]
+struct Trace {
+    frames: Vec<Frame>,
+    locals: Vec<(String, String)>,
+    /// Whether later errors must leave it alone.
+    is_pinned: bool,
+}
+
 thread_local! {
-    /// The stack at the last error, and whether later errors must leave it alone.
-    static FRAMES: RefCell<(Vec<Frame>, bool)> = const { RefCell::new((Vec::new(), false)) };
+    static TRACE: RefCell<Trace> = RefCell::default();
 }
 
 impl Failure {
@@ -49,7 +50,7 @@ impl Failure {
             Value::Error(error) => Box::<Self>::from(*error.clone()),
             _ => Self::plain(explain(error)),
         };
-        failure.frames = FRAMES.take().0;
+        Trace { frames: failure.frames, locals: failure.locals, .. } = TRACE.take();
         failure.out_of_memory |= status == ffi::LUA_ERRMEM;
         failure.allocated = reading.allocated;
         failure.out_of_budget = !reading.within_budget();
@@ -122,48 +123,37 @@ impl Vm {
     /// The innermost script's function that is running.
     pub fn running_frame(&self) -> Option<Frame> {
         // SAFETY: the thread is live.
-        unsafe { read_frames(self.core.lua.current_thread().state()) }.into_iter().next()
+        unsafe { Stack::of(self.core.lua.current_thread().state()) }?.frames().next()
     }
 }
 
 /// The error handler of every call: notes the stack, and returns its argument.
 pub(super) unsafe extern "C-unwind" fn on_error(state: *mut ffi::lua_State) -> c_int {
-    FRAMES.with_borrow_mut(|(frames, pinned)| {
-        if !*pinned {
-            // SAFETY: Luau calls this with a live thread.
-            *frames = unsafe { read_frames(state) };
-        }
-    });
+    // SAFETY, here and below: Luau calls this with a live thread, and the error on its stack.
+    let Some(stack) = (unsafe { Stack::of(state) }) else { return 1 };
+    let trace = TRACE.take();
+    if stack.core.on_stop.get().is_some() {
+        let paused = Paused::new(stack.core);
+        let error = paused.value(unsafe { paused.item(Thread::argument(state, 0)) });
+        drop(paused);
+        stops::stop(stack, Cause::Error(&explain(&error.unwrap_or_default())));
+    }
+    TRACE.set(if trace.is_pinned { trace } else { Trace::of(stack, false) });
     1
 }
 
 /// Notes the stack as it is now, for an error that may be caught and raised again.
 pub(super) unsafe fn pin_frames(state: *mut ffi::lua_State) {
-    unsafe { on_error(state) };
-    FRAMES.with_borrow_mut(|(_, pinned)| *pinned = true);
+    if let Some(stack) = unsafe { Stack::of(state) }.filter(|_| !TRACE.with_borrow(|t| t.is_pinned))
+    {
+        TRACE.set(Trace::of(stack, true));
+    }
 }
 
-unsafe fn read_frames(state: *mut ffi::lua_State) -> Vec<Frame> {
-    let text = |text: *const c_char| {
-        // SAFETY: Luau gives null or a terminated string, which outlives this function.
-        (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
-    };
-    let mut frames = Vec::new();
-    // SAFETY: all zeroes is a valid `lua_Debug`, and reading these fields touches no stack.
-    let mut info: ffi::lua_Debug = unsafe { std::mem::zeroed() };
-    for level in 0.. {
-        let found = unsafe { ffi::lua_getinfo(state, level, c"sln".as_ptr(), &mut info) };
-        if found == 0 || frames.len() == MOST_FRAMES {
-            break;
-        }
-        // Only the chunks of scripts have names that begin with @.
-        if let Some(chunk) = text(info.source).as_deref().and_then(|name| name.strip_prefix('@')) {
-            let line = info.currentline.max(1) as u32;
-            // SAFETY: there is a function at that level.
-            let locals = frames.is_empty().then(|| unsafe { locals::read(state, level) });
-            let (function, locals) = (text(info.name), locals.unwrap_or_default());
-            frames.push(Frame { chunk: chunk.to_owned(), line, function, locals });
-        }
+impl Trace {
+    fn of(stack: Stack, is_pinned: bool) -> Self {
+        let frames = Vec::from_iter(stack.frames().take(MOST_FRAMES));
+        let locals = frames.first().map(|frame| stack.brief_locals(frame)).unwrap_or_default();
+        Self { frames, locals, is_pinned }
     }
-    frames
 }

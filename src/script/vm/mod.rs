@@ -13,7 +13,6 @@ mod c_math;
 mod failure;
 mod handle;
 mod layout;
-mod locals;
 pub mod meter;
 mod native;
 mod object;
@@ -22,17 +21,21 @@ mod paused;
 mod prototype;
 mod record;
 mod scalar;
+mod stack;
 mod stand_in;
+mod stops;
 
 pub use barrier::{Mark, Writer, WriterScope};
-pub use failure::{Failure, Frame, explain};
+pub use failure::{Failure, explain};
 pub use handle::Handle;
 pub use object::{Item, Kind, Object};
 pub use paused::{Paused, Pinned};
 pub use prototype::Prototype;
 pub use record::Record;
 pub use scalar::Scalar;
+pub use stack::{Frame, Stack};
 pub use stand_in::StandIns;
+pub use stops::Cause;
 
 use crate::limits;
 use crate::physics::prefetch::prefetch;
@@ -69,6 +72,7 @@ struct Core {
     /// The limit on memory, while a pause has lifted it.
     lifted_limit: Cell<Option<usize>>,
     guard: OnceCell<barrier::Guard>,
+    on_stop: OnceCell<stops::Handler>,
     indexes: order::Indexes,
     lua: Lua,
 }
@@ -122,6 +126,7 @@ impl Vm {
                 pins: paused::Pins::new(&lua)?,
                 lifted_limit: Cell::new(None),
                 guard: OnceCell::new(),
+                on_stop: OnceCell::new(),
                 indexes: order::Indexes::default(),
                 lua: lua.clone(),
             });
@@ -248,9 +253,12 @@ impl Vm {
         self.lua.enable_jit(native);
         #[cfg(not(feature = "jit"))]
         let _ = native;
-        meter::unmetered(|| {
-            self.lua.load(text).set_name(name).set_mode(ChunkMode::Text).into_function()
-        })
+        let chunk = self.lua.load(text).set_name(name).set_mode(ChunkMode::Text);
+        let chunk = meter::unmetered(|| chunk.into_function())?;
+        if self.has_stops() && name.starts_with('@') {
+            self.stop_at_lines(&chunk, text.lines().count())?;
+        }
+        Ok(chunk)
     }
 
     /// Makes `numbers` the whole of the list in `table`, if that may be written to.

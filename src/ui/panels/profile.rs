@@ -1,6 +1,6 @@
 //! The profile: what a frame and each script cost, and a plot of the total energy.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use glam::DVec2;
@@ -16,6 +16,7 @@ use crate::ui::form::{BODY, Column, FAINT, Form, LINE, SMALL, brief, split_left}
 const PERIOD: f64 = 0.5;
 /// Seconds of game time that the plot shows.
 const PLOTTED: f64 = 10.0;
+const MOST_LINES: usize = 5;
 const PLOT_HEIGHT: f64 = 96.0;
 /// The plot is never magnified past this share of the energy, so rounding is drawn flat.
 const FINEST: f64 = 0.01;
@@ -26,6 +27,8 @@ pub struct Profile {
     /// Those of the last whole period.
     shown: Totals,
     scripts: Vec<ScriptCost>,
+    /// Each with its steps, the most first.
+    lines: Vec<(String, u64)>,
     /// Game time, and the energy then.
     pub energies: VecDeque<DVec2>,
 }
@@ -49,6 +52,13 @@ impl Profile {
             self.scripts = game.take_profile();
             self.scripts.retain(|script| script.calls > 0);
             self.scripts.sort_by_key(|script| std::cmp::Reverse(script.time));
+            let mut lines = BTreeMap::<String, u64>::new();
+            for (stack, steps) in game.take_samples() {
+                *lines.entry(format!("{}:{}", stack[0].chunk, stack[0].line)).or_default() += steps;
+            }
+            self.lines = lines.into_iter().collect();
+            self.lines.sort_by_key(|&(_, steps)| std::cmp::Reverse(steps));
+            self.lines.truncate(MOST_LINES);
         }
     }
 
@@ -65,7 +75,14 @@ impl Profile {
         form.entry(column.row(LINE), "drawing", &a_frame(self.shown.drawing));
         form.entry(column.row(LINE), "bodies", &game.view().world().bodies().len().to_string());
 
-        column.heading(form, "of which scripts");
+        if !self.lines.is_empty() {
+            column.heading(form, "hottest lines, in steps");
+        }
+        for (line, steps) in &self.lines {
+            form.entry(column.row(LINE), line, &brief((*steps as f64 / frames).round()));
+        }
+
+        column.heading(form, "scripts");
         let whole = (self.shown.simulating + self.shown.drawing).as_secs_f64();
         for script in &self.scripts {
             form.entry(column.row(LINE), &script.path, &a_frame(script.time));

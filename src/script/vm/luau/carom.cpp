@@ -71,6 +71,12 @@ static void swapentries(LuaTable* a, LuaTable* b)
     a->tmcache = b->tmcache = 0;
 }
 
+// A breakpoint hides the opcode that it stands on.
+static LuauOpcode opcodeat(const Proto* function, int pc)
+{
+    return LuauOpcode(function->debuginsn ? function->debuginsn[pc] : LUAU_INSN_OP(function->code[pc]));
+}
+
 // Whether a function, or one that it makes, assigns to one of its upvalues.
 static bool assigns(const Proto* function, uint32_t upvalue)
 {
@@ -79,7 +85,7 @@ static bool assigns(const Proto* function, uint32_t upvalue)
     for (int pc = 0; pc < function->sizecode;)
     {
         Instruction instruction = function->code[pc];
-        LuauOpcode opcode = LuauOpcode(LUAU_INSN_OP(instruction));
+        LuauOpcode opcode = opcodeat(function, pc);
         bool concerned = LUAU_INSN_B(instruction) == upvalue;
         if (opcode == LOP_SETUPVAL && concerned)
             return true;
@@ -180,8 +186,8 @@ extern "C"
     // Whether a function reads its `...`.
     bool carom_reads_varargs(const Proto* function)
     {
-        for (int pc = 0; pc < function->sizecode; pc += Luau::getOpLength(LuauOpcode(LUAU_INSN_OP(function->code[pc]))))
-            if (LUAU_INSN_OP(function->code[pc]) == LOP_GETVARARGS)
+        for (int pc = 0; pc < function->sizecode; pc += Luau::getOpLength(opcodeat(function, pc)))
+            if (opcodeat(function, pc) == LOP_GETVARARGS)
                 return true;
         return false;
     }

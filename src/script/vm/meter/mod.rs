@@ -4,6 +4,7 @@
 //! own, because their sizes depend on when the collector last ran and steps must not.
 
 pub mod memory;
+mod sampling;
 
 use super::failure;
 use super::layout::Thread;
@@ -40,6 +41,8 @@ thread_local! {
     static FUEL: Cell<i64> = const { Cell::new(i64::MAX) };
     /// The bytes of the running call's large allocations; `None` outside any call.
     static LARGE: Cell<Option<usize>> = const { Cell::new(None) };
+    /// The steps since the last sample of the stack.
+    static SPENT: Cell<usize> = const { Cell::new(0) };
     /// The bytes of all allocations, ever.
     static TOTAL: Cell<usize> = const { Cell::new(0) };
 }
@@ -70,6 +73,7 @@ pub fn spend(steps: usize) {
     let left = FUEL.get().saturating_sub_unsigned(steps as u64);
     if LARGE.get().is_some() && FUEL.get() >= 0 {
         FUEL.set(left.max(0));
+        SPENT.set(SPENT.get().wrapping_add(steps));
     }
 }
 
