@@ -95,9 +95,9 @@ function tyres.tick(self, dt)
     if body.controller and body.valid then
       local changes = body:contributions()
       strike_sparks(self, body, changes.collision)
-      local marks, smokes = strain(body, changes.controller)
-      if laying and marks then
-        laying[body.id] = skid(self, body, self.laying[body.id], smokes)
+      if laying then
+        local marks, smokes = strain(body, changes.controller)
+        laying[body.id] = marks and skid(self, body, self.laying[body.id], smokes) or nil
       end
       if laying and (body.data.damage or 0) > 0.6 then
         self.smoke:emit(body.x, body.y, { scale = 1.5 * body.length, color = palette.night })

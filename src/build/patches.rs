@@ -3,7 +3,7 @@
 /// A file, a text in it, how often that occurs, and what takes its place. `$` stands for the text.
 pub type Patch = (&'static str, &'static str, usize, &'static str);
 
-pub const PATCHES: [&[Patch]; 5] = [STATE, BARRIER, ORDER, COLLECTOR, STEPS];
+pub const PATCHES: [&[Patch]; 6] = [STATE, BARRIER, ORDER, COLLECTOR, STEPS, INDEXING];
 
 const API: &str = "VM/src/lapi.cpp";
 const BUILTINS: &str = "VM/src/lbuiltins.cpp";
@@ -131,4 +131,15 @@ const STEPS: &[Patch] = &[
         "$ if ((ms->src_end - s) % 16 == 0) carom_spend(1);"),
     (INTERPRETER, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
     (NATIVE_HELPERS, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
+];
+
+/// Native code reads a parameter, or what an object inherits, with no detour.
+#[rustfmt::skip]
+const INDEXING: &[Patch] = &[
+    (NATIVE_HELPERS, "// we ignore the fast path that checks for the cached slot since IrTranslation already checks for it.\n\n        if (!h->metatable)", 1,
+        "const TValue* index = fasttm(L, h->metatable, TM_INDEX); \
+         if (index && ttistable(index) && ttisnil(luaH_getstr(h, tsvalue(kv)))) { \
+             const TValue* found = luaH_getstr(hvalue(index), tsvalue(kv)); \
+             if (!ttisnil(found)) { setobj2s(L, ra, found); return pc; } \
+         } if (!h->metatable)"),
 ];

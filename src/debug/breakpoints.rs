@@ -70,8 +70,7 @@ impl Breakpoint {
 impl Breakpoints {
     /// The text of the file that the client knows as `path`.
     pub fn text_of(&self, path: &Path) -> Option<String> {
-        let on_disk =
-            std::fs::read(path).ok().and_then(|bytes| text::decode(&bytes).ok().map(Into::into));
+        let on_disk = std::fs::read(path).ok().and_then(|bytes| text::decode(&bytes).ok());
         on_disk.or_else(|| Some(find(&self.sources, path)?.text().ok()?.to_owned()))
     }
 

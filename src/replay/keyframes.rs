@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 const SPACING: std::ops::RangeInclusive<u64> = 10..=120;
 /// Between those, a snapshot is taken once ticks have cost this many times what one does.
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
+/// And this much, which is about what a seek then takes at most.
+const SEEK_TIME: Duration = Duration::from_millis(14);
 
 struct Keyframe {
     step: u64,
@@ -55,8 +57,8 @@ impl Keyframes {
     pub fn offer(&mut self, step: u64, game: &Game, cost: Duration) {
         self.ticking_since += cost;
         let gap = step.saturating_sub(self.before(step).0);
-        let earned =
-            self.ticking_since >= self.costs[0].min(self.costs[1]) * TICKS_PER_SNAPSHOT_COST;
+        let price = self.costs[0].min(self.costs[1]) * TICKS_PER_SNAPSHOT_COST;
+        let earned = self.ticking_since >= price.max(SEEK_TIME);
         if gap >= *SPACING.end() || (gap >= *SPACING.start() && earned) {
             self.insert(step, game);
             while self.weight() > self.cap

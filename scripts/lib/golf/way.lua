@@ -28,7 +28,8 @@ function way.to_cup()
   for _, from in ipairs(points) do
     for turn = 0, from.left < FURTHEST and #points < 2000 and 3 or -1 do
       local dx, dy = math.cos(turn * math.pi / 2), math.sin(turn * math.pi / 2)
-      local to = { x = from.x + SPACING * dx, y = from.y + SPACING * dy, left = from.left + SPACING }
+      local to =
+        { x = from.x + SPACING * dx, y = from.y + SPACING * dy, left = from.left + SPACING }
       local key = math.round(to.x * 10) + 1e5 * math.round(to.y * 10)
       if not seen[key] and straight(from, to) < math.huge then
         seen[key] = true

@@ -1,8 +1,8 @@
 -- Makes the plan: the racing line, and lanes beside it for passing.
 --
--- Each call does one round of the work and freezes the result, so no tick is long and snapshots
--- share the arrays. Every lane has its nodes abreast of the racing line's, so that one node number
--- and one offset describe a place for all of them.
+-- Each call does one round of the work, so no tick is long. A round makes a new plan and leaves the
+-- old as it was, so cars that are alike can share them. Every lane has its nodes abreast of the
+-- racing line's, so that one node number and one offset describe a place for all of them.
 
 local line = require("lib/optimove/line")
 local shape = require("lib/optimove/shape")
@@ -17,8 +17,13 @@ local FROM_THE_MIDDLE, OUTER_SHARE = 1.4, 0.45
 local ROUNDS, STAGGER = 46, 4
 -- Lanes come no nearer than this share of the way to the centre of one of the line's turns.
 local TO_CENTRE = 0.6
+local MOST_KINDS = 8
 
 local planner = { RACING_LINE = 1 }
+
+-- The plan that has had the most rounds, for each of the last few kinds of car.
+---@type table<string, Plan>, integer
+local furthest, kinds = {}, 0
 
 ---@class Lane: Shape
 ---@field place number From -1 (right) through 0 (the racing line) to 1 (left).
@@ -161,6 +166,17 @@ local function is_due(round, id)
   return world.time >= share * (world.data.start or 0)
 end
 
+---All that a plan depends on, as text.
+---@param track string
+---@param car Limits
+local function kind_of(track, car)
+  local kind = { track, car.length, car.width, car.margin, car.grip, car.top_speed }
+  for _, value in pairs(car.chassis or {}) do
+    table.insert(kind, tostring(value))
+  end
+  return table.concat(kind, " ")
+end
+
 ---The plan after one more round of work, or the same plan if there is nothing to do.
 ---@param before Plan?
 ---@param track string The id of the track.
@@ -171,11 +187,16 @@ end
 function planner.advance(before, track, car, company, held_id)
   local width = car.width + 2 * car.margin
   if not before or before.track ~= track or before.width ~= width then
-    before = table.freeze({ track = track, width = width, rounds = 0 })
+    before = { track = track, width = width, rounds = 0 }
   end
   local is_ready = before.lanes and not (before.draft and company)
   if is_ready or held_id and not is_due(before.rounds or 0, held_id) then
     return before
+  end
+  local kind = kind_of(track, car)
+  local shared = furthest[kind]
+  if shared and shared.rounds > (before.rounds or 0) and (shared.lanes or not before.lanes) then
+    return shared
   end
   local plan = table.clone(before)
   plan.rounds = (before.rounds or 0) + 1
@@ -190,7 +211,12 @@ function planner.advance(before, track, car, company, held_id)
       settle(plan, car)
     end
   end
-  return table.freeze(plan)
+  if not shared then
+    kinds += 1
+    furthest = kinds % MOST_KINDS == 0 and {} or furthest
+  end
+  furthest[kind] = plan
+  return plan
 end
 
 ---The node nearest a distance along the track.

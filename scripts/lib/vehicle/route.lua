@@ -49,7 +49,7 @@ function route.read(rows, spacing)
   end
   local line = shape.measure(x, y) --[[@as Route]]
   line.track, line.curvature = track.id, shape.smooth(line.curvature)
-  return table.freeze(line)
+  return line
 end
 
 ---The point nearest to `x, y`. Given the last one, it only goes on from there.

@@ -76,7 +76,8 @@ fn answers_come_in_order_at_the_same_ticks_after_a_rewind_and_a_save() {
     assert_eq!([0, 1, 2].map(|at| &answers[at][1]), [1, 2, 3]);
     assert!(answers[0][0].as_u64() < answers[2][0].as_u64());
     game.restore(&snapshot).unwrap();
-    for mut game in [game, Recording::open(&path).unwrap().start().unwrap()] {
+    let saved = Recording::open(&path).unwrap().last_snapshot().unwrap();
+    for mut game in [game, Game::from_snapshot(&saved).unwrap()] {
         assert_eq!(game.hash(), snapshot.hash());
         game.run(30);
         assert_eq!((game.data("answers"), game.hash()), (answers.clone(), hash));

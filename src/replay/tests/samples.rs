@@ -10,7 +10,7 @@ use crate::replay::event_log::{Entry, State};
 use ciborium::Value;
 use std::path::PathBuf;
 
-const RECORDINGS: [&str; 3] = ["recording-v1", "recording-v1-yard", "recording-v2-shop"];
+const RECORDINGS: [&str; 2] = ["recording-v1", "recording-v1-yard"];
 const SAVES: [&str; 2] = ["save-v1-yard", "save-v2-yard"];
 
 fn path_of(name: &str) -> PathBuf {

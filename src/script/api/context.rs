@@ -58,7 +58,7 @@ pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
     api: &Api,
     body: impl Fn(&Api, A) -> mlua::Result<R> + 'static,
 ) -> mlua::Result<Function> {
-    api.runtime.function(&api.me, body)
+    api.runtime.function(&api.me, move |api, args| api.runtime.vm.host_work(|| body(api, args)))
 }
 
 /// The names in the table `owner`, with those that its metatable has `computed`.

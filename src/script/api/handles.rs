@@ -21,8 +21,15 @@ pub fn install(api: &Api) -> mlua::Result<Vec<(String, Value)>> {
         methods.iter().map(|(name, method)| (format!("{noun}:{name}"), method.clone())).collect()
     };
     let roots = nouns.flat_map(named).collect();
-    let quick = |api: &Api, handle, key: &[u8]| match handle {
-        Some(Handle::Body(id)) => body::quick(api, id, key),
+    let keep = |(name, method): &(String, Value)| {
+        Ok((name.clone(), api.runtime.vm.lua.create_registry_value(method)?))
+    };
+    let kept = body_methods.iter().map(keep).collect::<mlua::Result<Vec<_>>>()?;
+    let quick = move |api: &Api, handle, key: &[u8]| match handle {
+        Some(Handle::Body(id)) => body::quick(api, id, key).or_else(|| {
+            let method = kept.iter().find(|(name, _)| name.as_bytes() == key);
+            method.map(|(_, method)| Scalar::stored(method))
+        }),
         Some(Handle::Hit) => hit::quick(api, key),
         _ => None,
     };

@@ -36,7 +36,8 @@ fn cue(api: &Api, what: &str, held: bool, (name, options): (Value, Value)) -> ml
         cue.place = x.or(y).map(|_| [x, y].map(Option::unwrap_or_default));
     }
     let sources = api.code.sources();
-    let mut paths = EXTENSIONS.iter().map(|extension| format!("{FOLDER}/{name}.{extension}"));
+    let mut paths =
+        EXTENSIONS.iter().map(|extension| [FOLDER, "/", &name, ".", extension].concat());
     match paths.find(|path| sources.get(path).is_some()) {
         None => report_missing(api, &name),
         Some(path) if api.cues.borrow().len() < MOST_CUES => {

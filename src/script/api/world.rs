@@ -6,7 +6,7 @@ use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
 use crate::source::ParamSpec;
-use mlua::{IntoLua, Table, Value};
+use mlua::{IntoLua, RegistryKey, Table, Value};
 
 /// In steps: finding a parameter by name, and putting a track to use.
 const PARAM_COST: usize = 1_000;
@@ -38,17 +38,19 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     timer::install(api, &world)?;
     query::install(api, &world)?;
 
-    let meta = indexed(api, |api, _, key| quick(api, key), read)?;
+    let track = api.runtime.vm.lua.create_registry_value(&api.track)?;
+    let meta = indexed(api, move |api, _, key| quick(api, key, &track), read)?;
     define(api, &meta, "__newindex", write)?;
     api_table("world", world, meta)
 }
 
-fn quick(api: &Api, key: &[u8]) -> Option<Scalar> {
+fn quick(api: &Api, key: &[u8], track: &RegistryKey) -> Option<Scalar> {
     let state = api.state.borrow();
     Some(Scalar::number(match key {
         b"time" => state.status.time(),
         b"tick" => state.status.tick as f64,
         b"dt" => state.status.dt(),
+        b"track" => return state.circuit.as_ref().map(|_| Scalar::stored(track)),
         b"data" => return ready_data(api, &state.root),
         _ => return None,
     }))

@@ -179,6 +179,8 @@ impl Vm {
         mut fuel: i64,
     ) -> Result<Value, Box<Failure>> {
         let function = self.core.lua.create_registry_value(function)?;
+        // The host may be loading a file on a script's behalf.
+        let _limit = self.limited_to(limits::LUA_BYTES);
         // SAFETY: as in `call_on`.
         let first = || unsafe { self.fetch(-(RESULTS as c_int)) };
         let value = self.enter([&function], args, &mut fuel, first);

@@ -49,7 +49,8 @@ impl<'a> Stack<'a> {
             let mut info: ffi::lua_Debug = std::mem::zeroed();
             ffi::lua_getinfo(self.state, level, c"sln".as_ptr(), &mut info);
             // Only the chunks of scripts have names that begin with @.
-            let source = Some(info.source).filter(|name| !name.is_null() && **name == b'@' as _)?;
+            let source =
+                Some(info.source).filter(|name| !name.is_null() && **name as u8 == b'@')?;
             let (chunk, line) = (owned(source.add(1))?, info.currentline.max(1) as u32);
             Some(Frame { chunk, line, function: owned(info.name), level })
         })

@@ -1,6 +1,7 @@
 //! Whose memory is whose. Luau counts the bytes of each *category*, and a table stays in the
 //! category in which it was made, whoever makes it grow.
 
+use crate::limits;
 use crate::script::vm::Vm;
 use mlua::ffi;
 use std::cell::Cell;
@@ -31,7 +32,41 @@ impl Drop for CategoryScope<'_> {
     }
 }
 
+/// Puts the previous limit on memory back when dropped.
+pub struct LimitScope<'a> {
+    vm: &'a Vm,
+    before: Option<usize>,
+}
+
+impl Drop for LimitScope<'_> {
+    fn drop(&mut self) {
+        if let Some(limit) = self.before {
+            let _ = self.vm.lua.set_memory_limit(limit);
+        }
+    }
+}
+
 impl Vm {
+    /// Runs the host's own `work` with no limit on memory, and then fails if that has been passed.
+    /// Under a limit mlua protects each thing that it makes, which costs more than the thing.
+    pub fn host_work<T>(&self, work: impl FnOnce() -> mlua::Result<T>) -> mlua::Result<T> {
+        let (_unlimited, before) = (self.limited_to(0), self.lua.used_memory());
+        let result = work()?;
+        if self.lua.used_memory() > before.max(limits::LUA_BYTES) {
+            return Err(mlua::Error::MemoryError(String::new()));
+        }
+        Ok(result)
+    }
+
+    /// While a pause has lifted the limit, that stays so.
+    pub(in crate::script::vm) fn limited_to(&self, bytes: usize) -> LimitScope<'_> {
+        let is_free = self.core.lifted_limit.get().is_none();
+        LimitScope {
+            vm: self,
+            before: is_free.then(|| self.lua.set_memory_limit(bytes).ok()).flatten(),
+        }
+    }
+
     /// Counts what is made from now on in `category`.
     pub fn making_in(&self, category: Category) -> CategoryScope<'_> {
         CategoryScope { vm: self, before: self.set_category(category) }
