@@ -115,7 +115,7 @@ end
 ---@param dt number
 function Sequence:update(dt)
   expect(dt, "number", "update")
-  self.seconds += dt
+  self.seconds = self.seconds + dt
   while not self:done() do
     local steps = self.steps
     if self.place > #steps then
@@ -130,9 +130,9 @@ function Sequence:update(dt)
     if not taken or steps ~= self.steps then
       return
     end
-    self.place += 1
-    self.seconds -= taken
-    self.round_seconds += taken
+    self.place = self.place + 1
+    self.seconds = self.seconds - taken
+    self.round_seconds = self.round_seconds + taken
   end
   self.seconds = 0
 end

@@ -36,7 +36,7 @@ end
 local function cost(self)
   local ball, buttons = world.find("ball"), 0
   for _, pad in ipairs(world.pads()) do
-    buttons += pad.name == "button" and not pad.data.pressed and 1 or 0
+    buttons = buttons + (pad.name == "button" and not pad.data.pressed and 1 or 0)
   end
   local left = ball and way.left(self.way, ball) + math.sqrt(ball.vx ^ 2 + ball.vy ^ 2) or -STROKE
   return STROKE * world.data.strokes + left + (ball and BUTTON * buttons or 0)
@@ -63,7 +63,7 @@ local function think(self, ball)
         if found < least then
           best, least = putt, found
         end
-        answers += 1
+        answers = answers + 1
         if answers == self.tries then
           play(best, time)
           world.after(math.max(time - world.time, 0) + 0.1, function()
@@ -85,7 +85,7 @@ end
 
 function caddie.draw(self)
   if self.thinking then
-    hud.hint("The caddie is thinking" .. ("."):rep(world.tick // 20 % 4))
+    hud.hint("The caddie is thinking")
   end
 end
 

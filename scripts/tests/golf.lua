@@ -79,6 +79,16 @@ function tests.a_fast_ball_runs_over_the_cup()
   assert(ball.valid and ball.x > 10.5)
 end
 
+function tests.the_caddie_finds_a_putt_that_drops()
+  local ball = go_to(1)
+  local cup = world.pads()[#world.pads()]
+  ball:set({ x = cup.x - 2, y = cup.y - 0.3 })
+  world.set("caddie.tries", 40)
+  test.down("h")
+  test.step(6 * 60 - 30)
+  test.equal({ ball.valid, world.data.card[1] }, { false, 1 })
+end
+
 function tests.the_card_is_carried_round_and_the_best_round_is_kept()
   test.scene("golf")
   for _ = 1, 4 do

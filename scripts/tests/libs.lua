@@ -41,7 +41,7 @@ end
 function tests.a_sequence_loops_without_drift()
   local count = 0
   local steps = sequence.new():wait(0.025):run(function()
-    count += 1
+    count = count + 1
   end)
   steps:loop()
   for _ = 1, 600 do
@@ -69,7 +69,7 @@ end
 function tests.a_loop_that_takes_no_time_plays_once_an_update_until_it_is_stopped()
   local count, steps = 0, sequence.new()
   steps:loop():run(function()
-    count += 1
+    count = count + 1
     if count == 3 then
       steps:stop()
     end

@@ -1,5 +1,6 @@
 //! Measuring speed and memory. `docs/performance.md` says what each one measures.
 
+mod copying;
 mod drawing;
 mod editing;
 mod history;
@@ -60,8 +61,13 @@ const WORKLOADS: &[(&str, &str, u64, Measure)] = &[
     ("draw-grid", "grid", 1200, drawing::against_a_fill),
     ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),
     ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
+    ("frame-trail", "gas count=100", 1800, frame_trail),
     ("edit-2k", "", 300, editing::dragging),
     ("history", "race", 3600, history_figures),
+    ("snapshot-football", "football", 900, copying::snapshots),
+    ("snapshot-pinball", "pinball", 900, copying::snapshots),
+    ("snapshot-race", "race", 900, copying::snapshots),
+    ("predict", "golf", 600, copying::predictions),
     ("reload", "race", 0, reload_figures),
     // Last, since they set the peak of memory for all that follow.
     ("gas-100k", "gas count=100000", 600, ticking::by_phase),
@@ -121,8 +127,15 @@ fn plain_swirl(setup: &Setup, ticks: u64) -> Result<Value, Error> {
 }
 
 fn trail(setup: &Setup, ticks: u64) -> Result<Value, Error> {
-    let setup = with_script(setup, "rules/trail.lua", include_str!("scripts/trail.lua"));
-    ticking::by_phase(&setup, ticks)
+    ticking::by_phase(&with_trail(setup), ticks)
+}
+
+fn frame_trail(setup: &Setup, ticks: u64) -> Result<Value, Error> {
+    drawing::whole_frames(&with_trail(setup), ticks)
+}
+
+fn with_trail(setup: &Setup) -> Setup {
+    with_script(setup, "rules/trail.lua", include_str!("scripts/trail.lua"))
 }
 
 fn with_script(setup: &Setup, path: &str, text: &str) -> Setup {

@@ -22,10 +22,6 @@ const STATE: &[Patch] = &[
     ("VM/src/lstate.h", "#include \"ltm.h\"", 1, "$\n#include \"carom.h\""),
     ("VM/src/lstate.h", "stringtable strt;", 1, "CaromState carom; $"),
     ("VM/src/lstate.cpp", "g->registryfree = 0;", 1, "$ g->carom = {};"),
-    // Luau hides native code's locals lest their tables be changed. Ours are only read.
-    ("VM/src/ldebug.cpp", "if (ci->flags & LUA_CALLINFO_NATIVE)\n        return NULL;\n\n    Proto* fp = getluaproto(ci);\n    const LocVar* var = fp ? luaF_getlocal(fp, n, currentpc(L, ci)) : NULL;\n    if (var)\n    {", 1,
-        "Proto* fp = getluaproto(ci); \
-         const LocVar* var = fp ? luaF_getlocal(fp, n, currentpc(L, ci)) : NULL; if (var) {"),
     (HELPERS, "t = tm; //", 1, "L->global->carom.indexed = t->value.p; $"),
 ];
 

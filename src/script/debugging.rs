@@ -110,8 +110,13 @@ impl Stop<'_> {
         let (runtime, paused) = (&self.api.runtime, self.api.runtime.vm.paused());
         let mut children = Vec::new();
         let Some(table) = paused.of(&value)?.object() else {
+            let index =
+                Chunk { file: None, text: "local owner, key = ... return owner[key]".into() };
+            let index = runtime.chunks.load(&runtime.vm, &index, &runtime.sandbox.globals)?;
+            let _rights = runtime.enter(Rights::Law);
             for name in api::members(self.api, &value) {
-                let member = api::member(self.api, &value, &name).filter(|m| !m.is_function());
+                let member =
+                    index.call::<Value>((&value, &*name)).ok().filter(|m| !m.is_function());
                 children.extend(member.map(|member| self.variable(name, member)));
             }
             return Ok(children);

@@ -147,3 +147,18 @@ fn a_report_that_cannot_be_written_has_status_2() {
         crate::support::Ran::from(ran).refused(&["cannot write the report"]);
     }
 }
+
+#[test]
+fn a_profile_shares_the_steps_out_by_line() {
+    let rule = "local function few()\nfor _ = 1, 1000 do end end
+        local function many()\nfor _ = 1, 3000 do end end
+        return { tick = function() few() many() end }";
+    let scratch = Scratch::scene("world.add_rule('r')", &[("rules/r.lua", rule)]);
+    scratch.run_with(100, &["--profile", "p.txt"]).json(0);
+    let profile = std::fs::read_to_string(scratch.path("p.txt")).unwrap();
+    for (stack, want) in [("few (rules/r.lua:2) ", 1e5), ("many (rules/r.lua:4) ", 3e5)] {
+        let stack = format!("tick (rules/r.lua:5);{stack}");
+        let steps = profile.lines().find_map(|line| line.strip_prefix(&stack)).expect(&profile);
+        assert!((steps.parse::<f64>().unwrap() / want - 1.0).abs() < 0.03, "{profile}");
+    }
+}

@@ -12,8 +12,8 @@ const TABLES: [&str; 9] = [
     "world.data.shared",
     "pool",
     "MODES.chase",
-    "Class",
-    "lib",
+    "Class.shared",
+    "lib.shelf",
     "inner(self.a, N)",
     "inner(pool, N + world.tick)",
 ];
@@ -68,12 +68,13 @@ const STATEMENTS: [&str; 16] = [
     "self.n = lib.count(N)",
 ];
 
-const LIB: &str = "local n = 0 return { count = function(more) n += more return n end }";
+const LIB: &str =
+    "local n = 0 return { shelf = {}, count = function(more) n += more return n end }";
 /// `note` folds what a value does into `world.data.sum`, so a difference shows even if it is passing.
 const PRELUDE: &str = "local lib = require('lib/counting')
 local MODES, Class, pool, total, current = { chase = {}, flee = {} }, {}, {}, 0, nil
 local methods = { step = function(self) self.n += 1 return self.n end }
-Class.__index = methods
+Class.__index, Class.shared = methods, {}
 local function size(t) local n = 0 for _ in t do n += 1 end return n end
 local function counter(step)
   local n = 0

@@ -212,7 +212,7 @@ function planner.advance(before, track, car, company, held_id)
     end
   end
   if not shared then
-    kinds += 1
+    kinds = kinds + 1
     furthest = kinds % MOST_KINDS == 0 and {} or furthest
   end
   furthest[kind] = plan

@@ -45,7 +45,7 @@ fn what_a_console_line_cannot_store_is_its_own_error() {
     for (line, words) in [
         ("world.data.f = coroutine.wrap(print)", "world.data.f holds a coroutine"),
         ("world.bodies()[1].data.c = coroutine.create(print)", "body.data.c holds a coroutine"),
-        ("storage.t = { setmetatable({}, {}) }", "a table with a metatable"),
+        ("storage.t = { setmetatable({}, {}) }", "storage.t[1] holds an object"),
     ] {
         assert!(game.try_console(line).unwrap_err().contains(words), "{line}");
         assert_eq!(*game.errors(), []);
@@ -59,7 +59,7 @@ fn what_a_script_stored_is_not_blamed_on_the_next_console_line() {
     let mut game = game("world.add_rule('probe')", &[(RULE, &rule)]);
     game.run(3);
     assert_eq!(game.console("1"), "1");
-    game.assert_fault(RULE, 2, "holds a function");
+    game.assert_fault(RULE, 2, "holds an object or a function");
 }
 
 #[test]

@@ -35,12 +35,12 @@ fn with_no_before_it_is_what_then_happens_to_the_bit() {
         end
         return { tick = function()
           if world.tick == 20 then
-            world.predict({ seconds = 1.5, after = look, done = function(_, seen) world.data.told = seen end })
+            world.predict({ seconds = 1.5, after = function() return world.data.seen end,
+              done = function(_, seen) world.data.told = seen end })
           elseif world.tick == 110 then
-            world.after(0, function() world.data.seen = look() end)
+            world.data.seen = look()
           end
         end }";
-    // The scene's timer is not due at the tick that is compared, so its turn there does not matter.
     for seed in 0..6 {
         let mut game = Game::new(Setup { seed, ..setup(start, &[(RULE, rule)]) }).unwrap();
         game.run(111);
@@ -103,9 +103,9 @@ fn a_mistake_in_the_copy_or_the_question_is_the_askers() {
 #[test]
 fn an_entry_in_a_race_sees_its_rivals_coast() {
     let seer = "return { update = function(self) if world.tick == 30 then
-          local rival = world.find('rival') self.speed = rival.vx
+          local rival = world.find('rival')
           world.predict({ seconds = 1, after = function() return rival.vx end,
-            done = function(self, speed) assert(speed == self.speed) print('coasts') end })
+            done = function(self, speed) assert(math.abs(speed - 31 / 60) < 1e-9) print('coasts') end })
         end end }";
     let start = "world.spawn({ controller = 'seer', budget = 9000 })
         world.spawn({ name = 'rival', y = 9, grip = 1, controller = 'fast', budget = 9000 })";

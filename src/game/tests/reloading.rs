@@ -206,7 +206,9 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
     }
     assert_eq!((game.data("n"), reloads(&game)), (1000.into(), 1000.into()));
     assert_eq!(game.view().world().bodies().len(), 1);
-    assert!(objects.iter().all(|&count| count <= objects[0]), "{objects:?}");
+    // Until then it keeps each text that it has compiled: four objects.
+    assert!(objects.windows(2).all(|pair| pair[1] <= pair[0] + 4 * 50), "{objects:?}");
+    assert!(objects[12..].iter().any(|&count| count <= objects[0]), "{objects:?}");
     assert_eq!(first_runtime.strong_count(), 0, "only this frees the native code of old versions");
 }
 

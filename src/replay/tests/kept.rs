@@ -12,9 +12,19 @@ const RENAMED: [(&str, &str); 7] = [
     ("state", "self_table"),
     ("bonds", "pairs"),
 ];
-/// Solver memory, and what has no meaning between two ticks.
-const DROPPED: [&str; 9] =
-    ["suspects", "patience", "press", "loads", "rubs", "turn", "removed", "removals", "previous"];
+/// Solver memory, what has no meaning between two ticks, and the date of a warning that has gone.
+const DROPPED: [&str; 10] = [
+    "suspects",
+    "patience",
+    "press",
+    "loads",
+    "rubs",
+    "turn",
+    "removed",
+    "removals",
+    "previous",
+    "reloaded_at",
+];
 /// These hold places in the heap, whose numbering may change.
 const ROOTS: [&str; 6] = ["data", "self_table", "console", "arguments", "storage", "handed"];
 

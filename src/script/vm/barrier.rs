@@ -40,7 +40,8 @@ pub enum Writer {
     Scratch = 128,
 }
 
-/// Says whether a write to an object may go on. The value is nil unless it sets just one entry.
+/// Says whether a write to an object may go on. The value is nil unless it sets just one entry. It
+/// must not call mlua: native code may have live values above the top of the stack.
 pub(super) type Guard = Box<dyn for<'p> Fn(&'p Paused, Object<'p>, Item<'p>) -> bool>;
 
 /// Puts the previous writer back when dropped.

@@ -120,10 +120,10 @@ impl Vm {
         unsafe { self.core.lua.create_c_function(keep) }
     }
 
-    /// The innermost script's function that is running.
+    /// The innermost script's function on the main thread. It pushes nothing, so the barrier may ask.
     pub fn running_frame(&self) -> Option<Frame> {
         // SAFETY: the thread is live.
-        unsafe { Stack::of(self.core.lua.current_thread().state()) }?.frames().next()
+        unsafe { Stack::of(self.core.state) }?.frames().next()
     }
 }
 

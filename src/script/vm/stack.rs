@@ -1,10 +1,19 @@
 //! The scripts' functions that are running, and their locals. No script's code runs to read them.
 
-use super::layout::Thread;
+use super::layout::{Raw, Thread};
 use super::{Core, Item, Kind, Object, Paused};
 use crate::text::shorten;
 use mlua::ffi;
 use std::ffi::{CStr, c_char, c_int};
+
+unsafe extern "C" {
+    fn carom_local(
+        state: *mut ffi::lua_State,
+        level: c_int,
+        register: c_int,
+        value: *mut Raw,
+    ) -> *const c_char;
+}
 
 const LONGEST_VALUE: usize = 60;
 /// A table with room for more entries than this is not looked into.
@@ -59,36 +68,26 @@ impl<'a> Stack<'a> {
     /// In the order in which they were declared. One that another hides is left out.
     pub fn locals<'p>(self, paused: &'p Paused, frame: &Frame) -> Vec<(String, Item<'p>)> {
         let mut locals: Vec<(String, Item)> = Vec::new();
-        for number in 1.. {
-            let get = || unsafe { owned(ffi::lua_getlocal(self.state, frame.level, number)) };
-            let Some((name, value)) = self.pushed_by(paused, get) else { break };
+        assert!(std::ptr::eq(paused.0, self.core), "a pause of another Lua state");
+        for register in 0..=c_int::from(u8::MAX) {
+            let mut value = Raw::NIL;
+            let name = unsafe { owned(carom_local(self.state, frame.level, register, &mut value)) };
+            let Some(name) = name else { continue };
             locals.retain(|(earlier, _)| *earlier != name);
-            locals.push((name, value));
+            locals.push((name, unsafe { paused.item(value) }));
         }
         locals
     }
 
     pub fn function<'p>(self, paused: &'p Paused, frame: &Frame) -> Option<Object<'p>> {
-        let get = || unsafe {
-            let found =
-                ffi::lua_getinfo(self.state, frame.level, c"f".as_ptr(), &mut std::mem::zeroed());
-            (found != 0).then_some(())
-        };
-        self.pushed_by(paused, get)?.1.object()
-    }
-
-    /// `push` pushes one value, unless it gives nothing.
-    fn pushed_by<'p, T>(
-        self,
-        paused: &'p Paused,
-        push: impl FnOnce() -> Option<T>,
-    ) -> Option<(T, Item<'p>)> {
         assert!(std::ptr::eq(paused.0, self.core), "a pause of another Lua state");
         unsafe {
-            let given = Thread::make_room(self.state, 1).then(push)??;
-            let [value] = Thread::last(self.state);
+            let mut info = std::mem::zeroed();
+            let is_pushed = Thread::make_room(self.state, 1)
+                && ffi::lua_getinfo(self.state, frame.level, c"f".as_ptr(), &mut info) != 0;
+            let [function] = is_pushed.then(|| Thread::last(self.state))?;
             ffi::lua_pop(self.state, 1);
-            Some((given, paused.item(value)))
+            paused.item(function).object()
         }
     }
 

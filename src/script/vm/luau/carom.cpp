@@ -1,5 +1,6 @@
 // What the patches in Luau call, and what the host needs of Luau beyond its C interface.
 
+#include "ldebug.h"
 #include "lfunc.h"
 #include "lgc.h"
 #include "lmem.h"
@@ -190,6 +191,19 @@ extern "C"
             if (opcodeat(function, pc) == LOP_GETVARARGS)
                 return true;
         return false;
+    }
+
+    // The name and the value of the local in one register of a running function, if there is one. Luau's
+    // own hides those of native code, lest they be written to.
+    const char* carom_local(lua_State* L, int level, int place, TValue* value)
+    {
+        if (level < 0 || level >= L->ci - L->base_ci || !isLua(L->ci - level))
+            return nullptr;
+        CallInfo* call = L->ci - level;
+        const LocVar* local = luaF_findlocal(call->p, place, pcRel(call->savedpc, call->p));
+        if (local)
+            *value = call->base[place];
+        return local ? getstr(local->varname) : nullptr;
     }
 
     const TValue* carom_get(LuaTable* table, const TValue* key)
