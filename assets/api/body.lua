@@ -13,8 +13,11 @@
 ---@field angle number Radians, anticlockwise from +x.
 ---@field spin number Radians a second.
 ---@field mass number `math.huge` for an immovable body.
----@field hull "sphere"|"box"|"polygon"
+---@field hull "sphere"|"box"|"polygon"|"shapes"
 ---@field points number[]? A polygon's corners, about its centre of mass.
+---@field shapes ShapeSpec[]? The shapes of a body that has several, about its centre of mass.
+---@field fixed_angle boolean
+---@field surface_speed number
 ---@field ground_friction number
 ---@field group string?
 ---@field look Look?
@@ -44,6 +47,42 @@ local Body = {}
 ---@param y? number
 function Body:impulse(jx, jy, jz, x, y) end
 
+---Pushes it all through the next tick, in N: through its centre, or at the point `x, y`.
+---@param fx number
+---@param fy number
+---@param x? number
+---@param y? number
+function Body:force(fx, fy, x, y) end
+
+---Turns it all through the next tick.
+---@param torque number In N m, anticlockwise.
+function Body:torque(torque) end
+
+---Where a point of its own frame is in the world. Its centre of mass is 0, 0.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function Body:to_world(x, y) end
+
+---Where a point of the world is in its own frame.
+---@param x number
+---@param y number
+---@return number x
+---@return number y
+function Body:to_local(x, y) end
+
+---The velocity of the part of it that is at a point of the world.
+---@param x number
+---@param y number
+---@return number vx
+---@return number vy
+function Body:velocity_at(x, y) end
+
+---What it rests against. In the middle of a step, as in `react`, the list is empty.
+---@return Contact[]
+function Body:contacts() end
+
 ---Changes anything that `world.spawn` can give.
 ---@param changes BodySpec
 function Body:set(changes) end
@@ -59,6 +98,26 @@ function Body:contributions() end
 ---@param name string
 ---@return any
 function Body:gauge(name) end
+
+---@class Contact
+---@field other Body?
+---@field wall Wall? Nil for the track's.
+---@field x number
+---@field y number
+---@field nx number The normal, which points toward the body.
+---@field ny number
+---@field force number Along the normal, in N.
+
+---One part of a body: a disc of `radius`, a box of `length` and `width`, or an outline of `points`.
+---@class ShapeSpec
+---@field radius? number
+---@field length? number
+---@field width? number
+---@field height? number
+---@field points? number[]
+---@field x? number Where it is in the body's frame.
+---@field y? number
+---@field angle? number
 
 ---@class Contributions
 ---@field field Vector
@@ -88,7 +147,10 @@ function Body:gauge(name) end
 ---@field length? number
 ---@field width? number
 ---@field height? number
----@field points? number[]|false A convex outline, `{ x1, y1, x2, y2, ... }`, rounded by `radius`.
+---@field points? number[]|false An outline, `{ x1, y1, x2, y2, ... }`, rounded by `radius`.
+---@field shapes? ShapeSpec[] In place of those: up to 64 parts of one rigid body.
+---@field fixed_angle? boolean No contact, joint or push turns it.
+---@field surface_speed? number How fast friction carries things clockwise round it, in m/s.
 ---@field ground_friction? number A coefficient of friction with the ground. Default 0.
 ---@field group? string|false
 ---@field ignores? Ignores What it passes through.

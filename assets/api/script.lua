@@ -91,6 +91,7 @@
 ---@field body Body The body whose side of the hit this is.
 ---@field other Body? The body that it met.
 ---@field wall Wall? The wall that it met, unless that is the track's.
+---@field shape integer Which of the `shapes` of `body` was hit, from 1.
 ---@field speed number The closing speed along the normal, always positive.
 ---@field mass number The pair's effective mass along the normal.
 ---@field nx number The normal, which points toward `body`.

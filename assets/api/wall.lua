@@ -9,6 +9,7 @@
 ---@field points? number[] The corners of one wall of many segments, `{ x1, y1, x2, y2, ... }`.
 ---@field closed? boolean Whether its last corner is joined to its first.
 ---@field height? number A body higher than this clears it. Endless by default.
+---@field surface_speed? number How fast friction carries things toward its last point, in m/s.
 ---@field name? string
 ---@field group? string|false
 ---@field ignores? Ignores What passes through it.
@@ -29,6 +30,7 @@
 ---@field points number[]
 ---@field closed boolean
 ---@field height number
+---@field surface_speed number
 ---@field group string?
 local Wall = {}
 

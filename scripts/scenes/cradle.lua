@@ -1,4 +1,4 @@
--- Newton's cradle, laid flat: as many balls leave the row as arrive, however slowly they come.
+-- Newton's cradle, laid flat and hanging: as many balls leave the row as arrive, however slowly.
 
 local arena = require("lib/arena")
 local hud = require("lib/hud")
@@ -8,6 +8,9 @@ local palette = require("lib/palette")
 local RADIUS = 0.5
 local RUN_UP = 1 -- metres between the arriving balls and the row
 local RUN_OUT = 2 -- and between each end and its wall
+local STRING = 5 -- metres
+local HANGS_AT = 4 -- the height of the hanging row, on the screen
+local DOWN = { "gravity", strength = 0, y = -9.81 }
 
 ---@type Scene
 local cradle = {
@@ -18,8 +21,22 @@ local cradle = {
     arriving = { default = 1, min = 1, max = 20, step = 1 },
     speed = { default = 1, min = 0, max = 1000, unit = "m/s" },
     restitution = { default = 1, min = 0, max = 1 },
+    hanging = { default = false, about = "A second row, on strings" },
   },
 }
+
+---The arriving balls are let go from half a radian.
+---@param self Self
+---@param ball BodySpec
+local function hang(self, ball)
+  for place = -self.arriving, self.balls - 1 do
+    local x, lean = 2 * RADIUS * place, place < 0 and 0.5 or 0
+    ball.x, ball.y = x - STRING * math.sin(lean), HANGS_AT + STRING * (1 - math.cos(lean))
+    ball.vx, ball.fields = 0, { DOWN }
+    ball.color = place < 0 and palette.orange or palette.text
+    world.add_joint({ kind = "rope", a = world.spawn(ball), bx = x, by = HANGS_AT + STRING })
+  end
+end
 
 function cradle.setup(self)
   local ball = { radius = RADIUS, mass = 1 }
@@ -37,6 +54,9 @@ function cradle.setup(self)
   local right = 2 * RADIUS * self.balls - RADIUS + RUN_UP + RUN_OUT
   self.outline = { left, -1, right, -1, right, 1, left, 1 }
   arena.fence(self.outline)
+  if self.hanging then
+    hang(self, ball)
+  end
 end
 
 function cradle.tick(self)
@@ -44,11 +64,14 @@ function cradle.tick(self)
 end
 
 function cradle.draw(self)
+  if self.hanging then
+    draw.camera({ x1 = self.outline[1], y1 = -2, x2 = self.outline[3], y2 = HANGS_AT + STRING + 2 })
+  end
   arena.draw(self.outline)
   local momentum = 0
   for _, ball in ipairs(world.bodies()) do
     momentum = momentum + ball.mass * ball.vx
-    if ball.vx ~= 0 then
+    if ball.vx ~= 0 and ball.y < 1 then
       local style = { size = 14, color = palette.dim, align = "center", mono = true }
       draw.text(draw.pose(ball), 1.5, string.format("%.3f m/s", ball.vx), style)
     end

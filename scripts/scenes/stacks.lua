@@ -2,6 +2,8 @@
 -- These are the benchmarks of lasting contact and of joints.
 
 local arena = require("lib/arena")
+local classic = require("lib/stacks/classic")
+local jointed = require("lib/stacks/jointed")
 local palette = require("lib/palette")
 
 local ROWS = 25 -- of a bin or a mixer, so that more bodies make a wider one
@@ -9,15 +11,22 @@ local COLORS = { palette.cyan, palette.blue, palette.violet }
 local DEAD = { { "bounce", restitution = 0, friction = 0.6 } }
 local DULL = { { "bounce", restitution = 0.2, friction = 0.3 } }
 
+-- stylua: ignore
+local LAYOUTS = {
+  "pyramid", "bin", "mixer", "net", "chain", "span", "bridge", "crossing", "convoy", "ragdolls",
+  "tumbler", "joint_grid", "many_pyramids", "smash", "spinner",
+}
+
 ---@type Scene
 local stacks = {
-  about = "Crates that stand, balls that tumble and nets that hang",
+  about = "Crates that stand, nets that hang and bridges that bear",
   category = "benchmark",
   params = {
-    layout = { default = "pyramid", choices = { "pyramid", "bin", "mixer", "net", "chain" } },
-    size = { default = 16, min = 1, max = 500, step = 1, about = "Bodies in the longest row" },
+    layout = { default = "pyramid", choices = LAYOUTS },
+    size = { default = 16, min = 1, max = 1000, step = 1, about = "Bodies in the longest row" },
     link = { default = 0.5, min = 0.25, max = 5, unit = "m", about = "Of a chain" },
     weight = { default = 1000, min = 1, max = 1e6, about = "The mass of a chain's last ball" },
+    friction = { default = 0, min = 0, max = 1000, unit = "N m", about = "In a bridge's hinges" },
   },
 }
 
@@ -113,7 +122,8 @@ end
 
 function stacks.setup(self)
   world.add_field("downward")
-  self.outline = layouts[self.layout](self.size, self)
+  local build = layouts[self.layout] or jointed[self.layout] or classic[self.layout]
+  self.outline = build(self.size, self)
 end
 
 function stacks.draw(self)

@@ -63,6 +63,8 @@ pub struct Body {
     pub reacts: bool,
     /// A script has put the body where it is, so a pad under it has not been entered.
     pub placed: bool,
+    /// No contact, joint or push turns it.
+    pub fixed_angle: bool,
     /// The acceleration that acts all through this tick.
     pub uniform: DVec3,
     pub contributions: Contributions,
@@ -76,6 +78,8 @@ pub struct Body {
     /// How far it moved and turned in the last tick. It is for drawing, and no part of the state.
     #[serde(skip)]
     pub(super) travelled: Pose,
+    /// How fast its surface runs clockwise round it, as a belt does.
+    pub surface_speed: f64,
     pub limits: Limits,
     pub filter: Option<Arc<Filter>>,
     pub name: Option<Arc<str>>,
@@ -94,6 +98,8 @@ impl Body {
             removed: false,
             reacts: false,
             placed: false,
+            fixed_angle: false,
+            surface_speed: 0.0,
             hull,
             uniform: DVec3::ZERO,
             contributions: Contributions::default(),
@@ -114,6 +120,16 @@ impl Body {
 
     pub fn immovable(&self) -> bool {
         self.mass == f64::INFINITY
+    }
+
+    /// Its moment of inertia, as a torque feels it.
+    pub fn inertia(&self) -> f64 {
+        if self.fixed_angle { f64::INFINITY } else { self.mass * self.hull.unit_inertia() }
+    }
+
+    /// The velocity of the point of the body that is at a point of the world.
+    pub fn velocity_at(&self, point: DVec2) -> DVec2 {
+        self.velocity.truncate() + (point - self.position.truncate()).perp() * self.spin
     }
 
     pub fn frame(&self) -> Frame {
@@ -141,7 +157,7 @@ impl Body {
         prefetch(&self.hull);
         prefetch(&self.contributions.controller);
         prefetch(&self.ground_friction);
-        prefetch(&self.travelled.angle);
+        prefetch(&self.surface_speed);
     }
 
     #[inline]
@@ -175,7 +191,7 @@ impl Body {
         self.contributions.collision += self.velocity - before;
         if let Some(point) = at {
             let torque = (point - self.position.truncate()).perp_dot(impulse.truncate());
-            self.spin = add_speed(self.spin, torque / (self.mass * self.hull.unit_inertia()));
+            self.spin = add_speed(self.spin, torque / self.inertia());
         }
     }
 

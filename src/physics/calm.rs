@@ -57,7 +57,7 @@ impl Calm {
 
     /// Ends a body's calm, and says whether it had any.
     #[inline]
-    pub fn stir(&mut self, index: usize) -> bool {
+    pub fn disturb(&mut self, index: usize) -> bool {
         let Some(block) = self.blocks.get_mut(index / WORD) else { return false };
         let bit = 1 << (index % WORD);
         let was_calm = (block.gliding | block.resting) & bit != 0;
@@ -68,7 +68,7 @@ impl Calm {
     }
 
     /// Ends every body's calm, and visits those that had any.
-    pub fn stir_all(&mut self, mut visit: impl FnMut(usize)) {
+    pub fn disturb_all(&mut self, mut visit: impl FnMut(usize)) {
         self.intact = false;
         for (place, block) in self.blocks.drain(..).enumerate() {
             members(place, block.gliding | block.resting).for_each(&mut visit);

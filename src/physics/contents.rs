@@ -62,7 +62,12 @@ impl World {
     pub fn validate(&self) -> Result<(), String> {
         let state = &self.0;
         let place = |point: DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
-        let sound_wall = |wall: &Wall| place(wall.a) && place(wall.b) && !wall.height.is_nan();
+        let sound_wall = |wall: &Wall| {
+            place(wall.a)
+                && place(wall.b)
+                && !wall.height.is_nan()
+                && wall.surface_speed.abs() <= MAX_SPEED
+        };
         let sound_pad = |pad: &Pad| {
             let corners = pad.corners.as_deref();
             place(pad.centre)
@@ -113,7 +118,8 @@ fn is_sound(body: &Body) -> bool {
         && body.angle.is_finite()
         && body.uniform.is_finite()
         && body.mass > 0.0
-        && body.hull.outline().rounding >= 0.0
+        && body.hull.outlines().all(|outline| outline.rounding >= 0.0)
+        && body.surface_speed.abs() <= MAX_SPEED
         && body.hull.unit_inertia() > 0.0
         && (0.0..=MAX_COEFFICIENT).contains(&body.ground_friction)
         && body.hull.size().into_iter().all(is_size)

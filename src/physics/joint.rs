@@ -1,16 +1,16 @@
-//! Joints, and the axes along which each holds its two bodies.
+//! Joints, as scripts make them.
 
 use glam::DVec2;
 use serde::Serialize;
 
-use super::solver::Jacobian;
+use super::tolerances::MAX_COORDINATE;
 use super::{Body, BodyId, Frame};
 
 /// Names a joint for good: ids count from 1 in creation order and are never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct JointId(pub u32);
 
-/// The limits and the motor of the one way that a hinge or a slider can move.
+/// The limits, the spring and the motor of the way that a hinge, a slider or a wheel can move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Freedom {
     pub min: f64,
@@ -19,11 +19,31 @@ pub struct Freedom {
     pub speed: f64,
     /// The motor's greatest torque or force.
     pub effort: f64,
+    pub stiffness: f64,
+    pub damping: f64,
+    /// The position that the spring pulls toward.
+    pub target: f64,
 }
 
 impl Default for Freedom {
     fn default() -> Self {
-        Freedom { min: f64::NEG_INFINITY, max: f64::INFINITY, speed: 0.0, effort: 0.0 }
+        let (min, max) = (f64::NEG_INFINITY, f64::INFINITY);
+        Freedom { min, max, speed: 0.0, effort: 0.0, stiffness: 0.0, damping: 0.0, target: 0.0 }
+    }
+}
+
+/// Changes the length of a rod or a rope at `speed`, between `min` and `max`. It slips at `force`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Winch {
+    pub speed: f64,
+    pub force: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for Winch {
+    fn default() -> Self {
+        Winch { speed: 0.0, force: f64::INFINITY, min: 0.0, max: f64::INFINITY }
     }
 }
 
@@ -34,6 +54,15 @@ pub enum JointKind {
     Slider {
         direction: DVec2,
         freedom: Freedom,
+    },
+    /// A slider that leaves `a` free to turn, and whose motor turns it.
+    Wheel {
+        direction: DVec2,
+        freedom: Freedom,
+    },
+    /// The spin of `a` is `-ratio` times that of `b`.
+    Gear {
+        ratio: f64,
     },
     Weld,
     Rod {
@@ -55,11 +84,42 @@ impl JointKind {
         match self {
             JointKind::Hinge(_) => "hinge",
             JointKind::Slider { .. } => "slider",
+            JointKind::Wheel { .. } => "wheel",
+            JointKind::Gear { .. } => "gear",
             JointKind::Weld => "weld",
             JointKind::Rod { .. } => "rod",
             JointKind::Rope { .. } => "rope",
             JointKind::Spring { .. } => "spring",
         }
+    }
+
+    #[inline(always)]
+    pub fn length(&self) -> Option<f64> {
+        use JointKind::{Rod, Rope, Spring};
+        match *self {
+            Rod { length } | Rope { length } | Spring { length, .. } => Some(length),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn freedom(&self) -> Option<&Freedom> {
+        use JointKind::{Hinge, Slider, Wheel};
+        match self {
+            Hinge(freedom) | Slider { freedom, .. } | Wheel { freedom, .. } => Some(freedom),
+            _ => None,
+        }
+    }
+
+    pub(super) fn lengthen(&mut self, by: f64) {
+        if let JointKind::Rod { length } | JointKind::Rope { length } = self {
+            *length = (*length + by).clamp(0.0, MAX_COORDINATE);
+        }
+    }
+
+    pub(super) fn is_sprung(&self) -> bool {
+        let sprung = |freedom: &Freedom| freedom.stiffness + freedom.damping > 0.0;
+        matches!(self, JointKind::Spring { .. }) || self.freedom().is_some_and(sprung)
     }
 }
 
@@ -72,8 +132,10 @@ pub struct Joint {
     pub b: Option<BodyId>,
     /// Where it is fixed, in the frame of each.
     pub anchors: [DVec2; 2],
-    /// The angle of `a` relative to `b` when it was made.
+    /// The angle of `a` relative to `b` when it was made: see [`Joint::angle`].
     pub rest_angle: f64,
+    /// Only a rod or a rope makes use of it.
+    pub winch: Winch,
     /// It is removed at the end of a tick in which `force` passes this.
     pub breaks: f64,
     /// Whether the two bodies hit each other.
@@ -83,50 +145,26 @@ pub struct Joint {
     pub removed: bool,
 }
 
-/// One way of moving that a joint has a say in.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Axis {
-    /// Gives the rate of change of `offset`.
-    pub jacobian: Jacobian,
-    /// How far the joint is from where the rule would have it.
-    pub offset: f64,
-    pub rule: Rule,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rule {
-    /// The offset is held at zero.
-    Fixed,
-    /// The offset may not go below zero.
-    Limit,
-    /// The offset is the joint's position, and is driven within its limits.
-    Motor(Freedom),
-    Spring {
-        stiffness: f64,
-        damping: f64,
-    },
-}
-
-/// The most axes that a joint has: two fixed, two limits and a motor.
-pub(super) const MOST_AXES: usize = 5;
-
 impl Joint {
     /// `anchors` are in world coordinates, as the bodies stand. For a hinge, a slider or a weld
     /// they are the same point.
     pub fn new(kind: JointKind, a: &Body, b: Option<&Body>, anchors: [DVec2; 2]) -> Self {
         let frames = [a.frame(), b.map_or(Frame::WORLD, Body::frame)];
-        Joint {
+        let mut joint = Joint {
             id: JointId::default(),
             kind,
             a: a.id,
             b: b.map(|body| body.id),
             anchors: [0, 1].map(|side| frames[side].to_local(anchors[side])),
-            rest_angle: frames[0].angle - frames[1].angle,
+            rest_angle: 0.0,
+            winch: Winch::default(),
             breaks: f64::INFINITY,
             collide: false,
             force: 0.0,
             removed: false,
-        }
+        };
+        joint.rest_angle = joint.angle([&frames[0], &frames[1]]);
+        joint
     }
 
     /// Its anchors in world coordinates, when its bodies are at `frames`.
@@ -134,12 +172,16 @@ impl Joint {
         [0, 1].map(|side| frames[side].to_world(self.anchors[side]))
     }
 
-    /// The angle of a hinge or a weld, the travel of a slider, or the distance between the ends.
+    /// The angle of a hinge, a gear or a weld, the travel of a slider or a wheel, or the distance between the ends.
     pub fn position(&self, frames: [Frame; 2]) -> f64 {
         let [a, b] = self.ends(frames);
         match self.kind {
-            JointKind::Hinge(_) | JointKind::Weld => self.angle(&frames),
-            JointKind::Slider { direction, .. } => frames[1].rotation.rotate(direction).dot(a - b),
+            JointKind::Hinge(_) | JointKind::Gear { .. } | JointKind::Weld => {
+                self.angle([&frames[0], &frames[1]])
+            }
+            JointKind::Slider { direction, .. } | JointKind::Wheel { direction, .. } => {
+                frames[1].rotation.rotate(direction).dot(a - b)
+            }
             _ => a.distance(b),
         }
     }
@@ -153,118 +195,78 @@ impl Joint {
         }
     }
 
-    fn angle(&self, frames: &[Frame; 2]) -> f64 {
-        frames[0].angle - frames[1].angle - self.rest_angle
-    }
-
-    /// Visits its axes, which are the same in number and order whatever the `frames`.
+    /// How far `a` has turned on `b` since it was made; or for a gear, how far it is out of mesh.
     #[inline(always)]
-    pub(super) fn axes(&self, frames: &[Frame; 2], mut visit: impl FnMut(Axis)) {
-        let arms = [0, 1].map(|side| frames[side].rotation.rotate(self.anchors[side]));
-        let apart = (frames[0].origin - frames[1].origin) + (arms[0] - arms[1]);
-        let along = |direction: DVec2, arms: [DVec2; 2]| Axis {
-            jacobian: Jacobian::in_plane(direction, arms),
-            offset: direction.dot(apart),
-            rule: Rule::Fixed,
-        };
-        let turning =
-            || Axis { jacobian: Jacobian::TURNING, offset: self.angle(frames), rule: Rule::Fixed };
-        let stretch = |length: f64| {
-            let axis = along(apart.normalize_or(DVec2::X), arms);
-            Axis { offset: axis.offset - length, ..axis }
-        };
-        match self.kind {
-            JointKind::Rod { length } => visit(stretch(length)),
-            JointKind::Rope { length } => visit(stretch(length).limit(0.0, -1.0)),
-            JointKind::Spring { length, stiffness, damping } => {
-                visit(Axis { rule: Rule::Spring { stiffness, damping }, ..stretch(length) });
-            }
-            JointKind::Weld => {
-                [along(DVec2::X, arms), along(DVec2::Y, arms), turning()]
-                    .into_iter()
-                    .for_each(visit);
-            }
-            JointKind::Hinge(freedom) => {
-                [along(DVec2::X, arms), along(DVec2::Y, arms)].into_iter().for_each(&mut visit);
-                freedom.axes(turning(), visit);
-            }
-            JointKind::Slider { direction, freedom } => {
-                // The rail turns with `b`, which feels it where the anchor of `a` now is.
-                let (rail, arms) =
-                    (frames[1].rotation.rotate(direction), [arms[0], arms[1] + apart]);
-                [along(rail.perp(), arms), turning()].into_iter().for_each(&mut visit);
-                freedom.axes(along(rail, arms), visit);
-            }
-        }
+    pub fn angle(&self, [a, b]: [&Frame; 2]) -> f64 {
+        let ratio = if let JointKind::Gear { ratio } = self.kind { ratio } else { -1.0 };
+        a.angle + ratio * b.angle - self.rest_angle
     }
 
     /// Tells apart the joints of one pair, so that they are solved in the same order however they
     /// were made.
-    pub(super) fn sort_key(&self) -> [f64; 8] {
-        let kind = match self.kind {
-            JointKind::Hinge(freedom) => [0.0, freedom.min, freedom.speed, freedom.effort],
-            JointKind::Slider { direction, freedom } => {
-                [1.0, direction.x, direction.y, freedom.speed]
-            }
-            JointKind::Weld => [2.0, 0.0, 0.0, 0.0],
+    pub(super) fn sort_key(&self) -> [f64; 17] {
+        let own = match self.kind {
+            JointKind::Hinge(_) => [0.0; 4],
+            JointKind::Slider { direction, .. } => [1.0, direction.x, direction.y, 0.0],
+            JointKind::Wheel { direction, .. } => [1.5, direction.x, direction.y, 0.0],
+            JointKind::Weld => [2.0; 4],
+            JointKind::Gear { ratio } => [2.5, ratio, 0.0, 0.0],
             JointKind::Rod { length } => [3.0, length, 0.0, 0.0],
             JointKind::Rope { length } => [4.0, length, 0.0, 0.0],
             JointKind::Spring { length, stiffness, damping } => [5.0, length, stiffness, damping],
         };
-        let [a, b] = self.anchors;
-        [a.x, a.y, b.x, b.y, kind[0], kind[1], kind[2], kind[3]]
+        let (free, [a, b]) = (self.kind.freedom().copied().unwrap_or_default(), self.anchors);
+        [
+            a.x,
+            a.y,
+            b.x,
+            b.y,
+            own[0],
+            own[1],
+            own[2],
+            own[3],
+            free.min,
+            free.max,
+            free.speed,
+            free.effort,
+            free.stiffness,
+            free.damping,
+            free.target,
+            self.winch.speed,
+            self.winch.force,
+        ]
     }
 
     /// Whether every number is one that the solver can use.
     pub(super) fn is_sound(&self, most: f64) -> bool {
         let size = |value: f64| (0.0..=most).contains(&value);
-        let sound_freedom = |Freedom { min, max, speed, effort }| {
+        let spring = |stiffness: f64, damping: f64| size(stiffness.sqrt()) && size(damping.sqrt());
+        let drive = |min: f64, max: f64, speed: f64, effort: f64| {
             min <= max && min <= most && max >= -most && size(speed.abs()) && effort >= 0.0
         };
+        let sound_freedom = |&Freedom { min, max, speed, effort, stiffness, damping, target }| {
+            drive(min, max, speed, effort) && spring(stiffness, damping) && size(target.abs())
+        };
         let sound_kind = match self.kind {
-            JointKind::Hinge(freedom) => sound_freedom(freedom),
-            JointKind::Slider { direction, freedom } => {
-                direction.is_normalized() && sound_freedom(freedom)
+            JointKind::Hinge(_) | JointKind::Weld => true,
+            JointKind::Slider { direction, .. } | JointKind::Wheel { direction, .. } => {
+                direction.is_normalized()
             }
-            JointKind::Weld => true,
+            JointKind::Gear { ratio } => size(ratio.abs()),
             JointKind::Rod { length } | JointKind::Rope { length } => size(length),
             JointKind::Spring { length, stiffness, damping } => {
-                size(length) && size(stiffness.sqrt()) && size(damping.sqrt())
+                size(length) && spring(stiffness, damping)
             }
         };
+        let Winch { min, max, speed, force } = self.winch;
         sound_kind
+            && self.kind.freedom().is_none_or(sound_freedom)
+            && drive(min, max, speed, force)
+            && min >= 0.0
             && Some(self.a) != self.b
             && self.anchors.iter().all(|anchor| size(anchor.length()))
             && self.rest_angle.is_finite()
             && self.breaks >= 0.0
             && self.force >= 0.0
-    }
-}
-
-impl Axis {
-    /// A stop at `offset`: from below if `side` is 1, and from above if it is -1.
-    fn limit(self, offset: f64, side: f64) -> Self {
-        let offset = (self.offset - offset) * side;
-        Axis { jacobian: self.jacobian.scaled(side), offset, rule: Rule::Limit }
-    }
-}
-
-impl Freedom {
-    #[inline]
-    fn axes(self, free: Axis, mut visit: impl FnMut(Axis)) {
-        for (stop, side) in [(self.min, 1.0), (self.max, -1.0)] {
-            if stop.is_finite() {
-                visit(free.limit(stop, side));
-            }
-        }
-        if self.effort > 0.0 {
-            visit(Axis { rule: Rule::Motor(self), ..free });
-        }
-    }
-
-    /// The motor's speed, cut down so that from `position` it passes no limit in `span`.
-    pub(super) fn speed_within_limits(self, position: f64, span: f64) -> f64 {
-        let (least, most) = ((self.min - position) / span, (self.max - position) / span);
-        self.speed.min(most.max(0.0)).max(least.min(0.0))
     }
 }

@@ -1,8 +1,9 @@
 //! What a step remembers for the next, besides the bodies themselves.
 
+use glam::DVec2;
 use serde::Serialize;
 
-use super::joint::MOST_AXES;
+use super::axis::MOST_AXES;
 use super::tolerances::{CONTACT_TICKS, MAX_COEFFICIENT, MAX_FORCE, REST_SPEED};
 use super::{BodyId, JointId, PadId};
 
@@ -15,6 +16,15 @@ pub struct Memory {
     pub visits: Vec<Visit>,
     /// The bodies that may lie deep in others: those newly placed, and those still parting.
     pub suspects: Vec<BodyId>,
+    pub pushes: Vec<Push>,
+}
+
+/// A force and a torque that a script has asked of the next step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Push {
+    pub body: BodyId,
+    pub force: DVec2,
+    pub torque: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -36,15 +46,17 @@ pub struct ContactFace {
 pub struct Contact {
     pub body: BodyId,
     pub partner: Partner,
+    /// The part of the hull of each.
+    pub parts: [u16; 2],
     pub passing: bool,
     /// Whether its law gives enough rebound to pass a shock on.
     pub bouncy: bool,
     /// How many more ticks it lasts without a load.
     pub ticks_left: u8,
-    /// In a heap, the face that it lay on in the last tick.
+    /// In a pile, the face that it lay on in the last tick.
     pub face: Option<ContactFace>,
     pub friction: f64,
-    /// Closing faster than this is a hit. Infinite in a heap.
+    /// Closing faster than this is a hit. Infinite in a pile.
     pub hit_speed: f64,
     /// The last tick's forces, from which the next solution starts: along the normal at each of two
     /// points, and then friction along the surface and across it.
@@ -53,7 +65,7 @@ pub struct Contact {
 
 impl Contact {
     /// A pair that has just come to rest.
-    pub fn new(body: BodyId, partner: Partner, friction: f64) -> Self {
+    pub fn new(body: BodyId, partner: Partner, parts: [u16; 2]) -> Self {
         Contact {
             body,
             partner,
@@ -61,14 +73,15 @@ impl Contact {
             bouncy: true,
             ticks_left: CONTACT_TICKS,
             face: None,
-            friction,
+            friction: 0.0,
+            parts,
             hit_speed: REST_SPEED,
             forces: [0.0; 4],
         }
     }
 
     #[inline]
-    pub fn in_heap(&self) -> bool {
+    pub fn in_pile(&self) -> bool {
         self.hit_speed == f64::INFINITY
     }
 }
@@ -111,6 +124,7 @@ impl Memory {
                 && in_range(&contact.forces)
         };
         self.contacts.iter().all(sound_contact)
+            && self.pushes.iter().all(|push| in_range(&[push.force.x, push.force.y, push.torque]))
             && self.joint_loads.iter().all(|load| in_range(&load.forces))
     }
 }

@@ -6,11 +6,41 @@ use glam::{DVec2, DVec3};
 
 use super::body::Pose;
 use super::flight::Flight;
+use super::ids::{Link, MoverId};
 use super::prefetch::{prefetch, prefetch_at};
-use super::slot::{Link, Slot};
 use super::solver::{InverseMass, SolverBody, Velocity};
 use super::world::State;
 use super::{Body, Hull, heading};
+
+/// What decides a mover's path.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Regime {
+    /// Fields, and friction with the ground.
+    #[default]
+    Free,
+    /// The solution of its island, which is found again at each event.
+    Supported,
+    /// The solution of its pile, which is found once in a tick. An impact changes its velocity, and
+    /// not its path.
+    Pinned,
+    /// It is part of a pile, and has been pushed off that path.
+    Displaced,
+    /// It was free, and has had so many events that it is treated as part of a pile.
+    Jammed,
+}
+
+/// What can change a mover's regime.
+#[derive(Clone, Copy)]
+pub enum Change {
+    /// The solver has seen to the forces on it, for the rest of the tick or of a segment.
+    Support,
+    /// That solution has been taken back.
+    Release,
+    /// It is to be treated as part of a pile.
+    Jam,
+    Pin,
+    Unpin,
+}
 
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))] // Four cache lines: see `prefetch`.
@@ -27,7 +57,7 @@ pub struct Mover {
     /// The heading of its angle at the start of the tick, unless it is a sphere.
     pub first_axis: DVec2,
     /// How many events it has had in this tick, weighted: see [`super::step`].
-    pub strain: f32,
+    pub events: f32,
     body: u32,
     /// Counts changes of flight, each of which voids the events foreseen before it.
     pub version: u32,
@@ -35,17 +65,12 @@ pub struct Mover {
     pub last_visit: Link,
     pub wall_contact: Link,
     /// How many bodies the broad phase has found near it, up to 255.
-    pub company: u8,
+    pub neighbours: u8,
     pub sphere: bool,
-    /// It is part of a heap, or has fallen back to being treated as one.
-    pub heaped: bool,
-    /// It is on the path that its heap's solution gave it, which an impact does not change.
-    pub pinned: bool,
-    /// Its heap bears on it.
+    regime: Regime,
+    /// Its pile bears on it.
     pub loaded: bool,
-    /// Support has seen to its friction with the ground.
-    pub supported: bool,
-    /// It may have a contact; a joint.
+    /// False only if it has no contacts, so that the search for one can be skipped.
     pub in_contact: bool,
     pub jointed: bool,
     /// It is in the group being gathered.
@@ -62,6 +87,8 @@ pub struct Mover {
     pub jumped: bool,
     /// As its body has these.
     pub resisted: bool,
+    pub compound: bool,
+    pub belted: bool,
     pub filtered: bool,
     pub placed: bool,
     pub reacts: bool,
@@ -138,6 +165,10 @@ impl Mover {
         (self.sphere, self.inverse_mass) = (body.hull.is_sphere(), body.mass.recip());
         (self.resisted, self.filtered) = (body.is_resisted(), body.filter.is_some());
         (self.reacts, self.removed) = (body.reacts, body.removed);
+        (self.compound, self.belted) = (body.hull.part_count() > 1, body.surface_speed != 0.0);
+        if body.fixed_angle {
+            self.unit_inertia = f64::INFINITY;
+        }
         self.first_axis = if self.sphere { DVec2::X } else { heading(body.angle) };
         if self.immovable() {
             (self.flight.pull, self.flight.drift) = (DVec3::ZERO, Velocity::ZERO);
@@ -145,8 +176,45 @@ impl Mover {
     }
 
     #[inline(always)]
+    pub fn change(&mut self, change: Change) {
+        use Regime::{Displaced, Free, Jammed, Pinned, Supported};
+        self.regime = match (self.regime, change) {
+            (Free, Change::Support) => Supported,
+            (Supported, Change::Release) => Free,
+            (Free, Change::Jam) => Jammed,
+            (Jammed, Change::Support) | (Supported, Change::Jam) | (Pinned, Change::Unpin) => {
+                Displaced
+            }
+            (Displaced | Jammed, Change::Pin) if self.mobility() > 0.0 => Pinned,
+            (same, _) => same,
+        };
+    }
+
+    #[inline(always)]
+    pub fn is_piled(&self) -> bool {
+        !matches!(self.regime, Regime::Free | Regime::Supported)
+    }
+
+    #[inline(always)]
+    pub fn is_pinned(&self) -> bool {
+        self.regime == Regime::Pinned
+    }
+
+    /// Whether the solver has seen to its kicks, and to its friction with the ground.
+    #[inline(always)]
+    pub fn is_supported(&self) -> bool {
+        !matches!(self.regime, Regime::Free | Regime::Jammed)
+    }
+
+    #[inline(always)]
     pub fn immovable(&self) -> bool {
         self.inverse_mass == 0.0
+    }
+
+    /// Whether it is as good as a wall.
+    #[inline(always)]
+    pub fn is_fixture(&self) -> bool {
+        self.immovable() && self.velocity() == Velocity::ZERO
     }
 
     /// How readily its path gives way: not at all once it is halted.
@@ -169,7 +237,7 @@ impl Mover {
     /// A pinned mover keeps its path.
     #[inline(always)]
     pub fn set_velocity(&mut self, velocity: Velocity) {
-        if self.pinned {
+        if self.is_pinned() {
             self.flight.drift = self.flight.drift - (velocity - self.velocity());
         }
         (self.flight.velocity, self.flight.spin) = (velocity.linear, velocity.spin);
@@ -201,16 +269,16 @@ impl Mover {
 #[derive(Default)]
 pub struct Movers {
     list: Vec<Mover>,
-    /// By body; [`Slot::FIXED`] for none.
-    slots: Vec<Slot>,
+    /// By body; [`MoverId::FIXED`] for none.
+    ids: Vec<MoverId>,
 }
 
 impl Movers {
     pub fn reset(&mut self, bodies: usize) {
         for mover in self.list.iter().skip(1) {
-            self.slots[mover.body()] = Slot::FIXED;
+            self.ids[mover.body()] = MoverId::FIXED;
         }
-        self.slots.resize(bodies, Slot::FIXED);
+        self.ids.resize(bodies, MoverId::FIXED);
         self.list.truncate(1);
         if self.list.is_empty() {
             let fixed = Body::new(Hull::Sphere { radius: 1.0 }, f64::INFINITY);
@@ -219,30 +287,30 @@ impl Movers {
     }
 
     #[inline]
-    pub fn slot_of(&self, body: usize) -> Option<Slot> {
-        Some(self.slots[body]).filter(|slot| *slot != Slot::FIXED)
+    pub fn id_of(&self, body: usize) -> Option<MoverId> {
+        Some(self.ids[body]).filter(|id| *id != MoverId::FIXED)
     }
 
     /// The mover for a body, made if it has none yet.
     #[inline]
-    pub fn wake(&mut self, index: usize, world: &mut State, dt: f64) -> Slot {
-        self.slot_of(index).unwrap_or_else(|| self.add(index, world.stir(index), dt))
+    pub fn wake(&mut self, index: usize, world: &mut State, dt: f64) -> MoverId {
+        self.id_of(index).unwrap_or_else(|| self.add(index, world.disturb(index), dt))
     }
 
-    fn add(&mut self, index: usize, body: &Body, dt: f64) -> Slot {
-        self.slots[index] = Slot(self.list.len() as u32);
+    fn add(&mut self, index: usize, body: &Body, dt: f64) -> MoverId {
+        self.ids[index] = MoverId(self.list.len() as u32);
         // Unlike `push`, this builds it in its place.
         self.list.extend(std::iter::once_with(|| Mover::new(index, body, dt)));
-        self.slots[index]
+        self.ids[index]
     }
 
-    /// Starts to load the slot of a body.
+    /// Starts to load which mover a body has.
     #[inline]
-    pub fn prefetch_slot(&self, body: usize) {
-        prefetch_at(&self.slots, body);
+    pub fn prefetch_id(&self, body: usize) {
+        prefetch_at(&self.ids, body);
     }
 
-    /// One more than the highest slot.
+    /// One more than the highest id.
     pub fn len(&self) -> usize {
         self.list.len()
     }
@@ -251,23 +319,23 @@ impl Movers {
         self.list.iter().skip(1)
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
-        (1..self.list.len() as u32).map(Slot)
+    pub fn ids(&self) -> impl Iterator<Item = MoverId> + use<> {
+        (1..self.list.len() as u32).map(MoverId)
     }
 }
 
-impl Index<Slot> for Movers {
+impl Index<MoverId> for Movers {
     type Output = Mover;
 
     #[inline]
-    fn index(&self, slot: Slot) -> &Mover {
-        &self.list[slot.index()]
+    fn index(&self, id: MoverId) -> &Mover {
+        &self.list[id.index()]
     }
 }
 
-impl IndexMut<Slot> for Movers {
+impl IndexMut<MoverId> for Movers {
     #[inline]
-    fn index_mut(&mut self, slot: Slot) -> &mut Mover {
-        &mut self.list[slot.index()]
+    fn index_mut(&mut self, id: MoverId) -> &mut Mover {
+        &mut self.list[id.index()]
     }
 }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::Serialize;
 
-use super::flight::Flight;
 use super::shape::{Manifold, Solid};
-use super::tolerances::TOUCH;
 use super::wall::nearest_on_segment;
 use super::{Body, BodyId, Frame, Wall, heading};
 
@@ -78,16 +76,21 @@ impl Pad {
 
     /// Whether a body is on it, as the two stand.
     pub fn notices(&self, body: &Body) -> bool {
-        let flight = Flight { position: body.position, angle: body.angle, ..Flight::default() };
-        let solid = Solid::body(&body.hull, &flight, None, TOUCH);
         let low = body.grounded() || (self.height > 0.0 && body.position.z <= self.height);
-        low && self.gap((self.centre, self.angle), &solid) <= 0.0
+        let gap = |part| self.gap((self.centre, self.angle), &Solid::at_rest(body, part));
+        low && self.parts_of(body).any(|part| gap(part) <= 0.0)
+    }
+
+    /// The parts of a body that it must look at. Any one will do for the centre.
+    pub(super) fn parts_of(&self, body: &Body) -> std::ops::Range<u16> {
+        0..if self.touches_hull { body.hull.part_count() } else { 1 }
     }
 
     /// Seen from above, how far a solid is from being noticed when the pad has this `pose`. It is
     /// negative if it is noticed, and the solid can move by its size before the sign changes.
     pub(super) fn gap(&self, (centre, angle): (DVec2, f64), solid: &Solid) -> f64 {
-        let point = solid.centre.truncate();
+        let inner = if self.touches_hull { solid.outline.inner_point() } else { DVec2::ZERO };
+        let point = solid.centre.truncate() + solid.axis.rotate(inner);
         let Some(corners) = &self.corners else {
             let to_centre =
                 if self.touches_hull { solid.clearance(centre) } else { point.distance(centre) };
@@ -102,7 +105,7 @@ impl Pad {
             (a.y > point.y) != (b.y > point.y) && ((b - a).perp_dot(point - a) > 0.0) == (b.y > a.y)
         };
         match (sides().filter(crosses).count() % 2 == 1, self.touches_hull) {
-            (true, true) => -distance - solid.half_width,
+            (true, true) => -distance + solid.clearance(point),
             (true, false) => -distance,
             (false, false) => distance,
             (false, true) => {

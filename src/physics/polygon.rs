@@ -4,18 +4,25 @@ use glam::DVec2;
 use serde::Serialize;
 
 use super::tolerances::STRAIGHT;
+use super::{Compound, crossing};
 
 /// Why some points are no hull. Corners are counted from 1, in the order given.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum PolygonError {
-    #[error("a hull has from 2 to {most} corners, not {0}", most = Polygon::MOST_CORNERS)]
+    #[error("an outline has from 2 to {most} corners, not {0}", most = Compound::MOST_CORNERS[0])]
     Count(usize),
     #[error(
-        "the outline is concave at corner {0}; weld convex bodies together to make such a shape"
+        "a body has from 1 to {shapes} shapes, with up to {corners} corners in all",
+        shapes = Compound::MOST_SHAPES,
+        corners = Compound::MOST_CORNERS[1]
     )]
+    Shapes,
+    #[error("the outline is concave at corner {0}")]
     Concave(usize),
-    #[error("the outline crosses itself by corner {0}; give the corners in order round it")]
-    Crossed(usize),
+    #[error("the sides from corners {0} and {1} cross; give the corners in order round it")]
+    Crossed(usize, usize),
+    #[error("the outline touches itself, or goes round twice; give the corners in order round it")]
+    Tangled,
     #[error("the corners all lie at one point; give a radius alone to make a ball")]
     Point,
     #[error("the corners lie in a line, so the hull needs a radius to make it a capsule")]
@@ -40,6 +47,11 @@ pub struct Polygon {
     half_width: f64,
     #[serde(skip)]
     unit_inertia: f64,
+    #[serde(skip)]
+    area: f64,
+    /// See [`Self::circle`].
+    #[serde(skip)]
+    circle: (DVec2, f64),
 }
 
 impl Polygon {
@@ -64,17 +76,55 @@ impl Polygon {
         let offset = moments.first / moments.area;
         corners.iter_mut().for_each(|corner| *corner -= offset);
         let faces = corners.iter().zip(&normals).map(|(corner, normal)| corner.dot(*normal));
+        let radius = corners.iter().map(|corner| corner.length()).fold(0.0, f64::max) + rounding;
         Ok(Polygon {
+            area: moments.area,
+            circle: (DVec2::ZERO, radius),
             points: points.to_vec(),
             rounding,
             height,
             centre: middle + offset,
-            radius: corners.iter().map(|corner| corner.length()).fold(0.0, f64::max) + rounding,
+            radius,
             half_width: faces.fold(f64::INFINITY, f64::min) + rounding,
             unit_inertia: moments.second / moments.area - offset.length_squared(),
             corners,
             normals,
         })
+    }
+
+    /// A capsule of no length.
+    pub(super) fn disc(centre: DVec2, radius: f64, height: f64) -> Self {
+        Polygon {
+            points: vec![centre],
+            rounding: radius,
+            height,
+            centre,
+            corners: vec![DVec2::ZERO; 2],
+            normals: vec![DVec2::NEG_Y, DVec2::Y],
+            radius,
+            half_width: radius,
+            unit_inertia: 0.5 * radius * radius,
+            area: std::f64::consts::PI * radius * radius,
+            circle: (DVec2::ZERO, radius),
+        }
+    }
+
+    /// Makes it a part of a body whose centre of mass is at `origin`, in the frame of its points.
+    pub(super) fn set_origin(&mut self, origin: DVec2) {
+        self.circle.0 = self.centre - origin;
+        self.corners.iter_mut().for_each(|corner| *corner += self.circle.0);
+        let furthest = self.corners.iter().map(|corner| corner.length()).fold(0.0, f64::max);
+        self.radius = furthest + self.rounding;
+    }
+
+    /// Its own centre of mass in the frame of its corners, and the radius about that which holds it.
+    #[inline]
+    pub fn circle(&self) -> (DVec2, f64) {
+        self.circle
+    }
+
+    pub(super) fn area(&self) -> f64 {
+        self.area
     }
 
     /// The points as they were given, from which [`Self::new`] makes the same polygon again.
@@ -146,7 +196,8 @@ fn convex_corners(points: &[DVec2]) -> Result<Vec<DVec2>, PolygonError> {
         if !(-STRAIGHT..=std::f64::consts::PI - STRAIGHT).contains(&turn) {
             return Err(PolygonError::Concave(number));
         } else if turned > std::f64::consts::TAU + STRAIGHT * points.len() as f64 {
-            return Err(PolygonError::Crossed(number));
+            let crossed = |[one, other]: [usize; 2]| PolygonError::Crossed(one + 1, other + 1);
+            return Err(crossing(points).map_or(PolygonError::Tangled, crossed));
         } else if turn > STRAIGHT {
             corners.push(at(i));
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 use super::tolerances::TOUCH;
-use super::{Body, Collider, Filter, Hull, Wall, World, heading, order};
+use super::{Body, BodyId, Collider, Filter, Hull, Wall, World, heading, order};
 use crate::geometry::{Bounds, BoundsTree, Path};
 
 /// How many bodies are searched one by one before a tree is worth building, or building again.
@@ -16,6 +16,8 @@ const UNINDEXED: usize = 32;
 pub(super) struct BodyIndex {
     tree: OnceLock<BoundsTree>,
     moved: Vec<usize>,
+    /// Each body that has a contact, in order, with the place of that.
+    pub contacts: OnceLock<Vec<(BodyId, usize)>>,
 }
 
 /// A copy of a world is mostly a snapshot, which has no use for an index.
@@ -28,6 +30,7 @@ impl Clone for BodyIndex {
 impl BodyIndex {
     pub fn clear(&mut self) {
         self.tree.take();
+        self.contacts.take();
         self.moved.clear();
     }
 
@@ -198,7 +201,10 @@ impl World {
 pub fn clearance(body: &Body, point: DVec2) -> f64 {
     match body.hull {
         Hull::Sphere { radius } => point.distance(body.position.truncate()) - radius,
-        _ => body.hull.outline().clearance(body.frame().to_local(point)),
+        _ => {
+            let point = body.frame().to_local(point);
+            body.hull.outlines().map(|part| part.clearance(point)).fold(f64::INFINITY, f64::min)
+        }
     }
 }
 
@@ -208,16 +214,17 @@ pub(super) fn cast_at_body(path: &Path, body: &Body) -> Option<RayHit> {
     if aside > body.hull.radius() + path.radius + TOUCH || clearance(body, path.origin) < -TOUCH {
         return None;
     }
-    let outline = body.hull.outline();
-    let path = Path { radius: path.radius + outline.rounding, ..*path };
-    if body.hull.is_sphere() {
-        return cast_at_circle(&path, centre, path.radius);
+    if let Hull::Sphere { radius } = body.hull {
+        return cast_at_circle(path, centre, path.radius + radius);
     }
     let frame = body.frame();
-    let side = |i: usize| [i, i + 1].map(|corner| frame.to_world(outline.corner(corner)));
-    let sides = (0..outline.corner_count()).map(side);
-    let facing = sides.filter(|[a, b]| path.direction.perp_dot(*b - *a) <= 0.0);
-    nearest(facing.map(|side| cast_at_segment(&path, side)))
+    nearest(body.hull.outlines().map(|outline| {
+        let path = Path { radius: path.radius + outline.rounding, ..*path };
+        let side = |i: usize| [i, i + 1].map(|corner| frame.to_world(outline.corner(corner)));
+        let sides = (0..outline.corner_count()).map(side);
+        let facing = sides.filter(|[a, b]| path.direction.perp_dot(*b - *a) <= 0.0);
+        nearest(facing.map(|side| cast_at_segment(&path, side)))
+    }))
 }
 
 fn nearest(hits: impl Iterator<Item = Option<RayHit>>) -> Option<RayHit> {

@@ -18,6 +18,8 @@ pub struct Hit {
     /// The index of the body that the normal points toward.
     pub body: usize,
     pub other: Other,
+    /// The index of the shape of each that was hit.
+    pub shapes: [u8; 2],
     /// The closing speed: positive.
     pub speed: f64,
     /// The pair's effective mass along the normal.

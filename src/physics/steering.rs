@@ -29,7 +29,9 @@ impl Body {
         let change = shorten(self.allowed_velocity(wanted) - self.velocity, grip * dt);
         self.contributions.controller = change;
 
-        let travels = !self.hull.is_sphere() && (wanted.vx.is_some() || wanted.vy.is_some());
+        let travels = !self.hull.is_sphere()
+            && !self.fixed_angle
+            && (wanted.vx.is_some() || wanted.vy.is_some());
         if !travels && wanted.spin.is_none() {
             return;
         }

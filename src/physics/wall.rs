@@ -22,6 +22,8 @@ pub struct Wall {
     pub height: f64,
     /// Whether a script of the wall's own wants to hear of its hits.
     pub reacts: bool,
+    /// How fast its surface runs from `a` toward `b`, as a belt does.
+    pub surface_speed: f64,
     pub id: WallId,
     pub filter: Option<Arc<Filter>>,
 }
@@ -29,7 +31,15 @@ pub struct Wall {
 impl Wall {
     /// A wall of endless height.
     pub fn new(a: DVec2, b: DVec2) -> Self {
-        Wall { a, b, height: f64::INFINITY, reacts: false, id: WallId::default(), filter: None }
+        Wall {
+            a,
+            b,
+            height: f64::INFINITY,
+            reacts: false,
+            surface_speed: 0.0,
+            id: WallId::default(),
+            filter: None,
+        }
     }
 
     /// The point of the wall that is nearest to `point`.

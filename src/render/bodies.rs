@@ -10,12 +10,12 @@ use super::boxes::Slab;
 use super::camera::Projection;
 use super::palette::{self, GLASS, INK, PANEL, SHADOW};
 use super::picture::Placement;
-use super::prisms::Prism;
+use super::prisms::{Prism, grown};
 use super::sprites::Sprites;
 use super::{Canvas, SUNWARD};
 use crate::draw::{Color, Look, Style, TextStyle};
 use crate::geometry::Bounds;
-use crate::physics::{Body, Frame, Hull};
+use crate::physics::{Body, Frame, Hull, Outline, Part, Shape};
 use crate::script::WorldView;
 
 /// At this height, in metres, a body looks half as large again; it never looks twice as large.
@@ -156,8 +156,14 @@ impl Painter<'_> {
                 color,
                 false,
             ),
-            Drawn::Bevelled => self.prism(body, centre, size).paint(self.canvas, color),
-            Drawn::Flat => self.prism(body, centre, size).paint_flat(self.canvas, color),
+            Drawn::Bevelled => self
+                .prisms(body, centre, size)
+                .iter()
+                .for_each(|prism| prism.paint(self.canvas, color)),
+            Drawn::Flat => self
+                .prisms(body, centre, size)
+                .iter()
+                .for_each(|prism| prism.paint_flat(self.canvas, color)),
             Drawn::Slab => {
                 self.slab(body, look, centre, size).paint(self.canvas, color, is_braking(body))
             }
@@ -189,7 +195,10 @@ impl Painter<'_> {
         let (body, look) =
             (&self.game.world().bodies()[figure.index], self.game.body_look(figure.index));
         let [length, width, _] = body.hull.size();
-        let lift = DVec3::Z * 0.18 * length.min(width);
+        let is_compound = matches!(body.hull, Hull::Compound(_));
+        let lift = DVec3::Z
+            * 0.18
+            * if is_compound { 2.0 * body.hull.half_width() } else { length.min(width) };
         let centre = shadow_of(figure.position + lift, self.view);
         let color = Color { a: color_of(body, look).a, ..SHADOW };
         let hard = color.with_alpha(BOX_SHADOW);
@@ -198,9 +207,10 @@ impl Painter<'_> {
             Drawn::Sprite(name) => {
                 self.sprites.paint(self.canvas, name, self.placement(body, centre, 1.0), hard, true)
             }
-            Drawn::Bevelled | Drawn::Flat => {
-                self.prism(body, centre, 1.0).paint_flat(self.canvas, hard)
-            }
+            Drawn::Bevelled | Drawn::Flat => self
+                .prisms(body, centre, 1.0)
+                .iter()
+                .for_each(|prism| prism.paint_flat(self.canvas, hard)),
             Drawn::Slab => self.slab(body, look, centre, 1.04).paint_shadow(self.canvas, hard),
             Drawn::Ball => {
                 self.stamps.paint(self.canvas, Orb::Shadow, centre, figure.radius * 1.2, color)
@@ -217,19 +227,38 @@ impl Painter<'_> {
         self.canvas.polygon(corners, GLASS.with_alpha(0.8));
     }
 
-    fn prism(&self, body: &Body, centre: DVec2, size: f64) -> Prism {
-        let (outline, scale) = (body.hull.outline(), self.view.scale * size);
-        let step = (8.0 * CURVE_ERROR / (outline.rounding * scale)).sqrt().clamp(0.05, 0.8);
+    /// One for each of its shapes. The cuts in a concave one do not show.
+    fn prisms(&self, body: &Body, centre: DVec2, size: f64) -> Vec<Prism> {
+        let scale = self.view.scale * size;
+        let step = |rounding: f64| (8.0 * CURVE_ERROR / (rounding * scale)).sqrt().clamp(0.05, 0.8);
         let turn = Frame::new(DVec2::ZERO, body.pose_at(self.fraction).angle);
         let place = |point| centre + self.view.direction(turn.to_world(point)) * scale;
-        let boundary = outline.boundary(step).into_iter().map(place).collect();
-        Prism { boundary, centre, half_width: body.hull.half_width() * scale }
+        let half_width = body.hull.half_width() * scale;
+        let convex = |outline: Outline| Prism {
+            boundary: outline.boundary(step(outline.rounding)).into_iter().map(place).collect(),
+            centre: Some(place(outline.inner_point())),
+            half_width,
+        };
+        let Hull::Compound(compound) = &body.hull else {
+            return vec![convex(body.hull.outline(0))];
+        };
+        let of_shape = |parts: &[Part]| match parts {
+            [whole] => convex(Outline::polygon(&whole.polygon)),
+            _ => {
+                let Shape { points, rounding, .. } =
+                    &compound.shapes()[usize::from(parts[0].shape)];
+                let boundary = grown(points, *rounding, step(*rounding)).into_iter();
+                let boundary = boundary.map(|point| place(point - compound.centre())).collect();
+                Prism { boundary, centre: None, half_width }
+            }
+        };
+        compound.parts().chunk_by(|one, other| one.shape == other.shape).map(of_shape).collect()
     }
 
     /// From a body's centre of mass to the middle of the box that holds it, on the screen.
     fn lean(&self, body: &Body, size: f64) -> DVec2 {
         let turn = DVec2::from_angle(body.pose_at(self.fraction).angle);
-        let lean = turn.rotate(body.hull.outline().lean(DVec2::X));
+        let lean = turn.rotate(body.hull.middle());
         self.view.direction(lean) * self.view.scale * size
     }
 

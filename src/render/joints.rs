@@ -1,5 +1,7 @@
 //! Joints. Rails lie beneath the bodies, and all else above them.
 
+use std::f64::consts::TAU;
+
 use glam::DVec2;
 
 use super::camera::Projection;
@@ -7,7 +9,7 @@ use super::palette::{BAD, BARRIER, BLACK, PANEL, SHADOW, WHITE};
 use super::{Canvas, SUNWARD};
 use crate::draw::Color;
 use crate::geometry::Bounds;
-use crate::physics::{BodyId, Frame, Freedom, Joint, JointKind, World};
+use crate::physics::{BodyId, Frame, Freedom, Joint, JointKind, Winch, World};
 use crate::script::WorldView;
 
 const HEMP: Color = Color::rgb(0xd2ab72);
@@ -16,6 +18,10 @@ const GAUGE: f64 = 0.2;
 /// and from this many logical pixels to that many. At the least, a joint is only a line.
 const GAUGE_PIXELS: (f64, f64) = (1.0, 4.5);
 const COILS: usize = 9;
+/// How far a wheel's strut reaches from where its hub rests, in its radii.
+const STRUT: f64 = 1.3;
+/// How far apart a gear's teeth are drawn, in metres, if that makes from so few to so many.
+const PITCH: (f64, f64, f64) = (0.3, 6.0, 48.0);
 const ROPE_PIECES: u32 = 24;
 /// A joint that can break turns red from this share of the force that would break it.
 const STRAINED: f64 = 0.5;
@@ -25,8 +31,10 @@ struct Figure<'a> {
     joint: &'a Joint,
     /// On the screen.
     ends: [DVec2; 2],
-    /// A slider's rail, on the screen.
+    /// A slider's rail or a wheel's strut, on the screen.
     rail: Option<[DVec2; 2]>,
+    /// For each body, on the screen: from its centre to its rim, along its angle.
+    spokes: [DVec2; 2],
     gauge: f64,
     color: Color,
 }
@@ -46,6 +54,7 @@ pub(super) fn paint_rails(canvas: &mut Canvas, game: &WorldView, view: &Projecti
 }
 
 pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, fraction: f64) {
+    super::belts::paint(canvas, game, view, fraction);
     let joints = game.world().joints().iter();
     for figure in joints.filter_map(|joint| Figure::of(joint, game, view, fraction)) {
         figure.paint(canvas, view.scale);
@@ -70,8 +79,17 @@ impl<'a> Figure<'a> {
                 let along = frames[1].rotation.rotate(direction);
                 Some([from, to].map(|travel| view.screen(ends[1] + along * travel)))
             }
+            JointKind::Wheel { direction, .. } => {
+                let along =
+                    frames[1].rotation.rotate(direction) * hulls.clone().next()?.half_width();
+                Some([ends[0], ends[1] + along * STRUT].map(|end| view.screen(end)))
+            }
             _ => None,
         };
+        let mut spokes = [DVec2::ZERO; 2];
+        for ((spoke, hull), frame) in spokes.iter_mut().zip(hulls).zip(frames) {
+            *spoke = view.direction(frame.rotation) * hull.half_width() * view.scale;
+        }
         let usual = if matches!(joint.kind, JointKind::Rope { .. }) { HEMP } else { BARRIER };
         let color = game.joint_label(joint.id).and_then(|label| label.color).unwrap_or(usual);
         let strain = ((joint.force / joint.breaks - STRAINED) / (1.0 - STRAINED)).clamp(0.0, 1.0);
@@ -81,9 +99,11 @@ impl<'a> Figure<'a> {
         let ends = ends.map(|end| view.screen(end));
         let slack = if let JointKind::Rope { length } = joint.kind { length } else { 0.0 };
         let [from, to] = rail.unwrap_or(ends);
-        let reach = Bounds::between(from, to).grown(4.0 * gauge + slack * view.scale / 2.0);
+        let reach = Bounds::between(from, to).grown(
+            4.0 * gauge + spokes[0].length().max(spokes[1].length()) + slack * view.scale / 2.0,
+        );
         let seen = color.a > 0 && reach.overlaps(Bounds::new(DVec2::ZERO, view.size));
-        seen.then_some(Self { joint, ends, rail, gauge, color })
+        seen.then_some(Self { joint, ends, rail, spokes, gauge, color })
     }
 
     /// `scale` is in logical pixels to a metre.
@@ -97,13 +117,18 @@ impl<'a> Figure<'a> {
                 return self.pin(canvas, a, 2.0 * gauge);
             }
             JointKind::Slider { .. } => return self.pin(canvas, a, 1.4 * gauge),
+            JointKind::Wheel { .. } => return self.wheel(canvas),
+            JointKind::Gear { .. } => return self.gears(canvas, scale),
             JointKind::Weld => return self.plate(canvas),
             _ if gauge <= GAUGE_PIXELS.0 => return canvas.line(a, b, gauge, self.color),
             JointKind::Rod { .. } => self.strand(canvas, &self.ends, 1.2 * gauge),
             JointKind::Rope { length } => {
                 self.strand(canvas, &self.rope(length * scale), 0.8 * gauge)
             }
-            JointKind::Spring { .. } => self.strand(canvas, &self.coil(), 0.55 * gauge),
+            JointKind::Spring { .. } => self.strand(canvas, &self.coil(self.ends), 0.55 * gauge),
+        }
+        if self.joint.winch != Winch::default() {
+            canvas.ring(b, 3.2 * gauge, 0.7 * gauge, self.color.with_alpha(0.6));
         }
         self.pin(canvas, a, 1.2 * gauge);
         self.pin(canvas, b, if self.joint.b.is_some() { 1.2 } else { 2.0 } * gauge);
@@ -138,6 +163,30 @@ impl<'a> Figure<'a> {
         canvas.circle(at, 0.4 * radius, self.faded(PANEL));
     }
 
+    /// Spokes show it turning, under a sprung strut.
+    fn wheel(&self, canvas: &mut Canvas) {
+        let (Some(strut @ [hub, top]), spoke) = (self.rail, self.spokes[0] * 0.75) else { return };
+        for way in [spoke, spoke.perp()] {
+            canvas.line(hub - way, hub + way, 0.8 * self.gauge, self.faded(BLACK).with_alpha(0.45));
+        }
+        self.strand(canvas, &self.coil(strut), 0.55 * self.gauge);
+        self.pin(canvas, top, 1.2 * self.gauge);
+        self.pin(canvas, hub, 2.0 * self.gauge);
+    }
+
+    /// Teeth round the rim of each body.
+    fn gears(&self, canvas: &mut Canvas, scale: f64) {
+        for (centre, spoke) in self.ends.into_iter().zip(self.spokes) {
+            let teeth = (TAU * spoke.length() / scale / PITCH.0).round().clamp(PITCH.1, PITCH.2);
+            let width = 0.4 * TAU * spoke.length() / teeth;
+            for tooth in 0..teeth as u32 {
+                let way = spoke.rotate(DVec2::from_angle(TAU * f64::from(tooth) / teeth));
+                let depth = way.normalize_or_zero() * 0.5 * width;
+                canvas.line(centre + way - depth, centre + way, width, self.color);
+            }
+        }
+    }
+
     /// A weld is a square plate with a bright seam.
     fn plate(&self, canvas: &mut Canvas) {
         let (at, half) = (self.ends[0], 2.2 * self.gauge);
@@ -154,14 +203,11 @@ impl<'a> Figure<'a> {
         let swing = (length * length - a.distance_squared(b)).max(0.0).sqrt() / 4.5;
         let aside = (b - a).normalize_or(DVec2::X).perp() * swing;
         let shares = (0..=ROPE_PIECES).map(|piece| f64::from(piece) / f64::from(ROPE_PIECES));
-        shares
-            .map(|share| a.lerp(b, share) + aside * (share * std::f64::consts::TAU).sin())
-            .collect()
+        shares.map(|share| a.lerp(b, share) + aside * (share * TAU).sin()).collect()
     }
 
-    fn coil(&self) -> Vec<DVec2> {
+    fn coil(&self, [a, b]: [DVec2; 2]) -> Vec<DVec2> {
         const LEAD: f64 = 0.12;
-        let [a, b] = self.ends;
         let (from, to) = (a.lerp(b, LEAD), b.lerp(a, LEAD));
         let aside = (b - a).normalize_or(DVec2::X).perp() * 2.2 * self.gauge;
         let peaks = (0..2 * COILS).map(|peak| {

@@ -4,6 +4,7 @@
 
 mod animation;
 mod ball;
+mod belts;
 mod bodies;
 mod boxes;
 mod camera;

@@ -1,4 +1,4 @@
-//! Polygons and capsules, and any hull that is to be one flat colour.
+//! Polygons, capsules and compounds, and any hull that is to be one flat colour.
 
 use glam::DVec2;
 
@@ -13,11 +13,12 @@ const BEVEL_PIXELS: (f64, f64) = (9.0, 0.7);
 /// How much lighter the edge is where it faces the sun than where it faces away.
 const SHINE: f64 = 0.3;
 
-/// A convex hull as it lies on the screen.
+/// A hull, or one of its shapes, as it lies on the screen.
 pub(super) struct Prism {
     /// Anticlockwise on the screen.
     pub boundary: Vec<DVec2>,
-    pub centre: DVec2,
+    /// A point inside it, if it is convex.
+    pub centre: Option<DVec2>,
     /// From the centre to the nearest side.
     pub half_width: f64,
 }
@@ -42,10 +43,11 @@ impl Prism {
 
     /// What is left when every side has moved `depth` inward.
     fn inset(&self, depth: f64) -> Vec<DVec2> {
+        let Some(centre) = self.centre else { return grown(&self.boundary, -depth, 0.5) };
         let sides = self.boundary.iter().zip(self.boundary.iter().cycle().skip(1));
         sides.fold(self.boundary.clone(), |corners, (&from, &to)| {
             let across = (to - from).perp().normalize_or_zero();
-            let inward = across * across.dot(self.centre - from).signum();
+            let inward = across * across.dot(centre - from).signum();
             if inward == DVec2::ZERO {
                 return corners;
             }
@@ -63,4 +65,30 @@ fn clip(corners: &[DVec2], room: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
         kept.extend((before * after < 0.0).then(|| from.lerp(to, before / (before - after))));
     }
     kept
+}
+
+/// A simple outline with every side moved `by` outward. Where that opens a corner it is rounded, with
+/// at most `step` radians between its points.
+pub(super) fn grown(outline: &[DVec2], by: f64, step: f64) -> Vec<DVec2> {
+    let mut corners = outline.to_vec();
+    corners.dedup();
+    corners.pop_if(|last| *last == outline[0]);
+    let at = |index: usize| corners[index % corners.len()];
+    let area: f64 = (0..corners.len()).map(|i| (at(i) - at(0)).perp_dot(at(i + 1) - at(0))).sum();
+    let outward = |i: usize| (at(i) - at(i + 1)).perp().normalize_or_zero() * area.signum();
+    let mut boundary = Vec::new();
+    for i in 0..corners.len() {
+        let (from, to) = (outward(i), outward(i + 1));
+        let turn = from.perp_dot(to).atan2(from.dot(to));
+        if turn * area * by > 0.0 {
+            let pieces = (turn.abs() / step).ceil();
+            let ways = (0..=pieces as u32)
+                .map(|piece| DVec2::from_angle(turn * f64::from(piece) / pieces));
+            boundary.extend(ways.map(|way| at(i + 1) + from.rotate(way) * by));
+        } else {
+            // At a very sharp corner the two sides would meet far away.
+            boundary.push(at(i + 1) + (from + to) * by / (1.0 + from.dot(to)).max(0.25));
+        }
+    }
+    boundary
 }

@@ -28,7 +28,7 @@ struct Trial {
     times: Vec<f64>,
     /// What the latest run reported.
     figures: Value,
-    /// The deepest overlap, the drift from rest and the greatest stretch, as they are shown.
+    /// The deepest overlap, the drift from rest and the widest gap, as they are shown.
     accuracy: [String; 3],
 }
 
@@ -62,8 +62,8 @@ fn main() -> ExitCode {
         [flag, name] if flag == "--rapier" => {
             workload::find(name).map(|work| println!("{}", rapier::run(work))).map_err(Into::into)
         }
-        [flag, name] if flag == "--box2d" => {
-            workload::find(name).map(|work| println!("{}", time_box2d(work))).map_err(Into::into)
+        [flag, name, carom] if flag == "--box2d" => {
+            time_box2d(name, carom).map(|figures| println!("{figures}"))
         }
         [carom, love, names @ ..] => compare(carom, love, names),
         _ => Err("usage: carom-peers CAROM LOVE_FOLDER [WORKLOAD...]".into()),
@@ -81,7 +81,7 @@ fn compare(carom: &str, love: &str, names: &[String]) -> Result<(), Box<dyn Erro
     let chosen = names.iter().filter(|name| *name != "joints").map(|name| workload::find(name));
     let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
     println!(
-        "| workload | engine | ms a tick | Carom's speed over it | peak MiB | energy drift | overlap, mm | drift from rest, mm | stretch |"
+        "| workload | engine | ms a tick | Carom's speed over it | peak MiB | energy drift | overlap, mm | drift from rest, mm | gap, mm |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
     for &work in if names.is_empty() { &workload::ALL[..] } else { &chosen } {
@@ -102,7 +102,7 @@ fn trials(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<Trial>
     let (own, count, ticks) =
         (std::env::current_exe()?, work.count.to_string(), work.ticks.to_string());
     let peers = work.peers.iter().map(|peer| match peer {
-        Peer::Box2d => Trial::new("Box2D", &own, &["--box2d", work.name]),
+        Peer::Box2d => Trial::new("Box2D", &own, &["--box2d", work.name, carom]),
         Peer::Rapier => Trial::new("Rapier", &own, &["--rapier", work.name]),
         Peer::Love => Trial::new(
             "LÖVE",
@@ -117,24 +117,28 @@ fn trials(work: Workload, carom: &str, love: &str) -> std::io::Result<Vec<Trial>
 }
 
 /// Gives the figures that `carom bench --json` gives.
-fn time_box2d(work: Workload) -> Value {
-    let layout = work.layout();
+fn time_box2d(name: &str, carom: &str) -> Result<Value, Box<dyn Error>> {
+    let work = workload::find(name)?;
+    let layout = runs::layout_of(carom, &work.scene(), work.laws())?;
+    // Reading the layout takes memory that is none of Box2D's. This starts the peak afresh.
+    _ = std::fs::write("/proc/self/clear_refs", "5");
     let mut world = box2d::World::new(&layout);
     let (before, started) = (accuracy::energy(&layout, &world.states()), Instant::now());
     (0..work.ticks).for_each(|_| world.tick());
-    json!({
+    Ok(json!({
         "ms_per_tick": started.elapsed().as_secs_f64() * 1e3 / f64::from(work.ticks),
         "energy_drift": accuracy::energy(&layout, &world.states()) / before - 1.0,
         "peak_mib": peak_mib(),
-    })
+    }))
 }
 
-/// [`Trial::accuracy`] for Carom and for Box2D, from a look every two seconds.
+/// [`Trial::accuracy`] for Carom and for Box2D, from a look every two seconds; or in a small
+/// machine, every 20 ticks.
 fn judge(work: Workload, carom: &str) -> Result<[[String; 3]; 2], Box<dyn Error>> {
-    const EVERY: u32 = 120;
-    let (layout, ticks) = (work.layout(), Vec::from_iter((0..=work.ticks).step_by(EVERY as usize)));
-    let runs =
-        [runs::by_carom(carom, &work.scene(), &layout, &ticks)?, runs::by_box2d(&layout, &ticks)];
+    let layout = runs::layout_of(carom, &work.scene(), work.laws())?;
+    let every = if !layout.joints.is_empty() && layout.bodies.len() < 1000 { 20 } else { 120 };
+    let ticks = Vec::from_iter((0..=work.ticks).step_by(every as usize));
+    let runs = [runs::by_carom(carom, &work.scene(), &ticks)?, runs::by_box2d(&layout, &ticks)];
     let rests_from =
         if let Kind::Stacks { rests_from, .. } = work.kind { rests_from } else { None };
     Ok(runs.map(|looks| {
@@ -142,12 +146,12 @@ fn judge(work: Workload, carom: &str) -> Result<[[String; 3]; 2], Box<dyn Error>
             looks.iter().map(|states| of(&layout, states)).fold(0.0, f64::max)
         };
         let drift = rests_from
-            .map(|tick| accuracy::drift(&looks[(tick / EVERY) as usize], &looks[looks.len() - 1]));
-        let stretch = (!layout.rods.is_empty()).then(|| greatest(accuracy::stretch));
+            .map(|tick| accuracy::drift(&looks[(tick / every) as usize], &looks[looks.len() - 1]));
+        let gap = (!layout.joints.is_empty()).then(|| greatest(accuracy::gap));
         [
             format!("{:.1}", 1e3 * greatest(accuracy::overlap)),
             drift.map(|drift| format!("{:.1}", 1e3 * drift)).unwrap_or_default(),
-            stretch.map(|stretch| format!("{:.1}%", 100.0 * stretch)).unwrap_or_default(),
+            gap.map(|gap| format!("{:.2}", 1e3 * gap)).unwrap_or_default(),
         ]
     }))
 }

@@ -1,8 +1,9 @@
 //! Where the bodies of a layout are at chosen ticks, by Carom and by Box2D.
 
-use crate::accuracy::{self, State};
+use crate::accuracy;
 use crate::box2d;
-use crate::layout::{self, GRAVITY, Layout};
+use crate::layout::{GRAVITY, Laws, Layout, State, list};
+use crate::workload::DEAD;
 use serde_json::Value;
 use std::error::Error;
 use std::process::Command;
@@ -18,27 +19,23 @@ pub fn json_of(command: &mut Command) -> Result<Value, Box<dyn Error>> {
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
-/// The states at each of `ticks`, which rise. `scene` is the arguments of `carom run`.
+/// What Carom builds. `scene` is the arguments of `carom run`.
+pub fn layout_of(carom: &str, scene: &str, laws: Laws) -> Result<Layout, Box<dyn Error>> {
+    let (arguments, describe) = (format!("run {scene} --json --ticks 0 --mod"), "benches/describe");
+    Ok(Layout::read(&json_of(Command::new(carom).args(arguments.split(' ')).arg(describe))?, laws))
+}
+
+/// The states at each of `ticks`, which rise.
 pub fn by_carom(
     carom: &str,
     scene: &str,
-    layout: &Layout,
     ticks: &[u32],
 ) -> Result<Vec<Vec<State>>, Box<dyn Error>> {
     let at = |ticks: &u32| -> Result<Vec<State>, Box<dyn Error>> {
         let arguments = format!("run {scene} --json --ticks {ticks}");
         let report = json_of(Command::new(carom).args(arguments.split(' ')))?;
-        let state = |body: &Value| {
-            let [x, y, angle, vx, vy] =
-                ["x", "y", "angle", "vx", "vy"].map(|key| body[key].as_f64().unwrap_or(f64::NAN));
-            State { at: [x, y], angle, velocity: [vx, vy] }
-        };
-        Ok(report["bodies"].as_array().into_iter().flatten().map(state).collect())
+        Ok(list(&report["bodies"]).map(State::read).collect())
     };
-    let (start, expected) = (at(&0)?, box2d::World::new(layout).states());
-    if start.len() != expected.len() || accuracy::drift(&start, &expected) > 1e-3 {
-        return Err(format!("`carom run {scene}` does not build what Box2D is given").into());
-    }
     ticks.iter().map(at).collect()
 }
 
@@ -54,11 +51,11 @@ pub fn by_box2d(layout: &Layout, ticks: &[u32]) -> Vec<Vec<State>> {
 /// Prints how far a chain stretches, and how much of its energy a pendulum keeps.
 pub fn print_joints(carom: &str) -> Result<(), Box<dyn Error>> {
     let both = |links: usize, length: f64, weight: f64, ticks: &[u32]| {
-        let layout = layout::chain(links, length, weight);
         let scene = format!(
             "stacks --set stacks.layout=chain --set stacks.size={links} --set stacks.link={length} --set stacks.weight={weight}"
         );
-        let runs = [by_carom(carom, &scene, &layout, ticks)?, by_box2d(&layout, ticks)];
+        let layout = layout_of(carom, &scene, DEAD)?;
+        let runs = [by_carom(carom, &scene, ticks)?, by_box2d(&layout, ticks)];
         Ok::<_, Box<dyn Error>>((layout, runs))
     };
     println!("\n| joints | Carom | Box2D |\n|---|--:|--:|");
@@ -66,7 +63,7 @@ pub fn print_joints(carom: &str) -> Result<(), Box<dyn Error>> {
     for weight in [1.0, 100.0, 1000.0] {
         let (layout, runs) = both(20, 0.5, weight, &ticks)?;
         let greatest = |run: Vec<Vec<State>>| {
-            run.iter().map(|states| accuracy::stretch(&layout, states)).fold(0.0, f64::max)
+            run.iter().map(|states| accuracy::gap(&layout, states) / 0.5).fold(0.0, f64::max)
         };
         let [ours, theirs] = runs.map(greatest).map(|share| 100.0 * share);
         println!(

@@ -1,6 +1,8 @@
 //! The work that the engines are given. `docs/performance.md` describes it.
 
-use crate::layout::{self, Layout};
+use crate::layout::{GRAVITY, Laws};
+
+pub const DEAD: Laws = Laws { gravity: GRAVITY, restitution: 0.0, friction: 0.6 };
 
 /// How the bodies of a workload behave.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,7 +13,7 @@ pub enum Kind {
     Rough,
     Heap,
     Boxes,
-    /// A layout of Carom's `stacks` scene. It should be at rest from this tick on, if ever.
+    /// A layout of Carom's `stacks` scene, and any other setting. It should be at rest from this tick on, if ever.
     Stacks {
         layout: &'static str,
         rests_from: Option<u32>,
@@ -49,7 +51,7 @@ const fn stacks(
     Workload { kind: Kind::Stacks { layout, rests_from }, ..gas(name, size, &[Peer::Box2d]) }
 }
 
-pub const ALL: [Workload; 16] = [
+pub const ALL: [Workload; 27] = [
     gas("gas-1k", 1_000, &[Peer::Rapier, Peer::Love]),
     gas("gas-10k", 10_000, &[Peer::Box2d, Peer::Rapier, Peer::Love]),
     gas("gas-100k", 100_000, &[Peer::Rapier]),
@@ -66,16 +68,32 @@ pub const ALL: [Workload; 16] = [
     stacks("pyramid-8k", "pyramid", 128, Some(0)),
     stacks("bin-10k", "bin", 400, Some(480)),
     stacks("mixer-10k", "mixer", 400, None),
+    stacks("bridge", "bridge", 160, None),
+    stacks("stiff-bridge", "bridge --set stacks.friction=200", 160, None),
+    stacks("long-bridge", "span", 300, None),
+    stacks("crossing", "crossing", 40, None),
+    stacks("ragdolls", "ragdolls", 30, None),
+    stacks("convoy", "convoy", 20, None),
+    stacks("tumbler", "tumbler", 45, None),
+    stacks("joint_grid", "joint_grid", 50, None),
+    stacks("many_pyramids", "many_pyramids", 10, Some(0)),
+    stacks("smash", "smash", 60, None),
+    stacks("spinner", "spinner", 33, None),
 ];
 
 impl Workload {
-    pub fn layout(&self) -> Layout {
+    /// As the scene's responses and fields have them.
+    pub fn laws(&self) -> Laws {
         match self.kind {
-            Kind::Stacks { layout: "pyramid", .. } => layout::pyramid(self.count),
-            Kind::Stacks { layout: "bin", .. } => layout::bin(25 * self.count),
-            Kind::Stacks { layout: "mixer", .. } => layout::mixer(25 * self.count),
-            Kind::Stacks { .. } => layout::net(self.count),
-            _ => layout::gas(self.count),
+            Kind::Stacks { layout: "mixer", .. } => {
+                Laws { restitution: 0.2, friction: 0.3, ..DEAD }
+            }
+            Kind::Stacks { layout: "spinner", .. } => {
+                Laws { restitution: 0.1, friction: 0.1, ..DEAD }
+            }
+            Kind::Stacks { layout: "smash", .. } => Laws { gravity: 0.0, ..DEAD },
+            Kind::Stacks { .. } => DEAD,
+            _ => Laws { gravity: 0.0, restitution: 1.0, friction: 0.0 },
         }
     }
 

@@ -154,6 +154,8 @@ fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, mot
         motion.scale_key(joint, "length");
         if joint.text("kind") == Some("slider") {
             motion.turn_key(joint, joint.number("angle").unwrap_or_default());
+        } else if joint.text("kind") == Some("wheel") {
+            motion.turn_key(joint, joint.number("angle").unwrap_or(std::f64::consts::FRAC_PI_2));
         }
     }
 }

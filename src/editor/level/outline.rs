@@ -3,7 +3,7 @@
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, WALL_ENDS};
 use crate::editor::{Literal, Table};
 use crate::geometry::Bounds;
-use crate::physics::{Frame, Polygon};
+use crate::physics::{self, Frame, Hull};
 use glam::DVec2;
 use std::collections::HashMap;
 
@@ -104,8 +104,9 @@ impl<'a> Plan<'a> {
     pub fn centre(&self, body: Id) -> DVec2 {
         let thing = self.level.thing(body);
         let rounding = thing.number("radius").unwrap_or_default();
-        let polygon = thing.points().and_then(|points| Polygon::new(&points, rounding, 1.0).ok());
-        self.frame(body).to_world(polygon.map(|polygon| polygon.centre()).unwrap_or_default())
+        let shape = thing.points().map(|points| physics::Shape { points, rounding, height: 1.0 });
+        let hull = shape.and_then(|shape| Hull::of_shape(shape).ok());
+        self.frame(body).to_world(hull.map(|hull| hull.centre()).unwrap_or_default())
     }
 
     /// The point by which a thing is put on the grid.
@@ -149,7 +150,7 @@ impl<'a> Plan<'a> {
         let [a, b] = ["a", "b"].map(|key| self.linked(id, key).map(|body| self.centre(body)));
         let a = a.unwrap_or_default();
         match thing.text("kind") {
-            Some("hinge" | "slider") => vec![thing.point(CENTRE, a)],
+            Some("hinge" | "slider" | "wheel") => vec![thing.point(CENTRE, a)],
             Some("weld") => vec![thing.point(CENTRE, a.midpoint(b.unwrap_or(a)))],
             _ => {
                 let first = thing.point(JOINT_ENDS[0], a);

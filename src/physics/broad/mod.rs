@@ -2,12 +2,12 @@
 //!
 //! It may offer too many pairs, in any order, but never too few. No result depends on it.
 
+pub mod clumps;
 mod disc;
 mod entry;
 mod grid;
 mod level;
 mod neighbours;
-pub mod pile;
 mod sieve;
 mod surroundings;
 

@@ -1,6 +1,6 @@
 //! A prism that is known to have lain on a face of another, looked at again.
 //!
-//! Finding the face takes most of the time of a manifold, and in a heap it seldom changes.
+//! Finding the face takes most of the time of a manifold, and in a pile it seldom changes.
 
 use glam::DVec2;
 

@@ -6,7 +6,7 @@ use super::Patch;
 use super::plane::{Owner, Plane, Planes};
 use super::solid::{Form, Solid};
 use crate::physics::ContactFace;
-use crate::physics::tolerances::{FACE_PREFERENCE, REST_SPEED, SMOOTH_SEAM, STILL};
+use crate::physics::tolerances::{REST_SPEED, SMOOTH_SEAM, STILL};
 
 /// One point of contact.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,14 +58,24 @@ impl Manifold {
         Some(Self::on(contact_plane(a, b, &planes), a, b))
     }
 
-    /// As [`Self::of_solids`] for two bodies that are let overlap a little, as those of a heap are.
+    /// For any two solids, however far apart.
+    pub fn between(a: &Solid, b: &Solid) -> Option<Self> {
+        match (a.form, b.form) {
+            (Form::Sphere, Form::Sphere) => {
+                Self::of_spheres([a.centre, b.centre], [a.radius, b.radius], f64::INFINITY)
+            }
+            _ => Self::of_solids(a, b, f64::INFINITY),
+        }
+    }
+
+    /// As [`Self::of_solids`] for two bodies that are let overlap a little, as those of a pile are.
     /// Sharp corners that overlap by less than `play` do not touch, so that a box can slide along
     /// a row of others.
     #[inline]
     pub fn with_play(a: &Solid, b: &Solid, play: f64) -> (f64, Option<Self>) {
         let planes = Planes::between(a, b);
         // A later plane must be clearly better, or the choice would flicker between two faces.
-        let better = |best: &'_ Plane, next: &Plane| next.gap > best.gap + FACE_PREFERENCE * play;
+        let better = |best: &'_ Plane, next: &Plane| next.gap > best.gap + 0.1 * play;
         let mut best = &planes.0[0];
         for plane in &planes.0[1..] {
             best = if better(best, plane) { plane } else { best };

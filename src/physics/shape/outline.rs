@@ -47,6 +47,11 @@ impl<'a> Outline<'a> {
         Outline { core: Core::Polygon(polygon), rounding: polygon.rounding() }
     }
 
+    /// A point well inside it. Only that of a part of a compound is not the origin.
+    pub fn inner_point(&self) -> DVec2 {
+        if let Core::Polygon(polygon) = self.core { polygon.circle().0 } else { DVec2::ZERO }
+    }
+
     #[inline]
     pub fn corner_count(&self) -> usize {
         match self.core {

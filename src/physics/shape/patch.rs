@@ -27,9 +27,17 @@ impl Patch {
         Patch { centre: a.centre.truncate() + patch.centre, ..patch }
     }
 
-    /// The whole of an outline, as it lies on the ground.
-    pub fn of_outline(outline: &Outline) -> Self {
-        Self::of_area(&outline.boundary(ARC_STEP))
+    /// The same radius for the parts of a hull, about their origin, as they lie on the ground.
+    pub fn radius_of<'a>(outlines: impl Iterator<Item = Outline<'a>>) -> f64 {
+        let (mut area, mut integral) = (0.0, 0.0);
+        for boundary in outlines.map(|outline| outline.boundary(ARC_STEP)) {
+            for [a, b] in sides(&boundary) {
+                area += 0.5 * a.perp_dot(b);
+                // One of the two is zero, by which way the side runs round the origin.
+                integral += distance_integral(a, b) - distance_integral(b, a);
+            }
+        }
+        integral / area
     }
 
     fn of_line(points: &[DVec2]) -> Self {

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Outline;
 use crate::physics::flight::Flight;
 use crate::physics::tolerances::{MAX_TURN, ROUNDING, TOUCH};
-use crate::physics::{Hull, Wall, heading};
+use crate::physics::{Body, Hull, Wall, heading};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
@@ -42,27 +42,44 @@ pub struct Solid<'a> {
 impl<'a> Solid<'a> {
     /// `axis` is the heading of the flight's angle, if that is known.
     #[inline(always)]
-    pub fn body(hull: &'a Hull, flight: &Flight, axis: Option<DVec2>, slack: f64) -> Self {
+    pub fn body(
+        hull: &'a Hull,
+        part: u16,
+        flight: &Flight,
+        axis: Option<DVec2>,
+        slack: f64,
+    ) -> Self {
         let (form, axis, spin) = match hull.is_sphere() {
             true => (Form::Sphere, DVec2::X, 0.0),
             false => (Form::Prism, axis.unwrap_or_else(|| heading(flight.angle)), flight.turning()),
         };
-        let radius = hull.radius();
+        let (radius, height) = match hull {
+            Hull::Compound(all) => {
+                (all.part(part).polygon.radius(), all.part(part).polygon.height())
+            }
+            _ => (hull.radius(), hull.height()),
+        };
         Solid {
             form,
-            outline: hull.outline(),
+            outline: hull.outline(part),
             centre: flight.position,
             velocity: flight.travel(),
             acceleration: flight.acceleration(),
             axis,
             angle: flight.angle,
             spin,
-            top: 0.5 * hull.height(),
+            top: 0.5 * height,
             radius,
             half_width: hull.half_width(),
             slack: slack.max(ROUNDING * radius),
             sunk: 0.0,
         }
+    }
+
+    /// A part of a body as it stands between steps.
+    pub fn at_rest(body: &'a Body, part: u16) -> Self {
+        let flight = Flight { position: body.position, angle: body.angle, ..Flight::default() };
+        Self::body(&body.hull, part, &flight, None, TOUCH)
     }
 
     pub fn wall(wall: &Wall) -> Self {

@@ -12,7 +12,10 @@ use glam::DVec3;
 use super::gauge::Gauge;
 use super::plane::{Plane, Planes};
 use super::solid::Solid;
-use crate::physics::tolerances::SWEEP_STEPS;
+
+/// The steps of one sweep, after which it is taken up again as an event of its own. An impact
+/// takes about five; only a box that turns many times in a tick needs more.
+pub const SWEEP_STEPS: usize = 64;
 
 /// What to make of overlap.
 #[derive(Clone, Copy, Debug)]

@@ -1,4 +1,4 @@
-//! The commonest rows of a heap, solved several at a time: contacts that lie in the plane, and rods.
+//! The commonest rows of a pile, solved several at a time: contacts that lie in the plane.
 //!
 //! They are coloured so that no two of a colour share a movable body, and those of a colour are
 //! packed side by side. Those with immovable things come last, and so are the best satisfied.
@@ -12,82 +12,21 @@ use wide::f32x4;
 
 use super::contact_batch::{self, ContactBatch, FlatContact};
 use super::lanes::LANES;
-use super::rod_batch::{self, Rod, RodBatch};
 use super::{SolverBody, Velocity};
 
 /// The colours for pairs of movable bodies, and as many again for the others. A pair that finds none
 /// free gets a batch to itself.
 const COLOURS: usize = 16;
 
-/// Some batches, and where each item is in them.
 #[derive(Default)]
-struct Packed<B> {
-    batches: Vec<B>,
+pub struct Batches {
+    batches: Vec<ContactBatch>,
     /// Beside `batches`: the unit of each lane's impulses.
     units: Vec<[f64; LANES]>,
-    /// For each item, its batch and lane.
+    /// For each contact, its batch and lane.
     places: Vec<(u32, u32)>,
     /// By body, a bit for each colour that it has.
     colours: Vec<u32>,
-}
-
-impl<B: Clone + Default> Packed<B> {
-    /// Gives each item a place in a blank batch. An item is its bodies, and which of two sorts it is:
-    /// those do not share a batch.
-    #[inline(always)]
-    fn colour(&mut self, items: impl Iterator<Item = ([u32; 2], bool)>, bodies: &[SolverBody]) {
-        self.colours.clear();
-        self.colours.resize(bodies.len(), 0);
-        self.places.clear();
-        let mut counts = [0_u32; 4 * COLOURS];
-        for ([a, b], sort) in items {
-            let (a, b) = (a as usize, b as usize);
-            let is_movable = |body: usize| u32::from(bodies[body].inverse_mass.is_movable());
-            let movable = [is_movable(a), is_movable(b)];
-            let first = if movable[0] & movable[1] == 1 { 0 } else { COLOURS };
-            let taken = (self.colours[a] | self.colours[b]) >> first;
-            let colour = first + (taken.trailing_ones() as usize).min(COLOURS - 1);
-            self.colours[a] |= movable[0] << colour;
-            self.colours[b] |= movable[1] << colour;
-            let group = 2 * colour + usize::from(sort);
-            self.places.push((group as u32, counts[group]));
-            counts[group] += if colour % COLOURS == COLOURS - 1 { LANES as u32 } else { 1 };
-        }
-        let mut total = 0;
-        let starts = counts.map(|count| {
-            total += count.div_ceil(LANES as u32);
-            total - count.div_ceil(LANES as u32)
-        });
-        self.batches.clear();
-        self.batches.resize(total as usize, B::default());
-        self.units.resize(total as usize, [0.0; LANES]);
-        for (batch, lane) in &mut self.places {
-            (*batch, *lane) =
-                (starts[*batch as usize] + *lane / LANES as u32, *lane % LANES as u32);
-        }
-    }
-
-    /// Puts each item in its place. `fill` returns the unit of its impulses.
-    #[inline(always)]
-    fn fill<T>(&mut self, items: impl Iterator<Item = T>, fill: impl Fn(&mut B, usize, &T) -> f64) {
-        for (item, &(batch, lane)) in items.zip(&self.places) {
-            let (batch, lane) = (batch as usize, lane as usize % LANES);
-            self.units[batch][lane] = fill(&mut self.batches[batch], lane, &item);
-        }
-    }
-
-    /// An item's batch, lane and unit.
-    #[inline(always)]
-    fn get(&self, item: usize) -> (&B, usize, f64) {
-        let (batch, lane) = (self.places[item].0 as usize, self.places[item].1 as usize % LANES);
-        (&self.batches[batch], lane, self.units[batch][lane])
-    }
-}
-
-#[derive(Default)]
-pub struct Batches {
-    contacts: Packed<ContactBatch>,
-    rods: Packed<RodBatch>,
     /// By body: its x, y and spin, their sums over the substeps so far, and as they were one ago.
     velocities: Vec<f32x4>,
     travel: Vec<f32x4>,
@@ -106,50 +45,72 @@ fn widened(vector: f32x4) -> Velocity {
 }
 
 impl Batches {
-    /// `outlines` gives the bodies of each contact, and whether it has two points.
+    /// Gives each contact a place in a blank batch. Each is given as its bodies, and whether it has
+    /// two points: the two sorts do not share a batch.
     #[inline(always)]
-    pub fn pack_contacts(
-        &mut self,
-        outlines: impl Iterator<Item = ([u32; 2], bool)>,
-        contacts: impl Iterator<Item = FlatContact>,
-        bodies: &[SolverBody],
-    ) {
-        self.contacts.colour(outlines, bodies);
-        self.contacts.fill(
-            contacts,
-            #[inline(always)]
-            |batch, lane, contact| batch.fill(lane, contact, bodies),
-        );
+    pub fn colour(&mut self, pairs: impl Iterator<Item = ([u32; 2], bool)>, bodies: &[SolverBody]) {
+        self.colours.clear();
+        self.colours.resize(bodies.len(), 0);
+        self.places.clear();
+        let mut counts = [0_u32; 4 * COLOURS];
+        for ([a, b], two_points) in pairs {
+            let (a, b) = (a as usize, b as usize);
+            let is_movable = |body: usize| u32::from(bodies[body].inverse_mass.is_movable());
+            let movable = [is_movable(a), is_movable(b)];
+            let first = if movable[0] & movable[1] == 1 { 0 } else { COLOURS };
+            let taken = (self.colours[a] | self.colours[b]) >> first;
+            let colour = first + (taken.trailing_ones() as usize).min(COLOURS - 1);
+            self.colours[a] |= movable[0] << colour;
+            self.colours[b] |= movable[1] << colour;
+            let group = 2 * colour + usize::from(two_points);
+            self.places.push((group as u32, counts[group]));
+            counts[group] += if colour % COLOURS == COLOURS - 1 { LANES as u32 } else { 1 };
+        }
+        let mut total = 0;
+        let starts = counts.map(|count| {
+            total += count.div_ceil(LANES as u32);
+            total - count.div_ceil(LANES as u32)
+        });
+        self.batches.clear();
+        self.batches.resize(total as usize, ContactBatch::default());
+        self.units.resize(total as usize, [0.0; LANES]);
+        for (batch, lane) in &mut self.places {
+            (*batch, *lane) =
+                (starts[*batch as usize] + *lane / LANES as u32, *lane % LANES as u32);
+        }
     }
 
-    pub fn pack_rods(&mut self, rods: &[Rod], bodies: &[SolverBody]) {
-        self.rods.colour(rods.iter().map(|rod| (rod.bodies, false)), bodies);
-        self.rods.fill(rods.iter(), |batch, lane, rod| batch.fill(lane, rod, bodies));
+    /// Puts the contacts that were coloured in their places.
+    #[inline(always)]
+    pub fn fill(&mut self, contacts: impl Iterator<Item = FlatContact>, bodies: &[SolverBody]) {
+        for (contact, &(batch, lane)) in contacts.zip(&self.places) {
+            let (batch, lane) = (batch as usize, lane as usize % LANES);
+            self.units[batch][lane] = self.batches[batch].fill(lane, &contact, bodies);
+        }
     }
 
-    /// Applies to the bodies the impulses that everything was packed with.
+    pub fn clear(&mut self) {
+        self.batches.clear();
+    }
+
+    /// Applies to the bodies the impulses that the contacts were filled with.
     pub fn start(&mut self, bodies: &mut [SolverBody]) {
         self.travel.clear();
         self.travel.resize(bodies.len().next_power_of_two(), f32x4::ZERO);
         self.velocities.clone_from(&self.travel);
-        self.run(bodies, |all| {
-            rod_batch::start(&mut all.rods.batches, &mut all.velocities);
-            contact_batch::start(&mut all.contacts.batches, &mut all.velocities);
-        });
+        self.run(bodies, contact_batch::start);
     }
 
-    /// Solves everything once, as one substep.
+    /// Solves every contact once, as one substep.
     pub fn iterate(&mut self, bodies: &mut [SolverBody]) {
-        self.run(bodies, Self::substep);
+        self.run(bodies, contact_batch::iterate);
     }
 
     fn substep(&mut self) {
-        rod_batch::iterate(&mut self.rods.batches, &mut self.velocities, &self.travel);
-        contact_batch::iterate(&mut self.contacts.batches, &mut self.velocities);
-        self.travel
-            .iter_mut()
-            .zip(&self.velocities)
-            .for_each(|(travel, velocity)| *travel += *velocity);
+        contact_batch::iterate(&mut self.batches, &mut self.velocities);
+        for (travel, velocity) in self.travel.iter_mut().zip(&self.velocities) {
+            *travel += *velocity;
+        }
     }
 
     /// Runs `count` substeps of bodies that nothing else acts on and that stay level, without leaving
@@ -187,12 +148,12 @@ impl Batches {
 
     /// Gives the bodies the changes that `pass` makes to the copy of their velocities.
     #[inline(always)]
-    fn run(&mut self, bodies: &mut [SolverBody], pass: impl FnOnce(&mut Self)) {
-        if self.contacts.batches.is_empty() && self.rods.batches.is_empty() {
+    fn run(&mut self, bodies: &mut [SolverBody], pass: fn(&mut [ContactBatch], &mut [f32x4])) {
+        if self.batches.is_empty() {
             return;
         }
         self.copy_velocities(bodies);
-        pass(self);
+        pass(&mut self.batches, &mut self.velocities);
         for (body, &after) in bodies.iter_mut().zip(&self.velocities) {
             body.velocity = body.velocity + widened(after - narrowed(&body.velocity));
         }
@@ -201,21 +162,14 @@ impl Batches {
     /// The sum over all rows of the whole impulse times the rate at which the last substep left the
     /// bodies parting.
     pub fn work(&self) -> f64 {
-        contact_batch::work(&self.contacts.batches, &self.contacts.units, &self.velocities)
-            + rod_batch::work(&self.rods.batches, &self.rods.units, &self.velocities)
+        contact_batch::work(&self.batches, &self.units, &self.velocities)
     }
 
     /// A contact's impulses in the last substep, and the sum of those along its normal in all.
     #[inline]
     pub fn contact_impulses(&self, contact: usize) -> ([f64; 3], f64) {
-        let (batch, lane, unit) = self.contacts.get(contact);
-        batch.impulses(lane, unit)
-    }
-
-    /// A rod's impulse in the last substep, and the sum of those in all.
-    #[inline]
-    pub fn rod_impulses(&self, rod: usize) -> (f64, f64) {
-        let (batch, lane, unit) = self.rods.get(rod);
-        batch.impulses(lane, unit)
+        let (batch, lane) = self.places[contact];
+        let (batch, lane) = (batch as usize, lane as usize % LANES);
+        self.batches[batch].impulses(lane, self.units[batch][lane])
     }
 }

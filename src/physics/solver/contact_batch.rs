@@ -18,6 +18,8 @@ pub struct FlatContact {
     /// How fast each point may close in one substep, to end it touching.
     pub room: [f64; 2],
     pub friction: f64,
+    /// The rate along the surface that friction aims for.
+    pub belt_speed: f64,
     /// In one substep: at each point, and then of friction.
     pub impulses: [f64; 3],
     pub two_points: bool,
@@ -42,6 +44,7 @@ pub struct ContactBatch {
     inverse_mass: [Lanes; 2],
     inverse_inertia: [Lanes; 2],
     friction: WideRow,
+    belt_speed: Lanes,
     first: WideRow,
     second: WideRow,
     /// The entries of the two points' matrix: each with itself, and with the other.
@@ -89,7 +92,8 @@ pub fn work(batches: &[ContactBatch], units: &[[f64; LANES]], bodies: &[f32x4]) 
     let mut sum = 0.0;
     for (batch, units) in batches.iter().zip(units) {
         let (motion, [x, y]) = (batch.gather(bodies), batch.normal);
-        let work = motion.rate([-y, x], &batch.friction) * batch.friction.total
+        let work = (motion.rate([-y, x], &batch.friction) - batch.belt_speed)
+            * batch.friction.total
             + motion.rate(batch.normal, &batch.first) * batch.first.total
             + motion.rate(batch.normal, &batch.second) * batch.second.total;
         sum += work.weighted_sum(units);
@@ -130,7 +134,8 @@ impl ContactBatch {
         ];
         let per_unit = inverse[0].linear.x + inverse[1].linear.x;
         let unit = per_unit.recip();
-        self.two_points = contact.two_points;
+        (self.two_points, self.belt_speed.0[lane]) =
+            (contact.two_points, contact.belt_speed as f32);
         for (side, inverse) in inverse.iter().enumerate() {
             self.bodies[side][lane] = contact.bodies[side];
             self.normal[side].0[lane] = contact.normal[side] as f32;
@@ -213,7 +218,7 @@ impl ContactBatch {
     fn solve_friction(&mut self, motion: &mut Motion) {
         let (row, tangent) = (&mut self.friction, [-self.normal[1], self.normal[0]]);
         let most = row.limit * (self.first.impulse + self.second.impulse);
-        let wanted = row.impulse - motion.rate(tangent, row) * row.mass;
+        let wanted = row.impulse + (self.belt_speed - motion.rate(tangent, row)) * row.mass;
         let change = row.take(wanted.min(most).max(-most));
         self.apply(motion, tangent, &self.friction, change);
     }

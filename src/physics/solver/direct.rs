@@ -1,207 +1,406 @@
-//! The exact solution of a set of rows, whatever the ratio of their masses.
+//! Solving many rows at once, whatever the ratio of their masses.
 //!
-//! An active-set method: solve the free rows as equations, stop a row at a limit that it would
-//! pass, free the rows that their limits no longer hold back, and repeat. Each step starts from the
-//! bodies' true velocities, so it also mends the rounding of the last. The limits of friction
-//! follow the normal impulses each time that the rest has been solved.
+//! Each row is either *free*, and solved as an equation, or *held* at one of its limits. A trial
+//! solves the free rows together. Then every free row that has passed a limit is held, every held
+//! row that would do better free is freed, and the trial is made again: this is block pivoting
+//! (Júdice and Pires, 1994). That can go round in a circle, so after a few trials the impulses go
+//! only as far as their limits allow, and just the rows that stop them are held. Then each trial is
+//! nearer to the answer than the last, and it is safe to stop at any.
+//!
+//! Each row gives a little to a change of its impulse, so that redundant rows need no special
+//! care. Solving again takes out what is left, and mends the rounding too.
 
-use super::envelope::Envelope;
-use super::{Outcome, ROW_WORK, Row, SolverBody};
-use crate::physics::tolerances::{
-    DIRECT_WORK, FACTOR_WORK, FACTOR_WORK_PER_ROW, FRICTION_PASSES, MAX_LEVERAGE,
-};
+use super::factor::{Factor, Line};
+use super::pattern::{NO_BODY, Pattern};
+use super::{Limits, Row, SolverBody};
+use crate::physics::tolerances::{MAX_LEVERAGE, REDUNDANCY, ROUNDING, STILL};
 
-/// Steps allowed besides two for each row, for refining the answer.
-const SPARE_STEPS: usize = 8;
+/// The updates that a factor may take: enough for a net of 25 knots a side.
+const MOST_UPDATES: usize = 60_000;
+
+/// In so many trials, all the rows that have passed a limit are held at once.
+const BOLD_TRIALS: usize = 4;
+
+/// The share of a step by which rounding may put a trial out.
+const NOISE: f64 = 10.0 * ROUNDING / REDUNDANCY;
+
+/// The multiplications for each row of a trial, and for each update of a factor.
+const LINE_WORK: usize = 100;
+const UPDATE_WORK: usize = 40;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    Free,
+    AtLeast,
+    AtMost,
+}
 
 #[derive(Clone, Copy)]
-struct State {
+struct Unknown {
+    row: u32,
+    /// Whether the row's second body is its line's first.
+    flipped: bool,
+    status: Status,
+    /// How far its impulse may change either way, and how far the last trial changed it.
     least: f64,
     most: f64,
-    free: bool,
+    change: f64,
+    /// A change within the limits, which is no worse than none.
+    safe: f64,
+    /// Before the step, and as the last trial would leave it.
+    shortfall: f64,
+    left: f64,
+    stiffness: f64,
+    inverse_mass: f64,
+}
+
+/// How a step ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Step {
+    /// Every row is within its limits, and at its target if those allow.
+    Taken,
+    /// The trials ran out, and the rows have only been brought nearer.
+    Short,
+    /// The rows contradict each other, and nothing has been changed.
+    Refused,
+}
+
+#[derive(Default)]
+struct System<const D: usize> {
+    factor: Factor<D>,
+    /// Whether `factor` is that of the rows that are now free.
+    fresh: bool,
+    /// Beside each other, for the rows that are factorised.
+    lines: Vec<Line<D>>,
+    unknowns: Vec<Unknown>,
+    /// By node: the square roots of its inverse masses, and the trial's change of its velocity.
+    scales: Vec<[f64; D]>,
+    changes: Vec<[f64; D]>,
 }
 
 #[derive(Default)]
 pub struct Direct {
-    /// The share of the greatest rate by which any may be off.
-    precision: f64,
-    envelope: Envelope,
-    order: Vec<u32>,
-    /// Beside the rows.
-    states: Vec<State>,
-    /// The free rows in order, as they were last factorised.
-    free: Vec<u32>,
-    step: Vec<f64>,
-    saved: (Vec<SolverBody>, Vec<f64>),
+    pattern: Pattern,
+    edges: Vec<[u32; 2]>,
+    level: System<3>,
+    solid: System<4>,
+    has_height: bool,
+    /// Roughly the multiplications done.
+    pub work: usize,
 }
 
 impl Direct {
-    /// `speed` is the scale of the rates, and `steps` the most factorisations. If the rows are
-    /// impossible, they are left as they were.
-    pub fn solve(
+    /// Takes on the rows that are to be factorised. False if that would cost too much.
+    pub fn prepare(&mut self, rows: &[Row], bodies: &[SolverBody]) -> bool {
+        let movable = |body: u32| {
+            if bodies[body as usize].inverse_mass.is_movable() { body } else { NO_BODY }
+        };
+        self.edges.clear();
+        self.has_height = false;
+        for row in rows.iter().filter(|row| row.factorised) {
+            let edge = row.bodies.map(movable);
+            if self.edges.last() != Some(&edge) {
+                self.edges.push(edge);
+            }
+            self.has_height |= row.jacobian.direction.z != 0.0;
+        }
+        let most = MOST_UPDATES + 4 * self.edges.len();
+        let affordable = self.pattern.find(&mut self.edges, bodies.len(), most);
+        self.work += LINE_WORK * rows.len();
+        match (affordable, self.has_height) {
+            (true, true) => self.solid.prepare(&self.pattern, rows, bodies),
+            (true, false) => self.level.prepare(&self.pattern, rows, bodies),
+            (false, _) => self.work += UPDATE_WORK * most,
+        }
+        affordable
+    }
+
+    /// Takes in the rows' Jacobians and softnesses, and guesses which are free.
+    pub fn aim(&mut self, rows: &[Row], bodies: &[SolverBody], tolerance: f64) {
+        match self.has_height {
+            true => self.solid.aim(rows, bodies, tolerance),
+            false => self.level.aim(rows, bodies, tolerance),
+        }
+    }
+
+    /// For a further step toward the same aim, in which the limits of friction may `follow` the
+    /// normal impulses. Returns the greatest change of a rate that any row still calls for.
+    pub fn review(&mut self, rows: &[Row], bodies: &[SolverBody], follow: bool) -> f64 {
+        let (unknowns, fresh) = match self.has_height {
+            true => (&mut self.solid.unknowns, &mut self.solid.fresh),
+            false => (&mut self.level.unknowns, &mut self.level.fresh),
+        };
+        let mut greatest = 0.0_f64;
+        for unknown in unknowns {
+            let row = &rows[unknown.row as usize];
+            unknown.shortfall = row.shortfall(bodies);
+            if follow {
+                let was_shut = unknown.least == unknown.most;
+                unknown.take_limits(row, rows);
+                if was_shut && unknown.least < unknown.most {
+                    (unknown.status, *fresh) = (Status::Free, false);
+                }
+            }
+            let wanted = (unknown.shortfall * row.mass).min(unknown.most).max(unknown.least);
+            greatest = greatest.max(wanted.abs() * row.inverse_mass);
+        }
+        greatest
+    }
+
+    /// Frees the contacts that were not parting before any impulse. Iteration leaves many of a column
+    /// unloaded, which is a poor guess.
+    pub fn free_closing(&mut self, rows: &[Row], tolerance: f64) {
+        for unknown in self.unknowns() {
+            let row = &rows[unknown.row as usize];
+            if row.limits == Limits::PUSH && row.mass > 0.0 && row.start <= row.target + tolerance {
+                unknown.status = Status::Free;
+            }
+        }
+    }
+
+    fn unknowns(&mut self) -> &mut [Unknown] {
+        if self.has_height { &mut self.solid.unknowns } else { &mut self.level.unknowns }
+    }
+
+    /// Keeps every impulse that has a limit as it is, in the next step.
+    pub fn hold_limited(&mut self, rows: &[Row], bodies: &[SolverBody]) {
+        self.aim(rows, bodies, 0.0);
+        for unknown in self.unknowns().iter_mut().filter(|each| each.least.is_finite()) {
+            (unknown.least, unknown.most, unknown.status) = (0.0, 0.0, Status::AtLeast);
+        }
+    }
+
+    /// Makes at most so many `trials`. `speed` is the scale of the rates.
+    pub fn step(
         &mut self,
         rows: &mut [Row],
         bodies: &mut [SolverBody],
         speed: f64,
-        (steps, precision): (usize, f64),
-        work: &mut usize,
-    ) -> Outcome {
-        self.precision = precision;
-        self.begin(rows, bodies, speed);
-        if self.is_solved(rows, bodies, speed) {
-            return Outcome::Solved;
-        }
-        self.envelope.order(rows, bodies, &mut self.order);
-        self.free.clear();
-        self.saved.0.clear();
-        self.saved.0.extend_from_slice(bodies);
-        self.saved.1.clear();
-        self.saved.1.extend(rows.iter().map(|row| row.impulse));
-
-        let allowance = FACTOR_WORK + FACTOR_WORK_PER_ROW * rows.len();
-        let (until, mut passes) = (*work + DIRECT_WORK * allowance, 0);
-        for _ in 0..steps.min(2 * rows.len() + SPARE_STEPS + FRICTION_PASSES) {
-            *work += 4 * ROW_WORK * rows.len();
-            if *work > until || !self.factorise(rows, bodies, allowance, work) {
-                break;
-            }
-            if !self.take_step(rows, bodies) {
-                continue;
-            }
-            // A light body between heavy ones feels the rounding of their great impulses. Impulses
-            // too great even for that are growing without end, since the set has no solution.
-            let greatest = greatest_change(rows, speed);
-            if greatest > MAX_LEVERAGE * speed || greatest.is_nan() {
-                bodies.copy_from_slice(&self.saved.0);
-                rows.iter_mut()
-                    .zip(&self.saved.1)
-                    .for_each(|(row, &impulse)| row.impulse = impulse);
-                return Outcome::Impossible;
-            }
-            if passes < FRICTION_PASSES && !self.free_more(rows, bodies, self.precision * greatest)
-            {
-                passes +=
-                    usize::from(self.follow_friction(rows, bodies, self.precision * greatest));
-            }
-            self.free_more(rows, bodies, self.precision * greatest);
-            if self.is_solved(rows, bodies, speed) {
-                return Outcome::Solved;
-            }
-        }
-        Outcome::Approximate
-    }
-
-    /// Frees every row but those that are well clear at a limit.
-    fn begin(&mut self, rows: &[Row], bodies: &[SolverBody], speed: f64) {
-        let state = |row: &Row| {
-            let (least, most) = row.limits.range(rows);
-            let shortfall = row.shortfall(bodies);
-            let held = (row.impulse <= least && shortfall < -self.precision * speed)
-                || (row.impulse >= most && shortfall > self.precision * speed);
-            State { least, most, free: row.mass > 0.0 && least < most && !held }
+        trials: usize,
+    ) -> Step {
+        let (pattern, work) = (&self.pattern, &mut self.work);
+        let (settled, unknowns) = match self.has_height {
+            true => (self.solid.pivot(pattern, speed, trials, work), &mut self.solid.unknowns),
+            false => (self.level.pivot(pattern, speed, trials, work), &mut self.level.unknowns),
         };
-        self.states.clear();
-        self.states.extend(rows.iter().map(state));
-    }
-
-    fn is_solved(&self, rows: &[Row], bodies: &[SolverBody], speed: f64) -> bool {
-        let tolerance = self.precision * greatest_change(rows, speed);
-        rows.iter().zip(&self.states).all(|(row, state)| {
-            let (shortfall, (least, most)) = (row.shortfall(bodies), (state.least, state.most));
-            row.mass == 0.0
-                || ((shortfall <= tolerance || row.impulse >= most)
-                    && (shortfall >= -tolerance || row.impulse <= least)
-                    && (least..=most).contains(&row.impulse))
-        })
-    }
-
-    /// Factorises the free rows, unless they are the same as before. False if that costs too much.
-    fn factorise(
-        &mut self,
-        rows: &[Row],
-        bodies: &[SolverBody],
-        allowance: usize,
-        work: &mut usize,
-    ) -> bool {
-        let free = self.order.iter().copied().filter(|&row| self.states[row as usize].free);
-        if !self.free.is_empty() && free.clone().eq(self.free.iter().copied()) {
-            return true;
+        // What is far beyond the rates that it answers can only be rows pushing against each other.
+        let off = |u: &Unknown| if u.status == Status::Free { u.shortfall.abs() } else { 0.0 };
+        let speed = unknowns
+            .iter()
+            .map(off)
+            .fold(speed, |most, next| if next > most { next } else { most });
+        let bearable = |u: &Unknown| u.change.abs() * u.inverse_mass <= MAX_LEVERAGE * speed;
+        if !unknowns.iter().all(bearable) {
+            return Step::Refused;
         }
-        self.free.clear();
-        self.free.extend(free);
-        let cost = self.envelope.lay_out(rows, bodies, &self.free);
-        if cost <= allowance {
-            *work += cost;
-            self.envelope.factorise(rows, bodies, &self.free);
+        for unknown in unknowns {
+            let row = &mut rows[unknown.row as usize];
+            let Unknown { change, least, most, .. } = *unknown;
+            let change = change.min(most).max(least);
+            row.set_impulse(row.impulse + change, bodies);
+            (unknown.least, unknown.most) = (least - change, most - change);
         }
-        cost <= allowance
-    }
-
-    /// Goes as far toward solving the free rows as their limits allow. True if that is all the way.
-    fn take_step(&mut self, rows: &mut [Row], bodies: &mut [SolverBody]) -> bool {
-        self.step.clear();
-        self.step.extend(self.free.iter().map(|&row| rows[row as usize].shortfall(bodies)));
-        self.envelope.substitute(&mut self.step);
-
-        let steps = || self.free.iter().map(|&row| row as usize).zip(self.step.iter().copied());
-        let limit =
-            |state: &State, change: f64| if change > 0.0 { state.most } else { state.least };
-        let room = |row: &Row, state: &State, change: f64| {
-            let room = limit(state, change) - row.impulse;
-            if change.abs() > room.abs() { (room / change).max(0.0) } else { 1.0 }
-        };
-        let shares = steps().map(|(row, change)| room(&rows[row], &self.states[row], change));
-        let share = shares.fold(1.0, f64::min);
-        for (row, change) in steps() {
-            let (row, state) = (&mut rows[row], &mut self.states[row]);
-            state.free = share == 1.0 || room(row, state, change) > share;
-            let impulse =
-                if state.free { row.impulse + share * change } else { limit(state, change) };
-            row.set_impulse(impulse.min(state.most).max(state.least), bodies);
-        }
-        share == 1.0
-    }
-
-    /// Frees the rows that would do better away from their limits, and says whether there are any.
-    fn free_more(&mut self, rows: &[Row], bodies: &[SolverBody], tolerance: f64) -> bool {
-        let mut any = false;
-        for (row, state) in
-            rows.iter().zip(&mut self.states).filter(|(row, state)| !state.free && row.mass > 0.0)
-        {
-            let shortfall = row.shortfall(bodies);
-            state.free = (shortfall > tolerance && row.impulse < state.most)
-                || (shortfall < -tolerance && row.impulse > state.least);
-            any |= state.free;
-        }
-        any
-    }
-
-    /// Brings the limits of friction up to date, and says whether that changed any impulse.
-    fn follow_friction(
-        &mut self,
-        rows: &mut [Row],
-        bodies: &mut [SolverBody],
-        tolerance: f64,
-    ) -> bool {
-        let mut changed = false;
-        for (index, state) in self.states.iter_mut().enumerate() {
-            let (least, most) = rows[index].limits.range(rows);
-            let row = &mut rows[index];
-            let slides = !state.free && state.least < state.most && row.mass > 0.0;
-            let impulse = match slides {
-                true if row.impulse >= state.most => most,
-                true => least,
-                false => row.impulse.min(most).max(least),
-            };
-            changed |= row.set_impulse(impulse, bodies) > tolerance;
-            *state = State { least, most, free: state.free && least < most };
-        }
-        changed
+        if settled { Step::Taken } else { Step::Short }
     }
 }
 
-/// The greatest change of rate that any row's own impulse makes, or `speed` if that is more.
-fn greatest_change(rows: &[Row], speed: f64) -> f64 {
-    let changes = rows.iter().map(|row| row.impulse.abs() * row.inverse_mass);
-    changes.fold(speed, |most, change| if change <= most { most } else { change })
+impl Unknown {
+    #[inline(always)]
+    fn is_loose(&self, tolerance: f64) -> bool {
+        let inward = if self.status == Status::AtLeast { self.left } else { -self.left };
+        inward > tolerance && self.least < self.most
+    }
+
+    /// The share of the way to the trial's change at which it reaches the limit that that is past.
+    fn room(&self) -> f64 {
+        let limit = if self.change < self.least { self.least } else { self.most };
+        ((limit - self.safe) / (self.change - self.safe)).max(0.0)
+    }
+
+    /// Frees or holds it after a trial: boldly, or having gone a `share` of the way.
+    fn pivot(&mut self, tolerance: f64, share: Option<f64>) {
+        if self.status != Status::Free {
+            if share.is_none_or(|share| share == 1.0) && self.is_loose(tolerance) {
+                self.status = Status::Free;
+            }
+        } else if self.excess() > tolerance && share.is_none_or(|share| self.room() <= share) {
+            self.status = if self.change < self.least { Status::AtLeast } else { Status::AtMost };
+        }
+        if let Some(share) = share {
+            self.safe =
+                (self.safe + share * (self.change - self.safe)).min(self.most).max(self.least);
+        }
+    }
+
+    /// How far the last trial took it past a limit, as a rate.
+    #[inline(always)]
+    fn excess(&self) -> f64 {
+        let (under, over) = (self.least - self.change, self.change - self.most);
+        self.inverse_mass * if under > over { under } else { over }
+    }
+
+    #[inline(always)]
+    fn take_limits(&mut self, row: &Row, rows: &[Row]) {
+        let (least, most) = if row.mass > 0.0 { row.limits.range(rows) } else { (0.0, 0.0) };
+        (self.least, self.most) = (least - row.impulse, most - row.impulse);
+    }
+}
+
+impl<const D: usize> System<D> {
+    fn prepare(&mut self, pattern: &Pattern, rows: &[Row], bodies: &[SolverBody]) {
+        self.scales.clear();
+        self.scales.extend(pattern.bodies.iter().map(|&body| {
+            let inverse = &bodies[body as usize].inverse_mass;
+            let all = [inverse.linear.x, inverse.linear.y, inverse.spin, inverse.linear.z];
+            std::array::from_fn(|i| all[i].sqrt())
+        }));
+        self.scales.push([0.0; D]);
+        self.lines.clear();
+        self.unknowns.clear();
+        for (index, row) in (0..).zip(rows).filter(|(_, row)| row.factorised) {
+            let [a, b] = row.bodies.map(|body| pattern.node(body));
+            let nodes = [a.min(b), a.max(b)];
+            let block = pattern.block(nodes[0], nodes[1]);
+            self.lines.push(Line { nodes, block, directions: [[0.0; D]; 2] });
+            self.unknowns.push(Unknown {
+                row: index,
+                flipped: b < a,
+                status: Status::Free,
+                least: 0.0,
+                most: 0.0,
+                change: 0.0,
+                safe: 0.0,
+                shortfall: 0.0,
+                left: 0.0,
+                stiffness: 0.0,
+                inverse_mass: 0.0,
+            });
+        }
+    }
+
+    fn aim(&mut self, rows: &[Row], bodies: &[SolverBody], tolerance: f64) {
+        self.fresh = false;
+        for (line, unknown) in self.lines.iter_mut().zip(&mut self.unknowns) {
+            let row = &rows[unknown.row as usize];
+            let (way, arms) = (row.jacobian.direction, row.jacobian.arms);
+            let sides = [[way.x, way.y, arms[0], way.z], [-way.x, -way.y, -arms[1], -way.z]];
+            for end in 0..2 {
+                let side = &sides[end ^ usize::from(unknown.flipped)];
+                let scale = &self.scales[line.nodes[end] as usize];
+                line.directions[end] = std::array::from_fn(|i| side[i] * scale[i]);
+            }
+            unknown.take_limits(row, rows);
+            unknown.shortfall = row.shortfall(bodies);
+            unknown.inverse_mass = row.inverse_mass;
+            unknown.stiffness = row.softness.max(REDUNDANCY * row.inverse_mass).recip();
+            // A row stays held if it is pressed against the limit that it is at, or next to.
+            let Unknown { least, most, shortfall, .. } = *unknown;
+            let near = 0.1 * row.impulse.abs();
+            unknown.status = if least >= -near && shortfall + tolerance < least * row.inverse_mass {
+                Status::AtLeast
+            } else if most <= near && shortfall - tolerance > most * row.inverse_mass {
+                Status::AtMost
+            } else if least == most {
+                Status::AtLeast
+            } else {
+                Status::Free
+            };
+        }
+    }
+
+    /// Says whether a trial was found that needs no row to be freed or held.
+    fn pivot(&mut self, pattern: &Pattern, speed: f64, trials: usize, work: &mut usize) -> bool {
+        for unknown in &mut self.unknowns {
+            unknown.safe = unknown.least.max(0.0).min(unknown.most);
+        }
+        let (mut bold, mut spreading) = (BOLD_TRIALS, 0);
+        for _ in 0..trials {
+            *work += LINE_WORK * self.lines.len();
+            if !std::mem::replace(&mut self.fresh, true) {
+                *work += UPDATE_WORK * pattern.updates.len();
+                self.factorise(pattern);
+            }
+            let tolerance = NOISE * self.try_out(pattern) + STILL * speed;
+            let (loose, past) = self.judge(tolerance);
+            if !loose && !past {
+                return true;
+            }
+            self.fresh = false;
+            spreading = if past { 0 } else { spreading + 1 };
+            if spreading == 3 && bold > 0 {
+                self.free_the_nearly_loose();
+            }
+            let share = if past && bold > 0 { None } else { Some(self.advance(tolerance)) };
+            bold -= usize::from(share.is_none());
+            for unknown in &mut self.unknowns {
+                unknown.pivot(tolerance, share);
+            }
+        }
+        self.unknowns.iter_mut().for_each(|unknown| unknown.change = unknown.safe);
+        false
+    }
+
+    fn factorise(&mut self, pattern: &Pattern) {
+        self.factor.set_identity(pattern);
+        for (line, unknown) in self.lines.iter().zip(&self.unknowns) {
+            if unknown.status == Status::Free {
+                self.factor.stiffen(line, unknown.stiffness);
+            }
+        }
+        self.factor.factorise(pattern);
+    }
+
+    /// Finds the changes of the velocities. Returns the scale of the step, as a rate.
+    fn try_out(&mut self, pattern: &Pattern) -> f64 {
+        self.changes.clear();
+        self.changes.resize(self.scales.len(), [0.0; D]);
+        let mut scale = 0.0;
+        for (line, unknown) in self.lines.iter().zip(&mut self.unknowns) {
+            let size;
+            (unknown.change, size) = match unknown.status {
+                Status::Free => (unknown.stiffness * unknown.shortfall, unknown.shortfall),
+                Status::AtLeast => (unknown.least, unknown.least * unknown.inverse_mass),
+                Status::AtMost => (unknown.most, unknown.most * unknown.inverse_mass),
+            };
+            scale = if size.abs() > scale { size.abs() } else { scale };
+            if unknown.change != 0.0 {
+                line.add_to(&mut self.changes, unknown.change);
+            }
+        }
+        self.factor.solve(pattern, &mut self.changes);
+        scale
+    }
+
+    /// Finds the change of each free impulse. Says whether any held row would do better free, and
+    /// whether any free one is past a limit.
+    fn judge(&mut self, tolerance: f64) -> (bool, bool) {
+        let (mut loose, mut past) = (false, false);
+        for (line, unknown) in self.lines.iter().zip(&mut self.unknowns) {
+            unknown.left = unknown.shortfall - line.dot(&self.changes);
+            if unknown.status == Status::Free {
+                unknown.change = unknown.stiffness * unknown.left;
+                past |= unknown.excess() > tolerance;
+            } else {
+                loose |= unknown.is_loose(tolerance);
+            }
+        }
+        (loose, past)
+    }
+
+    /// A pull would otherwise spread along a chain of ropes by one link in a trial.
+    fn free_the_nearly_loose(&mut self) {
+        let is_slack =
+            |each: &&mut Unknown| each.status == Status::AtLeast && each.most == f64::INFINITY;
+        let pull =
+            self.unknowns.iter_mut().filter(is_slack).map(|each| each.left).fold(0.0, f64::max);
+        for unknown in self.unknowns.iter_mut().filter(is_slack).filter(|each| each.left > -pull) {
+            unknown.status = Status::Free;
+        }
+    }
+
+    /// The share of the way from the safe changes to the trial's that the limits allow.
+    fn advance(&self, tolerance: f64) -> f64 {
+        let past = self.unknowns.iter().filter(|unknown| unknown.excess() > tolerance);
+        past.map(Unknown::room).fold(1.0, f64::min)
+    }
 }

@@ -69,11 +69,6 @@ impl Lanes {
         Self::of(|i| if self.0[i] > 0.0 { then.0[i] } else { otherwise.0[i] })
     }
 
-    #[inline(always)]
-    pub fn sqrt(self) -> Self {
-        Self::of(|i| self.0[i].sqrt())
-    }
-
     /// The inverse where this is positive, and zero elsewhere.
     #[inline(always)]
     pub fn recip_or_zero(self) -> Self {

@@ -2,36 +2,43 @@
 //! their targets. Contacts, friction, joints and motors are all such rows.
 //!
 //! Every impulse is applied equally to both of its bodies, so momentum is kept whether or not the
-//! solution converges. The same rows in the same order give the same bits. A set that is small, or
-//! long and thin, is solved to rounding by [`direct`]. Any other gets a bounded number of
-//! Gauss-Seidel iterations, which [`batches`] run on several rows at once.
+//! solution converges. The same rows in the same order give the same bits. Rows are solved together
+//! by [`direct`], but for those that the caller leaves to Gauss-Seidel iteration, which [`batches`]
+//! run on several contacts at once.
 
 mod batches;
 mod body;
 mod contact_batch;
 mod direct;
-mod envelope;
+mod factor;
 mod lanes;
-mod rod_batch;
+mod pattern;
 mod row;
 
 pub use batches::Batches;
 pub use body::{InverseMass, SolverBody, Velocity};
 pub use contact_batch::FlatContact;
-pub use rod_batch::Rod;
 pub use row::{Jacobian, Limits, Row};
 
-use direct::Direct;
+use direct::{Direct, Step};
 
-use super::slot::{Link, Slot};
-use super::tolerances::{
-    MAX_ITERATIONS, ROUNDING, THIN_HEAP_PRECISION, THIN_HEAP_STEPS, TRIAL_ITERATIONS,
-};
+use super::ids::{Link, MoverId};
+use super::tolerances::{MAX_FORCE, ROUNDING, STILL};
+
+/// The solver body of the ground and the walls in an island, which is made first.
+pub const GROUND: u32 = 0;
+
+/// An impulse as a force that is safe to keep.
+#[inline(always)]
+pub fn force(impulse: f64, per_second: f64) -> f64 {
+    let force = impulse * per_second;
+    if force.abs() <= MAX_FORCE { force } else { 0.0 }
+}
 
 /// Which mover a solver body stands for, and how it came in.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {
-    pub slot: Slot,
+    pub id: MoverId,
     pub start: Velocity,
     /// The sum of the sizes of the impulses on it, once [`Solver::add_up_loads`] has been called.
     pub load: f64,
@@ -54,9 +61,13 @@ pub struct Solver {
     /// Beside `bodies`.
     pub origins: Vec<Origin>,
     pub rows: Vec<Row>,
-    /// By slot: the place of its solver body.
+    /// By mover: the place of its solver body.
     places: Vec<Link>,
     direct: Direct,
+    /// As [`Self::prepare`] found them: whether any rows are factorised, and those that are not.
+    factorises: bool,
+    iterated: Vec<usize>,
+    scale_of_rates: f64,
     /// Roughly the multiplications done since [`Self::take_work`].
     work: usize,
 }
@@ -64,27 +75,38 @@ pub struct Solver {
 /// The multiplications in one visit to a row.
 const ROW_WORK: usize = 24;
 
+/// The iterations over a set of rows before it is factorised instead, and over one that must be
+/// solved well and cannot be factorised.
+pub const FEW_ITERATIONS: usize = 4;
+pub const MANY_ITERATIONS: usize = 64;
+
+/// The steps of a direct solution, in all but the last few of which the limits of friction follow
+/// the normal impulses; and the trials in each.
+const STEPS: usize = 12;
+const REFINING_STEPS: usize = 4;
+const TRIALS: usize = 32;
+
 impl Solver {
-    /// Makes ready for a new set of rows among `slots` movers.
-    pub fn clear(&mut self, slots: usize) {
+    /// Makes ready for a new set of rows among `ids` movers.
+    pub fn clear(&mut self, ids: usize) {
         for origin in self.origins.drain(..) {
-            self.places[origin.slot.index()] = Link::NONE;
+            self.places[origin.id.index()] = Link::NONE;
         }
-        self.places.resize(slots.max(self.places.len()), Link::NONE);
+        self.places.resize(ids.max(self.places.len()), Link::NONE);
         self.bodies.clear();
         self.rows.clear();
     }
 
     /// The index of a mover's solver body, which is made if need be.
     #[inline(always)]
-    pub fn body(&mut self, slot: Slot, make: impl FnOnce() -> SolverBody) -> u32 {
-        if let Some(place) = self.places[slot.index()].place() {
+    pub fn body(&mut self, id: MoverId, make: impl FnOnce() -> SolverBody) -> u32 {
+        if let Some(place) = self.places[id.index()].place() {
             return place as u32;
         }
         let (place, body) = (self.bodies.len(), make());
         self.bodies.push(body);
-        self.origins.push(Origin { slot, start: body.velocity, load: 0.0 });
-        self.places[slot.index()] = Link::to(place);
+        self.origins.push(Origin { id, start: body.velocity, load: 0.0 });
+        self.places[id.index()] = Link::to(place);
         place as u32
     }
 
@@ -128,30 +150,74 @@ impl Solver {
             return Outcome::Solved;
         }
         let speed = self.speed();
-        if self.relax(TRIAL_ITERATIONS, ROUNDING * speed) {
+        if self.relax(FEW_ITERATIONS, ROUNDING * speed) {
             return Outcome::Solved;
         }
-        match self.direct.solve(
-            &mut self.rows,
-            &mut self.bodies,
-            speed,
-            (usize::MAX, ROUNDING),
-            &mut self.work,
-        ) {
-            Outcome::Approximate if self.relax(MAX_ITERATIONS, ROUNDING * speed) => Outcome::Solved,
-            outcome => outcome,
+        let outcome = self.solve_directly(speed);
+        if outcome == Outcome::Approximate && self.relax(MANY_ITERATIONS, ROUNDING * speed) {
+            return Outcome::Solved;
         }
+        outcome
     }
 
-    /// Solves a thin heap well enough, if a few factorisations will do it, and says whether they did.
-    pub fn try_directly(&mut self) -> bool {
-        let (speed, effort) = (self.speed(), (THIN_HEAP_STEPS, THIN_HEAP_PRECISION));
-        self.direct.solve(&mut self.rows, &mut self.bodies, speed, effort, &mut self.work)
-            == Outcome::Solved
+    fn solve_directly(&mut self, speed: f64) -> Outcome {
+        if !self.direct.prepare(&self.rows, &self.bodies) {
+            return Outcome::Approximate;
+        }
+        self.direct.aim(&self.rows, &self.bodies, ROUNDING * speed);
+        self.direct.free_closing(&self.rows, ROUNDING * speed);
+        let (mut off, trials) = (f64::INFINITY, TRIALS + self.rows.len().min(4 * TRIALS));
+        for left in (0..STEPS).rev() {
+            match self.direct.step(&mut self.rows, &mut self.bodies, speed, trials) {
+                Step::Taken => {}
+                Step::Short => break,
+                Step::Refused => return Outcome::Impossible,
+            }
+            // A light body between heavy ones feels the rounding of their great impulses.
+            let changes = self.rows.iter().map(|row| row.impulse.abs() * row.inverse_mass);
+            let greatest = changes.fold(speed, f64::max);
+            let before = off;
+            off = self.direct.review(&self.rows, &self.bodies, left >= REFINING_STEPS);
+            if off <= ROUNDING * greatest || (off <= STILL * greatest && off > 0.5 * before) {
+                return Outcome::Solved;
+            }
+        }
+        Outcome::Approximate
+    }
+
+    /// Makes ready to [`Self::improve`] the present rows, whose bodies must then stay the same.
+    pub fn prepare(&mut self) {
+        self.factorises = self.rows.iter().any(|row| row.factorised)
+            && self.direct.prepare(&self.rows, &self.bodies);
+        if !self.factorises {
+            self.rows.iter_mut().for_each(|row| row.factorised = false);
+        }
+        self.iterated.clear();
+        self.iterated.extend((0..self.rows.len()).filter(|&row| !self.rows[row].factorised));
+        self.scale_of_rates = self.speed();
+    }
+
+    /// Takes one step toward a solution: the rows that are not factorised are solved in turn, and
+    /// then the others together.
+    pub fn improve(&mut self) {
+        for &index in &self.iterated {
+            let range = self.rows[index].limits.range(&self.rows);
+            self.rows[index].relax(range, &mut self.bodies);
+        }
+        self.work += ROW_WORK * self.rows.len();
+        if self.factorises {
+            let speed = self.scale_of_rates;
+            self.direct.aim(&self.rows, &self.bodies, ROUNDING * speed);
+            if self.direct.step(&mut self.rows, &mut self.bodies, speed, TRIALS) != Step::Taken {
+                self.relax(FEW_ITERATIONS, 0.0);
+                self.direct.hold_limited(&self.rows, &self.bodies);
+                self.direct.step(&mut self.rows, &mut self.bodies, speed, 1);
+            }
+        }
     }
 
     pub fn take_work(&mut self) -> usize {
-        std::mem::take(&mut self.work)
+        std::mem::take(&mut self.work) + std::mem::take(&mut self.direct.work)
     }
 
     /// The scale of the rates, and so of their rounding.
@@ -161,8 +227,11 @@ impl Solver {
                 let start = self.origins[row.bodies[side] as usize].start;
                 start.linear.abs().element_sum() + (start.spin * row.jacobian.arms[side]).abs()
             };
-            let target =
-                if row.limits == Limits::PUSH { row.target.max(0.0) } else { row.target.abs() };
+            let target = if matches!(row.limits, Limits::Between(0.0, _)) {
+                row.target.max(0.0)
+            } else {
+                row.target.abs()
+            };
             of_side(0) + of_side(1) + target
         };
         self.rows.iter().map(of_row).fold(0.0, f64::max)
@@ -179,7 +248,10 @@ impl Solver {
 
     /// The factor on every impulse at which they would neither add energy nor take any.
     pub fn lossless_scale(&self) -> f64 {
-        let taken: f64 = self.rows.iter().map(|row| -row.impulse * row.start).sum();
+        // What a belt gives by its friction is its own.
+        let driven =
+            |row: &Row| if let Limits::Friction { .. } = row.limits { row.target } else { 0.0 };
+        let taken: f64 = self.rows.iter().map(|row| row.impulse * (driven(row) - row.start)).sum();
         let given = self.twice_change_energy();
         if given > 0.0 { (2.0 * taken / given).max(0.0) } else { 1.0 }
     }
@@ -199,10 +271,10 @@ impl Solver {
     }
 
     /// Each mover that took a load, and its new velocity.
-    pub fn results(&self) -> impl Iterator<Item = (Slot, Velocity)> {
+    pub fn results(&self) -> impl Iterator<Item = (MoverId, Velocity)> {
         let all = self.bodies.iter().zip(&self.origins);
         let moved =
             all.filter(|(body, origin)| origin.load > 0.0 && body.inverse_mass.is_movable());
-        moved.map(|(body, origin)| (origin.slot, body.result(origin.load)))
+        moved.map(|(body, origin)| (origin.id, body.result(origin.load)))
     }
 }

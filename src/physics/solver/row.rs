@@ -40,11 +40,6 @@ impl Jacobian {
         Jacobian { direction: self.direction - other.direction, arms }
     }
 
-    pub fn midpoint(self, other: Self) -> Self {
-        let arms = [0, 1].map(|side| 0.5 * (self.arms[side] + other.arms[side]));
-        Jacobian { direction: self.direction.midpoint(other.direction), arms }
-    }
-
     /// How fast the bodies part along it.
     #[inline(always)]
     pub fn rate(&self, a: &Velocity, b: &Velocity) -> f64 {
@@ -110,7 +105,7 @@ pub struct Row {
     pub bodies: [u32; 2],
     pub jacobian: Jacobian,
     pub target: f64,
-    /// How far the target falls for each unit of impulse: zero but for a spring.
+    /// How far the target falls for each unit of impulse: zero if it is rigid.
     pub softness: f64,
     pub limits: Limits,
     pub impulse: f64,
@@ -119,14 +114,26 @@ pub struct Row {
     pub mass: f64,
     /// The rate before any impulse.
     pub start: f64,
+    /// False if it is left to iteration.
+    pub factorised: bool,
 }
 
 impl Row {
     /// It is of no use until [`Self::restart`].
     #[inline(always)]
     pub fn new(bodies: [u32; 2], jacobian: Jacobian, target: f64, limits: Limits) -> Self {
-        let (softness, impulse, inverse_mass, mass, start) = Default::default();
-        Row { bodies, jacobian, target, softness, limits, impulse, inverse_mass, mass, start }
+        Row {
+            bodies,
+            jacobian,
+            target,
+            softness: 0.0,
+            limits,
+            impulse: 0.0,
+            inverse_mass: 0.0,
+            mass: 0.0,
+            start: 0.0,
+            factorised: true,
+        }
     }
 
     /// Starts afresh from the bodies as they are.
@@ -134,6 +141,23 @@ impl Row {
     pub fn restart(&mut self, bodies: &[SolverBody]) {
         self.weigh(bodies);
         (self.impulse, self.start) = (0.0, self.rate(bodies));
+    }
+
+    /// Points its impulse another way, and changes the bodies to match.
+    #[inline(always)]
+    pub fn turn(&mut self, jacobian: Jacobian, bodies: &mut [SolverBody]) {
+        jacobian.minus(self.jacobian).apply(self.impulse, self.bodies, bodies);
+        self.jacobian = jacobian;
+        self.weigh(bodies);
+    }
+
+    /// Makes its impulse `gain` times the amount by which its rate is short of `target`.
+    #[inline(always)]
+    pub fn soften(&mut self, target: f64, gain: f64) {
+        (self.target, self.softness, self.limits) = match gain > f64::MIN_POSITIVE {
+            true => (target, gain.recip(), Limits::NONE),
+            false => (0.0, 0.0, Limits::either_way(0.0)),
+        };
     }
 
     /// Finds its mass, once its Jacobian or its softness has changed.

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::tick::Tick;
+use crate::physics::ids::{MoverId, Pair};
 use crate::physics::mover::Movers;
-use crate::physics::slot::{Pair, Slot};
 
 /// How many events ahead each is announced.
 const NOTICE: usize = 5;
@@ -14,10 +14,10 @@ const NOTICE: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Happening {
     /// The joints of a mover must be solved again.
-    SegmentEnd(Slot),
-    Landing(Slot),
+    SegmentEnd(MoverId),
+    Landing(MoverId),
     /// Friction with the ground has brought a mover to rest.
-    Stop(Slot),
+    Stop(MoverId),
     Meeting(Pair),
     Crossing(Crossing),
 }
@@ -25,11 +25,11 @@ pub enum Happening {
 /// A mover comes to a bound of a pad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crossing {
-    pub slot: Slot,
+    pub id: MoverId,
     /// By its index.
     pub pad: u32,
-    /// What the pad rides on, or [`Slot::FIXED`].
-    pub carrier: Slot,
+    /// What the pad rides on, or [`MoverId::FIXED`].
+    pub carrier: MoverId,
     pub way: Way,
 }
 
@@ -52,12 +52,12 @@ impl Happening {
     #[inline(always)]
     fn rank(self) -> (u8, u32, Pair) {
         match self {
-            Happening::SegmentEnd(slot) => (0, 0, Pair::bodies(slot, slot)),
-            Happening::Landing(slot) => (1, 0, Pair::bodies(slot, slot)),
-            Happening::Stop(slot) => (2, 0, Pair::bodies(slot, slot)),
+            Happening::SegmentEnd(id) => (0, 0, Pair::bodies(id, id)),
+            Happening::Landing(id) => (1, 0, Pair::bodies(id, id)),
+            Happening::Stop(id) => (2, 0, Pair::bodies(id, id)),
             Happening::Meeting(pair) => (3, 0, pair),
-            Happening::Crossing(Crossing { slot, pad, carrier, way }) => {
-                (4 + way as u8, pad, Pair::bodies(slot, carrier))
+            Happening::Crossing(Crossing { id, pad, carrier, way }) => {
+                (4 + way as u8, pad, Pair::bodies(id, carrier))
             }
         }
     }
@@ -109,8 +109,8 @@ impl PartialEq for Scheduled {
 
 impl Eq for Scheduled {}
 
-/// Most events are foreseen as the tick begins. Those are sorted once, which is quicker than a heap
-/// and shows what is coming.
+/// Most events are foreseen as the tick begins. Those are sorted once, which is quicker than a
+/// priority queue and shows what is coming.
 #[derive(Default)]
 pub struct Agenda {
     /// The soonest is last.

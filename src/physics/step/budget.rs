@@ -1,16 +1,51 @@
 //! The bound on the work of a tick. It counts work and reads no clock, so replays agree.
 //!
-//! Every event *strains* the body that it deflects. Past one limit that body is treated as part of a
-//! heap: it bounces off each neighbour once, and then rests on it. Past twice that it is *halted*: it
-//! keeps its velocity, but goes no further in this tick and so causes no more events. Once the
-//! whole tick's budget is spent, any event halts its bodies. None of this lets anything through a
-//! wall, changes momentum or adds energy.
+//! Each body counts its own events, the dull and the costly ones as several. Past one limit it is
+//! treated as part of a pile: it bounces off each neighbour once, and then rests on it. Past twice
+//! that it is *halted*: it keeps its velocity, but goes no further in this tick and so causes no
+//! more events. Once the whole tick's budget is spent, every event counts as many. A body still has
+//! its first few, so a busy corner does not disturb a quiet one. None of this lets
+//! anything through a wall, changes momentum or adds energy. Joined bodies fall back together.
 
 use super::tick::Tick;
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::tolerances::{
-    HURRY, MAX_STRAIN, NEARLY_SPENT, SUPPORT_STRAIN, TICK_WORK, TICK_WORK_PER_BODY,
-};
+use crate::physics::ids::{MoverId, Pair};
+use crate::physics::mover::Change;
+
+/// The work that a tick's events may take, and how much more for each body: about 20 ms and 3 µs.
+const TICK_WORK: usize = 200_000;
+const TICK_WORK_PER_BODY: usize = 30;
+
+/// The count of events at which a body is treated as part of a pile.
+pub const MOST_EVENTS: f32 = 10_000.0;
+
+/// Once the budget is spent, no event counts as less than this. Once so many times the budget is,
+/// any event halts its bodies.
+const LATE_WEIGHT: f64 = 1_250.0;
+const OVERDRAFT: usize = 2;
+
+/// The pairs that the broad phase lists, and the contacts that are kept. Bodies that do not overlap
+/// have about three of each.
+pub fn most_pairs(bodies: usize) -> usize {
+    20_000 + 16 * bodies
+}
+
+pub fn most_contacts(bodies: usize) -> usize {
+    1_000 + 10 * bodies
+}
+
+/// What an event counts as. An elastic impact is one.
+pub mod weight {
+    /// Bringing a new pair into support, as at each seam of a wall; and solving a pair once more.
+    pub const NEW_CONTACT: f64 = 10.0;
+    pub const SUPPORT: f64 = 250.0;
+    /// For every body of a group that is solved again, each of the others.
+    pub const MEMBER: f64 = 5.0;
+
+    /// A body's speed can decay by a factor of e²⁵ in one tick before that counts as a collapse.
+    pub fn impact(restitution: f64) -> f64 {
+        1.0 + 400.0 * (1.0 - restitution).max(0.0)
+    }
+}
 
 /// What things cost, in units of about a tenth of a microsecond.
 pub mod cost {
@@ -28,6 +63,7 @@ pub mod cost {
     pub const MULTIPLICATIONS: usize = 128;
 }
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     allowed: usize,
     spent: usize,
@@ -54,17 +90,19 @@ impl Budget {
         self.spent >= self.allowed
     }
 
-    /// The strain of an event. The busier the tick, the sooner a body is let settle into a heap.
-    #[inline]
-    pub fn hurried(&self, strain: f64, heaped: bool) -> f32 {
-        let load = self.load();
-        let strain = if heaped { strain } else { strain + (strain - 1.0).max(0.0) * HURRY * load };
-        (if load < NEARLY_SPENT { strain } else { strain.max(SUPPORT_STRAIN) }) as f32
+    #[inline(always)]
+    pub fn is_overdrawn(&self) -> bool {
+        self.spent >= OVERDRAFT * self.allowed
     }
 
-    /// Whether support must be sparing, to leave the events their share.
-    pub fn is_half_spent(&self) -> bool {
-        2 * self.spent >= self.allowed
+    #[inline(always)]
+    fn weigh(&self, weight: f64) -> f64 {
+        if self.is_spent() && weight > 0.0 { weight.max(LATE_WEIGHT) } else { weight }
+    }
+
+    /// Forgets what has been spent since it was as `earlier`.
+    pub fn refund_to(&mut self, earlier: Budget) {
+        self.spent = earlier.spent;
     }
 
     /// The share that has been spent.
@@ -73,36 +111,57 @@ impl Budget {
     }
 }
 
-/// The lighter body bears it all; a much heavier one, which is hardly deflected, next to none.
+/// For an event that a mover has by itself.
+pub fn count_lone_event(tick: &mut Tick, id: MoverId) {
+    count_event(tick, id, tick.budget.weigh(1.0));
+    tick.budget.spend(cost::EVENT);
+    if tick.budget.is_overdrawn() {
+        halt(tick, id);
+    }
+}
+
+/// The lighter body counts it all; a much heavier one, which is hardly deflected, next to none.
 #[inline]
-pub fn strain_pair(tick: &mut Tick, pair: Pair, amount: f64) {
+pub fn count_meeting(tick: &mut Tick, pair: Pair, weight: f64) {
     let (a, b) = (tick.movers[pair.a].mobility(), tick.movers[pair.b].mobility());
-    for (slot, mobility) in [(pair.a, a), (pair.b, b)] {
+    for (id, mobility) in [(pair.a, a), (pair.b, b)] {
         if mobility > 0.0 {
-            strain(tick, slot, amount * (mobility / a.max(b)));
+            count_event(tick, id, tick.budget.weigh(weight) * (mobility / a.max(b)));
         }
     }
 }
 
 #[inline]
-pub fn strain(tick: &mut Tick, slot: Slot, amount: f64) {
-    let mover = &mut tick.movers[slot];
-    mover.strain += tick.budget.hurried(amount, mover.heaped);
-    if mover.strain > 2.0 * MAX_STRAIN && mover.heaped {
-        halt(tick, slot);
-    } else if mover.strain > MAX_STRAIN && !mover.heaped {
-        (mover.heaped, mover.strain) = (true, MAX_STRAIN);
+pub fn count_event(tick: &mut Tick, id: MoverId, weight: f64) {
+    let mover = &mut tick.movers[id];
+    mover.events += weight as f32;
+    if mover.events > 2.0 * MOST_EVENTS && mover.is_piled() {
+        halt(tick, id);
+    } else if mover.events > MOST_EVENTS && !mover.is_piled() {
+        mover.events = MOST_EVENTS;
+        if tick.is_slender(id) {
+            return halt(tick, id);
+        }
+        jam(tick, id);
         tick.world.0.fallbacks += 1;
     }
 }
 
-pub fn halt(tick: &mut Tick, slot: Slot) {
-    let mover = &mut tick.movers[slot];
+/// Treats a mover, and all that it is joined to, as part of a pile.
+pub fn jam(tick: &mut Tick, id: MoverId) {
+    if !tick.movers[id].is_piled() {
+        tick.joints.assembly_of(id).for_each(|id| tick.movers[id].change(Change::Jam));
+    }
+}
+
+/// What it is joined to is halted as its events are next foreseen.
+pub fn halt(tick: &mut Tick, id: MoverId) {
+    let mover = &mut tick.movers[id];
     if !mover.flight.halted {
         mover.catch_up(tick.now);
+        mover.change(Change::Unpin);
         // Whatever it overlaps is let be for now, and must be looked at in the next tick.
-        (mover.flight.halted, mover.pinned, mover.disturbed, mover.suspect) =
-            (true, false, true, true);
+        (mover.flight.halted, mover.disturbed, mover.suspect) = (true, true, true);
         tick.budget.halts += 1;
         tick.world.0.fallbacks += 1;
     }

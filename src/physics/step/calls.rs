@@ -8,7 +8,8 @@ use glam::DVec3;
 use super::budget::cost;
 use super::tick::Tick;
 use crate::physics::flight::Flight;
-use crate::physics::slot::Slot;
+use crate::physics::ids::MoverId;
+use crate::physics::mover::Change;
 use crate::physics::solver::Velocity;
 use crate::physics::{Answer, Hit, Scripts, World};
 
@@ -23,12 +24,12 @@ struct Loan {
 
 /// Asks for the law of a hit between two movers.
 #[inline]
-pub fn ask_law(tick: &mut Tick, slots: [Slot; 2], hit: &Hit) -> Answer {
+pub fn ask_law(tick: &mut Tick, ids: [MoverId; 2], hit: &Hit) -> Answer {
     tick.budget.spend(cost::LAW);
     tick.scripts.formula(hit).unwrap_or_else(|| {
-        let loans = slots.map(|slot| bring_up(tick, slot));
+        let loans = ids.map(|id| bring_up(tick, id));
         let answer = tick.scripts.law(tick.world, hit);
-        slots.into_iter().zip(loans).for_each(|(slot, loan)| put_back(tick, slot, loan));
+        ids.into_iter().zip(loans).for_each(|(id, loan)| put_back(tick, id, loan));
         answer
     })
 }
@@ -36,35 +37,35 @@ pub fn ask_law(tick: &mut Tick, slots: [Slot; 2], hit: &Hit) -> Answer {
 /// For a call that may change the bodies. Returns those that it did.
 pub fn lend(
     tick: &mut Tick,
-    slots: [Slot; 2],
+    ids: [MoverId; 2],
     call: impl FnOnce(&mut dyn Scripts, &mut World),
-) -> [Option<Slot>; 2] {
+) -> [Option<MoverId>; 2] {
     tick.budget.spend(cost::HOOK);
-    let loans = slots.map(|slot| bring_up(tick, slot));
-    let traits = |tick: &Tick, slot| {
-        let body = tick.world.bodies().get(tick.movers[slot].body())?;
+    let loans = ids.map(|id| bring_up(tick, id));
+    let traits = |tick: &Tick, id| {
+        let body = tick.world.bodies().get(tick.movers[id].body())?;
         Some((
             body.hull.clone(),
             body.filter.clone(),
             body.mass,
-            body.ground_friction,
+            (body.ground_friction, body.surface_speed, body.fixed_angle),
             body.removed,
         ))
     };
-    let before = slots.map(|slot| traits(tick, slot));
+    let before = ids.map(|id| traits(tick, id));
     call(tick.scripts, tick.world);
     let changed = [0, 1].map(|side| {
-        let reshaped = traits(tick, slots[side]) != before[side];
-        (slots[side] != Slot::FIXED && take_changes(tick, slots[side], reshaped))
-            .then_some(slots[side])
+        let reshaped = traits(tick, ids[side]) != before[side];
+        (ids[side] != MoverId::FIXED && take_changes(tick, ids[side], reshaped))
+            .then_some(ids[side])
     });
-    slots.into_iter().zip(loans).for_each(|(slot, loan)| put_back(tick, slot, loan));
+    ids.into_iter().zip(loans).for_each(|(id, loan)| put_back(tick, id, loan));
     changed
 }
 
 #[inline]
-fn bring_up(tick: &mut Tick, slot: Slot) -> Option<Loan> {
-    let mover = &tick.movers[slot];
+fn bring_up(tick: &mut Tick, id: MoverId) -> Option<Loan> {
+    let mover = &tick.movers[id];
     let body = tick.world.0.bodies.get_mut(mover.body())?;
     let loan = Loan {
         position: body.position,
@@ -79,9 +80,9 @@ fn bring_up(tick: &mut Tick, slot: Slot) -> Option<Loan> {
 }
 
 #[inline]
-fn put_back(tick: &mut Tick, slot: Slot, loan: Option<Loan>) {
+fn put_back(tick: &mut Tick, id: MoverId, loan: Option<Loan>) {
     let Some(loan) = loan else { return };
-    let index = tick.movers[slot].body();
+    let index = tick.movers[id].body();
     let body = &mut tick.world.0.bodies[index];
     (body.position, body.velocity, body.angle, body.spin) =
         (loan.position, loan.velocity, loan.angle, loan.spin);
@@ -91,8 +92,8 @@ fn put_back(tick: &mut Tick, slot: Slot, loan: Option<Loan>) {
 }
 
 /// Takes over whatever a script has done to a body, and says whether it did anything.
-fn take_changes(tick: &mut Tick, slot: Slot, reshaped: bool) -> bool {
-    let mover = &mut tick.movers[slot];
+fn take_changes(tick: &mut Tick, id: MoverId, reshaped: bool) -> bool {
+    let mover = &mut tick.movers[id];
     let body = &tick.world.0.bodies[mover.body()];
     let shown = mover.flight_at(tick.now);
     mover.jumped |= body.position != shown.position;
@@ -107,10 +108,11 @@ fn take_changes(tick: &mut Tick, slot: Slot, reshaped: bool) -> bool {
     };
     let changed = flight != shown || reshaped;
     if changed {
-        (mover.flight, mover.pinned) = (flight, false);
+        mover.flight = flight;
+        mover.change(Change::Unpin);
         mover.become_like(body);
-        if mover.jointed {
-            tick.joints.cut_segment(slot, tick.now);
+        if mover.jointed || tick.joints.segment(id).is_some() {
+            tick.joints.cut_segment(id, tick.now, mover.flight.pull);
         }
     }
     changed

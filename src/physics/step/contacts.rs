@@ -5,9 +5,8 @@ use std::mem::take;
 
 use super::pair_table::PairTable;
 use super::tick::Tick;
+use crate::physics::ids::{Link, MoverId, Pair};
 use crate::physics::mover::Movers;
-use crate::physics::slot::{Link, Pair, Slot};
-use crate::physics::tolerances::{CONTACTS_PER_BODY, SPARE_CONTACTS};
 use crate::physics::{Contact, Partner};
 
 #[derive(Default)]
@@ -18,8 +17,8 @@ pub struct Contacts {
     pub pairs: Vec<Pair>,
     table: PairTable,
     /// How deep each mover that is being lifted out of a wall was put.
-    depths: BTreeMap<Slot, f64>,
-    /// How many bodies of heaps lie deep in others.
+    depths: BTreeMap<MoverId, f64>,
+    /// How many bodies of piles lie deep in others.
     pub deep_bodies: usize,
 }
 
@@ -29,13 +28,13 @@ impl Contacts {
         self.table.find(pair)
     }
 
-    pub fn depth_in_wall(&self, slot: Slot) -> f64 {
-        self.depths.get(&slot).copied().unwrap_or(0.0)
+    pub fn depth_in_wall(&self, id: MoverId) -> f64 {
+        self.depths.get(&id).copied().unwrap_or(0.0)
     }
 
-    pub fn note_depth_in_wall(&mut self, movers: &mut Movers, slot: Slot, depth: f64) {
-        movers[slot].sunk = true;
-        self.depths.insert(slot, depth.max(self.depth_in_wall(slot)));
+    pub fn note_depth_in_wall(&mut self, movers: &mut Movers, id: MoverId, depth: f64) {
+        movers[id].sunk = true;
+        self.depths.insert(id, depth.max(self.depth_in_wall(id)));
     }
 
     #[inline(always)]
@@ -58,7 +57,7 @@ pub fn bind(tick: &mut Tick, pair: Pair) -> usize {
         Some(wall) => Partner::Wall(wall as u32),
         None => Partner::Body(tick.body(pair.b).id),
     };
-    let contact = Contact::new(tick.body(pair.a).id, partner, 0.0);
+    let contact = Contact::new(tick.body(pair.a).id, partner, pair.parts);
     tick.contacts.list.push(contact);
     tick.contacts.add_pair(tick.movers, pair);
     tick.contacts.table.push(pair);
@@ -74,7 +73,7 @@ pub fn load(tick: &mut Tick, waiting: &[usize]) {
     let mut list = take(&mut tick.world.0.memory.contacts);
     list.retain(|contact| {
         let pair = pair_of(tick, contact).filter(|&pair| {
-            let waits = |slot: Slot| waiting.binary_search(&tick.movers[slot].body()).is_ok();
+            let waits = |id: MoverId| waiting.binary_search(&tick.movers[id].body()).is_ok();
             let parted = || tick.manifold(pair, tick.slack(pair)).is_none();
             !((!waiting.is_empty() && pair.wall().is_none() && (waits(pair.a) || waits(pair.b)))
                 || (contact.passing && parted())
@@ -90,10 +89,11 @@ pub fn load(tick: &mut Tick, waiting: &[usize]) {
 #[inline(always)]
 fn pair_of(tick: &mut Tick, contact: &Contact) -> Option<Pair> {
     let a = tick.wake_by_id(contact.body)?;
-    match contact.partner {
-        Partner::Wall(wall) => Some(Pair::with_wall(a, wall as usize)),
-        Partner::Body(other) => Some(Pair::bodies(a, tick.wake_by_id(other)?)),
-    }
+    let pair = match contact.partner {
+        Partner::Wall(wall) => Pair::with_wall(a, wall as usize),
+        Partner::Body(other) => Pair::bodies(a, tick.wake_by_id(other)?),
+    };
+    Some(pair.with_parts(contact.parts))
 }
 
 /// Gives the world back the contacts that last.
@@ -106,6 +106,6 @@ pub fn store(tick: &mut Tick) {
         pairs.next().is_some_and(present) && lasts
     });
     // Only bodies deep in each other can have so many. They will meet again.
-    list.truncate(SPARE_CONTACTS + CONTACTS_PER_BODY * tick.world.bodies().len());
+    list.truncate(super::budget::most_contacts(tick.world.bodies().len()));
     tick.world.0.memory.contacts = list;
 }

@@ -3,25 +3,25 @@
 use glam::DVec2;
 
 use super::tick::Tick;
+use crate::physics::ids::MoverId;
 use crate::physics::shape::Gauge;
-use crate::physics::shape::sweep::{Approach, Overlap};
-use crate::physics::slot::Slot;
-use crate::physics::tolerances::{PAD_DETAIL, SWEEP_STEPS};
+use crate::physics::shape::sweep::{Approach, Overlap, SWEEP_STEPS};
+use crate::physics::tolerances::PAD_DETAIL;
 use crate::physics::{Frame, Pad};
 
 /// A mover and a pad, from the present instant on.
 pub struct Passage<'a, 't> {
     pub tick: &'a Tick<'t>,
-    pub slot: Slot,
+    pub id: MoverId,
     pub pad: &'a Pad,
-    /// What the pad rides on, or [`Slot::FIXED`].
-    pub carrier: Slot,
+    /// What the pad rides on, or [`MoverId::FIXED`].
+    pub carrier: MoverId,
 }
 
 impl Passage<'_, '_> {
     /// Whether the mover is low enough to be noticed.
     pub fn is_low(&self) -> bool {
-        let mover = &self.tick.movers[self.slot];
+        let mover = &self.tick.movers[self.id];
         if mover.flight.grounded() || self.pad.height == 0.0 {
             return mover.flight.grounded();
         }
@@ -32,7 +32,7 @@ impl Passage<'_, '_> {
 
     /// How long until the mover passes the pad's height, up or down. Landings are events already.
     pub fn until_level(&self) -> Option<f64> {
-        let flight = &self.tick.movers[self.slot].flight;
+        let flight = &self.tick.movers[self.id].flight;
         if flight.grounded() || self.pad.height == 0.0 || self.pad.height == f64::INFINITY {
             return None;
         }
@@ -45,14 +45,14 @@ impl Passage<'_, '_> {
 
     /// Whether the mover is over the pad, at whatever height.
     pub fn is_over(&self) -> bool {
-        self.gap(0.0) <= self.tick.movers[self.slot].slack
+        self.gap(0.0) <= self.tick.movers[self.id].slack
     }
 
     /// How long until it crosses the edge, from `inside` or from outside, if it does in this tick.
     pub fn until_edge(&self, inside: bool) -> Option<f64> {
-        let (mover, span) = (&self.tick.movers[self.slot], self.tick.span());
+        let (mover, span) = (&self.tick.movers[self.id], self.tick.span());
         let round = self.pad.corners.is_none() && (mover.sphere || !self.pad.touches_hull);
-        if !round || self.carrier != Slot::FIXED {
+        if !round || self.carrier != MoverId::FIXED {
             return self.search(if inside { -1.0 } else { 1.0 });
         }
         let course = mover.flight.course(self.tick.now);
@@ -68,13 +68,17 @@ impl Passage<'_, '_> {
 
     /// See [`Pad::gap`].
     fn gap(&self, elapsed: f64) -> f64 {
-        let mut solid = self.tick.solid(self.slot).after(elapsed);
-        solid.centre.z = 0.0;
-        self.pad.gap(self.pad_pose(elapsed), &solid)
+        let pose = self.pad_pose(elapsed);
+        let of_part = |part| {
+            let mut solid = self.tick.solid(self.id, part).after(elapsed);
+            solid.centre.z = 0.0;
+            self.pad.gap(pose, &solid)
+        };
+        self.pad.parts_of(self.tick.body(self.id)).map(of_part).fold(f64::INFINITY, f64::min)
     }
 
     fn pad_pose(&self, elapsed: f64) -> (DVec2, f64) {
-        let Some(mount) = self.pad.mount.filter(|_| self.carrier != Slot::FIXED) else {
+        let Some(mount) = self.pad.mount.filter(|_| self.carrier != MoverId::FIXED) else {
             return (self.pad.centre, self.pad.angle);
         };
         let flight = self.tick.movers[self.carrier].flight_at(self.tick.now + elapsed);
@@ -83,7 +87,7 @@ impl Passage<'_, '_> {
 
     /// A bound on how fast the gap can change.
     fn speed(&self) -> f64 {
-        let (mover, carrier) = (&self.tick.movers[self.slot], &self.tick.movers[self.carrier]);
+        let (mover, carrier) = (&self.tick.movers[self.id], &self.tick.movers[self.carrier]);
         let (own, other) =
             (mover.flight.course(self.tick.now), carrier.flight.course(self.tick.now));
         let arm = self.pad.radius + self.pad.mount.map_or(0.0, |mount| mount.offset.length());
@@ -98,7 +102,7 @@ impl Passage<'_, '_> {
     /// `side` is the sign that it has to begin with. Along an edge the least step keeps doubling.
     fn search(&self, side: f64) -> Option<f64> {
         let (span, speed, slack) =
-            (self.tick.span(), self.speed(), self.tick.movers[self.slot].slack);
+            (self.tick.span(), self.speed(), self.tick.movers[self.id].slack);
         let room_at = |elapsed| side * self.gap(elapsed);
         let (mut time, mut room, mut least) = (0.0, room_at(0.0), PAD_DETAIL * self.pad.radius);
         let mut before = 0.0;

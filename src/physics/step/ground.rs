@@ -3,74 +3,70 @@
 use glam::{DVec2, DVec3};
 
 use super::agenda::Happening;
-use super::budget::{self, cost};
+use super::budget;
 use super::calls;
 use super::resting::kicks_to_rest;
 use super::tick::Tick;
 use super::touch::Verdict;
 use crate::physics::body::add_velocity;
 use crate::physics::flight::forces;
+use crate::physics::ids::MoverId;
+use crate::physics::mover::Change;
 use crate::physics::shape::{Gauge, Patch};
-use crate::physics::slot::Slot;
-use crate::physics::tolerances::{MAX_ACCELERATION, MAX_SPEED, MAX_STRAIN, REST_SPEED};
+use crate::physics::tolerances::{MAX_ACCELERATION, MAX_SPEED, REST_SPEED};
 use crate::physics::{Body, Hit, Hull, Other};
 
 #[inline]
-pub fn foresee_landing(tick: &mut Tick, slot: Slot) {
-    let flight = &tick.movers[slot].flight;
+pub fn foresee_landing(tick: &mut Tick, id: MoverId) {
+    let flight = &tick.movers[id].flight;
     if flight.may_land(tick.dt) {
         let fall = Gauge {
             gap: flight.position.z,
             rate: flight.travel().z,
             curve: flight.acceleration().z,
         };
-        tick.schedule(fall.closes_after(), Happening::Landing(slot));
+        tick.schedule(fall.closes_after(), Happening::Landing(id));
     }
 }
 
-pub fn land(tick: &mut Tick, slot: Slot) {
-    let mover = &mut tick.movers[slot];
+pub fn land(tick: &mut Tick, id: MoverId) {
+    let mover = &mut tick.movers[id];
     mover.catch_up(tick.now);
-    (mover.flight.position.z, mover.flight.drift.linear.z, mover.pinned) = (0.0, 0.0, false);
+    (mover.flight.position.z, mover.flight.drift.linear.z) = (0.0, 0.0);
+    mover.change(Change::Unpin);
     let speed = -mover.flight.velocity.z;
     let pressed = mover.flight.pull.z < 0.0 || mover.push.linear.z < 0.0;
     if mover.immovable() || speed <= if pressed { REST_SPEED } else { 0.0 } {
         mover.flight.velocity.z = if speed < -REST_SPEED { -speed } else { 0.0 };
     } else {
-        bounce(tick, slot, speed);
+        bounce(tick, id, speed);
     }
-    charge(tick, slot);
+    budget::count_lone_event(tick, id);
 }
 
-fn charge(tick: &mut Tick, slot: Slot) {
-    budget::strain(tick, slot, 1.0);
-    tick.budget.spend(cost::EVENT);
-    if tick.budget.is_spent() {
-        budget::halt(tick, slot);
-    }
-}
-
-fn bounce(tick: &mut Tick, slot: Slot, speed: f64) {
+fn bounce(tick: &mut Tick, id: MoverId, speed: f64) {
     let mut hit = Hit {
-        body: tick.movers[slot].body(),
+        body: tick.movers[id].body(),
         other: Other::Ground,
+        shapes: [0; 2],
         speed,
-        mass: tick.body(slot).mass,
+        mass: tick.body(id).mass,
         normal: DVec3::Z,
-        point: tick.movers[slot].flight.position,
+        point: tick.movers[id].flight.position,
         time: tick.start + tick.now,
         impulse: 0.0,
     };
-    let slots = [slot, Slot::FIXED];
-    let (restitution, friction) = match Verdict::of(calls::ask_law(tick, slots, &hit), &hit) {
+    let ids = [id, MoverId::FIXED];
+    let (restitution, friction) = match Verdict::of(calls::ask_law(tick, ids, &hit), &hit) {
         Verdict::Bounces { restitution, friction } => (restitution, friction),
         Verdict::Passes | Verdict::Unasked => (0.0, 0.0),
     };
-    let mover = &mut tick.movers[slot];
+    let mover = &mut tick.movers[id];
     let least = if mover.flight.pull.z < 0.0 { REST_SPEED } else { 0.0 };
     let least = least.max(-mover.push.linear.z * kicks_to_rest(restitution));
     let rebound = (restitution * speed).min(MAX_SPEED);
-    let rebound = if rebound < least || mover.strain >= MAX_STRAIN { 0.0 } else { rebound };
+    let rebound =
+        if rebound < least || mover.events >= budget::MOST_EVENTS { 0.0 } else { rebound };
 
     let sliding = mover.flight.velocity.with_z(0.0);
     let slowed = add_velocity(sliding, -sliding.clamp_length_max(friction * (speed + rebound)));
@@ -78,7 +74,7 @@ fn bounce(tick: &mut Tick, slot: Slot, speed: f64) {
     hit.impulse = hit.mass * (speed + rebound);
     tick.world.0.hits += 1;
     if mover.reacts {
-        calls::lend(tick, slots, |scripts, world| scripts.react(world, &hit));
+        calls::lend(tick, ids, |scripts, world| scripts.react(world, &hit));
     }
 }
 
@@ -93,23 +89,23 @@ pub fn resistance(body: &Body, dt: f64) -> f64 {
 pub fn twisting_arm(hull: &Hull) -> f64 {
     match *hull {
         Hull::Sphere { radius } => radius * (2.0 / 3.0),
-        _ => Patch::of_outline(&hull.outline()).radius,
+        _ => Patch::radius_of(hull.outlines()),
     }
 }
 
 /// Puts friction with the ground into a mover's flight, unless support has seen to it.
 #[inline(always)]
-pub fn resist(tick: &mut Tick, slot: Slot) {
-    let mover = &tick.movers[slot];
-    if mover.resisted && !mover.supported && !mover.removed && mover.mobility() > 0.0 {
-        slide(tick, slot);
+pub fn resist(tick: &mut Tick, id: MoverId) {
+    let mover = &tick.movers[id];
+    if mover.resisted && !mover.is_supported() && !mover.removed && mover.mobility() > 0.0 {
+        slide(tick, id);
     }
 }
 
-fn slide(tick: &mut Tick, slot: Slot) {
-    let (body, span) = (&tick.world.bodies()[tick.movers[slot].body()], tick.span());
+fn slide(tick: &mut Tick, id: MoverId) {
+    let (body, span) = (&tick.world.bodies()[tick.movers[id].body()], tick.span());
     let (most, pull) = (resistance(body, tick.dt), forces(body).1);
-    let mover = &mut tick.movers[slot];
+    let mover = &mut tick.movers[id];
     let (beginning, flight) = (mover.version == 0, &mut mover.flight);
     flight.pull = pull;
     if !flight.grounded() || most == 0.0 {
@@ -142,13 +138,14 @@ fn slide(tick: &mut Tick, slot: Slot) {
         if stops { -velocity / until_stop } else { pull - most * free.normalize_or_zero() };
     flight.pull = acceleration.extend(flight.pull.z);
     if stops {
-        tick.schedule(until_stop, Happening::Stop(slot));
+        tick.schedule(until_stop, Happening::Stop(id));
     }
 }
 
-pub fn stop(tick: &mut Tick, slot: Slot) {
-    let mover = &mut tick.movers[slot];
+pub fn stop(tick: &mut Tick, id: MoverId) {
+    let mover = &mut tick.movers[id];
     mover.catch_up(tick.now);
-    (mover.flight.velocity, mover.pinned) = (DVec3::ZERO, false);
-    charge(tick, slot);
+    mover.flight.velocity = DVec3::ZERO;
+    mover.change(Change::Unpin);
+    budget::count_lone_event(tick, id);
 }

@@ -1,11 +1,14 @@
 //! All that touches a pair, or is joined to it, at one instant.
 
+use std::ops::Range;
+
 use super::budget::cost;
-use super::joints;
 use super::survey::Survey;
 use super::tick::Tick;
 use super::touch::Touch;
-use crate::physics::slot::{Pair, Slot};
+use super::{joints, parts};
+use crate::physics::ids::{MoverId, Pair};
+use crate::physics::mover::Change;
 use crate::physics::tolerances::CONTACT_REACH;
 
 /// Its lists are in an order that depends on the bodies' state alone, but for `members`.
@@ -15,11 +18,14 @@ pub struct Group {
     /// By their places in the step's list.
     pub joints: Vec<usize>,
     /// The movers whose paths may change.
-    pub members: Vec<Slot>,
+    pub members: Vec<MoverId>,
 }
 
+/// How many bodies an impact on a jointed one in a pile reaches by way of its joints, in this tick.
+const JOINED_REACH: usize = 32;
+
 impl Group {
-    /// Finds all that is linked to a `seed` by bodies that could pass an impulse on. A heap is not
+    /// Finds all that is linked to a `seed` by bodies that could pass an impulse on. A pile is not
     /// searched through: its own solution passes a shock on, in the next tick.
     pub fn gather(&mut self, tick: &mut Tick, survey: &mut Survey, seed: Pair) {
         self.touches.clear();
@@ -32,13 +38,14 @@ impl Group {
             self.add_touch(tick, seed, 2.0 * tick.slack(seed));
         }
         let mut next = 0;
-        while let Some(&slot) = self.members.get(next) {
-            if !tick.movers[slot].pinned {
-                self.gather_around(tick, survey, slot, seed);
+        while let Some(&id) = self.members.get(next) {
+            if !tick.movers[id].is_pinned() {
+                self.gather_around(tick, survey, id, seed);
             }
             next += 1;
         }
-        self.members.iter().for_each(|&slot| tick.movers[slot].searched = false);
+        self.follow_joints_in_piles(tick, survey, seed);
+        self.members.iter().for_each(|&id| tick.movers[id].searched = false);
         if self.touches.len() > 1 {
             self.touches.sort_unstable_by(|one, other| tick.by_pair(one.pair, other.pair));
             self.touches.dedup_by_key(|touch| touch.pair);
@@ -52,55 +59,99 @@ impl Group {
             .spend(cost::MEMBER * (self.members.len() + self.touches.len()).saturating_sub(3));
     }
 
-    fn gather_around(&mut self, tick: &mut Tick, survey: &mut Survey, slot: Slot, seed: Pair) {
-        survey.search_surroundings(tick, slot);
-        for &wall in &survey.nearby.walls {
-            self.consider(tick, Pair::with_wall(slot, wall), seed);
+    /// The bodies just beyond the reach are no members: they take impulses, and keep their paths.
+    fn follow_joints_in_piles(&mut self, tick: &mut Tick, survey: &mut Survey, seed: Pair) {
+        let is_start = |&id: &MoverId| tick.movers[id].jointed && tick.movers[id].is_piled();
+        let mut queue: Vec<MoverId> = self.members.iter().copied().filter(is_start).collect();
+        queue.sort_unstable_by(|&a, &b| tick.by_state(a, b));
+        let (starts, mut next) = (queue.len(), 0);
+        while let Some(&id) = queue.get(next) {
+            if next >= starts || tick.movers[id].is_pinned() {
+                self.gather_walls(tick, survey, id, seed);
+            }
+            for nth in self.add_joints(tick, id) {
+                for end in tick.joints.list[self.joints[nth]].ids {
+                    let mover = &mut tick.movers[end];
+                    if mover.enlisted || mover.immovable() {
+                        continue;
+                    }
+                    if queue.len() < starts * JOINED_REACH {
+                        self.enlist(tick, end);
+                        queue.push(end);
+                    } else {
+                        mover.catch_up(tick.now);
+                        mover.change(Change::Pin);
+                    }
+                }
+            }
+            next += 1;
         }
-        let mover = &tick.movers[slot];
-        if mover.heaped {
+    }
+
+    fn gather_walls(&mut self, tick: &mut Tick, survey: &mut Survey, id: MoverId, seed: Pair) {
+        survey.search_surroundings(tick, id);
+        for &wall in &survey.nearby.walls {
+            self.consider(tick, Pair::with_wall(id, wall), seed);
+        }
+    }
+
+    fn gather_around(&mut self, tick: &mut Tick, survey: &mut Survey, id: MoverId, seed: Pair) {
+        self.gather_walls(tick, survey, id, seed);
+        let mover = &tick.movers[id];
+        if mover.is_piled() {
             return;
         }
         if mover.jointed {
-            self.follow_joints(tick, slot);
+            for nth in self.add_joints(tick, id) {
+                tick.joints.list[self.joints[nth]]
+                    .ids
+                    .into_iter()
+                    .for_each(|end| self.enlist(tick, end));
+            }
         }
-        let met = u8::from(
-            seed.wall().is_none() && seed.a != seed.b && (slot == seed.a || slot == seed.b),
-        );
-        if survey.has_no_more_company(&tick.movers[slot], met) {
+        let met =
+            u8::from(seed.wall().is_none() && seed.a != seed.b && (id == seed.a || id == seed.b));
+        if !parts::has_parts(tick, seed) && survey.has_no_other_neighbour(&tick.movers[id], met) {
             return;
         }
         // Whether this search is made depends on the broad phase, so it must cost nothing.
         let mut found = std::mem::take(&mut survey.found);
         survey.neighbours.search(
-            tick.movers[slot].body(),
+            tick.movers[id].body(),
             |other| tick.world.0.calm.glides(other),
             &mut found,
         );
         for &other in &found {
             let other = tick.wake(other as usize);
             if !tick.movers[other].searched {
-                self.consider(tick, Pair::bodies(slot, other), seed);
+                self.consider(tick, Pair::bodies(id, other), seed);
             }
         }
         survey.found = found;
-        tick.movers[slot].searched = true;
+        tick.movers[id].searched = true;
     }
 
-    fn follow_joints(&mut self, tick: &mut Tick, slot: Slot) {
+    /// Adds a mover's joints, and returns where they are in the list.
+    fn add_joints(&mut self, tick: &Tick, id: MoverId) -> Range<usize> {
         let first = self.joints.len();
         let present = |place: &usize| {
-            tick.joints.list[*place].slots.iter().all(|&end| !tick.movers[end].removed)
+            tick.joints.list[*place].ids.iter().all(|&end| !tick.movers[end].removed)
         };
-        self.joints.extend(tick.joints.of(slot).filter(present));
-        for nth in first..self.joints.len() {
-            for end in tick.joints.list[self.joints[nth]].slots {
-                self.enlist(tick, end);
-            }
-        }
+        self.joints.extend(tick.joints.of(id).filter(present));
+        first..self.joints.len()
     }
 
     fn consider(&mut self, tick: &mut Tick, pair: Pair, seed: Pair) {
+        if parts::has_parts(tick, pair) {
+            parts::near(tick, pair, false)
+                .into_iter()
+                .for_each(|pair| self.consider_parts(tick, pair, seed));
+        } else {
+            self.consider_parts(tick, pair, seed);
+        }
+    }
+
+    fn consider_parts(&mut self, tick: &mut Tick, pair: Pair, seed: Pair) {
         if pair.key() != seed.key()
             && !tick.ignores(pair)
             && self.add_touch(tick, tick.oriented(pair), tick.slack(pair))
@@ -123,22 +174,19 @@ impl Group {
     }
 
     /// Nothing in a group changes an immovable body, so it is no member.
-    fn enlist(&mut self, tick: &mut Tick, slot: Slot) {
-        if !tick.movers[slot].immovable() && self.add_member(tick, slot) {
-            let mover = &tick.movers[slot];
-            if mover.jointed && !mover.heaped {
-                joints::interrupt(tick, slot);
-            }
+    fn enlist(&mut self, tick: &mut Tick, id: MoverId) {
+        if !tick.movers[id].immovable() && self.add_member(tick, id) {
+            joints::interrupt(tick, id);
         }
     }
 
     /// Makes a mover one of those whose events are foreseen again. False if it is one already.
-    pub fn add_member(&mut self, tick: &mut Tick, slot: Slot) -> bool {
-        let mover = &mut tick.movers[slot];
+    pub fn add_member(&mut self, tick: &mut Tick, id: MoverId) -> bool {
+        let mover = &mut tick.movers[id];
         let new = !std::mem::replace(&mut mover.enlisted, true);
         if new {
             mover.catch_up(tick.now);
-            self.members.push(slot);
+            self.members.push(id);
         }
         new
     }

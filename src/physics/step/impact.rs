@@ -8,24 +8,24 @@
 
 use super::calls;
 use super::group::Group;
+use super::joints::add_rigid_rows;
 use super::resting::{after_bounce, is_gentle};
-use super::support::{add_friction, add_rigid_rows};
+use super::support::add_friction;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict, levers};
-use crate::physics::slot::Pair;
-use crate::physics::solver::{Limits, Outcome, Row, Solver, Velocity};
-use crate::physics::tolerances::{
-    LOSS_STRAIN, MAX_ROUNDS, MAX_STRIKES, REST_SPEED, SMOOTH_SEAM, STILL, TRIAL_ITERATIONS,
-};
+use crate::physics::ids::Pair;
+use crate::physics::machine::impulse_of;
+use crate::physics::solver::{FEW_ITERATIONS, Limits, Outcome, Row, Solver, Velocity};
+use crate::physics::tolerances::{REST_SPEED, SMOOTH_SEAM, STILL};
 use crate::physics::{Hit, Other};
 
 /// So many touches can be looked over for one unit of work.
 const LOOKS: usize = 8;
 
-/// The strain of one impact.
-pub fn strain_of(restitution: f64) -> f64 {
-    1.0 + LOSS_STRAIN * (1.0 - restitution).max(0.0)
-}
+/// How often an inelastic pair bounces in one instant before it is taken to be collapsing, and how
+/// many rounds a whole group may have.
+const MAX_STRIKES: u32 = 8;
+const MAX_ROUNDS: usize = 10_000;
 
 /// The restitution for a touch's next strike.
 fn restitution_of(touch: &Touch) -> f64 {
@@ -64,12 +64,21 @@ pub struct Impacts {
 impl Impacts {
     /// Bounces a group until nothing in it is closing.
     pub fn bounce(&mut self, tick: &mut Tick, group: &mut Group) -> Bounce {
-        let speeds = group.members.iter().map(|&slot| tick.movers[slot].speed());
+        let speeds = group.members.iter().map(|&id| tick.movers[id].speed());
         let still = STILL * speeds.fold(0.0, f64::max);
         let mut any = false;
-        for touch in group.touches.iter_mut().filter(|touch| touch.is_closing(tick.movers, still)) {
-            touch.gentle = is_gentle(tick, touch);
-            any |= !touch.gentle;
+        for touch in &mut group.touches {
+            let closing = touch.is_closing(tick.movers, still);
+            touch.gentle = closing && is_gentle(tick, touch);
+            any |= closing && !touch.gentle;
+            let contact = touch.contact.map(|place| &tick.contacts.list[place]);
+            if contact.is_some_and(|contact| contact.bouncy && !contact.in_pile())
+                && closing == touch.gentle
+            {
+                // To stop it dead now would make it swallow a shock that is on its way.
+                let closing = touch.closing_at(&touch.focus(tick.movers), tick.movers);
+                (touch.gentle, touch.tolerated) = (false, REST_SPEED.max(2.0 * closing));
+            }
         }
         if !any {
             return Bounce::None;
@@ -125,7 +134,7 @@ impl Impacts {
         }
         if let Some(contact) = touch.contact.map(|place| &tick.contacts.list[place]) {
             let closing = touch.closing_at(&touch.focus(tick.movers), tick.movers);
-            touch.gentle |= contact.in_heap() || closing <= REST_SPEED;
+            touch.gentle |= contact.in_pile() || closing <= REST_SPEED;
             if touch.gentle {
                 touch.verdict = Verdict::Bounces { restitution: 0.0, friction: contact.friction };
                 return true;
@@ -134,14 +143,14 @@ impl Impacts {
         let mass = self.mass_with_joints(tick, touch, joints);
         let Some(hit) = touch.consult(tick, mass) else { return false };
         if !touch.gentle {
-            // The walls at a seam make one hit between them.
+            // The walls at a seam make one hit between them, and so do the parts at a cut.
             let same = |(_, other): &(_, Hit)| {
-                matches!(other.other, Other::Wall(_))
+                let walls = matches!((other.other, hit.other), (Other::Wall(_), Other::Wall(_)));
+                (walls || other.other == hit.other)
                     && other.body == hit.body
                     && other.normal.dot(hit.normal) > SMOOTH_SEAM
             };
-            let twin =
-                touch.pair.wall().and_then(|_| self.hits.iter().rev().take(LOOKS).position(same));
+            let twin = self.hits.iter().rev().take(LOOKS).position(same);
             touch.hit =
                 Some(twin.map_or(self.hits.len(), |back| self.hits.len() - 1 - back) as u32);
             if twin.is_none() {
@@ -204,7 +213,7 @@ impl Impacts {
             }
         }
         for (joint, rows) in joint_rows {
-            tick.joints.list[joint].borne += super::support::borne_by(&self.solver.rows[rows]);
+            tick.joints.list[joint].borne += impulse_of(&self.solver.rows[rows]).length();
         }
         self.record_round(tick, group);
         outcome != Outcome::Approximate || least >= 1.0
@@ -223,7 +232,7 @@ impl Impacts {
         if !group.joints.is_empty() {
             self.solver.solve();
         } else if rough {
-            self.solver.relax(TRIAL_ITERATIONS, 0.0);
+            self.solver.relax(FEW_ITERATIONS, 0.0);
         }
     }
 
@@ -241,6 +250,7 @@ impl Impacts {
                     friction_of(touch),
                     levers,
                     touch.manifold.patch_radius,
+                    tick.belt_speed(touch.pair, touch.normal()),
                 );
             }
             first += points.len();
@@ -249,8 +259,8 @@ impl Impacts {
 
     fn record_round(&mut self, tick: &mut Tick, group: &mut Group) {
         self.solver.add_up_loads();
-        for (slot, velocity) in self.solver.results() {
-            tick.movers[slot].set_velocity(velocity);
+        for (id, velocity) in self.solver.results() {
+            tick.movers[id].set_velocity(velocity);
         }
         let mut last = None;
         for (row, &(place, _)) in self.solver.rows.iter().zip(&self.origins) {
@@ -262,8 +272,10 @@ impl Impacts {
         }
     }
 
-    /// Counts the hits of this instant, and tells the scripts that want to know.
-    pub fn report_hits(&mut self, tick: &mut Tick, group: &mut Group) {
+    /// Counts the hits of this instant, and tells the scripts that want to know. Says whether they
+    /// changed any body.
+    pub fn report_hits(&mut self, tick: &mut Tick, group: &mut Group) -> bool {
+        let mut any = false;
         for (pair, hit) in self.hits.drain(..).filter(|(_, hit)| hit.impulse > 0.0) {
             if tick.movers[pair.a].removed || tick.movers[pair.b].removed {
                 continue;
@@ -277,9 +289,13 @@ impl Impacts {
                 let changed = calls::lend(tick, [pair.a, pair.b], |scripts, world| {
                     scripts.react(world, &hit)
                 });
-                changed.into_iter().flatten().for_each(|slot| _ = group.add_member(tick, slot));
+                for id in changed.into_iter().flatten() {
+                    group.add_member(tick, id);
+                    any = true;
+                }
             }
         }
+        any
     }
 }
 
@@ -291,6 +307,6 @@ fn row_at(
     touch: &Touch,
     point: &crate::physics::shape::Point,
 ) -> Row {
-    let mut body = |slot| solver.body(slot, || tick.movers[slot].solver_body());
+    let mut body = |id| solver.body(id, || tick.movers[id].solver_body());
     Row::new([body(touch.pair.a), body(touch.pair.b)], touch.jacobian(point), 0.0, Limits::PUSH)
 }

@@ -5,16 +5,15 @@
 
 use glam::DVec3;
 
-use super::budget::{self, cost};
-use super::impact::strain_of;
+use super::budget::{self, MOST_EVENTS, cost, weight};
 use super::resting::kicks_to_rest;
 use super::survey::Survey;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict};
+use crate::physics::ids::Pair;
 use crate::physics::mover::Mover;
-use crate::physics::slot::Pair;
 use crate::physics::solver::{Limits, Row};
-use crate::physics::tolerances::{MAX_STRAIN, REST_SPEED, STILL};
+use crate::physics::tolerances::{REST_SPEED, STILL};
 
 /// Deals with an oriented pair, if it is such a one.
 #[inline]
@@ -23,8 +22,8 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     if tick.now == 0.0 || pair.wall().is_some() {
         return None;
     }
-    for slot in [pair.a, pair.b] {
-        is_lone(&tick.movers[slot], survey).then_some(())?;
+    for id in [pair.a, pair.b] {
+        is_lone(&tick.movers[id], survey).then_some(())?;
     }
     tick.movers[pair.a].catch_up(tick.now);
     tick.movers[pair.b].catch_up(tick.now);
@@ -45,10 +44,7 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     else {
         return None;
     };
-    // Twice the strain allows for the law's own cost, which has still to be counted.
-    if a.strain.max(b.strain) + 2.0 * tick.budget.hurried(strain_of(restitution), false)
-        >= MAX_STRAIN / 2.0
-    {
+    if a.events.max(b.events) >= MOST_EVENTS / 2.0 {
         return None;
     }
     row.relax((0.0, f64::INFINITY), &mut bodies);
@@ -63,7 +59,7 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     tick.movers[pair.a].set_velocity(velocities[0]);
     tick.movers[pair.b].set_velocity(velocities[1]);
     tick.budget.spend(cost::LAW);
-    budget::strain_pair(tick, pair, strain_of(restitution));
+    budget::count_meeting(tick, pair, weight::impact(restitution));
     tick.world.0.hits += 1;
     Some(())
 }
@@ -72,8 +68,9 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
 /// near, and that no script or joint has any business with.
 #[inline]
 fn is_lone(mover: &Mover, survey: &Survey) -> bool {
-    let plain = mover.sphere & !(mover.immovable() | mover.reacts | mover.heaped | mover.jointed);
+    let plain =
+        mover.sphere & !(mover.immovable() | mover.reacts | mover.is_piled() | mover.jointed);
     plain
-        && survey.has_no_more_company(mover, 1)
+        && survey.has_no_other_neighbour(mover, 1)
         && survey.surroundings.is_clear(mover.body(), survey.neighbours.disc(mover.body()))
 }

@@ -1,15 +1,15 @@
 //! What is done when a pair meets: its group bounces, or is given support.
 
-use super::budget::{self, cost};
-use super::forecast::Forecast;
+use super::budget::{self, cost, weight};
 use super::group::Group;
 use super::impact::{Bounce, Impacts};
 use super::lone;
 use super::support::Support;
+use super::sweeper::Sweeper;
 use super::tick::Tick;
 use super::touch::Touch;
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::tolerances::{NEW_CONTACT_STRAIN, SUPPORT_STRAIN};
+use crate::physics::ids::{MoverId, Pair};
+use crate::physics::mover::Change;
 
 #[derive(Default)]
 pub struct Meetings {
@@ -21,84 +21,105 @@ pub struct Meetings {
 impl Meetings {
     /// Bounces the group about a pair. If nothing in it is closing hard enough for that, the pair
     /// is pressing or overlapping, and the group is given support.
-    pub fn meet(&mut self, tick: &mut Tick, forecast: &mut Forecast, pair: Pair) {
+    pub fn meet(&mut self, tick: &mut Tick, sweeper: &mut Sweeper, pair: Pair) {
         let pair = tick.oriented(pair);
         tick.budget.spend(cost::EVENT);
-        if tick.budget.is_spent() {
-            return halt(tick, forecast, pair);
+        if tick.budget.is_overdrawn() {
+            return halt(tick, sweeper, pair);
         }
-        if lone::bounce(tick, &forecast.survey, pair).is_some() {
-            return forecast.refresh(tick, &[pair.a, pair.b]);
+        if lone::bounce(tick, &sweeper.survey, pair).is_some() {
+            return sweeper.refresh(tick, &[pair.a, pair.b]);
         }
         let known = tick.contact_of(pair).is_some();
-        self.group.gather(tick, &mut forecast.survey, pair);
+        self.group.gather(tick, &mut sweeper.survey, pair);
+        let (bounce, solved) = self.resolve(tick);
         let struck = |touch: &Touch| touch.pair == pair && touch.strikes > 0;
-        let strain = match self.resolve(tick) {
-            true if self.group.touches.iter().any(struck) => 0.0,
-            true => 1.0,
+        let weight = match bounce {
             // With no touch at all, the sweep ran out of steps.
-            false if known && !self.group.touches.is_empty() => SUPPORT_STRAIN,
-            false => NEW_CONTACT_STRAIN,
+            Bounce::None if known && !self.group.touches.is_empty() => weight::SUPPORT,
+            Bounce::None => weight::NEW_CONTACT,
+            _ if self.group.touches.iter().any(struck) => 0.0,
+            _ => 1.0,
         };
-        budget::strain_pair(tick, pair, strain);
-        self.impacts.report_hits(tick, &mut self.group);
-        let kept_path = |slot: Slot| tick.movers[slot].pinned || tick.movers[slot].immovable();
+        budget::count_meeting(tick, pair, weight);
+        let others = self.group.members.len().saturating_sub(2) as f64;
+        for &id in self.group.members.iter().filter(|_| solved && others > 0.0) {
+            if !tick.movers[id].is_piled() {
+                budget::count_event(tick, id, weight::MEMBER * others);
+            }
+        }
+        let kept_path = |id: MoverId| tick.movers[id].is_pinned() || tick.movers[id].immovable();
         if kept_path(pair.a) && kept_path(pair.b) {
             // The pair must be swept again, though neither path has changed.
-            [pair.a, pair.b].into_iter().for_each(|slot| tick.movers[slot].pinned = false);
+            [pair.a, pair.b].into_iter().for_each(|id| tick.movers[id].change(Change::Unpin));
         }
-        self.refresh_members(tick, forecast);
+        self.refresh_members(tick, sweeper);
     }
 
-    /// Solves the joints of a mover, and all that goes with them, for their next segment.
-    pub fn renew(&mut self, tick: &mut Tick, forecast: &mut Forecast, slot: Slot) {
-        let alone = Pair::bodies(slot, slot);
-        tick.budget.spend(cost::EVENT);
-        if tick.budget.is_spent() {
-            return halt(tick, forecast, alone);
+    /// Solves a mover, and all that goes with it, for their next segment. There are only so many of
+    /// those, so unless there is an impact it is not counted.
+    pub fn renew(&mut self, tick: &mut Tick, sweeper: &mut Sweeper, id: MoverId) {
+        let (alone, budget) = (Pair::bodies(id, id), tick.budget);
+        if tick.budget.is_overdrawn() {
+            return halt(tick, sweeper, alone);
         }
-        self.group.gather(tick, &mut forecast.survey, alone);
-        self.resolve(tick);
-        self.impacts.report_hits(tick, &mut self.group);
-        if self.group.joints.is_empty() {
-            // What it was joined to has been removed.
-            tick.movers[slot].jointed = false;
-        }
-        self.refresh_members(tick, forecast);
-    }
-
-    /// Says whether there was an impact.
-    fn resolve(&mut self, tick: &mut Tick) -> bool {
-        let bounce = self.impacts.bounce(tick, &mut self.group);
+        tick.movers[id].change(Change::Unpin);
+        self.group.gather(tick, &mut sweeper.survey, alone);
+        let (bounce, _) = self.resolve(tick);
+        self.refresh_members(tick, sweeper);
         match bounce {
-            Bounce::None => self.support.support_group(tick, &mut self.group, false),
-            Bounce::Endless => self.support.support_group(tick, &mut self.group, true),
-            Bounce::Done if self.group.members.iter().any(|&slot| tick.movers[slot].pinned) => {
-                self.support.clear_paths(tick, &self.group);
-            }
-            Bounce::Done => {}
+            Bounce::None => tick.budget.refund_to(budget),
+            _ => tick.budget.spend(cost::EVENT),
         }
-        bounce != Bounce::None
+    }
+
+    /// Bounces the group and tells the scripts. Also says whether it was given support.
+    fn resolve(&mut self, tick: &mut Tick) -> (Bounce, bool) {
+        let group = &mut self.group;
+        let bounce = self.impacts.bounce(tick, group);
+        let interrupted = |&id: &MoverId| tick.joints.segment(id).is_some();
+        let needs_support = !group.joints.is_empty() || group.members.iter().any(interrupted);
+        if bounce == Bounce::Done && needs_support {
+            // Scripts see the velocities of this instant. If they change a body, the group may be
+            // another, and is gathered afresh.
+            let changed = self.impacts.report_hits(tick, group);
+            if changed {
+                let jointed = group.members.iter().filter(|&&id| tick.movers[id].jointed);
+                jointed.for_each(|&id| {
+                    tick.joints.cut_segment(id, tick.now, tick.movers[id].flight.pull)
+                });
+            } else {
+                self.support.support_group(tick, group, false);
+            }
+            return (bounce, true);
+        }
+        if bounce != Bounce::Done {
+            self.support.support_group(tick, group, bounce == Bounce::Endless);
+        } else if group.members.iter().any(|&id| tick.movers[id].is_pinned()) {
+            self.support.clear_paths(tick, group);
+        }
+        self.impacts.report_hits(tick, group);
+        (bounce, bounce != Bounce::Done)
     }
 
     /// A member that was pinned all along has the path that it had.
-    fn refresh_members(&mut self, tick: &mut Tick, forecast: &mut Forecast) {
+    fn refresh_members(&mut self, tick: &mut Tick, sweeper: &mut Sweeper) {
         let members = &mut self.group.members;
-        members.iter().for_each(|&slot| tick.movers[slot].enlisted = false);
-        members.retain(|&slot| !tick.movers[slot].pinned);
+        members.iter().for_each(|&id| tick.movers[id].enlisted = false);
+        members.retain(|&id| !tick.movers[id].is_pinned());
         if members.len() > 2 {
             members.sort_unstable_by(|&a, &b| tick.by_state(a, b));
         }
-        self.support.pin_new_heap(tick);
-        forecast.refresh(tick, members);
+        self.support.pin_new_pile(tick);
+        sweeper.refresh(tick, members);
     }
 }
 
 /// With the budget spent, a pair is left where it is until the next tick.
-fn halt(tick: &mut Tick, forecast: &mut Forecast, pair: Pair) {
-    let moving = |&slot: &Slot| tick.movers[slot].mobility() > 0.0;
-    let mut slots: Vec<Slot> = [pair.a, pair.b].into_iter().filter(moving).collect();
-    slots.dedup();
-    slots.iter().for_each(|&slot| budget::halt(tick, slot));
-    forecast.refresh(tick, &slots);
+fn halt(tick: &mut Tick, sweeper: &mut Sweeper, pair: Pair) {
+    let moving = |&id: &MoverId| tick.movers[id].mobility() > 0.0;
+    let mut ids: Vec<MoverId> = [pair.a, pair.b].into_iter().filter(moving).collect();
+    ids.dedup();
+    ids.iter().for_each(|&id| budget::halt(tick, id));
+    sweeper.refresh(tick, &ids);
 }

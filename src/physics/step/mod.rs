@@ -12,7 +12,6 @@ mod budget;
 mod calls;
 mod contacts;
 mod crossing;
-mod forecast;
 mod ground;
 mod group;
 mod impact;
@@ -23,10 +22,13 @@ mod newcomers;
 mod overload;
 mod pads;
 mod pair_table;
+mod parts;
+mod pushes;
 mod resting;
 mod seams;
 mod support;
 mod survey;
+mod sweeper;
 mod tick;
 mod touch;
 mod write_back;
@@ -39,12 +41,13 @@ pub use overload::Overload;
 use agenda::{Agenda, Happening, Scheduled};
 use budget::Budget;
 use contacts::Contacts;
-use forecast::Forecast;
 use joints::Joints;
 use meetings::Meetings;
+use pushes::Pushes;
+use sweeper::Sweeper;
 use tick::Tick;
 
-use super::broad::pile;
+use super::broad::clumps;
 use super::mover::Movers;
 use super::{Scripts, World};
 
@@ -60,8 +63,9 @@ pub struct Stepper {
     contacts: Contacts,
     joints: Joints,
     agenda: Agenda,
-    forecast: Forecast,
+    sweeper: Sweeper,
     meetings: Meetings,
+    pushes: Pushes,
     due: Vec<Scheduled>,
     /// With `dt`, marks the world whose calm bodies the broad phase has on file.
     token: Arc<()>,
@@ -103,7 +107,9 @@ impl Stepper {
         scripts: &mut impl Scripts,
     ) -> StepReport {
         self.take_on(world, dt);
-        let Self { movers, contacts, joints, agenda, forecast, meetings, due, timings, .. } = self;
+        let Self {
+            movers, contacts, joints, agenda, sweeper, meetings, pushes, due, timings, ..
+        } = self;
         let mut clock = timings.as_mut().map(|timings| (timings.iter_mut(), Instant::now()));
         let mut end_phase = || {
             if let Some((phases, since)) = &mut clock {
@@ -111,8 +117,9 @@ impl Stepper {
                 phases.next().into_iter().for_each(|phase| phase.1 += *since - began);
             }
         };
+        pushes.apply(world, dt);
         let budget = Budget::new(world.bodies().len());
-        let pile = pile::Pile::find(world);
+        let clumps = clumps::Clumps::find(world);
         let tick = &mut Tick {
             world,
             scripts,
@@ -127,24 +134,27 @@ impl Stepper {
         };
 
         joints::load(tick);
-        contacts::load(tick, &pile.waiting);
-        forecast.visits.load(tick);
-        seams::follow_walls(tick, &mut forecast.survey);
+        contacts::load(tick, &clumps.waiting);
+        sweeper.visits.load(tick);
+        seams::follow_walls(tick, &mut sweeper.survey);
+        seams::follow_parts(tick);
         meetings.support.support_islands(tick);
+        pushes.spread_turns(tick);
         end_phase();
-        forecast.file_bodies(tick, &pile);
+        sweeper.file_bodies(tick, &clumps);
         end_phase();
-        forecast.foresee_pairs(tick);
+        sweeper.foresee_pairs(tick);
         end_phase();
-        run_events(tick, forecast, meetings, due);
+        run_events(tick, sweeper, meetings, due);
         end_phase();
         tick.now = dt;
-        forecast.visits.store(tick);
+        sweeper.visits.store(tick);
         contacts::store(tick);
         joints::store(tick);
-        write_back::move_bodies(&mut forecast.survey, tick, &pile.waiting);
+        write_back::move_bodies(&mut sweeper.survey, tick, &clumps.waiting);
+        pushes.undo(tick.world);
         tick.world.carry_pads();
-        let overload = Overload::of(tick, pile.waiting.len());
+        let overload = Overload::of(tick, clumps.waiting.len());
         end_phase();
         let report = StepReport { load: tick.budget.load(), overload };
         self.greatest_load = self.greatest_load.max(report.load);
@@ -154,10 +164,10 @@ impl Stepper {
     /// Forgets what is known from earlier steps and does not hold for this one.
     fn take_on(&mut self, world: &mut World, dt: f64) {
         self.movers.reset(world.bodies().len());
-        let rebuilt = self.forecast.survey.take_surroundings(world);
+        let rebuilt = self.sweeper.survey.take_surroundings(world);
         let known = world.0.calm.is_kept_by(&mut self.token) && self.dt == dt;
         if rebuilt || !known {
-            world.0.stir_all();
+            world.0.disturb_all();
         }
         self.dt = dt;
     }
@@ -166,14 +176,14 @@ impl Stepper {
 /// Goes through the agenda, soonest first.
 fn run_events(
     tick: &mut Tick,
-    forecast: &mut Forecast,
+    sweeper: &mut Sweeper,
     meetings: &mut Meetings,
     due: &mut Vec<Scheduled>,
 ) {
     tick.agenda.begin();
     loop {
         while let Some(coming) = tick.agenda.announce() {
-            forecast.survey.prefetch_for(tick.movers, coming);
+            sweeper.survey.prefetch_for(tick.movers, coming);
         }
         tick.agenda.take_next(tick.movers, due);
         let Some(first) = due.first() else { return };
@@ -183,19 +193,19 @@ fn run_events(
         for event in due.iter() {
             match event.what {
                 _ if !event.stands(tick.movers) => {}
-                Happening::SegmentEnd(slot) => meetings.renew(tick, forecast, slot),
-                Happening::Meeting(pair) => meetings.meet(tick, forecast, pair),
-                Happening::Landing(slot) => {
-                    ground::land(tick, slot);
-                    forecast.refresh(tick, &[slot]);
+                Happening::SegmentEnd(id) => meetings.renew(tick, sweeper, id),
+                Happening::Meeting(pair) => meetings.meet(tick, sweeper, pair),
+                Happening::Landing(id) => {
+                    ground::land(tick, id);
+                    sweeper.refresh(tick, &[id]);
                 }
-                Happening::Stop(slot) => {
-                    ground::stop(tick, slot);
-                    forecast.refresh(tick, &[slot]);
+                Happening::Stop(id) => {
+                    ground::stop(tick, id);
+                    sweeper.refresh(tick, &[id]);
                 }
                 Happening::Crossing(crossing) => {
-                    if forecast.visits.cross(tick, crossing) {
-                        forecast.refresh(tick, &[crossing.slot]);
+                    if sweeper.visits.cross(tick, crossing) {
+                        sweeper.refresh(tick, &[crossing.id]);
                     }
                 }
             }

@@ -1,20 +1,24 @@
-//! New contacts within a heap.
+//! New contacts within a pile.
 //!
-//! Bodies of a heap that come slowly near each other make no hit. They are given a contact while
+//! Bodies of a pile that come slowly near each other make no hit. They are given a contact while
 //! there is still a gap, and the solver stops them as it closes.
 
 use super::budget::cost;
 use super::contacts;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict};
+use crate::physics::ids::{MoverId, Pair};
 use crate::physics::shape::sweep::Overlap;
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::tolerances::{CONTACT_REACH, DULL, HEAP_TICKS, NEWCOMER_SHARE, STILL_REACH};
+use crate::physics::tolerances::{CONTACT_REACH, DULL, OVERLAP, PILE_TICKS};
 
-/// The gap up to which a pair of a heap keeps its contact, if they move by at most `roam` in a tick.
+/// Two bodies of a pile take a contact with no hit at this share of the gap at which they would lose
+/// it, so that it is not made and dropped by turns.
+const NEWCOMER_SHARE: f64 = 0.8;
+
+/// The gap up to which a pair of a pile keeps its contact, if they move by at most `roam` in a tick.
 #[inline(always)]
-pub fn heap_reach(size: f64, roam: f64) -> f64 {
-    let (reach, most) = (STILL_REACH * size + 4.0 * roam, CONTACT_REACH * size);
+pub fn pile_reach(size: f64, roam: f64) -> f64 {
+    let (reach, most) = (5.0 * OVERLAP * size + 4.0 * roam, CONTACT_REACH * size);
     if reach < most { reach } else { most }
 }
 
@@ -28,11 +32,11 @@ impl Newcomers {
         self.pairs.is_empty()
     }
 
-    /// Looks at a pair of a heap that has no contact. True if it need not be swept: it is either
+    /// Looks at a pair of a pile that has no contact. True if it need not be swept: it is either
     /// kept for [`Self::admit`], or too far apart to meet in this tick.
     pub fn offer(&mut self, tick: &Tick, pair: Pair) -> bool {
         let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-        let turning = |slot: Slot| match &tick.movers[slot] {
+        let turning = |id: MoverId| match &tick.movers[id] {
             mover if mover.sphere => 0.0,
             mover => mover.flight.turning().abs() * mover.radius,
         };
@@ -40,14 +44,14 @@ impl Newcomers {
             + (a.flight.acceleration() - b.flight.acceleration()).abs() * tick.span();
         let speed = change.element_sum() + (turning(pair.a) + turning(pair.b));
         let (size, roam) = (tick.half_width(pair), speed * tick.span());
-        let reach = NEWCOMER_SHARE * heap_reach(size, roam);
+        let reach = NEWCOMER_SHARE * pile_reach(size, roam);
         if tick.now == 0.0
             && pair.wall().is_none()
             && !tick.are_spheres(pair)
             && a.is_at_start()
             && b.is_at_start()
         {
-            let (a, b) = (tick.placed(pair.a), tick.placed(pair.b));
+            let (a, b) = (tick.placed(pair.a, pair.parts[0]), tick.placed(pair.b, pair.parts[1]));
             if a.is_clear_of(&b, reach.max(roam)) || b.is_clear_of(&a, reach.max(roam)) {
                 return true;
             }
@@ -83,8 +87,8 @@ impl Newcomers {
             let place = contacts::bind(tick, pair);
             let contact = &mut tick.contacts.list[place];
             (contact.friction, contact.bouncy) = (friction, restitution >= DULL);
-            (contact.hit_speed, contact.ticks_left) = (f64::INFINITY, HEAP_TICKS);
-            if pair.wall().is_some() {
+            (contact.hit_speed, contact.ticks_left) = (f64::INFINITY, PILE_TICKS);
+            if tick.is_firm(pair) {
                 sweep(tick, pair, Overlap::Allowed(0.0));
             }
         }

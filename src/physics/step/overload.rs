@@ -3,7 +3,23 @@
 use std::fmt;
 
 use super::tick::Tick;
-use crate::physics::tolerances::{HEAP_PAIRS, RUNAWAY};
+use crate::physics::JointId;
+
+/// A body that goes this many times its radius in a tick is why that tick ran out of work.
+const RUNAWAY: f64 = 10.0;
+
+/// A few bodies of a pile that lie deep in others are not worth a word.
+const FEW_OVERLAPS: usize = 32;
+
+/// A joint that has been left visibly open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OpenJoint {
+    pub joint: JointId,
+    /// In metres.
+    pub gap: f64,
+    /// Whether its machine has too many loops to be solved as a whole.
+    pub tangled: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Overload {
@@ -13,10 +29,11 @@ pub enum Overload {
     Speed(u64),
     /// So many bodies were halted, for having too many neighbours or events.
     Crowding(usize),
+    Joint(OpenJoint),
 }
 
 impl Overload {
-    /// `waiting` bodies were too deep in a pile to collide at all.
+    /// `waiting` bodies were too deep in a clump to collide at all.
     pub(super) fn of(tick: &Tick, waiting: usize) -> Option<Self> {
         let halts = tick.budget.halts;
         if halts > 0 {
@@ -30,10 +47,14 @@ impl Overload {
             }
         }
         let overlapping = waiting + tick.contacts.deep_bodies;
-        if waiting > 0 || overlapping > HEAP_PAIRS {
+        if waiting > 0 || overlapping > FEW_OVERLAPS {
             return Some(Overload::Overlap(overlapping.min(tick.world.bodies().len())));
         }
-        (halts > 0).then_some(Overload::Crowding(halts))
+        if halts > 0 {
+            Some(Overload::Crowding(halts))
+        } else {
+            tick.joints.left_open.map(Overload::Joint)
+        }
     }
 }
 
@@ -51,6 +72,13 @@ impl fmt::Display for Overload {
         match *self {
             Overload::Overlap(count) => write!(f, "{} bodies overlap", grouped(count as u64)),
             Overload::Speed(speed) => write!(f, "speeds pass {} m/s", grouped(speed)),
+            Overload::Joint(OpenJoint { joint: JointId(id), gap, tangled }) => {
+                let cause = match tangled {
+                    true => "its machine has too many loops to bear such a load",
+                    false => "walls, immovable bodies or other joints hold its ends apart",
+                };
+                write!(f, "joint {id} is open by {gap:.3} m, since {cause}")
+            }
             Overload::Crowding(1) => write!(f, "a body is jammed or crowded"),
             Overload::Crowding(count) => {
                 write!(f, "{} bodies are jammed or crowded", grouped(count as u64))

@@ -1,11 +1,10 @@
 //! The line between an impact and rest: which touches are support, and which rebounds become it.
 
-use super::impact::strain_of;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict};
 use super::{budget, contacts, seams};
 use crate::physics::tolerances::{
-    CONTACT_TICKS, DULL, HEAP_TICKS, LOAD_MARGIN, MAX_KICKS, REST_SPEED,
+    CONTACT_TICKS, DULL, LOAD_MARGIN, MAX_KICKS, PILE_TICKS, REST_SPEED,
 };
 
 /// How many kicks' worth of rebound becomes rest.
@@ -47,14 +46,14 @@ pub fn after_bounce(tick: &mut Tick, touches: &[Touch]) {
     let same =
         |other: &Touch| (other.pair.a, other.pair.b) == (pair.a, pair.b) && other.strikes > 0;
     if !earlier.last().is_some_and(same) {
-        budget::strain_pair(tick, pair, strain_of(restitution));
+        budget::count_meeting(tick, pair, budget::weight::impact(restitution));
     }
 
     let settled = [pair.a, pair.b]
         .iter()
-        .all(|&slot| tick.movers[slot].heaped || tick.movers[slot].immovable());
-    let (hit_speed, ticks) = if tick.is_heaped(pair) && (settled || restitution < 1.0) {
-        (f64::INFINITY, HEAP_TICKS)
+        .all(|&id| tick.movers[id].is_piled() || tick.movers[id].immovable());
+    let (hit_speed, ticks) = if tick.is_piled(pair) && (settled || restitution < 1.0) {
+        (f64::INFINITY, PILE_TICKS)
     } else if pushed > 0.0 && rebound <= pushed * kicks_to_rest(restitution) {
         let flight = 2.0 * (rebound / pushed).ceil();
         (rebound.max(0.0) + LOAD_MARGIN * pushed, flight as u8 + CONTACT_TICKS)

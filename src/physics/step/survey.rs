@@ -9,14 +9,14 @@ use super::agenda::Happening;
 use super::budget::{self, cost};
 use super::ground;
 use super::tick::Tick;
-use crate::physics::broad::pile::Pile;
+use crate::physics::broad::clumps::Clumps;
 use crate::physics::broad::{Disc, Nearby, Neighbours, Surroundings};
 use crate::physics::flight::Flight;
 use crate::physics::glide::Glide;
+use crate::physics::ids::MoverId;
 use crate::physics::mover::{Mover, Movers};
 use crate::physics::prefetch::with_coming;
-use crate::physics::slot::Slot;
-use crate::physics::tolerances::{CONTACT_REACH, PAIRS_PER_BODY, SPARE_PAIRS};
+use crate::physics::tolerances::CONTACT_REACH;
 use crate::physics::world::State;
 use crate::physics::{World, order};
 
@@ -40,10 +40,10 @@ pub struct Survey {
     pub nearby: Nearby,
 }
 
-/// Holds the rest of a mover's path; and for one in a heap, all that it could take as a contact.
+/// Holds the rest of a mover's path; and for one in a pile, all that it could take as a contact.
 #[inline(always)]
 pub fn disc_of(mover: &Mover, dt: f64) -> Disc {
-    let reach = if mover.pinned { 1.0 + CONTACT_REACH } else { 1.0 };
+    let reach = if mover.is_pinned() { 1.0 + CONTACT_REACH } else { 1.0 };
     Disc::swept(&mover.flight, mover.radius * reach, dt)
 }
 
@@ -58,7 +58,7 @@ impl Survey {
     }
 
     /// Files every body, and finds the pairs that may meet.
-    pub fn file(&mut self, tick: &mut Tick, pile: &Pile) {
+    pub fn file(&mut self, tick: &mut Tick, clumps: &Clumps) {
         self.neighbours.begin(tick.world.bodies().len());
         // The calm bodies are on the shelf, or were filed as the last tick ended.
         let calm = &tick.world.0.calm;
@@ -66,12 +66,12 @@ impl Survey {
             self.neighbours.unfile(|index| calm.glides(index));
             self.unclear.retain(|body| calm.glides(body.index as usize));
         }
-        pile.suspects.iter().for_each(|&index| self.neighbours.leave_out(index));
+        clumps.suspects.iter().for_each(|&index| self.neighbours.leave_out(index));
         self.file_other_bodies(tick);
-        self.neighbours.withdraw(&pile.waiting);
-        let most = SPARE_PAIRS + PAIRS_PER_BODY * tick.world.bodies().len();
+        self.neighbours.withdraw(&clumps.waiting);
+        let most = budget::most_pairs(tick.world.bodies().len());
         if self.neighbours.find_pairs(&mut self.pairs, most).is_none() {
-            self.ration_pairs(tick, pile, 2 * most);
+            self.ration_pairs(tick, clumps, 2 * most);
         }
     }
 
@@ -85,9 +85,8 @@ impl Survey {
             self.surroundings.prefetch(coming as usize);
             let State { bodies, calm, .. } = &mut *tick.world.0;
             let (index, body) = (index as usize, &mut bodies[index as usize]);
-            let slot = tick.movers.slot_of(index);
-            let (disc, travel, busy, idle) = match slot.is_none().then(|| Glide::of(body)).flatten()
-            {
+            let id = tick.movers.id_of(index);
+            let (disc, travel, busy, idle) = match id.is_none().then(|| Glide::of(body)).flatten() {
                 Some(glide) => {
                     let (reach, idle) =
                         (glide.reach(body, dt), glide.velocity == DVec2::ZERO && body.spin == 0.0);
@@ -102,10 +101,10 @@ impl Survey {
                     self.neighbours.leave_out(index);
                     continue;
                 }
-                None if slot.is_some() || body.is_resisted() => {
-                    let slot = tick.wake(index);
-                    ground::resist(tick, slot);
-                    let mover = &tick.movers[slot];
+                None if id.is_some() || body.is_resisted() => {
+                    let id = tick.wake(index);
+                    ground::resist(tick, id);
+                    let mover = &tick.movers[id];
                     (disc_of(mover, dt), mover.flight.travel().truncate(), true, false)
                 }
                 None => {
@@ -131,12 +130,12 @@ impl Survey {
     /// those whose turn does not come are halted. Unless the true number of such pairs is over half
     /// of `most`, every turn comes; so whether this is called changes no result.
     #[cold]
-    fn ration_pairs(&mut self, tick: &mut Tick, pile: &Pile, most: usize) {
+    fn ration_pairs(&mut self, tick: &mut Tick, clumps: &Clumps, most: usize) {
         let bodies = tick.world.bodies();
         let moves = |&index: &usize| {
-            let flight = tick.movers.slot_of(index).map(|slot| tick.movers[slot].flight);
+            let flight = tick.movers.id_of(index).map(|id| tick.movers[id].flight);
             let still = flight.is_none() && Flight::of(&bodies[index], tick.dt).is_still();
-            !still || pile.suspects.binary_search(&index).is_ok()
+            !still || clumps.suspects.binary_search(&index).is_ok()
         };
         let mut turns: Vec<usize> =
             (0..bodies.len()).filter(|&index| !bodies[index].removed).filter(moves).collect();
@@ -158,17 +157,17 @@ impl Survey {
             self.found.dedup();
             self.pairs.extend(self.found.iter().map(|&other| [index as u32, other]));
         }
-        for slot in left_out {
-            budget::halt(tick, slot);
-            self.note_path(tick, slot);
+        for id in left_out {
+            budget::halt(tick, id);
+            self.note_path(tick, id);
         }
         self.neighbours.refile();
     }
 
     /// Files a mover's new path.
     #[inline]
-    pub fn note_path(&mut self, tick: &Tick, slot: Slot) {
-        let mover = &tick.movers[slot];
+    pub fn note_path(&mut self, tick: &Tick, id: MoverId) {
+        let mover = &tick.movers[id];
         if mover.removed {
             self.neighbours.leave_out(mover.body());
         } else {
@@ -178,10 +177,10 @@ impl Survey {
 
     /// Takes the list of the bodies whose discs overlap a mover's. It is given back to `found`.
     #[inline]
-    pub fn bodies_near(&mut self, tick: &mut Tick, slot: Slot) -> Vec<u32> {
+    pub fn bodies_near(&mut self, tick: &mut Tick, id: MoverId) -> Vec<u32> {
         let mut found = take(&mut self.found);
         self.neighbours.search(
-            tick.movers[slot].body(),
+            tick.movers[id].body(),
             |other| tick.world.0.calm.glides(other),
             &mut found,
         );
@@ -189,23 +188,23 @@ impl Survey {
             // The count is part of the state, so none may be counted twice.
             found.sort_unstable();
             found.dedup();
-            charge_sweeps(tick, slot, found.len());
+            charge_sweeps(tick, id, found.len());
         }
         found
     }
 
     /// Lists in `nearby` the walls and pads that reach into a mover's disc.
     #[inline]
-    pub fn search_surroundings(&mut self, tick: &mut Tick, slot: Slot) {
-        let body = tick.movers[slot].body();
+    pub fn search_surroundings(&mut self, tick: &mut Tick, id: MoverId) {
+        let body = tick.movers[id].body();
         self.surroundings.search(body, self.neighbours.disc(body), &mut self.nearby);
-        charge_sweeps(tick, slot, self.nearby.walls.len() + self.nearby.pads.len());
+        charge_sweeps(tick, id, self.nearby.walls.len() + self.nearby.pads.len());
     }
 
     /// Whether the broad phase has never found a mover near any but the bodies that it has `met`.
     #[inline]
-    pub fn has_no_more_company(&self, mover: &Mover, met: u8) -> bool {
-        mover.company <= met && !mover.in_contact && !self.neighbours.is_shelved(mover.body())
+    pub fn has_no_other_neighbour(&self, mover: &Mover, met: u8) -> bool {
+        mover.neighbours <= met && !mover.in_contact && !self.neighbours.is_shelved(mover.body())
     }
 
     /// Asks for the memory that three coming events will need, the latest first. It takes three
@@ -226,7 +225,7 @@ impl Survey {
         }
         if let Some(movers) = movers(coming[1]) {
             for mover in movers {
-                all.prefetch_slot(mover.body());
+                all.prefetch_id(mover.body());
                 self.neighbours.prefetch(mover.body());
                 self.surroundings.prefetch(mover.body());
             }
@@ -239,7 +238,7 @@ impl Survey {
 }
 
 #[inline(always)]
-fn charge_sweeps(tick: &mut Tick, slot: Slot, count: usize) {
-    let each = if tick.movers[slot].sphere { cost::SPHERE_SWEEP } else { cost::PRISM_SWEEP };
+fn charge_sweeps(tick: &mut Tick, id: MoverId, count: usize) {
+    let each = if tick.movers[id].sphere { cost::SPHERE_SWEEP } else { cost::PRISM_SWEEP };
     tick.budget.spend(each * count.saturating_sub(cost::FEW));
 }

@@ -2,14 +2,16 @@
 
 use std::cmp::Ordering;
 
+use glam::DVec3;
+
 use super::agenda::{Agenda, Happening};
 use super::budget::Budget;
 use super::contacts::Contacts;
 use super::joints::Joints;
+use crate::physics::ids::{MoverId, Pair};
 use crate::physics::mover::Movers;
 use crate::physics::shape::{Manifold, Placed, Solid};
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::{Body, BodyId, Collider, Filter, Scripts, World, order};
+use crate::physics::{Body, BodyId, Collider, Filter, Frame, Scripts, World, order};
 
 /// A step under way. The world holds every body as it was at the start, and the movers as they are.
 pub struct Tick<'a> {
@@ -44,32 +46,32 @@ impl Tick<'_> {
 
     /// The body of a mover, as at the start of the tick.
     #[inline(always)]
-    pub fn body(&self, slot: Slot) -> &Body {
-        &self.world.bodies()[self.movers[slot].body()]
+    pub fn body(&self, id: MoverId) -> &Body {
+        &self.world.bodies()[self.movers[id].body()]
     }
 
     #[inline]
-    pub fn wake(&mut self, index: usize) -> Slot {
+    pub fn wake(&mut self, index: usize) -> MoverId {
         self.movers.wake(index, &mut self.world.0, self.dt)
     }
 
     /// The mover of a body that the last tick left some business with, unless it has been removed.
     #[inline(always)]
-    pub fn wake_by_id(&mut self, id: BodyId) -> Option<Slot> {
+    pub fn wake_by_id(&mut self, id: BodyId) -> Option<MoverId> {
         let index = self.world.index_of(id)?;
-        let slot = match self.movers.slot_of(index) {
-            Some(slot) => slot,
+        let id = match self.movers.id_of(index) {
+            Some(id) => id,
             None if self.world.bodies()[index].removed => return None,
             None => self.wake(index),
         };
-        self.movers[slot].disturbed = true;
-        Some(slot)
+        self.movers[id].disturbed = true;
+        Some(id)
     }
 
     /// Orders movers by their state at the start of the tick, with walls last.
     #[inline]
-    pub fn by_state(&self, a: Slot, b: Slot) -> Ordering {
-        if a == b || a == Slot::FIXED || b == Slot::FIXED {
+    pub fn by_state(&self, a: MoverId, b: MoverId) -> Ordering {
+        if a == b || a == MoverId::FIXED || b == MoverId::FIXED {
             return b.cmp(&a);
         }
         // Mostly the movers still hold the first number compared, and the bodies need not be fetched.
@@ -87,7 +89,7 @@ impl Tick<'_> {
         if let Some(place) = self.contact_of(pair) {
             self.contacts.pairs[place]
         } else if self.by_state(pair.a, pair.b).is_gt() {
-            Pair::bodies(pair.b, pair.a)
+            pair.flipped()
         } else {
             pair
         }
@@ -96,7 +98,7 @@ impl Tick<'_> {
     /// Orders pairs that are oriented.
     pub fn by_pair(&self, one: Pair, other: Pair) -> Ordering {
         let rest = || self.by_state(one.b, other.b).then(one.wall().cmp(&other.wall()));
-        self.by_state(one.a, other.a).then_with(rest)
+        self.by_state(one.a, other.a).then_with(rest).then(one.parts.cmp(&other.parts))
     }
 
     /// The place of a pair's contact in the list.
@@ -112,14 +114,13 @@ impl Tick<'_> {
     pub fn ignores(&self, pair: Pair) -> bool {
         let (a, b) = (&self.movers[pair.a], &self.movers[pair.b]);
         let wall = pair.wall().map(|wall| &self.world.walls()[wall]);
-        let of_body =
-            |slot| (Collider::Body(self.body(slot).id), self.body(slot).filter.as_deref());
+        let of_body = |id| (Collider::Body(self.body(id).id), self.body(id).filter.as_deref());
         let parted = || {
             let other = wall.map(|wall| (Collider::Wall(wall.id), wall.filter.as_deref()));
             Filter::parts([of_body(pair.a), other.unwrap_or_else(|| of_body(pair.b))])
         };
         ((a.filtered | b.filtered | wall.is_some_and(|wall| wall.filter.is_some())) && parted())
-            || (a.jointed & b.jointed && self.joints.parts(pair))
+            || (a.jointed & b.jointed && self.joints.keeps_apart(pair))
     }
 
     /// How near a pair must be to touch.
@@ -132,17 +133,49 @@ impl Tick<'_> {
     /// Half the width of the narrower body: the scale of what a pair may be allowed.
     #[inline(always)]
     pub fn half_width(&self, pair: Pair) -> f64 {
-        let of = |slot: Slot| match &self.movers[slot] {
+        let of = |id: MoverId| match &self.movers[id] {
             mover if mover.sphere => mover.radius,
-            _ => self.body(slot).hull.half_width(),
+            _ => self.body(id).hull.half_width(),
         };
         let (a, b) = (of(pair.a), if pair.wall().is_some() { f64::INFINITY } else { of(pair.b) });
         if a < b { a } else { b }
     }
 
+    /// The rate along the surface at which belts would carry `a` over `b`: along the level normal's
+    /// [`perp`](glam::DVec2::perp).
+    #[inline(always)]
+    pub fn belt_speed(&self, pair: Pair, normal: DVec3) -> f64 {
+        let of_body = |id| if self.movers[id].belted { self.body(id).surface_speed } else { 0.0 };
+        let of_wall = match pair.wall().map(|wall| &self.world.walls()[wall]) {
+            Some(wall) if wall.surface_speed != 0.0 => {
+                wall.surface_speed
+                    * normal.truncate().perp_dot((wall.b - wall.a).normalize_or_zero())
+            }
+            _ => 0.0,
+        };
+        if normal.z == 0.0 { of_wall - (of_body(pair.a) + of_body(pair.b)) } else { 0.0 }
+    }
+
+    /// Whether a mover is long, and about as thin as the distance that it falls in a tick. The
+    /// methods of a pile cannot hold up such a one.
+    pub fn is_slender(&self, id: MoverId) -> bool {
+        let mover = &self.movers[id];
+        !mover.sphere && {
+            let body = self.body(id);
+            let fall = body.uniform.truncate().abs().element_sum() * self.dt * self.dt;
+            body.hull.half_width() < (2.0 * fall).min(0.1 * mover.radius)
+        }
+    }
+
+    /// Whether it has a wall, or an immovable body that stands still. Not even a pile sinks into those.
+    #[inline(always)]
+    pub fn is_firm(&self, pair: Pair) -> bool {
+        self.movers[pair.a].is_fixture() | self.movers[pair.b].is_fixture()
+    }
+
     #[inline]
-    pub fn is_heaped(&self, pair: Pair) -> bool {
-        self.movers[pair.a].heaped || self.movers[pair.b].heaped
+    pub fn is_piled(&self, pair: Pair) -> bool {
+        self.movers[pair.a].is_piled() || self.movers[pair.b].is_piled()
     }
 
     #[inline(always)]
@@ -152,29 +185,41 @@ impl Tick<'_> {
 
     /// A mover's outline, if it [is at the start](crate::physics::mover::Mover::is_at_start).
     #[inline(always)]
-    pub fn placed(&self, slot: Slot) -> Placed<'_> {
-        let mover = &self.movers[slot];
+    pub fn placed(&self, id: MoverId, part: u16) -> Placed<'_> {
+        let mover = &self.movers[id];
         Placed {
-            outline: self.body(slot).hull.outline(),
+            outline: self.body(id).hull.outline(part),
             centre: mover.flight.position.truncate(),
             axis: mover.first_axis,
         }
     }
 
+    /// A mover's frame at the present instant.
+    #[inline]
+    pub fn frame(&self, id: MoverId) -> Frame {
+        let mover = &self.movers[id];
+        if self.now == 0.0 && mover.is_at_start() && !mover.sphere {
+            let (origin, angle) = (mover.flight.position.truncate(), mover.flight.angle);
+            return Frame { origin, angle, rotation: mover.first_axis };
+        }
+        let flight = mover.flight_at(self.now);
+        Frame::new(flight.position.truncate(), flight.angle)
+    }
+
     #[inline(always)]
-    pub fn solid(&self, slot: Slot) -> Solid<'_> {
-        let (mover, hull) = (&self.movers[slot], &self.body(slot).hull);
+    pub fn solid(&self, id: MoverId, part: u16) -> Solid<'_> {
+        let (mover, hull) = (&self.movers[id], &self.body(id).hull);
         if self.now == 0.0 && mover.is_at_start() {
-            Solid::body(hull, &mover.flight, Some(mover.first_axis), mover.slack)
+            Solid::body(hull, part, &mover.flight, Some(mover.first_axis), mover.slack)
         } else {
-            Solid::body(hull, &mover.flight_at(self.now), None, mover.slack)
+            Solid::body(hull, part, &mover.flight_at(self.now), None, mover.slack)
         }
     }
 
     #[inline(always)]
     pub fn solids(&self, pair: Pair) -> [Solid<'_>; 2] {
-        let mut a = self.solid(pair.a);
-        let Some(wall) = pair.wall() else { return [a, self.solid(pair.b)] };
+        let mut a = self.solid(pair.a, pair.parts[0]);
+        let Some(wall) = pair.wall() else { return [a, self.solid(pair.b, pair.parts[1])] };
         if self.movers[pair.a].sunk && self.contact_of(pair).is_none() {
             a.sunk = self.contacts.depth_in_wall(pair.a);
         }

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 
 use super::tick::Tick;
 use super::{calls, contacts};
+use crate::physics::ids::Pair;
 use crate::physics::mover::Movers;
 use crate::physics::shape::{Manifold, Point};
-use crate::physics::slot::Pair;
 use crate::physics::solver::Jacobian;
 use crate::physics::tolerances::{MAX_COEFFICIENT, REST_SPEED, STILL};
 use crate::physics::{Answer, Hit, Other, heading};
@@ -45,6 +45,8 @@ pub struct Touch {
     pub verdict: Verdict,
     /// It is closing too gently to be a hit.
     pub gentle: bool,
+    /// Closing no faster than this is left to support.
+    pub tolerated: f64,
     /// How often it has taken an impulse in this instant.
     pub strikes: u32,
     /// The place of its hit among those of this instant.
@@ -65,7 +67,7 @@ pub fn any_normal(pair: Pair, movers: &Movers, place: usize) -> DVec3 {
 /// From the centre of each of a pair to a point, seen from above.
 #[inline(always)]
 pub fn levers(tick: &Tick, pair: Pair, point: DVec3) -> [DVec2; 2] {
-    let lever = |slot| (point - tick.movers[slot].flight.position_at(tick.now)).truncate();
+    let lever = |id| (point - tick.movers[id].flight.position_at(tick.now)).truncate();
     [lever(pair.a), if pair.wall().is_some() { DVec2::ZERO } else { lever(pair.b) }]
 }
 
@@ -73,7 +75,17 @@ impl Touch {
     #[inline(always)]
     pub fn new(pair: Pair, manifold: Manifold, slack: f64, contact: Option<usize>) -> Self {
         let verdict = Verdict::Unasked;
-        Touch { pair, manifold, slack, contact, verdict, gentle: false, strikes: 0, hit: None }
+        Touch {
+            pair,
+            manifold,
+            slack,
+            contact,
+            verdict,
+            gentle: false,
+            tolerated: 0.0,
+            strikes: 0,
+            hit: None,
+        }
     }
 
     pub fn normal(&self) -> DVec3 {
@@ -106,6 +118,7 @@ impl Touch {
     /// Whether any touching point is closing faster than `still`.
     #[inline]
     pub fn is_closing(&self, movers: &Movers, still: f64) -> bool {
+        let still = if still > self.tolerated { still } else { self.tolerated };
         let closes =
             |point: &Point| point.gap <= self.slack && self.closing_at(point, movers) > still;
         self.verdict != Verdict::Passes && self.manifold.points().iter().any(closes)
@@ -159,12 +172,17 @@ impl Touch {
 
     #[inline]
     pub fn hit_at(&self, tick: &Tick, point: &Point, speed: f64, mass: f64) -> Hit {
+        let shape = |id, part| if part == 0 { 0 } else { tick.body(id).hull.shape_of(part) };
         Hit {
             body: tick.movers[self.pair.a].body(),
             other: self
                 .pair
                 .wall()
                 .map_or(Other::Body(tick.movers[self.pair.b].body()), Other::Wall),
+            shapes: [
+                shape(self.pair.a, self.pair.parts[0]),
+                shape(self.pair.b, self.pair.parts[1]),
+            ],
             speed,
             mass,
             normal: self.normal(),

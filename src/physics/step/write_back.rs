@@ -56,10 +56,10 @@ fn move_other_bodies(
     calm.list_others(bodies.len(), &mut survey.found);
     for (&index, &coming) in with_coming(&survey.found) {
         bodies[coming as usize].prefetch();
-        movers.slot_of(coming as usize).inspect(|&slot| movers[slot].prefetch());
+        movers.id_of(coming as usize).inspect(|&id| movers[id].prefetch());
         let (index, body) = (index as usize, &mut bodies[index as usize]);
-        if let Some(slot) = movers.slot_of(index) {
-            movers[slot].finish(body, dt);
+        if let Some(id) = movers.id_of(index) {
+            movers[id].finish(body, dt);
             continue;
         }
         if survey.neighbours.is_shelved(index)

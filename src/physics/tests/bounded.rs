@@ -7,7 +7,6 @@ use super::lab::{Lab, assert_within, ball, block};
 use super::polygon::wall_overlap;
 use super::random::{Random, for_seeds};
 use super::stacks::sideways;
-use crate::physics::tolerances::{CONTACTS_PER_BODY, SPARE_CONTACTS};
 use crate::physics::{Body, Overload};
 
 const HALF: f64 = 10.0;
@@ -20,10 +19,7 @@ fn assert_sound(lab: &Lab) {
     assert_within(wall_overlap(&movable, lab.world.walls()), 0.0, 1e-8);
     // Past its budget a tick has only to halt each body that is still due an event.
     assert!(lab.load < 4.0, "a load of {}", lab.load);
-    assert!(
-        lab.world.memory().contacts.len()
-            <= SPARE_CONTACTS + CONTACTS_PER_BODY * lab.world.bodies().len()
-    );
+    assert!(lab.world.memory().contacts.len() <= 1_000 + 10 * lab.world.bodies().len());
 }
 
 fn messy_room(random: &mut Random) -> Lab {

@@ -51,7 +51,7 @@ fn an_outline_that_is_not_convex_is_refused_by_its_corner() {
         PolygonError::Concave(3)
     );
     let star: Vec<DVec2> = (0..5).map(|i| DVec2::from_angle(f64::from(i) * 0.8 * PI)).collect();
-    assert!(matches!(refusal(&star, 0.0), PolygonError::Crossed(_)));
+    assert!(matches!(refusal(&star, 0.0), PolygonError::Crossed(..)));
     assert_eq!(refusal(&points([(0.0, 0.0), (1.0, 1.0), (3.0, 3.0)]), 0.0), PolygonError::Flat);
     assert_eq!(refusal(&[DVec2::ONE; 2], 1.0), PolygonError::Point);
 }

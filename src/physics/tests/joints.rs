@@ -35,7 +35,7 @@ impl Lab {
     }
 
     /// Kinetic, and potential under [`sideways`].
-    fn total_energy(&self) -> f64 {
+    pub fn total_energy(&self) -> f64 {
         self.world.energy()
             + self.world.bodies().iter().map(|body| body.mass * 9.81 * body.position.y).sum::<f64>()
     }
@@ -216,7 +216,12 @@ fn nothing_passes_through_a_fast_flipper() {
     for_seeds(60, |random| {
         let mut lab = Lab::new(random.pick(&[0.0, 0.5, 1.0]), random.pick(&[0.0, 0.3]));
         let effort = random.pick(&[500.0, 1e5, f64::INFINITY]);
-        hinged_bar(&mut lab, 2.0, 1.0, Freedom { min: 0.0, max: 1.0, speed: 30.0, effort });
+        hinged_bar(
+            &mut lab,
+            2.0,
+            1.0,
+            Freedom { min: 0.0, max: 1.0, speed: 30.0, effort, ..Freedom::default() },
+        );
         lab.add(
             ball(0.05, random.between(0.5, 1.0), random.between(0.2, 1.5))
                 .moving(0.0, -50.0)
@@ -266,7 +271,12 @@ fn a_limit_holds_a_hinge_that_is_driven_or_thrown_into_it() {
         [(2.0, 50.0, 0.0), (-30.0, 1e6, 0.0), (100.0, f64::INFINITY, 0.0), (0.0, 0.0, 40.0)]
     {
         let mut lab = Lab::new(0.0, 0.0);
-        hinged_bar(&mut lab, 2.0, 1.0, Freedom { min: -0.5, max: 0.8, speed, effort });
+        hinged_bar(
+            &mut lab,
+            2.0,
+            1.0,
+            Freedom { min: -0.5, max: 0.8, speed, effort, ..Freedom::default() },
+        );
         lab.world.body_mut(0).spin = spin;
         for _ in 0..60 {
             lab.run(1);

@@ -8,6 +8,7 @@ mod ground;
 mod hulls;
 mod joints;
 mod lab;
+mod machines;
 mod pads;
 mod polygon;
 mod queries;

@@ -23,7 +23,7 @@ pub fn outline(body: &Body) -> Vec<DVec2> {
 pub fn rounding(body: &Body) -> f64 {
     match &body.hull {
         Hull::Sphere { radius } => *radius,
-        Hull::Box { .. } => 0.0,
+        Hull::Box { .. } | Hull::Compound(_) => 0.0,
         Hull::Polygon(polygon) => polygon.rounding(),
     }
 }

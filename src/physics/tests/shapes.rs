@@ -12,7 +12,7 @@ use crate::physics::tolerances::TOUCH;
 use crate::physics::{Body, Wall};
 
 fn solid(body: &Body) -> Solid<'_> {
-    Solid::body(&body.hull, &Flight::of(body, DT), None, TOUCH)
+    Solid::body(&body.hull, 0, &Flight::of(body, DT), None, TOUCH)
 }
 
 fn prism(random: &mut Random) -> Body {

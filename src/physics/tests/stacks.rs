@@ -92,7 +92,7 @@ fn light_boxes_bear_one_a_thousand_times_heavier() {
 }
 
 #[test]
-fn a_heap_that_is_dropped_dead_gains_no_energy() {
+fn a_pile_that_is_dropped_dead_gains_no_energy() {
     let pyramid = (0..12).flat_map(|r| {
         (0..12 - r).map(move |i| (f64::from(i) + 0.5 * f64::from(r), 2.0 + f64::from(r)))
     });

@@ -230,7 +230,7 @@ fn a_pair_that_passes_through_is_asked_again_only_once_it_has_parted() {
 }
 
 #[test]
-fn heaps_of_either_hull_go_quiet() {
+fn piles_of_either_hull_go_quiet() {
     let cases = [
         (false, 0.0, 1.0),
         (false, 0.4, 1.0),

@@ -87,7 +87,7 @@ fn toss(lab: &mut Lab, random: &mut Random) {
 fn nothing_escapes_overlaps_or_gains_energy() {
     for_seeds(60, |random| {
         let mut lab = random_room(random);
-        let (start, mut heaped) = (lab.world.energy(), false);
+        let (start, mut piled) = (lab.world.energy(), false);
         for _ in 0..30 {
             let before = lab.world.energy();
             lab.run(1);
@@ -97,9 +97,9 @@ fn nothing_escapes_overlaps_or_gains_energy() {
                 lab.world.energy()
             );
             assert_inside(&lab.world);
-            heaped |= lab.world.fallbacks() > 0
-                || lab.world.0.memory.contacts.iter().any(|contact| contact.in_heap());
-            assert!(heaped || overlap(lab.world.bodies()) < 1e-6);
+            piled |= lab.world.fallbacks() > 0
+                || lab.world.0.memory.contacts.iter().any(|contact| contact.in_pile());
+            assert!(piled || overlap(lab.world.bodies()) < 1e-6);
         }
         if (lab.laws.restitution, lab.laws.friction, lab.world.fallbacks()) == (1.0, 0.0, 0) {
             assert_within(lab.world.energy() / start, 1.0, 1e-9);

@@ -1,8 +1,11 @@
 //! Everything physical that outlives a tick. This file has the bodies, and the totals.
 
+mod contacts;
 mod joints;
 mod pads;
 mod walls;
+
+pub use contacts::Bearing;
 
 use std::sync::Arc;
 
@@ -45,17 +48,17 @@ pub(super) struct State {
 impl State {
     /// A body that is about to be changed, or looked at in full.
     #[inline]
-    pub fn stir(&mut self, index: usize) -> &mut Body {
+    pub fn disturb(&mut self, index: usize) -> &mut Body {
         let body = &mut self.bodies[index];
-        if self.calm.stir(index) && self.calm.mid_tick {
+        if self.calm.disturb(index) && self.calm.mid_tick {
             body.begin_tick();
         }
         body
     }
 
-    pub fn stir_all(&mut self) {
+    pub fn disturb_all(&mut self) {
         let mid_tick = self.calm.mid_tick;
-        self.calm.stir_all(|index| {
+        self.calm.disturb_all(|index| {
             if mid_tick {
                 self.bodies[index].begin_tick();
             }
@@ -91,7 +94,7 @@ impl World {
 
     /// For anything but a body's position, angle, hull and removal, which have methods here.
     pub fn body_mut(&mut self, index: usize) -> &mut Body {
-        self.0.stir(index)
+        self.0.disturb(index)
     }
 
     /// For a loop over the bodies that has reached `index`: starts to load one that comes soon.
@@ -102,7 +105,7 @@ impl World {
 
     /// As [`World::body_mut`], for all of them.
     pub fn bodies_mut(&mut self) -> &mut [Body] {
-        self.0.stir_all();
+        self.0.disturb_all();
         &mut self.0.bodies
     }
 
@@ -153,7 +156,7 @@ impl World {
             self.0.index.moved(index);
         } else {
             self.0.index.clear();
-            self.0.stir_all();
+            self.0.disturb_all();
         }
         self.0.bodies.insert(index, body);
         index
@@ -162,7 +165,7 @@ impl World {
     /// A script's `set`. Arriving on a pad this way is no `enter`, and any overlap it makes is
     /// parted by the next step.
     pub fn set_motion(&mut self, index: usize, motion: Motion) {
-        let body = self.0.stir(index);
+        let body = self.0.disturb(index);
         if let Some(position) = motion.position.filter(|position| *position != body.position) {
             body.position = position.with_z(position.z.max(0.0));
             body.travelled.position = DVec3::ZERO;
@@ -188,7 +191,7 @@ impl World {
 
     /// A body that it no longer ignores, and overlaps, is parted from it by the next step.
     pub fn set_filter(&mut self, index: usize, filter: Option<Arc<Filter>>) {
-        let body = self.0.stir(index);
+        let body = self.0.disturb(index);
         body.filter = filter;
         let id = body.id;
         self.0.memory.suspect(id);
@@ -196,7 +199,7 @@ impl World {
 
     /// The body takes no further part, but stays readable until [`World::drop_removed`].
     pub fn remove(&mut self, index: usize) {
-        self.0.stir(index).removed = true;
+        self.0.disturb(index).removed = true;
         self.0.removals = true;
     }
 
@@ -212,7 +215,7 @@ impl World {
     pub fn drop_removed(&mut self) {
         let mut joints = std::mem::take(&mut self.0.joints);
         if std::mem::take(&mut self.0.removals) {
-            self.0.stir_all();
+            self.0.disturb_all();
             self.0.bodies.retain(|body| !body.removed);
             self.0.index.clear();
             joints.retain(|joint| self.joint_frames(joint).is_some());

@@ -32,6 +32,7 @@ impl World {
                 Partner::Body(_) => true,
             });
         }
+        self.0.index.contacts.take();
         Arc::make_mut(&mut self.0.walls).replace(range, new);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::each;
 use super::filter::Filter;
-use crate::physics::{self, BodyId, Polygon, PolygonError};
+use crate::physics::{self, BodyId, Compound, Polygon, PolygonError};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub struct Body {
     ground_friction: f64,
     #[serde(default)]
     filter: Option<Filter>,
+    #[serde(default)]
+    fixed_angle: bool,
+    #[serde(default)]
+    surface_speed: f64,
 }
 
 impl From<&physics::Body> for Body {
@@ -44,6 +48,8 @@ impl From<&physics::Body> for Body {
             limits: (&body.limits).into(),
             ground_friction: body.ground_friction,
             filter: body.filter.as_deref().map(Into::into),
+            fixed_angle: body.fixed_angle,
+            surface_speed: body.surface_speed,
         }
     }
 }
@@ -64,6 +70,7 @@ impl From<Body> for physics::Body {
         made.limits = body.limits.into();
         made.ground_friction = body.ground_friction;
         made.filter = body.filter.map(Into::into);
+        (made.fixed_angle, made.surface_speed) = (body.fixed_angle, body.surface_speed);
         made
     }
 }
@@ -84,6 +91,15 @@ enum Hull {
         rounding: f64,
         height: f64,
     },
+    Compound(Vec<Shape>),
+}
+
+/// One point makes a disc. They are in the frame that the script gave them in.
+#[derive(Debug, Serialize, Deserialize)]
+struct Shape {
+    points: Vec<[f64; 2]>,
+    rounding: f64,
+    height: f64,
 }
 
 /// Stored as a [`Hull`]. Points that make no hull are refused as the file is read.
@@ -101,6 +117,14 @@ impl From<CheckedHull> for Hull {
                 rounding: polygon.rounding(),
                 height: polygon.height(),
             },
+            physics::Hull::Compound(compound) => {
+                let stored = |&physics::Shape { ref points, rounding, height }| Shape {
+                    points: each(points.iter().copied()),
+                    rounding,
+                    height,
+                };
+                Self::Compound(compound.shapes().iter().map(stored).collect())
+            }
         }
     }
 }
@@ -114,6 +138,15 @@ impl TryFrom<Hull> for CheckedHull {
             Hull::Box { length, width, height } => physics::Hull::Box { length, width, height },
             Hull::Polygon { points, rounding, height } => {
                 physics::Hull::Polygon(Polygon::new(&each(points), rounding, height)?.into())
+            }
+            Hull::Compound(shapes) => {
+                let loaded = |Shape { points, rounding, height }| physics::Shape {
+                    points: each(points),
+                    rounding,
+                    height,
+                };
+                let compound = Compound::new(shapes.into_iter().map(loaded).collect());
+                physics::Hull::Compound(compound.map_err(|(_, why)| why)?.into())
             }
         }))
     }

@@ -3,7 +3,7 @@
 //! [`Pair`] is part of the format for good. [`Solver`] only makes a loaded game go on to the bit as
 //! the saved one did; a game must be able to start without it.
 
-use crate::physics::{self, BodyId, Contact, ContactFace, JointId, JointLoad, Memory, Visit};
+use crate::physics::{self, BodyId, Contact, ContactFace, JointId, JointLoad, Memory, Push, Visit};
 use serde::{Deserialize, Serialize};
 
 /// Two things that have met and not yet parted.
@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct Pair {
     body: u32,
     partner: Partner,
+    /// The part of the hull of each.
+    #[serde(default)]
+    parts: [u16; 2],
     /// Whether they are passing through each other. If not, they rest with this `friction`.
     passing: bool,
     friction: f64,
@@ -28,7 +31,7 @@ pub struct Solver {
     /// One for each pair.
     warm_starts: Vec<WarmStart>,
     /// Each joint's id and forces, in the order that they are solved.
-    joint_loads: Vec<(u32, [f64; 5])>,
+    joint_loads: Vec<(u32, [f64; 6])>,
     suspects: Vec<u32>,
 }
 
@@ -55,6 +58,7 @@ pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
         let Contact {
             body,
             partner,
+            parts,
             passing,
             friction,
             bouncy,
@@ -69,7 +73,7 @@ pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
         };
         let face = face.map(|face| (face.of_partner, face.index));
         (
-            Pair { body: body.0, partner, passing, friction },
+            Pair { body: body.0, partner, parts, passing, friction },
             WarmStart { bouncy, ticks_left, face, hit_speed, forces },
         )
     };
@@ -85,10 +89,15 @@ pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
     )
 }
 
-pub fn load(visits: Vec<Visit>, pairs: Vec<Pair>, solver: Option<Solver>) -> Memory {
+pub fn load(
+    visits: Vec<Visit>,
+    pushes: Vec<Push>,
+    pairs: Vec<Pair>,
+    solver: Option<Solver>,
+) -> Memory {
     let Solver { warm_starts, joint_loads, suspects } = solver.unwrap_or_default();
     let mut warm_starts = warm_starts.into_iter();
-    let contact = |Pair { body, partner, passing, friction }| {
+    let contact = |Pair { body, partner, parts, passing, friction }| {
         let WarmStart { bouncy, ticks_left, face, hit_speed, forces } =
             warm_starts.next().unwrap_or(COLD);
         let partner = match partner {
@@ -99,6 +108,7 @@ pub fn load(visits: Vec<Visit>, pairs: Vec<Pair>, solver: Option<Solver>) -> Mem
         Contact {
             body: BodyId(body),
             partner,
+            parts,
             passing,
             friction,
             bouncy,
@@ -113,6 +123,7 @@ pub fn load(visits: Vec<Visit>, pairs: Vec<Pair>, solver: Option<Solver>) -> Mem
         contacts: pairs.into_iter().map(contact).collect(),
         joint_loads: joint_loads.into_iter().map(load).collect(),
         visits,
+        pushes,
         suspects: suspects.into_iter().map(BodyId).collect(),
     }
 }

@@ -40,6 +40,7 @@ impl From<World> for world::World {
             pads,
             visits,
             pairs,
+            pushes: Vec::new(),
             solver: None,
             last_body,
             last_pad,

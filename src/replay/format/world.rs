@@ -16,6 +16,8 @@ pub struct World {
     #[serde(default)]
     pub joints: Vec<Joint>,
     pub visits: Vec<Visit>,
+    #[serde(default)]
+    pub pushes: Vec<Push>,
     pub pairs: Vec<Pair>,
     /// It is dropped if it is not as this release writes it, so it may change freely.
     #[serde(default, deserialize_with = "if_readable")]
@@ -50,6 +52,7 @@ impl From<&physics::World> for World {
             pads: each(world.pads()),
             joints: each(world.joints()),
             visits: each(&world.memory().visits),
+            pushes: each(&world.memory().pushes),
             pairs,
             solver: Some(solver),
             last_body,
@@ -69,13 +72,38 @@ impl From<World> for physics::World {
             walls: each(world.walls),
             pads: each(world.pads),
             joints: each(world.joints),
-            memory: contacts::load(each(world.visits), world.pairs, world.solver),
+            memory: contacts::load(
+                each(world.visits),
+                each(world.pushes),
+                world.pairs,
+                world.solver,
+            ),
             last_body,
             last_pad,
             last_joint,
             hits,
             fallbacks,
         })
+    }
+}
+
+/// A force and a torque that are to act on a body all through the next tick.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Push {
+    body: u32,
+    force: [f64; 2],
+    torque: f64,
+}
+
+impl From<&physics::Push> for Push {
+    fn from(push: &physics::Push) -> Self {
+        Self { body: push.body.0, force: push.force.into(), torque: push.torque }
+    }
+}
+
+impl From<Push> for physics::Push {
+    fn from(push: Push) -> Self {
+        Self { body: physics::BodyId(push.body), force: push.force.into(), torque: push.torque }
     }
 }
 
@@ -89,6 +117,8 @@ pub struct Wall {
     id: u32,
     #[serde(default)]
     filter: Option<Filter>,
+    #[serde(default)]
+    surface_speed: f64,
 }
 
 impl From<&physics::Wall> for Wall {
@@ -98,6 +128,7 @@ impl From<&physics::Wall> for Wall {
             b: wall.b.into(),
             height: wall.height,
             reacts: wall.reacts,
+            surface_speed: wall.surface_speed,
             id: wall.id.0,
             filter: wall.filter.as_deref().map(Into::into),
         }
@@ -111,6 +142,7 @@ impl From<Wall> for physics::Wall {
             b: wall.b.into(),
             height: wall.height,
             reacts: wall.reacts,
+            surface_speed: wall.surface_speed,
             id: WallId(wall.id),
             filter: wall.filter.map(Into::into),
         }

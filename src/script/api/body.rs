@@ -3,21 +3,36 @@
 use super::context::{Api, data_of, define, ready_data, receiver};
 use super::{points, spawn};
 use crate::draw::Style;
-use crate::physics::{Body, BodyId, Hull};
+use crate::physics::{Bearing, Body, BodyId, Hull, Other, WallId};
 use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role, State};
 use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
-use crate::script::vm::{Handle, Scalar};
+use crate::script::vm::{Handle, Scalar, meter};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
 use std::fmt::Display;
 use std::rc::Rc;
 
+/// What listing one contact costs, in steps.
+const CONTACT_COST: usize = 40;
+
 /// All that can be read from a body: most of what can be set, and more.
 pub fn members() -> impl Iterator<Item = &'static str> {
     const WRITE_ONLY: [&str; 6] = ["fields", "responses", "landing", "ignores", "budget", "memory"];
     const READ_ONLY: [&str; 5] = ["id", "hull", "grounded", "valid", "fault"];
-    const METHODS: [&str; 5] = ["impulse", "set", "remove", "contributions", "gauge"];
+    const METHODS: [&str; 11] = [
+        "impulse",
+        "set",
+        "remove",
+        "contributions",
+        "gauge",
+        "force",
+        "torque",
+        "to_world",
+        "to_local",
+        "velocity_at",
+        "contacts",
+    ];
     let settable = spawn::KEYS.into_iter().filter(|key| !WRITE_ONLY.contains(key));
     settable.chain(READ_ONLY).chain(METHODS)
 }
@@ -47,6 +62,8 @@ pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Scalar> {
         b"top_speed" => body.limits.top_speed,
         b"top_spin" => body.limits.top_spin,
         b"ground_friction" => body.ground_friction,
+        b"surface_speed" => body.surface_speed,
+        b"fixed_angle" => return Some(Scalar::boolean(body.fixed_angle)),
         b"grounded" => return Some(Scalar::boolean(body.grounded())),
         b"valid" => return Some(Scalar::boolean(!body.removed)),
         b"data" => return ready_data(api, entity),
@@ -79,6 +96,13 @@ pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
         "group" => body.filter.as_ref().and_then(|filter| filter.group.as_deref()).into_lua(lua),
         "points" => match &body.hull {
             Hull::Polygon(polygon) => points::table(lua, polygon.corners()),
+            hull => match hull.shape() {
+                Some(shape) => points::table(lua, &points::about(&shape.points, hull.centre())),
+                None => Ok(Value::Nil),
+            },
+        },
+        "shapes" => match &body.hull {
+            Hull::Compound(compound) => points::shapes_table(lua, compound),
             _ => Ok(Value::Nil),
         },
         "controller" => controller().map(|script| script.name()).into_lua(lua),
@@ -137,6 +161,30 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
     })?;
     define(api, &methods, "contributions", contributions)?;
     define(api, &methods, "gauge", gauge)?;
+    define(api, &methods, "force", force)?;
+    define(api, &methods, "torque", |api, (body, torque): (Value, Value)| {
+        change(api, &body, "body:torque", || {
+            Ok(Edit::Push(
+                DVec2::ZERO,
+                None,
+                number(&torque, "torque: the torque", Range::IMPULSE)?,
+            ))
+        })
+    })?;
+    let maps: [(_, fn(&Body, DVec2) -> DVec2); 3] = [
+        ("body:to_world", |body, point| body.frame().to_world(point)),
+        ("body:to_local", |body, point| body.frame().to_local(point)),
+        ("body:velocity_at", Body::velocity_at),
+    ];
+    for (method, map) in maps {
+        let name = method.trim_start_matches("body:");
+        define(api, &methods, name, move |api, (body, x, y): (Value, Value, Value)| {
+            receiver(&body, method, Some)?;
+            let point = pair([(&x, "x"), (&y, "y")], name, Range::COORDINATE)?;
+            with(api, &body, method, |body| <(f64, f64)>::from(map(body, point)))
+        })?;
+    }
+    define(api, &methods, "contacts", contacts)?;
     Ok(methods)
 }
 
@@ -167,6 +215,41 @@ fn impulse(api: &Api, args: (Value, Value, Value, Value, Value, Value)) -> mlua:
         let at = DVec2::new(read(&x, "x", Range::COORDINATE)?, read(&y, "y", Range::COORDINATE)?);
         Ok(Edit::Impulse(impulse, Some(at)))
     })
+}
+
+/// Two arguments of `method`, each with its name.
+fn pair(parts: [(&Value, &str); 2], method: &str, range: Range) -> mlua::Result<DVec2> {
+    let [x, y] = parts.map(|(value, name)| number(value, format_args!("{method}: {name}"), range));
+    Ok(DVec2::new(x?, y?))
+}
+
+fn force(api: &Api, (body, fx, fy, x, y): (Value, Value, Value, Value, Value)) -> mlua::Result<()> {
+    change(api, &body, "body:force", || {
+        let force = pair([(&fx, "fx"), (&fy, "fy")], "force", Range::IMPULSE)?;
+        let at = || pair([(&x, "x"), (&y, "y")], "force", Range::COORDINATE);
+        Ok(Edit::Push(force, (!x.is_nil() || !y.is_nil()).then(at).transpose()?, 0.0))
+    })
+}
+
+fn contacts(api: &Api, body: Value) -> mlua::Result<Table> {
+    receiver(&body, "body:contacts", Some)?;
+    let (lua, id) = (&api.runtime.vm.lua, with(api, &body, "body:contacts", |body| body.id)?);
+    let (list, world) = (lua.create_table()?, &api.state.borrow().world);
+    for Bearing { other, point, normal, force } in world.bearings(id) {
+        meter::spend(CONTACT_COST);
+        let numbers =
+            [("x", point.x), ("y", point.y), ("nx", normal.x), ("ny", normal.y), ("force", force)];
+        let entry = lua.create_table_from(numbers)?;
+        match other {
+            Other::Body(index) => entry.set("other", Handle::Body(world.bodies()[index].id))?,
+            Other::Wall(index) if world.walls()[index].id != WallId::default() => {
+                entry.set("wall", Handle::Wall(world.walls()[index].id))?;
+            }
+            Other::Wall(_) | Other::Ground => {}
+        }
+        list.push(entry)?;
+    }
+    Ok(list)
 }
 
 fn contributions(api: &Api, body: Value) -> mlua::Result<Table> {

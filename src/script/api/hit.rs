@@ -8,9 +8,9 @@ use crate::script::values::no_such_key;
 use crate::script::vm::{Failure, Handle, Record, Scalar, Vm};
 use mlua::{IntoLua, RegistryKey, Value};
 
-pub const MEMBERS: [&str; 14] = [
+pub const MEMBERS: [&str; 15] = [
     "kind", "body", "other", "wall", "speed", "mass", "nx", "ny", "nz", "x", "y", "z", "time",
-    "impulse",
+    "impulse", "shape",
 ];
 
 #[inline]
@@ -25,6 +25,7 @@ fn number(hit: &Hit, key: &[u8]) -> Option<f64> {
         b"y" => hit.point.y,
         b"z" => hit.point.z,
         b"time" => hit.time,
+        b"shape" => f64::from(hit.shapes[0]) + 1.0,
         _ => return None,
     })
 }
@@ -56,8 +57,10 @@ fn party(world: &World, hit: &Hit, key: &str) -> Option<Handle> {
 
 #[inline]
 pub fn quick(api: &Api, key: &[u8]) -> Option<Scalar> {
-    // Of its numbers, only the normal differs between the two sides of a hit.
-    if key.starts_with(b"n") && api.runtime.caller.rights.get() == Rights::Formula {
+    // Of its numbers, only the normal and the shape differ between the two sides of a hit.
+    if (key.starts_with(b"n") || key == b"shape")
+        && api.runtime.caller.rights.get() == Rights::Formula
+    {
         return None;
     }
     number(&api.runtime.caller.hit.get()?, key).map(Scalar::number)

@@ -9,10 +9,10 @@ use crate::script::vm::Handle;
 use mlua::{IntoLua, Table, Value};
 
 #[rustfmt::skip]
-pub const MEMBERS: [&str; 24] = [
+pub const MEMBERS: [&str; 26] = [
     "id", "name", "kind", "valid", "a", "b", "color", "collide", "force", "position", "breaks", "ax",
     "ay", "bx", "by", "min", "max", "speed", "torque", "length", "stiffness", "damping", "set",
-    "remove",
+    "remove", "target", "ratio",
 ];
 
 pub fn read(api: &Api, id: JointId, key: &str) -> mlua::Result<Value> {
@@ -37,7 +37,7 @@ pub fn read(api: &Api, id: JointId, key: &str) -> mlua::Result<Value> {
 
 /// `None` if a joint of its kind has no such number.
 fn number(joint: &Joint, frames: [Frame; 2], key: &str) -> Option<f64> {
-    use JointKind::{Hinge, Rod, Rope, Slider, Spring};
+    use JointKind::{Gear, Hinge, Rod, Rope, Spring, Wheel};
     let [a, b] = joint.ends(frames);
     Some(match (key, joint.kind) {
         ("force", _) => joint.force,
@@ -47,13 +47,20 @@ fn number(joint: &Joint, frames: [Frame; 2], key: &str) -> Option<f64> {
         ("ay", _) => a.y,
         ("bx", _) => b.x,
         ("by", _) => b.y,
-        ("min", Hinge(freedom) | Slider { freedom, .. }) => freedom.min,
-        ("max", Hinge(freedom) | Slider { freedom, .. }) => freedom.max,
-        ("speed", Hinge(freedom) | Slider { freedom, .. }) => freedom.speed,
-        ("torque", Hinge(freedom)) => freedom.effort,
-        ("length", Rod { length } | Rope { length } | Spring { length, .. }) => length,
+        ("min", Rod { .. } | Rope { .. }) => joint.winch.min,
+        ("max", Rod { .. } | Rope { .. }) => joint.winch.max,
+        ("speed", Rod { .. } | Rope { .. }) => joint.winch.speed,
         ("stiffness", Spring { stiffness, .. }) => stiffness,
         ("damping", Spring { damping, .. }) => damping,
+        ("torque", Hinge(freedom) | Wheel { freedom, .. }) => freedom.effort,
+        ("ratio", Gear { ratio }) => ratio,
+        ("length", kind) => kind.length()?,
+        ("min", kind) => kind.freedom()?.min,
+        ("max", kind) => kind.freedom()?.max,
+        ("speed", kind) => kind.freedom()?.speed,
+        ("stiffness", kind) => kind.freedom()?.stiffness,
+        ("damping", kind) => kind.freedom()?.damping,
+        ("target", kind) => kind.freedom()?.target,
         _ => return None,
     })
 }
@@ -73,7 +80,7 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
         };
         let mut joint = joint.clone();
         let label = joint_spec::set(&changes, &mut joint, frames)?;
-        *state.world.joint_mut(index) = joint;
+        state.set_joint(index, joint);
         state.label_joint(id, label);
         Ok(())
     })?;

@@ -13,9 +13,10 @@ use mlua::Value;
 
 /// What `add_joint` takes, of one kind or another.
 #[rustfmt::skip]
-pub const KEYS: [&str; 22] = [
+pub const KEYS: [&str; 24] = [
     "kind", "a", "b", "name", "color", "breaks", "collide", "x", "y", "angle", "min", "max", "speed",
-    "torque", "force", "ax", "ay", "bx", "by", "length", "stiffness", "damping",
+    "torque", "force", "ax", "ay", "bx", "by", "length", "stiffness", "damping", "target",
+    "ratio",
 ];
 /// Those that every kind takes. The first few cannot be changed.
 const SHARED: &[&str] = KEYS.split_at(7).0;
@@ -24,12 +25,18 @@ const FIXED: &[&str] = KEYS.split_at(3).0;
 /// In N/m.
 const DEFAULT_STIFFNESS: f64 = 100.0;
 
+/// A wheel that is given no spring gets one on which its load bounces at this rate (rad/s), with this
+/// share of the damping that would stop it overshooting.
+const SUSPENSION: (f64, f64) = (12.0, 0.7);
+
 /// Each kind, as it is before its keys are read.
-fn kinds() -> [JointKind; 6] {
+fn kinds() -> [JointKind; 8] {
     let (freedom, length) = (Freedom::default(), 0.0);
     [
         JointKind::Hinge(freedom),
         JointKind::Slider { direction: DVec2::X, freedom },
+        JointKind::Wheel { direction: DVec2::Y, freedom },
+        JointKind::Gear { ratio: 1.0 },
         JointKind::Weld,
         JointKind::Rod { length },
         JointKind::Rope { length },
@@ -37,12 +44,23 @@ fn kinds() -> [JointKind; 6] {
     ]
 }
 
+#[rustfmt::skip]
 fn own_keys(kind: JointKind) -> &'static [&'static str] {
     match kind {
-        JointKind::Hinge(_) => &["x", "y", "min", "max", "speed", "torque"],
-        JointKind::Slider { .. } => &["x", "y", "angle", "min", "max", "speed", "force"],
+        JointKind::Hinge(_) => &[
+            "x", "y", "min", "max", "speed", "torque", "stiffness", "damping", "target",
+        ],
+        JointKind::Slider { .. } => &[
+            "x", "y", "angle", "min", "max", "speed", "force", "stiffness", "damping", "target",
+        ],
+        JointKind::Wheel { .. } => &[
+            "x", "y", "angle", "min", "max", "speed", "torque", "stiffness", "damping", "target",
+        ],
+        JointKind::Gear { .. } => &["ratio"],
         JointKind::Weld => &["x", "y"],
-        JointKind::Rod { .. } | JointKind::Rope { .. } => &["ax", "ay", "bx", "by", "length"],
+        JointKind::Rod { .. } | JointKind::Rope { .. } => &[
+            "ax", "ay", "bx", "by", "length", "speed", "force", "min", "max",
+        ],
         JointKind::Spring { .. } => &["ax", "ay", "bx", "by", "length", "stiffness", "damping"],
     }
 }
@@ -64,6 +82,9 @@ pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
     if b.as_ref().is_some_and(|b| b.id == a.id) {
         return spec.refuse("a and b are the same body; leave b out to hold a to the world");
     }
+    if b.is_none() && matches!(kind, JointKind::Gear { .. }) {
+        return spec.refuse("a gear needs two bodies, a and b");
+    }
 
     let frames = [a.frame(), b.as_ref().map_or(Frame::WORLD, Body::frame)];
     let mut joint = Joint::new(kind, &a, b.as_ref(), first_ends(&spec, kind, &a, b.as_ref())?);
@@ -72,10 +93,22 @@ pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
         JointKind::Rod { length } | JointKind::Rope { length } => *length = apart,
         JointKind::Spring { length, .. } => *length = apart,
         JointKind::Slider { direction, .. } => *direction = heading(-frames[1].angle),
-        JointKind::Hinge(_) | JointKind::Weld => {}
+        JointKind::Wheel { direction, freedom } => {
+            *direction = heading(-frames[1].angle).perp();
+            // It is taken to be one of two that bear the load.
+            let mass = b.as_ref().filter(|b| !b.immovable()).map_or(a.mass, |b| 0.5 * b.mass);
+            if spec.given("stiffness").is_none() && mass.is_finite() {
+                let (rate, share) = SUSPENSION;
+                (freedom.stiffness, freedom.damping) =
+                    (mass * rate * rate, 2.0 * share * mass * rate);
+            }
+        }
+        JointKind::Hinge(_) | JointKind::Gear { .. } | JointKind::Weld => {}
     }
     let label = change(&spec, &mut joint, frames)?;
-    if let JointKind::Hinge(motor) | JointKind::Slider { freedom: motor, .. } = &mut joint.kind
+    if let JointKind::Hinge(motor)
+    | JointKind::Slider { freedom: motor, .. }
+    | JointKind::Wheel { freedom: motor, .. } = &mut joint.kind
         && motor.speed != 0.0
         && spec.given("torque").or(spec.given("force")).is_none()
     {
@@ -96,7 +129,7 @@ fn first_ends(
 ) -> mlua::Result<[DVec2; 2]> {
     let (of_a, of_b) = (a.position.truncate(), b.map(|b| b.position.truncate()));
     Ok(match kind {
-        JointKind::Hinge(_) | JointKind::Slider { .. } => [of_a; 2],
+        JointKind::Hinge(_) | JointKind::Slider { .. } | JointKind::Wheel { .. } => [of_a; 2],
         JointKind::Weld => [of_a.midpoint(of_b.unwrap_or(of_a)); 2],
         _ => {
             let end = point(spec, ["ax", "ay"], of_a)?.unwrap_or(of_a);
@@ -138,26 +171,46 @@ fn change(spec: &Spec, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Result<Jo
             joint.anchors[side] = frames[side].to_local(end);
         }
     }
-    if let JointKind::Slider { direction, .. } = &mut joint.kind
+    if let JointKind::Slider { direction, .. } | JointKind::Wheel { direction, .. } =
+        &mut joint.kind
         && let Some(angle) = spec.number("angle", Range::COORDINATE)?
     {
         *direction = heading(angle - frames[1].angle);
     }
+    let in_order = |min: f64, max: f64| match min > max {
+        true => spec.refuse(format_args!("min ({min}) is above max ({max})")),
+        false => Ok(()),
+    };
     match &mut joint.kind {
-        JointKind::Hinge(freedom) | JointKind::Slider { freedom, .. } => {
+        JointKind::Hinge(freedom)
+        | JointKind::Slider { freedom, .. }
+        | JointKind::Wheel { freedom, .. } => {
             update(&mut freedom.min, "min", Range::LOWER_STOP)?;
             update(&mut freedom.max, "max", Range::UPPER_STOP)?;
             update(&mut freedom.speed, "speed", Range::COORDINATE)?;
             update(&mut freedom.effort, "torque", Range::LIMIT)?;
             update(&mut freedom.effort, "force", Range::LIMIT)?;
-            let Freedom { min, max, .. } = freedom;
-            if min > max {
-                return spec.refuse(format_args!("min ({min}) is above max ({max})"));
+            update(&mut freedom.stiffness, "stiffness", Range::STIFFNESS)?;
+            update(&mut freedom.damping, "damping", Range::STIFFNESS)?;
+            update(&mut freedom.target, "target", Range::COORDINATE)?;
+            in_order(freedom.min, freedom.max)?;
+        }
+        JointKind::Gear { ratio } => {
+            if let Some(given) = spec.number("ratio", Range::OFFSET)? {
+                // The teeth mesh as they stand.
+                joint.rest_angle += (given - *ratio) * frames[1].angle;
+                *ratio = given;
             }
         }
         JointKind::Weld => {}
         JointKind::Rod { length } | JointKind::Rope { length } => {
+            let winch = &mut joint.winch;
             update(length, "length", Range::DISTANCE)?;
+            update(&mut winch.speed, "speed", Range::COORDINATE)?;
+            update(&mut winch.force, "force", Range::LIMIT)?;
+            update(&mut winch.min, "min", Range::DISTANCE)?;
+            update(&mut winch.max, "max", Range::LIMIT)?;
+            in_order(winch.min, winch.max)?;
         }
         JointKind::Spring { length, stiffness, damping } => {
             update(length, "length", Range::DISTANCE)?;

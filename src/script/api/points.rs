@@ -1,7 +1,7 @@
 //! Lists of corners, `{ x1, y1, x2, y2, ... }`, and the outlines that they make.
 
 use crate::limits;
-use crate::physics::{Hull, Polygon};
+use crate::physics::{Compound, Frame, Hull, Polygon, PolygonError, Shape, crossing};
 use crate::script::values::{Range, Spec, mismatch, number, refuse};
 use crate::script::vm::meter;
 use glam::DVec2;
@@ -29,31 +29,133 @@ pub fn table(lua: &Lua, corners: &[DVec2]) -> mlua::Result<Value> {
     lua.create_sequence_from(corners.iter().flat_map(DVec2::to_array)).map(Value::Table)
 }
 
-/// The polygon that `spec` asks for, if it does. What it leaves out is as in the `present` hull.
-pub fn hull(spec: &Spec, present: &Hull) -> mlua::Result<Option<Arc<Polygon>>> {
-    let gives = |keys: [&str; 2]| keys.iter().any(|key| spec.given(key).is_some());
-    let old = if let Hull::Polygon(polygon) = present { Some(polygon) } else { None };
-    let points = match (spec.given("points"), old) {
-        (Some(Value::Boolean(false)), _) => return Ok(None),
-        (Some(_), _) if gives(["length", "width"]) => {
-            return spec.refuse("points make the outline, so it cannot have a length or a width");
+/// The hull of `points` or of `shapes` that `spec` asks for, if it does. What it leaves out is as in
+/// the `present` hull.
+pub fn hull(spec: &Spec, present: &Hull) -> mlua::Result<Option<Hull>> {
+    let gives = |keys: &[&str]| keys.iter().any(|key| spec.given(key).is_some());
+    let height = spec.number("height", Range::SIZE)?;
+    let hull = match (spec.given("shapes"), present) {
+        (Some(_), _) if gives(&["points", "radius", "length", "width"]) => {
+            return spec
+                .refuse("shapes make the hull; put each radius, size or outline in its own shape");
         }
-        (Some(points), _) => read(points, spec.name_of("points"), Range::OFFSET)?,
-        (None, Some(old)) if gives(["radius", "height"]) && !gives(["length", "width"]) => {
-            old.points().to_vec()
+        (Some(list), _) => compound(spec, shapes(spec, list, height.unwrap_or(present.height()))?)?,
+        (None, Hull::Compound(old)) if !gives(&["points", "radius", "length", "width"]) => {
+            let Some(height) = height else { return Ok(None) };
+            compound(
+                spec,
+                old.shapes().iter().map(|old| Shape { height, ..old.clone() }).collect(),
+            )?
         }
-        (None, _) => return Ok(None),
+        (None, _) => {
+            let Some(shape) = outline(spec, present)? else { return Ok(None) };
+            charge_for(&shape);
+            Hull::of_shape(shape).or_else(|why| spec.refuse(why))?
+        }
     };
-    meter::spend(points.len() * CORNER_COST);
-    let rounding = spec.number("radius", Range::ROUNDING)?.or(old.map(|old| old.rounding()));
-    let height = spec.number("height", Range::SIZE)?.unwrap_or(present.height());
-    let polygon = Polygon::new(&points, rounding.unwrap_or(0.0), height);
-    let polygon = Arc::new(polygon.or_else(|why| spec.refuse(why))?);
-    let hull = Hull::Polygon(polygon.clone());
     if !hull.size().into_iter().chain([2.0 * hull.half_width()]).all(|s| Range::SIZE.holds(s)) {
         return spec.refuse(format_args!("each size of the outline must be {}", Range::SIZE));
     }
-    Ok(Some(polygon))
+    Ok(Some(hull))
+}
+
+/// The outline of `points`, or the present one rounded afresh.
+fn outline(spec: &Spec, present: &Hull) -> mlua::Result<Option<Shape>> {
+    let gives = |keys: [&str; 2]| keys.iter().any(|key| spec.given(key).is_some());
+    let points = match spec.given("points") {
+        Some(Value::Boolean(false)) => return Ok(None),
+        Some(_) if gives(["length", "width"]) => {
+            return spec.refuse("points make the outline, so it cannot have a length or a width");
+        }
+        Some(points) => Some(read(points, spec.name_of("points"), Range::OFFSET)?),
+        None if gives(["radius", "height"]) && !gives(["length", "width"]) => None,
+        None => return Ok(None),
+    };
+    let (old_points, old_rounding) = present.shape().map(|old| (old.points, old.rounding)).unzip();
+    let Some(points) = points.or(old_points) else { return Ok(None) };
+    let rounding = spec.number("radius", Range::ROUNDING)?.or(old_rounding).unwrap_or(0.0);
+    let height = spec.number("height", Range::SIZE)?.unwrap_or(present.height());
+    Ok(Some(Shape { points, rounding, height }))
+}
+
+/// Cutting an outline into convex parts takes time by the square of its corners.
+fn charge_for(shape: &Shape) {
+    let corners = shape.points.len();
+    let cut =
+        if corners > Polygon::MOST_CORNERS { corners.min(Compound::MOST_CORNERS[0]) } else { 0 };
+    meter::spend(corners * CORNER_COST + cut * cut);
+}
+
+fn compound(spec: &Spec, shapes: Vec<Shape>) -> mlua::Result<Hull> {
+    shapes.iter().for_each(charge_for);
+    match Compound::new(shapes) {
+        Ok(compound) => Ok(Hull::Compound(compound.into())),
+        Err((_, why @ PolygonError::Shapes)) => spec.refuse(why),
+        Err((index, why)) => spec.refuse(format_args!("shapes[{}]: {why}", index + 1)),
+    }
+}
+
+/// `height` is that of each shape that gives none.
+fn shapes(spec: &Spec, list: &Value, height: f64) -> mlua::Result<Vec<Shape>> {
+    let what = spec.name_of("shapes");
+    let Some(table) = list.as_table().filter(|table| table.raw_len() > 0) else {
+        return mismatch(what, "a list of shapes, such as { { radius = 1, x = 2 } }", list);
+    };
+    if table.raw_len() > Compound::MOST_SHAPES {
+        return spec.refuse(PolygonError::Shapes);
+    }
+    let nth = |place| shape(&format!("{what}[{place}]"), &table.raw_get(place)?, height);
+    (1..=table.raw_len()).map(nth).collect()
+}
+
+fn shape(what: &str, table: &Value, height: f64) -> mlua::Result<Shape> {
+    let keys = ["radius", "length", "width", "height", "points", "x", "y", "angle"];
+    let spec = Spec::new(what, table, &keys)?;
+    let given = spec.read("points", |value, what| read(value, what, Range::OFFSET))?;
+    let (radius, sides) = (spec.given("radius"), spec.numbers(["length", "width"], Range::SIZE)?);
+    let (points, rounding) = match (given, sides) {
+        (Some(points), [None, None]) if points.len() < 2 => {
+            return spec.refuse(PolygonError::Count(points.len()));
+        }
+        (Some(points), [None, None]) => (points, spec.number("radius", Range::ROUNDING)?),
+        (None, [None, None]) => {
+            (vec![DVec2::ZERO], Some(spec.number("radius", Range::SIZE)?.unwrap_or(0.5)))
+        }
+        (None, _) if radius.is_none() => {
+            let half = 0.5 * DVec2::from(sides.map(|side| side.unwrap_or(1.0)));
+            (vec![half, half.with_x(-half.x), -half, half.with_y(-half.y)], None)
+        }
+        _ => return spec.refuse("a box has a length and a width, and no radius or points"),
+    };
+    let [x, y, angle] =
+        spec.numbers(["x", "y", "angle"], Range::OFFSET)?.map(Option::unwrap_or_default);
+    let frame = Frame::new(DVec2::new(x, y), angle);
+    Ok(Shape {
+        points: points.into_iter().map(|point| frame.to_world(point)).collect(),
+        rounding: rounding.unwrap_or(0.0),
+        height: spec.number("height", Range::SIZE)?.unwrap_or(height),
+    })
+}
+
+/// A compound's shapes about its centre of mass, as `shapes` would take them.
+pub fn shapes_table(lua: &Lua, compound: &Compound) -> mlua::Result<Value> {
+    let list = lua.create_table()?;
+    for shape in compound.shapes() {
+        let entry =
+            lua.create_table_from([("radius", shape.rounding), ("height", shape.height)])?;
+        match about(&shape.points, compound.centre())[..] {
+            [DVec2 { x, y }] => {
+                [("x", x), ("y", y)].into_iter().try_for_each(|(k, v)| entry.set(k, v))?
+            }
+            ref points => entry.set("points", table(lua, points)?)?,
+        }
+        list.push(entry)?;
+    }
+    Ok(Value::Table(list))
+}
+
+pub fn about(points: &[DVec2], centre: DVec2) -> Vec<DVec2> {
+    points.iter().map(|&point| point - centre).collect()
 }
 
 /// A pad's outline: of any shape, so long as it does not cross itself.
@@ -69,12 +171,7 @@ pub fn simple_outline(value: &Value, what: impl Display) -> mlua::Result<Arc<[DV
     }
     meter::spend(count * count / PAIRS_A_STEP);
     let side = |i: usize| [i, i + 1].map(|i| given[kept[i % count]]);
-    let straddles = |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| {
-        (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-    };
-    let mut pairs = (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
-    let cross = |&(i, j): &_| straddles(side(i), side(j)) && straddles(side(j), side(i));
-    if let Some((i, j)) = pairs.find(cross) {
+    if let Some([i, j]) = crossing(&kept.iter().map(|&i| given[i]).collect::<Vec<_>>()) {
         let [i, j] = [i, j].map(|side| kept[side] + 1);
         return refuse(format!(
             "{what}: the sides from corners {i} and {j} cross; give the corners in order round it"

@@ -15,26 +15,29 @@ const MEBIBYTE: f64 = (1 << 20) as f64;
 
 /// What `spawn` and `set` take.
 #[rustfmt::skip]
-pub const KEYS: [&str; 33] = [
+pub const KEYS: [&str; 36] = [
     "name", "x", "y", "z", "vx", "vy", "vz", "angle", "spin", "mass", "radius", "length", "width",
     "height", "points", "color", "sprite", "look", "data", "controller", "vehicle", "grip",
     "air_grip", "top_speed", "top_spin", "ground_friction", "group", "ignores", "fields",
-    "responses", "landing", "budget", "memory",
+    "responses", "landing", "budget", "memory", "shapes", "fixed_angle", "surface_speed",
 ];
 
 /// `hull` is the one that the body has now.
 pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Result<BodyEdit> {
-    let spec = Spec::new(what, table, &KEYS)?;
-    let polygon = points::hull(&spec, hull)?;
+    let spec = Spec::new(what, table, &KEYS)
+        .or_else(|error| point_to_bounce(what, table).and(Err(error)))?;
+    let outline = points::hull(&spec, hull)?;
     let mut edit = BodyEdit {
         position: spec.numbers(["x", "y", "z"], Range::COORDINATE)?,
         velocity: spec.numbers(["vx", "vy", "vz"], Range::COORDINATE)?,
         angle: spec.number("angle", Range::COORDINATE)?,
         spin: spec.number("spin", Range::COORDINATE)?,
         mass: spec.number("mass", Range::MASS)?,
-        radius: if polygon.is_some() { None } else { spec.number("radius", Range::SIZE)? },
+        radius: if outline.is_some() { None } else { spec.number("radius", Range::SIZE)? },
         size: spec.numbers(["length", "width", "height"], Range::SIZE)?,
-        polygon,
+        outline,
+        fixed_angle: spec.switch("fixed_angle")?,
+        surface_speed: spec.number("surface_speed", Range::COORDINATE)?,
         ground_friction: spec.number("ground_friction", Range::FRICTION)?,
         filter: filter::edit(&spec)?,
         limits: spec.numbers(["grip", "air_grip", "top_speed", "top_spin"], Range::LIMIT)?,
@@ -65,6 +68,21 @@ pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Res
         edit.scripts.push((role, bindings));
     }
     Ok(edit)
+}
+
+/// Other engines give a body these keys. Here they belong to its response.
+fn point_to_bounce(what: &str, table: &Value) -> mlua::Result<()> {
+    let gives = |key: &&str| {
+        table
+            .as_table()
+            .is_some_and(|table| !table.raw_get(*key).is_ok_and(|value: Value| value.is_nil()))
+    };
+    match ["friction", "restitution"].into_iter().find(gives) {
+        Some(key) => refuse(format!(
+            "{what} has no key '{key}'; give it responses = {{ {{ \"bounce\", {key} = 0.5 }} }}"
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Its `color`, its `sprite`, and its `look`, which is one of `styles`.

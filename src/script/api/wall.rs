@@ -21,15 +21,15 @@ const ENDS: [&str; 4] = ["x1", "y1", "x2", "y2"];
 
 /// What `add_wall` and `set` take.
 #[rustfmt::skip]
-pub const KEYS: [&str; 13] = [
+pub const KEYS: [&str; 14] = [
     "x1", "y1", "x2", "y2", "points", "closed", "height", "group", "ignores", "responses", "name",
-    "color", "data",
+    "color", "data", "surface_speed",
 ];
 
 #[rustfmt::skip]
-pub const MEMBERS: [&str; 15] = [
+pub const MEMBERS: [&str; 16] = [
     "id", "name", "valid", "data", "color", "x1", "y1", "x2", "y2", "points", "closed", "height",
-    "group", "set", "remove",
+    "group", "surface_speed", "set", "remove",
 ];
 
 pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
@@ -56,6 +56,7 @@ fn wall_edit(api: &Api, spec: &Spec, present: &[Wall]) -> mlua::Result<WallEdit>
         path,
         ends,
         height: spec.number("height", Range::LIMIT)?,
+        surface_speed: spec.number("surface_speed", Range::COORDINATE)?,
         filter: filter::edit(spec)?,
         name: spec.text("name")?.map(Into::into),
         color: spec.color("color")?,
@@ -122,6 +123,7 @@ pub fn read(api: &Api, id: WallId, key: &str) -> mlua::Result<Value> {
                 "points" => points::table(lua, &corners(segments)),
                 "closed" => is_closed(segments).into_lua(lua),
                 "height" => first.height.into_lua(lua),
+                "surface_speed" => first.surface_speed.into_lua(lua),
                 "group" => first.filter.as_ref().and_then(|f| f.group.as_deref()).into_lua(lua),
                 _ => no_such_key("a wall", key, MEMBERS),
             }

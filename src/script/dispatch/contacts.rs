@@ -25,7 +25,8 @@ impl Side {
         let role = if hit.other == Other::Ground { Role::Landing } else { Role::Response };
         let far = match hit.other {
             Other::Body(body) => {
-                Some(Hit { body, other: Other::Body(hit.body), normal: -hit.normal, ..*hit })
+                let (other, shapes) = (Other::Body(hit.body), [hit.shapes[1], hit.shapes[0]]);
+                Some(Hit { body, other, shapes, normal: -hit.normal, ..*hit })
             }
             Other::Wall(_) => Some(*hit),
             Other::Ground => None,

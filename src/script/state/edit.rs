@@ -3,7 +3,7 @@
 use super::attachment::{Ration, Role};
 use super::entity::Entity;
 use crate::draw::Look;
-use crate::physics::{Body, Filter, Hull, Motion, Polygon};
+use crate::physics::{Body, Filter, Hull, Motion};
 use crate::script::code::Binding;
 use glam::{DVec2, DVec3};
 use mlua::RegistryKey;
@@ -14,6 +14,8 @@ pub enum Edit {
     Set(Box<BodyEdit>),
     /// An impulse, and the point at which it acts if that is not the centre.
     Impulse(DVec3, Option<DVec2>),
+    /// A force, the point at which it acts if that is not the centre, and a torque.
+    Push(DVec2, Option<DVec2>, f64),
     Remove,
 }
 
@@ -52,7 +54,9 @@ pub struct BodyEdit {
     /// A box's length, width and height.
     pub size: [Option<f64>; 3],
     /// In place of those.
-    pub polygon: Option<Arc<Polygon>>,
+    pub outline: Option<Hull>,
+    pub fixed_angle: Option<bool>,
+    pub surface_speed: Option<f64>,
     pub ground_friction: Option<f64>,
     pub filter: FilterEdit,
     /// `grip`, `air_grip`, `top_speed` and `top_spin`.
@@ -79,7 +83,9 @@ impl BodyEdit {
             angle: self.angle,
             spin: self.spin,
             mass: self.mass,
-            hull: (self.polygon.clone().map(Hull::Polygon))
+            hull: self
+                .outline
+                .clone()
                 .or(self.radius.map(|radius| Hull::Sphere { radius }))
                 .or(boxed),
         }
@@ -96,6 +102,8 @@ impl BodyEdit {
         body.name = self.name.or(body.name.take());
         body.reacts = entity.reacts();
         body.ground_friction = self.ground_friction.unwrap_or(body.ground_friction);
+        body.fixed_angle = self.fixed_angle.unwrap_or(body.fixed_angle);
+        body.surface_speed = self.surface_speed.unwrap_or(body.surface_speed);
         if self.ration != Ration::default() {
             let (new, old) = (self.ration, entity.ration().unwrap_or_default());
             let (steps, bytes) = (new.steps.or(old.steps), new.bytes.or(old.bytes));

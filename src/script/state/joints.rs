@@ -26,6 +26,14 @@ impl State {
         !joint.removed && present(joint.a) && joint.b.is_none_or(present)
     }
 
+    /// While bodies are moving, it leaves their velocities alone.
+    pub fn set_joint(&mut self, index: usize, joint: Joint) {
+        match self.deferred {
+            Some(_) => *self.world.joint_mut(index) = joint,
+            None => self.world.set_joint(index, joint),
+        }
+    }
+
     /// Gives a joint the parts of `label` that are not `None`.
     pub fn label_joint(&mut self, id: JointId, label: JointLabel) {
         if label != JointLabel::default() {

@@ -21,9 +21,9 @@ impl State {
         body.spin = motion.spin.unwrap_or_default();
         body.mass = motion.mass.unwrap_or(body.mass);
         body.hull = motion.hull.unwrap_or(body.hull);
-        if let Hull::Polygon(polygon) = &body.hull {
+        if let Hull::Polygon(_) | Hull::Compound(_) = body.hull {
             // It was the origin of the outline that was placed.
-            body.position = body.frame().to_world(polygon.centre()).extend(body.position.z);
+            body.position = body.frame().to_world(body.hull.centre()).extend(body.position.z);
         }
         body.filter = std::mem::take(&mut edit.filter).applied_to(None);
 
@@ -47,6 +47,11 @@ impl State {
         };
         match edit {
             Edit::Impulse(impulse, at) => self.world.body_mut(index).apply_impulse(impulse, at),
+            Edit::Push(force, at, torque) => {
+                let centre = self.world.bodies()[index].position.truncate();
+                let moment = at.map_or(0.0, |point| (point - centre).perp_dot(force));
+                self.world.push(id, force, torque + moment);
+            }
             Edit::Remove => {
                 self.world.remove(index);
                 self.removals = true;

@@ -16,6 +16,11 @@ impl WorldView<'_> {
         &self.0.world
     }
 
+    /// The time, `fraction` of the way through the last tick.
+    pub fn time_at(&self, fraction: f64) -> f64 {
+        self.0.status.time() - (1.0 - fraction) * self.0.status.dt()
+    }
+
     /// Bodies, pads and walls are given by their indices in the world.
     pub fn body_look(&self, index: usize) -> &Look {
         &self.0.bodies[index].look

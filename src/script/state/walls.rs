@@ -24,6 +24,7 @@ pub struct WallEdit {
     /// `x1`, `y1`, `x2` and `y2`: its first corner and its last.
     pub ends: [Option<f64>; 4],
     pub height: Option<f64>,
+    pub surface_speed: Option<f64>,
     pub filter: FilterEdit,
     pub name: Option<Arc<str>>,
     pub color: Option<Color>,
@@ -166,6 +167,7 @@ impl State {
         entity.data = edit.data.or(entity.data.take());
         model.reacts = entity.reacts();
         model.height = edit.height.unwrap_or(model.height);
+        model.surface_speed = edit.surface_speed.unwrap_or(model.surface_speed);
         model.filter = edit.filter.applied_to(model.filter);
         self.walls.extend(Some(entity).filter(|e| !Entity::is_blank(e)).map(|e| (model.id, e)));
 

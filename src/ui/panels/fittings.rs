@@ -47,7 +47,7 @@ fn of_joint(game: &WorldView, joint: &Joint, body: BodyId) -> Option<Section> {
     let title = format!("{} {}#{}", joint.kind.name(), spaced(name), joint.id.0);
     let other = if joint.a == body { joint.b } else { Some(joint.a) };
     let (unit, effort_unit) = match joint.kind {
-        JointKind::Hinge(_) | JointKind::Weld => ("rad", "N m"),
+        JointKind::Hinge(_) | JointKind::Gear { .. } | JointKind::Weld => ("rad", "N m"),
         _ => ("m", "N"),
     };
     let amount = |number: f64, unit: &str| format!("{} {unit}", brief(number));
@@ -58,18 +58,33 @@ fn of_joint(game: &WorldView, joint: &Joint, body: BodyId) -> Option<Section> {
     ];
     entries.extend(joint.breaks.is_finite().then(|| ("breaks", amount(joint.breaks, "N"))));
     match joint.kind {
-        JointKind::Hinge(freedom) | JointKind::Slider { freedom, .. } => {
+        JointKind::Hinge(freedom)
+        | JointKind::Slider { freedom, .. }
+        | JointKind::Wheel { freedom, .. } => {
             let stops = [("min", freedom.min), ("max", freedom.max)].into_iter();
             let stops = stops.filter(|(_, stop)| stop.is_finite());
             entries.extend(stops.map(|(caption, stop)| (caption, amount(stop, unit))));
+            if freedom.stiffness > 0.0 {
+                let stiffness = amount(freedom.stiffness, effort_unit);
+                entries.push((
+                    "spring",
+                    format!("{stiffness}/{unit} to {}", amount(freedom.target, unit)),
+                ));
+            }
+            let is_wheel = matches!(joint.kind, JointKind::Wheel { .. });
+            let (unit, effort_unit) = if is_wheel { ("rad", "N m") } else { (unit, effort_unit) };
             let (speed, effort) =
                 (amount(freedom.speed, unit), amount(freedom.effort, effort_unit));
             entries
                 .extend((freedom.effort > 0.0).then(|| ("motor", format!("{speed}/s, {effort}"))));
         }
+        JointKind::Gear { ratio } => entries.push(("ratio", brief(ratio))),
         JointKind::Weld => {}
         JointKind::Rod { length } | JointKind::Rope { length } => {
             entries.push(("length", amount(length, unit)));
+            entries.extend(
+                (joint.winch.speed != 0.0).then(|| ("winch", amount(joint.winch.speed, "m/s"))),
+            );
         }
         JointKind::Spring { length, stiffness, damping } => entries.extend([
             ("length", amount(length, unit)),

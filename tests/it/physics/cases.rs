@@ -17,6 +17,16 @@ fn joints_give_the_textbook_answers() {
 }
 
 #[test]
+fn machines_hold_at_any_size() {
+    assert_passes("machines.lua");
+}
+
+#[test]
+fn compounds_belts_wheels_gears_and_winches_give_the_textbook_answers() {
+    assert_passes("parts.lua");
+}
+
+#[test]
 fn polygons_and_capsules_give_the_textbook_answers() {
     assert_passes("hulls.lua");
 }

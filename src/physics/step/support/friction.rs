@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
-use crate::physics::solver::{Jacobian, Limits, Row, Solver};
-use crate::physics::step::ground;
-use crate::physics::step::tick::Tick;
+use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver};
 use crate::physics::tolerances::REST_SPEED;
 
 /// Two directions along a surface. The first is level.
@@ -26,6 +24,7 @@ pub fn add_friction(
     coefficient: f64,
     levers: [DVec2; 2],
     patch_radius: f64,
+    belt_speed: f64,
 ) {
     let Row { bodies, jacobian: Jacobian { direction: normal, .. }, .. } = solver.rows[rows.start];
     let limits = |coefficient| Limits::Friction {
@@ -36,8 +35,10 @@ pub fn add_friction(
     let [a, b] = bodies.map(|body| solver.bodies[body as usize].velocity);
     let slip = a.linear - b.linear + (a.spin * levers[0] - b.spin * levers[1]).perp().extend(0.0);
     let [along, _] = surface_axes(normal);
-    let mut add = |jacobian, coefficient| {
-        solver.add_row(Row::new(bodies, jacobian, 0.0, limits(coefficient)))
+    let slip = slip - along * belt_speed;
+    let mut add = |jacobian: Jacobian, coefficient| {
+        let target = belt_speed * jacobian.direction.dot(along);
+        solver.add_row(Row::new(bodies, jacobian, target, limits(coefficient)))
     };
     if normal.z == 0.0 && slip.z == 0.0 {
         return add(Jacobian::at(along, levers), coefficient);
@@ -51,16 +52,14 @@ pub fn add_friction(
     }
 }
 
-/// Adds the same three rows between a body and the ground, for a step of `span`.
-pub fn add_ground_friction(solver: &mut Solver, tick: &Tick, bodies: [u32; 2], span: f64) {
-    let body = tick.body(solver.origins[bodies[0] as usize].slot);
-    let most = ground::resistance(body, tick.dt) * body.mass * span;
-    let way = solver.bodies[bodies[0] as usize].velocity.linear.truncate().normalize_or(DVec2::X);
+/// Adds the same three rows between a body and the ground, for an impulse of at most `most`.
+pub fn add_ground_friction(solver: &mut Solver, body: u32, most: f64, twisting_arm: f64) {
+    let way = solver.bodies[body as usize].velocity.linear.truncate().normalize_or(DVec2::X);
     for (jacobian, most) in [
         (Jacobian::in_plane(way, [DVec2::ZERO; 2]), most),
         (Jacobian::in_plane(way.perp(), [DVec2::ZERO; 2]), most),
-        (Jacobian::TURNING, most * ground::twisting_arm(&body.hull)),
+        (Jacobian::TURNING, most * twisting_arm),
     ] {
-        solver.add_row(Row::new(bodies, jacobian, 0.0, Limits::either_way(most)));
+        solver.add_row(Row::new([body, GROUND], jacobian, 0.0, Limits::either_way(most)));
     }
 }

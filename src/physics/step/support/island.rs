@@ -5,17 +5,27 @@ use std::ops::Range;
 use glam::{DVec2, DVec3};
 
 use super::friction::{add_friction, add_ground_friction, surface_axes};
-use crate::physics::Frame;
+use crate::physics::Contact;
+use crate::physics::ids::{MoverId, Pair};
+use crate::physics::machine::Machine;
 use crate::physics::shape::Manifold;
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::solver::{Jacobian, Limits, Row, Solver, Velocity};
-use crate::physics::step::joints::pull_of;
+use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver, Velocity, force};
 use crate::physics::step::tick::Tick;
 use crate::physics::step::touch::levers;
-use crate::physics::tolerances::MAX_FORCE;
+use crate::physics::step::{ground, joints};
+use crate::physics::tolerances::{CONTACT_REACH, MAX_GIVE, OVERLAP};
 
-/// The solver body of the ground and the walls, which is made first.
-const GROUND: u32 = 0;
+/// An island with up to so many loops of contacts has them all factorised. With more, ever fewer
+/// are, and with half as many again none.
+pub const CONTACT_LOOPS: usize = 48;
+
+/// The same for loops of joints, of which a net of 20 knots a side has 361. Those that bear the most
+/// are always factorised.
+const JOINT_LOOPS: usize = 400;
+
+/// The most segments in a tick, and for all the joints of an island together.
+const MOST_SEGMENTS: f64 = 8.0;
+const SEGMENT_WORK: f64 = 256.0;
 
 /// A contact, with its geometry at the present instant.
 #[derive(Clone, Copy, Debug)]
@@ -34,9 +44,14 @@ pub struct Constraint {
     /// From each centre to where friction acts.
     pub levers: [DVec2; 2],
     pub patch_radius: f64,
+    pub belt_speed: f64,
     pub slack: f64,
     /// Half the width of the narrower body.
     pub size: f64,
+    /// See [`Tick::is_firm`].
+    pub firm: bool,
+    /// False if it is left to iteration.
+    pub factorised: bool,
 }
 
 impl Constraint {
@@ -56,17 +71,17 @@ impl Constraint {
         if self.gaps[point] > self.slack { -self.gaps[point] / span } else { 0.0 }
     }
 
+    /// How far a point may close. A pile that closed every gap which parting opens would never be
+    /// still, so there the bodies have some play.
+    #[inline(always)]
+    pub fn room(&self, point: usize, piled: bool) -> f64 {
+        let play = if piled && !self.firm { OVERLAP * self.size } else { 0.0 };
+        if self.gaps[point] > play + self.slack { self.gaps[point] - play } else { 0.0 }
+    }
+
     pub fn normal_rows(&self) -> Range<usize> {
         self.first_row as usize..self.first_row as usize + usize::from(self.points)
     }
-}
-
-/// A joint of the island.
-pub struct IslandJoint {
-    /// In the step's list.
-    pub place: usize,
-    pub bodies: [u32; 2],
-    pub rows: Range<usize>,
 }
 
 /// How a body comes to the solver.
@@ -77,6 +92,14 @@ pub struct Start {
     pub kick: DVec3,
     /// What the island must bear of its acceleration.
     pub acceleration: DVec3,
+    /// A jointed body takes the change of spin that it has been given over the whole tick.
+    pub spin_acceleration: f64,
+    /// The greatest force that the ground can give it, if that is the solver's to find, and the arm
+    /// of that force against its spin.
+    pub resistance: f64,
+    pub twisting_arm: f64,
+    /// Of the circle that holds it.
+    pub radius: f64,
 }
 
 #[derive(Default)]
@@ -84,12 +107,20 @@ pub struct Island {
     pub solver: Solver,
     /// Beside the solver's bodies.
     pub starts: Vec<Start>,
-    /// The same, if there are joints.
-    pub frames: Vec<Frame>,
     pub constraints: Vec<Constraint>,
     /// The places of the contacts that bear nothing.
     pub corner_contacts: Vec<usize>,
-    pub joints: Vec<IslandJoint>,
+    pub machine: Machine,
+    /// Beside the machine's members: their places in the step's list.
+    pub joints: Vec<usize>,
+    /// Whether its joints are followed through the span. If not, they are held as at an instant.
+    pub moves_joints: bool,
+    /// Whether it is solved just once in this tick, and its bodies are let overlap a little.
+    pub piled: bool,
+    /// Whether any of its contacts or joints is left to iteration.
+    pub iterates: bool,
+    /// Whether a belt drives any of its contacts.
+    pub belted: bool,
     /// Whether it starts from the forces that it last bore, and keeps those that it now does.
     pub warm: bool,
     /// The deepest overlap, as a share of its pair's half width.
@@ -101,16 +132,19 @@ pub struct Island {
 impl Island {
     pub fn clear(&mut self, tick: &Tick, warm: bool) {
         self.solver.clear(tick.movers.len());
-        self.body(tick, Slot::FIXED);
+        self.body(tick, MoverId::FIXED);
         self.constraints.clear();
         self.corner_contacts.clear();
         self.joints.clear();
+        self.machine.members.clear();
+        self.machine.soft_stops = false;
+        (self.moves_joints, self.piled, self.iterates, self.belted) = Default::default();
         (self.warm, self.span, self.deepest) = (warm, tick.span(), 0.0);
     }
 
     #[inline(always)]
-    pub fn body(&mut self, tick: &Tick, slot: Slot) -> u32 {
-        self.solver.body(slot, || tick.movers[slot].solver_body())
+    pub fn body(&mut self, tick: &Tick, id: MoverId) -> u32 {
+        self.solver.body(id, || tick.movers[id].solver_body())
     }
 
     #[inline(always)]
@@ -133,8 +167,11 @@ impl Island {
                 if first.gap <= last.gap { first.position } else { last.position },
             ),
             patch_radius: manifold.patch_radius,
+            belt_speed: tick.belt_speed(pair, manifold.plane.normal),
             slack: tick.slack(pair),
             size,
+            firm: tick.is_firm(pair),
+            factorised: true,
         });
     }
 
@@ -143,22 +180,78 @@ impl Island {
         if -constraint.gap() > self.deepest * constraint.size + constraint.slack {
             self.deepest = -constraint.gap() / constraint.size;
         }
+        self.belted |= constraint.belt_speed != 0.0;
         self.constraints.push(constraint);
     }
 
-    /// Two corners of a heap that lie side by side bear nothing, but stay in contact.
+    /// Two corners of a pile that lie side by side bear nothing, but stay in contact.
     pub fn add_corner_contact(&mut self, tick: &mut Tick, place: usize) {
         let pair = tick.contacts.pairs[place];
-        [pair.a, pair.b].into_iter().for_each(|slot| _ = self.body(tick, slot));
+        [pair.a, pair.b].into_iter().for_each(|id| _ = self.body(tick, id));
         let contact = &mut tick.contacts.list[place];
         (contact.forces, contact.hit_speed) = ([0.0; 4], f64::INFINITY);
         self.corner_contacts.push(place);
     }
 
     pub fn add_joint(&mut self, tick: &Tick, place: usize) {
-        let [a, b] = tick.joints.list[place].slots;
+        let [a, b] = tick.joints.list[place].ids;
         let bodies = [self.body(tick, a), self.body(tick, b)];
-        self.joints.push(IslandJoint { place, bodies, rows: 0..0 });
+        self.joints.push(place);
+        self.machine.members.push(joints::member(tick, place, bodies, self.moves_joints));
+    }
+
+    /// When the span ends.
+    pub fn end(&self, tick: &Tick) -> f64 {
+        if self.span < tick.span() { tick.now + self.span } else { tick.dt }
+    }
+
+    /// How far iteration would let a contact be pressed in by its last load: the share of its size,
+    /// over the square of a substep.
+    #[inline(always)]
+    pub fn squash(&self, constraint: &Constraint, contacts: &[Contact]) -> f64 {
+        let [first, second, ..] = contacts[constraint.contact as usize].forces;
+        let [a, b] = constraint.bodies.map(|body| &self.solver.bodies[body as usize].inverse_mass);
+        (first + second) * (a.linear.x + b.linear.x) / constraint.size
+    }
+
+    /// Leaves to iteration the least loaded contacts and joints, as many as its loops call for. The
+    /// cost of a factor grows with those, and not with the length of a chain or a column.
+    pub fn choose_factorised(&mut self, contacts: &[Contact]) {
+        let movable = |&body: &u32| self.solver.bodies[body as usize].inverse_mass.is_movable();
+        let links = |bodies: &[u32; 2]| usize::from(movable(&bodies[0]) & movable(&bodies[1]));
+        let tree = (0..self.solver.bodies.len() as u32).filter(movable).count().saturating_sub(1);
+        let joined: usize = self.machine.members.iter().map(|member| links(&member.bodies)).sum();
+        let touching: usize = self.constraints.iter().map(|each| links(&each.bodies)).sum();
+        let (joint_loops, loops) =
+            (joined.saturating_sub(tree), (joined.min(tree) + touching).saturating_sub(tree));
+        self.iterates = joint_loops > JOINT_LOOPS || loops > CONTACT_LOOPS;
+        if joint_loops > JOINT_LOOPS {
+            let (members, share) =
+                (&mut self.machine.members, JOINT_LOOPS as f64 / joint_loops as f64);
+            let loads =
+                members.iter().map(|member| member.forces[0].abs() + member.forces[1].abs());
+            least_loaded(loads, share * share).for_each(|index| members[index].factorised = false);
+        }
+        self.machine.soft_stops = 2 * loops >= 3 * CONTACT_LOOPS;
+        if self.machine.soft_stops {
+            self.constraints.iter_mut().for_each(|constraint| constraint.factorised = false);
+        } else if loops > CONTACT_LOOPS {
+            let loads = self.constraints.iter().map(|constraint| self.squash(constraint, contacts));
+            let spared = least_loaded(loads, 3.0 - 2.0 * loops as f64 / CONTACT_LOOPS as f64);
+            spared.for_each(|index| self.constraints[index].factorised = false);
+        }
+    }
+
+    /// A path is straight, and a joint's arc is not. Shortens the span until they differ little.
+    pub fn choose_segment(&mut self, tick: &Tick) {
+        let wanted = self.machine.members.iter().zip(&self.joints).map(|(member, &place)| {
+            let [a, b] = tick.joints.list[place].ids;
+            let sag = member.size * (member.turning * self.span).powi(2) / 8.0;
+            sag / (CONTACT_REACH * tick.half_width(Pair::bodies(a, b)))
+        });
+        let most =
+            (SEGMENT_WORK / self.joints.len() as f64).min(MOST_SEGMENTS) * self.span / tick.dt;
+        self.span /= wanted.fold(1.0, f64::max).sqrt().ceil().min(most.round().max(1.0));
     }
 
     /// Fills in how each body starts, once all have been added.
@@ -171,29 +264,57 @@ impl Island {
         let axes = DVec3::new(1.0, 1.0, f64::from(self.constraints.iter().any(bears_falls)));
         self.starts.clear();
         for origin in &self.solver.origins {
-            let mover = &tick.movers[origin.slot];
-            if mover.resisted && !mover.supported && !mover.immovable() {
+            let mover = &tick.movers[origin.id];
+            let free = !mover.is_supported() && !mover.immovable();
+            let (mut resistance, mut twisting_arm) = (0.0, 0.0);
+            if free && mover.resisted {
                 // Its friction with the ground is now the solver's to find.
-                tick.movers[origin.slot].flight.pull = pull_of(tick, origin.slot);
+                if mover.flight.grounded() {
+                    let body = tick.body(origin.id);
+                    resistance = ground::resistance(body, tick.dt) * body.mass;
+                    twisting_arm = ground::twisting_arm(&body.hull);
+                }
+                tick.movers[origin.id].flight.pull = joints::pull_of(tick, origin.id);
             }
-            let mover = &tick.movers[origin.slot];
-            let kicked = tick.now == 0.0 && !mover.supported && !mover.immovable();
+            let mover = &tick.movers[origin.id];
             self.starts.push(Start {
                 velocity: origin.start,
-                kick: if kicked { mover.push.linear.with_z(0.0) } else { DVec3::ZERO },
+                kick: if free && tick.now == 0.0 {
+                    mover.push.linear.with_z(0.0)
+                } else {
+                    DVec3::ZERO
+                },
                 acceleration: mover.flight.acceleration() * axes,
+                spin_acceleration: if free && mover.jointed {
+                    tick.body(origin.id).turn / tick.dt
+                } else {
+                    0.0
+                },
+                resistance,
+                twisting_arm,
+                radius: mover.radius,
             });
         }
-        self.find_frames(tick);
+        self.machine.frames.clear();
+        if !self.machine.is_empty() {
+            self.machine
+                .frames
+                .extend(self.solver.origins.iter().map(|origin| tick.frame(origin.id)));
+        }
     }
 
-    pub fn find_frames(&mut self, tick: &Tick) {
-        self.frames.clear();
-        let origins = self.solver.origins.iter().filter(|_| !self.joints.is_empty());
-        self.frames.extend(origins.map(|origin| {
-            let flight = tick.movers[origin.slot].flight_at(tick.now);
-            Frame::new(flight.position.truncate(), flight.angle)
-        }));
+    /// Makes the joints ready to be followed through the span.
+    pub fn start_joints(&mut self) {
+        let tearing = self.machine.find_rates(&self.solver, self.span);
+        if tearing * self.span > MAX_GIVE && !self.iterates {
+            self.machine.jerk(&mut self.solver);
+            let Solver { bodies, origins, .. } = &mut self.solver;
+            for ((body, origin), start) in bodies.iter().zip(origins).zip(&mut self.starts) {
+                origin.start = body.velocity.bounded();
+                start.velocity = origin.start;
+            }
+            self.machine.find_rates(&self.solver, self.span);
+        }
     }
 
     /// Drops the rows, and sets each body off as it would be after the span with no constraint.
@@ -204,45 +325,43 @@ impl Island {
         {
             origin.start = Velocity {
                 linear: start.velocity.linear + start.acceleration * self.span,
-                ..start.velocity
+                spin: start.velocity.spin + start.spin_acceleration * self.span,
             };
             body.velocity = origin.start;
         }
     }
 
-    /// Adds the rows of a constraint.
-    pub fn add_contact_rows(&mut self, tick: &Tick, index: usize) {
-        self.constraints[index].first_row = self.solver.rows.len() as u32;
+    /// Adds the rows of a constraint, for substeps of `step`.
+    pub fn add_contact_rows(&mut self, contacts: &[Contact], index: usize, step: f64) {
+        let first = self.solver.rows.len();
+        self.constraints[index].first_row = first as u32;
         let constraint = &self.constraints[index];
         for point in 0..usize::from(constraint.points) {
-            let target = constraint.closing_rate(point, self.span);
-            self.solver.add_row(Row::new(
-                constraint.bodies,
-                constraint.jacobian(point),
-                target,
-                Limits::PUSH,
-            ));
+            let (jacobian, room) = (constraint.jacobian(point), constraint.room(point, self.piled));
+            self.solver.add_row(Row::new(constraint.bodies, jacobian, -room / step, Limits::PUSH));
         }
-        let friction = tick.contacts.list[constraint.contact as usize].friction;
+        let friction = contacts[constraint.contact as usize].friction;
         if friction > 0.0 {
-            let Constraint { levers, patch_radius, pair, .. } = *constraint;
+            let Constraint { levers, patch_radius, belt_speed, bodies, .. } = *constraint;
             add_friction(
                 &mut self.solver,
                 constraint.normal_rows(),
                 friction,
                 levers,
                 patch_radius,
+                belt_speed,
             );
             if constraint.normal.z != 0.0 {
                 // What rides on a turning surface must keep up with it as it is at the span's end.
-                let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-                let surface = if pair.wall().is_some() || b.radius >= a.radius { b } else { a };
-                let travel = (a.flight.velocity - b.flight.velocity).truncate() * self.span;
-                let change = (travel.perp() * surface.flight.spin).extend(0.0);
+                let [a, b] = bodies.map(|body| &self.starts[body as usize]);
+                let surface = if bodies[1] == GROUND || b.radius >= a.radius { b } else { a };
+                let travel = (a.velocity.linear - b.velocity.linear).truncate() * self.span;
+                let change = (travel.perp() * surface.velocity.spin).extend(0.0);
                 let rows = &mut self.solver.rows[constraint.normal_rows().end..];
                 rows.iter_mut().for_each(|row| row.target = row.jacobian.direction.dot(change));
             }
         }
+        self.solver.rows[first..].iter_mut().for_each(|row| row.factorised = constraint.factorised);
     }
 
     /// The rows of a constraint's friction along the surface.
@@ -253,9 +372,9 @@ impl Island {
     }
 
     /// Starts a constraint's rows from the forces that it last bore, for a step of `span`.
-    pub fn warm_start(&mut self, tick: &Tick, index: usize, span: f64) {
+    pub fn warm_start(&mut self, contacts: &[Contact], index: usize, span: f64) {
         let constraint = self.constraints[index];
-        let forces = tick.contacts.list[constraint.contact as usize].forces;
+        let forces = contacts[constraint.contact as usize].forces;
         constraint
             .normal_rows()
             .zip(forces)
@@ -286,40 +405,32 @@ impl Island {
         impulses.map(|impulse| force(impulse, span.recip()))
     }
 
-    /// Keeps the forces of every constraint, once all have been solved as rows over the span.
-    pub fn keep_contact_forces(&self, tick: &mut Tick) {
-        for constraint in &self.constraints {
-            tick.contacts.list[constraint.contact as usize].forces =
-                self.forces(constraint, self.span);
-        }
-    }
-
     /// Whether every movable body bore a load in the last solution.
     pub fn is_all_loaded(&self) -> bool {
         let mut all = self.solver.origins.iter().zip(&self.solver.bodies);
         all.all(|(origin, body)| origin.load > 0.0 || !body.inverse_mass.is_movable())
     }
 
-    /// Whether it has so few loops that it is worth trying to factorise.
-    pub fn is_thin(&self) -> bool {
-        2 * (self.constraints.len() + self.joints.len()) <= 3 * self.starts.len()
-    }
-
-    /// Adds friction with the ground, over a step of `span`, for the bodies that are still due it.
-    pub fn add_ground_rows(&mut self, tick: &Tick, span: f64) {
-        for body in 0..self.starts.len() {
-            let slot = self.solver.origins[body].slot;
-            let mover = &tick.movers[slot];
-            if mover.resisted && !mover.supported && !mover.immovable() && mover.flight.grounded() {
-                add_ground_friction(&mut self.solver, tick, [body as u32, GROUND], span);
-            }
+    /// Adds friction with the ground, for substeps of `step`.
+    pub fn add_ground_rows(&mut self, step: f64) {
+        let first = self.solver.rows.len();
+        for (body, start) in (0..).zip(&self.starts).filter(|(_, start)| start.resistance > 0.0) {
+            add_ground_friction(
+                &mut self.solver,
+                body,
+                start.resistance * step,
+                start.twisting_arm,
+            );
         }
+        self.solver.rows[first..].iter_mut().for_each(|row| row.factorised = !self.iterates);
     }
 }
 
-/// An impulse as a force that is safe to keep.
-#[inline(always)]
-pub fn force(impulse: f64, per_second: f64) -> f64 {
-    let force = impulse * per_second;
-    if force.abs() <= MAX_FORCE { force } else { 0.0 }
+/// The indices of all but the greatest `share` of some loads.
+fn least_loaded(loads: impl Iterator<Item = f64>, share: f64) -> std::vec::IntoIter<usize> {
+    let loads: Vec<f64> = loads.collect();
+    let mut order: Vec<usize> = (0..loads.len()).collect();
+    let kept = ((share * loads.len() as f64) as usize).min(loads.len() - 1);
+    order.select_nth_unstable_by(kept, |&a, &b| loads[b].total_cmp(&loads[a]).then(a.cmp(&b)));
+    order.split_off(kept).into_iter()
 }

@@ -1,13 +1,13 @@
 //! Sorting contacts and joints by the island that they belong to.
 
-use crate::physics::slot::Slot;
+use crate::physics::ids::MoverId;
 use crate::physics::step::tick::Tick;
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Islands {
-    /// By slot: a forest with one tree to an island, and the number of each root's island.
+    /// By mover: a forest with one tree to an island, and the number of each root's island.
     parents: Vec<u32>,
     numbers: Vec<u32>,
     /// For each contact and then each joint: first a mover of it, and later its bucket. An island
@@ -16,6 +16,8 @@ pub struct Islands {
     /// Where each bucket ends in `places`.
     ends: Vec<u32>,
     places: Vec<u32>,
+    /// By island: how many movable bodies it has.
+    sizes: Vec<u32>,
 }
 
 impl Islands {
@@ -29,11 +31,11 @@ impl Islands {
             return;
         }
         self.parents.extend(0..tick.movers.len() as u32);
-        let movable = |slot: Slot| if tick.movers[slot].immovable() { NONE } else { slot.0 };
+        let movable = |id: MoverId| if tick.movers[id].immovable() { NONE } else { id.0 };
         for (contact, pair) in contacts.list.iter().zip(&contacts.pairs) {
             self.link(if contact.passing { [NONE; 2] } else { [movable(pair.a), movable(pair.b)] });
         }
-        joints.iter().for_each(|joint| self.link(joint.slots.map(movable)));
+        joints.iter().for_each(|joint| self.link(joint.ids.map(movable)));
         self.sort(contacts.list.len());
     }
 
@@ -47,20 +49,20 @@ impl Islands {
     }
 
     #[inline(always)]
-    fn root(&mut self, mut slot: u32) -> u32 {
-        while self.parents[slot as usize] != slot {
-            let above = self.parents[self.parents[slot as usize] as usize];
-            self.parents[slot as usize] = above;
-            slot = above;
+    fn root(&mut self, mut id: u32) -> u32 {
+        while self.parents[id as usize] != id {
+            let above = self.parents[self.parents[id as usize] as usize];
+            self.parents[id as usize] = above;
+            id = above;
         }
-        slot
+        id
     }
 
     /// A counting sort, which keeps the order of the lists within each island.
     fn sort(&mut self, contacts: usize) {
         // A parent comes before its children, so one pass points every mover at its root.
-        for slot in 0..self.parents.len() {
-            self.parents[slot] = self.parents[self.parents[slot] as usize];
+        for id in 0..self.parents.len() {
+            self.parents[id] = self.parents[self.parents[id] as usize];
         }
         self.numbers.clear();
         self.numbers.resize(self.parents.len(), NONE);
@@ -75,6 +77,13 @@ impl Islands {
                 self.ends[self.keys[item] as usize] += 1;
             }
         }
+        self.sizes.clear();
+        self.sizes.resize(self.ends.len() / 2, 0);
+        for &root in &self.parents {
+            if let Some(size) = self.sizes.get_mut(self.numbers[root as usize] as usize / 2) {
+                *size += 1;
+            }
+        }
         let mut total = 0;
         for end in &mut self.ends {
             (*end, total) = (total, total + *end);
@@ -87,12 +96,14 @@ impl Islands {
         }
     }
 
-    /// The places of each island's contacts, and of its joints.
-    pub fn iter(&self) -> impl Iterator<Item = (&[u32], &[u32])> {
+    /// The places of each island's contacts and of its joints, and how many movable bodies it has.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], &[u32], usize)> {
         let mut start = 0;
-        self.ends.as_chunks().0.iter().map(move |&[middle, end]| {
+        self.ends.as_chunks().0.iter().zip(&self.sizes).map(move |(&[middle, end], &size)| {
             let first = std::mem::replace(&mut start, end);
-            self.places[first as usize..end as usize].split_at((middle - first) as usize)
+            let places = &self.places[first as usize..end as usize];
+            let (contacts, joints) = places.split_at((middle - first) as usize);
+            (contacts, joints, size as usize)
         })
     }
 }

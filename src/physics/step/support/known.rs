@@ -1,15 +1,15 @@
-//! The commonest contacts of a heap, taken up quickly as a tick begins: two spheres, or two prisms at
+//! The commonest contacts of a pile, taken up quickly as a tick begins: two spheres, or two prisms at
 //! one height that still lie on the same face.
 
 use glam::{DVec2, DVec3};
 
 use super::island::{Constraint, Island};
+use crate::physics::ids::MoverId;
 use crate::physics::shape::{Footing, Placed};
-use crate::physics::slot::Slot;
 use crate::physics::solver::Jacobian;
-use crate::physics::step::newcomers::heap_reach;
+use crate::physics::step::newcomers::pile_reach;
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::HEAP_OVERLAP;
+use crate::physics::tolerances::OVERLAP;
 
 /// All that is read of a body, in one place.
 struct Shape<'a> {
@@ -19,20 +19,23 @@ struct Shape<'a> {
     slack: f64,
     roam: f64,
     sphere: bool,
+    /// It has one part and no belt, and is not as good as a wall.
+    plain: bool,
 }
 
 /// Gives the island those of `contacts` that are of these kinds, and lists the `others`.
 pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: &mut Vec<u32>) {
-    let shape_of = |slot: Slot| {
-        let mover = &tick.movers[slot];
-        let half_width = tick.body(slot).hull.half_width();
+    let shape_of = |id: MoverId| {
+        let mover = &tick.movers[id];
+        let half_width = tick.body(id).hull.half_width();
         Shape {
-            placed: tick.placed(slot),
+            placed: tick.placed(id, 0),
             z: mover.flight.position.z,
             half_width,
             slack: mover.slack,
             roam: mover.speed() * tick.dt,
             sphere: mover.sphere,
+            plain: !(mover.compound | mover.belted | mover.is_fixture()),
         }
     };
     // Beside the solver's bodies, but for the first, which is the ground.
@@ -46,12 +49,14 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
         }
         let bodies = [island.body(tick, pair.a), island.body(tick, pair.b)];
         while let Some(origin) = island.solver.origins.get(shapes.len() + 1) {
-            shapes.push(shape_of(origin.slot));
+            shapes.push(shape_of(origin.id));
         }
         let (a, b) = (&shapes[bodies[0] as usize - 1], &shapes[bodies[1] as usize - 1]);
         let size = if a.half_width < b.half_width { a.half_width } else { b.half_width };
-        let reach = heap_reach(size, a.roam + b.roam);
-        let found = if a.sphere & b.sphere {
+        let reach = pile_reach(size, a.roam + b.roam);
+        let found = if !(a.plain & b.plain) {
+            None
+        } else if a.sphere & b.sphere {
             of_spheres(a, b)
         } else {
             of_prisms(a, b, tick, contact, size)
@@ -78,6 +83,9 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
             patch_radius: 0.0,
             slack: if a.slack > b.slack { a.slack } else { b.slack },
             size,
+            belt_speed: 0.0,
+            firm: false,
+            factorised: true,
         });
     }
 }
@@ -112,7 +120,7 @@ fn of_prisms(a: &Shape, b: &Shape, tick: &Tick, contact: u32, size: f64) -> Opti
     let (host, guest) =
         if face.of_partner { (&b.placed, &a.placed) } else { (&a.placed, &b.placed) };
     let Footing { outward, points, gaps } =
-        Footing::on(host, face.index.into(), guest, HEAP_OVERLAP * size)?;
+        Footing::on(host, face.index.into(), guest, OVERLAP * size)?;
     // Points are in order along the normal toward `a`, whichever is the host.
     let (first, side) = if face.of_partner { (0, 1.0) } else { (1, -1.0) };
     let shift = host.centre - b.placed.centre;

@@ -1,13 +1,13 @@
-//! Parting some of the overlap that is more than a heap is allowed.
+//! Parting some of the overlap that is more than a pile is allowed.
 
 use glam::DVec3;
 
 use super::island::{Constraint, Island};
-use crate::physics::solver::{Jacobian, Limits, Row, Solver, SolverBody};
+use crate::physics::solver::{FEW_ITERATIONS, Jacobian, Limits, Row, Solver, SolverBody};
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{HEAP_OVERLAP, HEAP_PARTING, PARTING_ITERATIONS};
+use crate::physics::tolerances::{MAX_SQUEEZE, OVERLAP, PARTING};
 
-/// A contact of a heap, as it is parted.
+/// A contact of a pile, as it is parted.
 struct Overlap {
     bodies: [u32; 2],
     normal: DVec3,
@@ -25,15 +25,14 @@ pub struct Parting {
 
 impl Parting {
     /// Changes the paths that the solver's bodies hold, if any overlap is too deep, and says whether it
-    /// did. `direct` says that the heap can be factorised.
-    pub fn part(&mut self, island: &mut Island, tick: &Tick, direct: bool) -> bool {
+    /// did.
+    pub fn part(&mut self, island: &mut Island, tick: &Tick) -> bool {
         let all_loaded = island.is_all_loaded();
         let allowed = |tick: &Tick, constraint: &Constraint| {
-            let bears =
-                |slot| all_loaded || tick.movers[slot].loaded || tick.movers[slot].immovable();
+            let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
             let pair = constraint.pair;
-            if pair.wall().is_none() && bears(pair.a) && bears(pair.b) {
-                HEAP_OVERLAP * constraint.size
+            if !constraint.firm && bears(pair.a) && bears(pair.b) {
+                OVERLAP * constraint.size
             } else {
                 0.0
             }
@@ -53,11 +52,9 @@ impl Parting {
             let needed = |point: usize| {
                 let excess = -constraint.gaps[point] - allowed;
                 let wanted = match excess > constraint.slack {
-                    true if allowed > 0.0 => HEAP_PARTING * excess * per_tick,
+                    true if allowed > 0.0 => PARTING * excess * per_tick,
                     // Iterations only approach their answer, so aim past it.
-                    true if constraint.pair.wall().is_none() => {
-                        (excess + HEAP_OVERLAP * constraint.size) * per_tick
-                    }
+                    true if !constraint.firm => (excess + OVERLAP * constraint.size) * per_tick,
                     _ => excess * per_span,
                 };
                 wanted
@@ -73,7 +70,8 @@ impl Parting {
                 given: 0.0,
             });
         }
-        if !(direct && self.solve_directly(&mut island.solver)) {
+        if island.iterates || !island.machine.is_empty() || !self.solve_directly(&mut island.solver)
+        {
             self.iterate(&mut island.solver.bodies);
         }
         true
@@ -87,7 +85,14 @@ impl Parting {
                 Row::new(bodies, Jacobian { direction: normal, arms: [0.0; 2] }, 0.0, Limits::PUSH);
             solver.add_row(Row { target: row.rate(&solver.bodies) + needed, ..row });
         }
-        let solved = solver.try_directly();
+        solver.prepare();
+        solver.improve();
+        // Between two walls, a body could be squeezed out at any speed.
+        let most =
+            self.overlaps.iter().map(|overlap| overlap.needed.max(0.0)).sum::<f64>() * MAX_SQUEEZE;
+        let mut bodies = solver.bodies.iter().zip(&solver.origins);
+        let solved =
+            bodies.all(|(body, origin)| body.velocity.linear.distance(origin.start.linear) <= most);
         if !solved {
             solver.scale(0.0);
         }
@@ -106,14 +111,13 @@ impl Parting {
                 f64::from(inverse.z > 0.0),
             )
         };
-        for _ in 0..PARTING_ITERATIONS {
+        for _ in 0..FEW_ITERATIONS {
             for Overlap { bodies: [a, b], normal, needed, given } in &mut self.overlaps {
                 let shortfall =
                     *needed - normal.dot(self.drifts[*a as usize] - self.drifts[*b as usize]);
                 if shortfall > 0.0 || *given > 0.0 {
                     let (of_a, of_b) = (*normal * mobility(*a), *normal * mobility(*b));
-                    let change =
-                        (shortfall / normal.dot(of_a + of_b).max(HEAP_PARTING)).max(-*given);
+                    let change = (shortfall / normal.dot(of_a + of_b).max(PARTING)).max(-*given);
                     *given += change;
                     self.drifts[*a as usize] += of_a * change;
                     self.drifts[*b as usize] -= of_b * change;

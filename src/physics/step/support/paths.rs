@@ -7,16 +7,21 @@ use glam::DVec3;
 
 use super::island::{Constraint, Island};
 use super::parting::Parting;
-use super::segments;
-use crate::physics::Frame;
-use crate::physics::joint::{Axis, Joint, MOST_AXES, Rule};
+use crate::physics::mover::Change;
 use crate::physics::shape::Manifold;
-use crate::physics::solver::{InverseMass, Limits, Outcome, Row, Velocity};
-use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{
-    CONTACT_TICKS, DEEP, GIVE, GIVE_LOAD, JOINT_MENDING, LIFT_MARGIN, MAX_GIVE, MAX_ITERATIONS,
-    MAX_SQUEEZE, PARTING_ITERATIONS, REST_SPEED, TOUCH,
+use crate::physics::solver::{
+    FEW_ITERATIONS, InverseMass, Limits, MANY_ITERATIONS, Outcome, Row, Velocity,
 };
+use crate::physics::step::overload::OpenJoint;
+use crate::physics::step::tick::Tick;
+use crate::physics::tolerances::{CONTACT_TICKS, DEEP, MAX_SQUEEZE, REST_SPEED, UNNOTICED};
+
+/// A pair is lifted by this many times what the curve of its gap calls for, since the lift itself
+/// changes the curve a little.
+const LIFT_MARGIN: f64 = 1.25;
+
+/// The most passes of Newton's method in mending joints.
+const MENDING_PASSES: usize = 4;
 
 /// A shortfall under this share of a pair's slack is left.
 const NEGLIGIBLE: f64 = 0.25;
@@ -24,198 +29,216 @@ const NEGLIGIBLE: f64 = 0.25;
 #[derive(Default)]
 pub struct Paths {
     parting: Parting,
-    end_frames: Vec<Frame>,
+    /// Beside the constraints: the rate that makes up for the curve of each gap.
+    lifts: Vec<f64>,
+    before: Vec<Velocity>,
 }
 
 impl Paths {
-    /// For a small island. Pinned movers keep their paths if the others can make way.
-    pub fn solve_exactly(&mut self, island: &mut Island, tick: &mut Tick) {
-        unpin_closing(island, tick);
-        if !self.try_exactly(island, tick) {
-            let mut any_pinned = false;
-            for origin in &island.solver.origins {
-                any_pinned |= std::mem::take(&mut tick.movers[origin.slot].pinned);
+    pub fn solve(&mut self, island: &mut Island, tick: &mut Tick) {
+        if island.piled {
+            self.take_paths(island, tick);
+            if self.parting.part(island, tick) {
+                note_overlaps(island, tick);
             }
-            if !(any_pinned && self.try_exactly(island, tick)) {
-                hold_walls(island, tick);
+            if !island.machine.is_empty() {
+                self.mend(island, tick);
+            }
+            self.hold_walls(island);
+        } else if !island.machine.is_empty() {
+            unpin_closing(island, tick);
+            self.part_exactly(island, tick);
+            self.mend(island, tick);
+            self.hold_walls(island);
+        } else {
+            // Pinned movers keep their paths if the others can make way.
+            unpin_closing(island, tick);
+            let solved = self.try_exactly(island, tick)
+                || (unpin_all(island, tick) && self.try_exactly(island, tick));
+            if !solved {
+                self.hold_walls(island);
             }
         }
-        tick.budget.spend_on_solver(island.solver.take_work());
         adopt(island, tick);
     }
 
-    fn try_exactly(&mut self, island: &mut Island, tick: &mut Tick) -> bool {
-        take_paths(island, tick);
-        let (span, dt) = (island.span, tick.dt);
-        let parts = |constraint: &Constraint| {
-            let in_heap = tick.contacts.list[constraint.contact as usize].in_heap()
-                && tick.is_heaped(constraint.pair);
-            !in_heap || constraint.pair.wall().is_some()
-        };
-        let parting = |constraint: &Constraint, point: usize| match -constraint.gaps[point] {
-            depth if depth > NEGLIGIBLE * constraint.slack && parts(constraint) => depth / dt,
+    /// Parts every overlap within a tick, but for those of a pile.
+    fn part_exactly(&mut self, island: &mut Island, tick: &mut Tick) {
+        self.take_paths(island, tick);
+        let overlaps = |constraint: &Constraint| constraint.gap() < -NEGLIGIBLE * constraint.slack;
+        if !island.constraints.iter().any(overlaps) {
+            return;
+        }
+        let span = island.span;
+        let parting = |_, constraint: &Constraint, point: usize| match -constraint.gaps[point] {
+            depth if depth > NEGLIGIBLE * constraint.slack && !is_in_pile(tick, constraint) => {
+                depth / tick.dt
+            }
             _ => constraint.closing_rate(point, span),
         };
-        if island
-            .constraints
-            .iter()
-            .any(|constraint| constraint.gap() < -NEGLIGIBLE * constraint.slack)
-        {
-            if aim(island, |_| true, parting) > 0.0 {
-                island.solver.relax(MAX_ITERATIONS, 0.0);
-            }
-            note_overlaps(island, tick);
+        if aim(island, true, parting) > 0.0 {
+            island.solver.relax(MANY_ITERATIONS, 0.0);
         }
-        let lifted = |constraint: &Constraint, point| {
-            lift(tick, constraint, span) + constraint.closing_rate(point, span)
-        };
-        let shortfall = aim(island, |_| true, lifted).max(self.aim_joints(island, tick));
+        note_overlaps(island, tick);
+    }
+
+    fn try_exactly(&mut self, island: &mut Island, tick: &mut Tick) -> bool {
+        self.part_exactly(island, tick);
+        let shortfall = self.aim_clear(island, true);
         if shortfall == 0.0 {
             return true;
         }
-        // Between paths that cannot give way, a body could be squeezed out at any speed.
-        let stiff = !island.joints.is_empty()
-            || island.solver.origins.iter().any(|origin| tick.movers[origin.slot].pinned);
-        let before: Vec<Velocity> =
-            island.solver.bodies.iter().filter(|_| stiff).map(|body| body.velocity).collect();
+        // In a wedge, or between paths that cannot give way, a body could be squeezed out at any speed.
+        let stiff = island.solver.origins.iter().any(|origin| tick.movers[origin.id].is_pinned());
+        let most =
+            MAX_SQUEEZE * shortfall * if stiff { 1.0 } else { island.solver.rows.len() as f64 };
+        self.before.clear();
+        self.before.extend(island.solver.bodies.iter().map(|body| body.velocity));
         let solved = island.solver.solve() != Outcome::Impossible;
-        let changes = island
-            .solver
-            .bodies
-            .iter()
-            .zip(&before)
-            .map(|(body, before)| body.velocity.linear.distance(before.linear));
-        let most = MAX_SQUEEZE * shortfall * (1 + island.joints.len()) as f64;
+        let bodies = island.solver.bodies.iter().zip(&self.before);
+        let changes = bodies.map(|(body, before)| body.velocity.linear.distance(before.linear));
         let greatest = changes.fold(0.0, f64::max);
         let squeezed = greatest > most;
         if squeezed {
             island.solver.scale(most / greatest);
         }
         if squeezed || !solved {
-            island.solver.relax(PARTING_ITERATIONS, 0.0);
+            island.solver.relax(FEW_ITERATIONS, 0.0);
         }
         solved && !squeezed
     }
 
-    /// `direct` says that the heap is quiet and thin enough to factorise.
-    pub fn solve_heap(&mut self, island: &mut Island, tick: &mut Tick, direct: bool) {
-        take_paths(island, tick);
-        if self.parting.part(island, tick, direct) {
-            note_overlaps(island, tick);
-        }
-        island.solver.rows.clear();
-        if self.aim_joints(island, tick) > 0.0 {
-            let thin = 2 * island.joints.len() <= 3 * island.starts.len();
-            if !(thin && island.solver.try_directly()) {
-                island.solver.relax(PARTING_ITERATIONS / 2, 0.0);
-            }
-        }
-        hold_walls(island, tick);
+    /// Closes the joints, without closing any gap that must stay open.
+    fn mend(&mut self, island: &mut Island, tick: &mut Tick) {
+        self.close_joints(island, tick);
+        // The bodies now turn at other rates, which changes the curves of their gaps.
         adopt(island, tick);
-    }
-
-    /// Adds the rows that bring the joints to where they should be at the end of the span: as they
-    /// are now, but for a share of any error. Returns the greatest shortfall that matters.
-    fn aim_joints(&mut self, island: &mut Island, tick: &Tick) -> f64 {
-        let Island { solver, joints, frames, span, .. } = island;
-        let paths = frames.iter().zip(&solver.bodies).filter(|_| !joints.is_empty());
-        self.end_frames.clear();
-        self.end_frames
-            .extend(paths.map(|(frame, body)| segments::moved(frame, body.velocity, *span)));
-        let (kept, first, mut greatest) =
-            ((1.0 - JOINT_MENDING * *span).max(0.0), solver.rows.len(), 0.0_f64);
-        for joint in joints.iter() {
-            let spec = &tick.world.joints()[tick.joints.list[joint.place].index];
-            let (mut offsets, mut count) = ([0.0; MOST_AXES], 0);
-            spec.axes(&segments::ends(frames, joint.bodies), |axis| {
-                offsets[count] = axis.offset;
-                count += 1;
-            });
-            let (mut offsets, mut error) =
-                (offsets.into_iter().zip(tick.joints.list[joint.place].forces), 0.0_f64);
-            let inverse_mass: f64 = joint
-                .bodies
-                .iter()
-                .map(|&body| solver.bodies[body as usize].inverse_mass.linear.x)
-                .sum();
-            spec.axes(&segments::ends(&self.end_frames, joint.bodies), |axis| {
-                let (now, force) = offsets.next().unwrap_or_default();
-                let rest = give(spec, &axis, force * inverse_mass);
-                let (wanted, limits) = match axis.rule {
-                    Rule::Fixed => (rest + kept * (now - rest), Limits::NONE),
-                    Rule::Limit => (rest + kept * (now - rest).min(0.0), Limits::PUSH),
-                    Rule::Motor(_) | Rule::Spring { .. } => return,
-                };
-                let short = if axis.rule == Rule::Fixed {
-                    (wanted - axis.offset).abs()
-                } else {
-                    wanted - axis.offset
-                };
-                greatest =
-                    greatest.max(if short > NEGLIGIBLE * TOUCH { short / *span } else { 0.0 });
-                error = error.max(short * axis.jacobian.direction.length());
-                let row = Row::new(joint.bodies, axis.jacobian, 0.0, limits);
-                solver.rows.push(Row {
-                    target: row.rate(&solver.bodies) + (wanted - axis.offset) / *span,
-                    ..row
-                });
-            });
-            // Turning a body mends only an error that is small beside its size.
-            for body in joint.bodies.map(|body| body as usize) {
-                let ratio = error / (DEEP * tick.movers[solver.origins[body].slot].radius);
-                solver.bodies[body].inverse_mass.spin /= ratio.powi(2).max(1.0);
+        for (lifted, constraint) in self.lifts.iter_mut().zip(&island.constraints) {
+            if constraint.firm {
+                *lifted = lift(tick, constraint, island.span);
             }
         }
-        let rows = if first < solver.rows.len() { &mut solver.rows[..] } else { &mut [] };
-        rows.iter_mut().for_each(|row| row.weigh(&solver.bodies));
-        greatest
     }
-}
 
-/// The offset that a joint is let have along an axis under a load, given as an acceleration. A chain
-/// that is fixed straight between two points could otherwise bear its weight only by endless tension.
-#[inline]
-fn give(joint: &Joint, axis: &Axis, load: f64) -> f64 {
-    let excess = load.abs() - GIVE_LOAD;
-    if excess <= 0.0 || axis.jacobian.direction == DVec3::ZERO {
-        return 0.0;
-    }
-    -(excess * GIVE).min(MAX_GIVE * joint.reach()).copysign(load)
-}
-
-/// Gives the solver each body's path in place of its velocity. Only joints may turn one.
-fn take_paths(island: &mut Island, tick: &Tick) {
-    let jointed = !island.joints.is_empty();
-    for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
-        let mover = &tick.movers[origin.slot];
-        origin.start = mover.path();
-        body.velocity = origin.start;
-        body.inverse_mass = match mover.inverse_mass() {
-            _ if mover.flight.halted || mover.pinned => InverseMass::default(),
-            inverse if jointed && mover.jointed => inverse,
-            inverse => InverseMass { spin: 0.0, ..inverse },
-        };
-    }
-}
-
-fn adopt(island: &Island, tick: &mut Tick) {
-    for (body, origin) in island.solver.bodies.iter().zip(&island.solver.origins) {
-        let flight = &mut tick.movers[origin.slot].flight;
-        flight.drift = flight.drift + (body.velocity.bounded() - origin.start);
-    }
-}
-
-/// Lets go of pinned movers whose paths run into something that cannot make way either.
-fn unpin_closing(island: &Island, tick: &mut Tick) {
-    for constraint in &island.constraints {
-        let (a, b) = (&tick.movers[constraint.pair.a], &tick.movers[constraint.pair.b]);
-        let fixed = [a, b].iter().all(|mover| mover.pinned || mover.mobility() == 0.0);
-        if fixed && (a.pinned || b.pinned) {
-            [constraint.pair.a, constraint.pair.b]
-                .into_iter()
-                .for_each(|slot| tick.movers[slot].pinned = false);
+    fn close_joints(&self, island: &mut Island, tick: &mut Tick) {
+        island.machine.plan_mending(island.span, tick.dt);
+        let in_pile = island.piled || !island.moves_joints;
+        let allowed = if in_pile { 100.0 * UNNOTICED } else { UNNOTICED };
+        for pass in 0..=MENDING_PASSES {
+            let shortfall = self.aim_clear(island, !island.piled);
+            for (constraint, rows) in
+                island.constraints.iter().map(|each| (each, each.normal_rows()))
+            {
+                if !island.piled && is_in_pile(tick, constraint) {
+                    // It had better sink a little than hold a joint open.
+                    for row in &mut island.solver.rows[rows] {
+                        row.softness = DEEP * row.inverse_mass;
+                    }
+                }
+            }
+            let miss = island.machine.add_mending_rows(&mut island.solver, island.span);
+            if pass == MENDING_PASSES || (shortfall == 0.0 && miss <= allowed) {
+                break;
+            }
+            island.machine.mend(&mut island.solver, island.span, miss);
+            // What a pass leaves is of the order of the square of what it mends.
+            if miss.max(shortfall * island.span).powi(2) <= allowed {
+                return;
+            }
+        }
+        if let Some((place, gap)) = island.machine.gap_left()
+            && tick.joints.left_open.is_none_or(|open| gap > open.gap)
+        {
+            let (joint, tangled) =
+                (island.machine.members[place].joint.id, island.machine.is_iterated());
+            tick.joints.left_open = Some(OpenJoint { joint, gap, tangled });
         }
     }
+
+    /// Makes no path go deeper into a wall than touching, or than it is.
+    fn hold_walls(&self, island: &mut Island) {
+        island.solver.bodies.iter_mut().for_each(|body| body.inverse_mass.spin = 0.0);
+        if self.aim_clear(island, false) > 0.0 {
+            island.solver.solve();
+        }
+    }
+
+    /// As [`aim`], so that no gap closes.
+    fn aim_clear(&self, island: &mut Island, all: bool) -> f64 {
+        let span = island.span;
+        aim(island, all, |index, each, point| self.lifts[index] + each.closing_rate(point, span))
+    }
+
+    /// Gives the solver each body's path in place of its velocity. Only joints may turn one.
+    fn take_paths(&mut self, island: &mut Island, tick: &Tick) {
+        let jointed = !island.machine.is_empty();
+        for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
+            let mover = &tick.movers[origin.id];
+            origin.start = mover.path();
+            body.velocity = origin.start;
+            body.inverse_mass = match mover.inverse_mass() {
+                _ if mover.flight.halted || mover.is_pinned() => InverseMass::default(),
+                inverse if jointed && mover.jointed => inverse,
+                inverse => InverseMass { spin: 0.0, ..inverse },
+            };
+        }
+        let lift = |constraint: &Constraint| match island.piled && !constraint.firm {
+            true => 0.0,
+            false => lift(tick, constraint, island.span),
+        };
+        self.lifts.clear();
+        self.lifts.extend(island.constraints.iter().map(lift));
+    }
+}
+
+/// Whether it is between two bodies that are let overlap a little.
+fn is_in_pile(tick: &Tick, constraint: &Constraint) -> bool {
+    tick.contacts.list[constraint.contact as usize].in_pile()
+        && tick.is_piled(constraint.pair)
+        && !constraint.firm
+}
+
+fn adopt(island: &mut Island, tick: &mut Tick) {
+    for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
+        body.velocity = body.velocity.bounded();
+        let flight = &mut tick.movers[origin.id].flight;
+        flight.drift = flight.drift + (body.velocity - origin.start);
+        origin.start = body.velocity;
+    }
+}
+
+/// Lets go of pinned movers whose paths run into something that cannot make way either; and of
+/// those that are joined, if any that is joined is off its path.
+fn unpin_closing(island: &Island, tick: &mut Tick) {
+    for Constraint { pair, .. } in &island.constraints {
+        let fixed = |id| tick.movers[id].is_pinned() || tick.movers[id].mobility() == 0.0;
+        if fixed(pair.a) && fixed(pair.b) {
+            [pair.a, pair.b].into_iter().for_each(|id| tick.movers[id].change(Change::Unpin));
+        }
+    }
+    let ids = island.solver.origins.iter().map(|origin| origin.id);
+    let off_path = |id| {
+        let mover = &tick.movers[id];
+        mover.jointed && mover.is_piled() && !mover.is_pinned()
+    };
+    if ids.clone().any(off_path) {
+        for id in ids {
+            let mover = &mut tick.movers[id];
+            if mover.jointed && mover.enlisted {
+                mover.change(Change::Unpin);
+            }
+        }
+    }
+}
+
+/// Says whether any mover was pinned.
+fn unpin_all(island: &Island, tick: &mut Tick) -> bool {
+    let mut any = false;
+    for origin in &island.solver.origins {
+        any |= tick.movers[origin.id].is_pinned();
+        tick.movers[origin.id].change(Change::Unpin);
+    }
+    any
 }
 
 /// Keeps the contact of each pair that overlaps, and notes the bodies that lie deep in others.
@@ -229,30 +252,30 @@ fn note_overlaps(island: &Island, tick: &mut Tick) {
             (contact.ticks_left, contact.hit_speed) = (CONTACT_TICKS, REST_SPEED);
         }
         if constraint.gap() < -DEEP * constraint.size && constraint.pair.wall().is_none() {
-            for slot in [constraint.pair.a, constraint.pair.b] {
-                let mover = &mut tick.movers[slot];
+            for id in [constraint.pair.a, constraint.pair.b] {
+                let mover = &mut tick.movers[id];
                 tick.contacts.deep_bodies +=
-                    usize::from(!std::mem::replace(&mut mover.suspect, true) && mover.heaped);
+                    usize::from(!std::mem::replace(&mut mover.suspect, true) && mover.is_piled());
             }
         }
     }
 }
 
-/// Gives the solver a row for each point of the `chosen` constraints. Returns the greatest shortfall
-/// that matters, or zero.
-fn aim(
-    island: &mut Island,
-    chosen: impl Fn(&Constraint) -> bool,
-    target: impl Fn(&Constraint, usize) -> f64,
-) -> f64 {
+/// Gives the solver a row for each point of `all` the constraints, or of those with walls. `target`
+/// is given the index of each too. Returns the greatest shortfall that matters, or zero.
+fn aim(island: &mut Island, all: bool, target: impl Fn(usize, &Constraint, usize) -> f64) -> f64 {
     island.solver.rows.clear();
     let mut greatest = 0.0_f64;
-    for constraint in island.constraints.iter().filter(|constraint| chosen(constraint)) {
+    for (index, constraint) in island.constraints.iter_mut().enumerate() {
+        if !all && !constraint.firm {
+            continue;
+        }
+        constraint.first_row = island.solver.rows.len() as u32;
         for point in 0..usize::from(constraint.points) {
             let mut row = Row::new(
                 constraint.bodies,
                 constraint.jacobian(point),
-                target(constraint, point),
+                target(index, constraint, point),
                 Limits::PUSH,
             );
             row.restart(&island.solver.bodies);
@@ -265,28 +288,16 @@ fn aim(
     greatest
 }
 
-/// Makes no path go deeper into a wall than touching, or than it is.
-fn hold_walls(island: &mut Island, tick: &Tick) {
-    let span = island.span;
-    island.solver.bodies.iter_mut().for_each(|body| body.inverse_mass.spin = 0.0);
-    let target = |constraint: &Constraint, point| {
-        lift(tick, constraint, span) + constraint.closing_rate(point, span)
-    };
-    if aim(island, |constraint| constraint.pair.wall().is_some(), target) > 0.0 {
-        island.solver.solve();
-    }
-}
-
 /// The rate that makes up for a gap that curves shut.
 fn lift(tick: &Tick, constraint: &Constraint, span: f64) -> f64 {
     let pair = constraint.pair;
-    let curves = |slot| {
-        let mover = &tick.movers[slot];
+    let curves = |id| {
+        let mover = &tick.movers[id];
         let turn = if mover.sphere { 0.0 } else { mover.flight.turning() * span };
         mover.flight.acceleration() != DVec3::ZERO
             || turn.abs() * mover.flight.roam(mover.radius, tick.dt) > NEGLIGIBLE * constraint.slack
     };
-    let turns = |slot| !tick.movers[slot].sphere && tick.movers[slot].flight.turning() != 0.0;
+    let turns = |id| !tick.movers[id].sphere && tick.movers[id].flight.turning() != 0.0;
     if !curves(pair.a)
         && !curves(pair.b)
         && (pair.wall().is_some() || !(turns(pair.a) || turns(pair.b)))

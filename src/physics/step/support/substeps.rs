@@ -1,22 +1,28 @@
-//! Taking a heap through the tick in substeps.
+//! The velocities of an island: the first half of support.
 //!
-//! Each has one Gauss-Seidel iteration, started from the impulses of the one before. That makes each
-//! contact a very stiff spring, with the stiffness of far more iterations on the whole tick. So that
-//! the springs cannot ring, the impulses are then scaled down if they are pushing the heap apart, and
-//! so support adds no energy.
+//! Its span is cut into substeps, and each starts from the impulses of the one before. In each, the
+//! contacts that are not factorised are solved once in turn, and then all else together. One that
+//! is only iterated acts as a very stiff spring, with the stiffness of far more iterations on the
+//! whole span. An island with no such contacts and no joints needs only one substep.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::island::{Constraint, Island, force};
-use super::joint_rows::stepping_row;
-use super::segments;
-use crate::physics::slot::Slot;
+use super::island::{Constraint, Island};
+use crate::physics::Contact;
 use crate::physics::solver::{
-    Batches, FlatContact, Limits, Rod, Row, Solver, SolverBody, Velocity,
+    Batches, FEW_ITERATIONS, FlatContact, Limits, Outcome, Row, Solver, SolverBody, Velocity, force,
 };
-use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{HEAP_OVERLAP, HEAP_SQUASH, MAX_SUBSTEPS, SUBSTEP_WORK, SUBSTEPS};
-use crate::physics::{Frame, JointKind};
+use crate::physics::tolerances::{OVERLAP, STILL};
+
+/// The fewest substeps in a tick for an island with joints, and for one with iterated rows. The
+/// stiffness of those grows with the square; with eight, a block of 20 rows does not buckle.
+const JOINT_SUBSTEPS: f64 = 2.0;
+const ITERATED_SUBSTEPS: f64 = 8.0;
+
+/// An island gets more as it needs them: up to so many, and so many for all its contacts together.
+/// A joint counts as twenty.
+const MOST_SUBSTEPS: usize = 64;
+const SUBSTEP_WORK: usize = 60_000;
 
 #[derive(Default)]
 pub struct Substeps {
@@ -29,175 +35,176 @@ pub struct Substeps {
     /// The constraints that are in the batches, and the others, which have rows.
     flat: Vec<u32>,
     others: Vec<u32>,
-    /// The same for the joints.
-    rods: Vec<u32>,
-    other_joints: Vec<u32>,
-    packed_rods: Vec<Rod>,
-    /// By body: its velocity before the present substep, and its frame if any joint has rows.
+    /// By body: its velocity before the present substep, and its mean velocity over the span.
     before: Vec<Velocity>,
-    frames: Vec<Frame>,
-    /// By row: the sum of its impulses.
+    pub paths: Vec<Velocity>,
+    /// By row of a contact or of the ground: the sum of its impulses.
     totals: Vec<f64>,
 }
 
 impl Substeps {
-    /// Leaves the solver's bodies with their velocities at the end of the span, and `paths` with their
-    /// means over it. The joints of a `thin` heap are solved directly in each substep.
-    pub fn solve(
-        &mut self,
-        island: &mut Island,
-        tick: &mut Tick,
-        thin: bool,
-        paths: &mut Vec<Velocity>,
-    ) {
-        self.count = count_for(island, tick);
+    /// Leaves the solver's bodies with their velocities at the end of the span, and each row of a
+    /// contact with its whole impulse. `contacts` give the forces to start from, and keep the last.
+    pub fn solve(&mut self, island: &mut Island, contacts: &mut [Contact], dt: f64) -> Outcome {
+        island.set_free();
+        island.solver.origins.iter_mut().for_each(|origin| origin.load = 0.0);
+        self.count = count_for(island, contacts, dt);
         self.step = island.span / self.count as f64;
         self.set_off(island);
-        self.add_contacts(island, tick);
-        self.add_joints(island, tick, thin);
-        island.add_ground_rows(tick, self.step);
-        self.batches.start(&mut island.solver.bodies);
+        self.add_contacts(island, contacts);
+        island.add_ground_rows(self.step);
         self.totals.clear();
         self.totals.resize(island.solver.rows.len(), 0.0);
-        if self.level && island.solver.rows.is_empty() {
+        let mut outcome = Outcome::Approximate;
+        if self.level && island.solver.rows.is_empty() && island.machine.is_empty() {
             self.batches.run_alone(self.count, &mut island.solver.bodies, &mut self.before);
-            std::mem::swap(paths, &mut self.before);
+            std::mem::swap(&mut self.paths, &mut self.before);
+        } else if self.count == 1 && !island.moves_joints {
+            outcome = self.solve_at_once(island);
         } else {
-            self.run(island, tick, thin, paths);
+            self.run(island);
         }
-        self.keep_forces(island, tick);
-        keep_momentum(&mut island.solver);
-        self.damp(&mut island.solver, island.joints.is_empty());
+        self.keep_forces(island, contacts);
+        if !self.flat.is_empty() && island.machine.is_empty() {
+            keep_momentum(&mut island.solver);
+        }
+        if island.iterates && island.machine.is_empty() {
+            self.damp(&mut island.solver, island.belted);
+        }
+        outcome
     }
 
-    /// Gives each body one substep's share of its kicks and its acceleration.
+    /// Gives each body one substep's share of its acceleration; and in a pile, of its kicks.
     fn set_off(&mut self, island: &mut Island) {
-        island.set_free();
         self.before.clear();
         let share = (self.count as f64).recip();
         for (body, start) in island.solver.bodies.iter_mut().zip(&island.starts) {
-            let before = Velocity { linear: start.velocity.linear - start.kick, ..start.velocity };
-            body.velocity = before + (body.velocity - before) * share;
+            let kick = if island.piled { start.kick } else { DVec3::ZERO };
+            let before = Velocity { linear: start.velocity.linear - kick, ..start.velocity };
+            if self.count > 1 {
+                body.velocity = before + (body.velocity - before) * share;
+            }
             self.before.push(before);
         }
     }
 
-    fn add_contacts(&mut self, island: &mut Island, tick: &Tick) {
+    fn add_contacts(&mut self, island: &mut Island, contacts: &[Contact]) {
         self.flat.clear();
         self.others.clear();
         let rises = |island: &Island, body: u32| {
             island.solver.origins[body as usize].start.linear.z != 0.0
                 || island.starts[body as usize].velocity.linear.z != 0.0
         };
-        self.level = !(0..island.starts.len() as u32).any(|body| rises(island, body));
+        self.level = island.iterates && !(0..island.starts.len() as u32).any(|b| rises(island, b));
         for index in 0..island.constraints.len() {
-            let Constraint { normal, bodies: [a, b], .. } = island.constraints[index];
-            if normal.z == 0.0 && (self.level || !(rises(island, a) || rises(island, b))) {
+            let Constraint { normal, bodies: [a, b], factorised, .. } = island.constraints[index];
+            let level = || self.level || !(rises(island, a) || rises(island, b));
+            if !factorised && normal.z == 0.0 && level() {
                 self.flat.push(index as u32);
             } else {
                 self.others.push(index as u32);
-                island.add_contact_rows(tick, index);
-                island.warm_start(tick, index, self.step);
+                island.add_contact_rows(contacts, index, self.step);
             }
+        }
+        if island.warm {
+            self.others
+                .iter()
+                .for_each(|&index| island.warm_start(contacts, index as usize, self.step));
+        }
+        if self.flat.is_empty() {
+            self.level = false;
+            return self.batches.clear();
         }
         let flat = self.flat.iter().map(|&index| &island.constraints[index as usize]);
-        let outlines = flat.clone().map(|constraint| (constraint.bodies, constraint.points == 2));
-        let contacts = flat.map(
+        let pairs = flat.clone().map(|constraint| (constraint.bodies, constraint.points == 2));
+        self.batches.colour(pairs, &island.solver.bodies);
+        let flat = flat.map(
             #[inline(always)]
-            |constraint| flat_contact(constraint, tick, self.step),
+            |constraint| flat_contact(constraint, contacts, self.step),
         );
-        self.batches.pack_contacts(outlines, contacts, &island.solver.bodies);
+        self.batches.fill(flat, &island.solver.bodies);
+        self.batches.start(&mut island.solver.bodies);
     }
 
-    fn add_joints(&mut self, island: &mut Island, tick: &Tick, thin: bool) {
-        self.rods.clear();
-        self.other_joints.clear();
-        self.packed_rods.clear();
-        let (Island { solver, joints, frames, .. }, step) = (&mut *island, self.step);
-        for (index, joint) in (0..).zip(joints) {
-            let live = &tick.joints.list[joint.place];
-            let (spec, ends) =
-                (&tick.world.joints()[live.index], segments::ends(frames, joint.bodies));
-            let first = solver.rows.len();
-            let central = spec.anchors == [DVec2::ZERO; 2] && live.slots[1] != Slot::FIXED;
-            if central && !thin && matches!(spec.kind, JointKind::Rod { .. }) {
-                let apart = (ends[0].origin - ends[1].origin) * step.recip();
-                self.packed_rods.push(Rod {
-                    bodies: joint.bodies,
-                    apart,
-                    impulse: live.forces[0] * step,
-                });
-                self.rods.push(index);
-            } else {
-                spec.axes(&ends, |axis| solver.add_row(stepping_row(joint.bodies, &axis, step)));
-                self.other_joints.push(index);
+    /// With one substep there is no next to carry on from, so it is solved to the end. A pile need
+    /// not be, since its bodies are let overlap a little.
+    fn solve_at_once(&mut self, island: &mut Island) -> Outcome {
+        island.machine.add_rigid_rows(&mut island.solver);
+        let solver = &mut island.solver;
+        let outcome = if island.piled {
+            solver.prepare();
+            (0..2).for_each(|_| solver.improve());
+            Outcome::Approximate
+        } else {
+            solver.solve()
+        };
+        if outcome != Outcome::Solved {
+            solver.relax(FEW_ITERATIONS, 0.0);
+            let scale = solver.lossless_scale();
+            if scale < 1.0 - STILL {
+                solver.scale(scale);
             }
-            joint.rows = first..solver.rows.len();
         }
-        self.batches.pack_rods(&self.packed_rods, &solver.bodies);
-        self.frames.clone_from(frames);
-        segments::warm_start(island, tick, step);
+        island.machine.note_borne(solver);
+        self.totals.clear();
+        self.totals.extend(solver.rows.iter().map(|row| row.impulse));
+        self.paths.clear();
+        self.paths.extend(solver.bodies.iter().map(|body| body.velocity));
+        outcome
     }
 
-    fn run(&mut self, island: &mut Island, tick: &Tick, thin: bool, paths: &mut Vec<Velocity>) {
-        paths.clear();
-        paths.resize(self.before.len(), Velocity::ZERO);
+    fn run(&mut self, island: &mut Island) {
+        let Island { solver, machine, constraints, moves_joints, span, .. } = island;
+        self.paths.clear();
+        self.paths.resize(self.before.len(), Velocity::ZERO);
         let share = (self.count as f64).recip();
-        for substep in 1..=self.count {
-            if thin && !island.joints.is_empty() {
-                island.solver.try_directly();
+        if *moves_joints {
+            machine.start(solver, &self.before, self.step);
+        }
+        solver.prepare();
+        for left in (0..self.count).rev() {
+            self.batches.iterate(&mut solver.bodies);
+            match moves_joints {
+                true => machine.solve_substep(solver, &self.before),
+                false => solver.improve(),
             }
-            let Solver { rows, bodies, .. } = &mut island.solver;
-            for (index, total) in self.totals.iter_mut().enumerate() {
-                let range = rows[index].limits.range(rows);
-                rows[index].relax(range, bodies);
-                *total += rows[index].impulse;
+            for (total, row) in self.totals.iter_mut().zip(&solver.rows) {
+                *total += row.impulse;
             }
-            self.batches.iterate(bodies);
-
-            let more = f64::from(substep < self.count);
-            for ((body, before), path) in bodies.iter_mut().zip(&mut self.before).zip(&mut *paths) {
+            for &index in &self.others {
+                // What a point has not used of its room, it has for the next substep.
+                for row in &mut solver.rows[constraints[index as usize].normal_rows()] {
+                    row.target = row.shortfall(&solver.bodies).min(0.0);
+                }
+            }
+            let more = f64::from(left > 0);
+            let all = solver.bodies.iter_mut().zip(&mut self.before).zip(&mut self.paths);
+            for ((body, before), path) in all {
+                let (start, end) = (*before, body.velocity);
+                *path = *path + if *moves_joints { (start + end) * 0.5 } else { end } * share;
                 // The same forces and the same impulses make the same change in the next substep.
-                let now = body.velocity;
-                body.velocity = now + (now - std::mem::replace(before, now)) * more;
-                *path = *path + now * share;
+                (*before, body.velocity) = (end, end + (end - start) * more);
             }
-            if substep < self.count {
-                self.turn_joints(island, tick);
+            if *moves_joints && left > 0 {
+                machine.aim(solver, &self.before);
             }
+        }
+        if *moves_joints {
+            machine.finish(solver, *span);
         }
     }
 
-    /// Moves the frames on by the last substep, and points each joint's impulses the new way.
-    fn turn_joints(&mut self, island: &mut Island, tick: &Tick) {
-        let (Solver { rows, bodies, .. }, step) = (&mut island.solver, self.step);
-        for (frame, &velocity) in self.frames.iter_mut().zip(&self.before) {
-            *frame = segments::moved(frame, velocity, step);
+    /// Keeps the last substep's forces, and notes the load on each body.
+    fn keep_forces(&self, island: &mut Island, contacts: &mut [Contact]) {
+        for &index in self.others.iter().filter(|_| island.warm) {
+            let constraint = &island.constraints[index as usize];
+            contacts[constraint.contact as usize].forces = island.forces(constraint, self.step);
         }
-        for joint in self.other_joints.iter().map(|&index| &island.joints[index as usize]) {
-            let spec = &tick.world.joints()[tick.joints.list[joint.place].index];
-            let mut rows = rows[joint.rows.clone()].iter_mut();
-            spec.axes(&segments::ends(&self.frames, joint.bodies), |axis| {
-                let Some(row) = rows.next() else { return };
-                axis.jacobian.minus(row.jacobian).apply(row.impulse, row.bodies, bodies);
-                *row = Row { impulse: row.impulse, ..stepping_row(joint.bodies, &axis, step) };
-                row.weigh(bodies);
-            });
-        }
-    }
-
-    /// Keeps the last substep's forces, and notes the load on each body and joint.
-    fn keep_forces(&self, island: &mut Island, tick: &mut Tick) {
-        for constraint in self.others.iter().map(|&index| &island.constraints[index as usize]) {
-            tick.contacts.list[constraint.contact as usize].forces =
-                island.forces(constraint, self.step);
-        }
-        segments::keep_forces(island, tick, self.step);
         let (per_second, origins) = (self.step.recip(), &mut island.solver.origins);
         for (nth, &index) in self.flat.iter().enumerate() {
             let constraint = &island.constraints[index as usize];
             let ([first, second, friction], total) = self.batches.contact_impulses(nth);
-            tick.contacts.list[constraint.contact as usize].forces = [
+            contacts[constraint.contact as usize].forces = [
                 force(first, per_second),
                 force(second, per_second),
                 force(friction, per_second),
@@ -205,30 +212,19 @@ impl Substeps {
             ];
             constraint.bodies.iter().for_each(|&body| origins[body as usize].load += total);
         }
-        for (nth, &index) in self.rods.iter().enumerate() {
-            let (joint, (last, total)) =
-                (&island.joints[index as usize], self.batches.rod_impulses(nth));
-            let live = &mut tick.joints.list[joint.place];
-            (live.forces[0], live.borne) = (force(last, per_second), live.borne + total.abs());
-            joint.bodies.iter().for_each(|&body| origins[body as usize].load += total.abs());
+        for (row, &total) in island.solver.rows.iter_mut().zip(&self.totals) {
+            row.impulse = total;
         }
-        // From here on each row holds its impulse over the whole span.
-        island
-            .solver
-            .rows
-            .iter_mut()
-            .zip(&self.totals)
-            .for_each(|(row, &total)| row.impulse = total);
         island.solver.add_up_loads();
-        segments::note_borne(island, tick);
     }
 
-    /// If the impulses leave the bodies parting along them, scales them until they do not.
-    fn damp(&self, solver: &mut Solver, unjointed: bool) {
+    /// If the impulses leave the bodies parting along them, scales them until they do not. So
+    /// iterated contacts cannot ring, and add no energy.
+    fn damp(&self, solver: &mut Solver, belted: bool) {
         let still =
             |body: &SolverBody| body.inverse_mass.is_movable() || body.velocity == Velocity::ZERO;
-        let work = if unjointed && solver.bodies.iter().all(still) {
-            // With nothing turning the impulses or driving them, the bodies give the sum exactly.
+        let work = if !belted && solver.bodies.iter().all(still) {
+            // With nothing driving the impulses, the bodies give the sum exactly.
             let changes = solver.bodies.iter().zip(&solver.origins);
             changes
                 .map(|(body, origin)| {
@@ -238,11 +234,9 @@ impl Substeps {
         } else {
             let rate = |row: &Row| match row.limits {
                 Limits::PUSH => row.rate(&solver.bodies),
-                // What a motor is meant to do is no ringing; nor is what a spring does.
                 _ => row.rate(&solver.bodies) - row.target,
             };
-            let rigid = solver.rows.iter().filter(|row| row.softness == 0.0);
-            rigid.map(|row| row.impulse * rate(row)).sum::<f64>() + self.batches.work()
+            solver.rows.iter().map(|row| row.impulse * rate(row)).sum::<f64>() + self.batches.work()
         };
         if work > 0.0 {
             let scale = (1.0 - work / solver.twice_change_energy()).max(0.0);
@@ -253,7 +247,7 @@ impl Substeps {
     }
 }
 
-/// Takes out what single precision has added to the momentum of a heap that nothing holds.
+/// Takes out what single precision has added to the momentum of a pile that nothing holds.
 fn keep_momentum(solver: &mut Solver) {
     let (mut gained, mut mass, mut held) = (DVec3::ZERO, 0.0, false);
     for (body, origin) in solver.bodies.iter_mut().zip(&solver.origins) {
@@ -276,39 +270,28 @@ fn keep_momentum(solver: &mut Solver) {
     }
 }
 
-/// Enough that the last tick's loads press no contact in far, if the tick can afford so many.
-fn count_for(island: &Island, tick: &Tick) -> usize {
-    let most = (SUBSTEP_WORK / (tick.contacts.list.len() + tick.joints.list.len()).max(1))
-        .min(MAX_SUBSTEPS);
-    let squash = |constraint: &Constraint| {
-        let [first, second, ..] = tick.contacts.list[constraint.contact as usize].forces;
-        let inverse_mass = |side: usize| {
-            island.solver.bodies[constraint.bodies[side] as usize].inverse_mass.linear.x
-        };
-        (first + second) * (inverse_mass(0) + inverse_mass(1)) / constraint.size
-    };
-    let greatest = island
-        .constraints
-        .iter()
-        .map(squash)
-        .fold(0.0, |most, next| if next > most { next } else { most });
-    ((island.span * (greatest / HEAP_SQUASH).sqrt()) as usize).min(most).max(SUBSTEPS)
+/// Enough for the joints, and that the last loads press no iterated contact in far.
+fn count_for(island: &Island, contacts: &[Contact], dt: f64) -> usize {
+    let work = island.constraints.len() + 20 * island.machine.members.len();
+    let most = (SUBSTEP_WORK / work.max(1)).clamp(ITERATED_SUBSTEPS as usize, MOST_SUBSTEPS);
+    let mut count = 1.0_f64;
+    if island.moves_joints {
+        count = (island.span * island.machine.pace(&island.solver).max(JOINT_SUBSTEPS / dt)).ceil();
+    }
+    if island.iterates {
+        let iterated = island.constraints.iter().filter(|constraint| !constraint.factorised);
+        let squashes = iterated.map(|constraint| island.squash(constraint, contacts));
+        let greatest = squashes.fold(0.0, |most, next| if next > most { next } else { most });
+        let needed = island.span * (greatest / (5.0 * OVERLAP)).sqrt();
+        count = count.max(needed).max(ITERATED_SUBSTEPS);
+    }
+    (count as usize).clamp(1, most)
 }
 
 #[inline(always)]
-fn flat_contact(constraint: &Constraint, tick: &Tick, step: f64) -> FlatContact {
-    let contact = &tick.contacts.list[constraint.contact as usize];
+fn flat_contact(constraint: &Constraint, contacts: &[Contact], step: f64) -> FlatContact {
+    let contact = &contacts[constraint.contact as usize];
     let (normal, two_points) = (constraint.normal.truncate(), constraint.points == 2);
-    // A heap that closed every gap which parting opens would never be still.
-    let play = if constraint.pair.wall().is_some() {
-        constraint.slack
-    } else {
-        HEAP_OVERLAP * constraint.size
-    };
-    let room = |point: usize| {
-        let gap = constraint.gaps[point] - play;
-        if gap > 0.0 { gap * step.recip() } else { 0.0 }
-    };
     let [first, second, friction, _] = contact.forces;
     let first = if two_points { first } else { first + second };
     FlatContact {
@@ -319,8 +302,9 @@ fn flat_contact(constraint: &Constraint, tick: &Tick, step: f64) -> FlatContact 
             constraint.arms[1],
             [constraint.levers[0].dot(normal), constraint.levers[1].dot(normal)],
         ],
-        room: [room(0), room(1)],
+        room: [0, 1].map(|point| constraint.room(point, true) * step.recip()),
         friction: contact.friction,
+        belt_speed: constraint.belt_speed,
         impulses: [first * step, second * step, friction * step],
         two_points,
     }

@@ -1,17 +1,20 @@
 //! Bounds the number of pairs when a script puts a great many bodies in one place.
 
-use crate::physics::tolerances::PILE_DEPTH;
 use crate::physics::{Body, World, order};
 
+/// No more than this many overlapping bodies in a cell of their own size collide in one tick. It
+/// is the most that fit there without overlap, and it keeps the pairs of a clump linear in number.
+const CLUMP_DEPTH: usize = 8;
+
 /// The bodies that may overlap deeply as a tick begins. Each list is of indices, in order.
-pub struct Pile {
+pub struct Clumps {
     pub suspects: Vec<usize>,
     /// Those that must wait for the ones before them to part. They meet walls, pads and the ground
     /// as usual. The choice rests on the bodies' state alone.
     pub waiting: Vec<usize>,
 }
 
-impl Pile {
+impl Clumps {
     /// Takes the suspects from the world's memory.
     pub fn find(world: &mut World) -> Self {
         let mut ids = std::mem::take(&mut world.0.memory.suspects);
@@ -25,15 +28,16 @@ impl Pile {
             suspects.iter().map(|&index| (cell(&bodies[index]), index)).collect();
         cells.sort_unstable();
         let mut waiting = Vec::new();
-        for pile in cells.chunk_by_mut(|a, b| a.0 == b.0).filter(|pile| pile.len() > PILE_DEPTH) {
-            pile.select_nth_unstable_by(PILE_DEPTH, |a, b| {
+        for clump in cells.chunk_by_mut(|a, b| a.0 == b.0).filter(|clump| clump.len() > CLUMP_DEPTH)
+        {
+            clump.select_nth_unstable_by(CLUMP_DEPTH, |a, b| {
                 order::by_state(&bodies[a.1], &bodies[b.1])
             });
-            waiting.extend(pile[PILE_DEPTH..].iter().map(|(_, index)| index));
+            waiting.extend(clump[CLUMP_DEPTH..].iter().map(|(_, index)| index));
         }
         waiting.sort_unstable();
-        suspects.iter().for_each(|&index| _ = world.0.stir(index));
-        Pile { suspects, waiting }
+        suspects.iter().for_each(|&index| _ = world.0.disturb(index));
+        Clumps { suspects, waiting }
     }
 }
 

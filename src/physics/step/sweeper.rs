@@ -3,28 +3,30 @@
 use std::mem::take;
 
 use super::agenda::Happening;
+use super::budget::{self, cost};
+use super::joints::Segment;
 use super::newcomers::Newcomers;
 use super::pads::Visits;
 use super::survey::{Survey, Unclear};
 use super::tick::Tick;
-use super::{budget, ground};
-use crate::physics::broad::pile::Pile;
+use super::{ground, parts};
+use crate::physics::broad::clumps::Clumps;
+use crate::physics::ids::{MoverId, Pair};
 use crate::physics::prefetch::with_coming;
 use crate::physics::shape::sweep::{self, Approach, Overlap};
-use crate::physics::slot::{Pair, Slot};
-use crate::physics::tolerances::{HEAP_SINK, SPARE_PAIRS};
+use crate::physics::tolerances::{OVERLAP, PILE_SINK};
 
 #[derive(Default)]
-pub struct Forecast {
+pub struct Sweeper {
     pub survey: Survey,
     pub visits: Visits,
     newcomers: Newcomers,
 }
 
-impl Forecast {
+impl Sweeper {
     /// Files every body as the tick begins, and foresees what each will meet that is not a body.
-    pub fn file_bodies(&mut self, tick: &mut Tick, pile: &Pile) {
-        self.survey.file(tick, pile);
+    pub fn file_bodies(&mut self, tick: &mut Tick, clumps: &Clumps) {
+        self.survey.file(tick, clumps);
         let mut unclear = take(&mut self.survey.unclear);
         if self.surroundings_are_crowded(tick, &unclear) {
             let by_state = |a: &Unclear, b: &Unclear| {
@@ -42,13 +44,13 @@ impl Forecast {
             survey.surroundings.search(index, survey.neighbours.disc(index), &mut survey.nearby);
             let near = survey.nearby.walls.len() + survey.nearby.pads.len();
             if near > 0 && left == 0 {
-                let slot = tick.wake(index);
-                budget::halt(tick, slot);
-                survey.note_path(tick, slot);
+                let id = tick.wake(index);
+                budget::halt(tick, id);
+                survey.note_path(tick, id);
             } else if busy || near > 0 {
                 left = left.saturating_sub(near);
-                let slot = tick.wake(index);
-                self.foresee_surroundings(tick, slot);
+                let id = tick.wake(index);
+                self.foresee_surroundings(tick, id);
             }
         }
         self.survey.unclear = unclear;
@@ -74,10 +76,10 @@ impl Forecast {
         let pairs = take(&mut self.survey.pairs);
         let few_movers = 2 * tick.movers.len() < tick.world.bodies().len();
         for (&[a, b], &coming) in with_coming(&pairs) {
-            // The bodies of a heap have been fetched already.
+            // The bodies of a pile have been fetched already.
             for coming in coming.into_iter().filter(|_| few_movers) {
                 tick.world.bodies()[coming as usize].prefetch();
-                tick.movers.prefetch_slot(coming as usize);
+                tick.movers.prefetch_id(coming as usize);
             }
             let pair = Pair::bodies(tick.wake(a as usize), tick.wake(b as usize));
             self.foresee_meeting(tick, pair);
@@ -87,78 +89,102 @@ impl Forecast {
     }
 
     /// Voids all that was foreseen for some movers, and foresees again from the present.
-    pub fn refresh(&mut self, tick: &mut Tick, slots: &[Slot]) {
-        for &slot in slots {
-            let mover = &mut tick.movers[slot];
+    pub fn refresh(&mut self, tick: &mut Tick, ids: &[MoverId]) {
+        let halted = |&id: &MoverId| tick.movers[id].jointed & tick.movers[id].flight.halted;
+        let with_joined = ids.iter().any(halted).then(|| halt_joined(tick, ids));
+        let ids = with_joined.as_deref().unwrap_or(ids);
+        for &id in ids {
+            let mover = &mut tick.movers[id];
             mover.catch_up(tick.now);
             mover.slack = mover.flight.slack(tick.dt);
             mover.version += 1;
             mover.disturbed = true;
-            ground::resist(tick, slot);
-            self.survey.note_path(tick, slot);
+            ground::resist(tick, id);
+            self.survey.note_path(tick, id);
         }
-        for &slot in slots {
-            if tick.movers[slot].removed {
+        for &id in ids {
+            if tick.movers[id].removed {
                 continue;
             }
-            let found = self.survey.bodies_near(tick, slot);
+            let found = self.survey.bodies_near(tick, id);
             for &other in &found {
                 let other = tick.wake(other as usize);
                 if !tick.movers[other].searched {
-                    self.foresee_meeting(tick, Pair::bodies(slot, other));
+                    self.foresee_meeting(tick, Pair::bodies(id, other));
                 }
             }
             self.survey.found = found;
-            tick.movers[slot].searched = true;
-            self.survey.search_surroundings(tick, slot);
-            self.visits.add_riders_near(tick, slot, &mut self.survey);
-            self.foresee_surroundings(tick, slot);
-            self.visits.foresee_riders(tick, &mut self.survey, Some(slot));
+            tick.movers[id].searched = true;
+            self.survey.search_surroundings(tick, id);
+            self.visits.add_riders_near(tick, id, &mut self.survey);
+            self.foresee_surroundings(tick, id);
+            self.visits.foresee_riders(tick, &mut self.survey, Some(id));
         }
-        slots.iter().for_each(|&slot| tick.movers[slot].searched = false);
+        ids.iter().for_each(|&id| tick.movers[id].searched = false);
         self.admit_newcomers(tick);
     }
 
     /// For the ground, its joints, and the walls and pads that have just been found near a mover.
     #[inline]
-    fn foresee_surroundings(&mut self, tick: &mut Tick, slot: Slot) {
-        ground::foresee_landing(tick, slot);
-        let mover = &tick.movers[slot];
-        if mover.jointed && !mover.heaped && mover.mobility() > 0.0 {
-            let end = tick.joints.segments[slot.index()].end;
-            if end < tick.dt {
-                tick.agenda.add(end.max(tick.now), Happening::SegmentEnd(slot), tick.movers);
-            }
+    fn foresee_surroundings(&mut self, tick: &mut Tick, id: MoverId) {
+        ground::foresee_landing(tick, id);
+        if let Some(Segment { end, .. }) = tick.joints.segment(id)
+            && end < tick.dt
+            && tick.movers[id].mobility() > 0.0
+        {
+            tick.agenda.add(end.max(tick.now), Happening::SegmentEnd(id), tick.movers);
         }
         for place in 0..self.survey.nearby.walls.len() {
-            self.foresee_meeting(tick, Pair::with_wall(slot, self.survey.nearby.walls[place]));
+            self.foresee_meeting(tick, Pair::with_wall(id, self.survey.nearby.walls[place]));
         }
-        self.visits.foresee(tick, slot, &self.survey.nearby.pads);
+        self.visits.foresee(tick, id, &self.survey.nearby.pads);
     }
 
     #[inline(always)]
     fn foresee_meeting(&mut self, tick: &mut Tick, pair: Pair) {
         if pair.wall().is_none() {
-            for slot in [pair.a, pair.b] {
-                tick.movers[slot].company = tick.movers[slot].company.saturating_add(1);
+            for id in [pair.a, pair.b] {
+                tick.movers[id].neighbours = tick.movers[id].neighbours.saturating_add(1);
             }
         }
         let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-        if !a.pinned && a.mobility() + b.mobility() == 0.0 {
+        if !a.is_pinned() && a.mobility() + b.mobility() == 0.0 {
             return;
         }
-        // Whether the solution of a heap has seen to both paths.
-        let settled = (a.pinned || (a.immovable() && a.version == 0))
-            && (b.pinned || (b.immovable() && b.version == 0));
+        if parts::has_parts(tick, pair) {
+            return self.foresee_all_parts(tick, pair);
+        }
+        self.foresee_parts(tick, pair);
+    }
+
+    #[inline(never)]
+    fn foresee_all_parts(&mut self, tick: &mut Tick, pair: Pair) {
+        let near = parts::near(tick, pair, true);
+        if tick.now > 0.0 {
+            tick.budget.spend(cost::PRISM_SWEEP * near.len().saturating_sub(cost::FEW));
+        }
+        near.into_iter().for_each(|pair| self.foresee_parts(tick, pair));
+    }
+
+    #[inline(always)]
+    fn foresee_parts(&mut self, tick: &mut Tick, pair: Pair) {
+        let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
+        // Whether the solution of a pile has seen to both paths.
+        let settled = (a.is_pinned() || (a.immovable() && a.version == 0))
+            && (b.is_pinned() || (b.immovable() && b.version == 0));
         let overlap = match tick.contact_of(pair).map(|place| &tick.contacts.list[place]) {
             Some(contact) if contact.passing => return,
             Some(contact)
-                if contact.in_heap() && pair.wall().is_none() && (a.heaped || b.heaped) =>
+                if contact.in_pile() && !tick.is_firm(pair) && (a.is_piled() || b.is_piled()) =>
             {
                 if settled {
                     return;
                 }
-                Overlap::Allowed(HEAP_SINK * tick.half_width(pair))
+                Overlap::Allowed(PILE_SINK * tick.half_width(pair))
+            }
+            // Mending a joint turns its bodies after their gaps have been seen to.
+            Some(_) if (a.jointed | b.jointed) && !tick.is_firm(pair) => {
+                Overlap::Allowed(OVERLAP * tick.half_width(pair))
             }
             Some(_) => Overlap::Allowed(0.0),
             None if tick.ignores(pair) || (settled && self.newcomers.offer(tick, pair)) => return,
@@ -175,9 +201,24 @@ impl Forecast {
     }
 }
 
+/// Halts all that is joined to a halted one of `ids`, and returns those with the rest.
+#[cold]
+fn halt_joined(tick: &mut Tick, ids: &[MoverId]) -> Vec<MoverId> {
+    let halted = ids.iter().filter(|&&id| tick.movers[id].flight.halted);
+    let mut firsts: Vec<_> = halted.filter_map(|&id| tick.joints.assembly_of(id).min()).collect();
+    firsts.sort_unstable();
+    firsts.dedup();
+    let mut all: Vec<_> = firsts.into_iter().flat_map(|id| tick.joints.assembly_of(id)).collect();
+    all.iter().for_each(|&id| budget::halt(tick, id));
+    all.extend(ids);
+    all.sort_unstable_by(|&a, &b| tick.by_state(a, b));
+    all.dedup();
+    all
+}
+
 /// The pairs of a body with a wall or a pad that are swept as a tick begins.
 fn most_surroundings(tick: &Tick) -> usize {
-    SPARE_PAIRS + 4 * tick.world.bodies().len()
+    budget::most_pairs(tick.world.bodies().len() / 4)
 }
 
 /// Puts a pair's meeting on the agenda, if it comes in this tick.
@@ -205,7 +246,7 @@ fn foresee_touch(tick: &mut Tick, pair: Pair, overlap: Overlap) {
 #[inline(never)]
 fn sweep_solids(tick: &Tick, pair: Pair, overlap: Overlap) -> Option<f64> {
     if let Overlap::Allowed(depth) = overlap {
-        let roam = |slot: Slot| tick.movers[slot].flight.roam(tick.movers[slot].radius, tick.dt);
+        let roam = |id: MoverId| tick.movers[id].flight.roam(tick.movers[id].radius, tick.dt);
         if roam(pair.a) + roam(pair.b) <= Overlap::LEEWAY * depth {
             return None;
         }

@@ -1,0 +1,5 @@
+return {
+  react = function(_, body, _, hit)
+    body.data.shape = hit.shape
+  end,
+}

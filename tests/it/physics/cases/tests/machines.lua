@@ -1,0 +1,195 @@
+-- Machines of many sizes, as people build them.
+
+local rig = require("lib/rig")
+
+local tests = {}
+local G = rig.G
+
+local function widest_gap()
+  local widest = 0
+  for _, joint in ipairs(world.joints()) do
+    local apart = math.sqrt((joint.ax - joint.bx) ^ 2 + (joint.ay - joint.by) ^ 2)
+    widest = math.max(widest, apart - (joint.length or 0))
+  end
+  return widest
+end
+
+---Runs for so many ticks, in which no joint opens by `gap`, and no more than `gain` joules come.
+local function assert_holds(ticks, gap, gain)
+  local start = gain and rig.energy()
+  for _ = 1, ticks / 3 do
+    test.step(3)
+    rig.below(widest_gap(), gap, "the widest gap")
+    if gain then
+      rig.below(rig.energy() - start, gain, "the gain of energy")
+    end
+  end
+end
+
+local function stacks(layout, size, friction)
+  local values = { ["stacks.layout"] = layout, ["stacks.size"] = size }
+  values["stacks.friction"] = friction
+  test.scene("stacks", values)
+end
+
+function tests.one_ball_leaves_a_hanging_cradle_at_each_strike()
+  for _, kind in ipairs({ "rope", "rod", "hinge" }) do
+    rig.sweep(test, { 3, 5, 10, 50 }, function(count)
+      rig.pull(G)
+      for i = 0, count - 1 do
+        local lean = i == 0 and 0.5 or 0
+        local ball = world.spawn({ x = i - 5 * math.sin(lean), y = 5 - 5 * math.cos(lean) })
+        local pivot = kind == "hinge" and { x = i, y = 5 } or { bx = i, by = 5 }
+        pivot.kind, pivot.a = kind, ball
+        world.add_joint(pivot)
+      end
+      local start = rig.energy()
+      for _ = 1, 20 do
+        test.step(30)
+        local swinging = 0
+        for _, ball in ipairs(world.bodies()) do
+          swinging = swinging + (rig.speed(ball) ^ 2 / 2 + G * ball.y > 0.01 * start and 1 or 0)
+        end
+        test.equal(swinging, 1)
+      end
+      test.near(rig.energy(), start, 0.005 * start)
+    end)
+  end
+end
+
+for _, planks in ipairs({ 20, 33, 257, 1000 }) do
+  tests["a_bridge_of_" .. planks .. "_planks_holds_whatever_is_on_it"] = function()
+    for _, friction in ipairs({ 0, 200 }) do
+      stacks("bridge", planks, friction)
+      assert_holds(120, 0.01, 1)
+      stacks("crossing", planks, friction)
+      assert_holds(120, 0.01)
+    end
+  end
+end
+
+function tests.a_chain_released_level_hardly_stretches_and_gains_no_energy()
+  for _, kind in ipairs({ "rope", "hinge" }) do
+    local cases = { { 20, 1, 300 }, { 20, 1000, 300 }, { 257, 1000, 240 }, { 1000, 30, 45 } }
+    rig.sweep(test, cases, function(case)
+      local links, load, last = case[1], case[2], nil
+      rig.pull(G)
+      for i = 1, links do
+        local link = world.spawn({ x = i / 10, radius = 0.04, mass = i == links and load or 1 })
+        local pivot = kind == "hinge" and { x = (i - 0.5) / 10 } or { bx = (i - 1) / 10 }
+        pivot.kind, pivot.a, pivot.b = kind, link, last
+        world.add_joint(pivot)
+        last = link
+      end
+      assert_holds(case[3], 0.001, 1e-5 * (links + load) * G * links / 10)
+    end)
+  end
+end
+
+function tests.a_net_bears_a_load_of_a_thousand_knots()
+  rig.sweep(test, { 8, 12, 17, 20, 23 }, function(side)
+    rig.pull(G)
+    local knots = {}
+    for i = 0, side * side - 1 do
+      local x, y = i % side / 2, -(1 + math.floor(i / side)) / 2
+      local loaded = i == side * side - math.floor(side / 2)
+      knots[i] = world.spawn({ x = x, y = y, radius = 0.05, mass = loaded and 1000 or 1 })
+      world.add_joint({ kind = "rope", a = knots[i], b = knots[i - side], bx = x, by = y + 0.5 })
+      if x > 0 then
+        world.add_joint({ kind = "rope", a = knots[i], b = knots[i - 1] })
+      end
+    end
+    assert_holds(30, 0.02 * 0.5, 1)
+  end)
+end
+
+for _, count in ipairs({ 1, 4, 30 }) do
+  tests[count .. "_ragdolls_stay_together_and_come_to_rest"] = function()
+    stacks("ragdolls", count)
+    assert_holds(540, 0.02, 1)
+    -- As if each were moving at 5 cm/s.
+    rig.below(world.energy(), count * 66 * 0.05 ^ 2 / 2, "the energy")
+  end
+end
+
+function tests.a_jointed_body_that_cannot_leave_a_wall_stays_together_and_calm()
+  rig.sweep(test, { 0.01, 0.1, 0.4 }, function(depth)
+    rig.side_view()
+    local ball = world.spawn({ y = 0.5 - depth, responses = rig.rough(0.6) })
+    local crate = rig.crate(1.2, 0.5 - depth, 0.6)
+    world.add_joint({ kind = "hinge", a = ball })
+    world.add_joint({ kind = "weld", a = crate, b = ball })
+    assert_holds(240, 0.002)
+    rig.below(world.energy(), 0.01, "the energy")
+  end)
+end
+
+function tests.a_drum_keeps_its_crates_and_its_speed()
+  for _, side in ipairs({ 10, 20 }) do
+    stacks("tumbler", side)
+    test.step(300)
+    local drum = world.bodies()[1]
+    test.near(drum.spin, math.rad(25), 1e-3)
+    for _, body in ipairs(world.bodies()) do
+      local x, y = drum:to_local(body.x, body.y)
+      rig.below(math.max(math.abs(x), math.abs(y)), 9.5, "the distance from the middle")
+    end
+  end
+end
+
+function tests.a_ball_rebounds_alike_from_a_column_of_any_height()
+  rig.sweep(test, { 5, 32, 33, 60 }, function(height)
+    rig.side_view()
+    for i = 1, height do
+      world.spawn({ y = i - 0.5, length = 1 })
+    end
+    test.step(30)
+    local ball = world.spawn({ y = height + 2.5 })
+    test.step(60)
+    test.near(ball.vy ^ 2 / 2 + G * (ball.y - height - 0.5), 2 * G, 0.01 * G)
+    assert(ball.vy > 0)
+  end)
+end
+
+function tests.a_house_of_cards_stands()
+  rig.sweep(test, { 1, 2, 5 }, function(storeys)
+    rig.side_view()
+    local function card(x, y, degrees)
+      local spec = { x = x, y = y, length = 0.002, width = 0.4, angle = math.rad(degrees) }
+      spec.mass, spec.responses = 0.0008, rig.rough(0.7)
+      return world.spawn(spec)
+    end
+    local top
+    for storey = 0, storeys - 1 do
+      for i = 1, storeys - storey do
+        local x, y = 0.175 * storey + 0.35 * i, 0.18 + 0.37 * storey
+        if i < storeys - storey then
+          card(x + 0.25, y + 0.185, 90)
+        end
+        card(x, y, -25)
+        top = card(x + 0.175, y, 25)
+      end
+    end
+    test.step(90)
+    test.near(top.y, 0.181 + 0.366 * (storeys - 1), 0.01)
+  end)
+end
+
+function tests.no_ball_is_pressed_out_of_a_pen_of_immovable_bodies()
+  rig.sweep(test, { 8, 11 }, function(across)
+    for _, ends in ipairs({ { -4, -4, 4, -4 }, { 4, -4, 4, 4 }, { 4, 4, -4, 4 }, { -4, 4, -4, -4 } }) do
+      world.spawn({ points = ends, radius = 0.5, mass = math.huge, responses = rig.rough(0.6) })
+    end
+    local balls = {}
+    for i = 0, across * across - 1 do
+      local x, y = 6 * (i % across) / (across - 1), 6 * math.floor(i / across) / (across - 1)
+      balls[i + 1] = world.spawn({ x = x - 3, y = y - 3, responses = rig.rough(0.6) })
+    end
+    test.step(120)
+    for _, ball in ipairs(balls) do
+      rig.below(math.max(math.abs(ball.x), math.abs(ball.y)), 3.001, "the distance from the middle")
+    end
+  end)
+end
+
+return tests
