@@ -6,6 +6,7 @@ use glam::DVec2;
 use serde::Serialize;
 
 use super::shape::Outline;
+use super::tolerances::SLENDER;
 use super::{Compound, Polygon, PolygonError, Shape};
 
 /// The shape of a body, about its centre of mass. All but the sphere are upright prisms.
@@ -116,6 +117,14 @@ impl Hull {
             Hull::Polygon(ref polygon) => polygon.half_width(),
             Hull::Compound(ref compound) => compound.half_width,
         }
+    }
+
+    /// The length that its tolerances are measured by. A card falls further in a tick than it is
+    /// thick, so for a slender hull this is more than the half width.
+    #[inline]
+    pub(super) fn scale(&self) -> f64 {
+        let (half_width, least) = (self.half_width(), SLENDER * self.radius());
+        if half_width > least { half_width } else { least }
     }
 
     /// The moment of inertia about z of a solid hull of unit mass.

@@ -195,12 +195,13 @@ fn convex_corners(points: &[DVec2]) -> Result<Vec<DVec2>, PolygonError> {
         turned += turn;
         if !(-STRAIGHT..=std::f64::consts::PI - STRAIGHT).contains(&turn) {
             return Err(PolygonError::Concave(number));
-        } else if turned > std::f64::consts::TAU + STRAIGHT * points.len() as f64 {
-            let crossed = |[one, other]: [usize; 2]| PolygonError::Crossed(one + 1, other + 1);
-            return Err(crossing(points).map_or(PolygonError::Tangled, crossed));
         } else if turn > STRAIGHT {
             corners.push(at(i));
         }
+    }
+    if turned > std::f64::consts::TAU + STRAIGHT * points.len() as f64 {
+        let crossed = |[one, other]: [usize; 2]| PolygonError::Crossed(one + 1, other + 1);
+        return Err(crossing(points).map_or(PolygonError::Tangled, crossed));
     }
     if area < 0.0 {
         corners.reverse();

@@ -68,10 +68,17 @@ pub const REST_SPEED: f64 = 1e-6;
 /// kicks' worth of speed. Rebounds that slow become rest, up to this many kicks (e = 0.9).
 pub const MAX_KICKS: f64 = 9.0;
 
+/// A pair that closes at under this share of the speed of a hit beside it waits until after that.
+pub const CREEP: f64 = 0.01;
+
 /// A pair in support takes a closing speed of this many times its last load without a hit.
 pub const LOAD_MARGIN: f64 = 2.0;
 
-/// A contact is kept while its gap is under this share of the smaller body's half width.
+/// The *scale* of a body is its half width, but at least this share of its radius. That of a pair is
+/// the smaller of the two.
+pub const SLENDER: f64 = 0.125;
+
+/// A contact is kept while its gap is under this share of its pair's scale.
 pub const CONTACT_REACH: f64 = 0.1;
 
 /// A contact lasts this many ticks after its last load: enough to bridge one tick out of touch.
@@ -81,7 +88,7 @@ pub const CONTACT_TICKS: u8 = 2;
 /// them. A tight corner of a circuit turns by less from one wall to the next.
 pub const SMOOTH_SEAM: f64 = 0.95;
 
-/// An overlap of this share of the smaller half width is deep: more than any load brings about.
+/// An overlap of this share of its scale is deep: more than any load brings about.
 pub const DEEP: f64 = 0.5;
 
 /// A rounded outline is taken as straight over this much of a turn (rad), for the arm of its friction.
@@ -113,22 +120,22 @@ pub const MAX_GIVE: f64 = 5e-3;
 /// No motor gives all that it is joined to more than this acceleration (m/s²).
 pub const MOTOR_LOAD: f64 = 2e4;
 
-/// A lone joint turns by at most this much (rad) in a substep.
-pub const SUBSTEP_TURN: f64 = 0.02;
+/// A joint turns by at most this much (rad) in a substep, for each joint of its machine.
+pub const SUBSTEP_TURN: f64 = 0.006;
 
 // Piles.
 
 /// A contact of less than this restitution is dull: it passes little of a shock on.
 pub const DULL: f64 = 0.25;
 
-/// A gap or an overlap in a pile up to this share of the smaller half width is left as it is, so
+/// A gap or an overlap in a pile up to this share of its scale is left as it is, so
 /// that the pile can be still. Parting begins once any overlap is twice it.
 pub const OVERLAP: f64 = 0.003;
 
 /// The share of any further overlap, or of a visible error in a joint, that is mended in one tick.
 pub const PARTING: f64 = 0.3;
 
-/// When a body has left its pile's path, a pair may sink by this share of the smaller half width
+/// When a body has left its pile's path, a pair may sink by this share of its scale
 /// before it is solved again. This is what lets a shock die out after a few neighbours.
 pub const PILE_SINK: f64 = 2.0 * CONTACT_REACH;
 

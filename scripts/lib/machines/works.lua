@@ -49,7 +49,12 @@ local function gears()
     local disc = { x = x + radius, y = 14.5, radius = radius, mass = 10 * radius ^ 2 }
     disc.look, disc.color = "plain", color
     local gear = part(disc)
-    world.add_joint({ kind = "hinge", a = gear, speed = last and 0 or 1, torque = last and 0 or 400 })
+    world.add_joint({
+      kind = "hinge",
+      a = gear,
+      speed = last and 0 or 1,
+      torque = last and 0 or 400,
+    })
     if last then
       world.add_joint({ kind = "gear", a = gear, b = last, ratio = last.radius / radius })
     end

@@ -22,7 +22,8 @@ end
 local function planks(count, mass, friction)
   local last = nil
   for i = 0, count - 1 do
-    local plank = part({ x = i + 0.5, length = 1, width = 0.25, mass = mass, color = palette.orange })
+    local plank =
+      part({ x = i + 0.5, length = 1, width = 0.25, mass = mass, color = palette.orange })
     world.add_joint({ kind = "hinge", a = plank, b = last, x = i, y = 0, torque = friction })
     last = plank
   end

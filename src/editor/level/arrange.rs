@@ -2,7 +2,7 @@
 
 use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, Selection, VELOCITY, WALL_ENDS};
-use crate::editor::literal::Table;
+use crate::editor::literal::{Literal, Table};
 use crate::editor::model::tidy;
 use crate::physics::heading;
 use glam::DVec2;
@@ -126,19 +126,34 @@ fn move_shape(thing: &mut Table, plan: &Plan, id: Id, motion: Motion) {
     if motion.turn != 0.0 && thing.has_point(VELOCITY) {
         thing.set_point(VELOCITY, thing.point(VELOCITY, DVec2::ZERO).rotate(heading(motion.turn)));
     }
-    match Shape::of(id.list, thing) {
-        _ if motion.scale == 1.0 => {}
+    if motion.scale != 1.0 {
+        resize(thing, id.list, motion);
+    }
+}
+
+fn resize(thing: &mut Table, list: List, motion: Motion) {
+    match Shape::of(list, thing) {
         Shape::Disc(radius) => thing.set("radius", tidy(radius * motion.scale)),
         Shape::Box(size) => thing.set_point(["length", "width"], size * motion.scale),
         Shape::Polygon(points) => {
             thing.set_points(points.into_iter().map(|point| point * motion.scale));
             motion.scale_key(thing, "radius");
         }
+        Shape::Parts => {
+            let parts = thing.keys.get_mut("shapes").map(|parts| &mut parts.table_mut().list);
+            for part in parts.into_iter().flatten().map(Literal::table_mut) {
+                CENTRE.into_iter().for_each(|key| motion.scale_key(part, key));
+                resize(part, list, motion);
+            }
+        }
     }
 }
 
 /// A pivot goes with `a`, and each end with its own body. A joint that is selected goes whole.
 fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, motion: Motion) {
+    if joint.text("kind") == Some("gear") {
+        return;
+    }
     let is_selected = selection.contains(&id);
     let ends = plan.outline(id).corners;
     let keys: &[_] = if ends.len() == 1 { &[CENTRE] } else { &JOINT_ENDS };

@@ -24,7 +24,9 @@ impl Plan<'_> {
     pub fn grips(&self, id: Id, gap: f64) -> Vec<(Grip, DVec2)> {
         let (thing, outline) = (self.level.thing(id), self.outline(id));
         let mut grips: Vec<_> = (0..).map(Grip::Corner).zip(outline.corners.clone()).collect();
-        if id.list == List::Walls || thing.points().is_some() {
+        if thing.get("shapes").is_some() || thing.text("kind") == Some("gear") {
+            grips.clear();
+        } else if id.list == List::Walls || thing.points().is_some() {
             grips.extend((0..).map(Grip::Side).zip(outline.sides().map(|[a, b]| a.midpoint(b))));
         } else if let (Shape::Disc(radius), false) =
             (Shape::of(id.list, thing), id.list == List::Joints)

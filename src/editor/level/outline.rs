@@ -3,7 +3,7 @@
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, WALL_ENDS};
 use crate::editor::{Literal, Table};
 use crate::geometry::Bounds;
-use crate::physics::{self, Frame, Hull};
+use crate::physics::{self, Compound, Frame, Hull};
 use glam::DVec2;
 use std::collections::HashMap;
 
@@ -52,6 +52,8 @@ pub(super) enum Shape {
     Disc(f64),
     Box(DVec2),
     Polygon(Vec<DVec2>),
+    /// The `shapes` of a body.
+    Parts,
 }
 
 impl Shape {
@@ -59,6 +61,7 @@ impl Shape {
         let is_body = list == List::Bodies;
         let sides = ["length", "width"];
         match thing.points() {
+            _ if is_body && thing.get("shapes").is_some() => Self::Parts,
             Some(points) => Self::Polygon(points),
             None if is_body && (thing.has_point(sides) || thing.get("height").is_some()) => {
                 Self::Box(thing.point(sides, DVec2::splat(BOX_SIDE)))
@@ -67,6 +70,40 @@ impl Shape {
             None => Self::Disc(thing.number("radius").unwrap_or(PAD_RADIUS)),
         }
     }
+}
+
+/// The corners of a thing in its own frame, and the radius round them. For a body of parts they are
+/// those of a box that holds it.
+fn corners_of(list: List, thing: &Table) -> (Vec<DVec2>, f64) {
+    let of_box = |Bounds { min, max }| (vec![max, max.with_x(min.x), min, min.with_x(max.x)], 0.0);
+    match Shape::of(list, thing) {
+        Shape::Disc(radius) => (vec![DVec2::ZERO], radius),
+        Shape::Box(size) => of_box(Bounds { min: -size / 2.0, max: size / 2.0 }),
+        Shape::Polygon(points) => (points, thing.number("radius").unwrap_or_default()),
+        Shape::Parts => {
+            let bounds =
+                |part: physics::Shape| Bounds::around_or_empty(part.points).grown(part.rounding);
+            of_box(
+                parts_of(thing)
+                    .into_iter()
+                    .map(bounds)
+                    .reduce(Bounds::union)
+                    .unwrap_or(Bounds::of_disc(DVec2::ZERO, BALL_RADIUS)),
+            )
+        }
+    }
+}
+
+fn parts_of(body: &Table) -> Vec<physics::Shape> {
+    let placed = |part: &Table| {
+        let frame =
+            Frame::new(part.point(CENTRE, DVec2::ZERO), part.number("angle").unwrap_or_default());
+        let (corners, rounding) = corners_of(List::Bodies, part);
+        let points = corners.into_iter().map(|corner| frame.to_world(corner)).collect();
+        physics::Shape { points, rounding, height: 1.0 }
+    };
+    let parts = body.get("shapes").map_or(Table::empty(), Literal::table);
+    parts.list.iter().map(Literal::table).map(placed).collect()
 }
 
 /// A level, ready to be asked where things are.
@@ -103,10 +140,17 @@ impl<'a> Plan<'a> {
     /// A body's centre of mass.
     pub fn centre(&self, body: Id) -> DVec2 {
         let thing = self.level.thing(body);
-        let rounding = thing.number("radius").unwrap_or_default();
-        let shape = thing.points().map(|points| physics::Shape { points, rounding, height: 1.0 });
-        let hull = shape.and_then(|shape| Hull::of_shape(shape).ok());
-        self.frame(body).to_world(hull.map(|hull| hull.centre()).unwrap_or_default())
+        let centre = match Shape::of(List::Bodies, thing) {
+            Shape::Polygon(points) => {
+                let rounding = thing.number("radius").unwrap_or_default();
+                Hull::of_shape(physics::Shape { points, rounding, height: 1.0 })
+                    .ok()
+                    .map(|hull| hull.centre())
+            }
+            Shape::Parts => Compound::new(parts_of(thing)).ok().map(|compound| compound.centre()),
+            Shape::Disc(_) | Shape::Box(_) => None,
+        };
+        self.frame(body).to_world(centre.unwrap_or_default())
     }
 
     /// The point by which a thing is put on the grid.
@@ -128,15 +172,7 @@ impl<'a> Plan<'a> {
                 Outline { closed, ..line(thing.points().unwrap_or_else(ends)) }
             }
             List::Bodies | List::Pads => {
-                let rounding = thing.number("radius").unwrap_or_default();
-                let (mut corners, radius) = match Shape::of(id.list, thing) {
-                    Shape::Disc(radius) => (vec![DVec2::ZERO], radius),
-                    Shape::Box(size) => {
-                        let signs = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
-                        (signs.map(|signs| DVec2::from(signs) * size / 2.0).to_vec(), 0.0)
-                    }
-                    Shape::Polygon(points) => (points, rounding),
-                };
+                let (mut corners, radius) = corners_of(id.list, thing);
                 let frame = self.frame(id);
                 corners.iter_mut().for_each(|corner| *corner = frame.to_world(*corner));
                 Outline { closed: corners.len() > 2, corners, radius }

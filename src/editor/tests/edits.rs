@@ -166,6 +166,17 @@ fn joints_and_riding_pads_are_copied_renamed_and_deleted_with_their_body() {
 }
 
 #[test]
+fn a_body_of_shapes_is_resized_part_by_part() {
+    let shapes = "shapes = { { x = 3, length = 2, width = 1 }, { x = -1, length = 2, width = 1 } }";
+    let text = format!("return {{ version = 1, bodies = {{ {{ {shapes} }} }} }}");
+    let (mut level, selection) = (read::<Level>(&text).model, only(List::Bodies, 0));
+    level.arrange(&selection, Motion { scale: 2.0, ..Motion::NONE });
+    let (plan, body) = (Plan::of(&level), *selection.first().unwrap());
+    assert_eq!(plan.centre(body), DVec2::new(2.0, 0.0));
+    assert_eq!(plan.outline(body).bounds().size(), DVec2::new(12.0, 2.0));
+}
+
+#[test]
 fn an_edit_that_the_game_cannot_build_is_refused_with_its_cause() {
     let mut editor = Folder::new("yard.lua", SAMPLE).open::<Level>();
     let (before, property) = (editor.model().clone(), Property::new(Owner::Selection, "mass"));

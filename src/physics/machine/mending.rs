@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Machine, Member, ends, impulse_of};
+use super::{Machine, Member, Method, ends, impulse_of};
 use crate::physics::axis::Rule;
 use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver};
 use crate::physics::tolerances::{PARTING, UNNOTICED, VISIBLE};
@@ -15,6 +15,8 @@ impl Machine {
     /// a large one, such as a script's `set` can make, a part at a time.
     pub fn plan_mending(&mut self, span: f64, dt: f64) {
         let kept = 1.0 - PARTING * span / dt;
+        // In the middle of a pile's tick a joint looks open, since paths cut across its arc.
+        let small = if self.method == Method::Held { 1.0 } else { VISIBLE };
         self.wanted.clear();
         for member in &self.members {
             let mut forces = member.stretching.iter();
@@ -25,7 +27,7 @@ impl Machine {
                 if let Rule::Hold { one_sided, .. } = axis.rule {
                     let error = member.error(&axis, force) - std::mem::take(&mut paid_out);
                     let error = if one_sided { error.min(0.0) } else { error };
-                    let large = error.abs() - VISIBLE * member.size / member.unit(&axis);
+                    let large = error.abs() - small * member.size / member.unit(&axis);
                     let soft = self.soft_stops && member.is_stop(&axis);
                     let left = kept * large.max(0.0)
                         + if soft { VISIBLE * member.size / member.unit(&axis) } else { 0.0 };
@@ -35,12 +37,16 @@ impl Machine {
         }
     }
 
-    /// Adds the rows that bring that about, when the solver's bodies hold their paths. Returns the
-    /// most by which any would miss as they are, as a share of its joint's size.
-    pub fn add_mending_rows(&mut self, solver: &mut Solver, span: f64) -> f64 {
+    pub(super) fn find_end_frames(&mut self, solver: &Solver, span: f64) {
         let paths = self.frames.iter().zip(&solver.bodies);
         self.end_frames.clear();
         self.end_frames.extend(paths.map(|(frame, body)| frame.after(&body.velocity, span)));
+    }
+
+    /// Adds the rows that bring that about, when the solver's bodies hold their paths. Returns the
+    /// most by which any would miss as they are, as a share of its joint's size.
+    pub fn add_mending_rows(&mut self, solver: &mut Solver, span: f64) -> f64 {
+        self.find_end_frames(solver, span);
         let (mut wanted, mut worst) = (self.wanted.iter(), 0.0_f64);
         for member in &mut self.members {
             let (mut forces, mut greatest, first) =
@@ -59,7 +65,6 @@ impl Machine {
                 solver.rows.push(Row {
                     target: row.rate(&solver.bodies) + short / span,
                     softness: member.looped_compliance(&axis) / (span * span),
-                    factorised: member.factorised,
                     ..row
                 });
             });
@@ -108,7 +113,7 @@ impl Machine {
         let row = |bodies, jacobian: Jacobian, lever: DVec2| {
             let [a, b] = ends(&self.paths, bodies);
             let row = Row::new(bodies, jacobian, jacobian.rate(a, b), Limits::NONE);
-            (Row { factorised: member.factorised, ..row }, lever.length())
+            (row, lever.length())
         };
         let lever = |side: usize| {
             let (bodies, lever) = ([member.bodies[side], GROUND], member.joint.anchors[side]);

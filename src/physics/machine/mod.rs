@@ -6,6 +6,7 @@
 //! If joints were quite rigid, a chain that is fixed straight between two points could
 //! bear its weight only by an endless tension. So in a loop it *gives*, in proportion to its force.
 
+mod iteration;
 mod mending;
 mod motion;
 
@@ -15,15 +16,33 @@ use glam::DVec3;
 
 use super::axis::{Axis, Linkage, MOST_AXES, Rule};
 use super::solver::{Limits, Row, Solver, Velocity};
-use super::tolerances::{GIVE, MAX_GIVE, UNNOTICED};
-use super::{Frame, Joint};
+use super::tolerances::{GIVE, MAX_GIVE, MOTOR_LOAD, UNNOTICED};
+use super::{Frame, Joint, JointId, JointKind};
 
 /// All the movable bodies that joints link together.
 #[derive(Clone, Copy, Default)]
 pub struct Assembly {
     pub mass: f64,
-    /// Whether its joints make a loop, if only by way of the world.
-    pub looped: bool,
+    pub bodies: u32,
+    /// Whether it is joined to the world, or to an immovable body.
+    pub anchored: bool,
+    /// How many loops its joints make, counting those by way of the world.
+    pub loops: u32,
+}
+
+/// The joints of a machine with more loops than this are left to iteration. A net of 20 knots a side
+/// has 361.
+pub const MOST_LOOPS: usize = 400;
+
+impl Assembly {
+    /// Whether it can be pulled taut against the world, and so bear far more than its weight.
+    fn is_braced(&self) -> bool {
+        self.anchored && self.loops > 0
+    }
+
+    pub fn is_tangled(&self) -> bool {
+        self.loops as usize > MOST_LOOPS
+    }
 }
 
 /// A joint in a machine.
@@ -38,8 +57,6 @@ pub struct Member {
     pub forces: [f64; MOST_AXES],
     /// The sum of the sizes of the impulses that it has borne.
     pub borne: f64,
-    /// False if its rows are left to iteration.
-    pub factorised: bool,
     /// How fast it turns, in rad/s.
     pub turning: f64,
     rows: Range<usize>,
@@ -66,7 +83,6 @@ impl Member {
             size,
             forces,
             borne: 0.0,
-            factorised: true,
             rows: 0..0,
             turning: 0.0,
             slipped: false,
@@ -102,7 +118,35 @@ impl Member {
     /// Elsewhere it gives only enough to keep forces finite when it is jammed.
     #[inline(always)]
     fn compliance(&self, axis: &Axis) -> f64 {
-        self.looped_compliance(axis) * if self.assembly.looped { 1.0 } else { 1e-4 }
+        self.looped_compliance(axis) * if self.assembly.loops > 0 { 1.0 } else { 1e-4 }
+    }
+
+    /// The least and the greatest impulse along an axis in a substep.
+    #[inline(always)]
+    fn limits(&self, axis: &Axis, step: f64) -> (f64, f64) {
+        let most = match axis.rule {
+            Rule::Hold { one_sided: true, most, .. } => return (0.0, most * step),
+            Rule::Hold { most, .. } => most,
+            // An endless strength would tear a machine apart where it should stall.
+            Rule::Motor { most, .. } => most.min(MOTOR_LOAD * self.assembly.mass * self.unit(axis)),
+            Rule::Spring { .. } => f64::INFINITY,
+        };
+        (-most * step, most * step)
+    }
+
+    /// Changes its length by what its winch has paid out in a `span` that ends at `frames`.
+    #[inline(always)]
+    fn wind(&mut self, frames: [Frame; 2], span: f64) {
+        let Some(length) = self.joint.kind.length() else { return };
+        self.paid_out = (self.joint.winch.speed * span).max(-length);
+        if self.slipped {
+            let distance = self.joint.position(frames).min(self.joint.winch.max.max(length));
+            self.paid_out = match self.joint.kind {
+                JointKind::Rope { .. } => self.paid_out.max(distance - length),
+                _ => distance - length,
+            };
+        }
+        self.joint.kind.lengthen(self.paid_out);
     }
 
     /// How far an axis is from where its force would have it.
@@ -113,8 +157,26 @@ impl Member {
     }
 }
 
+/// How a machine's joints are taken through a span.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Method {
+    /// They are held as they stand at its start: there are none, or they are only part of a machine.
+    #[default]
+    Held,
+    /// All together: see [`motion`].
+    Direct,
+    /// In turn: see [`iteration`].
+    Iterated,
+}
+
 #[derive(Default)]
 pub struct Machine {
+    pub method: Method,
+    /// Whether it has too many loops to be factorised.
+    pub tangled: bool,
+    /// As iteration began: whether any joint had an error to mend, and the widest visible gap.
+    pub untrue: bool,
+    pub widest: Option<(JointId, f64)>,
     pub members: Vec<Member>,
     /// By solver body: where it is as the span begins.
     pub frames: Vec<Frame>,
@@ -132,10 +194,6 @@ pub struct Machine {
 impl Machine {
     pub fn is_empty(&self) -> bool {
         self.members.is_empty()
-    }
-
-    pub fn is_iterated(&self) -> bool {
-        self.members.iter().any(|member| !member.factorised)
     }
 
     /// Adds the rows that hold every joint as it stands.

@@ -16,7 +16,7 @@ use glam::DVec2;
 use super::{Machine, Member, ends, impulse_of, rate_of};
 use crate::physics::axis::{Axis, Rule, speed_within};
 use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver, SolverBody, Velocity, force};
-use crate::physics::tolerances::{MAX_TURN, MOTOR_LOAD, REDUNDANCY, SUBSTEP_TURN, UNNOTICED};
+use crate::physics::tolerances::{MAX_TURN, REDUNDANCY, SUBSTEP_TURN, UNNOTICED};
 use crate::physics::{Frame, JointKind};
 
 /// The most passes of Newton's method in a substep.
@@ -67,12 +67,14 @@ pub struct Motion {
     levered: std::ops::Range<usize>,
     /// How nearly the quickest quivering is beyond the substeps: from 0 to 1.
     unresolved: f64,
+    /// The work done so far by rows that should do none, if any joint is braced.
+    gain: Option<f64>,
 }
 
 impl Machine {
     /// How many substeps a second the joints call for. A large machine makes do with longer ones.
     pub fn pace(&self, solver: &Solver) -> f64 {
-        let turn = (SUBSTEP_TURN * (self.members.len() as f64).sqrt()).min(MAX_TURN);
+        let turn = (SUBSTEP_TURN * self.members.len().max(2) as f64).min(MAX_TURN);
         let pace = |member: &Member| {
             let [a, b] = ends(&solver.bodies, member.bodies);
             let mut ringing = 0.0;
@@ -136,6 +138,7 @@ impl Machine {
         let motion = &mut self.motion;
         (motion.step, motion.first_row) = (step, solver.rows.len());
         motion.tracks.clear();
+        motion.gain = self.members.iter().any(|member| member.assembly.is_braced()).then_some(0.0);
         motion.frames.clone_from(&self.frames);
         motion.guesses.clear();
         motion.guesses.extend(before);
@@ -152,7 +155,7 @@ impl Machine {
         for (body, &mark) in (0..).zip(&motion.stiffnesses) {
             if mark >= 0.0 && solver.bodies[body as usize].inverse_mass.spin > 0.0 {
                 let row = Row::new([body, GROUND], Jacobian::TURNING, 0.0, Limits::either_way(0.0));
-                solver.add_row(Row { factorised: mark > 0.0, ..row });
+                solver.add_row(row);
             }
         }
         motion.levered = first..solver.rows.len();
@@ -173,6 +176,7 @@ impl Machine {
             }
             self.motion.aim(&self.members, solver, before);
         }
+        self.motion.add_gain(&self.members, solver, before);
         self.motion.finish_substep(&mut self.members, solver, before);
     }
 
@@ -182,25 +186,42 @@ impl Machine {
     }
 
     /// After the last substep of a `span`: keeps the forces, and changes the lengths by the winches.
-    pub fn finish(&mut self, solver: &Solver, span: f64) {
+    pub fn finish(&mut self, solver: &mut Solver, span: f64) {
         let per_second = self.motion.step.recip();
         for member in &mut self.members {
             let rows = &solver.rows[member.rows.clone()];
             for (kept, row) in member.forces.iter_mut().zip(rows) {
                 *kept = force(row.impulse, per_second);
             }
-            let Some(length) = member.joint.kind.length() else { continue };
-            member.paid_out = (member.joint.winch.speed * span).max(-length);
-            if member.slipped {
-                let frames = ends(&self.motion.frames, member.bodies).map(|frame| *frame);
-                let distance =
-                    member.joint.position(frames).min(member.joint.winch.max.max(length));
-                member.paid_out = match member.joint.kind {
-                    JointKind::Rope { .. } => member.paid_out.max(distance - length),
-                    _ => distance - length,
-                };
-            }
-            member.joint.kind.lengthen(member.paid_out);
+            member.wind(ends(&self.motion.frames, member.bodies).map(|frame| *frame), span);
+        }
+        if let Some(gain) = self.motion.gain.filter(|&gain| gain > 0.0) {
+            self.take_back(solver, gain);
+        }
+    }
+
+    /// Under a great tension even a slight error does much work. This slows the braced bodies by that.
+    fn take_back(&self, solver: &mut Solver, energy: f64) {
+        let mut braced = vec![false; solver.bodies.len()];
+        for member in self.members.iter().filter(|member| member.assembly.is_braced()) {
+            member.bodies.iter().for_each(|&body| braced[body as usize] = true);
+        }
+        let all = solver.bodies.iter_mut().zip(braced);
+        let mut bodies: Vec<_> = all
+            .filter(|(body, braced)| *braced && body.inverse_mass.is_movable())
+            .map(|(body, _)| body)
+            .collect();
+        let level = |body: &SolverBody| Velocity {
+            linear: body.velocity.linear.with_z(0.0),
+            ..body.velocity
+        };
+        let twice: f64 = bodies
+            .iter()
+            .map(|body| body.inverse_mass.momentum_dot(level(body), level(body)))
+            .sum();
+        let loss = 1.0 - (1.0 - 2.0 * energy / twice).max(0.0).sqrt();
+        for body in &mut bodies {
+            body.velocity = body.velocity - level(body) * loss;
         }
     }
 }
@@ -223,20 +244,10 @@ impl Member {
     /// The row of an axis, without its target.
     #[inline(always)]
     fn row(&self, axis: &Axis, step: f64) -> Row {
-        let (limits, softness) = match axis.rule {
-            Rule::Hold { one_sided, most, .. } => {
-                let least = if one_sided { 0.0 } else { -most * step };
-                (Limits::Between(least, most * step), self.compliance(axis) / (step * step))
-            }
-            // An endless strength would tear a machine apart where it should stall.
-            Rule::Motor { most, .. } => {
-                let most = most.min(MOTOR_LOAD * self.assembly.mass * self.unit(axis));
-                (Limits::either_way(most * step), 0.0)
-            }
-            Rule::Spring { .. } => (Limits::NONE, 0.0),
-        };
-        let row = Row::new(self.bodies, axis.jacobian, 0.0, limits);
-        Row { softness, factorised: self.factorised, ..row }
+        let (least, most) = self.limits(axis, step);
+        let held = matches!(axis.rule, Rule::Hold { .. });
+        let softness = if held { self.compliance(axis) / (step * step) } else { 0.0 };
+        Row { softness, ..Row::new(self.bodies, axis.jacobian, 0.0, Limits::Between(least, most)) }
     }
 }
 
@@ -253,7 +264,7 @@ impl Motion {
         member.axes(&self.frames, |axis| {
             let (index, row) = (solver.rows.len(), member.row(&axis, step));
             let (force, rate) = (member.forces[index - first], rate_of(&row, before));
-            let factorised = row.factorised && !(soft_stops && member.is_stop(&axis));
+            let factorised = !(soft_stops && member.is_stop(&axis));
             solver.add_row(Row { factorised, ..row });
             solver.warm_start(index, force * step);
             let (kind, offset) = match axis.rule {
@@ -274,12 +285,11 @@ impl Motion {
         member.rows = first..solver.rows.len();
         if member.swing_row().is_some() {
             let row = Row::new(member.bodies, Jacobian::default(), 0.0, Limits::either_way(0.0));
-            solver.add_row(Row { factorised: member.factorised, ..row });
+            solver.add_row(row);
             self.tracks.push(Track::default());
         }
         for side in (0..2).filter(|&side| member.has_lever(side)) {
-            let mark = &mut self.stiffnesses[member.bodies[side] as usize];
-            *mark = mark.max(f64::from(member.factorised));
+            self.stiffnesses[member.bodies[side] as usize] = 0.0;
         }
     }
 
@@ -354,6 +364,29 @@ impl Motion {
             let (turn, miss) = (mean * self.step, (mean - rate_of(row, &self.guesses)) * self.step);
             (miss * (turn.abs() + miss.abs())).abs() <= allowed
         })
+    }
+
+    /// Counts the work of a substep, but for that of motors, winches and springs, and what comes out
+    /// of the joints' give.
+    fn add_gain(&mut self, members: &[Member], solver: &Solver, before: &[Velocity]) {
+        let Some(gain) = &mut self.gain else { return };
+        let work =
+            |row: &Row| 0.5 * row.impulse * (rate_of(row, before) + row.rate(&solver.bodies));
+        for member in members.iter().filter(|member| member.joint.winch.speed == 0.0) {
+            let tracks = &self.tracks[member.rows.start - self.first_row..];
+            for (row, track) in solver.rows[member.rows.clone()].iter().zip(tracks) {
+                *gain += match track.kind {
+                    Kind::Free => 0.0,
+                    Kind::Brake(_) => work(row),
+                    Kind::Fixed | Kind::Limit => {
+                        work(row)
+                            + 0.5 * row.softness * (row.impulse.powi(2) - track.impulse.powi(2))
+                    }
+                };
+            }
+            *gain += member.swing_row().map_or(0.0, |index| work(&solver.rows[index]));
+        }
+        *gain += solver.rows[self.levered.clone()].iter().map(work).sum::<f64>();
     }
 
     /// Moves the frames and the tracks on, and guesses at the next substep.

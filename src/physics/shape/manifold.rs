@@ -70,9 +70,10 @@ impl Manifold {
 
     /// As [`Self::of_solids`] for two bodies that are let overlap a little, as those of a pile are.
     /// Sharp corners that overlap by less than `play` do not touch, so that a box can slide along
-    /// a row of others.
+    /// a row of others. But corners within `blunt` of each other meet head on, as the tips of two
+    /// leaning cards do.
     #[inline]
-    pub fn with_play(a: &Solid, b: &Solid, play: f64) -> (f64, Option<Self>) {
+    pub fn with_play(a: &Solid, b: &Solid, play: f64, blunt: f64) -> (f64, Option<Self>) {
         let planes = Planes::between(a, b);
         // A later plane must be clearly better, or the choice would flicker between two faces.
         let better = |best: &'_ Plane, next: &Plane| next.gap > best.gap + 0.1 * play;
@@ -80,10 +81,17 @@ impl Manifold {
         for plane in &planes.0[1..] {
             best = if better(best, plane) { plane } else { best };
         }
-        let askew =
-            |plane: &Plane| plane.gap > -play && plane.normal.dot(best.normal) < SMOOTH_SEAM;
+        let is_askew = |plane: &&Plane| plane.normal.dot(best.normal) < SMOOTH_SEAM;
         let sharp = a.outline.rounding + b.outline.rounding == 0.0;
-        let touches = !(sharp && planes.0[..4].iter().any(askew));
+        let mut askew = planes.0[..4].iter().filter(|_| sharp).filter(is_askew);
+        if blunt > 0.0 {
+            let rival = askew
+                .find(|plane| plane.gap > best.gap - blunt && plane.normal.dot(best.normal) > 0.5);
+            let mean =
+                |rival: &Plane| Plane::fixed((best.normal + rival.normal).normalize(), best.gap);
+            return (best.gap, Some(Self::on(rival.map_or(*best, mean), a, b)));
+        }
+        let touches = !askew.any(|plane| plane.gap > -play);
         (best.gap, touches.then(|| Self::on(*best, a, b)))
     }
 

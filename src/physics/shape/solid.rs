@@ -30,9 +30,8 @@ pub struct Solid<'a> {
     pub spin: f64,
     /// From its centre to its top.
     pub top: f64,
-    /// Of the circle that holds it, and of the circle that it holds.
+    /// Of the circle that holds it.
     pub radius: f64,
-    pub half_width: f64,
     /// How near it must be to something to touch it.
     pub slack: f64,
     /// It is being lifted out of a wall from this depth, and must not catch on the next wall.
@@ -70,7 +69,6 @@ impl<'a> Solid<'a> {
             spin,
             top: 0.5 * height,
             radius,
-            half_width: hull.half_width(),
             slack: slack.max(ROUNDING * radius),
             sunk: 0.0,
         }
@@ -95,7 +93,6 @@ impl<'a> Solid<'a> {
             spin: 0.0,
             top: wall.height,
             radius: 0.5 * length,
-            half_width: 0.0,
             slack: TOUCH.max(ROUNDING * length),
             sunk: 0.0,
         }

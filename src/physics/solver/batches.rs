@@ -1,7 +1,4 @@
-//! The commonest rows of a pile, solved several at a time: contacts that lie in the plane.
-//!
-//! They are coloured so that no two of a colour share a movable body, and those of a colour are
-//! packed side by side. Those with immovable things come last, and so are the best satisfied.
+//! The commonest rows of a pile, solved several at a time: joints, and contacts that lie in the plane.
 //!
 //! Batches work in single precision, on a copy of the velocities. Each lane's impulses are in units
 //! of its pair's reduced mass, which keeps them in range whatever the masses are. Unused lanes hold
@@ -10,23 +7,25 @@
 use glam::DVec3;
 use wide::f32x4;
 
+use super::colouring::Colouring;
 use super::contact_batch::{self, ContactBatch, FlatContact};
+use super::joint_batch::{self, FlatAxis, FlatJoint, JointBatch, WideAxis};
 use super::lanes::LANES;
 use super::{SolverBody, Velocity};
-
-/// The colours for pairs of movable bodies, and as many again for the others. A pair that finds none
-/// free gets a batch to itself.
-const COLOURS: usize = 16;
 
 #[derive(Default)]
 pub struct Batches {
     batches: Vec<ContactBatch>,
     /// Beside `batches`: the unit of each lane's impulses.
     units: Vec<[f64; LANES]>,
-    /// For each contact, its batch and lane.
-    places: Vec<(u32, u32)>,
-    /// By body, a bit for each colour that it has.
-    colours: Vec<u32>,
+    contact_places: Colouring,
+    joints: Vec<JointBatch>,
+    axes: Vec<WideAxis>,
+    joint_places: Colouring,
+    /// By joint: the unit of its impulses.
+    joint_units: Vec<f64>,
+    /// The length of a substep.
+    step: f32,
     /// By body: its x, y and spin, their sums over the substeps so far, and as they were one ago.
     velocities: Vec<f32x4>,
     travel: Vec<f32x4>,
@@ -45,68 +44,122 @@ fn widened(vector: f32x4) -> Velocity {
 }
 
 impl Batches {
-    /// Gives each contact a place in a blank batch. Each is given as its bodies, and whether it has
-    /// two points: the two sorts do not share a batch.
+    /// Gives each contact a place in a blank batch. Each is given as its bodies, and its points.
     #[inline(always)]
-    pub fn colour(&mut self, pairs: impl Iterator<Item = ([u32; 2], bool)>, bodies: &[SolverBody]) {
-        self.colours.clear();
-        self.colours.resize(bodies.len(), 0);
-        self.places.clear();
-        let mut counts = [0_u32; 4 * COLOURS];
-        for ([a, b], two_points) in pairs {
-            let (a, b) = (a as usize, b as usize);
-            let is_movable = |body: usize| u32::from(bodies[body].inverse_mass.is_movable());
-            let movable = [is_movable(a), is_movable(b)];
-            let first = if movable[0] & movable[1] == 1 { 0 } else { COLOURS };
-            let taken = (self.colours[a] | self.colours[b]) >> first;
-            let colour = first + (taken.trailing_ones() as usize).min(COLOURS - 1);
-            self.colours[a] |= movable[0] << colour;
-            self.colours[b] |= movable[1] << colour;
-            let group = 2 * colour + usize::from(two_points);
-            self.places.push((group as u32, counts[group]));
-            counts[group] += if colour % COLOURS == COLOURS - 1 { LANES as u32 } else { 1 };
-        }
-        let mut total = 0;
-        let starts = counts.map(|count| {
-            total += count.div_ceil(LANES as u32);
-            total - count.div_ceil(LANES as u32)
-        });
-        self.batches.clear();
-        self.batches.resize(total as usize, ContactBatch::default());
-        self.units.resize(total as usize, [0.0; LANES]);
-        for (batch, lane) in &mut self.places {
-            (*batch, *lane) =
-                (starts[*batch as usize] + *lane / LANES as u32, *lane % LANES as u32);
-        }
+    pub fn colour(&mut self, pairs: impl Iterator<Item = ([u32; 2], u8)>, bodies: &[SolverBody]) {
+        self.contact_places.find(pairs, bodies);
+        self.batches.resize(self.contact_places.sorts.len(), ContactBatch::default());
+        self.units.resize(self.batches.len(), [0.0; LANES]);
     }
 
     /// Puts the contacts that were coloured in their places.
     #[inline(always)]
     pub fn fill(&mut self, contacts: impl Iterator<Item = FlatContact>, bodies: &[SolverBody]) {
-        for (contact, &(batch, lane)) in contacts.zip(&self.places) {
-            let (batch, lane) = (batch as usize, lane as usize % LANES);
+        for (nth, contact) in contacts.enumerate() {
+            let (batch, lane) = self.contact_places.place(nth);
             self.units[batch][lane] = self.batches[batch].fill(lane, &contact, bodies);
         }
     }
 
-    pub fn clear(&mut self) {
-        self.batches.clear();
+    /// Gives each joint a place. Each is given as its bodies, and the number of its axes.
+    #[inline(always)]
+    pub fn colour_joints(
+        &mut self,
+        pairs: impl Iterator<Item = ([u32; 2], u8)>,
+        bodies: &[SolverBody],
+        step: f64,
+    ) {
+        self.joint_places.find(pairs, bodies);
+        self.joints.resize(self.joint_places.sorts.len(), JointBatch::default());
+        let mut total = 0;
+        for (batch, &count) in self.joints.iter_mut().zip(&self.joint_places.sorts) {
+            batch.axes = total..total + usize::from(count);
+            total = batch.axes.end;
+        }
+        self.axes.clear();
+        self.axes.resize(total, WideAxis::default());
+        self.joint_units.resize(self.joint_places.places.len(), 0.0);
+        self.step = step as f32;
     }
 
-    /// Applies to the bodies the impulses that the contacts were filled with.
+    /// Puts a joint in its place, and returns a function to call with each of its axes.
+    #[inline(always)]
+    pub fn fill_joint<'a>(
+        &'a mut self,
+        nth: usize,
+        joint: &FlatJoint,
+        bodies: &[SolverBody],
+    ) -> impl FnMut(&FlatAxis) + use<'a> {
+        let (batch, lane) = self.joint_places.place(nth);
+        let (unit, apart) = (self.joints[batch].fill(lane, joint, bodies), joint.apart);
+        self.joint_units[nth] = unit;
+        let mut axes = self.axes[self.joints[batch].axes.clone()].iter_mut();
+        #[inline(always)]
+        move |axis| {
+            if let Some(wide) = axes.next() {
+                wide.fill(lane, axis, apart, unit);
+            }
+        }
+    }
+
+    /// A joint's impulses in the last substep, and the size of all that it has borne.
+    #[inline(always)]
+    pub fn joint_impulses(&self, nth: usize) -> (impl Iterator<Item = f64>, f64) {
+        let ((batch, lane), unit) = (self.joint_places.place(nth), self.joint_units[nth]);
+        let (batch, impulse) =
+            (&self.joints[batch], move |axis: &WideAxis| axis.impulse(lane) * unit);
+        (self.axes[batch.axes.clone()].iter().map(impulse), batch.borne(lane) * unit)
+    }
+
+    /// Adds to the offset of a joint's first axis.
+    pub fn shift_joint(&mut self, nth: usize, by: f64) {
+        let (batch, lane) = self.joint_places.place(nth);
+        self.axes[self.joints[batch].axes.start].shift(lane, by);
+    }
+
+    /// Changes the paths that the bodies hold, so that the joints end the `span` with no more stretch
+    /// than the substeps left them.
+    pub fn mend_joints(&mut self, bodies: &mut [SolverBody], span: f64, passes: usize) {
+        joint_batch::keep_stretch(&self.joints, &mut self.axes, &self.travel, self.step);
+        self.run(bodies, |all| {
+            for _ in 0..passes {
+                joint_batch::mend(&all.joints, &all.axes, &mut all.velocities, span as f32);
+            }
+        });
+    }
+
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.joints.clear();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty() && self.joints.is_empty()
+    }
+
+    /// Applies to the bodies the impulses that the batches were filled with.
     pub fn start(&mut self, bodies: &mut [SolverBody]) {
         self.travel.clear();
         self.travel.resize(bodies.len().next_power_of_two(), f32x4::ZERO);
         self.velocities.clone_from(&self.travel);
-        self.run(bodies, contact_batch::start);
+        self.run(bodies, |all| {
+            all.iterate_joints(false);
+            contact_batch::start(&mut all.batches, &mut all.velocities);
+        });
     }
 
-    /// Solves every contact once, as one substep.
+    /// Solves every joint and contact once, as one substep.
     pub fn iterate(&mut self, bodies: &mut [SolverBody]) {
-        self.run(bodies, contact_batch::iterate);
+        self.run(bodies, Self::substep);
+    }
+
+    fn iterate_joints(&mut self, solves: bool) {
+        let Self { joints, axes, velocities, travel, step, .. } = self;
+        joint_batch::iterate(joints, axes, velocities, travel, *step, solves);
     }
 
     fn substep(&mut self) {
+        self.iterate_joints(true);
         contact_batch::iterate(&mut self.batches, &mut self.velocities);
         for (travel, velocity) in self.travel.iter_mut().zip(&self.velocities) {
             *travel += *velocity;
@@ -148,12 +201,12 @@ impl Batches {
 
     /// Gives the bodies the changes that `pass` makes to the copy of their velocities.
     #[inline(always)]
-    fn run(&mut self, bodies: &mut [SolverBody], pass: fn(&mut [ContactBatch], &mut [f32x4])) {
-        if self.batches.is_empty() {
+    fn run(&mut self, bodies: &mut [SolverBody], pass: impl FnOnce(&mut Self)) {
+        if self.is_empty() {
             return;
         }
         self.copy_velocities(bodies);
-        pass(&mut self.batches, &mut self.velocities);
+        pass(self);
         for (body, &after) in bodies.iter_mut().zip(&self.velocities) {
             body.velocity = body.velocity + widened(after - narrowed(&body.velocity));
         }
@@ -168,8 +221,7 @@ impl Batches {
     /// A contact's impulses in the last substep, and the sum of those along its normal in all.
     #[inline]
     pub fn contact_impulses(&self, contact: usize) -> ([f64; 3], f64) {
-        let (batch, lane) = self.places[contact];
-        let (batch, lane) = (batch as usize, lane as usize % LANES);
+        let (batch, lane) = self.contact_places.place(contact);
         self.batches[batch].impulses(lane, self.units[batch][lane])
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use wide::f32x4;
 
 use super::SolverBody;
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, Motion};
 use crate::physics::tolerances::DISTINCT_POINTS;
 
 /// A contact of one or two points whose normal and friction lie in the plane.
@@ -53,37 +53,30 @@ pub struct ContactBatch {
     inverse_determinant: Lanes,
 }
 
-/// The velocities of the two bodies in each lane.
-struct Motion {
-    x: [Lanes; 2],
-    y: [Lanes; 2],
-    spin: [Lanes; 2],
-}
-
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn start(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
     for batch in batches {
         batch.weigh();
-        let mut motion = batch.gather(bodies);
+        let mut motion = Motion::gather(bodies, &batch.bodies);
         let [x, y] = batch.normal;
         batch.apply(&mut motion, [-y, x], &batch.friction, batch.friction.impulse);
         batch.apply(&mut motion, batch.normal, &batch.first, batch.first.impulse);
         batch.apply(&mut motion, batch.normal, &batch.second, batch.second.impulse);
-        batch.scatter(&motion, bodies);
+        motion.scatter(bodies, &batch.bodies);
     }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
 pub fn iterate(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
     for batch in batches {
-        let mut motion = batch.gather(bodies);
+        let mut motion = Motion::gather(bodies, &batch.bodies);
         batch.solve_friction(&mut motion);
         if batch.two_points {
             batch.solve_two_points(&mut motion);
         } else {
             batch.solve_one_point(&mut motion);
         }
-        batch.scatter(&motion, bodies);
+        motion.scatter(bodies, &batch.bodies);
     }
 }
 
@@ -91,22 +84,14 @@ pub fn iterate(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
 pub fn work(batches: &[ContactBatch], units: &[[f64; LANES]], bodies: &[f32x4]) -> f64 {
     let mut sum = 0.0;
     for (batch, units) in batches.iter().zip(units) {
-        let (motion, [x, y]) = (batch.gather(bodies), batch.normal);
-        let work = (motion.rate([-y, x], &batch.friction) - batch.belt_speed)
+        let (motion, [x, y]) = (Motion::gather(bodies, &batch.bodies), batch.normal);
+        let work = (motion.rate([-y, x], batch.friction.arms) - batch.belt_speed)
             * batch.friction.total
-            + motion.rate(batch.normal, &batch.first) * batch.first.total
-            + motion.rate(batch.normal, &batch.second) * batch.second.total;
+            + motion.rate(batch.normal, batch.first.arms) * batch.first.total
+            + motion.rate(batch.normal, batch.second.arms) * batch.second.total;
         sum += work.weighted_sum(units);
     }
     sum
-}
-
-impl Motion {
-    #[inline(always)]
-    fn rate(&self, [x, y]: [Lanes; 2], row: &WideRow) -> Lanes {
-        (x * (self.x[0] - self.x[1]) + y * (self.y[0] - self.y[1]))
-            + (row.arms[0] * self.spin[0] - row.arms[1] * self.spin[1])
-    }
 }
 
 impl WideRow {
@@ -188,37 +173,20 @@ impl ContactBatch {
     }
 
     #[inline(always)]
-    fn gather(&self, bodies: &[f32x4]) -> Motion {
-        let (a, b) =
-            (Lanes::gather(bodies, &self.bodies[0]), Lanes::gather(bodies, &self.bodies[1]));
-        Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] }
-    }
-
-    #[inline(always)]
-    fn scatter(&self, motion: &Motion, bodies: &mut [f32x4]) {
-        Lanes::scatter([motion.x[0], motion.y[0], motion.spin[0]], bodies, &self.bodies[0]);
-        Lanes::scatter([motion.x[1], motion.y[1], motion.spin[1]], bodies, &self.bodies[1]);
-    }
-
-    #[inline(always)]
     fn apply(&self, motion: &mut Motion, direction: [Lanes; 2], row: &WideRow, impulse: Lanes) {
         self.push(motion, direction, impulse, [row.arms[0] * impulse, row.arms[1] * impulse]);
     }
 
     #[inline(always)]
     fn push(&self, motion: &mut Motion, [x, y]: [Lanes; 2], impulse: Lanes, moments: [Lanes; 2]) {
-        let (x, y, [a, b]) = (x * impulse, y * impulse, self.inverse_mass);
-        motion.x = [motion.x[0] + x * a, motion.x[1] - x * b];
-        motion.y = [motion.y[0] + y * a, motion.y[1] - y * b];
-        let [a, b] = self.inverse_inertia;
-        motion.spin = [motion.spin[0] + moments[0] * a, motion.spin[1] - moments[1] * b];
+        motion.push([x * impulse, y * impulse], moments, &self.inverse_mass, &self.inverse_inertia);
     }
 
     #[inline(always)]
     fn solve_friction(&mut self, motion: &mut Motion) {
         let (row, tangent) = (&mut self.friction, [-self.normal[1], self.normal[0]]);
         let most = row.limit * (self.first.impulse + self.second.impulse);
-        let wanted = row.impulse + (self.belt_speed - motion.rate(tangent, row)) * row.mass;
+        let wanted = row.impulse + (self.belt_speed - motion.rate(tangent, row.arms)) * row.mass;
         let change = row.take(wanted.min(most).max(-most));
         self.apply(motion, tangent, &self.friction, change);
     }
@@ -226,7 +194,7 @@ impl ContactBatch {
     #[inline(always)]
     fn solve_one_point(&mut self, motion: &mut Motion) {
         let row = &mut self.first;
-        let rate = motion.rate(self.normal, row);
+        let rate = motion.rate(self.normal, row.arms);
         let change = row.take((row.impulse - (rate + row.limit) * row.mass).max(Lanes::ZERO));
         row.limit = row.impulse.if_positive(Lanes::ZERO, row.limit);
         row.advance(row.impulse.if_positive(Lanes::ZERO, rate));
@@ -236,7 +204,7 @@ impl ContactBatch {
     #[inline(always)]
     fn solve_two_points(&mut self, motion: &mut Motion) {
         let (first, second, [k1, k2, k12]) = (&mut self.first, &mut self.second, self.couplings);
-        let rates = [motion.rate(self.normal, first), motion.rate(self.normal, second)];
+        let rates = [motion.rate(self.normal, first.arms), motion.rate(self.normal, second.arms)];
         // How far short of its target each point would be with no impulse at either.
         let b1 = (k1 * first.impulse + k12 * second.impulse) - (rates[0] + first.limit);
         let b2 = (k2 * second.impulse + k12 * first.impulse) - (rates[1] + second.limit);

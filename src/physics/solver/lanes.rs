@@ -1,6 +1,6 @@
 //! Several numbers worked on at once. Each lane gets the bits that it would alone.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use wide::f32x4;
 
@@ -12,6 +12,22 @@ pub struct Lanes(pub [f32; LANES]);
 
 impl Lanes {
     pub const ZERO: Lanes = Lanes([0.0; LANES]);
+    pub const ONE: Lanes = Lanes([1.0; LANES]);
+
+    #[inline(always)]
+    pub fn splat(value: f32) -> Self {
+        Lanes([value; LANES])
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self::of(|i| self.0[i].abs())
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self::of(|i| self.0[i].sqrt())
+    }
 
     #[inline(always)]
     pub fn of(each: impl Fn(usize) -> f32) -> Self {
@@ -31,7 +47,7 @@ impl Lanes {
     /// The first three lanes of each of eight vectors, as three sets of lanes. The length of `vectors`
     /// is a power of two, so that a mask can stand in for checking each index.
     #[inline(always)]
-    pub fn gather(vectors: &[f32x4], at: &[u32; LANES]) -> [Lanes; 3] {
+    fn gather(vectors: &[f32x4], at: &[u32; LANES]) -> [Lanes; 3] {
         let Some(last) = vectors.len().checked_sub(1) else { return [Lanes::ZERO; 3] };
         let get = |lane: usize| vectors[at[lane] as usize & last];
         let low = f32x4::transpose([get(0), get(1), get(2), get(3)]);
@@ -45,7 +61,7 @@ impl Lanes {
 
     /// The reverse of [`Self::gather`].
     #[inline(always)]
-    pub fn scatter([x, y, z]: [Lanes; 3], vectors: &mut [f32x4], at: &[u32; LANES]) {
+    fn scatter([x, y, z]: [Lanes; 3], vectors: &mut [f32x4], at: &[u32; LANES]) {
         let Some(last) = vectors.len().checked_sub(1) else { return };
         for first in [0, 4] {
             let half = |lanes: Lanes| {
@@ -81,6 +97,50 @@ impl Lanes {
     }
 }
 
+/// The velocities of the two bodies in each lane.
+#[derive(Clone, Copy)]
+pub struct Motion {
+    pub x: [Lanes; 2],
+    pub y: [Lanes; 2],
+    pub spin: [Lanes; 2],
+}
+
+impl Motion {
+    #[inline(always)]
+    pub fn gather(velocities: &[f32x4], [a, b]: &[[u32; LANES]; 2]) -> Self {
+        let (a, b) = (Lanes::gather(velocities, a), Lanes::gather(velocities, b));
+        Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, velocities: &mut [f32x4], [a, b]: &[[u32; LANES]; 2]) {
+        Lanes::scatter([self.x[0], self.y[0], self.spin[0]], velocities, a);
+        Lanes::scatter([self.x[1], self.y[1], self.spin[1]], velocities, b);
+    }
+
+    /// How fast the bodies part along a direction, with its moment arm about each.
+    #[inline(always)]
+    pub fn rate(&self, [x, y]: [Lanes; 2], arms: [Lanes; 2]) -> Lanes {
+        (x * (self.x[0] - self.x[1]) + y * (self.y[0] - self.y[1]))
+            + (arms[0] * self.spin[0] - arms[1] * self.spin[1])
+    }
+
+    /// Gives the first body an impulse, and the second its opposite.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        [x, y]: [Lanes; 2],
+        moments: [Lanes; 2],
+        &[a, b]: &[Lanes; 2],
+        inverse_inertia: &[Lanes; 2],
+    ) {
+        self.x = [self.x[0] + x * a, self.x[1] - x * b];
+        self.y = [self.y[0] + y * a, self.y[1] - y * b];
+        let [a, b] = *inverse_inertia;
+        self.spin = [self.spin[0] + moments[0] * a, self.spin[1] - moments[1] * b];
+    }
+}
+
 macro_rules! lane_by_lane {
     ($($name:ident $method:ident $sign:tt),*) => {$(
         impl $name for Lanes {
@@ -94,7 +154,7 @@ macro_rules! lane_by_lane {
     )*};
 }
 
-lane_by_lane!(Add add +, Sub sub -, Mul mul *);
+lane_by_lane!(Add add +, Sub sub -, Mul mul *, Div div /);
 
 impl Neg for Lanes {
     type Output = Lanes;

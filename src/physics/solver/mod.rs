@@ -8,9 +8,11 @@
 
 mod batches;
 mod body;
+mod colouring;
 mod contact_batch;
 mod direct;
 mod factor;
+mod joint_batch;
 mod lanes;
 mod pattern;
 mod row;
@@ -18,6 +20,7 @@ mod row;
 pub use batches::Batches;
 pub use body::{InverseMass, SolverBody, Velocity};
 pub use contact_batch::FlatContact;
+pub use joint_batch::{FlatAxis, FlatJoint, Guide};
 pub use row::{Jacobian, Limits, Row};
 
 use direct::{Direct, Step};

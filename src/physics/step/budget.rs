@@ -139,9 +139,6 @@ pub fn count_event(tick: &mut Tick, id: MoverId, weight: f64) {
         halt(tick, id);
     } else if mover.events > MOST_EVENTS && !mover.is_piled() {
         mover.events = MOST_EVENTS;
-        if tick.is_slender(id) {
-            return halt(tick, id);
-        }
         jam(tick, id);
         tick.world.0.fallbacks += 1;
     }

@@ -59,9 +59,12 @@ impl Group {
             .spend(cost::MEMBER * (self.members.len() + self.touches.len()).saturating_sub(3));
     }
 
-    /// The bodies just beyond the reach are no members: they take impulses, and keep their paths.
+    /// The bodies just beyond the reach are no members: they take impulses, and keep their paths. A
+    /// tangled machine is too soft for a shock to go far in one tick, and is not followed.
     fn follow_joints_in_piles(&mut self, tick: &mut Tick, survey: &mut Survey, seed: Pair) {
-        let is_start = |&id: &MoverId| tick.movers[id].jointed && tick.movers[id].is_piled();
+        let is_start = |&id: &MoverId| {
+            tick.movers[id].jointed && tick.movers[id].is_piled() && !tick.joints.is_tangled(id)
+        };
         let mut queue: Vec<MoverId> = self.members.iter().copied().filter(is_start).collect();
         queue.sort_unstable_by(|&a, &b| tick.by_state(a, b));
         let (starts, mut next) = (queue.len(), 0);
@@ -165,7 +168,7 @@ impl Group {
         let contact = tick.contact_of(pair);
         let reach = match contact {
             Some(place) if tick.contacts.list[place].passing => return false,
-            Some(_) => slack + CONTACT_REACH * tick.half_width(pair),
+            Some(_) => slack + CONTACT_REACH * tick.scale(pair),
             None => slack,
         };
         let Some(manifold) = tick.manifold(pair, reach) else { return false };

@@ -16,7 +16,7 @@ use super::touch::{Touch, Verdict, levers};
 use crate::physics::ids::Pair;
 use crate::physics::machine::impulse_of;
 use crate::physics::solver::{FEW_ITERATIONS, Limits, Outcome, Row, Solver, Velocity};
-use crate::physics::tolerances::{REST_SPEED, SMOOTH_SEAM, STILL};
+use crate::physics::tolerances::{CREEP, REST_SPEED, SMOOTH_SEAM, STILL};
 use crate::physics::{Hit, Other};
 
 /// So many touches can be looked over for one unit of work.
@@ -103,7 +103,14 @@ impl Impacts {
     fn prepare_round(&mut self, tick: &mut Tick, group: &mut Group, still: f64) -> bool {
         self.origins.clear();
         let mut any = false;
+        let hardest = match &group.touches[..] {
+            [_] => 0.0,
+            all => all.iter().map(|touch| touch.hit_speed(tick.movers)).fold(0.0, f64::max),
+        };
         for (place, touch) in group.touches.iter_mut().enumerate() {
+            // Balls that are only creeping together would otherwise take a shock as one.
+            let waits = !touch.gentle && touch.strikes == 0;
+            let still = if waits { still.max(CREEP * hardest) } else { still };
             let closing =
                 touch.is_closing(tick.movers, still) && self.admit(tick, touch, &group.joints);
             // What has been stopped dead is in every later round, so that a clump moves as one.
@@ -117,6 +124,13 @@ impl Impacts {
                 });
                 self.origins.extend(strikes.map(|(point, _)| (place, point)));
             }
+        }
+        if !any
+            && hardest > still
+            && group.touches.iter().all(|touch| touch.hit_speed(tick.movers) < hardest)
+        {
+            // The hardest has turned out to pass through, so the others need not wait.
+            return self.prepare_round(tick, group, still);
         }
         self.solver.clear(tick.movers.len());
         for &(place, point) in self.origins.iter().filter(|_| any) {

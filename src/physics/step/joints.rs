@@ -71,6 +71,12 @@ impl Joints {
         std::iter::successors(self.last.get(id.index()).and_then(|link| link.place()), earlier)
     }
 
+    pub fn note_open(&mut self, open: OpenJoint) {
+        if self.left_open.is_none_or(|widest| open.gap > widest.gap) {
+            self.left_open = Some(open);
+        }
+    }
+
     /// Whether a joint has its two bodies pass through each other.
     pub fn keeps_apart(&self, pair: Pair) -> bool {
         self.parted.find(pair.with_parts([0; 2])).is_some()
@@ -81,6 +87,10 @@ impl Joints {
         let next =
             move |at: &MoverId| Some(self.assemblies.get(at.index())?.0).filter(|&next| next != id);
         std::iter::successors(Some(id), next)
+    }
+
+    pub fn is_tangled(&self, id: MoverId) -> bool {
+        self.assemblies.get(id.index()).is_some_and(|(_, assembly)| assembly.is_tangled())
     }
 
     #[inline]
@@ -128,9 +138,10 @@ impl Joints {
                 }
                 (next, mass) = (next + 1, mass + movers[id].mobility().recip());
             }
-            let looped = joints >= found.len() + usize::from(anchored);
+            let loops = (joints + 1).saturating_sub(found.len() + usize::from(anchored)) as u32;
             for (id, &next) in found.iter().zip(found.iter().cycle().skip(1)) {
-                assemblies[id.index()] = (next, Assembly { mass, looped });
+                assemblies[id.index()] =
+                    (next, Assembly { mass, bodies: found.len() as u32, anchored, loops });
             }
         }
         self.assemblies = assemblies;
@@ -153,7 +164,8 @@ pub fn interrupt(tick: &mut Tick, id: MoverId) {
     let Some(Segment { end, acceleration, pull }) = tick.joints.segment(id) else { return };
     let mover = &mut tick.movers[id];
     if !mover.is_piled() {
-        mover.set_velocity(mover.velocity() - acceleration * (end - tick.now).max(0.0));
+        let left = (end - tick.now).max(0.0);
+        mover.set_velocity((mover.velocity() - acceleration * left).bounded());
         (mover.flight.pull, mover.flight.drift) = (pull, Velocity::ZERO);
         mover.change(Change::Release);
     }

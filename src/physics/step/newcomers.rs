@@ -43,7 +43,7 @@ impl Newcomers {
         let change = (a.flight.travel() - b.flight.travel()).abs()
             + (a.flight.acceleration() - b.flight.acceleration()).abs() * tick.span();
         let speed = change.element_sum() + (turning(pair.a) + turning(pair.b));
-        let (size, roam) = (tick.half_width(pair), speed * tick.span());
+        let (size, roam) = (tick.scale(pair), speed * tick.span());
         let reach = NEWCOMER_SHARE * pile_reach(size, roam);
         if tick.now == 0.0
             && pair.wall().is_none()

@@ -20,7 +20,7 @@ pub fn has_parts(tick: &Tick, pair: Pair) -> bool {
 pub fn near(tick: &Tick, pair: Pair, moving: bool) -> Vec<Pair> {
     let roam = |id: MoverId| tick.movers[id].flight.roam(tick.movers[id].radius, tick.dt);
     let reach = 2.0 * tick.slack(pair)
-        + CONTACT_REACH * tick.half_width(pair)
+        + CONTACT_REACH * tick.scale(pair)
         + if moving { roam(pair.a) + roam(pair.b) } else { 0.0 };
     let mut own = bounds(tick, pair.a);
     if let Some(wall) = pair.wall().map(|wall| &tick.world.walls()[wall]) {

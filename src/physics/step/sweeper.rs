@@ -180,11 +180,12 @@ impl Sweeper {
                 if settled {
                     return;
                 }
-                Overlap::Allowed(PILE_SINK * tick.half_width(pair))
+                let [a, b] = [pair.a, pair.b].map(|id| tick.body(id).hull.half_width());
+                Overlap::Allowed((PILE_SINK * tick.scale(pair)).min(a).min(b))
             }
             // Mending a joint turns its bodies after their gaps have been seen to.
             Some(_) if (a.jointed | b.jointed) && !tick.is_firm(pair) => {
-                Overlap::Allowed(OVERLAP * tick.half_width(pair))
+                Overlap::Allowed(OVERLAP * tick.scale(pair))
             }
             Some(_) => Overlap::Allowed(0.0),
             None if tick.ignores(pair) || (settled && self.newcomers.offer(tick, pair)) => return,

@@ -130,15 +130,21 @@ impl Tick<'_> {
         if a > b { a } else { b }
     }
 
-    /// Half the width of the narrower body: the scale of what a pair may be allowed.
+    /// That of the narrower body: see [`Hull::scale`](crate::physics::Hull::scale).
     #[inline(always)]
-    pub fn half_width(&self, pair: Pair) -> f64 {
+    pub fn scale(&self, pair: Pair) -> f64 {
         let of = |id: MoverId| match &self.movers[id] {
             mover if mover.sphere => mover.radius,
-            _ => self.body(id).hull.half_width(),
+            _ => self.body(id).hull.scale(),
         };
         let (a, b) = (of(pair.a), if pair.wall().is_some() { f64::INFINITY } else { of(pair.b) });
         if a < b { a } else { b }
+    }
+
+    /// How many times its half width the scale of the stouter of two bodies is.
+    pub fn slenderness(&self, pair: Pair) -> f64 {
+        let [a, b] = [pair.a, pair.b].map(|id| &self.body(id).hull);
+        (a.scale() / a.half_width()).min(b.scale() / b.half_width())
     }
 
     /// The rate along the surface at which belts would carry `a` over `b`: along the level normal's
@@ -154,17 +160,6 @@ impl Tick<'_> {
             _ => 0.0,
         };
         if normal.z == 0.0 { of_wall - (of_body(pair.a) + of_body(pair.b)) } else { 0.0 }
-    }
-
-    /// Whether a mover is long, and about as thin as the distance that it falls in a tick. The
-    /// methods of a pile cannot hold up such a one.
-    pub fn is_slender(&self, id: MoverId) -> bool {
-        let mover = &self.movers[id];
-        !mover.sphere && {
-            let body = self.body(id);
-            let fall = body.uniform.truncate().abs().element_sum() * self.dt * self.dt;
-            body.hull.half_width() < (2.0 * fall).min(0.1 * mover.radius)
-        }
     }
 
     /// Whether it has a wall, or an immovable body that stands still. Not even a pile sinks into those.

@@ -124,6 +124,15 @@ impl Touch {
         self.verdict != Verdict::Passes && self.manifold.points().iter().any(closes)
     }
 
+    /// How fast its touching points are closing, unless that is no hit.
+    #[inline]
+    pub fn hit_speed(&self, movers: &Movers) -> f64 {
+        if self.gentle || !self.is_closing(movers, 0.0) {
+            return 0.0;
+        }
+        self.closing_at(&self.focus(movers), movers)
+    }
+
     /// The middle of the points that are closing; or if none is, the nearest.
     #[inline]
     pub fn focus(&self, movers: &Movers) -> Point {

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, dvec2};
 
 use super::joints::any_kind;
-use super::lab::{DT, Lab, assert_near, ball};
+use super::lab::{DT, Lab, assert_near, ball, block};
 use super::random::{Random, for_seeds};
 use super::stacks::sideways;
 use crate::physics::{Compound, Freedom, JointKind, Overload, Shape, heading};
@@ -69,6 +69,27 @@ fn random_machines_stay_together_and_get_energy_only_from_their_motors() {
             assert!(!sunk || tick > 1 || lab.world.energy() <= weight * DT + power * DT);
         }
     });
+}
+
+#[test]
+fn a_long_taut_bridge_with_stiff_hinges_gains_no_energy_when_it_is_struck() {
+    for planks in [257, 400] {
+        let mut lab = Lab::new(0.0, 0.6);
+        let hinge = JointKind::Hinge(Freedom { effort: 200.0, ..Freedom::default() });
+        for i in 0..planks {
+            lab.add(block(1.0, 0.25, i as f64 + 0.5, 0.0).weighing(5.0));
+            lab.join(hinge, i, i.checked_sub(1), [DVec2::X * i as f64; 2]);
+        }
+        lab.join(hinge, planks - 1, None, [DVec2::X * planks as f64; 2]);
+        for i in (0..5).map(f64::from) {
+            lab.add(ball(0.5, planks as f64 / 2.0 + 3.0 * (i - 2.0), 2.0 + i).weighing(15.0));
+        }
+        let start = lab.total_energy();
+        for _ in 0..240 {
+            lab.run_with(1, sideways);
+            assert!(lab.total_energy() <= start + 1.0, "{planks} planks, tick {}", lab.ticks);
+        }
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::friction::{add_friction, add_ground_friction, surface_axes};
 use crate::physics::Contact;
 use crate::physics::ids::{MoverId, Pair};
-use crate::physics::machine::Machine;
+use crate::physics::machine::{MOST_LOOPS, Machine, Method};
 use crate::physics::shape::Manifold;
 use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver, Velocity, force};
 use crate::physics::step::tick::Tick;
@@ -19,9 +19,8 @@ use crate::physics::tolerances::{CONTACT_REACH, MAX_GIVE, OVERLAP};
 /// are, and with half as many again none.
 pub const CONTACT_LOOPS: usize = 48;
 
-/// The same for loops of joints, of which a net of 20 knots a side has 361. Those that bear the most
-/// are always factorised.
-const JOINT_LOOPS: usize = 400;
+/// The same for a pile, which is let overlap a little anyway. It is fewer for slender bodies.
+const PILE_LOOPS: f64 = 16.0;
 
 /// The most segments in a tick, and for all the joints of an island together.
 const MOST_SEGMENTS: f64 = 8.0;
@@ -46,12 +45,10 @@ pub struct Constraint {
     pub patch_radius: f64,
     pub belt_speed: f64,
     pub slack: f64,
-    /// Half the width of the narrower body.
+    /// See [`Tick::scale`].
     pub size: f64,
     /// See [`Tick::is_firm`].
     pub firm: bool,
-    /// False if it is left to iteration.
-    pub factorised: bool,
 }
 
 impl Constraint {
@@ -108,13 +105,17 @@ pub struct Island {
     /// Beside the solver's bodies.
     pub starts: Vec<Start>,
     pub constraints: Vec<Constraint>,
+    /// The indices of those that are firm, and how many are between movable bodies.
+    pub firm: Vec<usize>,
+    links: usize,
+    /// The greatest [`Self::squash`], and the greatest that is left to iteration.
+    pub greatest_squash: f64,
+    pub iterated_squash: f64,
     /// The places of the contacts that bear nothing.
     pub corner_contacts: Vec<usize>,
     pub machine: Machine,
     /// Beside the machine's members: their places in the step's list.
     pub joints: Vec<usize>,
-    /// Whether its joints are followed through the span. If not, they are held as at an instant.
-    pub moves_joints: bool,
     /// Whether it is solved just once in this tick, and its bodies are let overlap a little.
     pub piled: bool,
     /// Whether any of its contacts or joints is left to iteration.
@@ -123,8 +124,10 @@ pub struct Island {
     pub belted: bool,
     /// Whether it starts from the forces that it last bore, and keeps those that it now does.
     pub warm: bool,
-    /// The deepest overlap, as a share of its pair's half width.
+    /// The deepest overlap, as a share of its pair's scale.
     pub deepest: f64,
+    /// The greatest [`Tick::slenderness`] of its pairs, if it is a pile.
+    pub slenderness: f64,
     /// How long the solution is for.
     pub span: f64,
 }
@@ -133,13 +136,20 @@ impl Island {
     pub fn clear(&mut self, tick: &Tick, warm: bool) {
         self.solver.clear(tick.movers.len());
         self.body(tick, MoverId::FIXED);
-        self.constraints.clear();
+        self.clear_constraints();
         self.corner_contacts.clear();
         self.joints.clear();
         self.machine.members.clear();
-        self.machine.soft_stops = false;
-        (self.moves_joints, self.piled, self.iterates, self.belted) = Default::default();
-        (self.warm, self.span, self.deepest) = (warm, tick.span(), 0.0);
+        (self.machine.method, self.machine.soft_stops, self.machine.tangled) = Default::default();
+        (self.piled, self.iterates, self.belted) = Default::default();
+        (self.warm, self.span, self.slenderness) = (warm, tick.span(), 1.0);
+        self.iterated_squash = f64::NEG_INFINITY;
+    }
+
+    pub fn clear_constraints(&mut self) {
+        self.constraints.clear();
+        self.firm.clear();
+        (self.links, self.greatest_squash, self.deepest) = (0, 0.0, 0.0);
     }
 
     #[inline(always)]
@@ -152,35 +162,45 @@ impl Island {
         let (pair, points) = (tick.contacts.pairs[place], manifold.points());
         let (first, last) = (&points[0], &points[points.len() - 1]);
         let bodies = [self.body(tick, pair.a), self.body(tick, pair.b)];
-        self.push(Constraint {
-            pair,
-            bodies,
-            contact: place as u32,
-            first_row: 0,
-            points: points.len() as u8,
-            normal: manifold.plane.normal,
-            arms: [first.arms, last.arms],
-            gaps: [first.gap, last.gap],
-            levers: levers(
-                tick,
+        self.push(
+            Constraint {
                 pair,
-                if first.gap <= last.gap { first.position } else { last.position },
-            ),
-            patch_radius: manifold.patch_radius,
-            belt_speed: tick.belt_speed(pair, manifold.plane.normal),
-            slack: tick.slack(pair),
-            size,
-            firm: tick.is_firm(pair),
-            factorised: true,
-        });
+                bodies,
+                contact: place as u32,
+                first_row: 0,
+                points: points.len() as u8,
+                normal: manifold.plane.normal,
+                arms: [first.arms, last.arms],
+                gaps: [first.gap, last.gap],
+                levers: levers(
+                    tick,
+                    pair,
+                    if first.gap <= last.gap { first.position } else { last.position },
+                ),
+                patch_radius: manifold.patch_radius,
+                belt_speed: tick.belt_speed(pair, manifold.plane.normal),
+                slack: tick.slack(pair),
+                size,
+                firm: tick.is_firm(pair),
+            },
+            &tick.contacts.list,
+        );
     }
 
     #[inline(always)]
-    pub fn push(&mut self, constraint: Constraint) {
+    pub fn push(&mut self, constraint: Constraint, contacts: &[Contact]) {
         if -constraint.gap() > self.deepest * constraint.size + constraint.slack {
             self.deepest = -constraint.gap() / constraint.size;
         }
         self.belted |= constraint.belt_speed != 0.0;
+        let squash = self.squash(&constraint, contacts);
+        if squash > self.greatest_squash {
+            self.greatest_squash = squash;
+        }
+        if constraint.firm {
+            self.firm.push(self.constraints.len());
+        }
+        self.links += usize::from(self.is_link(constraint.bodies));
         self.constraints.push(constraint);
     }
 
@@ -197,7 +217,11 @@ impl Island {
         let [a, b] = tick.joints.list[place].ids;
         let bodies = [self.body(tick, a), self.body(tick, b)];
         self.joints.push(place);
-        self.machine.members.push(joints::member(tick, place, bodies, self.moves_joints));
+        self.machine.members.push(joints::member(tick, place, bodies, self.moves_joints()));
+    }
+
+    pub fn moves_joints(&self) -> bool {
+        self.machine.method != Method::Held
     }
 
     /// When the span ends.
@@ -208,37 +232,52 @@ impl Island {
     /// How far iteration would let a contact be pressed in by its last load: the share of its size,
     /// over the square of a substep.
     #[inline(always)]
-    pub fn squash(&self, constraint: &Constraint, contacts: &[Contact]) -> f64 {
+    fn squash(&self, constraint: &Constraint, contacts: &[Contact]) -> f64 {
         let [first, second, ..] = contacts[constraint.contact as usize].forces;
         let [a, b] = constraint.bodies.map(|body| &self.solver.bodies[body as usize].inverse_mass);
         (first + second) * (a.linear.x + b.linear.x) / constraint.size
     }
 
-    /// Leaves to iteration the least loaded contacts and joints, as many as its loops call for. The
-    /// cost of a factor grows with those, and not with the length of a chain or a column.
-    pub fn choose_factorised(&mut self, contacts: &[Contact]) {
-        let movable = |&body: &u32| self.solver.bodies[body as usize].inverse_mass.is_movable();
-        let links = |bodies: &[u32; 2]| usize::from(movable(&bodies[0]) & movable(&bodies[1]));
-        let tree = (0..self.solver.bodies.len() as u32).filter(movable).count().saturating_sub(1);
-        let joined: usize = self.machine.members.iter().map(|member| links(&member.bodies)).sum();
-        let touching: usize = self.constraints.iter().map(|each| links(&each.bodies)).sum();
-        let (joint_loops, loops) =
-            (joined.saturating_sub(tree), (joined.min(tree) + touching).saturating_sub(tree));
-        self.iterates = joint_loops > JOINT_LOOPS || loops > CONTACT_LOOPS;
-        if joint_loops > JOINT_LOOPS {
-            let (members, share) =
-                (&mut self.machine.members, JOINT_LOOPS as f64 / joint_loops as f64);
-            let loads =
-                members.iter().map(|member| member.forces[0].abs() + member.forces[1].abs());
-            least_loaded(loads, share * share).for_each(|index| members[index].factorised = false);
+    #[inline(always)]
+    pub fn is_factorised(&self, constraint: &Constraint, contacts: &[Contact]) -> bool {
+        self.iterated_squash < self.greatest_squash
+            && self.squash(constraint, contacts) > self.iterated_squash
+    }
+
+    #[inline(always)]
+    fn is_link(&self, [a, b]: [u32; 2]) -> bool {
+        let is_movable = |body: u32| self.solver.bodies[body as usize].inverse_mass.is_movable();
+        is_movable(a) & is_movable(b)
+    }
+
+    /// Leaves to iteration the least loaded contacts, as many as its loops call for. The cost of a
+    /// factor grows with those, and not with the length of a chain or a column. The joints go too if
+    /// they cannot be factorised; or if there will be many substeps anyway, and those can hold them.
+    pub fn choose_factorised(&mut self, contacts: &[Contact], dt: f64) {
+        let bodies = self.solver.bodies.iter().filter(|body| body.inverse_mass.is_movable());
+        let (tree, members) = (bodies.count().saturating_sub(1), &self.machine.members);
+        let joined = members.iter().filter(|member| self.is_link(member.bodies)).count();
+        let loops = (joined.min(tree) + self.links).saturating_sub(tree) as f64;
+        let most = if self.piled { PILE_LOOPS / self.slenderness } else { CONTACT_LOOPS as f64 };
+        let share = 3.0 - 2.0 * loops / most;
+
+        let machine = &mut self.machine;
+        machine.tangled = joined > tree + MOST_LOOPS
+            || machine.members.iter().any(|member| member.assembly.is_tangled());
+        machine.soft_stops = share <= 0.0;
+        self.iterates = machine.tangled || share < 1.0;
+        if machine.tangled
+            || (self.iterates && !machine.is_empty() && machine.can_be_iterated(&self.solver, dt))
+        {
+            machine.method = Method::Iterated;
         }
-        self.machine.soft_stops = 2 * loops >= 3 * CONTACT_LOOPS;
-        if self.machine.soft_stops {
-            self.constraints.iter_mut().for_each(|constraint| constraint.factorised = false);
-        } else if loops > CONTACT_LOOPS {
-            let loads = self.constraints.iter().map(|constraint| self.squash(constraint, contacts));
-            let spared = least_loaded(loads, 3.0 - 2.0 * loops as f64 / CONTACT_LOOPS as f64);
-            spared.for_each(|index| self.constraints[index].factorised = false);
+        if share <= 0.0 || machine.method == Method::Iterated {
+            self.iterated_squash = self.greatest_squash;
+        } else if share < 1.0 {
+            let squashes = self.constraints.iter().map(|each| self.squash(each, contacts));
+            let mut squashes: Vec<f64> = squashes.collect();
+            let kept = ((share * squashes.len() as f64) as usize).min(squashes.len() - 1);
+            self.iterated_squash = *squashes.select_nth_unstable_by(kept, |a, b| b.total_cmp(a)).1;
         }
     }
 
@@ -247,7 +286,7 @@ impl Island {
         let wanted = self.machine.members.iter().zip(&self.joints).map(|(member, &place)| {
             let [a, b] = tick.joints.list[place].ids;
             let sag = member.size * (member.turning * self.span).powi(2) / 8.0;
-            sag / (CONTACT_REACH * tick.half_width(Pair::bodies(a, b)))
+            sag / (CONTACT_REACH * tick.scale(Pair::bodies(a, b)))
         });
         let most =
             (SEGMENT_WORK / self.joints.len() as f64).min(MOST_SEGMENTS) * self.span / tick.dt;
@@ -305,6 +344,9 @@ impl Island {
 
     /// Makes the joints ready to be followed through the span.
     pub fn start_joints(&mut self) {
+        if self.machine.method != Method::Direct {
+            return;
+        }
         let tearing = self.machine.find_rates(&self.solver, self.span);
         if tearing * self.span > MAX_GIVE && !self.iterates {
             self.machine.jerk(&mut self.solver);
@@ -361,7 +403,8 @@ impl Island {
                 rows.iter_mut().for_each(|row| row.target = row.jacobian.direction.dot(change));
             }
         }
-        self.solver.rows[first..].iter_mut().for_each(|row| row.factorised = constraint.factorised);
+        let factorised = self.is_factorised(constraint, contacts);
+        self.solver.rows[first..].iter_mut().for_each(|row| row.factorised = factorised);
     }
 
     /// The rows of a constraint's friction along the surface.
@@ -424,13 +467,4 @@ impl Island {
         }
         self.solver.rows[first..].iter_mut().for_each(|row| row.factorised = !self.iterates);
     }
-}
-
-/// The indices of all but the greatest `share` of some loads.
-fn least_loaded(loads: impl Iterator<Item = f64>, share: f64) -> std::vec::IntoIter<usize> {
-    let loads: Vec<f64> = loads.collect();
-    let mut order: Vec<usize> = (0..loads.len()).collect();
-    let kept = ((share * loads.len() as f64) as usize).min(loads.len() - 1);
-    order.select_nth_unstable_by(kept, |&a, &b| loads[b].total_cmp(&loads[a]).then(a.cmp(&b)));
-    order.split_off(kept).into_iter()
 }

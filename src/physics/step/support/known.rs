@@ -15,11 +15,11 @@ use crate::physics::tolerances::OVERLAP;
 struct Shape<'a> {
     placed: Placed<'a>,
     z: f64,
-    half_width: f64,
+    scale: f64,
     slack: f64,
     roam: f64,
     sphere: bool,
-    /// It has one part and no belt, and is not as good as a wall.
+    /// It has one part and no belt, and is neither slender nor as good as a wall.
     plain: bool,
 }
 
@@ -27,15 +27,19 @@ struct Shape<'a> {
 pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: &mut Vec<u32>) {
     let shape_of = |id: MoverId| {
         let mover = &tick.movers[id];
-        let half_width = tick.body(id).hull.half_width();
+        let hull = &tick.body(id).hull;
+        let scale = hull.scale();
         Shape {
             placed: tick.placed(id, 0),
             z: mover.flight.position.z,
-            half_width,
+            scale,
             slack: mover.slack,
             roam: mover.speed() * tick.dt,
             sphere: mover.sphere,
-            plain: !(mover.compound | mover.belted | mover.is_fixture()),
+            plain: !(mover.compound
+                | mover.belted
+                | mover.is_fixture()
+                | (scale > hull.half_width())),
         }
     };
     // Beside the solver's bodies, but for the first, which is the ground.
@@ -52,7 +56,7 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
             shapes.push(shape_of(origin.id));
         }
         let (a, b) = (&shapes[bodies[0] as usize - 1], &shapes[bodies[1] as usize - 1]);
-        let size = if a.half_width < b.half_width { a.half_width } else { b.half_width };
+        let size = if a.scale < b.scale { a.scale } else { b.scale };
         let reach = pile_reach(size, a.roam + b.roam);
         let found = if !(a.plain & b.plain) {
             None
@@ -70,23 +74,25 @@ pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: 
         let levers = |point: DVec2| [point - (a.placed.centre - b.placed.centre), point];
         let arms =
             |point| if count == 1 { [0.0; 2] } else { Jacobian::at(normal, levers(point)).arms };
-        island.push(Constraint {
-            pair,
-            bodies,
-            contact,
-            first_row: 0,
-            points: count,
-            normal,
-            arms: [arms(points[0]), arms(points[1])],
-            gaps,
-            levers: levers(points[usize::from(gaps[1] < gaps[0])]),
-            patch_radius: 0.0,
-            slack: if a.slack > b.slack { a.slack } else { b.slack },
-            size,
-            belt_speed: 0.0,
-            firm: false,
-            factorised: true,
-        });
+        island.push(
+            Constraint {
+                pair,
+                bodies,
+                contact,
+                first_row: 0,
+                points: count,
+                normal,
+                arms: [arms(points[0]), arms(points[1])],
+                gaps,
+                levers: levers(points[usize::from(gaps[1] < gaps[0])]),
+                patch_radius: 0.0,
+                slack: if a.slack > b.slack { a.slack } else { b.slack },
+                size,
+                belt_speed: 0.0,
+                firm: false,
+            },
+            &tick.contacts.list,
+        );
     }
 }
 
@@ -102,9 +108,9 @@ struct Geometry {
 fn of_spheres(a: &Shape, b: &Shape) -> Option<Geometry> {
     let offset = (a.placed.centre - b.placed.centre).extend(a.z - b.z);
     let distance = offset.length();
-    let (normal, gap) = (offset * distance.recip(), distance - (a.half_width + b.half_width));
-    let point = (normal * (b.half_width + 0.5 * gap)).truncate();
-    (distance > b.half_width).then_some(Geometry {
+    let (normal, gap) = (offset * distance.recip(), distance - (a.scale + b.scale));
+    let point = (normal * (b.scale + 0.5 * gap)).truncate();
+    (distance > b.scale).then_some(Geometry {
         normal,
         points: [point; 2],
         gaps: [gap; 2],

@@ -29,7 +29,8 @@ use super::newcomers::pile_reach;
 use super::tick::Tick;
 use super::touch::{Touch, Verdict, any_normal};
 use super::{budget, contacts, joints};
-use crate::physics::ids::{MoverId, Pair};
+use crate::physics::ids::MoverId;
+use crate::physics::machine::Method;
 use crate::physics::mover::Change;
 use crate::physics::shape::Manifold;
 use crate::physics::solver::{Outcome, Solver};
@@ -62,11 +63,7 @@ fn is_pile(
     let links = |ids: &[MoverId; 2]| ids.iter().all(|&id| !tick.movers[id].immovable());
     let joined = joints.map(|place| tick.joints.list[place].ids).filter(links).count();
     let spare = island::CONTACT_LOOPS + bodies.saturating_sub(joined + 1);
-    let is_dull = |&place: &usize| {
-        let Pair { a, b, .. } = tick.contacts.pairs[place];
-        !(tick.contacts.list[place].bouncy || tick.is_slender(a) || tick.is_slender(b))
-    };
-    let mut dull = contacts.clone().filter(is_dull);
+    let mut dull = contacts.clone().filter(|&place| !tick.contacts.list[place].bouncy);
     let pairs = contacts.map(|place| tick.contacts.pairs[place]).map(|pair| [pair.a, pair.b]);
     dull.nth(DULL_CONTACTS).is_some() || pairs.filter(links).nth(spare).is_some()
 }
@@ -80,7 +77,10 @@ impl Support {
             let places = contacts.iter().map(|&place| place as usize);
             let pile = is_pile(tick, places, joints.iter().map(|&place| place as usize), bodies);
             self.island.clear(tick, true);
-            (self.island.piled, self.island.moves_joints) = (pile, !joints.is_empty());
+            self.island.piled = pile;
+            if !joints.is_empty() {
+                self.island.machine.method = Method::Direct;
+            }
             if pile {
                 let mut others = std::mem::take(&mut self.others);
                 known::add_contacts(&mut self.island, tick, contacts, &mut others);
@@ -101,7 +101,7 @@ impl Support {
     /// Gives the island a contact, unless its pair has moved apart or is about to hit.
     fn take_up(&mut self, tick: &mut Tick, place: usize) {
         let pair = tick.contacts.pairs[place];
-        let (slack, size) = (tick.slack(pair), tick.half_width(pair));
+        let (slack, size) = (tick.slack(pair), tick.scale(pair));
         let Some(manifold) = tick.manifold(pair, slack + CONTACT_REACH * size) else {
             return release(tick, place);
         };
@@ -118,7 +118,7 @@ impl Support {
         let pair = tick.contacts.pairs[place];
         let roam = (tick.movers[pair.a].speed() + tick.movers[pair.b].speed()) * tick.dt;
         if tick.are_spheres(pair) || tick.is_firm(pair) {
-            let size = tick.half_width(pair);
+            let size = tick.scale(pair);
             let Some(manifold) = &mut tick.manifold(pair, pile_reach(size, roam)) else {
                 return release(tick, place);
             };
@@ -129,8 +129,11 @@ impl Support {
             return self.island.add_contact(tick, place, manifold, size);
         }
         let (a, b) = (tick.solid(pair.a, pair.parts[0]), tick.solid(pair.b, pair.parts[1]));
-        let size = a.half_width.min(b.half_width);
-        let found = Manifold::with_play(&a, &b, OVERLAP * size);
+        let size = tick.scale(pair);
+        let slenderness = tick.slenderness(pair);
+        self.island.slenderness = self.island.slenderness.max(slenderness);
+        let blunt = CONTACT_REACH * size * (1.0 - slenderness.recip());
+        let found = Manifold::with_play(&a, &b, OVERLAP * size, blunt);
         let prisms = !tick.movers[pair.a].sphere && !tick.movers[pair.b].sphere;
         tick.contacts.list[place].face =
             found.1.as_ref().filter(|_| prisms).and_then(Manifold::face);
@@ -164,10 +167,13 @@ impl Support {
         let moves_joints = !partial && !group.joints.is_empty();
         self.island.clear(tick, moves_joints);
         self.island.machine.soft_stops = partial;
-        (self.island.piled, self.island.moves_joints) = (pile, moves_joints);
+        self.island.piled = pile;
+        if moves_joints {
+            self.island.machine.method = Method::Direct;
+        }
         for (touch, place) in group.touches.iter().filter_map(|touch| Some((touch, touch.contact?)))
         {
-            let size = tick.half_width(touch.pair);
+            let size = tick.scale(touch.pair);
             if !pile || tick.is_firm(touch.pair) || tick.are_spheres(touch.pair) {
                 self.island.add_contact(tick, place, &touch.manifold, size);
             } else {
@@ -189,10 +195,10 @@ impl Support {
         self.island.clear(tick, false);
         for touch in group.touches.iter().filter(|touch| touch.verdict != Verdict::Passes) {
             if let Some(place) = tick.contact_of(touch.pair) {
-                self.island.add_contact(tick, place, &touch.manifold, tick.half_width(touch.pair));
+                self.island.add_contact(tick, place, &touch.manifold, tick.scale(touch.pair));
             }
         }
-        self.paths.solve(&mut self.island, tick);
+        self.paths.solve(&mut self.island, &mut self.substeps.batches, tick);
         tick.budget.spend_on_solver(self.island.solver.take_work());
     }
 
@@ -202,11 +208,11 @@ impl Support {
         if island.piled && island.deepest > DEEP {
             outcome::release_crushed(island, tick, |pair, _| pair.gap() < -DEEP * pair.size);
         }
-        if island.moves_joints || island.machine.is_empty() {
-            island.choose_factorised(&tick.contacts.list);
+        if island.moves_joints() || island.machine.is_empty() {
+            island.choose_factorised(&tick.contacts.list, tick.dt);
             island.piled |= island.iterates;
         }
-        if island.moves_joints {
+        if island.moves_joints() {
             island.start_joints();
             if !island.piled {
                 island.choose_segment(tick);
@@ -223,7 +229,7 @@ impl Support {
         for (&place, member) in island.joints.iter().zip(&island.machine.members) {
             joints::keep(tick, place, member, island.end(tick));
         }
-        self.paths.solve(island, tick);
+        self.paths.solve(island, &mut self.substeps.batches, tick);
         if island.piled {
             self.to_pin.extend(island.solver.origins.iter().map(|origin| origin.id));
         }

@@ -16,7 +16,7 @@ pub fn adopt_velocities(island: &Island, paths: &[Velocity], tick: &mut Tick) {
     let end = island.end(tick);
     for (index, (body, origin)) in solver.bodies.iter().zip(&solver.origins).enumerate() {
         let (mover, start) = (&mut tick.movers[origin.id], &island.starts[index]);
-        if mover.immovable() || !(origin.load > 0.0 || island.piled || island.moves_joints) {
+        if mover.immovable() || !(origin.load > 0.0 || island.piled || island.moves_joints()) {
             continue;
         }
         let velocity =
@@ -33,10 +33,10 @@ pub fn adopt_velocities(island: &Island, paths: &[Velocity], tick: &mut Tick) {
         }
         mover.set_velocity(velocity);
         if island.piled {
-            let still = !island.iterates && !island.moves_joints;
+            let still = !island.iterates && !island.moves_joints();
             mover.flight.drift =
                 if still { Velocity::ZERO } else { paths[index].bounded() - velocity };
-        } else if island.moves_joints && !mover.is_piled() {
+        } else if island.moves_joints() && !mover.is_piled() {
             mover.flight.drift = paths[index].bounded() - velocity;
             let acceleration = change * island.span.recip();
             tick.joints.set_segment(origin.id, Segment { end, acceleration, pull });
@@ -63,7 +63,7 @@ pub fn renew_contacts(island: &Island, tick: &mut Tick) {
         return renew_in_pile(island, tick);
     }
     // A segment bears only its share of the tick's load.
-    let whole_tick = if island.moves_joints { tick.dt / island.span } else { 1.0 };
+    let whole_tick = if island.moves_joints() { tick.dt / island.span } else { 1.0 };
     for constraint in &island.constraints {
         let rows = island.solver.rows[constraint.normal_rows()].iter();
         let loaded = rows.filter(|row| row.impulse * row.inverse_mass > STILL * row.start.abs());
@@ -105,12 +105,18 @@ pub fn release_crushed(
     crushed: impl Fn(&Constraint, &Solver) -> bool,
 ) -> bool {
     let advances = |id| tick.movers[id].immovable() && tick.movers[id].velocity() != Velocity::ZERO;
-    let count = island.constraints.len();
-    island.constraints.retain(|constraint| {
-        let passes = (advances(constraint.pair.a) || advances(constraint.pair.b))
-            && crushed(constraint, &island.solver);
-        tick.contacts.list[constraint.contact as usize].passing |= passes;
-        !passes
-    });
-    island.constraints.len() < count
+    let passes = |constraint: &Constraint| {
+        (advances(constraint.pair.a) || advances(constraint.pair.b))
+            && crushed(constraint, &island.solver)
+    };
+    if !island.constraints.iter().any(passes) {
+        return false;
+    }
+    let (passing, others): (Vec<_>, Vec<_>) = island.constraints.iter().copied().partition(passes);
+    for constraint in passing {
+        tick.contacts.list[constraint.contact as usize].passing = true;
+    }
+    island.clear_constraints();
+    others.into_iter().for_each(|constraint| island.push(constraint, &tick.contacts.list));
+    true
 }

@@ -5,12 +5,14 @@ use glam::DVec3;
 use super::island::{Constraint, Island};
 use crate::physics::solver::{FEW_ITERATIONS, Jacobian, Limits, Row, Solver, SolverBody};
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{MAX_SQUEEZE, OVERLAP, PARTING};
+use crate::physics::tolerances::{CONTACT_REACH, MAX_SQUEEZE, OVERLAP, PARTING};
 
 /// A contact of a pile, as it is parted.
 struct Overlap {
     bodies: [u32; 2],
     normal: DVec3,
+    /// How readily each body gives way, from 0 to 1.
+    shares: [f64; 2],
     /// The rate that the drifts must add, and what they have added so far on its account.
     needed: f64,
     given: f64,
@@ -27,12 +29,15 @@ impl Parting {
     /// Changes the paths that the solver's bodies hold, if any overlap is too deep, and says whether it
     /// did.
     pub fn part(&mut self, island: &mut Island, tick: &Tick) -> bool {
-        let all_loaded = island.is_all_loaded();
+        let (all_loaded, slender) = (island.is_all_loaded(), island.slenderness > 1.0);
         let allowed = |tick: &Tick, constraint: &Constraint| {
             let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
             let pair = constraint.pair;
-            if !constraint.firm && bears(pair.a) && bears(pair.b) {
-                OVERLAP * constraint.size
+            let slenderness =
+                if slender && !constraint.firm { tick.slenderness(pair) } else { 1.0 };
+            // Drift knows no friction, and would walk one card off the edge of another.
+            if !constraint.firm && (slenderness > 1.0 || bears(pair.a) && bears(pair.b)) {
+                (OVERLAP * slenderness).min(CONTACT_REACH) * constraint.size
             } else {
                 0.0
             }
@@ -63,7 +68,15 @@ impl Parting {
                         .rate(&bodies[a as usize].velocity, &bodies[b as usize].velocity)
             };
             let needed = needed(0).max(needed(1));
+            // A jointed body keeps its weight, since its joints would only pull it back.
+            let movers = [constraint.pair.a, constraint.pair.b];
+            let share = |side: usize| {
+                let (own, other) = (&tick.movers[movers[side]], &tick.movers[movers[1 - side]]);
+                let heavier = own.jointed && !other.jointed && own.mobility() < other.mobility();
+                if heavier { own.mobility() / other.mobility() } else { 1.0 }
+            };
             self.overlaps.push(Overlap {
+                shares: if island.machine.is_empty() { [1.0; 2] } else { [share(0), share(1)] },
                 bodies: constraint.bodies,
                 normal: constraint.normal,
                 needed,
@@ -112,11 +125,12 @@ impl Parting {
             )
         };
         for _ in 0..FEW_ITERATIONS {
-            for Overlap { bodies: [a, b], normal, needed, given } in &mut self.overlaps {
+            for Overlap { bodies: [a, b], normal, shares, needed, given } in &mut self.overlaps {
                 let shortfall =
                     *needed - normal.dot(self.drifts[*a as usize] - self.drifts[*b as usize]);
                 if shortfall > 0.0 || *given > 0.0 {
-                    let (of_a, of_b) = (*normal * mobility(*a), *normal * mobility(*b));
+                    let (of_a, of_b) =
+                        (*normal * mobility(*a) * shares[0], *normal * mobility(*b) * shares[1]);
                     let change = (shortfall / normal.dot(of_a + of_b).max(PARTING)).max(-*given);
                     *given += change;
                     self.drifts[*a as usize] += of_a * change;

@@ -7,14 +7,17 @@ use glam::DVec3;
 
 use super::island::{Constraint, Island};
 use super::parting::Parting;
+use crate::physics::machine::Method;
 use crate::physics::mover::Change;
 use crate::physics::shape::Manifold;
 use crate::physics::solver::{
-    FEW_ITERATIONS, InverseMass, Limits, MANY_ITERATIONS, Outcome, Row, Velocity,
+    Batches, FEW_ITERATIONS, InverseMass, Limits, MANY_ITERATIONS, Outcome, Row, Velocity,
 };
 use crate::physics::step::overload::OpenJoint;
 use crate::physics::step::tick::Tick;
-use crate::physics::tolerances::{CONTACT_TICKS, DEEP, MAX_SQUEEZE, REST_SPEED, UNNOTICED};
+use crate::physics::tolerances::{
+    CONTACT_TICKS, DEEP, MAX_SQUEEZE, OVERLAP, REST_SPEED, UNNOTICED,
+};
 
 /// A pair is lifted by this many times what the curve of its gap calls for, since the lift itself
 /// changes the curve a little.
@@ -22,6 +25,9 @@ const LIFT_MARGIN: f64 = 1.25;
 
 /// The most passes of Newton's method in mending joints.
 const MENDING_PASSES: usize = 4;
+
+/// A body of over so many times the mass of another hardly feels it.
+const HEAVY: f64 = 50.0;
 
 /// A shortfall under this share of a pair's slack is left.
 const NEGLIGIBLE: f64 = 0.25;
@@ -35,13 +41,16 @@ pub struct Paths {
 }
 
 impl Paths {
-    pub fn solve(&mut self, island: &mut Island, tick: &mut Tick) {
+    pub fn solve(&mut self, island: &mut Island, batches: &mut Batches, tick: &mut Tick) {
         if island.piled {
             self.take_paths(island, tick);
-            if self.parting.part(island, tick) {
+            let parted = self.parting.part(island, tick);
+            if parted {
                 note_overlaps(island, tick);
             }
-            if !island.machine.is_empty() {
+            if island.machine.method == Method::Iterated {
+                self.mend_by_iteration(island, batches, parted, tick);
+            } else if !island.machine.is_empty() {
                 self.mend(island, tick);
             }
             self.hold_walls(island);
@@ -111,19 +120,49 @@ impl Paths {
     /// Closes the joints, without closing any gap that must stay open.
     fn mend(&mut self, island: &mut Island, tick: &mut Tick) {
         self.close_joints(island, tick);
-        // The bodies now turn at other rates, which changes the curves of their gaps.
+        self.lift_again(island, tick);
+    }
+
+    /// Joints that this leaves too far open are mended together, if they can be factorised.
+    fn mend_by_iteration(
+        &mut self,
+        island: &mut Island,
+        batches: &mut Batches,
+        parted: bool,
+        tick: &mut Tick,
+    ) {
+        if parted || island.machine.untrue {
+            batches.mend_joints(&mut island.solver.bodies, island.span, FEW_ITERATIONS);
+        }
+        if !island.machine.tangled && island.machine.ends_open(&island.solver, island.span) {
+            self.close_joints(island, tick);
+        } else if island.machine.tangled
+            && let Some((joint, gap)) = island.machine.widest
+        {
+            tick.joints.note_open(OpenJoint { joint, gap, tangled: true });
+        }
+        self.lift_again(island, tick);
+    }
+
+    /// Mending turns the bodies at other rates, which changes the curves of their gaps.
+    fn lift_again(&mut self, island: &mut Island, tick: &mut Tick) {
         adopt(island, tick);
-        for (lifted, constraint) in self.lifts.iter_mut().zip(&island.constraints) {
-            if constraint.firm {
-                *lifted = lift(tick, constraint, island.span);
-            }
+        self.lift_firm(island, tick);
+    }
+
+    fn lift_firm(&mut self, island: &Island, tick: &Tick) {
+        for &index in &island.firm {
+            self.lifts[index] = lift(tick, &island.constraints[index], island.span);
         }
     }
 
     fn close_joints(&self, island: &mut Island, tick: &mut Tick) {
         island.machine.plan_mending(island.span, tick.dt);
-        let in_pile = island.piled || !island.moves_joints;
-        let allowed = if in_pile { 100.0 * UNNOTICED } else { UNNOTICED };
+        let in_pile = island.piled || !island.moves_joints();
+        // A large machine is allowed more, and so is one in a pile.
+        let leeway =
+            if in_pile { f64::INFINITY } else { (island.machine.members.len() as f64).powi(2) };
+        let allowed = (UNNOTICED * leeway).min(0.1 * OVERLAP);
         for pass in 0..=MENDING_PASSES {
             let shortfall = self.aim_clear(island, !island.piled);
             for (constraint, rows) in
@@ -137,7 +176,9 @@ impl Paths {
                 }
             }
             let miss = island.machine.add_mending_rows(&mut island.solver, island.span);
-            if pass == MENDING_PASSES || (shortfall == 0.0 && miss <= allowed) {
+            if shortfall == 0.0 && miss <= allowed {
+                return;
+            } else if pass == MENDING_PASSES {
                 break;
             }
             island.machine.mend(&mut island.solver, island.span, miss);
@@ -146,12 +187,9 @@ impl Paths {
                 return;
             }
         }
-        if let Some((place, gap)) = island.machine.gap_left()
-            && tick.joints.left_open.is_none_or(|open| gap > open.gap)
-        {
-            let (joint, tangled) =
-                (island.machine.members[place].joint.id, island.machine.is_iterated());
-            tick.joints.left_open = Some(OpenJoint { joint, gap, tangled });
+        if let Some((place, gap)) = island.machine.gap_left() {
+            let joint = island.machine.members[place].joint.id;
+            tick.joints.note_open(OpenJoint { joint, gap, tangled: false });
         }
     }
 
@@ -182,12 +220,13 @@ impl Paths {
                 inverse => InverseMass { spin: 0.0, ..inverse },
             };
         }
-        let lift = |constraint: &Constraint| match island.piled && !constraint.firm {
-            true => 0.0,
-            false => lift(tick, constraint, island.span),
-        };
         self.lifts.clear();
-        self.lifts.extend(island.constraints.iter().map(lift));
+        if island.piled {
+            self.lifts.resize(island.constraints.len(), 0.0);
+            self.lift_firm(island, tick);
+        } else {
+            self.lifts.extend(island.constraints.iter().map(|each| lift(tick, each, island.span)));
+        }
     }
 }
 
@@ -213,7 +252,13 @@ fn unpin_closing(island: &Island, tick: &mut Tick) {
     for Constraint { pair, .. } in &island.constraints {
         let fixed = |id| tick.movers[id].is_pinned() || tick.movers[id].mobility() == 0.0;
         if fixed(pair.a) && fixed(pair.b) {
-            [pair.a, pair.b].into_iter().for_each(|id| tick.movers[id].change(Change::Unpin));
+            // A far heavier body keeps its path, since all that rests on it would feel a change.
+            let lightest = tick.movers[pair.a].mobility().max(tick.movers[pair.b].mobility());
+            for id in [pair.a, pair.b] {
+                if HEAVY * tick.movers[id].mobility() >= lightest {
+                    tick.movers[id].change(Change::Unpin);
+                }
+            }
         }
     }
     let ids = island.solver.origins.iter().map(|origin| origin.id);
@@ -266,10 +311,9 @@ fn note_overlaps(island: &Island, tick: &mut Tick) {
 fn aim(island: &mut Island, all: bool, target: impl Fn(usize, &Constraint, usize) -> f64) -> f64 {
     island.solver.rows.clear();
     let mut greatest = 0.0_f64;
-    for (index, constraint) in island.constraints.iter_mut().enumerate() {
-        if !all && !constraint.firm {
-            continue;
-        }
+    for nth in 0..if all { island.constraints.len() } else { island.firm.len() } {
+        let index = if all { nth } else { island.firm[nth] };
+        let constraint = &mut island.constraints[index];
         constraint.first_row = island.solver.rows.len() as u32;
         for point in 0..usize::from(constraint.points) {
             let mut row = Row::new(

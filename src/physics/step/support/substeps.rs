@@ -9,18 +9,18 @@ use glam::DVec3;
 
 use super::island::{Constraint, Island};
 use crate::physics::Contact;
+use crate::physics::machine::Method;
 use crate::physics::solver::{
     Batches, FEW_ITERATIONS, FlatContact, Limits, Outcome, Row, Solver, SolverBody, Velocity, force,
 };
 use crate::physics::tolerances::{OVERLAP, STILL};
 
-/// The fewest substeps in a tick for an island with joints, and for one with iterated rows. The
-/// stiffness of those grows with the square; with eight, a block of 20 rows does not buckle.
-const JOINT_SUBSTEPS: f64 = 2.0;
+/// The fewest substeps in a tick for an island with iterated contacts. Their stiffness grows with the
+/// square; with eight, a block of 20 rows does not buckle.
 const ITERATED_SUBSTEPS: f64 = 8.0;
 
 /// An island gets more as it needs them: up to so many, and so many for all its contacts together.
-/// A joint counts as twenty.
+/// A joint counts as several.
 const MOST_SUBSTEPS: usize = 64;
 const SUBSTEP_WORK: usize = 60_000;
 
@@ -31,7 +31,7 @@ pub struct Substeps {
     step: f64,
     /// Whether no body is rising or falling.
     level: bool,
-    batches: Batches,
+    pub batches: Batches,
     /// The constraints that are in the batches, and the others, which have rows.
     flat: Vec<u32>,
     others: Vec<u32>,
@@ -48,24 +48,39 @@ impl Substeps {
     pub fn solve(&mut self, island: &mut Island, contacts: &mut [Contact], dt: f64) -> Outcome {
         island.set_free();
         island.solver.origins.iter_mut().for_each(|origin| origin.load = 0.0);
-        self.count = count_for(island, contacts, dt);
+        self.count = count_for(island, dt);
         self.step = island.span / self.count as f64;
         self.set_off(island);
         self.add_contacts(island, contacts);
+        let method = island.machine.method;
+        if method == Method::Iterated {
+            island.machine.pack(&mut self.batches, &island.solver, [self.step, island.span, dt]);
+        }
+        if !self.batches.is_empty() {
+            self.batches.start(&mut island.solver.bodies);
+        }
         island.add_ground_rows(self.step);
         self.totals.clear();
         self.totals.resize(island.solver.rows.len(), 0.0);
         let mut outcome = Outcome::Approximate;
-        if self.level && island.solver.rows.is_empty() && island.machine.is_empty() {
+        if self.level && island.solver.rows.is_empty() && method != Method::Direct {
             self.batches.run_alone(self.count, &mut island.solver.bodies, &mut self.before);
             std::mem::swap(&mut self.paths, &mut self.before);
-        } else if self.count == 1 && !island.moves_joints {
+        } else if self.count == 1 && method == Method::Held {
             outcome = self.solve_at_once(island);
         } else {
             self.run(island);
         }
+        if method == Method::Iterated {
+            island.machine.unpack(&mut self.batches, &self.paths, self.step, island.span);
+            for member in &island.machine.members {
+                for body in member.bodies {
+                    island.solver.origins[body as usize].load += member.borne;
+                }
+            }
+        }
         self.keep_forces(island, contacts);
-        if !self.flat.is_empty() && island.machine.is_empty() {
+        if !self.batches.is_empty() && method != Method::Direct {
             keep_momentum(&mut island.solver);
         }
         if island.iterates && island.machine.is_empty() {
@@ -97,9 +112,10 @@ impl Substeps {
         };
         self.level = island.iterates && !(0..island.starts.len() as u32).any(|b| rises(island, b));
         for index in 0..island.constraints.len() {
-            let Constraint { normal, bodies: [a, b], factorised, .. } = island.constraints[index];
+            let constraint @ &Constraint { normal, bodies: [a, b], .. } =
+                &island.constraints[index];
             let level = || self.level || !(rises(island, a) || rises(island, b));
-            if !factorised && normal.z == 0.0 && level() {
+            if !island.is_factorised(constraint, contacts) && normal.z == 0.0 && level() {
                 self.flat.push(index as u32);
             } else {
                 self.others.push(index as u32);
@@ -111,19 +127,19 @@ impl Substeps {
                 .iter()
                 .for_each(|&index| island.warm_start(contacts, index as usize, self.step));
         }
+        self.batches.clear();
         if self.flat.is_empty() {
-            self.level = false;
-            return self.batches.clear();
+            self.level &= island.machine.method == Method::Iterated;
+            return;
         }
         let flat = self.flat.iter().map(|&index| &island.constraints[index as usize]);
-        let pairs = flat.clone().map(|constraint| (constraint.bodies, constraint.points == 2));
+        let pairs = flat.clone().map(|constraint| (constraint.bodies, constraint.points));
         self.batches.colour(pairs, &island.solver.bodies);
         let flat = flat.map(
             #[inline(always)]
             |constraint| flat_contact(constraint, contacts, self.step),
         );
         self.batches.fill(flat, &island.solver.bodies);
-        self.batches.start(&mut island.solver.bodies);
     }
 
     /// With one substep there is no next to carry on from, so it is solved to the end. A pile need
@@ -154,17 +170,18 @@ impl Substeps {
     }
 
     fn run(&mut self, island: &mut Island) {
-        let Island { solver, machine, constraints, moves_joints, span, .. } = island;
+        let Island { solver, machine, constraints, span, .. } = island;
+        let direct = machine.method == Method::Direct;
         self.paths.clear();
         self.paths.resize(self.before.len(), Velocity::ZERO);
         let share = (self.count as f64).recip();
-        if *moves_joints {
+        if direct {
             machine.start(solver, &self.before, self.step);
         }
         solver.prepare();
         for left in (0..self.count).rev() {
             self.batches.iterate(&mut solver.bodies);
-            match moves_joints {
+            match direct {
                 true => machine.solve_substep(solver, &self.before),
                 false => solver.improve(),
             }
@@ -181,15 +198,15 @@ impl Substeps {
             let all = solver.bodies.iter_mut().zip(&mut self.before).zip(&mut self.paths);
             for ((body, before), path) in all {
                 let (start, end) = (*before, body.velocity);
-                *path = *path + if *moves_joints { (start + end) * 0.5 } else { end } * share;
+                *path = *path + if direct { (start + end) * 0.5 } else { end } * share;
                 // The same forces and the same impulses make the same change in the next substep.
                 (*before, body.velocity) = (end, end + (end - start) * more);
             }
-            if *moves_joints && left > 0 {
+            if direct && left > 0 {
                 machine.aim(solver, &self.before);
             }
         }
-        if *moves_joints {
+        if direct {
             machine.finish(solver, *span);
         }
     }
@@ -271,21 +288,25 @@ fn keep_momentum(solver: &mut Solver) {
 }
 
 /// Enough for the joints, and that the last loads press no iterated contact in far.
-fn count_for(island: &Island, contacts: &[Contact], dt: f64) -> usize {
-    let work = island.constraints.len() + 20 * island.machine.members.len();
+fn count_for(island: &Island, dt: f64) -> usize {
+    let (machine, span) = (&island.machine, island.span);
+    let (joint_work, for_joints) = match machine.method {
+        Method::Held => (0, 1.0),
+        Method::Direct => (20, span * machine.pace(&island.solver)),
+        Method::Iterated => (6, machine.least_substeps() * (span / dt)),
+    };
+    let work = island.constraints.len() + joint_work * machine.members.len();
     let most = (SUBSTEP_WORK / work.max(1)).clamp(ITERATED_SUBSTEPS as usize, MOST_SUBSTEPS);
-    let mut count = 1.0_f64;
-    if island.moves_joints {
-        count = (island.span * island.machine.pace(&island.solver).max(JOINT_SUBSTEPS / dt)).ceil();
+    let mut count = for_joints.ceil();
+    if island.iterates && !machine.tangled {
+        let greatest = island.iterated_squash;
+        count = count
+            .max(span * (greatest * island.slenderness / (5.0 * OVERLAP)).sqrt())
+            .max(ITERATED_SUBSTEPS);
     }
-    if island.iterates {
-        let iterated = island.constraints.iter().filter(|constraint| !constraint.factorised);
-        let squashes = iterated.map(|constraint| island.squash(constraint, contacts));
-        let greatest = squashes.fold(0.0, |most, next| if next > most { next } else { most });
-        let needed = island.span * (greatest / (5.0 * OVERLAP)).sqrt();
-        count = count.max(needed).max(ITERATED_SUBSTEPS);
-    }
-    (count as usize).clamp(1, most)
+    let least =
+        if machine.method == Method::Iterated { for_joints.ceil().max(1.0) as usize } else { 1 };
+    (count as usize).min(most).max(least)
 }
 
 #[inline(always)]

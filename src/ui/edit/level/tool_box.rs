@@ -9,7 +9,7 @@ const WALL: &str =
     "Drag for one stretch, or click each corner: the first again to close it, the last to end it.";
 const DISC: &str = "Click, or drag from the centre to the rim.";
 const BOX: &str = "Click, or drag from corner to corner.";
-const POLYGON: &str = "Click each corner of a convex body, and then the first again.";
+const POLYGON: &str = "Click each corner of a body, and then the first again.";
 const AREA: &str =
     "A pad of any shape. Drag a rectangle, or click each corner and the first again.";
 const PIVOT: &str = "Click a body to pin it to the ground, or where two overlap to join them.";

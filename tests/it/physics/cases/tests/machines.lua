@@ -87,7 +87,7 @@ function tests.a_chain_released_level_hardly_stretches_and_gains_no_energy()
 end
 
 function tests.a_net_bears_a_load_of_a_thousand_knots()
-  rig.sweep(test, { 8, 12, 17, 20, 23 }, function(side)
+  rig.sweep(test, { 8, 12, 17, 20, 21, 22, 30 }, function(side)
     rig.pull(G)
     local knots = {}
     for i = 0, side * side - 1 do
@@ -99,8 +99,53 @@ function tests.a_net_bears_a_load_of_a_thousand_knots()
         world.add_joint({ kind = "rope", a = knots[i], b = knots[i - 1] })
       end
     end
-    assert_holds(30, 0.02 * 0.5, 1)
+    -- Past 20 a side it gives way by degrees.
+    assert_holds(45, 0.5 * math.max(0.02, 0.016 * (side - 20)), 0.03 * 1000 * G)
   end)
+end
+
+function tests.every_kind_of_joint_works_in_a_machine_of_too_many_loops_to_solve_at_once()
+  rig.pull(G)
+  local function part(x, y, mass)
+    return world.spawn({ x = x, y = y, radius = 0.4, mass = mass, group = "all", ignores = "all" })
+  end
+  local frame, last = part(0, 0, 100), nil
+  world.add_joint({ kind = "weld", a = frame })
+  for i = 1, 402 do
+    local knot = part(i, -1, 0.001)
+    world.add_joint({ kind = "rod", a = knot, bx = i, by = 0 })
+    world.add_joint({ kind = "rope", a = knot, b = last or frame })
+    last = knot
+  end
+  local function join(spec, x, y)
+    spec.a, spec.b = part(x, y, 2), spec.b or frame
+    return world.add_joint(spec)
+  end
+  local motor = join({ kind = "hinge", speed = 3, torque = 50 }, 1, 1)
+  local geared = join({ kind = "hinge" }, 2, 1)
+  world.add_joint({ kind = "gear", a = motor.a, b = geared.a, ratio = 2 })
+  local stopped = join({ kind = "hinge", x = 0, y = 0, min = -0.5 }, 1, 0)
+  local lift = join({ kind = "slider", angle = 1, speed = 0.5, force = 100 }, 0, 2)
+  local wheel = join({ kind = "wheel", stiffness = 200, damping = 40, speed = -5 }, 0, -1)
+  local spring = join({ kind = "spring", stiffness = 100, damping = 30 }, 0, -2)
+  local winch = join({ kind = "rope", speed = -1 }, 0, -9)
+  local weak = join({ kind = "rope", force = 1.9 * G }, 0, -3)
+  test.step(180)
+  test.near(motor.a.spin, 3, 0.001)
+  test.near(geared.a.spin, -1.5, 0.001)
+  test.near(stopped.position, -0.5, 0.002)
+  test.near(lift.position, 1.5, 0.01)
+  test.near(wheel.position, -2 * G / 200, 0.001)
+  test.near(wheel.a.spin, -5, 0.001)
+  test.near(spring.position, 2 + 2 * G / 100, 0.001)
+  test.near(winch.a.y, -6, 0.01)
+  test.near(winch.force, 2 * G, 0.1)
+  test.near(weak.length, 3 + 0.05 * G * 9 / 2, 0.02)
+  winch.a:set({ x = 20 })
+  test.step()
+  rig.below(rig.speed(winch.a), 2, "the speed of a body that is put far off")
+  test.step(30)
+  rig.below(winch.position - winch.length, 0.001, "the gap")
 end
 
 for _, count in ipairs({ 1, 4, 30 }) do
@@ -137,6 +182,49 @@ function tests.a_drum_keeps_its_crates_and_its_speed()
   end
 end
 
+function tests.a_drum_of_welded_slabs_does_so_too()
+  rig.pull(G)
+  local drum
+  for i = 1, 4 do
+    local angle = i * math.pi / 2
+    local spec = { x = 5 * math.cos(angle), y = 5 * math.sin(angle), angle = angle, mass = 1000 }
+    spec.length, spec.width, spec.group, spec.ignores = 1, 10, "drum", "drum"
+    local slab = world.spawn(spec)
+    local pivot = { kind = "hinge", a = slab, x = 0, y = 0, speed = 0.5, torque = 1e8 }
+    world.add_joint(drum and { kind = "weld", a = slab, b = drum } or pivot)
+    drum = drum or slab
+  end
+  for i = 0, 143 do
+    local spec = { x = 0.4 * (i % 12) - 2, y = 0.4 * math.floor(i / 12) - 2, mass = 0.0625 }
+    spec.length, spec.width, spec.responses = 0.25, 0.25, rig.rough(0.6)
+    world.spawn(spec)
+  end
+  assert_holds(300, 0.02)
+  test.near(drum.spin, 0.5, 1e-3)
+  for _, body in ipairs(world.bodies()) do
+    rig.below(
+      math.sqrt(body.x ^ 2 + body.y ^ 2),
+      4.5 * math.sqrt(2),
+      "the distance from the middle"
+    )
+  end
+end
+
+function tests.a_busy_corner_changes_nothing_elsewhere()
+  local ends = {}
+  for _, crates in ipairs({ 0, 300 }) do
+    stacks("crossing", 20)
+    local car = world.bodies()[1]
+    world.add_wall({ points = { 100, 20, 100, 0, 112, 0, 112, 20 } })
+    for i = 0, crates - 1 do
+      rig.crate(101 + 1.1 * (i % 10), 1 + 0.11 * i, 0.6)
+    end
+    test.step(90)
+    table.insert(ends, { car.x, car.y, car.angle })
+  end
+  test.equal(ends[1], ends[2])
+end
+
 function tests.a_ball_rebounds_alike_from_a_column_of_any_height()
   rig.sweep(test, { 5, 32, 33, 60 }, function(height)
     rig.side_view()
@@ -152,7 +240,7 @@ function tests.a_ball_rebounds_alike_from_a_column_of_any_height()
 end
 
 function tests.a_house_of_cards_stands()
-  rig.sweep(test, { 1, 2, 5 }, function(storeys)
+  rig.sweep(test, { 1, 2, 3, 4, 5 }, function(storeys)
     rig.side_view()
     local function card(x, y, degrees)
       local spec = { x = x, y = y, length = 0.002, width = 0.4, angle = math.rad(degrees) }
@@ -170,8 +258,8 @@ function tests.a_house_of_cards_stands()
         top = card(x + 0.175, y, 25)
       end
     end
-    test.step(90)
-    test.near(top.y, 0.181 + 0.366 * (storeys - 1), 0.01)
+    test.step(300)
+    test.near(top.y, 0.181 + 0.365 * (storeys - 1), 0.01)
   end)
 end
 

@@ -46,16 +46,18 @@ end
 
 function tests.two_halves_of_a_box_act_as_the_box()
   local halves = { { length = 1, width = 1, x = -0.5 }, { length = 1, width = 1, x = 0.5 } }
-  for _, angle in ipairs({ 0, 0.4, 1.2 }) do
-    local ends = {}
+  -- Elastic bounces are exact. A body that rocks to rest is lifted a little by how its gap curves.
+  local cases = { { 0, 0, 1e-6 }, { 0.4, 1, 1e-6 }, { 1.2, 1, 1e-6 }, { 0.4, 0, 0.05 } }
+  for _, case in ipairs(cases) do
+    local ends, responses = {}, { { "bounce", restitution = case[2], friction = 0.4 } }
     rig.sweep(test, { { length = 2, width = 1 }, { shapes = halves } }, function(spec)
       rig.side_view()
-      spec.y, spec.vx, spec.angle, spec.responses = 2, 3, angle, rig.rough(0.4)
+      spec.y, spec.vx, spec.angle, spec.responses = 2, 3, case[1], responses
       local body = world.spawn(spec)
-      test.step(180)
+      test.step(120)
       table.insert(ends, body.x + body.y + body.angle)
     end)
-    test.near(ends[1], ends[2], 0.01)
+    test.near(ends[1], ends[2], case[3])
   end
 end
 
@@ -95,7 +97,8 @@ function tests.nothing_turns_a_body_of_fixed_angle()
 end
 
 function tests.a_belt_brings_a_crate_to_its_speed_by_friction()
-  local cases = { { 2, 0.5, "wall" }, { -3, 0.25, "wall" }, { 2, 0.5, "body" }, { -3, 0.25, "body" } }
+  local cases =
+    { { 2, 0.5, "wall" }, { -3, 0.25, "wall" }, { 2, 0.5, "body" }, { -3, 0.25, "body" } }
   rig.sweep(test, cases, function(case)
     local speed, friction = case[1], case[2]
     rig.pull(G)
@@ -235,7 +238,8 @@ function tests.a_winch_too_weak_for_its_load_pays_out_to_its_end()
   rig.sweep(test, { "rope", "rod" }, function(kind)
     rig.pull(G)
     local load = world.spawn({ y = -2, mass = 10 })
-    local line = world.add_joint({ kind = kind, a = load, by = 0, speed = -1, force = 6 * G, max = 6 })
+    local line =
+      world.add_joint({ kind = kind, a = load, by = 0, speed = -1, force = 6 * G, max = 6 })
     test.step(60)
     test.near(line.length, 2 + 0.4 * G / 2, 0.01)
     test.step(120)
