@@ -1,5 +1,8 @@
 -- Writes down the world that a scene has built, so that Box2D can be given the same.
 
+local BODY_KEYS = { "x", "y", "angle", "vx", "vy", "spin", "mass" }
+local JOINT_KEYS = { "ax", "ay", "bx", "by", "length", "min", "max", "speed", "torque" }
+
 ---@type Rule
 local describe = { scenes = { "stacks", "gas" } }
 
@@ -23,13 +26,17 @@ local function shapes_of(body)
 end
 
 function describe.init(self)
-  for _, body in ipairs(world.bodies()) do
-    body.data.shapes, body.data.grouped = shapes_of(body), body.group ~= nil
+  local bodies = {}
+  for i, body in ipairs(world.bodies()) do
+    bodies[i] = { shapes = shapes_of(body), grouped = body.group ~= nil }
+    for _, key in ipairs(BODY_KEYS) do
+      bodies[i][key] = body[key]
+    end
   end
   local joints = {}
   for i, joint in ipairs(world.joints()) do
     joints[i] = { a = joint.a.id, b = joint.b and joint.b.id }
-    for key in string.gmatch("ax ay bx by length min max speed torque", "%a+") do
+    for _, key in ipairs(JOINT_KEYS) do
       joints[i][key] = joint[key]
     end
   end
@@ -37,7 +44,11 @@ function describe.init(self)
   for i, wall in ipairs(world.walls()) do
     walls[i] = { wall.x1, wall.y1, wall.x2, wall.y2 }
   end
-  world.data.joints, world.data.walls = joints, walls
+  self.layout = { bodies = bodies, joints = joints, walls = walls }
+end
+
+function describe.tick(self)
+  world.data.layout = self.layout
 end
 
 return describe

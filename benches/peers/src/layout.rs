@@ -82,20 +82,20 @@ impl State {
 }
 
 impl Layout {
-    /// From the report of `carom run`, before the first tick.
-    pub fn read(report: &Value, laws: Laws) -> Self {
+    /// From what `benches/describe` leaves in the report of `carom run`.
+    pub fn read(layout: &Value, laws: Laws) -> Self {
         let shape = |shape: &Value| Shape {
             points: points(&shape["points"]),
             radius: number(&shape["radius"]),
         };
         let body = |body: &Value| Body {
-            shapes: list(&body["data"]["shapes"]).map(shape).collect(),
+            shapes: list(&body["shapes"]).map(shape).collect(),
             start: State::read(body),
             spin: number(&body["spin"]),
             mass: number(&body["mass"]),
-            grouped: body["data"]["grouped"] == true,
+            grouped: body["grouped"] == true,
         };
-        let bodies: Vec<Body> = list(&report["bodies"]).map(body).collect();
+        let bodies: Vec<Body> = list(&layout["bodies"]).map(body).collect();
         let joint = |joint: &Value| {
             let [min, max, speed, torque] =
                 ["min", "max", "speed", "torque"].map(|key| number(&joint[key]));
@@ -113,8 +113,8 @@ impl Layout {
             let anchors = [anchor(ends[0], ["ax", "ay"]), anchor(ends[1], ["bx", "by"])];
             Joint { link, bodies: ends, anchors }
         };
-        let joints = list(&report["data"]["joints"]).map(joint).collect();
-        let walls = list(&report["data"]["walls"]).map(points).map(|ends| [ends[0], ends[1]]);
+        let joints = list(&layout["joints"]).map(joint).collect();
+        let walls = list(&layout["walls"]).map(points).map(|ends| [ends[0], ends[1]]);
         Layout { walls: walls.collect(), bodies, joints, laws }
     }
 }

@@ -21,8 +21,9 @@ pub fn json_of(command: &mut Command) -> Result<Value, Box<dyn Error>> {
 
 /// What Carom builds. `scene` is the arguments of `carom run`.
 pub fn layout_of(carom: &str, scene: &str, laws: Laws) -> Result<Layout, Box<dyn Error>> {
-    let (arguments, describe) = (format!("run {scene} --json --ticks 0 --mod"), "benches/describe");
-    Ok(Layout::read(&json_of(Command::new(carom).args(arguments.split(' ')).arg(describe))?, laws))
+    let (arguments, describe) = (format!("run {scene} --json --ticks 1 --mod"), "benches/describe");
+    let report = json_of(Command::new(carom).args(arguments.split(' ')).arg(describe))?;
+    Ok(Layout::read(&report["data"]["layout"], laws))
 }
 
 /// The states at each of `ticks`, which rise.
