@@ -88,9 +88,10 @@ function layouts.spinner(size)
     table.insert(ring, 32 + 40 * math.sin(math.rad(degrees)))
   end
   world.add_wall({ points = ring, closed = true })
-  local outline = { -0.4, -20, 0.4, -20, 0.4, 20, -0.4, 20 }
+  -- Box2D's bar is 40 m long, and dips into the ring. Here that would jam it.
+  local outline = { -0.4, -19, 0.4, -19, 0.4, 19, -0.4, 19 }
   local bar = world.spawn({ y = 12, points = outline, radius = 0.2, mass = 48, responses = SLICK })
-  world.add_joint({ kind = "hinge", a = bar, speed = 5 })
+  world.add_joint({ kind = "hinge", a = bar, speed = 5, torque = 40000 })
   for i = 0, 46 * size - 1 do
     local spec = ({
       { points = { -0.25, 0, 0.25, 0 }, radius = 0.25, mass = 0.112 },
