@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 use super::{Machine, Member, ends};
 use crate::physics::axis::{Axis, Rule, speed_within};
 use crate::physics::solver::{Batches, FlatAxis, FlatJoint, Guide, Solver, Velocity, force};
-use crate::physics::tolerances::{MAX_GIVE, OVERLAP, VISIBLE};
+use crate::physics::tolerances::{MAX_GIVE, OVERLAP, UNNOTICED, VISIBLE};
 use crate::physics::{Frame, JointKind};
 
 /// The share of its stretch that a joint takes up in a substep, and its softness over its inverse
@@ -191,7 +191,7 @@ impl Member {
             Rule::Hold { one_sided, speed, .. } => {
                 let load = if one_sided { force } else { self.load().max(force.abs()) };
                 let most = STRETCH_MARGIN * load * softness * inverse_mass[1] * (step / pull)
-                    + OVERLAP * self.size / self.unit(axis);
+                    + UNNOTICED * self.size / self.unit(axis);
                 let stretch = axis.offset.max(-most).min(if one_sided { endless } else { most });
                 FlatAxis {
                     stretch,

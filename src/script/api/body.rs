@@ -171,7 +171,8 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
             ))
         })
     })?;
-    let maps: [(_, fn(&Body, DVec2) -> DVec2); 3] = [
+    type Map = fn(&Body, DVec2) -> DVec2;
+    let maps: [(_, Map); 3] = [
         ("body:to_world", |body, point| body.frame().to_world(point)),
         ("body:to_local", |body, point| body.frame().to_local(point)),
         ("body:velocity_at", Body::velocity_at),
