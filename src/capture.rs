@@ -22,8 +22,8 @@ pub fn paint_game(
     fraction: f64,
     elapsed: f64,
 ) {
-    let context = renderer.context(canvas, fraction);
-    let list = game.draw_aimed(context, |frame, told| renderer.aim(frame, told, elapsed));
+    let context = renderer.context(canvas, fraction, elapsed);
+    let list = game.draw_aimed(context, |frame, told| renderer.aim(frame, told));
     let frame = game.frame(&list, fraction);
     renderer.paint_world(&frame, canvas);
     renderer.paint_screen(&frame, canvas, None);

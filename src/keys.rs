@@ -1,5 +1,6 @@
 //! The names by which scripts know keys and mouse buttons. `docs/playing.md` lists them.
 
+use crate::gamepad;
 use crate::message::Event;
 use crate::text::did_you_mean;
 
@@ -17,6 +18,8 @@ const RARE_WORDS: [&str; 4] = ["media", "audio", "browser", "launch"];
 /// The keys that the window takes for itself.
 pub const HOST_KEYS: &str =
     "f1 f2 f3 f4 f5 f6 f8 f9 f10 f12 ` tab space , . backspace home ctrl+r ctrl+q";
+/// Those of them that a line of text needs. A script that has a `text` hook takes them.
+pub const TYPING_KEYS: [&str; 4] = ["space", ",", ".", "backspace"];
 /// In the order in which a chord has them.
 const MODIFIERS: [&str; 3] = ["ctrl+", "alt+", "shift+"];
 
@@ -155,6 +158,7 @@ fn no_such_key(name: &str) -> Option<String> {
         || RARE_WORDS.iter().any(|start| name.starts_with(start));
     let plain = name_of_typed(name, None);
     let why = match name {
+        _ if name.starts_with("pad") => return gamepad::check_button(name).err(),
         " " => "its name is 'space'".to_owned(),
         "return" => "its name is 'enter'".to_owned(),
         "esc" => "its name is 'escape'".to_owned(),

@@ -16,6 +16,15 @@ pub const DATA_ROWS: usize = 1 << 20;
 pub const DATA_CELLS: usize = 4_000_000;
 /// Pictures, sounds and fonts together, once decoded, in bytes.
 pub const DECODED_BYTES: usize = 1 << 30;
+/// Tiles along one side of a map.
+pub const MAP_SIDE: usize = 65_535;
+/// The cells of all the layers of one map, and those layers.
+pub const MAP_CELLS: usize = 1 << 26;
+pub const MAP_LAYERS: usize = 1_000;
+/// Maps in one world.
+pub const MAPS: usize = 256;
+/// Cameras on a split screen.
+pub const CAMERAS: usize = 16;
 /// Bodies in one world.
 pub const BODIES: usize = 250_000;
 /// Walls in one world: both sides of the longest track, and as many again.
@@ -42,6 +51,8 @@ pub const PREDICTIONS: usize = 2_000;
 pub const NESTING: usize = 200;
 /// The length of a name, in bytes.
 pub const NAME_BYTES: usize = 256;
+/// The sides that a window may be asked to have, in logical pixels.
+pub const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 /// Ticks a second.
 pub const HZ: std::ops::RangeInclusive<u32> = 1..=10_000;
 /// The stack of a thread that runs a game. A main thread has as much, so deep recursion in a script

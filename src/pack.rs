@@ -2,12 +2,15 @@
 
 use crate::error::Error;
 use crate::files::{AtomicFile, writing};
+use crate::source::LEVELS;
 use crate::watch::{
-    Contents, Format, KEPT_FILE, LinkGuard, MANIFEST, MOST_BYTES, MOST_FILES, Root, is_ignored,
+    Contents, Format, KEPT_FILE, LinkGuard, MANIFEST, MOST_BYTES, MOST_FILES, Root, follow_maps,
+    is_ignored,
 };
 use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 /// The zip's comment, which is its last bytes. A program that ends in them plays that game.
@@ -39,7 +42,24 @@ pub fn gather(root: &Root) -> Result<Contents, Error> {
             gathering.add(&location, name)?;
         }
     }
-    Ok(gathering.contents)
+    let mut outcome = Ok(());
+    follow_maps(gathering.contents.keys().cloned().collect(), |link, format| {
+        let location = root.path().join(&link.written);
+        if outcome.is_ok() && !gathering.contents.contains_key(&link.written) && location.is_file()
+        {
+            outcome = gathering.add(&location, link.written.clone());
+        }
+        gathering.contents.get(&link.written).map(|bytes| Arc::new(format.decode(bytes)))
+    });
+    gathering.contents.retain(|path, _| !is_set_aside(path));
+    outcome.map(|()| gathering.contents)
+}
+
+/// Whether it is a level or a circuit that the editor has put beside another, as `yard_unsaved2.lua`.
+fn is_set_aside(path: &str) -> bool {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    let is_edited = path.split_once('/').is_some_and(|(top, _)| top == LEVELS || top == "tracks");
+    is_edited && stem.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with("_unsaved")
 }
 
 #[derive(Default)]

@@ -158,7 +158,7 @@ function Body:gauge(name) end
 ---@field memory? number The MiB that its controller may keep.
 ---@field look? Look
 ---@field color? Color
----@field sprite? string A PNG in a `sprites` folder, without the extension.
+---@field sprite? Sprite
 ---@field data? table
 ---@field controller? Reference|false
 ---@field vehicle? Reference|false What obeys the controller, in place of the limits below.
@@ -212,5 +212,5 @@ function Pad:remove() end
 ---@field look? "plain"|"none" One solid colour, or not drawn.
 ---@field name? string
 ---@field color? Color
----@field sprite? string A PNG in a `sprites` folder, without the extension.
+---@field sprite? Sprite
 ---@field data? table

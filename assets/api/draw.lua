@@ -71,9 +71,17 @@ function draw.text(x, y, text, style) end
 ---@param name string A PNG in a `sprites` folder, without the extension.
 ---@param x number
 ---@param y number
----@param size number
+---@param size number The longer side of the part that is drawn.
 ---@param angle? number
-function draw.sprite(name, x, y, size, angle) end
+---@param options? SpriteOptions
+function draw.sprite(name, x, y, size, angle, options) end
+
+---Keeps what this hook goes on to draw inside a rectangle of pixels. With nothing, lifts that.
+---@param x? number
+---@param y? number
+---@param width? number
+---@param height? number
+function draw.clip(x, y, width, height) end
 
 ---@param color Color
 function draw.background(color) end
@@ -81,6 +89,22 @@ function draw.background(color) end
 ---Aims the camera. If no script does, it fits the walls.
 ---@param camera Camera
 function draw.camera(camera) end
+
+---Splits the screen. Cameras with no `viewport` share it equally.
+---@param cameras Camera[]
+function draw.cameras(cameras) end
+
+---Whether bodies and walls cast shadows in this frame.
+---@param shown boolean
+function draw.shadows(shown) end
+
+---Whether the mouse's cursor is shown in this frame.
+---@param shown boolean
+function draw.cursor(shown) end
+
+---Whether the player can rewind, tune and choose scenes. In a packed game they start locked.
+---@return boolean
+function draw.has_tools() end
 
 ---Whether to show the minimap while some walls are out of view. It is shown unless a script says.
 ---@param shown boolean
@@ -106,6 +130,18 @@ function draw.view() end
 ---@return number angle
 function draw.pose(body) end
 
+---@class SpriteOptions
+---@field rect? integer[] A part of the picture, `{ x, y, width, height }` in its pixels.
+---@field cell? integer[] Or the `{ width, height }` of the cells of a grid, with a `frame`.
+---@field frame? integer From 1, row by row.
+---@field flip_x? boolean
+---@field flip_y? boolean
+---@field color? Color Multiplies each pixel, opacity too.
+---@field smooth? boolean With `false` it takes the nearest pixel.
+
+---A PNG in a `sprites` folder, without the extension; or a table of options with that first.
+---@alias Sprite string|{ [1]: string, [string]: any }
+
 ---@class TextStyle
 ---@field size? number
 ---@field color? Color
@@ -124,3 +160,5 @@ function draw.pose(body) end
 ---@field x2? number
 ---@field y2? number
 ---@field angle? number The direction of the world that points to the right of the window.
+---@field viewport? number[] Its part of the window, `{ x, y, width, height }` in shares of it.
+---@field locked? boolean The player cannot pan or zoom it.

@@ -44,6 +44,7 @@
 ---@field claims? string[] Keys to take from the window, such as `"space"`. It offers others.
 ---@field tick? fun(self: Self, dt: number) Called at the end of every tick.
 ---@field key? fun(self: Self, name: string) Called for each key press: `"+"`, `"shift+p"`.
+---@field text? fun(self: Self, typed: string) Called with what was typed, exactly.
 
 ---@class Scene: Rule
 ---@field category? "game"|"demo"|"benchmark" Its place in the scene menu. The default is "game".

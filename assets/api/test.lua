@@ -17,6 +17,15 @@ function test.scene(name, values) end
 ---@param name string
 function test.key(name) end
 
+---Types some text, for the next tick.
+---@param typed string
+function test.text(typed) end
+
+---Moves a gamepad's stick or trigger.
+---@param name string
+---@param value number
+function test.axis(name, value) end
+
 ---Holds a key or button down.
 ---@param name string
 function test.down(name) end

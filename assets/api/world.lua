@@ -6,6 +6,7 @@
 ---@field tick integer Ticks since the scene started.
 ---@field dt number The length of a tick.
 ---@field scene string The name of the scene.
+---@field paused boolean As `world.pause` last left it.
 ---@field finished string? The reason given to `world.finish`.
 ---@field data table<any, any> Plain data shared between scripts, such as the score.
 ---@field track Track|any The circuit, or nil if none is in use.
@@ -47,6 +48,19 @@ function world.use_track(name) end
 ---@param name string
 ---@return BuiltLevel
 function world.add_level(name) end
+
+---Lays out `maps/NAME.tmx`.
+---@param name string
+---@param options? MapOptions
+---@return Map
+function world.add_map(name, options) end
+
+---From the next tick, stops or restarts the bodies, their scripts, fields, timers and the time.
+---@param on boolean
+function world.pause(on) end
+
+---Closes a packed game, and ends a `run`. With the tools it only says so, and pauses.
+function world.quit() end
 
 ---Calls `action(self, ...)` in the first tick that ends `seconds` from now or later.
 ---@param seconds number

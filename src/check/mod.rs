@@ -16,6 +16,7 @@ use crate::render::{check_font, check_sprite};
 use crate::sound::Clip;
 use crate::source::{ScriptKind, Source, level_name, tokens};
 use crate::text::did_you_mean;
+use crate::tilemap::{self, TileMap};
 use crate::track::Track;
 use crate::watch::{Layers, Root};
 use rayon::prelude::*;
@@ -62,8 +63,16 @@ fn misplaced(root: &Root) -> Vec<Finding> {
 
 fn check(file: &Source, layers: &Layers, mod_files: &[Source], storage: &Heap) -> Vec<Finding> {
     let error = |line, why: String| vec![Finding::error(file, line, why)];
-    if file.path.starts_with("sprites/") {
+    if file.path.ends_with(".png") {
         return check_sprite(file).map_or_else(|why| error(0, why), |()| Vec::new());
+    }
+    if tilemap::name(&file.path).is_some() {
+        let map = TileMap::read(&file.clone().into(), &layers.sources());
+        return map.err().map(Finding::from).into_iter().collect();
+    }
+    // A tile set or a template is checked with the maps that use it.
+    if [".tsx", ".tx", ".xml"].iter().any(|ending| file.path.ends_with(ending)) {
+        return Vec::new();
     }
     if file.path.starts_with("fonts/") {
         return check_font(file).map_or_else(|why| error(0, why), |()| Vec::new());

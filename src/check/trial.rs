@@ -4,9 +4,10 @@ use super::finding::{Finding, Severity};
 use super::given_data::GivenData;
 use super::rewinding::Twin;
 use crate::data::Heap;
-use crate::draw::{DrawContext, Layer, Shape};
+use crate::draw::{Crop, DrawContext, Layer, Shape};
 use crate::game::{Game, Setup, StartError};
 use crate::message::Event;
+use crate::render::sprite_size;
 use crate::source::tokens::{self, Token};
 use crate::source::{Change, Content, ScriptKind, Source, Sources};
 use crate::text::did_you_mean;
@@ -181,7 +182,7 @@ impl<'a> Trial<'a> {
         if let (Some(difference), Some(file)) = (difference, self.sources.get(&self.path())) {
             findings.push(Finding::error(file, 0, format!("after a rewind, {difference}")));
         }
-        findings.extend(sprites.iter().filter_map(|name| self.missing_sprite(name)));
+        findings.extend(sprites.iter().filter_map(|(name, crop)| self.missing_sprite(name, *crop)));
         Ok(Attempt { findings, ticks, hit_limit })
     }
 
@@ -195,7 +196,7 @@ impl<'a> Trial<'a> {
             let mouse = Event::Mouse { x: 0.2, y: 0.1, world: Some([2.0, 1.0]) };
             [
                 vec![mouse, Event::Down(key.into()), Event::Key(key.into())],
-                vec![Event::Up(key.into())],
+                vec![Event::Up(key.into()), Event::Text("a".into())],
             ]
         })
     }
@@ -210,15 +211,18 @@ impl<'a> Trial<'a> {
         Event::Reload(vec![Change { path, source }])
     }
 
-    fn missing_sprite(&self, name: &str) -> Option<Finding> {
-        if self.sources.get(&format!("sprites/{name}.png")).is_some() {
-            return None;
-        }
+    fn missing_sprite(&self, name: &str, crop: Crop) -> Option<Finding> {
+        let path = format!("sprites/{name}.png");
+        let why = match self.sources.get(&path) {
+            Some(picture) => format!("{path}: {}", crop.within(sprite_size(picture)?).err()?),
+            None => {
+                format!("there is no {path}{}", did_you_mean(name, self.sources.names("sprites")))
+            }
+        };
         let file = self.sources.get(&self.path())?;
         let tokens = tokens::split(file.text().ok()?);
         let line = tokens::line_of(&tokens, name);
-        let hint = did_you_mean(name, self.sources.names("sprites"));
-        Some(Finding::error(file, line, format!("there is no sprites/{name}.png{hint}")))
+        Some(Finding::error(file, line, why))
     }
 }
 
@@ -231,16 +235,16 @@ fn leaves_drive_to_the_host(tokens: &[Token]) -> bool {
     words.windows(4).any(is_definition) && !words.windows(5).any(is_own_call)
 }
 
-/// Runs the `draw` hooks, and gives the names of the sprites that the frame would need.
-fn draw(game: &mut Game) -> BTreeSet<Arc<str>> {
+/// Runs the `draw` hooks, and gives the parts of pictures that the frame would need.
+fn draw(game: &mut Game) -> BTreeSet<(Arc<str>, Crop)> {
     let list = game.draw(DrawContext::default());
     let commands =
         [Layer::Ground, Layer::OnPads, Layer::World, Layer::Screen].map(|layer| list.layer(layer));
     let drawn = commands.into_iter().flatten().filter_map(|command| match &command.shape {
-        Shape::Sprite { name, .. } => Some(name.clone()),
+        Shape::Sprite { sprite, .. } => Some(sprite.clone()),
         _ => None,
     });
     let view = game.view();
     let worn = (0..view.world().bodies().len()).filter_map(|i| view.body_look(i).sprite.clone());
-    drawn.chain(worn).collect()
+    drawn.chain(worn).map(|sprite| (sprite.name.clone(), sprite.crop)).collect()
 }

@@ -5,16 +5,13 @@ use super::output;
 use super::verdict::Outcome;
 use crate::error::Error;
 use crate::game::Setup;
+use crate::limits::WINDOW_SIDES as SIDES;
 use crate::live::{self, Live};
-use crate::render::VIEW_SIZE;
 use crate::sound::Speaker;
 use crate::storage::StorageFile;
 use crate::ui::{News, Screen, Ui};
 use crate::watch::Layers;
 use crate::window::{self, Display, Present};
-
-/// The sides that a window may be asked to have, in logical pixels.
-const SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 
 /// What every command that opens a window takes.
 #[derive(clap::Args, Clone)]
@@ -22,7 +19,7 @@ pub struct WindowArgs {
     /// How frames reach the screen
     #[arg(long, value_enum, value_name = "HOW", default_value_t)]
     present: Present,
-    /// The window's size at the start [default: 1280x720]
+    /// The window's size at the start [default: the game's own, or 1280x720]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     size: Option<(u32, u32)>,
     /// Play no sound
@@ -97,6 +94,10 @@ impl WindowArgs {
             News::Announcement(message) if message.is_error => output::error(&message.text),
             News::Announcement(message) => output::note(&message.text),
         };
-        display.show(screen, self.size.unwrap_or(VIEW_SIZE), self.present, tell, finish)?
+        let mut start = screen.window_start();
+        if let Some(size) = self.size {
+            (start.size, start.fullscreen) = (size, false);
+        }
+        display.show(screen, start, self.present, tell, finish)?
     }
 }

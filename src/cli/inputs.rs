@@ -1,5 +1,6 @@
 //! An inputs file: one event a line, after the number of ticks that come before it.
 
+use crate::gamepad;
 use crate::keys::HeldKeys;
 use crate::message::Event;
 use crate::source::Param;
@@ -7,7 +8,7 @@ use crate::table::{Table, parse_number};
 use crate::text::{decode, shorten, suggest};
 use std::path::Path;
 
-const VERBS: [&str; 6] = ["key", "down", "up", "mouse", "set", "console"];
+const VERBS: [&str; 8] = ["key", "text", "down", "up", "mouse", "axis", "set", "console"];
 const LONGEST_QUOTE: usize = 80;
 
 pub struct Input {
@@ -26,7 +27,7 @@ pub fn read(path: &Path) -> Result<Vec<Input>, String> {
 
 fn parse(name: &str, text: &str) -> Result<Vec<Input>, String> {
     let mut inputs = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+    for (number, line) in (1..).zip(text.lines().map(str::trim_start)) {
         let blank = line.chars().all(|c| c.is_whitespace() || ",;".contains(c));
         if !blank && !line.starts_with('#') {
             let place = format!("{name}:{number}");
@@ -66,6 +67,13 @@ fn parse_line(line: &str) -> Result<(u64, Event), String> {
         let line = shorten(line, LONGEST_QUOTE);
         return Err(format!("'{line}' is not of the form '30 key +'; a comment starts with #"));
     };
+    // Text is the very rest of its line, with any space at either end.
+    if let Some((verb, text)) = rest.trim_start_matches(separates).split_once(separates)
+        && verb.eq_ignore_ascii_case("text")
+        && !text.is_empty()
+    {
+        return Ok((tick, Event::Text(text.to_owned())));
+    }
     let rest = rest.trim_matches(separates);
     let (verb, rest) = rest.split_once(separates).unwrap_or((rest, ""));
     let words: Vec<&str> = rest.split(separates).filter(|word| !word.is_empty()).collect();
@@ -79,6 +87,9 @@ fn parse_line(line: &str) -> Result<(u64, Event), String> {
         ("down", [name]) => Event::Down(name.to_lowercase()),
         ("up", [name]) => Event::Up(name.to_lowercase()),
         ("key" | "down" | "up", _) => return Err(format!("{verb} takes the name of one key")),
+        ("text", _) => return Err("text takes what is typed, which is the rest of the line".into()),
+        ("axis", [name, value]) => axis(&name.to_lowercase(), value)?,
+        ("axis", _) => return Err("axis takes a name and a number: 'axis pad1_leftx 0.5'".into()),
         ("mouse", _) => mouse(words)?,
         ("set", _) => {
             let (name, value) = Param::parse_setting(without_comment(rest, separates))?;
@@ -98,6 +109,14 @@ fn without_comment(setting: &str, separates: impl Fn(char) -> bool + Copy) -> &s
     let mut heads = setting.match_indices('#').map(|(at, _)| &setting[..at]);
     let head = heads.find(|head| head.len() > start && head.ends_with(separates));
     head.unwrap_or(setting).trim_end_matches(separates)
+}
+
+fn axis(name: &str, value: &str) -> Result<Event, String> {
+    gamepad::check_axis(name)?;
+    match parse_number(value).filter(|value| value.abs() <= 1.0) {
+        Some(value) => Ok(Event::Axis { name: name.to_owned(), value }),
+        None => Err(format!("'{value}' is not a number from -1 to 1")),
+    }
 }
 
 fn mouse(words: &[&str]) -> Result<Event, String> {
@@ -149,6 +168,13 @@ mod tests {
     }
 
     #[test]
+    fn text_is_the_rest_of_its_line_and_an_axis_has_a_value() {
+        let axis = Event::Axis { name: "pad2_lefty".into(), value: -0.5 };
+        let want = vec![(1, Event::Text(" Zoë, #1 ".into())), (2, axis)];
+        assert_eq!(parse("1 text  Zoë, #1 \r\n2 axis Pad2_LeftY -0.5 "), Ok(want));
+    }
+
+    #[test]
     fn punctuation_can_be_a_key() {
         for key in [",", ";", "#", "-"] {
             assert_eq!(parse(&format!("3 key {key}")), Ok(vec![(3, Event::Key(key.into()))]));
@@ -178,6 +204,8 @@ mod tests {
             ("-1 key a", "not of the form"),
             ("1 kye a", "did you mean 'key'"),
             ("1 key", "one key"),
+            ("1 axis pad1_lefx 1", "'pad1_leftx'"),
+            ("1 axis pad1_leftx 2", "from -1 to 1"),
             ("1 mouse 1 2 3", "two numbers"),
             ("1 mouse nan 0", "not a number"),
         ] {

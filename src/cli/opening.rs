@@ -61,9 +61,10 @@ impl Opening {
     fn start_game(&mut self, path: &Path) -> Result<(), Error> {
         let root = Root::open(path)?;
         self.layers.add_game(root.clone());
-        let Manifest { title, scene, .. } = manifest_of(&root, &self.layers)?;
+        let Manifest { title, scene, presentation, .. } = manifest_of(&root, &self.layers)?;
         self.scene = scene;
-        self.branding = Branding { title: Some(title), packed: root.zipped().is_some() };
+        self.branding =
+            Branding { title: Some(title), packed: root.zipped().is_some(), presentation };
         self.game = Some(root);
         Ok(())
     }

@@ -43,7 +43,7 @@ pub fn pack(args: &PackArgs) -> Outcome {
     overwrite::refuse(read.iter().chain([&program]).map(PathBuf::as_path), [&args.out])?;
     let bytes = pack::write(&contents, args.exe.then_some(&program), &args.out)?;
 
-    let Manifest { title, scene, id, about, author } = manifest;
+    let Manifest { title, scene, id, about, author, .. } = manifest;
     let out = args.out.display().to_string();
     if args.json {
         output::json(&json!({
@@ -52,7 +52,9 @@ pub fn pack(args: &PackArgs) -> Outcome {
         }));
     } else {
         let (files, kib) = (contents.len(), bytes.div_ceil(1024));
-        output::line(&format_args!("wrote {out}: {title}, {files} files, {kib} KiB"));
+        output::line(&format_args!(
+            "wrote {out}: {title}, which opens on the scene {scene}; {files} files, {kib} KiB"
+        ));
     }
     Ok(Verdict::Good)
 }

@@ -34,6 +34,7 @@ pub fn play(args: &PlayArgs) -> Outcome {
     let Opening { mut layers, scene, branding, game } =
         Opening::find(args.scene.as_deref(), &args.game.mods)?;
     let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
+    setup.pixel_art = branding.presentation.pixel_art;
     overwrite::refuse(overwrite::origins(&setup.sources), &args.game.record)?;
     let display = match Display::connect() {
         Ok(display) => display,

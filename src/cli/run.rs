@@ -53,8 +53,10 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs) -> Outcome {
-    let Opening { mut layers, scene, .. } = Opening::find(args.scene.as_deref(), &args.game.mods)?;
+    let Opening { mut layers, scene, branding, .. } =
+        Opening::find(args.scene.as_deref(), &args.game.mods)?;
     let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
+    setup.pixel_art = branding.presentation.pixel_art;
     overwrite::refuse(args.load.as_deref(), args.exports.paths().chain(&args.game.record))?;
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
     overwrite::refuse(
@@ -88,7 +90,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let (dt, mut busy, mut inputs_failed) = (game.dt(), Duration::ZERO, false);
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
         output::notes(game.take_notes(), args.game.json);
-        if game.finished().is_some() || interrupt::requested() {
+        if game.finished().is_some() || game.is_quitting() || interrupt::requested() {
             break;
         }
         let mut apply = |event: &Event| {

@@ -1,5 +1,6 @@
 //! Colours, and how a thing looks.
 
+use super::Sprite;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::Arc;
@@ -42,6 +43,21 @@ impl Color {
         let [r, g, b, a] = channels.map(|channel| (channel * 255.0).round() as u8);
         Self { r, g, b, a }
     }
+
+    /// Channel by channel, as a tint acts.
+    #[inline]
+    pub fn times(self, other: Self) -> Self {
+        let times = |a: u8, b: u8| ((u32::from(a) * u32::from(b) + 127) / 255) as u8;
+        let (r, g, b) = (times(self.r, other.r), times(self.g, other.g), times(self.b, other.b));
+        Self { r, g, b, a: times(self.a, other.a) }
+    }
+
+    /// As `0xAARRGGBB`, with the colour multiplied by the alpha.
+    #[inline]
+    pub fn premultiplied(self) -> u32 {
+        let Self { r, g, b, a } = self.times(Self { r: self.a, g: self.a, b: self.a, a: u8::MAX });
+        u32::from_be_bytes([a, r, g, b])
+    }
 }
 
 impl fmt::Display for Color {
@@ -55,8 +71,7 @@ impl fmt::Display for Color {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
     pub color: Option<Color>,
-    /// `bird` for `sprites/bird.png`.
-    pub sprite: Option<Arc<str>>,
+    pub sprite: Option<Arc<Sprite>>,
     pub style: Option<Style>,
 }
 

@@ -1,14 +1,19 @@
 //! What scripts ask to have drawn in one frame, and what they are told about that frame.
 
+pub mod camera;
 mod color;
+mod sprite;
 
 pub use color::{Color, Look, Style};
+pub use sprite::{Crop, Sprite};
 
 use std::sync::Arc;
 
 use glam::DVec2;
 
 use crate::geometry::Bounds;
+use crate::limits;
+use camera::Camera;
 
 /// What a `draw` hook can know about the frame it is drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,13 +24,38 @@ pub struct DrawContext {
     pub visible: Bounds,
     /// How far the frame lies from the previous tick (0) to the present one (1).
     pub fraction: f64,
+    /// As the last frame left them.
+    pub cameras: [Camera; limits::CAMERAS],
+    /// The seconds by which they will move on in this frame. `None` while they are held still.
+    pub elapsed: Option<f64>,
+    /// Whether the player can rewind, tune and choose scenes.
+    pub has_tools: bool,
+}
+
+impl DrawContext {
+    /// What will be in view if the frame ends with these `cameras`.
+    pub fn visible_with(&self, cameras: &[CameraSpec]) -> Bounds {
+        let Some(elapsed) = self.elapsed else { return self.visible };
+        let seen = cameras.iter().zip(self.cameras).map(|(spec, mut camera)| {
+            camera.obey(spec, self.size, elapsed);
+            camera.projection(self.size).visible()
+        });
+        seen.reduce(Bounds::union).unwrap_or(self.visible)
+    }
 }
 
 impl Default for DrawContext {
     /// A 1280 by 720 view of the origin, for running `draw` hooks with nobody watching.
     fn default() -> Self {
         let half = DVec2::new(64.0, 36.0);
-        Self { size: half * 20.0, visible: Bounds { min: -half, max: half }, fraction: 1.0 }
+        Self {
+            size: half * 20.0,
+            visible: Bounds { min: -half, max: half },
+            fraction: 1.0,
+            cameras: Default::default(),
+            elapsed: Some(0.0),
+            has_tools: true,
+        }
     }
 }
 
@@ -117,13 +147,15 @@ pub enum Shape {
         text: String,
         style: TextStyle,
     },
-    /// `size` is the length of the picture's longer side.
+    /// `size` is the length of its longer side.
     Sprite {
-        name: Arc<str>,
+        sprite: Arc<Sprite>,
         centre: DVec2,
         size: f64,
         angle: f64,
     },
+    /// The rest of the layer keeps inside these logical pixels.
+    Clip(Option<Bounds>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -143,16 +175,34 @@ pub enum CameraRequest {
     Fit(Bounds),
 }
 
+/// One camera, as a script describes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraSpec {
+    pub request: CameraRequest,
+    /// How far it is turned anticlockwise, in radians.
+    pub angle: f64,
+    /// Its part of the window, in shares from the top left. `None` for all of it.
+    pub viewport: Option<Bounds>,
+    /// Whether the player is kept from panning and zooming it.
+    pub locked: bool,
+}
+
+impl From<CameraRequest> for CameraSpec {
+    fn from(request: CameraRequest) -> Self {
+        Self { request, angle: 0.0, viewport: None, locked: false }
+    }
+}
+
 /// Everything that the `draw` hooks of one frame asked for, in the order they asked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawList {
     layers: [Vec<Command>; 4],
-    /// The last request wins. With none, the camera fits the walls.
-    pub camera: Option<CameraRequest>,
-    /// How far the camera is turned anticlockwise, in radians.
-    pub camera_angle: f64,
+    /// The last call wins. With none, one camera fits the walls.
+    pub cameras: Vec<CameraSpec>,
     pub background: Option<Color>,
     pub hide_minimap: bool,
+    pub hide_shadows: bool,
+    pub hide_cursor: bool,
 }
 
 impl DrawList {

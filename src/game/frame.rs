@@ -14,11 +14,28 @@ pub struct Frame<'a> {
     pub scene: String,
     /// For the sprites.
     pub sources: Sources,
+    pub pixel_art: bool,
+    /// `world.time`, by which tiles are animated.
+    pub time: f64,
 }
 
 impl Game {
     pub fn frame<'a>(&'a self, list: &'a DrawList, fraction: f64) -> Frame<'a> {
-        Frame { world: self.view(), list, fraction, scene: self.scene(), sources: self.sources() }
+        let (status, fraction) = (self.api.status(), self.shown_fraction(fraction));
+        let (pixel_art, time) = (status.options.pixel_art, status.time());
+        Frame {
+            world: self.view(),
+            list,
+            fraction,
+            scene: self.scene(),
+            sources: self.sources(),
+            pixel_art,
+            time,
+        }
+    }
+
+    pub(super) fn shown_fraction(&self, fraction: f64) -> f64 {
+        if self.stood_still { 1.0 } else { fraction }
     }
 
     /// Runs the `draw` hooks, and lets `aim` point the camera where they ask. The hooks were told

@@ -7,7 +7,7 @@ use crate::message::{Fault, Note, Signals};
 use crate::physics::BodyId;
 use crate::script::Bundle;
 use crate::script::{
-    Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
+    Hook, Input, Inspection, ScriptCost, ScriptInfo, WorldView, console, dispatch, inspect,
 };
 use crate::source::{Param, ParamInfo, Sources};
 use std::cell::Ref;
@@ -25,8 +25,25 @@ impl Game {
         self.api.status().tick
     }
 
-    pub fn time(&self) -> f64 {
+    /// Those ticks, in seconds. A limit on time goes by this, since a script may pause for ever.
+    pub fn elapsed(&self) -> f64 {
         self.ticks() as f64 / f64::from(self.api.status().options.hz)
+    }
+
+    /// The seconds of those in which the world has moved.
+    pub fn time(&self) -> f64 {
+        let status = self.api.status();
+        (status.earlier_ticks + status.tick) as f64 / f64::from(status.options.hz)
+    }
+
+    /// Whether `world.quit` has been called since the last tick began.
+    pub fn is_quitting(&self) -> bool {
+        self.api.status().quitting
+    }
+
+    /// Whether the scene or a rule has a `text` hook.
+    pub fn takes_text(&self) -> bool {
+        self.state.borrow().root.scripts().iter().any(|script| script.has(Hook::Text))
     }
 
     pub fn dt(&self) -> f64 {
@@ -103,9 +120,10 @@ impl Game {
 
     /// Runs the scripts' `draw` hooks.
     pub fn draw(&mut self, context: DrawContext) -> DrawList {
+        let context = DrawContext { fraction: self.shown_fraction(context.fraction), ..context };
         self.tell_tap(|| super::Entry::Draw(context));
         let list = dispatch::draw(&self.hooks, &self.api, context);
-        (self.camera, self.camera_angle) = (list.camera, list.camera_angle);
+        self.cameras.clone_from(&list.cameras);
         // A paused game must not wait for a tick to say that it has reloaded.
         self.code.log.announce_reload();
         list

@@ -4,7 +4,7 @@ use super::{Game, Setup};
 use crate::message::Fault;
 use crate::source::{Source, Sources};
 
-pub use crate::script::Manifest;
+pub use crate::script::{Manifest, Presentation};
 
 impl Manifest {
     /// What `file` says. `sources` are the files of the game that it describes.

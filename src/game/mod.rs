@@ -18,13 +18,13 @@ mod tests;
 mod tick;
 
 pub use frame::Frame;
-pub use manifest::Manifest;
+pub use manifest::{Manifest, Presentation};
 pub use predictions::{Job, Queue};
 pub use setup::{Setup, StartError};
 pub use snapshot::Snapshot;
 pub use tap::{Entry, Tap, tap_this_thread};
 
-use crate::draw::CameraRequest;
+use crate::draw::CameraSpec;
 use crate::message::{Event, Note};
 use crate::physics::{BodyId, Stepper};
 use crate::script::api::{self, Api, body_batch::BodyBatch, hit::HitTables};
@@ -50,8 +50,9 @@ pub struct Game {
     /// The number of the last entry that a debugger was told of, unless it has been restored since.
     last_tapped: Cell<Option<u64>>,
     /// What the `draw` hooks last asked for. Sounds are heard from there.
-    camera: Option<CameraRequest>,
-    camera_angle: f64,
+    cameras: Vec<CameraSpec>,
+    /// Whether the last tick was paused, so that a frame has no motion to show a part of.
+    stood_still: bool,
 }
 
 impl Game {
@@ -76,8 +77,8 @@ impl Game {
                 batch,
                 predictions: Default::default(),
                 last_tapped: Cell::new(None),
-                camera: None,
-                camera_angle: 0.0,
+                cameras: Vec::new(),
+                stood_still: false,
             })
         };
         build().map_err(|error| format!("Lua could not start: {error}"))
@@ -89,7 +90,12 @@ impl Game {
         self.code.log.hit_limit.set(false);
         let refuse = |why| self.code.log.note(Note::Refused(why));
         match event {
-            Event::Key(_) | Event::Down(_) | Event::Up(_) | Event::Mouse { .. } => {
+            Event::Key(_)
+            | Event::Down(_)
+            | Event::Up(_)
+            | Event::Text(_)
+            | Event::Mouse { .. }
+            | Event::Axis { .. } => {
                 self.state.borrow_mut().status.input.apply(event);
             }
             Event::Reload(changes) => {

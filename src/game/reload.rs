@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::message::Note;
-use crate::script::api::circuit;
+use crate::script::api::{circuit, map};
 use crate::script::dispatch;
 use crate::source::{Change, Sources, level_name};
 use std::collections::BTreeSet;
@@ -60,6 +60,7 @@ impl Game {
         }
         if started {
             circuit::reload(&self.api);
+            map::reload(&self.api);
             dispatch::resume(&self.hooks, &changed, true);
         } else {
             dispatch::relink(&self.hooks);

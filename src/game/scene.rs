@@ -40,10 +40,19 @@ impl Game {
         }
         self.hooks.begin_epoch();
         dispatch::prepare_files(&self.hooks, start);
-        let earlier_ticks = if start == Start::Next { self.ticks() } else { 0 };
-        let status = self.state.borrow().status.restarted(scene);
-        self.state.borrow_mut().clear(Status { earlier_ticks, ..status });
-        self.code.log.tick.set(earlier_ticks);
+        let old = self.api.status().clone();
+        let mut status = old.restarted(scene);
+        if start == Start::Next {
+            let Status { paused_ticks, quitting, .. } = old;
+            status = Status {
+                earlier_ticks: old.earlier_ticks + old.tick,
+                paused_ticks,
+                quitting,
+                ..status
+            };
+        }
+        self.code.log.tick.set(status.all_ticks());
+        self.state.borrow_mut().clear(status);
         self.code.retire();
         self.hooks.runtime.vm.release_dropped();
 

@@ -24,6 +24,8 @@ pub struct Setup {
     pub data: serde_json::Value,
     /// What `storage` holds, as plain data.
     pub storage: Heap,
+    /// Whether sprites are smooth only if they ask.
+    pub pixel_art: bool,
 }
 
 impl Setup {
@@ -40,6 +42,7 @@ impl Setup {
             values: Vec::new(),
             data: serde_json::Value::Null,
             storage: Heap::default(),
+            pixel_art: false,
         }
     }
 }
@@ -57,12 +60,14 @@ impl Game {
     }
 
     fn start(setup: Setup) -> Result<Self, String> {
-        let Setup { sources, scene, track, seed, hz, kept, values, data, storage } = setup.clone();
+        let Setup { sources, scene, track, seed, hz, kept, values, data, storage, pixel_art } =
+            setup.clone();
         if !limits::HZ.contains(&hz) {
             let (least, most) = limits::HZ.into_inner();
             return Err(format!("there must be from {least} to {most} ticks a second, not {hz}"));
         }
-        let options = StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz };
+        let options =
+            StartOptions { scene: scene.clone(), track: track.clone(), data, seed, hz, pixel_art };
         let game = Self::empty(sources, options)?;
         if !scene.is_empty() {
             game.tell_tap(|| super::Entry::Start(setup.into()));

@@ -50,7 +50,8 @@ impl Snapshot {
             && self.code.is_valid()
             && self.world.bodies().len() <= limits::BODIES
             && limits::HZ.contains(&self.status.options.hz)
-            && self.status.tick.max(self.status.earlier_ticks) < u64::MAX / 4;
+            && self.status.tick.max(self.status.earlier_ticks).max(self.status.paused_ticks)
+                < u64::MAX / 4;
         if valid { Ok(()) } else { Err("its parts do not fit together".to_owned()) }
     }
 }

@@ -23,22 +23,26 @@ impl Game {
     pub fn in_view(&self) -> Bounds {
         let around = |centre, span: f64| Bounds::centred(centre, VIEW_SHAPE * span);
         let fit = |all: Bounds| around(all.centre(), (all.size() / VIEW_SHAPE).max_element());
-        match self.camera {
-            Some(
-                CameraRequest::At { centre, span } | CameraRequest::Follow { centre, span, .. },
-            ) => around(centre, span),
-            Some(CameraRequest::Fit(bounds)) => fit(bounds),
-            None => {
-                let view = self.view();
-                let ends = view.world().walls().iter().flat_map(|wall| [wall.a, wall.b]);
-                Bounds::around(ends).map_or(around(DVec2::ZERO, USUAL_SPAN), fit)
+        let shown = self.cameras.iter().map(|camera| match camera.request {
+            CameraRequest::At { centre, span } | CameraRequest::Follow { centre, span, .. } => {
+                around(centre, span)
             }
-        }
+            CameraRequest::Fit(bounds) => fit(bounds),
+        });
+        shown.reduce(Bounds::union).unwrap_or_else(|| {
+            let view = self.view();
+            let walls = view.loose_walls().into_iter().chain([view.track_walls()]);
+            let ends = walls
+                .flat_map(|range| &view.world().walls()[range])
+                .flat_map(|wall| [wall.a, wall.b]);
+            let maps = view.maps().flat_map(|map| [map.bounds().min, map.bounds().max]);
+            Bounds::around(ends.chain(maps)).map_or(around(DVec2::ZERO, USUAL_SPAN), fit)
+        })
     }
 
     /// The direction of the world that the `draw` hooks last asked to have on the right.
     pub fn rightward(&self) -> DVec2 {
-        DVec2::from_angle(self.camera_angle)
+        DVec2::from_angle(self.cameras.first().map_or(0.0, |camera| camera.angle))
     }
 
     /// Shows the error of a sound, a sprite or a font with those of the scripts, until the next save.

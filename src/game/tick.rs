@@ -26,15 +26,23 @@ impl Game {
     }
 
     pub(super) fn tick_in_scene(&mut self, mut done: impl FnMut(&'static str)) {
+        self.stood_still = self.api.status().paused;
         self.begin_tick();
         done("inputs");
-        Forces { hooks: &self.hooks, batch: &self.batch }.gather();
-        done("fields and controllers");
-        self.move_bodies();
-        done("motion");
-        rules::tick(&self.hooks, self.dt());
-        self.serve_predictions();
-        timers::fire(&self.hooks);
+        if self.stood_still {
+            self.state.borrow_mut().status.paused_ticks += 1;
+            self.code.log.tick.set(self.ticks());
+            rules::tick(&self.hooks, self.dt());
+            self.serve_predictions();
+        } else {
+            Forces { hooks: &self.hooks, batch: &self.batch }.gather();
+            done("fields and controllers");
+            self.move_bodies();
+            done("motion");
+            rules::tick(&self.hooks, self.dt());
+            self.serve_predictions();
+            timers::fire(&self.hooks);
+        }
         self.end_tick();
     }
 
@@ -48,16 +56,19 @@ impl Game {
         &mut self.stepper
     }
 
-    /// The scene and the rules hear of the keys typed since the last tick.
+    /// The scene and the rules hear of the keys and the text typed since the last tick.
     fn begin_tick(&self) {
         self.code.log.begin_tick();
         self.api.signals.borrow_mut().clear();
         self.hooks.begin_epoch();
         let mut state = self.state.borrow_mut();
-        state.world.begin_tick();
+        state.status.quitting = false;
+        if !self.stood_still {
+            state.world.begin_tick();
+        }
         let typed = std::mem::take(&mut state.status.input.typed);
         drop(state);
-        typed.iter().for_each(|name| rules::key(&self.hooks, name));
+        typed.iter().for_each(|typed| rules::typed(&self.hooks, typed));
     }
 
     /// The world is taken out of the state while it moves, and lent back for each call to a script.

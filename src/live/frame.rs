@@ -87,13 +87,26 @@ impl Live {
         }
         self.pacer.add_time(elapsed, speed);
         self.notes.extend(self.lag.count_frame(elapsed, speed, &self.game).map(Note::Warning));
+        self.heed_quit();
         while self.is_running() && self.pacer.take_tick(self.game.dt()) {
             let began = Instant::now();
             self.tick();
             self.lag.count_tick(began.elapsed());
+            self.heed_quit();
             if Instant::now() >= deadline || self.game.is_held() {
                 self.pacer.drop_backlog(self.game.dt());
             }
+        }
+    }
+
+    /// The player can go on from there.
+    fn heed_quit(&mut self) {
+        let now = self.history.now();
+        if !self.game.is_quitting() {
+            self.quit = None;
+        } else if self.quit.is_none_or(|(step, _)| step != now) {
+            self.quit = Some((now, true));
+            self.set_paused(true);
         }
     }
 

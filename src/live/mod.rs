@@ -104,6 +104,8 @@ pub struct Live {
     speaker: Option<Speaker>,
     notes: Vec<Note>,
     messages: Vec<Announcement>,
+    /// The step at which `world.quit` last paused the game, and whether that is still news.
+    quit: Option<(u64, bool)>,
     /// Whether there is anything new to draw.
     changed: bool,
 }
@@ -153,6 +155,7 @@ impl Live {
             previewer: Previewer::new(wake),
             notes: Vec::new(),
             messages: Vec::new(),
+            quit: None,
             changed: true,
         }
     }
@@ -240,6 +243,11 @@ impl Live {
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.notes.extend(self.game.take_notes());
         std::mem::take(&mut self.notes)
+    }
+
+    /// Whether a script has called `world.quit` since this was last asked. The game has then paused.
+    pub fn take_quit(&mut self) -> bool {
+        self.quit.as_mut().is_some_and(|(_, is_news)| std::mem::take(is_news))
     }
 
     pub fn take_messages(&mut self) -> Vec<Announcement> {

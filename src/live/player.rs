@@ -1,8 +1,9 @@
-//! The player's keys and mouse. While the game runs on earlier inputs, they differ from its own.
+//! The player's keys, mouse and gamepads. While the game runs on earlier inputs, they differ from its own.
 
 use crate::message::Event;
+use crate::script::Input;
 use glam::DVec2;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How far the mouse must go to take over, in half window heights: more than a nudge.
 const DELIBERATE_MOVE: f64 = 0.15;
@@ -12,6 +13,8 @@ const MOST_WAITING: usize = 256;
 #[derive(Default)]
 pub struct PlayerInput {
     held: BTreeSet<String>,
+    /// Those that are not at rest.
+    axes: BTreeMap<String, f64>,
     /// The last mouse event.
     mouse: Option<Event>,
     /// Where the mouse was when play last stopped or started.
@@ -24,9 +27,16 @@ impl PlayerInput {
     /// the game: the rest is made up for by [`Self::synchronise`].
     pub fn note(&mut self, event: Event, in_control: bool) {
         let waits = match &event {
-            Event::Key(_) => self.waiting.len() < MOST_WAITING,
+            Event::Key(_) | Event::Text(_) => self.waiting.len() < MOST_WAITING,
             Event::Down(name) => self.held.insert(name.clone()) && in_control,
             Event::Up(name) => self.held.remove(name) && in_control,
+            Event::Axis { name, value } => {
+                self.axes.insert(name.clone(), *value);
+                self.axes.retain(|_, value| *value != 0.0);
+                self.waiting
+                    .retain(|old| !matches!(old, Event::Axis { name: other, .. } if other == name));
+                in_control
+            }
             _ => {
                 self.mouse = Some(event.clone());
                 self.anchor = self.anchor.or(self.mouse_place());
@@ -59,14 +69,19 @@ impl PlayerInput {
     /// Whether the player is trying to play.
     pub fn wants_control(&self) -> bool {
         let moved = self.mouse_place().zip(self.anchor).map(|(now, then)| now.distance(then));
-        self.has_typed() || !self.held.is_empty() || moved.is_some_and(|by| by > DELIBERATE_MOVE)
+        let is_holding = !self.held.is_empty() || !self.axes.is_empty();
+        self.has_typed() || is_holding || moved.is_some_and(|by| by > DELIBERATE_MOVE)
     }
 
-    /// Queues the presses and releases that turn `its_keys`, the game's, into the player's.
-    pub fn synchronise(&mut self, its_keys: &BTreeSet<String>) {
-        let released = its_keys.difference(&self.held).cloned().map(Event::Up);
-        let pressed = self.held.difference(its_keys).cloned().map(Event::Down);
-        self.waiting.splice(..0, self.mouse.clone().into_iter().chain(released).chain(pressed));
+    /// Queues the events that turn the game's `input` into the player's.
+    pub fn synchronise(&mut self, input: &Input) {
+        let released = input.held.difference(&self.held).cloned().map(Event::Up);
+        let pressed = self.held.difference(&input.held).cloned().map(Event::Down);
+        let mut axes: BTreeMap<_, _> = input.axes.keys().map(|name| (name.clone(), 0.0)).collect();
+        axes.extend(self.axes.clone());
+        let moved = axes.into_iter().map(|(name, value)| Event::Axis { name, value });
+        let events = self.mouse.clone().into_iter().chain(released).chain(pressed).chain(moved);
+        self.waiting.splice(..0, events);
     }
 
     fn mouse_place(&self) -> Option<DVec2> {

@@ -134,7 +134,7 @@ impl Live {
         let now = self.history.now();
         if self.control.cues().is_some_and(|cues| now >= cues.end || self.player.wants_control()) {
             self.control = Control::Player;
-            self.player.synchronise(&self.game.input().held);
+            self.player.synchronise(&self.game.input());
         }
         let play: Vec<Event> = match &mut self.control {
             Control::Earlier(cues) => std::iter::from_fn(|| cues.take(now)).collect(),

@@ -4,12 +4,14 @@ use crate::source::{Change, Param};
 
 /// Something that changes a running game, between two ticks.
 ///
-/// *Play* (keys and the mouse) waits for the next tick. An *edit* acts at once, paused or not.
+/// *Play* (keys, the mouse, gamepads) waits for the next tick. An *edit* acts at once, paused or not.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// A key was typed, such as `+` or `shift+p`: the scene's and the rules' `key` hear of it.
     Key(String),
+    /// Some text was typed: their `text` hears of it.
+    Text(String),
     /// A key or a mouse button, such as `left` or `mouse1`, is now held.
     Down(String),
     /// It is held no longer.
@@ -22,6 +24,13 @@ pub enum Event {
         y: f64,
         /// The point of the world under it, if known.
         world: Option<[f64; 2]>,
+    },
+    /// A gamepad's stick or trigger moved.
+    Axis {
+        /// Such as `pad1_leftx`.
+        name: String,
+        /// From -1 to 1.
+        value: f64,
     },
     /// These files changed together.
     Reload(Vec<Change>),
@@ -53,6 +62,14 @@ pub enum Event {
 impl Event {
     /// Whether this is play, as against an edit.
     pub fn is_play(&self) -> bool {
-        matches!(self, Self::Key(_) | Self::Down(_) | Self::Up(_) | Self::Mouse { .. })
+        matches!(
+            self,
+            Self::Key(_)
+                | Self::Down(_)
+                | Self::Up(_)
+                | Self::Text(_)
+                | Self::Mouse { .. }
+                | Self::Axis { .. }
+        )
     }
 }

@@ -153,7 +153,7 @@ impl<'a> Heat<'a> {
             record.map(|path| Recorder::create(path, Some(&self.setup), &game)).transpose()?;
 
         while game.finished().is_none()
-            && game.time() < self.time_limit
+            && game.elapsed() < self.time_limit
             && !interrupt::requested()
             && !timeout.has_expired(&game)?
         {

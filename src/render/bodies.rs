@@ -1,19 +1,16 @@
 //! Bodies and their shadows. Height shows twice: a body grows, and its shadow falls further off.
 //! Where neither can tell any more, the height is written beside it.
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3};
 
 use super::ball::{Orb, Stamps};
 use super::boxes::Slab;
 use super::camera::Projection;
 use super::palette::{self, GLASS, INK, PANEL, SHADOW};
-use super::picture::Placement;
 use super::prisms::{Prism, grown};
-use super::sprites::Sprites;
+use super::sprites::{Placement, Sprites};
 use super::{Canvas, SUNWARD};
-use crate::draw::{Color, Look, Style, TextStyle};
+use crate::draw::{Color, Look, Sprite, Style, TextStyle};
 use crate::geometry::Bounds;
 use crate::physics::{Body, Frame, Hull, Outline, Part, Shape};
 use crate::script::WorldView;
@@ -57,6 +54,7 @@ struct Figure {
 #[derive(Default)]
 pub(super) struct Bodies {
     pub stamps: Stamps,
+    pub hides_shadows: bool,
     grounded: Vec<Figure>,
     airborne: Vec<Figure>,
 }
@@ -73,11 +71,14 @@ impl Bodies {
         self.gather(game.world().bodies(), view, fraction);
         let mut painter =
             Painter { canvas, game, view, fraction, sprites, stamps: &mut self.stamps };
-        for figure in self.grounded.iter().filter(|figure| figure.radius >= SHADOWED_FROM) {
+        let casts = |figure: &&Figure| {
+            !self.hides_shadows && (figure.radius >= SHADOWED_FROM || figure.position.z > 0.0)
+        };
+        for figure in self.grounded.iter().filter(casts) {
             painter.shadow(figure);
         }
         self.grounded.iter().for_each(|figure| painter.body(figure));
-        self.airborne.iter().for_each(|figure| painter.shadow(figure));
+        self.airborne.iter().filter(casts).for_each(|figure| painter.shadow(figure));
         self.airborne.iter().for_each(|figure| painter.body(figure));
 
         // A shadow that lies half the view away is seldom on the screen.
@@ -111,7 +112,7 @@ pub fn color_of(body: &Body, look: &Look) -> Color {
 /// How a body is drawn.
 enum Drawn<'a> {
     Not,
-    Sprite(&'a Arc<str>),
+    Sprite(&'a Sprite),
     Ball,
     /// A car or a crate, that fills the box which holds the hull.
     Slab,
@@ -274,7 +275,7 @@ impl Painter<'_> {
         let [length, width, _] = body.hull.size();
         let centre = centre + self.lean(body, size);
         let size = length.max(width) * self.view.scale * size;
-        Placement { centre, size, angle: self.view.angle(body.pose_at(self.fraction).angle) }
+        Placement::new(centre, size, body.pose_at(self.fraction).angle, Some(self.view))
     }
 }
 

@@ -2,7 +2,10 @@
 
 use glam::DVec2;
 
+use super::VIEW_SIZE;
+use super::blit::{Blit, Pose, Queue};
 use super::outline::Outline;
+use super::part::Part;
 use super::pixel::{self, Area, BLOCK, OPAQUE, Point};
 use super::raster::{Piece, Raster};
 use super::text::Glyphs;
@@ -26,6 +29,8 @@ pub struct Canvas {
     pub(super) clip: Area,
     /// How many more pixels may be painted; see [`Canvas::with_overdraw_limit`].
     allowance: u64,
+    /// Sprites that have yet to be painted. All other painting does that first.
+    queue: Queue,
     raster: Raster,
     pub(super) glyphs: Glyphs,
 }
@@ -39,6 +44,7 @@ impl Canvas {
             scale: 1.0,
             clip: Area { min: Point::ZERO, max: Point::ZERO },
             allowance: u64::MAX,
+            queue: Queue::default(),
             raster: Raster::default(),
             glyphs: Glyphs::default(),
         };
@@ -120,9 +126,8 @@ impl Canvas {
 
     /// A rectangle of whole pixels, which is much quicker to paint than one with smooth edges.
     pub fn block(&mut self, bounds: Bounds, color: Color) {
-        let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
-        self.each_row(self.clip.within(min, max), |row, _| {
+        self.each_row(self.part_of(self.clip, bounds), |row, _| {
             row.iter_mut().for_each(|under| *under = pixel::blend(*under, over, opacity));
         });
     }
@@ -152,19 +157,48 @@ impl Canvas {
     /// Runs `draw` with everything outside `bounds` protected.
     pub fn clipped<T>(&mut self, bounds: Bounds, draw: impl FnOnce(&mut Self) -> T) -> T {
         let whole = self.clip;
-        let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
-        self.clip = whole.within(min, max);
+        self.clip = self.part_of(whole, bounds);
         let result = draw(self);
         self.clip = whole;
         result
     }
 
+    /// The pixels of `area` that lie in `bounds`.
+    pub(super) fn part_of(&self, area: Area, bounds: Bounds) -> Area {
+        let [min, max] = [bounds.min, bounds.max].map(|at| Point::round(at * self.scale));
+        area.within(min, max)
+    }
+
+    /// Only inside [`Self::with_overdraw_limit`], by the end of which it has been painted.
+    #[inline]
+    pub(super) fn blit(&mut self, part: &mut Part, pose: &Pose) {
+        let whole = Area { min: Point::ZERO, max: self.size };
+        if let Some(blit) = Blit::new(part, pose, whole, self.clip)
+            && self.spend(blit.cost())
+        {
+            self.queue.push(blit);
+            if self.queue.is_full() {
+                self.flush();
+            }
+        }
+    }
+
+    #[inline]
+    fn flush(&mut self) {
+        if !self.queue.is_empty() {
+            let end = self.pixels.len() - SPARE;
+            self.queue.paint(&mut self.pixels[..end], self.size.x as usize);
+        }
+    }
+
     /// Runs `draw`, but ignores all it does after it has painted the canvas `times` times over.
-    /// A script can ask for a million full-screen shapes, and the window must still answer.
-    pub(super) fn with_overdraw_limit(&mut self, times: u64, draw: impl FnOnce(&mut Self)) {
-        self.allowance = times * self.pixels.len() as u64;
+    /// A script can ask for a million full-screen shapes, and the window must still answer. A small
+    /// canvas is allowed as much as one of the usual size. Says whether all of it was painted.
+    pub(super) fn with_overdraw_limit(&mut self, times: u64, draw: impl FnOnce(&mut Self)) -> bool {
+        self.allowance = times * (self.pixels.len() as u64).max((VIEW_SIZE.0 * VIEW_SIZE.1).into());
         draw(self);
-        self.allowance = u64::MAX;
+        self.flush();
+        std::mem::replace(&mut self.allowance, u64::MAX) > 0
     }
 
     /// Takes `pixels` from the allowance, and says whether any was left.
@@ -182,6 +216,7 @@ impl Canvas {
         mut paint_block: impl FnMut(&mut [u32; BLOCK], Point, [u32; BLOCK]),
         mut paint_run: impl FnMut(&mut [u32], Point, u32),
     ) {
+        self.flush();
         build(&mut Outline { raster: &mut self.raster, clip: self.clip, scale: self.scale });
         if !self.spend(self.raster.cost() * EDGE_COST) {
             return self.raster.discard();
@@ -206,6 +241,7 @@ impl Canvas {
         if area.width() == 0 || !self.spend((area.width() * area.height()) as u64) {
             return;
         }
+        self.flush();
         for y in area.min.y..area.max.y {
             let start = y as usize * self.size.x as usize + area.min.x as usize;
             paint(&mut self.pixels[start..start + area.width()], Point::new(area.min.x, y));

@@ -6,8 +6,7 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::camera::Projection;
-use super::picture::Placement;
-use super::sprites::Sprites;
+use super::sprites::{Placement, Sprites};
 use crate::draw::{Command, Shape};
 use crate::geometry::Bounds;
 
@@ -20,9 +19,10 @@ pub(super) fn paint(
 ) {
     let place = |point: &DVec2| view.map_or(*point, |view| view.screen(*point));
     let scale = view.map_or(1.0, |view| view.scale);
+    let open = canvas.clip;
     for &Command { ref shape, color } in commands {
         if !canvas.spend(1) {
-            return;
+            break;
         }
         match shape {
             Shape::Circle { centre, radius } => canvas.circle(place(centre), radius * scale, color),
@@ -50,13 +50,16 @@ pub(super) fn paint(
                 );
             }
             Shape::Text { at, text, style } => canvas.text(place(at), text, *style, color),
-            Shape::Sprite { name, centre, size, angle } => {
-                let angle = view.map_or(*angle, |view| view.angle(*angle));
-                let at = Placement { centre: place(centre), size: size * scale, angle };
-                sprites.paint(canvas, name, at, color, false);
+            Shape::Sprite { sprite, centre, size, angle } => {
+                let at = Placement::new(place(centre), size * scale, *angle, view);
+                sprites.paint(canvas, sprite, at, color, false);
+            }
+            Shape::Clip(bounds) => {
+                canvas.clip = bounds.map_or(open, |bounds| canvas.part_of(open, bounds));
             }
         }
     }
+    canvas.clip = open;
 }
 
 /// The outline of a rectangle whose corners have this radius.

@@ -6,8 +6,7 @@ use super::camera::Projection;
 use super::joints::frame_at;
 use super::outline::Outline;
 use super::palette::{BARRIER, COOL, PANEL, SHADOW};
-use super::picture::Placement;
-use super::sprites::Sprites;
+use super::sprites::{Placement, Sprites};
 use super::{Canvas, SUNWARD};
 use crate::draw::{Color, Style};
 use crate::geometry::Bounds;
@@ -25,13 +24,13 @@ struct Chain {
     corners: Vec<DVec2>,
 }
 
-/// The walls that scripts added, with their indices. A track's own are painted with its road.
+/// The walls that scripts added, with their indices. Those of a track or a map are part of its picture.
 pub(super) fn loose_walls<'a>(game: &'a WorldView) -> impl Iterator<Item = (usize, &'a Wall)> {
-    let (walls, tracks) = (game.world().walls(), game.track_walls());
-    (0..tracks.start).chain(tracks.end..walls.len()).map(|index| (index, &walls[index]))
+    let walls = game.world().walls();
+    game.loose_walls().into_iter().flatten().map(|index| (index, &walls[index]))
 }
 
-pub(super) fn paint_walls(canvas: &mut Canvas, game: &WorldView, view: &Projection) {
+pub(super) fn paint_walls(canvas: &mut Canvas, game: &WorldView, view: &Projection, shadows: bool) {
     let chains = chains(game, view.visible().grown(2.0 * WALL_WIDTH / view.scale));
     let trace = |outline: &mut Outline, chains: &[Chain], shift: DVec2| {
         for Chain { corners, .. } in chains {
@@ -42,7 +41,11 @@ pub(super) fn paint_walls(canvas: &mut Canvas, game: &WorldView, view: &Projecti
             }
         }
     };
-    canvas.fill(SHADOW.with_alpha(0.35), |outline| trace(outline, &chains, -SUNWARD * WALL_WIDTH));
+    if shadows {
+        canvas.fill(SHADOW.with_alpha(0.35), |outline| {
+            trace(outline, &chains, -SUNWARD * WALL_WIDTH)
+        });
+    }
     for alike in chains.chunk_by(|a, b| a.color == b.color) {
         canvas.fill(alike[0].color, |outline| trace(outline, alike, DVec2::ZERO));
     }
@@ -91,7 +94,7 @@ pub(super) fn paint_pads(
         let (centre, radius) = (view.screen(origin), pad.radius * view.scale);
         let color = look.color.unwrap_or(COOL);
         if let Some(name) = &look.sprite {
-            let placement = Placement { centre, size: 2.0 * radius, angle: view.angle(angle) };
+            let placement = Placement::new(centre, 2.0 * radius, angle, Some(view));
             sprites.paint(canvas, name, placement, color, false);
             continue;
         }

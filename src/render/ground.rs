@@ -91,7 +91,7 @@ impl Ground {
         let grain = self.grain(grain);
         self.tile.prepare(color, grain);
 
-        let middle = view.size / 2.0 * canvas.scale();
+        let middle = view.middle() * canvas.scale();
         self.turn = view.is_turned().then(|| Turn { step: flip(view.right), middle });
         if let Some(turn) = self.turn {
             return self.paint_turned(canvas, view, surface, turn);

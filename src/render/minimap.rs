@@ -32,7 +32,7 @@ pub(super) fn paint(
     covered: Option<Bounds>,
     stamps: &mut Stamps,
 ) {
-    let screen = Bounds::new(DVec2::ZERO, view.size);
+    let screen = view.area();
     if corners(extent).into_iter().all(|corner| screen.contains(view.screen(corner))) {
         return;
     }
@@ -43,10 +43,10 @@ pub(super) fn paint(
     let fit = Projection::fitting(extent, DVec2::splat(side));
     let size = extent.size() * fit.scale;
     let above = |floor: f64| {
-        Bounds::new(view.size.with_y(floor) - MARGIN - PADDING - size, size).grown(PADDING)
+        Bounds::new(screen.max.with_y(floor) - MARGIN - PADDING - size, size).grown(PADDING)
     };
-    let in_the_way = covered.filter(|covered| covered.overlaps(above(view.size.y)));
-    let frame = above(in_the_way.map_or(view.size.y, |covered| covered.min.y));
+    let in_the_way = covered.filter(|covered| covered.overlaps(above(screen.max.y)));
+    let frame = above(in_the_way.map_or(screen.max.y, |covered| covered.min.y));
     let map = Projection { size: 2.0 * frame.centre(), ..fit };
     canvas.rect(frame, 10.0, PANEL.with_alpha(0.8));
     canvas.clipped(frame, |canvas| {

@@ -5,9 +5,9 @@
 mod animation;
 mod ball;
 mod belts;
+mod blit;
 mod bodies;
 mod boxes;
-mod camera;
 mod canvas;
 mod circuit;
 mod commands;
@@ -17,9 +17,11 @@ mod fonts;
 mod grain;
 mod ground;
 mod joints;
+mod maps;
 mod minimap;
 mod outline;
 pub mod palette;
+mod part;
 mod picture;
 mod pixel;
 mod png_file;
@@ -34,13 +36,15 @@ mod trees;
 
 use glam::DVec2;
 
+use crate::draw::camera;
+
 pub use animation::GifWriter;
 pub use bodies::{color_of, shadow_of, size_at_height};
 pub use camera::{Camera, Projection};
 pub use canvas::Canvas;
 pub use fonts::check_font;
 pub use renderer::Renderer;
-pub use sprites::check_sprite;
+pub use sprites::{Icon, check_sprite, sprite_size};
 
 /// In logical pixels, of a screenshot, a clip and a new window.
 pub const VIEW_SIZE: (u32, u32) = (1280, 720);

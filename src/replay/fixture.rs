@@ -101,3 +101,10 @@ pub fn ball(game: &Game) -> (DVec3, DVec3) {
 pub fn assert_near(got: f64, want: f64) {
     assert!((got - want).abs() <= 1e-9 * want.abs().max(1.0), "got {got}, want {want}");
 }
+
+/// A second game, from the bytes that a file would keep of this one.
+pub fn through_a_file(game: &Game) -> Game {
+    use super::format::{self, Snapshot};
+    let bytes = format::encode(&Snapshot::from(&game.snapshot())).unwrap();
+    Game::from_snapshot(&format::decode_snapshot(format::VERSION, &bytes[..]).unwrap()).unwrap()
+}

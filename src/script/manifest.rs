@@ -1,14 +1,26 @@
 //! `mod.lua`: what a mod says of itself as a game.
 
 use super::code::{Loader, versioned};
-use super::values::keys_of;
+use super::values::{describe, keys_of};
 use crate::limits;
 use crate::message::Fault;
 use crate::text::{shorten, suggest};
 use mlua::Value;
 
 const VERSION: u32 = 1;
-const KEYS: [&str; 6] = ["version", "title", "scene", "id", "about", "author"];
+const KEYS: [&str; 11] = [
+    "version",
+    "title",
+    "scene",
+    "id",
+    "about",
+    "author",
+    "size",
+    "fullscreen",
+    "icon",
+    "pixel_art",
+    "tools",
+];
 const SHAPE: &str = r#"a manifest returns { version = 1, title = "…", scene = "…" }"#;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +32,20 @@ pub struct Manifest {
     pub id: Option<String>,
     pub about: Option<String>,
     pub author: Option<String>,
+    pub presentation: Presentation,
+}
+
+/// How a game wants to be shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Presentation {
+    /// Of the window, in logical pixels.
+    pub size: Option<(u32, u32)>,
+    pub fullscreen: bool,
+    /// The path of a sprite, which exists.
+    pub icon: Option<String>,
+    pub pixel_art: bool,
+    /// Whether the tools stay locked for good, once it is packed.
+    pub hides_tools: bool,
 }
 
 impl Manifest {
@@ -68,8 +94,43 @@ impl Manifest {
                 "id must start with a letter or a digit, and go on with those, spaces or - _ .";
             return Err(fault("id", why.to_owned()));
         }
-        Ok(Self { title, scene, id, about: text("about")?, author: text("author")? })
+        let switch = |key: &str| match get(key) {
+            Value::Nil => Ok(None),
+            Value::Boolean(on) => Ok(Some(on)),
+            other => {
+                Err(fault(key, format!("{key} must be true or false, not {}", describe(&other))))
+            }
+        };
+        let icon = name("icon")?;
+        let path_of = |icon: &String| format!("sprites/{icon}.png");
+        if let Some(icon) = icon.as_ref().filter(|icon| sources.get(&path_of(icon)).is_none()) {
+            let hint = suggest(icon, sources.names("sprites"));
+            return Err(fault("icon", format!("there is no {}{hint}", path_of(icon))));
+        }
+        let presentation = Presentation {
+            size: size(&get("size")).map_err(|why| fault("size", why))?,
+            fullscreen: switch("fullscreen")?.unwrap_or(false),
+            icon: icon.as_ref().map(path_of),
+            pixel_art: switch("pixel_art")?.unwrap_or(false),
+            hides_tools: switch("tools")? == Some(false),
+        };
+        Ok(Self { title, scene, id, about: text("about")?, author: text("author")?, presentation })
     }
+}
+
+fn size(given: &Value) -> Result<Option<(u32, u32)>, String> {
+    let side = |place: usize| {
+        let side: f64 = given.as_table().filter(|list| list.raw_len() == 2)?.raw_get(place).ok()?;
+        Some(side as u32)
+            .filter(|whole| f64::from(*whole) == side && limits::WINDOW_SIDES.contains(whole))
+    };
+    let (size, (least, most)) = (side(1).zip(side(2)), limits::WINDOW_SIDES.into_inner());
+    if size.is_none() && !given.is_nil() {
+        return Err(format!(
+            "size must be {{ width, height }}, each a whole number from {least} to {most}"
+        ));
+    }
+    Ok(size)
 }
 
 fn is_name(text: &str) -> bool {

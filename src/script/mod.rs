@@ -24,12 +24,12 @@ mod vm;
 pub use code::{Bundle, Code, Health, Hook, Loader, ScriptCost, ScriptInfo};
 pub use inspect::Inspection;
 pub use log::Summary;
-pub use manifest::Manifest;
+pub use manifest::{Manifest, Presentation};
 pub use mlua::{RegistryKey as LuaKey, Result as LuaResult};
 pub use runtime::Runtime;
 pub use state::{
     BodyEdit, Carried, DEFAULT_RESPONSE, Deferred, Edit, Input, JointLabel, Ration, Role, Schedule,
-    StartOptions, State, Status, WorldView,
+    StartOptions, State, Status, Typed, WorldView,
 };
 pub use store::{from_plain, table_from_json};
 pub use testing::{Test, TestRequest};

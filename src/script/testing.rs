@@ -112,6 +112,12 @@ fn read_request(request: &Table) -> mlua::Result<TestRequest> {
         "done" => TestRequest::Done,
         "step" => TestRequest::Ticks(optional(2, Range::DISTANCE)?.map_or(1, |n| n.round() as u64)),
         "key" => TestRequest::Play(Event::Key(name()?)),
+        "text" => TestRequest::Play(Event::Text(name()?)),
+        "axis" => {
+            let name = name()?;
+            crate::gamepad::check_axis(&name).or_else(refuse)?;
+            TestRequest::Play(Event::Axis { name, value: coordinate(3)?.unwrap_or_default() })
+        }
         "down" => TestRequest::Play(Event::Down(name()?)),
         "up" => TestRequest::Play(Event::Up(name()?)),
         "mouse" => TestRequest::Play(Event::Mouse {

@@ -38,8 +38,9 @@ pub static BINDINGS: [Binding; 17] = [
 /// What stands for all the others in a packed game, until it is pressed.
 static UNLOCK: Binding = bind(&["f10"], "tools for modding and rewinding", Action::UnlockTools);
 
-/// The host's keys that act now. The rest do nothing while the tools are `locked`.
-pub fn in_force(locked: bool) -> impl Iterator<Item = &'static Binding> {
+/// The host's keys that act now. The rest do nothing while the tools are `locked`, which is for
+/// good if they are `sealed`.
+pub fn in_force(locked: bool, sealed: bool) -> impl Iterator<Item = &'static Binding> {
     use Action::{Quit, Recentre, Restart, Screenshot, ToggleKeyList, TogglePause};
     let for_players = |binding: &Binding| {
         matches!(
@@ -48,7 +49,7 @@ pub fn in_force(locked: bool) -> impl Iterator<Item = &'static Binding> {
         )
     };
     let all = BINDINGS.iter().filter(move |binding| !locked || for_players(binding));
-    all.chain(locked.then_some(&UNLOCK))
+    all.chain((locked && !sealed).then_some(&UNLOCK))
 }
 
 /// The only keys that act again while they are held.

@@ -72,7 +72,7 @@ fn paint_handle(handle: Handle, form: &mut Form, view: &Projection) {
 /// Each point among `params` at its place, and each vector on a dial. The dials go down the right of
 /// the view, from `top`.
 pub fn paint_handles(form: &mut Form, view: &Projection, params: &[ParamInfo], top: f64) {
-    let mut dial = DVec2::new(view.size.x - 2.0 * MARGIN - DIAL, top + DIAL - DIAL_PITCH);
+    let mut dial = DVec2::new(view.area().max.x - 2.0 * MARGIN - DIAL, top + DIAL - DIAL_PITCH);
     for x in params {
         let Some((pairing, other)) = &x.spec.pair else { continue };
         let is_other = |y: &&ParamInfo| parts(&y.name) == (parts(&x.name).0, other);

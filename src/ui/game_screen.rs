@@ -10,14 +10,16 @@ use super::action::{Action, ClipboardRequest, Tab};
 use super::input::{Button, Input};
 use super::panels::Panels;
 use super::pointer::Pointer;
-use super::screen::{News, Screen};
+use super::screen::{News, Screen, WindowStart};
 use super::targets::Targets;
 use super::{fields, ghosts, keyboard, perform};
-use crate::game::Frame;
+use crate::draw::DrawContext;
+use crate::game::{Frame, Presentation};
 use crate::geometry::Bounds;
 use crate::live::{Announcement, Live};
+use crate::message::Event;
 use crate::render::palette::{BAD, GOOD};
-use crate::render::{Canvas, Projection, Renderer, VIEW_SIZE};
+use crate::render::{Camera, Canvas, Icon, Projection, Renderer, VIEW_SIZE};
 
 /// Whose game the window shows. The default is one of Carom's own scenes.
 #[derive(Clone, Debug, Default)]
@@ -25,10 +27,14 @@ pub struct Branding {
     pub title: Option<String>,
     /// A packed game shows none of the host's tools until the player asks.
     pub packed: bool,
+    pub presentation: Presentation,
 }
 
 pub struct Ui {
     title: Option<String>,
+    presentation: Presentation,
+    /// Whether the last frame asked for no cursor.
+    hides_cursor: bool,
     pub(super) live: Live,
     pub(super) renderer: Renderer,
     pub(super) canvas: Canvas,
@@ -49,13 +55,16 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub fn new(live: Live, Branding { title, packed }: Branding) -> Self {
+    pub fn new(live: Live, Branding { title, packed, presentation }: Branding) -> Self {
+        let sealed = packed && presentation.hides_tools;
         Self {
             title,
+            presentation,
+            hides_cursor: false,
             live,
             renderer: Renderer::default(),
             canvas: Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1),
-            panels: Panels { packed, locked: packed, ..Panels::default() },
+            panels: Panels { packed, locked: packed, sealed, ..Panels::default() },
             pointer: Pointer::default(),
             held: BTreeSet::new(),
             news: Vec::new(),
@@ -77,23 +86,24 @@ impl Ui {
         let (size, fraction) = (self.view_size(), self.live.fraction());
         self.renderer.hold_camera = self.pointer.is_holding_the_world();
         self.canvas.clipped(Bounds::new(DVec2::ZERO, size), |canvas| {
-            let context = self.renderer.context(canvas, fraction);
-            let aim = |frame: &Frame, told| self.renderer.aim(frame, told, elapsed);
+            let context = self.renderer.context(canvas, fraction, elapsed);
+            let context = DrawContext { has_tools: !self.panels.locked, ..context };
+            let aim = |frame: &Frame, told| self.renderer.aim(frame, told);
             let list = self.live.game_mut().draw_aimed(context, aim);
+            self.hides_cursor = list.hide_cursor;
             let frame = self.live.game().frame(&list, fraction);
             self.renderer.paint_world(&frame, canvas);
-            let view = self.renderer.camera.projection(size);
-            fields::paint_arrows(canvas, &view, self.live.field_map.pulls());
-            if let Some(preview) = self.live.preview().filter(|_| !self.panels.locked) {
-                ghosts::paint(canvas, &frame.world, &view, &preview);
-            }
-            if self.panels.sidebar.tab == Some(Tab::Inspector) {
-                self.panels.sidebar.inspector.paint_marker(
-                    canvas,
-                    self.live.game(),
-                    &view,
-                    fraction,
-                );
+            for view in self.renderer.views(size) {
+                canvas.clipped(view.area(), |canvas| {
+                    fields::paint_arrows(canvas, &view, self.live.field_map.pulls());
+                    if let Some(preview) = self.live.preview().filter(|_| !self.panels.locked) {
+                        ghosts::paint(canvas, &frame.world, &view, &preview);
+                    }
+                    if self.panels.sidebar.tab == Some(Tab::Inspector) {
+                        let inspector = &self.panels.sidebar.inspector;
+                        inspector.paint_marker(canvas, self.live.game(), &view, frame.fraction);
+                    }
+                });
             }
             self.renderer.paint_screen(
                 &frame,
@@ -105,16 +115,25 @@ impl Ui {
 
     fn targets(&mut self) -> (&mut Pointer, Targets<'_>) {
         let (view_size, clock) = (self.view_size(), self.clock);
+        let camera = self.camera();
         let Self { pointer, panels, live, renderer, held, .. } = self;
-        (pointer, Targets { panels, live, camera: &mut renderer.camera, held, view_size, clock })
+        (
+            pointer,
+            Targets { panels, live, camera: &mut renderer.cameras[camera], held, view_size, clock },
+        )
     }
 
     pub(super) fn view_size(&self) -> DVec2 {
         self.panels.view_size(self.canvas.size())
     }
 
+    /// The place of the camera that the mouse acts on.
+    fn camera(&self) -> usize {
+        self.renderer.camera_at(self.pointer.anchor(), self.view_size())
+    }
+
     pub(super) fn projection(&self) -> Projection {
-        self.renderer.camera.projection(self.view_size())
+        self.renderer.cameras[self.camera()].projection(self.view_size())
     }
 
     fn gather_news(&mut self) {
@@ -123,18 +142,23 @@ impl Ui {
             self.news.push(News::Note(note));
             self.stale = true;
         }
-        let errors = self
-            .renderer
-            .take_errors()
-            .into_iter()
-            .map(|text| Announcement { text, is_error: true });
-        for message in self.live.take_messages().into_iter().chain(errors) {
-            self.announce(message);
+        if self.live.take_quit() {
+            self.quit |= self.panels.locked;
+            if !self.quit {
+                let text = "world.quit() was called, which closes a packed game".to_owned();
+                self.announce(Announcement { text, is_error: false });
+            }
+        }
+        self.live.take_messages().into_iter().for_each(|message| self.announce(message));
+        for text in self.renderer.take_errors() {
+            // This is a script's error, so even a packed game shows it.
+            self.panels.notices.add(text.clone(), BAD);
+            self.warn(text);
         }
     }
 
     fn announce(&mut self, message: Announcement) {
-        self.panels.notices.add(message.text.clone(), if message.is_error { BAD } else { GOOD });
+        self.panels.notify(message.text.clone(), if message.is_error { BAD } else { GOOD });
         self.news.push(News::Announcement(message));
         self.stale = true;
     }
@@ -145,6 +169,9 @@ impl Ui {
             Action::Screenshot => self.screenshot(),
             Action::Quit => self.quit = true,
             action => {
+                if matches!(action, Action::Recentre | Action::Start(_)) {
+                    self.renderer.cameras.iter_mut().for_each(Camera::recentre);
+                }
                 let (pointer, mut to) = self.targets();
                 perform::perform(action, pointer.cursor, &mut to);
             }
@@ -165,6 +192,12 @@ impl Ui {
 }
 
 impl Screen for Ui {
+    fn window_start(&self) -> WindowStart {
+        let Presentation { size, fullscreen, icon, .. } = &self.presentation;
+        let icon = icon.as_ref().and_then(|path| Icon::of(self.live.game().sources().get(path)?));
+        WindowStart { size: size.unwrap_or(VIEW_SIZE), fullscreen: *fullscreen, icon }
+    }
+
     fn title(&self) -> String {
         self.title.clone().unwrap_or_else(|| format!("Carom: {}", self.live.game().scene()))
     }
@@ -183,7 +216,10 @@ impl Screen for Ui {
         match input {
             Input::KeyDown(key) => action = keyboard::key_down(&key, &mut to),
             Input::KeyUp(name) => keyboard::key_up(&name, &mut to),
-            Input::Text(text) => to.panels.insert(&text),
+            Input::PadButton(name) => action = keyboard::pad_button(&name, &mut to),
+            Input::Axis(name, value) => to.live.send(Event::Axis { name, value }),
+            Input::Text(text) if to.panels.is_typing() => to.panels.insert(&text),
+            Input::Text(text) => keyboard::text(&text, &mut to),
             Input::Move(at) => pointer.move_to(at, &mut to),
             Input::Press(button) => action = pointer.press(button, &mut to),
             Input::Release(button) => action = pointer.release(button, &mut to),
@@ -209,8 +245,7 @@ impl Screen for Ui {
         self.stale |= self.live.update(elapsed);
         self.panels.sidebar.profile.running.seconds += elapsed.as_secs_f64();
         self.panels.sidebar.profile.running.simulating += started.elapsed();
-        self.stale |=
-            self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.camera.is_easing();
+        self.stale |= self.panels.notices.age(elapsed.as_secs_f64()) || self.renderer.is_easing();
         self.gather_news();
         self.stale
     }
@@ -229,12 +264,20 @@ impl Screen for Ui {
     }
 
     fn is_idle(&self) -> bool {
-        let busy = self.renderer.camera.is_easing() || self.pointer.is_holding_the_world();
+        let busy = self.renderer.is_easing() || self.pointer.is_holding_the_world();
         self.live.is_idle() && self.panels.notices.notes.is_empty() && !busy
     }
 
     fn is_typing(&self) -> bool {
         self.panels.is_typing()
+    }
+
+    fn takes_text(&self) -> bool {
+        self.is_typing() || self.live.game().takes_text()
+    }
+
+    fn shows_cursor(&self) -> bool {
+        !self.hides_cursor || self.panels.close_topmost().is_some() || self.live.paused()
     }
 
     fn wants_to_quit(&self) -> bool {

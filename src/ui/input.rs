@@ -10,6 +10,10 @@ pub enum Input {
     KeyDown(Keystroke),
     /// The key that went down under this name.
     KeyUp(String),
+    /// A gamepad's button went down. It comes up as a key does.
+    PadButton(String),
+    /// A gamepad's axis moved to here.
+    Axis(String, f64),
     /// Text that was pasted, or composed by an input method.
     Text(String),
     /// To this point, in logical pixels from the top left.

@@ -3,7 +3,9 @@
 use super::action::{Action, ClipboardRequest};
 use super::bindings::{self, BINDINGS, Binding, REPEATING, REWIND_KEY};
 use super::input::Keystroke;
+use super::panels::Panels;
 use super::targets::Targets;
+use crate::gamepad;
 use crate::keys::{is_function_key, offered};
 use crate::message::Event;
 
@@ -12,7 +14,7 @@ pub const PASTE: [&str; 3] = ["ctrl+v", "ctrl+shift+v", "shift+insert"];
 /// Hands `key` to whoever it is for, or gives the host's action that it stands for.
 pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
     let chord = key.chord();
-    let action = host_action(&chord, to.panels.locked, &to.live.game().claims());
+    let action = host_action(&chord, to.panels, &to.live.game().claims());
     // These stay with the host even while a line is typed, unless the console's key types a letter
     // of its own, as on a Russian keyboard.
     let is_console_key = chord == "`" && (key.text == "`" || !to.panels.is_typing());
@@ -21,6 +23,8 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
             || is_console_key
             || matches!(&*chord, "ctrl+q" | "ctrl+r" | "ctrl+`"));
     let close = to.panels.close_topmost();
+    let repeats = REPEATING.contains(&chord.as_str())
+        || chord == "backspace" && action.is_none() && to.live.game().takes_text();
 
     if to.panels.is_typing() && PASTE.contains(&chord.as_str()) {
         return Some(Action::Clipboard(ClipboardRequest::Paste));
@@ -33,8 +37,11 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
         return to.panels.console.key(key, to.live);
     } else if let (Some(menu), None) = (&mut to.panels.menu, &action) {
         return menu.key(&chord);
-    } else if key.repeat && !REPEATING.contains(&chord.as_str()) {
-        // It acted when it went down.
+    } else if key.repeat && !repeats {
+        // It acted when it went down, and only types again.
+        if action.is_none() {
+            type_key(key, to);
+        }
     } else if action.is_some() {
         return action;
     } else if chord == "enter" && to.live.is_replay() {
@@ -44,15 +51,45 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
         if !key.name.is_empty() {
             to.live.send(Event::Key(chord));
         }
+        type_key(key, to);
     }
     None
 }
 
+fn type_key(key: &Keystroke, to: &mut Targets) {
+    // On a Mac, the key that is alt elsewhere types symbols and accents.
+    if !key.ctrl && (!key.alt || cfg!(target_os = "macos")) {
+        text(&key.text, to);
+    }
+}
+
+/// Tells the game what was typed, if it listens. Enter, backspace and the like are keys, not text.
+pub fn text(typed: &str, to: &mut Targets) {
+    if !typed.is_empty() && !typed.contains(char::is_control) && to.live.game().takes_text() {
+        to.live.send(Event::Text(typed.to_owned()));
+    }
+}
+
+/// A gamepad's button is the game's, unless the menu of scenes is open.
+pub fn pad_button(name: &str, to: &mut Targets) -> Option<Action> {
+    match (&mut to.panels.menu, gamepad::control(name)?) {
+        (Some(menu), arrow @ ("up" | "down")) => menu.key(arrow),
+        (Some(menu), "a" | "start") => menu.key("enter"),
+        (Some(_), _) => Some(Action::ToggleMenu),
+        (None, _) => {
+            to.hold(name);
+            to.live.send(Event::Key(name.to_owned()));
+            None
+        }
+    }
+}
+
 /// A key of the locked tools does nothing, so that a game hears the same keys packed or not.
-fn host_action(chord: &str, locked: bool, claims: &[String]) -> Option<Action> {
+fn host_action(chord: &str, panels: &Panels, claims: &[String]) -> Option<Action> {
     let has_chord =
         |binding: &Binding| binding.keys.iter().any(|key| offered(key, claims) == chord);
-    let in_force = bindings::in_force(locked).find(|binding| has_chord(binding));
+    let in_force =
+        bindings::in_force(panels.locked, panels.sealed).find(|binding| has_chord(binding));
     let is_bound = BINDINGS.iter().any(has_chord);
     in_force.map(|binding| binding.action.clone()).or(is_bound.then_some(Action::Nothing))
 }

@@ -56,9 +56,8 @@ pub fn perform(action: Action, cursor: Option<DVec2>, to: &mut Targets) {
             }
         }
         Action::Keep => to.live.keep_values(),
-        Action::Recentre => to.camera.recentre(),
         // These reach beyond the game and its panels, and are done before this is called.
-        Action::Clipboard(_) | Action::Screenshot | Action::Quit => {}
+        Action::Recentre | Action::Clipboard(_) | Action::Screenshot | Action::Quit => {}
     }
 }
 
@@ -75,9 +74,6 @@ fn slide(to: &mut Targets, name: String, value: Param) {
 }
 
 fn restart(to: &mut Targets, scene: Option<String>) {
-    if scene.is_some() {
-        to.camera.recentre();
-    }
     to.panels.menu = None;
     to.panels.sidebar.inspector.selected = None;
     to.live.restart(scene);

@@ -20,6 +20,8 @@ pub struct Pointer {
     pub cursor: Option<DVec2>,
     drag: Option<Drag>,
     panning: bool,
+    /// Where a button last went down.
+    pressed_at: Option<DVec2>,
     /// Whether it has moved since the last frame.
     moved: bool,
     steering: Steering,
@@ -42,6 +44,11 @@ impl Pointer {
         }
     }
 
+    /// The point that decides which part of a split screen is meant. A drag stays with its own.
+    pub fn anchor(&self) -> Option<DVec2> {
+        if self.panning || self.drag.is_some() { self.pressed_at } else { self.cursor }
+    }
+
     pub fn move_to(&mut self, at: DVec2, to: &mut Targets) {
         let before = self.cursor.replace(at).unwrap_or(at);
         self.moved = true;
@@ -53,6 +60,7 @@ impl Pointer {
     /// Gives the action of the control that was clicked, if one was.
     pub fn press(&mut self, button: Button, to: &mut Targets) -> Option<Action> {
         let cursor = self.cursor?;
+        self.pressed_at = Some(cursor);
         to.panels.sidebar.tuning.typing = None;
         match (button, self.pointed_at(to)) {
             (Button::Left, Some(action)) => {
@@ -66,7 +74,8 @@ impl Pointer {
                 self.drag = grab.map(Drag::Body);
             }
             (_, None) => {
-                self.panning |= button != Button::Left;
+                let is_claimed = to.live.game().claims().iter().any(|key| key == button.name());
+                self.panning |= button != Button::Left && !is_claimed;
                 self.steering.track(self.cursor, to.panels.sidebar.tab.is_some());
                 self.steering.resume();
                 self.tell_game(to);
@@ -134,7 +143,7 @@ impl Pointer {
     fn tell_game(&mut self, to: &mut Targets) {
         let Some(cursor) = self.cursor else { return };
         let view = to.projection();
-        let offset = self.steering.offset(cursor, view.size);
+        let offset = self.steering.offset(cursor, to.view_size);
         let event =
             Event::Mouse { x: offset.x, y: offset.y, world: Some(view.world(cursor).into()) };
         if self.told.replace(event.clone()).as_ref() != Some(&event) {

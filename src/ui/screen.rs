@@ -6,7 +6,7 @@ use super::action::ClipboardRequest;
 use super::input::Input;
 use crate::live::Announcement;
 use crate::message::Note;
-use crate::render::Canvas;
+use crate::render::{Canvas, Icon, VIEW_SIZE};
 
 /// Something that the window has shown and the terminal should too.
 pub enum News {
@@ -14,7 +14,20 @@ pub enum News {
     Announcement(Announcement),
 }
 
+/// How a window opens.
+#[derive(Clone)]
+pub struct WindowStart {
+    /// In logical pixels.
+    pub size: (u32, u32),
+    pub fullscreen: bool,
+    pub icon: Option<Icon>,
+}
+
 pub trait Screen {
+    fn window_start(&self) -> WindowStart {
+        WindowStart { size: VIEW_SIZE, fullscreen: false, icon: None }
+    }
+
     fn title(&self) -> String;
 
     /// Sets the size in pixels, and how many of them make a logical pixel.
@@ -32,6 +45,15 @@ pub trait Screen {
 
     /// Whether keys are going into a line of text.
     fn is_typing(&self) -> bool;
+
+    /// Whether they are, or a script hears of text, so that accents are to be composed.
+    fn takes_text(&self) -> bool {
+        self.is_typing()
+    }
+
+    fn shows_cursor(&self) -> bool {
+        true
+    }
 
     fn wants_to_quit(&self) -> bool;
 

@@ -2,7 +2,7 @@
 
 use crate::limits;
 use crate::source::{Content, LEVELS, ScriptKind};
-use crate::text;
+use crate::{text, tilemap};
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
@@ -13,6 +13,8 @@ const TRACK_BYTES: usize = 128 << 20;
 const SPRITE_BYTES: usize = 16 << 20;
 /// Room for six minutes of a CD, uncompressed.
 const SOUND_BYTES: usize = 64 << 20;
+/// Room for a dozen layers of 1,000 by 1,000 tiles, as CSV.
+const MAP_BYTES: usize = 64 << 20;
 const DATA_BYTES: usize = 16 << 20;
 /// Room for a font with all the Chinese characters.
 const FONT_BYTES: usize = 32 << 20;
@@ -26,6 +28,8 @@ pub enum Format {
     Font,
     Data,
     Sound,
+    /// A map, a tile set or a template of Tiled's.
+    Map,
 }
 
 impl Format {
@@ -39,6 +43,7 @@ impl Format {
             ("fonts", Self::Font),
             ("data", Self::Data),
             ("sounds", Self::Sound),
+            (tilemap::FOLDER, Self::Map),
         ];
         ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
@@ -50,8 +55,9 @@ impl Format {
             Self::Track => &["csv"],
             Self::Sprite => &["png"],
             Self::Font => &["ttf", "otf", "ttc", "otc"],
-            Self::Data => &["csv", "json"],
+            Self::Data => &["csv", "json", "tmj", "ldtk"],
             Self::Sound => &["wav", "ogg", "flac", "mp3", "lua"],
+            Self::Map => &["tmx", "tsx", "tx", "png"],
         }
     }
 
@@ -67,15 +73,20 @@ impl Format {
         self.normalise(name).is_some()
     }
 
-    /// The format of the file `name` in a folder of this one: a sound's recipe is a script.
+    /// The format of the file `name` in a folder of this one: a sound's recipe is a script, and
+    /// a map's picture a sprite.
     pub fn of_file(self, name: &str) -> Self {
-        if self == Self::Sound && Self::Script.fits(name) { Self::Script } else { self }
+        match self {
+            Self::Sound if Self::Script.fits(name) => Self::Script,
+            Self::Map if Self::Sprite.fits(name) => Self::Sprite,
+            _ => self,
+        }
     }
 
     pub fn decode(self, bytes: &[u8]) -> Content {
         match self {
             _ if bytes.len() > self.limit().1 => self.too_large(),
-            Self::Script | Self::Track | Self::Data => {
+            Self::Script | Self::Track | Self::Data | Self::Map => {
                 text::decode(bytes).map_or_else(Content::Unreadable, Content::Text)
             }
             Self::Sprite | Self::Font | Self::Sound => Content::Bytes(bytes.into()),
@@ -102,6 +113,7 @@ impl Format {
             Self::Sprite => ("sprite", SPRITE_BYTES),
             Self::Font => ("font", FONT_BYTES),
             Self::Data => ("data file", DATA_BYTES),
+            Self::Map => ("map", MAP_BYTES),
             Self::Sound => ("sound", SOUND_BYTES),
         }
     }
@@ -120,6 +132,9 @@ impl Format {
         match content {
             Content::Text(text) if self == Self::Script => !ends_in_return(text),
             Content::Bytes(bytes) if self == Self::Sprite => !bytes.ends_with(END_OF_PNG),
+            Content::Text(text) if self == Self::Map => !["</map>", "</tileset>", "</template>"]
+                .iter()
+                .any(|end| text.trim_end().ends_with(end)),
             Content::Text(_) | Content::Bytes(_) => is_blank(content),
             Content::Unreadable(_) => true,
         }

@@ -3,8 +3,9 @@
 use super::archive::{self, Contents};
 use super::file::Format;
 use super::scan::{FoundFile, Scan};
-use super::{Error, kept, strays};
+use super::{Error, kept, linked, strays};
 use crate::source::{Content, Param, Source};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ pub struct Root {
 struct Zip {
     contents: Contents,
     /// Those of its files that a game uses, by path.
-    found: Vec<(String, FoundFile)>,
+    found: BTreeMap<String, FoundFile>,
 }
 
 impl Root {
@@ -32,7 +33,15 @@ impl Root {
         if path.is_file() {
             let contents = archive::read(path)?;
             let found = contents.iter().filter_map(|(name, bytes)| found_in_zip(path, name, bytes));
-            let zip = Zip { found: found.collect(), contents };
+            let mut found: BTreeMap<_, _> = found.collect();
+            linked::follow(found.keys().cloned().collect(), |link, format| {
+                if !found.contains_key(&link.path) {
+                    let file = unzipped(path, &link.written, contents.get(&link.written)?, format);
+                    found.insert(link.path.clone(), file);
+                }
+                found.get(&link.path).map(|file| file.content.clone())
+            });
+            let zip = Zip { found, contents };
             return Ok(Self { path: path.to_owned(), zip: Some(Arc::new(zip)) });
         }
         let unusable = |error| Error::at(path, format!("not a usable mod folder: {error}"));
@@ -109,8 +118,10 @@ impl Root {
 fn found_in_zip(zip: &Path, name: &str, bytes: &[u8]) -> Option<(String, FoundFile)> {
     let (top, _) = name.split_once('/')?;
     let (_, format) = Format::folders().find(|(folder, _)| *folder == top)?;
-    let path = format.normalise(name)?;
-    let format = format.of_file(name);
+    Some((format.normalise(name)?, unzipped(zip, name, bytes, format.of_file(name))))
+}
+
+fn unzipped(zip: &Path, name: &str, bytes: &[u8], format: Format) -> FoundFile {
     let content = Arc::new(format.decode(bytes));
-    Some((path, FoundFile { location: zip.join(name), format, content, fingerprint: None }))
+    FoundFile { location: zip.join(name), format, content, fingerprint: None }
 }

@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::file::{Fingerprint, Format, is_ignored};
+use super::linked;
 use super::links::LinkGuard;
 use crate::source::{Content, ScriptKind, own_path};
 use std::collections::{BTreeMap, BTreeSet};
@@ -95,6 +96,14 @@ impl<'a> Scan<'a> {
             self.watch_list.add_name(&location);
             self.add_folder(layer, folder, &location, format, &mut BTreeSet::new());
         }
+        let own = self.files.keys().filter(|(other, _)| *other == layer);
+        linked::follow(own.map(|(_, path)| path.clone()).collect(), |link, format| {
+            let key = (layer, link.path.clone());
+            if !self.files.contains_key(&key) {
+                self.add_file(layer, &link.path, &root.join(&link.written), format);
+            }
+            self.files.get(&key).map(|file| file.content.clone())
+        });
     }
 
     /// Takes in the file at `location`, as `path`.

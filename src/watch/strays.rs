@@ -18,7 +18,11 @@ pub fn paths_in(folder: &Path) -> Vec<String> {
 /// The strays among `paths`, in order, and what to do about each.
 pub fn among(mut paths: Vec<String>) -> Vec<(String, String)> {
     paths.sort();
-    paths.into_iter().filter_map(|path| advice(&path).map(|advice| (path, advice))).collect()
+    let has_maps = paths.iter().any(|path| ends_in(path, "tmx"));
+    paths
+        .into_iter()
+        .filter_map(|path| advice(&path, has_maps).map(|advice| (path, advice)))
+        .collect()
 }
 
 fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
@@ -34,7 +38,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) {
     }
 }
 
-fn advice(path: &str) -> Option<String> {
+fn advice(path: &str, has_maps: bool) -> Option<String> {
     let top = path.split_once('/').map_or("", |(top, _)| top);
     let lower = path.to_lowercase();
     let format = Format::folders().map(|(_, format)| format).find(|f| f.fits(path));
@@ -55,6 +59,12 @@ fn advice(path: &str) -> Option<String> {
         (Some(Format::Font), None) if ends_in(&lower, "woff woff2") => {
             "a font must be a TrueType or OpenType file".to_owned()
         }
+        (Some(Format::Map), _) if ends_in(&lower, "tmj") => {
+            "save it from Tiled as a .tmx".to_owned()
+        }
+        // A map finds its tile sets and pictures wherever they are.
+        (Some(_), Some(Format::Sprite)) if has_maps => return None,
+        (_, Some(Format::Map)) if !ends_in(&lower, "tmx") => return None,
         (_, None | Some(Format::Data)) => return None,
         (None, Some(_)) if let Some(meant) = nearest(top, homes()) => {
             format!("rename the folder '{top}' to '{meant}'")
@@ -85,12 +95,14 @@ mod tests {
             ("Sprites/bird.png", "'Sprites' to 'sprites'"),
             ("fields/gravity.lua.txt", "end in .lua"),
             ("scenes/oval.csv", "move it to tracks/"),
+            ("cave.tmx", "move it to maps/"),
+            ("maps/cave.tmj", "as a .tmx"),
             ("sprites/bird.JPG", "must be a PNG"),
         ] {
-            assert!(advice(path).is_some_and(|advice| advice.contains(words)), "{path}");
+            assert!(advice(path, false).is_some_and(|advice| advice.contains(words)), "{path}");
         }
         for path in ["lib/a/b.LUA", "README.md", "shot.png", "out/trace.csv", "fields/notes.txt"] {
-            assert_eq!(advice(path), None, "{path}");
+            assert_eq!(advice(path, false), None, "{path}");
         }
     }
 }

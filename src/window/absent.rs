@@ -6,7 +6,7 @@ mod present;
 pub use error::Error;
 pub use present::Present;
 
-use crate::ui::News;
+use crate::ui::{News, WindowStart};
 use crate::watch::Wake;
 
 pub enum Display {}
@@ -23,7 +23,7 @@ impl Display {
     pub fn show<S, T>(
         self,
         _: S,
-        _: (u32, u32),
+        _: WindowStart,
         _: Present,
         _: impl FnMut(News),
         _: impl FnOnce(S, Result<(), Error>) -> T,

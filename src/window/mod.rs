@@ -3,6 +3,7 @@
 mod clipboard;
 mod connect;
 mod error;
+mod gamepads;
 mod open_window;
 mod panics;
 mod present;
@@ -22,9 +23,10 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::interrupt;
-use crate::ui::{News, Screen};
+use crate::ui::{Input, News, Screen, WindowStart};
 use crate::watch::Wake;
 use clipboard::Clipboard;
+use gamepads::Gamepads;
 use open_window::OpenWindow;
 use translate::Translator;
 
@@ -42,14 +44,14 @@ impl Display {
         Arc::new(move || _ = proxy.send_event(()))
     }
 
-    /// Shows `ui` in a window of `size` logical pixels until it is closed, passing on its news.
+    /// Shows `ui` in a window until it is closed, passing on its news.
     ///
     /// `finish` is then given `ui` and what went wrong, if anything. It must complete any files:
     /// after Cmd+Q on macOS, the process ends without a return from this function.
     pub fn show<S: Screen, T>(
         self,
         ui: S,
-        size: (u32, u32),
+        start: WindowStart,
         present: Present,
         mut tell: impl FnMut(News),
         finish: impl FnOnce(S, Result<(), Error>) -> T,
@@ -60,7 +62,8 @@ impl Display {
             ui,
             tell: &mut tell,
             finish: Box::new(|ui, outcome| finished = Some(finish(ui, outcome))),
-            size,
+            start,
+            gamepads: Gamepads::start(self.wake()),
             present,
             open: None,
             translator: Translator::default(),
@@ -83,7 +86,8 @@ struct App<'a, S> {
     ui: S,
     tell: &'a mut dyn FnMut(News),
     finish: Finish<'a, S>,
-    size: (u32, u32),
+    start: WindowStart,
+    gamepads: Gamepads,
     present: Present,
     open: Option<OpenWindow>,
     translator: Translator,
@@ -111,7 +115,8 @@ impl<S: Screen> App<'_, S> {
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) {
-        let opened = OpenWindow::open(event_loop, self.ui.title(), self.size, self.present);
+        let opened =
+            OpenWindow::open(event_loop, self.ui.title(), self.start.clone(), self.present);
         let outcome = opened.map(|open| self.open = Some(open));
         self.stop_if_failed(outcome, event_loop);
         self.start_frames();
@@ -136,16 +141,31 @@ impl<S: Screen> App<'_, S> {
                 }
             }
             event => {
-                for input in self.translator.translate(event, &open.window, self.ui.is_typing()) {
-                    self.ui.input(input);
-                    self.clipboard.serve(&mut self.ui);
-                    self.start_frames();
-                }
+                let inputs = self.translator.translate(event, &open.window, &self.ui);
+                inputs.into_iter().for_each(|input| self.input(input));
             }
         }
     }
 
+    fn input(&mut self, input: Input) {
+        if let (Input::KeyDown(key), Some(open)) = (&input, &self.open)
+            && (key.name == "f11" || key.name == "enter" && key.alt)
+        {
+            if !key.repeat {
+                open.toggle_fullscreen();
+            }
+            // The game may hear F11, but must not think that enter was pressed.
+            if key.alt {
+                return;
+            }
+        }
+        self.ui.input(input);
+        self.clipboard.serve(&mut self.ui);
+        self.start_frames();
+    }
+
     fn update(&mut self, event_loop: &ActiveEventLoop) {
+        self.gamepads.take_inputs().into_iter().for_each(|input| self.input(input));
         let Some(open) = &self.open else { return };
         let now = Instant::now();
         if let Some(due) = self.next_frame.filter(|&due| due <= now) {

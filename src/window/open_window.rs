@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use winit::dpi::LogicalSize;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{Fullscreen, Icon, Window};
 
 use super::error::Error;
 use super::panics::{caught, inner_size};
 use super::present::Present;
 use super::presenter::Presenter;
-use crate::ui::Screen;
+use crate::ui::{Screen, WindowStart};
 
 /// Frames a second, when the monitor does not say.
 const USUAL_RATE: f64 = 60.0;
@@ -27,17 +27,22 @@ pub(super) struct OpenWindow {
     /// The time between frames.
     pub interval: Duration,
     takes_text: bool,
+    shows_cursor: bool,
 }
 
 impl OpenWindow {
     pub fn open(
         event_loop: &ActiveEventLoop,
         title: String,
-        size: (u32, u32),
+        WindowStart { size, fullscreen, icon }: WindowStart,
         present: Present,
     ) -> Result<Self, Error> {
+        let icon =
+            icon.and_then(|icon| Icon::from_rgba(icon.bytes, icon.size[0], icon.size[1]).ok());
         let attributes = Window::default_attributes()
             .with_title(&title)
+            .with_window_icon(icon)
+            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
             .with_inner_size(LogicalSize::new(size.0, size.1))
             .with_min_inner_size(SMALLEST);
         let window = event_loop.create_window(attributes);
@@ -53,8 +58,14 @@ impl OpenWindow {
             window,
             title,
             takes_text: false,
+            shows_cursor: true,
             interval: Duration::from_secs_f64(slack / rate),
         })
+    }
+
+    pub fn toggle_fullscreen(&self) {
+        let is_windowed = self.window.fullscreen().is_none();
+        self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
     }
 
     pub fn draw(&mut self, ui: &mut impl Screen) -> Result<(), Error> {
@@ -68,6 +79,9 @@ impl OpenWindow {
         if cfg!(target_os = "macos") && ui.is_typing() != self.takes_text {
             self.takes_text = ui.is_typing();
             self.window.set_ime_allowed(self.takes_text);
+        }
+        if std::mem::replace(&mut self.shows_cursor, ui.shows_cursor()) != self.shows_cursor {
+            self.window.set_cursor_visible(self.shows_cursor);
         }
         let size = inner_size(&self.window).unwrap_or_default();
         if size.width == 0 || size.height == 0 {

@@ -6,7 +6,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::Window;
 
 use crate::keys::{HeldKeys, name_of_typed};
-use crate::ui::{Button, Input, Keystroke};
+use crate::ui::{Button, Input, Keystroke, Screen};
 
 /// Logical pixels of touchpad travel that count as one notch of a wheel.
 const NOTCH: f64 = 50.0;
@@ -18,8 +18,12 @@ pub(super) struct Translator {
 }
 
 impl Translator {
-    /// `typing` says whether keys are going into a line of text.
-    pub fn translate(&mut self, event: WindowEvent, window: &Window, typing: bool) -> Vec<Input> {
+    pub fn translate(
+        &mut self,
+        event: WindowEvent,
+        window: &Window,
+        ui: &impl Screen,
+    ) -> Vec<Input> {
         let scale = window.scale_factor();
         let input = match event {
             WindowEvent::ModifiersChanged(modifiers) => {
@@ -32,7 +36,7 @@ impl Translator {
                     window.reset_dead_keys();
                     None
                 }
-                ElementState::Pressed => Some(Input::KeyDown(self.press(&event, window, typing))),
+                ElementState::Pressed => Some(Input::KeyDown(self.press(&event, window, ui))),
                 ElementState::Released => {
                     let names = self.held.release(&event.physical_key);
                     return names.into_iter().map(Input::KeyUp).collect();
@@ -57,16 +61,17 @@ impl Translator {
         input.into_iter().collect()
     }
 
-    fn press(&mut self, event: &KeyEvent, window: &Window, typing: bool) -> Keystroke {
+    fn press(&mut self, event: &KeyEvent, window: &Window, ui: &impl Screen) -> Keystroke {
+        let typing = ui.is_typing();
         let (logical, physical) = (&event.logical_key, event.physical_key);
         let mut text = event.text.as_deref().unwrap_or_default().to_owned();
         // On a German keyboard the only `^` is a dead key. Lua wants `2^3`, and not `2³`.
-        let is_power = *logical == Key::Dead(Some('^')) && physical == KeyCode::Backquote;
+        let is_power = *logical == Key::Dead(Some('^')) && physical == KeyCode::Backquote && typing;
         if is_power {
             text = "^".to_owned();
         }
         // Outside a line of text a dead key is a key like any other, and must not change the next.
-        if matches!(logical, Key::Dead(_)) && (is_power || !typing) {
+        if matches!(logical, Key::Dead(_)) && (is_power || !ui.takes_text()) {
             window.reset_dead_keys();
         }
         let key = Keystroke {

@@ -11,6 +11,7 @@ mod import;
 mod interrupt;
 mod levels;
 mod links;
+mod maps;
 #[cfg(unix)]
 mod mod_links;
 mod physics;

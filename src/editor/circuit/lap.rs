@@ -83,7 +83,7 @@ fn drive(mut setup: Setup, is_wanted: impl Fn() -> bool) -> Option<Lap> {
         Err(why) => return Some(Lap { line: Vec::new(), time: Err(why.to_string()) }),
     };
     let mut line = Vec::new();
-    while game.started() && game.finished().is_none() && game.time() < LONGEST_LAP {
+    while game.started() && game.finished().is_none() && game.elapsed() < LONGEST_LAP {
         (0..TICKS_A_POINT).for_each(|_| game.tick());
         game.take_notes();
         let view = game.view();

@@ -6,7 +6,9 @@ use crate::script::StartOptions;
 /// The scene of `setup`, in Luau's interpreter or as native code.
 fn start(setup: &Setup, interpreted: bool) -> Game {
     let Setup { sources, scene, track, seed, hz, data, .. } = setup.clone();
-    let game = Game::empty(sources, StartOptions { scene, track, data, seed, hz }).unwrap();
+    let game =
+        Game::empty(sources, StartOptions { scene, track, data, seed, hz, pixel_art: false })
+            .unwrap();
     if interpreted {
         game.hooks.runtime.use_interpreter();
     }

@@ -89,6 +89,7 @@ fn tables_and_handles_have_the_members_described() {
     let start = "body, pad = world.spawn({}), world.add_pad({}) world.use_track('harbour')";
     game.console("wall = world.add_wall({ points = { 0, 5, 1, 5 } })");
     game.console("joint = world.add_joint({ kind = 'hinge', a = world.spawn({ x = 9 }) })");
+    game.console("map = world.add_map('tanks', { solid = 'walls' })");
     game.console(&format!("{start} track = world.track"));
     for (owner, class, table) in [
         ("world", "World", "world"),
@@ -101,6 +102,7 @@ fn tables_and_handles_have_the_members_described() {
         ("joint", "Joint", "Joint"),
         ("timer", "Timer", "Timer"),
         ("track", "Track", "Track"),
+        ("map", "Map", "Map"),
     ] {
         let lines = game.complete(&format!("{owner}."));
         lines.iter().for_each(|line| drop(game.console(line)));
@@ -136,6 +138,8 @@ fn tables_given_to_the_host_take_the_keys_described() {
         ("RayOptions", "Keys of a ray", rule("world.raycast(0, 0, 0, 1, ODD)")),
         ("SoundOptions", "Keys of a sound", rule("sound.play('bump', ODD)")),
         ("TextStyle", "Keys of a text style", drawing("draw.text(0, 0, '', ODD)")),
+        ("SpriteOptions", "Keys of a sprite", drawing("draw.sprite('a', 0, 0, 1, 0, ODD)")),
+        ("MapOptions", "Keys of a map", rule("world.add_map('tanks', ODD)")),
         ("Camera", "Keys of a camera", drawing("draw.camera(ODD)")),
         ("Param", "Keys of a parameter", "return { params = { a = ODD } }".to_owned()),
     ] {

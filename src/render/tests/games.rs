@@ -96,6 +96,11 @@ fn a_mistake_in_drawing_is_named_and_leaves_the_game_alone() {
         ("draw.polygon({ 1, 2, 3, 'x' })", "draw.polygon: points[4] must be"),
         ("draw.text(0, 0, {})", "draw.text: text must be a string or a number"),
         ("draw.text(0, 0, 'a', { colour = '#fff' })", "did you mean 'color'?"),
+        ("draw.sprite('a', 0, 0, 1) draw.sprite('a', 0, 'x', 1)", "draw.sprite: y must be"),
+        ("draw.sprite('a', 0, 0, 1, 0, { frame = 2 })", "frame needs cell"),
+        ("draw.sprite('a', 0, 0, 1, 0, { rect = { 0, 0, 0, 4 } })", "size of at least 1"),
+        ("draw.cameras({ { viewport = { 0, 0, 640, 720 } } })", "shares of it"),
+        ("draw.clip(0, 0, 1, 1, 1)", "an argument too many"),
         ("draw.camera({ x1 = 0 })", "draw.camera: y1 must be"),
         ("draw.camera({ follow = 3 })", "draw.camera: follow must be a body"),
         ("while true do draw.circle(0, 0, 1e3) end", "budget"),
@@ -137,8 +142,8 @@ fn a_crossing_is_clear_of_markings_and_only_corners_have_kerbs() {
             let mut game = game("world.use_track('eight')", &camera, [eight(scale)]);
             let mut canvas = Canvas::new(200, 200);
             let mut renderer = Renderer::smooth();
-            let context = renderer.context(&canvas, 1.0);
-            let list = game.draw_aimed(context, |frame, told| renderer.aim(frame, told, 0.0));
+            let context = renderer.context(&canvas, 1.0, 0.0);
+            let list = game.draw_aimed(context, |frame, told| renderer.aim(frame, told));
             renderer.paint_world(&game.frame(&list, 1.0), &mut canvas);
             canvas.pixels().iter().filter(|&&pixel| pixel == pixel::pack(color)).count()
         };

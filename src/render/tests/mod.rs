@@ -3,6 +3,7 @@ mod files;
 mod fonts;
 mod games;
 mod shapes;
+mod sprites;
 
 use glam::DVec2;
 

@@ -96,8 +96,9 @@ fn an_edge_from_far_away_still_falls_on_its_pixel() {
 fn an_allowance_stops_a_flood_of_shapes_and_then_ends() {
     let all = Bounds::new(DVec2::ZERO, DVec2::splat(SIDE.into()));
     let mut canvas = drawn(|canvas| {
-        canvas.with_overdraw_limit(10, |canvas| {
-            (0..11).for_each(|_| canvas.rect(all, 0.0, BLACK));
+        canvas.with_overdraw_limit(2, |canvas| {
+            // A small canvas is allowed as much as a window of 1280 by 720.
+            (0..=2 * 1280 * 720 / (SIDE * SIDE)).for_each(|_| canvas.rect(all, 0.0, BLACK));
             canvas.rect(all, 0.0, WHITE);
         });
     });

@@ -52,6 +52,40 @@ pub struct Look {
     sprite: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     style: Option<Style>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sprite_options: Option<SpriteOptions>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct SpriteOptions {
+    rect: Option<[u32; 4]>,
+    /// With the frame.
+    cell: Option<([u32; 2], u32)>,
+    flips: [bool; 2],
+    color: Option<Color>,
+    smooth: Option<bool>,
+}
+
+impl SpriteOptions {
+    /// `None` for the whole picture, as it is.
+    fn of(sprite: &draw::Sprite) -> Option<Self> {
+        let (rect, cell) = match sprite.crop {
+            draw::Crop::Whole => (None, None),
+            draw::Crop::Rect(rect) => (Some(rect), None),
+            draw::Crop::Cell { size, frame } => (None, Some((size, frame))),
+        };
+        let (flips, color) =
+            ([sprite.flip_x, sprite.flip_y], sprite.color.as_ref().map(Into::into));
+        let is_plain = *sprite == draw::Sprite::plain(sprite.name.clone());
+        (!is_plain).then_some(Self { rect, cell, flips, color, smooth: sprite.smooth })
+    }
+
+    fn applied_to(self, plain: draw::Sprite) -> draw::Sprite {
+        let cell = self.cell.map(|(size, frame)| draw::Crop::Cell { size, frame });
+        let crop = self.rect.map(draw::Crop::Rect).or(cell).unwrap_or(draw::Crop::Whole);
+        let ([flip_x, flip_y], color) = (self.flips, self.color.map(Into::into));
+        draw::Sprite { crop, flip_x, flip_y, color, smooth: self.smooth, ..plain }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -66,7 +100,8 @@ impl From<&draw::Look> for Look {
     fn from(look: &draw::Look) -> Self {
         Self {
             color: look.color.as_ref().map(Into::into),
-            sprite: look.sprite.as_deref().map(Into::into),
+            sprite: look.sprite.as_ref().map(|sprite| sprite.name.to_string()),
+            sprite_options: look.sprite.as_deref().and_then(SpriteOptions::of),
             style: look.style.map(|style| match style {
                 draw::Style::Car => Style::Car,
                 draw::Style::Crate => Style::Crate,
@@ -85,7 +120,12 @@ impl From<Look> for draw::Look {
             Style::Plain => draw::Style::Plain,
             Style::None => draw::Style::None,
         });
-        Self { color: look.color.map(Into::into), sprite: look.sprite.map(Into::into), style }
+        let plain = look.sprite.map(|name| draw::Sprite::plain(name.into()));
+        let sprite = match look.sprite_options {
+            Some(options) => plain.map(|plain| options.applied_to(plain)),
+            None => plain,
+        };
+        Self { color: look.color.map(Into::into), sprite: sprite.map(Into::into), style }
     }
 }
 

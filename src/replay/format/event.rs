@@ -19,6 +19,8 @@ pub struct Setup {
     data: serde_json::Value,
     #[serde(default)]
     storage: Heap,
+    #[serde(default)]
+    pixel_art: bool,
 }
 
 impl From<&game::Setup> for Setup {
@@ -29,6 +31,7 @@ impl From<&game::Setup> for Setup {
             track: setup.track.clone(),
             seed: setup.seed,
             hz: setup.hz,
+            pixel_art: setup.pixel_art,
             kept: store_params(setup.kept.iter().map(|(name, value)| (name, value))),
             values: store_params(setup.values.iter().map(|(name, value)| (name, value))),
             data: setup.data.clone(),
@@ -45,6 +48,7 @@ impl From<Setup> for game::Setup {
             track: setup.track,
             seed: setup.seed,
             hz: setup.hz,
+            pixel_art: setup.pixel_art,
             kept: load_params(setup.kept),
             values: load_params(setup.values),
             data: setup.data,
@@ -64,12 +68,18 @@ pub enum Event {
     Console(String),
     Place { body: u32, position: Option<[f64; 2]>, velocity: Option<[f64; 2]> },
     Restart { scene: Option<String> },
+    Text(String),
+    Axis { name: String, value: f64 },
 }
 
 impl From<&message::Event> for Event {
     fn from(event: &message::Event) -> Self {
         match event {
             message::Event::Key(name) => Self::Key(name.clone()),
+            message::Event::Text(text) => Self::Text(text.clone()),
+            message::Event::Axis { name, value } => {
+                Self::Axis { name: name.clone(), value: *value }
+            }
             message::Event::Down(name) => Self::Down(name.clone()),
             message::Event::Up(name) => Self::Up(name.clone()),
             message::Event::Mouse { x, y, world } => Self::Mouse { x: *x, y: *y, world: *world },
@@ -90,6 +100,8 @@ impl From<Event> for message::Event {
     fn from(event: Event) -> Self {
         match event {
             Event::Key(name) => Self::Key(name),
+            Event::Text(text) => Self::Text(text),
+            Event::Axis { name, value } => Self::Axis { name, value },
             Event::Down(name) => Self::Down(name),
             Event::Up(name) => Self::Up(name),
             Event::Mouse { x, y, world } => Self::Mouse { x, y, world },

@@ -21,8 +21,8 @@ impl game::Snapshot {
         hash(&stored)
     }
 
-    /// As it is stored, but a script counts by its fingerprint, a fault by its place, and a track by
-    /// its walls.
+    /// As it is stored, but a script counts by its fingerprint, a fault by its place, a track by its
+    /// walls, and a map by its digest.
     fn essence(&self) -> Snapshot {
         let mut snapshot = self.clone();
         let game::Snapshot { code, entities, predictions, .. } = &mut snapshot;
@@ -36,6 +36,7 @@ impl game::Snapshot {
             }
         }
         entities.track.iter_mut().for_each(|(file, _)| *file = Source::new("", "", "").into());
+        entities.maps.iter_mut().for_each(|map| map.files = Sources::default());
         let mut stored = Snapshot::from(&snapshot);
         stored.predictions = predictions;
         stored

@@ -15,6 +15,7 @@ mod hash;
 mod heap;
 mod joint;
 mod later;
+mod map;
 mod predictions;
 mod snapshot;
 mod v1;
@@ -98,6 +99,11 @@ pub fn decode_snapshot(version: u32, bytes: impl Read) -> Result<game::Snapshot,
         1 => decode::<Snapshot<v1::World>>(bytes).map(Into::into),
         _ => decode::<Snapshot>(bytes).map(Into::into),
     }
+}
+
+/// A field that says nothing is left out, so that the hash of a game without it stays as it was.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Converts each of `items`.

@@ -1,14 +1,16 @@
 //! A whole game between two ticks.
 
 use super::data::{Param, Reference, load_params, store_params};
-use super::each;
 use super::entity::{Entity, JointLabel};
 use super::files::{Bundle, Fault, Script, Source, Sources};
 use super::heap::Heap;
 use super::later::{Carried, Timers};
+use super::map::Map;
 use super::predictions::Predictions;
 use super::world::World;
+use super::{each, is_default};
 use crate::physics::WallId;
+use crate::script::Typed;
 use crate::script::saved::{SavedBinding, SavedCode, SavedEntities};
 use crate::{game, script};
 use serde::{Deserialize, Serialize};
@@ -38,6 +40,8 @@ pub struct Snapshot<W = World> {
     metatables: Vec<Option<[Option<u32>; 2]>>,
     scripts: Vec<Script>,
     track: Option<(Source, Range<usize>)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    maps: Vec<Map>,
     console: Option<u32>,
     #[serde(default)]
     timers: Timers,
@@ -69,6 +73,12 @@ struct Status {
     tick: u64,
     #[serde(default)]
     earlier_ticks: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    paused: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    paused_ticks: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    quitting: bool,
     seeds: u64,
     live: BTreeMap<String, Param>,
     input: Input,
@@ -88,6 +98,9 @@ impl From<&game::Snapshot> for Snapshot {
                 finished: status.finished.clone(),
                 tick: status.tick,
                 earlier_ticks: status.earlier_ticks,
+                paused: status.paused,
+                paused_ticks: status.paused_ticks,
+                quitting: status.quitting,
                 seeds: status.seeds,
                 live: store_params(&code.live),
                 input: (&status.input).into(),
@@ -101,6 +114,7 @@ impl From<&game::Snapshot> for Snapshot {
             bindings: bindings.map(|b| (b.path.clone(), (&b.reference).into())).collect(),
             scripts: each(&code.scripts),
             track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
+            maps: each(&entities.maps),
             console: entities.console,
             timers: (&entities.timers).into(),
             carried: (&entities.carried).into(),
@@ -135,6 +149,9 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 finished: status.finished,
                 tick: status.tick,
                 earlier_ticks: status.earlier_ticks,
+                paused: status.paused,
+                paused_ticks: status.paused_ticks,
+                quitting: status.quitting,
                 seeds: status.seeds,
                 input: status.input.into(),
             },
@@ -146,6 +163,7 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 joints: stored.joint_labels.into_iter().map(Into::into).collect(),
                 bindings: bindings.collect(),
                 track: stored.track.map(|(file, walls)| (Arc::new(file.into()), walls)),
+                maps: each(stored.maps),
                 console: stored.console,
                 timers: stored.timers.into(),
                 carried: stored.carried.into(),
@@ -172,6 +190,8 @@ pub struct StartOptions {
     data: serde_json::Value,
     seed: u64,
     hz: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pixel_art: bool,
 }
 
 impl From<&script::StartOptions> for StartOptions {
@@ -180,6 +200,7 @@ impl From<&script::StartOptions> for StartOptions {
             scene: options.scene.clone(),
             track: options.track.clone(),
             data: options.data.clone(),
+            pixel_art: options.pixel_art,
             seed: options.seed,
             hz: options.hz,
         }
@@ -192,6 +213,7 @@ impl From<StartOptions> for script::StartOptions {
             scene: options.scene,
             track: options.track,
             data: options.data,
+            pixel_art: options.pixel_art,
             seed: options.seed,
             hz: options.hz,
         }
@@ -204,17 +226,29 @@ pub struct Input {
     pressed: BTreeSet<String>,
     released: BTreeSet<String>,
     typed: Vec<String>,
+    /// The places in `typed` of what is text, and not a key.
+    #[serde(default, skip_serializing_if = "is_default")]
+    texts: BTreeSet<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    axes: BTreeMap<String, f64>,
     mouse: [f64; 2],
     pointed: [f64; 2],
 }
 
 impl From<&script::Input> for Input {
     fn from(input: &script::Input) -> Self {
+        let is_text = |place: &usize| matches!(input.typed[*place], Typed::Text(_));
         Self {
             held: input.held.clone(),
             pressed: input.pressed.clone(),
             released: input.released.clone(),
-            typed: input.typed.clone(),
+            typed: input
+                .typed
+                .iter()
+                .map(|(Typed::Key(it) | Typed::Text(it))| it.clone())
+                .collect(),
+            texts: (0..input.typed.len()).filter(is_text).collect(),
+            axes: input.axes.clone(),
             mouse: input.mouse,
             pointed: input.pointed,
         }
@@ -223,11 +257,15 @@ impl From<&script::Input> for Input {
 
 impl From<Input> for script::Input {
     fn from(input: Input) -> Self {
+        let typed = |(place, it)| {
+            if input.texts.contains(&place) { Typed::Text(it) } else { Typed::Key(it) }
+        };
         Self {
             held: input.held,
             pressed: input.pressed,
             released: input.released,
-            typed: input.typed,
+            typed: input.typed.into_iter().enumerate().map(typed).collect(),
+            axes: input.axes,
             mouse: input.mouse,
             pointed: input.pointed,
         }

@@ -91,7 +91,7 @@ pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
         "name" => body.name.as_deref().into_lua(lua),
         "hull" => body.hull.name().into_lua(lua),
         "color" => entity.look.color.map(|color| color.to_string()).into_lua(lua),
-        "sprite" => entity.look.sprite.as_deref().into_lua(lua),
+        "sprite" => entity.look.sprite.as_ref().map(|sprite| &*sprite.name).into_lua(lua),
         "look" => entity.look.style.map(Style::name).into_lua(lua),
         "group" => body.filter.as_ref().and_then(|filter| filter.group.as_deref()).into_lua(lua),
         "points" => match &body.hull {

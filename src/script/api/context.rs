@@ -1,6 +1,7 @@
 //! What the functions of the API can reach, and how they are defined.
 
 use super::drawing::Drawing;
+use super::map::MapCache;
 use super::track_cache::TrackCache;
 use crate::message::{Cue, Signals};
 use crate::script::code::{Bundle, Code, fault_at};
@@ -27,6 +28,7 @@ pub struct Api {
     /// What has been plotted since the last tick began.
     pub signals: RefCell<Signals>,
     pub tracks: TrackCache,
+    pub maps: MapCache,
     /// `world.track`, whichever track is in use, so that scripts may keep it.
     pub track: Table,
     /// The globals of console lines.

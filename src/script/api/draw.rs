@@ -2,9 +2,9 @@
 
 use super::context::{Api, api_table, define};
 use super::drawing::Drawing;
-use super::{body, points};
+use super::{body, camera, points, sprite};
 use crate::draw::Color;
-use crate::draw::{Align, CameraRequest, Layer, Shape, TextStyle};
+use crate::draw::{Align, Layer, Shape, TextStyle};
 use crate::geometry::Bounds;
 use crate::script::runtime::hidden_metatable;
 use crate::script::values::{self, Range, Spec, mismatch, number, refuse};
@@ -16,12 +16,10 @@ const COLOR: Color = Color::rgb(0xeef2f8);
 // In logical pixels.
 const WIDTH: f64 = 1.5;
 const TEXT_SIZE: f64 = 14.0;
-/// In metres.
-const SPAN: f64 = 40.0;
 
 type Reader = fn(&mut Arguments) -> mlua::Result<(Shape, Color)>;
 
-const SHAPES: [(&str, Reader); 9] = [
+const SHAPES: [(&str, Reader); 8] = [
     ("circle", |args| {
         let (centre, radius) = (args.point("x", "y")?, args.size("radius")?);
         Ok((Shape::Circle { centre, radius }, args.color()?))
@@ -50,12 +48,6 @@ const SHAPES: [(&str, Reader); 9] = [
         Ok((Shape::Rect { bounds: Bounds::between(from, from + size), corner }, color))
     }),
     ("text", text),
-    ("sprite", |args| {
-        let name = values::name(&args.next(), "draw.sprite: name")?.into();
-        let (centre, size) = (args.point("x", "y")?, args.size("size")?);
-        let angle = args.optional("angle", Range::FINITE)?.unwrap_or(0.0);
-        Ok((Shape::Sprite { name, centre, size, angle }, COLOR))
-    }),
 ];
 
 pub fn table(api: &Api) -> mlua::Result<Table> {
@@ -79,27 +71,53 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
         drawing.list.background = Some(values::color(&args.next(), "draw.background: color")?);
         Ok(())
     })?;
+    define_draw(api, &table, "sprite", |_, drawing, args| {
+        let name = args.next();
+        let (centre, size) = (args.point("x", "y")?, args.size("size")?);
+        let angle = args.optional("angle", Range::FINITE)?.unwrap_or(0.0);
+        // Before there were options, a sixth argument was passed over.
+        let options = Some(args.next()).filter(Value::is_table).unwrap_or_default();
+        let sprite = sprite::read(&name, &options, "draw.sprite")?;
+        drawing.bytes += drawing.sprites.learn(&sprite);
+        drawing.add(Shape::Sprite { sprite, centre, size, angle }, COLOR)
+    })?;
+    table.raw_set("sprite", sprite::quickly(api, table.raw_get("sprite")?)?)?;
+    define_draw(api, &table, "clip", |_, drawing, args| {
+        drawing.clip = None;
+        if !args.values.iter().all(Value::is_nil) {
+            let corner = args.point("x", "y")?;
+            let size = DVec2::new(args.size("width")?, args.size("height")?);
+            drawing.clip = Some(Bounds::new(corner, size));
+        }
+        args.end()
+    })?;
     define_draw(api, &table, "camera", |api, drawing, args| {
-        let keys = &["follow", "x", "y", "span", "x1", "y1", "x2", "y2", "angle"];
-        let given = args.next();
-        let spec = Spec::new("draw.camera", &given, keys)?;
-        let angle = spec.number("angle", Range::FINITE)?.unwrap_or(0.0);
-        drawing.list.camera = Some(camera(api, &spec, drawing.context.fraction)?);
-        drawing.list.camera_angle = angle;
+        let fraction = drawing.context.fraction;
+        drawing.list.cameras = vec![camera::one(api, "draw.camera", &args.next(), fraction)?];
         Ok(())
+    })?;
+    define_draw(api, &table, "cameras", |api, drawing, args| {
+        drawing.list.cameras = camera::several(api, &args.next(), drawing.context.fraction)?;
+        args.end()
     })?;
     define_draw(api, &table, "minimap", |_, drawing, args| {
-        drawing.list.hide_minimap = match args.next() {
-            Value::Boolean(shown) => !shown,
-            other => return mismatch("draw.minimap: shown", "true or false", &other),
-        };
+        drawing.list.hide_minimap = !args.shown()?;
         Ok(())
     })?;
+    define_draw(api, &table, "shadows", |_, drawing, args| {
+        drawing.list.hide_shadows = !args.shown()?;
+        args.end()
+    })?;
+    define_draw(api, &table, "cursor", |_, drawing, args| {
+        drawing.list.hide_cursor = !args.shown()?;
+        args.end()
+    })?;
+    define_draw(api, &table, "has_tools", |_, drawing, _| Ok(drawing.context.has_tools))?;
     define_draw(api, &table, "size", |_, drawing, _| {
         Ok((drawing.context.size.x, drawing.context.size.y))
     })?;
     define_draw(api, &table, "view", |_, drawing, _| {
-        let Bounds { min, max } = drawing.context.visible;
+        let Bounds { min, max } = drawing.context.visible_with(&drawing.list.cameras);
         Ok((min.x, min.y, max.x, max.y))
     })?;
     define_draw(api, &table, "pose", |api, drawing, args| {
@@ -163,25 +181,6 @@ fn text(args: &mut Arguments) -> mlua::Result<(Shape, Color)> {
     Ok((Shape::Text { at, text, style }, spec.color("color")?.unwrap_or(COLOR)))
 }
 
-fn camera(api: &Api, spec: &Spec, fraction: f64) -> mlua::Result<CameraRequest> {
-    const CORNERS: [&str; 4] = ["x1", "y1", "x2", "y2"];
-    if CORNERS.iter().any(|key| spec.given(key).is_some()) {
-        let [x1, y1, x2, y2] = CORNERS.map(|key| spec.required(key, Range::COORDINATE));
-        return Ok(CameraRequest::Fit(Bounds::between(DVec2::new(x1?, y1?), DVec2::new(x2?, y2?))));
-    }
-    let centre =
-        DVec2::from(spec.numbers(["x", "y"], Range::COORDINATE)?.map(|part| part.unwrap_or(0.0)));
-    let span = spec.number("span", Range::POSITIVE)?.unwrap_or(SPAN);
-    let Some(followed) = spec.given("follow") else {
-        return Ok(CameraRequest::At { centre, span });
-    };
-    body::with(api, followed, "draw.camera: follow", |body| CameraRequest::Follow {
-        centre: centre + body.pose_at(fraction).position.truncate(),
-        velocity: body.velocity.truncate(),
-        span,
-    })
-}
-
 /// The arguments of one call, read from the left.
 struct Arguments {
     function: &'static str,
@@ -191,6 +190,22 @@ struct Arguments {
 impl Arguments {
     fn next(&mut self) -> Value {
         self.values.pop_front().unwrap_or_default()
+    }
+
+    fn end(&self) -> mlua::Result<()> {
+        if self.values.is_empty() {
+            return Ok(());
+        }
+        refuse(format!("draw.{} was given an argument too many", self.function))
+    }
+
+    fn shown(&mut self) -> mlua::Result<bool> {
+        match self.next() {
+            Value::Boolean(shown) => Ok(shown),
+            other => {
+                mismatch(format_args!("draw.{}: shown", self.function), "true or false", &other)
+            }
+        }
     }
 
     fn number(&self, value: &Value, name: &str, range: Range) -> mlua::Result<f64> {

@@ -1,8 +1,9 @@
 //! The `input` table.
 
 use super::context::{Api, api_table, define, indexed, known_keys};
+use crate::gamepad;
 use crate::script::state::Input;
-use crate::script::values::{self, no_such_key};
+use crate::script::values::{self, no_such_key, refuse};
 use crate::script::vm::Scalar;
 use mlua::{Table, Value};
 use std::collections::BTreeSet;
@@ -22,6 +23,12 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
             Ok(keys(&api.status().input).contains(&key))
         })?;
     }
+    define(api, &table, "axis", |api, name: Value| {
+        api.runtime.caller.must_read("reading the input")?;
+        let name = values::name(&name, "the argument of input.axis")?;
+        gamepad::check_axis(&name).or_else(refuse)?;
+        Ok(api.status().input.axes.get(&name).copied().unwrap_or(0.0))
+    })?;
 
     let quick = |api: &Api, _, key: &[u8]| {
         let Input { mouse: [x, y], pointed: [world_x, world_y], .. } = api.status().input;

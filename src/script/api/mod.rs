@@ -2,6 +2,7 @@
 
 mod body;
 pub mod body_batch;
+mod camera;
 mod carried;
 pub mod circuit;
 mod context;
@@ -14,6 +15,8 @@ mod input;
 mod joint;
 mod joint_spec;
 pub mod level;
+pub mod map;
+mod map_members;
 mod members;
 mod pad;
 mod plot;
@@ -23,6 +26,7 @@ mod query;
 mod reference;
 mod sound;
 mod spawn;
+mod sprite;
 mod timer;
 pub mod track;
 mod track_cache;
@@ -55,7 +59,7 @@ pub fn install(
 ) -> mlua::Result<Rc<Api>> {
     let runtime = code.loader.runtime.clone();
     let (track, console) = (runtime.vm.lua.create_table()?, runtime.vm.lua.create_table()?);
-    let (drawing, cues, signals, tracks) = Default::default();
+    let (drawing, cues, signals, tracks, maps) = Default::default();
     let api = Rc::new_cyclic(|me| Api {
         runtime,
         code,
@@ -64,18 +68,21 @@ pub fn install(
         cues,
         signals,
         tracks,
+        maps,
         track,
         console,
         me: me.clone(),
     });
     let Runtime { sandbox, vm, caller, shared, definitions, .. } = &*api.runtime;
-    sandbox.globals.raw_set("world", world::table(&api)?)?;
+    let world = world::table(&api)?;
+    let map_methods = map::install(&api, &world)?;
+    sandbox.globals.raw_set("world", world)?;
     sandbox.globals.raw_set("input", input::table(&api)?)?;
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
     sandbox.globals.raw_set("sound", sound::table(&api)?)?;
     define(&api, &sandbox.globals, "plot", plot::plot)?;
     track::install(&api)?;
-    let methods = handles::install(&api)?;
+    let methods = handles::install(&api)?.into_iter().chain(map_methods);
     add_console(&api)?;
     define(&api, &sandbox.services, "show", |api, value: Value| {
         Ok(show::on_one_line(&api.runtime, &api.state.borrow(), &value))

@@ -89,7 +89,8 @@ fn point_to_bounce(what: &str, table: &Value) -> mlua::Result<()> {
 pub fn look(spec: &Spec, styles: &[Style]) -> mlua::Result<Look> {
     let named = || styles.iter().map(|&style| (style.name(), style)).collect::<Vec<_>>();
     let style = spec.given("look").map(|_| spec.required_choice("look", &named())).transpose()?;
-    Ok(Look { color: spec.color("color")?, sprite: spec.text("sprite")?.map(Into::into), style })
+    let sprite = spec.read("sprite", |value, what| super::sprite::worn(value, what))?;
+    Ok(Look { color: spec.color("color")?, sprite, style })
 }
 
 /// Checks that there is room for one more of something, of which there are `count`.

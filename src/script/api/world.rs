@@ -6,14 +6,15 @@ use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
 use crate::source::ParamSpec;
-use mlua::{IntoLua, RegistryKey, Table, Value};
+use mlua::{IntoLua, RegistryKey, Table, Value, Variadic};
 
 /// In steps: finding a parameter by name, and putting a track to use.
 const PARAM_COST: usize = 1_000;
 const TRACK_COST: usize = 200_000;
 
 /// Its members that are not functions.
-pub const VALUES: [&str; 7] = ["time", "tick", "dt", "scene", "finished", "data", "track"];
+pub const VALUES: [&str; 8] =
+    ["time", "tick", "dt", "scene", "paused", "finished", "data", "track"];
 
 pub fn table(api: &Api) -> mlua::Result<Table> {
     let world = api.runtime.vm.lua.create_table()?;
@@ -31,6 +32,8 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     define(api, &world, "remove_field", remove_field)?;
     define(api, &world, "use_track", use_track)?;
     define(api, &world, "finish", finish)?;
+    define(api, &world, "pause", pause)?;
+    define(api, &world, "quit", quit)?;
     define(api, &world, "set", set)?;
     define(api, &world, "get", get)?;
     define(api, &world, "load", carried::load)?;
@@ -65,6 +68,7 @@ fn read(api: &Api, world: &Value, key: &str) -> mlua::Result<Value> {
     match key {
         "data" => data_of(api, None),
         "track" => api.state.borrow().circuit.as_ref().map(|_| &api.track).into_lua(lua),
+        "paused" => api.status().paused.into_lua(lua),
         "scene" => api.status().scene.as_str().into_lua(lua),
         _ => api.status().finished.as_deref().into_lua(lua),
     }
@@ -117,6 +121,26 @@ fn finish(api: &Api, reason: Value) -> mlua::Result<()> {
         given => values::name(&given, "the reason for world.finish")?,
     };
     api.state.borrow_mut().status.finished.get_or_insert(reason);
+    Ok(())
+}
+
+fn pause(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
+    api.runtime.caller.must_write("world.pause")?;
+    api.state.borrow_mut().status.paused = match given[..] {
+        [] => true,
+        [Value::Boolean(on)] => on,
+        [ref other] => return mismatch("the argument of world.pause", "true or false", other),
+        _ => return refuse("world.pause takes one argument"),
+    };
+    Ok(())
+}
+
+fn quit(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
+    api.runtime.caller.must_write("world.quit")?;
+    if !given.is_empty() {
+        return refuse("world.quit takes no argument");
+    }
+    api.state.borrow_mut().status.quitting = true;
     Ok(())
 }
 

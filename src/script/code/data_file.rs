@@ -15,7 +15,12 @@ pub const FOLDER: &str = "data/";
 
 pub fn is_data(path: &str) -> bool {
     let path = path_seen_by(path, path).unwrap_or(path);
-    path.starts_with(FOLDER) && (path.ends_with(".csv") || path.ends_with(".json"))
+    path.starts_with(FOLDER) && (path.ends_with(".csv") || is_json(path))
+}
+
+/// Tiled's and LDtk's are JSON too.
+fn is_json(path: &str) -> bool {
+    [".json", ".tmj", ".ldtk"].iter().any(|ending| path.ends_with(ending))
 }
 
 /// The frozen value of `text`, which is that of the file of `bundle`.
@@ -23,7 +28,7 @@ pub fn read(lua: &Lua, bundle: &Bundle, text: &str) -> Result<Value, Fault> {
     // An accent that is stored apart from its letter would not match the same word in a script.
     let composed = (!unicode_normalization::is_nfc(text)).then(|| text.nfc().collect::<String>());
     let text = composed.as_deref().unwrap_or(text);
-    let built = if bundle.path.ends_with(".json") {
+    let built = if is_json(&bundle.path) {
         let json = serde_json::from_str(text).map_err(|error| {
             bundle.fault(error.line() as u32, format!("this is not JSON: {error}"))
         })?;

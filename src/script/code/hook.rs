@@ -11,6 +11,7 @@ pub enum Hook {
     Setup,
     Tick,
     Key,
+    Text,
     Uniform,
     At,
     Update,
@@ -28,9 +29,9 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub(super) const NAMES: [&str; 18] = [
-        "init", "reloaded", "draw", "setup", "tick", "key", "uniform", "at", "update", "drive",
-        "move", "enter", "stay", "leave", "impulse", "react", "timer", "predict",
+    pub(super) const NAMES: [&str; 19] = [
+        "init", "reloaded", "draw", "setup", "tick", "key", "text", "uniform", "at", "update",
+        "drive", "move", "enter", "stay", "leave", "impulse", "react", "timer", "predict",
     ];
 
     pub fn name(self) -> &'static str {
@@ -40,8 +41,8 @@ impl Hook {
     /// The hooks that a script of `kind` may have.
     pub(super) fn of(kind: ScriptKind) -> Vec<Self> {
         let own: &[Self] = match kind {
-            ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key],
-            ScriptKind::Rule => &[Self::Tick, Self::Key],
+            ScriptKind::Scene => &[Self::Setup, Self::Tick, Self::Key, Self::Text],
+            ScriptKind::Rule => &[Self::Tick, Self::Key, Self::Text],
             ScriptKind::Field => &[Self::Uniform, Self::At],
             ScriptKind::Controller => &[Self::Update, Self::Drive],
             ScriptKind::Vehicle => &[Self::Move],

@@ -5,10 +5,11 @@ use super::hook::Hook;
 use super::level;
 use super::own_libs::OwnLibs;
 use super::param_spec::{check_pair, read_param};
+use crate::keys::TYPING_KEYS;
 use crate::message::Fault;
 use crate::script::values::{keys_of, refuse};
 use crate::script::vm::Failure;
-use crate::source::{Param, ParamSpec, ScriptKind, level_name};
+use crate::source::{Param, ParamSpec, ScriptKind, Source, level_name, tokens};
 use crate::text::did_you_mean;
 use mlua::{Lua, RegistryKey, Table, Value};
 use std::cell::Cell;
@@ -128,6 +129,10 @@ impl Module {
             if is_free_name(table, name) && !member(table, name).is_ok_and(|m| m.is_function()) {
                 continue;
             }
+            if hook == Hook::Text && self.bundle.source().is_some_and(|file| uses_text(file, table))
+            {
+                continue;
+            }
             self.hooks[hook as usize] = read_hook(lua, table, name).map_err(about(name))?;
             self.info.hooks.extend(self.hook(hook).map(|_| name));
         }
@@ -147,6 +152,9 @@ impl Module {
         if matches!(kind, ScriptKind::Scene | ScriptKind::Rule) {
             // A script may have a member of this name for its own ends, so no shape is an error.
             self.info.claims = read_names(table, "claims").unwrap_or_default();
+            if self.hook(Hook::Text).is_some() {
+                self.info.claims.extend(TYPING_KEYS.map(str::to_owned));
+            }
             self.info.category = shaped(table, "category", "a string").unwrap_or_default();
         }
         if kind == ScriptKind::Rule {
@@ -181,8 +189,28 @@ fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<Regist
 }
 
 /// A controller that has `update` needs no `drive`, and may use that name and its like for its own ends.
+/// So may any script with `text`.
 fn is_free_name(table: &Table, hook: &str) -> bool {
-    hook == Hook::Drive.name() && member(table, Hook::Update.name()).is_ok_and(|m| !m.is_nil())
+    let has_update = || member(table, Hook::Update.name()).is_ok_and(|m| !m.is_nil());
+    hook == Hook::Text.name() || hook == Hook::Drive.name() && has_update()
+}
+
+/// Whether a script calls its own function `text`, or has a timer do so. It is then no hook.
+fn uses_text(file: &Source, table: &Table) -> bool {
+    if !member(table, Hook::Text.name()).is_ok_and(|member| member.is_function()) {
+        return false;
+    }
+    let tokens = tokens::split(file.text().unwrap_or_default());
+    let words: Vec<&str> =
+        tokens.iter().map(|token| token.string().unwrap_or(token.text)).collect();
+    let own = words.iter().rposition(|word| *word == "return").and_then(|at| words.get(at + 1));
+    words.windows(5).any(|words| match words {
+        [before, owner, "." | ":", "text", "("] => {
+            *before != "function" && (*owner == "self" || Some(owner) == own)
+        }
+        ["after" | "every", "(", _, ",", "text"] => true,
+        _ => false,
+    })
 }
 
 /// A member one typo away from a hook that the script lacks. Any other member is allowed.

@@ -1,7 +1,7 @@
 //! Running the `draw` hooks. Whatever they do, the simulation is as it was.
 
 use super::dispatcher::Dispatcher;
-use crate::draw::{DrawContext, DrawList, Layer};
+use crate::draw::{DrawContext, DrawList};
 use crate::script::api::{Api, Drawing};
 use crate::script::code::{Health, Hook};
 use crate::script::runtime::Rights;
@@ -27,7 +27,7 @@ fn draw_one(hooks: &Dispatcher, api: &Api, attachment: &Attachment) {
             continue;
         }
         if let Some(drawing) = &mut *api.drawing.borrow_mut() {
-            drawing.layer = Layer::default();
+            drawing.begin_hook();
         }
         let own = attachment.self_table.get().unwrap_or(&version.blank);
         if let Err(failure) = hooks.call(attachment, Hook::Draw, function, own, &[]) {

@@ -5,7 +5,7 @@ local host = ...
 
 local test = {}
 
-for _, name in ipairs({ "step", "scene", "key", "down", "up", "mouse" }) do
+for _, name in ipairs({ "step", "scene", "key", "text", "down", "up", "mouse", "axis" }) do
   test[name] = function(...)
     local refusal = coroutine.yield(name, ...)
     if refusal then

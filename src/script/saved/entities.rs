@@ -1,5 +1,6 @@
 //! The attachments and data of everything in the world, as plain data.
 
+use super::maps::SavedMap;
 use super::objects::{Capture, Restored, SavedChange};
 use super::timers::SavedTimers;
 use crate::data::Heap;
@@ -8,7 +9,9 @@ use crate::physics::{JointId, Wall, WallId, World};
 use crate::script::api::{Api, track};
 use crate::script::code::{Binding, Bundle, Health, LiveValues, Script};
 use crate::script::dispatch::Dispatcher;
-use crate::script::state::{Attachment, Carried, Circuit, Entity, JointLabel, Ration, Role, State};
+use crate::script::state::{
+    Attachment, Carried, Circuit, Entity, JointLabel, MapInUse, Ration, Role, State,
+};
 use crate::script::vm::Handle;
 use crate::source::{Reference, Source};
 use mlua::Table;
@@ -30,6 +33,7 @@ pub struct SavedEntities {
     pub bindings: Vec<SavedBinding>,
     /// The track's file, and the indices of its walls.
     pub track: Option<(Arc<Source>, Range<usize>)>,
+    pub maps: Vec<SavedMap>,
     /// The console's variables. Like each `u32` that stands for a table, it is a place in the heap.
     pub console: Option<u32>,
     pub timers: SavedTimers,
@@ -123,6 +127,7 @@ impl SavedEntities {
             joints: state.joints.clone(),
             bindings,
             track: state.circuit.as_ref().map(|c| (c.source.clone(), c.walls.clone())),
+            maps: state.maps.iter().map(|map| SavedMap::of(map, &capture)).collect(),
             console: state.console.as_ref().map(|console| capture.root(console)),
             timers: SavedTimers::of(&state, &capture),
             carried,
@@ -140,7 +145,7 @@ impl SavedEntities {
     /// The same with a compact heap, which depends on the state of the game alone.
     pub fn compact(&self) -> Self {
         let mut compact = self.clone();
-        let Self { entities, bindings, console, timers, carried, changes, .. } = &mut compact;
+        let Self { entities, bindings, maps, console, timers, carried, changes, .. } = &mut compact;
         let of_entities = entities.iter_mut().flat_map(|entity| {
             let of_scripts = entity.scripts.iter_mut();
             let of_scripts = of_scripts
@@ -153,6 +158,7 @@ impl SavedEntities {
                     .iter_mut()
                     .flat_map(|binding| binding.metatables.iter_mut().flatten().flatten()),
             )
+            .chain(maps.iter_mut().map(|map| &mut map.handle))
             .chain(console)
             .chain(timers.waiting.iter_mut().map(|timer| &mut timer.arguments))
             .chain(carried.storage.iter_mut().chain(&mut carried.handed))
@@ -184,6 +190,7 @@ impl SavedEntities {
         let loose = walls[..track.start].iter().chain(&walls[track.end..]).map(|wall| wall.id.0);
         let id_at = |&index: &usize| walls.get(index).map_or(0, |wall: &Wall| wall.id.0);
         self.entities.len() == self.walls.len() + world.pads().len() + world.bodies().len() + 1
+            && self.maps.iter().all(|map| (1..=self.last_wall.0).contains(&map.wall.0))
             && walls[track].iter().all(|wall| wall.id == WallId::default())
             && [1].into_iter().chain(loose).chain([self.last_wall.0.max(1)]).is_sorted()
             && [0].into_iter().chain(self.walls.iter().map(id_at)).is_sorted_by(|a, b| a < b)
@@ -209,6 +216,7 @@ impl SavedEntities {
             let track = api.tracks.read(&source).map_err(mlua::Error::external)?;
             state.circuit = Some(Circuit { source, track, walls });
         }
+        let maps = self.maps.iter().map(|map| map.placed(api)).collect::<mlua::Result<Vec<_>>>()?;
         for version in &self.versions {
             hooks.code.loader.load(version).map_err(mlua::Error::external)?;
         }
@@ -217,6 +225,9 @@ impl SavedEntities {
             Restored::new(runtime, &self.heap, &self.changes[0]).map_err(mlua::Error::runtime)?;
         runtime.files.at_start.replace(heap.changes(&self.changes[1]));
         state.circuit.iter().for_each(|circuit| track::describe(api, &circuit.track));
+        for (placed, SavedMap { wall, handle, .. }) in maps.into_iter().zip(&self.maps) {
+            state.maps.push(MapInUse { placed, wall: *wall, handle: heap.root(*handle)? });
+        }
         state.console = heap.optional(self.console)?;
 
         let bindings = self.bindings.iter().map(|saved| {

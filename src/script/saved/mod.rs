@@ -3,9 +3,11 @@
 mod code;
 mod difference;
 mod entities;
+mod maps;
 mod objects;
 mod timers;
 
 pub use code::{SavedCode, SavedScript};
 pub use entities::{SavedAttachment, SavedBinding, SavedEntities, SavedEntity};
+pub use maps::SavedMap;
 pub use timers::{SavedTimer, SavedTimers};

@@ -4,6 +4,7 @@ use super::attachment::{Attachment, Role};
 use super::carried::Carried;
 use super::entity::Entity;
 use super::joints::JointLabel;
+use super::maps::MapInUse;
 use super::status::Status;
 use super::timers::Timers;
 use super::work_lists::WorkLists;
@@ -37,6 +38,7 @@ pub struct State {
     /// The variables made at the console.
     pub console: Option<RegistryKey>,
     pub circuit: Option<Circuit>,
+    pub maps: Vec<MapInUse>,
     pub timers: Timers,
     pub carried: Carried,
     /// Whether the scene's file has been saved since its `setup` ran.
@@ -92,6 +94,7 @@ impl State {
             root: Entity::default(),
             console: None,
             circuit: None,
+            maps: Vec::new(),
             timers: Timers::default(),
             carried: Carried::default(),
             scene_changed: false,
@@ -171,6 +174,7 @@ impl State {
             .chain(self.bodies.iter().filter_map(named("body.data")))
             .chain(self.pads.iter().filter_map(named("pad.data")))
             .chain(self.walls.values().filter_map(named("wall.data")))
+            .chain(self.maps.iter().map(|map| ("a map", &map.handle)))
             .chain(self.carried.storage.iter().map(|storage| ("storage", storage)))
     }
 

@@ -15,6 +15,8 @@ pub struct StartOptions {
     pub data: serde_json::Value,
     pub seed: u64,
     pub hz: u32,
+    /// Whether sprites are smooth only if they ask.
+    pub pixel_art: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -24,10 +26,16 @@ pub struct Status {
     /// Whether the scene's `setup` has run without a fault.
     pub started: bool,
     pub finished: Option<String>,
+    /// By `world.pause`.
+    pub paused: bool,
+    /// Whether `world.quit` has been called since the last tick began.
+    pub quitting: bool,
     /// How many ticks have moved the bodies.
     pub tick: u64,
     /// The ticks of the scenes that led here by `world.load`.
     pub earlier_ticks: u64,
+    /// The ticks in which the world stood still, in this scene and those.
+    pub paused_ticks: u64,
     /// The random stream that seeds each new attachment's.
     pub seeds: u64,
     pub input: Input,
@@ -39,8 +47,11 @@ impl Status {
             scene: options.scene.clone(),
             started: false,
             finished: None,
+            paused: false,
+            quitting: false,
             tick: 0,
             earlier_ticks: 0,
+            paused_ticks: 0,
             seeds: options.seed,
             input: Input::default(),
             options,
@@ -61,7 +72,7 @@ impl Status {
 
     /// How many ticks have run since the player last started a scene.
     pub fn all_ticks(&self) -> u64 {
-        self.earlier_ticks + self.tick
+        self.earlier_ticks + self.paused_ticks + self.tick
     }
 
     pub fn dt(&self) -> f64 {

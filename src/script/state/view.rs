@@ -4,8 +4,10 @@ use super::game_state::State;
 use super::joints::JointLabel;
 use crate::draw::Look;
 use crate::physics::{JointId, World};
+use crate::tilemap::PlacedMap;
 use crate::track::Track;
 use std::cell::Ref;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The world between two ticks. It must be dropped before the game is asked to do anything.
@@ -50,8 +52,21 @@ impl WorldView<'_> {
         self.0.circuit.as_ref().map(|circuit| &circuit.track)
     }
 
+    pub fn maps(&self) -> impl Iterator<Item = &PlacedMap> {
+        self.0.maps.iter().map(|map| &map.placed)
+    }
+
+    /// The indices of the walls that are neither the track's nor a map's.
+    pub fn loose_walls(&self) -> Vec<Range<usize>> {
+        let of_maps = self.0.maps.iter().filter_map(|map| self.0.wall_range(map.wall));
+        let end = self.0.world.walls().len();
+        let mut taken: Vec<_> = of_maps.chain([0..0, self.track_walls(), end..end]).collect();
+        taken.sort_by_key(|range| (range.start, range.end));
+        taken.windows(2).map(|pair| pair[0].end..pair[1].start).collect()
+    }
+
     /// The indices of the walls that are the track's.
-    pub fn track_walls(&self) -> std::ops::Range<usize> {
+    pub fn track_walls(&self) -> Range<usize> {
         self.0.track_walls()
     }
 }

@@ -61,6 +61,12 @@ impl State {
         self.spans(id..=id).into_iter().find(|range| !range.is_empty())
     }
 
+    /// The same, or the place where its segments would go if it has none.
+    pub fn wall_place(&self, id: WallId) -> Range<usize> {
+        let [later, earlier] = self.spans(id..=id);
+        if earlier.start < self.track_walls().start { earlier } else { later }
+    }
+
     /// The segments of the wall `id`, if it is in the world or waiting to be.
     pub fn wall(&self, id: WallId) -> Option<&[Wall]> {
         if let Some(range) = self.wall_range(id) {
@@ -140,7 +146,7 @@ impl State {
     }
 
     /// Replaces segments that are not the track's.
-    fn splice_walls(&mut self, range: Range<usize>, new: Vec<Wall>) {
+    pub(super) fn splice_walls(&mut self, range: Range<usize>, new: Vec<Wall>) {
         if let Some(Range { start, end }) = self.circuit.as_mut().map(|c| &mut c.walls)
             && range.end <= *start
         {
@@ -171,6 +177,10 @@ impl State {
         model.filter = edit.filter.applied_to(model.filter);
         self.walls.extend(Some(entity).filter(|e| !Entity::is_blank(e)).map(|e| (model.id, e)));
 
+        if edit.path.is_none() && edit.ends == [None; 4] {
+            // Those of a map do not follow on from one another.
+            return old.iter().map(|old| Wall { a: old.a, b: old.b, ..model.clone() }).collect();
+        }
         let mut path = edit.path.unwrap_or_else(|| path_of(old));
         let ([x1, y1, x2, y2], last) = (edit.ends, path.len() - 1);
         for (place, x, y) in [(0, x1, y1), (last, x2, y2)] {

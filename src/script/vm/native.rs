@@ -1,7 +1,7 @@
 //! Host functions that scripts call in their inner loops.
 
 use super::layout::{Text, Thread, USERDATA_HEADER};
-use super::{Core, Handle, Scalar, Vm, stand_in};
+use super::{Core, Handle, Item, Paused, Scalar, Vm, stand_in};
 use mlua::{Function, ffi};
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,6 +37,35 @@ impl Vm {
             }
         }
         self.closure(index::<F>, quick, Some(slow))
+    }
+
+    /// A function with no results. It tries `quick` with its first `N` arguments, where they lie,
+    /// and calls `slow` with all of them if that gives `None`.
+    pub fn shortcut<const N: usize, F>(&self, quick: F, slow: Function) -> mlua::Result<Function>
+    where
+        F: Fn([Item; N]) -> Option<()> + 'static,
+    {
+        unsafe extern "C-unwind" fn call<const N: usize, F>(state: *mut ffi::lua_State) -> c_int
+        where
+            F: Fn([Item; N]) -> Option<()>,
+        {
+            // SAFETY: the stack keeps the arguments alive, and has room for one more value.
+            unsafe {
+                let quick = &*captured::<F>(state);
+                let done = guarded(state, || {
+                    let paused = Paused::new(Core::of(state)?);
+                    quick(std::array::from_fn(|place| paused.item(Thread::argument(state, place))))
+                });
+                if done.is_none() {
+                    let count = ffi::lua_gettop(state);
+                    ffi::lua_pushvalue(state, ffi::lua_upvalueindex(2));
+                    ffi::lua_insert(state, 1);
+                    ffi::lua_call(state, count, 0);
+                }
+                0
+            }
+        }
+        self.closure(call::<N, F>, quick, Some(slow))
     }
 
     /// A function of `N` numbers. Those after the first `required` are `None` if left out.

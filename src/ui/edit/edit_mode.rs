@@ -319,7 +319,7 @@ impl<T: Tools> Screen for EditMode<T> {
 
     fn input(&mut self, input: Input) {
         let Cursor { view, pixel, .. } = self.cursor();
-        let camera = &mut self.viewport.renderer.camera;
+        let camera = &mut self.viewport.renderer.cameras[0];
         self.mouse.follow(&input, camera, view.size);
         match input {
             Input::KeyDown(key) => self.key(&key),
@@ -330,6 +330,7 @@ impl<T: Tools> Screen for EditMode<T> {
             Input::Wheel(notches) if pixel.x >= view.size.x => self.scroll.turn(notches),
             Input::Wheel(notches) => camera.zoom(ZOOM.powf(notches), pixel, view.size),
             Input::FocusLost => self.let_go(),
+            Input::PadButton(_) | Input::Axis(..) => {}
             Input::KeyUp(_) | Input::Move(_) | Input::Press(_) | Input::Release(_) => {}
         }
         self.catch_up();

@@ -127,6 +127,10 @@ impl<T: Tools> Screen for EditorScreen<T> {
         self.front().is_typing()
     }
 
+    fn takes_text(&self) -> bool {
+        self.front().takes_text()
+    }
+
     fn wants_to_quit(&self) -> bool {
         self.front().wants_to_quit()
     }

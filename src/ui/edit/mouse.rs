@@ -44,6 +44,7 @@ impl Mouse {
             Input::Press(_) => self.panning = true,
             Input::Release(button) => self.panning &= *button == Button::Left,
             Input::Text(_) | Input::Wheel(_) | Input::FocusLost => {}
+            Input::PadButton(_) | Input::Axis(..) => {}
         }
     }
 

@@ -33,7 +33,7 @@ impl Viewport {
 
     pub fn show(&mut self, home: Option<Bounds>) {
         self.home = home;
-        self.renderer.camera.recentre();
+        self.renderer.cameras[0].recentre();
         self.aim();
     }
 
@@ -45,7 +45,7 @@ impl Viewport {
     /// Of all the window but the side panel.
     pub fn projection(&self) -> Projection {
         let window = self.canvas.size();
-        self.renderer.camera.projection(window - DVec2::X * sidebar::width_in(window))
+        self.renderer.cameras[0].projection(window - DVec2::X * sidebar::width_in(window))
     }
 
     /// Paints the world of `game`. While it `is_still`, one picture of it serves for every frame.
@@ -58,9 +58,8 @@ impl Viewport {
             return canvas.restore(pixels);
         }
         canvas.clipped(Bounds::new(DVec2::ZERO, view.size), |canvas| {
-            let context = renderer.context(canvas, 1.0);
-            let list =
-                game.draw_aimed(context, |frame: &Frame, told| renderer.aim(frame, told, 0.0));
+            let context = renderer.context(canvas, 1.0, 0.0);
+            let list = game.draw_aimed(context, |frame: &Frame, told| renderer.aim(frame, told));
             renderer.paint_world(&game.frame(&list, 1.0), canvas);
         });
         *kept = is_still.then(|| (view, canvas.pixels().to_vec()));
@@ -75,6 +74,6 @@ impl Viewport {
             (fit.world(size / 2.0 - clear.min), size.y / fit.scale)
         });
         self.renderer.hold_camera = true;
-        self.renderer.camera.update(CameraRequest::At { centre, span }, 0.0, size, 0.0);
+        self.renderer.cameras[0].update(CameraRequest::At { centre, span }, 0.0, size, 0.0);
     }
 }

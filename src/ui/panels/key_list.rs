@@ -7,7 +7,7 @@ use crate::geometry::Bounds;
 use crate::keys::{is_function_key, offered};
 use crate::live::Live;
 use crate::render::palette::{ACCENT, BAD, INK, MUTED, PANEL};
-use crate::ui::bindings;
+use crate::ui::bindings::Binding;
 use crate::ui::form::{BODY, Column, Form, HEADING, MARGIN, SMALL, cells, split_left};
 
 // In logical pixels.
@@ -15,19 +15,23 @@ const WIDEST: f64 = 780.0;
 const ROW_HEIGHT: f64 = 25.0;
 const KEY_WIDTH: f64 = 112.0;
 
-const MOUSE: [(&str, &str); 2] = [("wheel", "zoom"), ("right drag", "pan")];
+/// What the window does that is no binding.
+const OTHERS: [(&str, &str); 3] =
+    [("f11", "fullscreen (also alt+enter)"), ("wheel", "zoom"), ("right drag", "pan")];
 
 pub fn paint(
     form: &mut Form,
     view: DVec2,
     scene: &str,
     scene_keys: &[(String, String)],
-    locked: bool,
+    bindings: impl Iterator<Item = &'static Binding>,
     claims: &[String],
 ) {
-    let keys = bindings::in_force(locked).map(|key| (offered(key.keys[0], claims), key.purpose));
+    let keys = bindings.map(|key| (offered(key.keys[0], claims), key.purpose));
     let keys: Vec<_> = keys.collect();
-    let ours = keys.iter().map(|(key, purpose)| (key.as_str(), *purpose)).chain(MOUSE);
+    let ours = keys.iter().map(|(key, purpose)| (key.as_str(), *purpose)).chain(OTHERS);
+    let ours =
+        ours.filter(|&(key, _)| key != "right drag" || !claims.iter().any(|key| key == "mouse2"));
     let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
     paint_lists(form, view, [(scene, theirs.collect()), ("everywhere", ours.collect())]);
 }

@@ -19,8 +19,9 @@ pub use menu::Menu;
 use glam::DVec2;
 
 use super::action::{Action, Tab};
-use super::fields;
 use super::form::{Form, Hotspot};
+use super::{bindings, fields};
+use crate::draw::Color;
 use crate::geometry::Bounds;
 use crate::live::Live;
 use crate::message::Note;
@@ -43,6 +44,8 @@ pub struct Panels {
     /// Whether this is a packed game, and whether its player has yet to ask for the tools.
     pub packed: bool,
     pub locked: bool,
+    /// Whether its author has said that they are never to be had.
+    pub sealed: bool,
     /// Those of the last frame.
     pub hotspots: Vec<Hotspot>,
 }
@@ -98,7 +101,7 @@ impl Panels {
         projection: &Projection,
         live: &mut Live,
     ) {
-        let (view, shows_fields) = (projection.size, self.shows_fields());
+        let (view, shows_fields) = (self.view_size(canvas.size()), self.shows_fields());
         let timeline = self.timeline_place(view, live);
         self.hotspots.clear();
         let form = &mut Form { canvas, hotspots: &mut self.hotspots, cursor };
@@ -116,14 +119,22 @@ impl Panels {
         }
         let top = if self.console.open { self.console.paint(form, view) } else { 0.0 };
         let game = live.game();
-        self.notices.paint(form, view, top, &game.faults(), game.scene_changed());
+        self.notices.paint(form, view, top, &game.faults(), game.scene_changed() && !self.locked);
         self.sidebar.paint(form, live);
         let game = live.game();
         if self.key_list {
-            key_list::paint(form, view, &game.scene(), &game.keys(), self.locked, &game.claims());
+            let bindings = bindings::in_force(self.locked, self.sealed);
+            key_list::paint(form, view, &game.scene(), &game.keys(), bindings, &game.claims());
         }
         if let Some(menu) = &self.menu {
             menu.paint(form, view);
+        }
+    }
+
+    /// Shows a passing notice of the host's, unless the window is a packed game's alone.
+    pub fn notify(&mut self, text: String, color: Color) {
+        if !self.locked {
+            self.notices.add(text, color);
         }
     }
 
@@ -132,16 +143,16 @@ impl Panels {
             Note::Print(line) => self.console.say(LineKind::Printed, line),
             Note::Console(Ok(answer)) => self.console.say(LineKind::Answer, answer),
             Note::Console(Err(cause)) => self.console.say(LineKind::Error, cause),
-            Note::Refused(cause) | Note::Warning(cause) => self.notices.add(cause.clone(), BAD),
+            Note::Refused(cause) | Note::Warning(cause) => self.notify(cause.clone(), BAD),
             Note::Fault(_) => {
                 self.notices.folded = false;
                 self.notices.notes.retain(|note| !note.text.starts_with("reloaded "));
             }
             Note::Reloaded(files) => match &files[..] {
                 [] => {}
-                [file] => self.notices.add(format!("reloaded {file}"), GOOD),
+                [file] => self.notify(format!("reloaded {file}"), GOOD),
                 [file, rest @ ..] => {
-                    self.notices.add(format!("reloaded {file} and {} more", rest.len()), GOOD)
+                    self.notify(format!("reloaded {file} and {} more", rest.len()), GOOD)
                 }
             },
         }

@@ -79,7 +79,7 @@ fn opening_using_and_closing_a_panel_does_not_steer() {
 
 #[test]
 fn a_packed_game_shows_nothing_of_the_host_until_the_player_asks() {
-    let branding = Branding { title: Some("Rocks".into()), packed: true };
+    let branding = Branding { title: Some("Rocks".into()), packed: true, ..Branding::default() };
     let mut ui = Ui::new(bench().into_live(), branding);
     ui.tap(&["f2", "f3", "tab", "`", "backspace", "f6"]);
     assert_eq!((ui.title().as_str(), ui.keys_heard()), ("Rocks", json!({})));

@@ -2,6 +2,7 @@
 
 mod desktop;
 mod fields;
+mod own_window;
 mod panels;
 mod pictures;
 mod play;

@@ -101,7 +101,7 @@ fn the_console_recalls_edits_and_completes() {
     assert_eq!(after(&["tab", "tab"], ""), "x = world.add_");
     assert_eq!(
         ui.panels.console.log.back().unwrap().1,
-        "add_field  add_joint  add_level  add_pad  add_rule  add_wall"
+        "add_field  add_joint  add_level  add_map  add_pad  add_rule  add_wall"
     );
 }
 

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
-use crate::draw::CameraRequest;
+use super::{CameraRequest, CameraSpec};
 use crate::geometry::Bounds;
 
 /// A followed body's camera looks to where it will be after this many seconds...
@@ -25,16 +25,27 @@ pub struct Projection {
     pub centre: DVec2,
     /// Logical pixels to a metre.
     pub scale: f64,
-    /// Of the view, in logical pixels.
+    /// The top left corner and the size of the view, in logical pixels.
+    pub corner: DVec2,
     pub size: DVec2,
     /// The direction of the world that points to the right of the screen, as a unit vector.
     pub right: DVec2,
 }
 
 impl Projection {
+    /// The part of the window that it fills.
+    pub fn area(&self) -> Bounds {
+        Bounds::new(self.corner, self.size)
+    }
+
+    #[inline]
+    pub fn middle(&self) -> DVec2 {
+        self.corner + self.size / 2.0
+    }
+
     #[inline]
     pub fn screen(&self, point: DVec2) -> DVec2 {
-        self.size / 2.0 + self.direction(point - self.centre) * self.scale
+        self.middle() + self.direction(point - self.centre) * self.scale
     }
 
     /// A direction of the world, as it lies on the screen. Its length is kept.
@@ -43,17 +54,12 @@ impl Projection {
         flip(direction).rotate(self.right)
     }
 
-    /// An angle of the world, as it looks: anticlockwise from the right of the screen.
-    pub fn angle(&self, angle: f64) -> f64 {
-        angle - self.right.to_angle()
-    }
-
     pub fn is_turned(&self) -> bool {
         self.right != DVec2::X
     }
 
     pub fn world(&self, pixel: DVec2) -> DVec2 {
-        self.centre + flip(pixel - self.size / 2.0).rotate(self.right) / self.scale
+        self.centre + flip(pixel - self.middle()).rotate(self.right) / self.scale
     }
 
     /// The rectangle that holds all that is in view.
@@ -65,7 +71,7 @@ impl Projection {
     pub fn fitting(bounds: Bounds, size: DVec2) -> Self {
         let span = (bounds.size() / size).max_element() * size.y;
         let scale = size.y / span.clamp(SPANS.0, SPANS.1);
-        Self { centre: bounds.centre(), scale, size, right: DVec2::X }
+        Self { centre: bounds.centre(), scale, corner: DVec2::ZERO, size, right: DVec2::X }
     }
 }
 
@@ -80,7 +86,8 @@ pub fn flip(direction: DVec2) -> DVec2 {
     DVec2::new(direction.x, -direction.y)
 }
 
-#[derive(Clone, Debug)]
+/// Each `size` that it is given is that of all the window that shows the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The request as eased so far; `None` until there has been one.
     aim: Option<Aim>,
@@ -88,6 +95,8 @@ pub struct Camera {
     zoom: f64,
     /// In metres.
     pan: DVec2,
+    viewport: Option<Bounds>,
+    locked: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,23 +110,50 @@ struct Aim {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { aim: None, easing: false, zoom: 1.0, pan: DVec2::ZERO }
+        Self {
+            aim: None,
+            easing: false,
+            zoom: 1.0,
+            pan: DVec2::ZERO,
+            viewport: None,
+            locked: false,
+        }
     }
 }
 
 impl Camera {
+    /// Its edges are whole logical pixels, so that it meets its neighbours exactly.
+    fn area(&self, size: DVec2) -> Bounds {
+        let Some(shares) = self.viewport else { return Bounds::new(DVec2::ZERO, size) };
+        let edge = |share: f64, side: f64| if share < 1.0 { (share * side).round() } else { side };
+        let [min, max] =
+            [shares.min, shares.max].map(|at| DVec2::new(edge(at.x, size.x), edge(at.y, size.y)));
+        Bounds { min, max: max.max(min + 1.0) }
+    }
+
     pub fn projection(&self, size: DVec2) -> Projection {
+        let area = self.area(size);
+        let (corner, size) = (area.min, area.size());
         let (centre, span) = self.aim.map_or((DVec2::ZERO, size.y), |aim| {
             (aim.target + aim.lead / self.zoom.max(1.0), aim.span)
         });
         let span = (span / self.zoom).clamp(SPANS.0, SPANS.1);
         let right = self.aim.map_or(DVec2::X, |aim| DVec2::from_angle(aim.angle));
-        Projection { centre: centre + self.pan, scale: size.y / span, size, right }
+        Projection { centre: centre + self.pan, scale: size.y / span, corner, size, right }
+    }
+
+    /// As [`Self::update`], with all that a script has said.
+    pub fn obey(&mut self, spec: &CameraSpec, size: DVec2, elapsed: f64) {
+        (self.viewport, self.locked) = (spec.viewport, spec.locked);
+        if self.locked {
+            self.recentre();
+        }
+        self.update(spec.request, spec.angle, size, elapsed);
     }
 
     /// Moves on by `elapsed` seconds. A followed body is held exactly; only the view around it eases.
     pub fn update(&mut self, request: CameraRequest, angle: f64, size: DVec2, elapsed: f64) {
-        let wanted = Aim::of(request, angle % TAU, size);
+        let wanted = Aim::of(request, angle % TAU, self.area(size).size());
         let aim = match self.aim {
             Some(aim) if aim.follows && wanted.follows => aim.toward(wanted, elapsed),
             _ => wanted,
@@ -132,6 +168,9 @@ impl Camera {
 
     /// Zooms about the point under `pixel`, or about the body that is being followed.
     pub fn zoom(&mut self, factor: f64, pixel: DVec2, size: DVec2) {
+        if self.locked {
+            return;
+        }
         let before = self.projection(size).world(pixel);
         self.zoom = (self.zoom * factor).clamp(ZOOMS.0, ZOOMS.1);
         if self.pan != DVec2::ZERO || self.aim.is_some_and(|aim| !aim.follows) {
@@ -141,8 +180,10 @@ impl Camera {
 
     /// Drags the world by this many logical pixels.
     pub fn pan(&mut self, pixels: DVec2, size: DVec2) {
-        let view = self.projection(size);
-        self.pan -= flip(pixels).rotate(view.right) / view.scale;
+        if !self.locked {
+            let view = self.projection(size);
+            self.pan -= flip(pixels).rotate(view.right) / view.scale;
+        }
     }
 
     pub fn recentre(&mut self) {

@@ -1,0 +1,159 @@
+//! Painting one sprite in some rows of the canvas, by the quickest way that suits it.
+//!
+//! The loops here and in `sample.rs` are plain ones, over whole blocks of pixels, which the compiler
+//! turns into vector instructions. They are all inlined into [`paint`], so that it can be compiled a
+//! second time for processors whose vectors are wider.
+
+use std::ops::Range;
+
+use super::mapping::Mapping;
+use super::sample::{self, Batch};
+use super::{Blit, Way, texel};
+use crate::render::pixel::Point;
+
+pub const LANES: usize = 8;
+type Block = [u32; LANES];
+
+/// Some whole rows of the canvas.
+pub struct Band<'a> {
+    pub pixels: &'a mut [u32],
+    pub width: usize,
+    pub rows: Range<i32>,
+}
+
+/// Room to work in, kept from sprite to sprite.
+#[derive(Default)]
+pub struct Scratch {
+    /// For each column of an unturned sprite, what [`super::mapping::Axis::texel`] gives.
+    taps: Vec<(u32, u32)>,
+    lines: [Vec<u32>; 3],
+    batch: Batch,
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn paint(blit: &Blit, band: &mut Band, scratch: &mut Scratch) {
+    let rows = blit.area.min.y.max(band.rows.start)..blit.area.max.y.min(band.rows.end);
+    match &blit.way {
+        Way::Copy(corner) => copy(blit, *corner, band, rows),
+        Way::Sample(mapping) if mapping.right.y == 0.0 && mapping.fringes.is_none() => {
+            stretch(blit, mapping, band, rows, scratch);
+        }
+        Way::Sample(mapping) => sample::paint(blit, mapping, band, rows, &mut scratch.batch),
+    }
+}
+
+#[inline(always)]
+fn copy(blit: &Blit, corner: Point, band: &mut Band, rows: Range<i32>) {
+    let (columns, texels) = (blit.columns(), blit.level.texels());
+    let mut start = blit.level.index(Point::new(columns.start, rows.start) - corner);
+    let stride = blit.level.stride() as usize;
+    for y in rows {
+        band.lay(blit, y, columns.clone(), &texels[start..]);
+        start += stride;
+    }
+}
+
+/// An unturned sprite. Each row of texels is stretched once, for all the rows of pixels that show it.
+#[inline(always)]
+fn stretch(
+    blit: &Blit,
+    mapping: &Mapping,
+    band: &mut Band,
+    rows: Range<i32>,
+    scratch: &mut Scratch,
+) {
+    let (columns, level, smooth) = (blit.columns(), &blit.level, mapping.smooth);
+    let (count, [across, _]) = (columns.len().next_multiple_of(LANES), mapping.axes(0, level.size));
+    let (taps, [near, far, mixed]) = (room(&mut scratch.taps, count), &mut scratch.lines);
+    let (mut near, mut far, mixed) = (room(near, count), room(far, count), room(mixed, count));
+    for (x, tap) in (columns.start..).zip(&mut *taps) {
+        *tap = across.texel(across.place(x));
+    }
+    let texels = |row: u32| &level.texels()[level.index(Point::new(0, row as i32))..];
+    let (mut near_row, mut far_row) = (None, None);
+    for y in rows {
+        let [_, down] = mapping.axes(y, level.size);
+        let (row, share) = down.texel(down.place(columns.start));
+        if near_row != Some(row) {
+            (near, near_row, far, far_row) = (far, far_row, near, near_row);
+        }
+        if near_row.replace(row) != Some(row) {
+            stretch_row(texels(row), taps, smooth, near);
+        }
+        let is_between = smooth && share > 0;
+        if is_between {
+            if far_row.replace(row + 1) != Some(row + 1) {
+                stretch_row(texels(row + 1), taps, smooth, far);
+            }
+            for ((mixed, &near), &far) in mixed.iter_mut().zip(&*near).zip(&*far) {
+                *mixed = texel::mix(near, far, share);
+            }
+        }
+        band.lay(blit, y, columns.clone(), if is_between { mixed } else { near });
+    }
+}
+
+#[inline(always)]
+fn stretch_row(texels: &[u32], taps: &[(u32, u32)], smooth: bool, line: &mut [u32]) {
+    for (own, &(column, share)) in line.iter_mut().zip(taps) {
+        let first = texels[column as usize];
+        *own = if smooth { texel::mix(first, texels[column as usize + 1], share) } else { first };
+    }
+}
+
+/// The first `count` of `line`, which grows if it must.
+#[inline(always)]
+pub fn room<T: Copy + Default>(line: &mut Vec<T>, count: usize) -> &mut [T] {
+    if line.len() < count {
+        line.resize(count, T::default());
+    }
+    &mut line[..count]
+}
+
+impl Band<'_> {
+    /// Lays `texels` over some `columns` of row `y`. There must be enough to fill the last block.
+    #[inline(always)]
+    pub fn lay(&mut self, blit: &Blit, y: i32, columns: Range<i32>, texels: &[u32]) {
+        let start = (y - self.rows.start) as usize * self.width + columns.start as usize;
+        let (whole, count) = (columns.len() / LANES, columns.len() % LANES);
+        let (front, rest) = self.pixels[start..].split_at_mut(whole * LANES);
+        let blocks = texels.as_chunks().0;
+        for (under, &texels) in front.as_chunks_mut().0.iter_mut().zip(blocks) {
+            *under = blend(*under, texels, blit.tint, blit.opaque);
+        }
+        if count == 0 {
+            return;
+        }
+        // Past the end, a transparent texel leaves its pixel as it is.
+        let mut texels = blocks[whole];
+        for (lane, texel) in (0..).zip(&mut texels) {
+            *texel = if lane < count as i32 { *texel } else { 0 };
+        }
+        if let Some(under) = rest.first_chunk_mut() {
+            *under = blend(*under, texels, blit.tint, false);
+        } else {
+            let mut under = [0; LANES];
+            under[..count].copy_from_slice(&rest[..count]);
+            rest[..count].copy_from_slice(&blend(under, texels, blit.tint, false)[..count]);
+        }
+    }
+}
+
+#[inline(always)]
+fn blend(mut pixels: Block, mut texels: Block, tint: Option<u32>, opaque: bool) -> Block {
+    if let Some(tint) = tint {
+        for own in &mut texels {
+            *own = texel::multiply(*own, tint);
+        }
+    }
+    if opaque {
+        for lane in 0..LANES {
+            pixels[lane] = texel::solid(texels[lane]);
+        }
+    } else {
+        for lane in 0..LANES {
+            pixels[lane] = texel::over(pixels[lane], texels[lane]);
+        }
+    }
+    pixels
+}
