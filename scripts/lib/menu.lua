@@ -1,10 +1,11 @@
--- A column of buttons and settings, for the keys and the mouse. It is laid out in the mouse's own
--- unit, half window heights from the centre with y up, so it fits a window of any size.
+-- A column of buttons and settings, for the keys, the mouse and gamepads. It is laid out in the
+-- mouse's own unit, half window heights from the centre with y up, so it fits any window.
 --
 --   self.menu = menu.new({ { label = "Play" }, { label = "Level", choices = { "Easy", "Hard" } } })
 --   if self.menu:update() == "Play" then start(self.menu:value("Level")) end   -- in tick
 --   self.menu:draw()                                                           -- in draw
 
+local gamepad = require("lib/gamepad")
 local palette = require("lib/palette")
 
 ---@class MenuItem
@@ -24,6 +25,7 @@ local menu = {}
 ---@field y number
 ---@field width number
 ---@field mouse number[] Where the cursor last was.
+---@field stick table How the gamepads were last pushed.
 local Menu = {}
 Menu.__index = Menu
 
@@ -37,6 +39,9 @@ function menu.new(items, place)
     rows[i] = { label = item.label, choices = item.choices, at = at }
   end
   place = place or {}
+  -- A stick that is already pushed must not move the selection.
+  local stick = {}
+  gamepad.step(stick)
   return setmetatable({
     rows = rows,
     selected = 1,
@@ -44,6 +49,7 @@ function menu.new(items, place)
     y = place.y or #rows * ROW / 2,
     width = place.width or 0.9,
     mouse = { input.mouse_x, input.mouse_y },
+    stick = stick,
   }, Menu)
 end
 
@@ -83,10 +89,12 @@ function Menu:update()
     self.selected = pointed
   end
   self.mouse[1], self.mouse[2] = input.mouse_x, input.mouse_y
-  self.selected = (self.selected - 1 + tapped("down", "@s") - tapped("up", "@w")) % #self.rows + 1
+  local across, up = gamepad.step(self.stick)
+  local down = tapped("down", "@s") - tapped("up", "@w") - up
+  self.selected = (self.selected - 1 + down) % #self.rows + 1
 
-  local row, step = self.rows[self.selected], tapped("right", "@d") - tapped("left", "@a")
-  local pressed = clicked or input.pressed("enter")
+  local row, step = self.rows[self.selected], tapped("right", "@d") - tapped("left", "@a") + across
+  local pressed = clicked or input.pressed("enter") or gamepad.pressed("a")
   if pressed or row.choices and step ~= 0 then
     if row.choices then
       local back = clicked and math.abs(self.x + self.width / 2 - BACK - input.mouse_x) < ROW

@@ -10,7 +10,7 @@ local tween = require("lib/tween")
 
 local CARS = 6
 local PLACE = { x = -0.78, y = 0.36, width = 0.9 }
-local GAMES = { Pinball = "pinball", Football = "football", Golf = "golf" }
+local GAMES = { Pinball = "pinball", Football = "football", Golf = "golf", Tanks = "tanks" }
 -- The vehicle that each choice of car stands for. An arcade car has none.
 local VEHICLES = { tyres = "car" }
 local CONTROLS =
@@ -23,7 +23,7 @@ params.circuits = { default = "harbour, summit, knot", about = "The tracks on of
 local start = {
   about = "The start screen: circuit, car, difficulty and players",
   params = params,
-  keys = { { "arrows, enter", "choose, or use the mouse" } },
+  keys = { { "arrows, enter", "choose, or use the mouse or a gamepad" } },
 }
 
 ---@param self Self
@@ -57,6 +57,7 @@ function start.setup(self)
     { label = "Pinball" },
     { label = "Football" },
     { label = "Golf" },
+    { label = "Tanks" },
   }, PLACE)
   show_circuit(self)
   world.add_field("gravity")
@@ -109,8 +110,8 @@ function start.draw(self)
 
   local best = best_laps.get()
   local record = best and "your best lap is " .. format.time(best.time) or "no lap set yet"
-  write(-0.745, string.format("%.1f km, %s", world.track.length / 1000, record), 0.04, palette.text)
-  write(-0.815, CONTROLS[self.menu:value("Players")], 0.035, palette.dim)
+  write(-0.82, string.format("%.1f km, %s", world.track.length / 1000, record), 0.04, palette.text)
+  write(-0.88, CONTROLS[self.menu:value("Players")], 0.035, palette.dim)
 end
 
 return start

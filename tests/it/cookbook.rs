@@ -37,6 +37,15 @@ function tests.the_menu_starts_the_chosen_level()
   for _, key in ipairs({ "down", "right", "up", "enter" }) do test.down(key) test.step() end
   test.equal({ world.scene, world.data.level }, { "levels", 2 })
 end
+function tests.the_ball_finds_its_way_to_the_far_corner_of_the_map()
+  test.scene("maze") test.step(400)
+  test.near(world.find("ball").x, 2.5, 1e-3) test.near(world.find("ball").y, 24.5, 1e-3)
+end
+function tests.the_ball_waits_while_the_menu_is_up()
+  test.scene("pausing") test.step(29) test.down("escape") test.step(100)
+  test.down("enter") test.step(31)
+  test.near(world.find("ball").x, -8 + 2 * 1)
+end
 return tests"#;
 
 #[test]
