@@ -1,5 +1,6 @@
 -- Runs where its person's keys say, or else where lib/football/tactics does.
 
+local gamepad = require("lib/gamepad")
 local tactics = require("lib/football/tactics")
 
 ---@type Controller
@@ -25,6 +26,8 @@ function footballer.update(self, body)
   local dx, dy, speed
   if keys then
     dx, dy, speed = axis(keys.left, keys.right), axis(keys.down, keys.up), self.speed
+    local across, up = gamepad.direction(keys.pad or 1)
+    dx, dy = dx + across, dy + up
   else
     local x, y = tactics.place(body, ball)
     dx, dy, speed = x - body.x, y - body.y, self.speed * self.computer

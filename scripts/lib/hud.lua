@@ -66,7 +66,8 @@ end
 ---Announces why the game has finished, once it has.
 function hud.ending()
   if world.finished then
-    hud.banner((world.finished:gsub("^%l", string.upper)), "F8 starts again, Backspace rewinds")
+    local keys = draw.has_tools() and "F8 starts again, Backspace rewinds" or "F8 starts again"
+    hud.banner((world.finished:gsub("^%l", string.upper)), keys)
   end
 end
 

@@ -9,6 +9,8 @@ local players = require("lib/race_hud/players")
 
 -- Seconds for which the green lights and a lap's time stay up.
 local GREEN_FOR, LAP_FOR = 0.8, 2.5
+-- Half a window needs more of the road from top to bottom, to show as much ahead.
+local WIDENING = { 1, 1.4 }
 local HINTS = {
   mouse = "Point where you want to go: further out is faster. Or use the arrow keys.",
   keyboard = "Up is the throttle, down the brake. Click to drive by mouse.",
@@ -46,22 +48,23 @@ end
 
 ---@param racer Racer
 ---@param body Body
-local function announce(racer, body)
+---@param middle number? That of its view, on a split screen.
+local function announce(racer, body, middle)
   local to_go, laps = world.data.start - world.time, racer.laps
   local _, _, heading = world.track.sample(racer.distance)
   local forward = body.vx * math.cos(heading) + body.vy * math.sin(heading)
   if to_go > -GREEN_FOR then
     panels.lights(to_go)
   elseif racer.lost then
-    panels.notice("Off the track", palette.orange)
+    panels.notice("Off the track", palette.orange, middle)
   elseif forward < -2.5 * body.length then
-    panels.notice("Wrong way", palette.red)
+    panels.notice("Wrong way", palette.red, middle)
   elseif (racer.penalty or 0) >= 0.05 and world.time < racer.penalised_at + LAP_FOR then
-    panels.notice(string.format("Penalties: %.1f s", racer.penalty), palette.orange)
+    panels.notice(string.format("Penalties: %.1f s", racer.penalty), palette.orange, middle)
   elseif #laps > 0 and world.time < racer.lap_start + LAP_FOR then
     local last = #laps + 1 == world.data.laps and "   Last lap" or ""
     local best = laps[#laps] == format.best_lap(racer)
-    panels.notice(format.time(laps[#laps]) .. last, best and palette.green or palette.text)
+    panels.notice(format.time(laps[#laps]) .. last, best and palette.green or palette.text, middle)
   end
   if HINTS[body.controller] and racer.progress < 4 * world.track.width then
     panels.hint(players.seated()[2] and TWO_PLAYERS or HINTS[body.controller])
@@ -81,16 +84,42 @@ local function body_of(racer)
   return racer and racer.body and racer.body.valid and racer.body or nil
 end
 
----@param self Self
----@param body Body
----@param other Body? A second player's.
-local function aim_camera(self, body, other)
-  local haste = math.min(1, car.speed(body) / body.top_speed)
-  local camera = { follow = body, span = world.track.width * math.lerp(self.near, self.far, haste) }
-  if other then
-    players.take_in(camera, other)
+---The racers that have a view: both players while both have cars, and else the one that is watched.
+---@param racer Racer
+---@param seated Racer[]
+---@return Racer[]
+local function in_view(racer, seated)
+  local rival = racer.seat and seated[3 - racer.seat]
+  if body_of(racer) and body_of(rival) then
+    return seated
   end
-  draw.camera(camera)
+  return { not body_of(racer) and body_of(rival) and rival or racer }
+end
+
+---Gives each of them a camera, side by side. Returns the height of the widest view, in metres.
+---@param self Self
+---@param racers Racer[]
+---@return number
+local function aim_cameras(self, racers)
+  local cameras, widest = {}, 0
+  for _, racer in ipairs(racers) do
+    local body = body_of(racer)
+    if body then
+      local haste = math.min(1, car.speed(body) / body.top_speed)
+      local span = world.track.width * math.lerp(self.near, self.far, haste) * WIDENING[#racers]
+      table.insert(cameras, { follow = body, span = span })
+      widest = math.max(widest, span)
+    end
+  end
+  if world.finished and cameras[2] then
+    -- The result lies over the middle, so the two share one view again.
+    players.take_in(cameras[1], table.remove(cameras).follow)
+    widest = cameras[1].span
+  end
+  if cameras[1] then
+    draw.cameras(cameras)
+  end
+  return widest
 end
 
 function race_hud.draw(self)
@@ -98,30 +127,35 @@ function race_hud.draw(self)
     return
   end
   local racer, seated = watched(self), players.seated()
-  local rival = racer.seat and seated[3 - racer.seat]
-  local body, other = body_of(racer), body_of(rival)
-  if body or other then
-    aim_camera(self, body or other --[[@as Body]], body and other)
-  end
-  if body and self.guide and HINTS[body.controller] then
-    guide.draw(body, racer.distance)
+  local shown, width, height = in_view(racer, seated), draw.size()
+  local span, split = aim_cameras(self, shown), shown[2] ~= nil
+  for _, driver in ipairs(shown) do
+    local body = body_of(driver)
+    if body and self.guide and HINTS[body.controller] then
+      guide.draw(body, driver.distance)
+    end
   end
   for seat, player in pairs(seated) do
     if body_of(player) then
-      players.mark(player.body, player.color --[[@as string]], seated[2] and "P" .. seat or "YOU")
+      local label, color = seated[2] and "P" .. seat or "YOU", player.color --[[@as string]]
+      players.mark(player.body, color, label, split and span or nil)
     end
+  end
+  if split and not world.finished then
+    draw.screen()
+    draw.rect(width / 2 - 2, 0, 4, height, palette.night)
   end
   if world.finished then
     panels.result(racer)
     return
   end
-  panels.dashboard(racer)
-  if rival then
-    panels.dashboard(rival)
-  end
   panels.standings(racer)
-  if body then
-    announce(racer, body)
+  for place, driver in ipairs(shown) do
+    local body, left = body_of(driver), (place - 1) * width / 2
+    panels.dashboard(driver, left)
+    if body then
+      announce(driver, body, split and left + width / 4 or nil)
+    end
   end
 end
 

@@ -4,14 +4,15 @@
 local art = require("lib/football/art")
 local events = require("lib/events")
 local layout = require("levels/football")
+local gamepad = require("lib/gamepad")
 local noises = require("lib/noises")
 local particles = require("lib/particles")
 local tactics = require("lib/football/tactics")
 local tween = require("lib/tween")
 
 local KEYS = {
-  red = { up = "@w", left = "@a", down = "@s", right = "@d", kick = "space" },
-  blue = { up = "up", left = "left", down = "down", right = "right", kick = "enter" },
+  red = { up = "@w", left = "@a", down = "@s", right = "@d", kick = "space", pad = 1 },
+  blue = { up = "up", left = "left", down = "down", right = "right", kick = "enter", pad = 2 },
 }
 -- How far beyond its own edge a player can reach the ball, and the seconds between two kicks.
 local REACH, RECOVERY = 0.45, 0.35
@@ -95,7 +96,8 @@ end
 local function wanted_kick(self, player, ball)
   local keys = player.data.keys
   if keys then
-    return input.down(keys.kick) and math.atan2(ball.y - player.y, ball.x - player.x) or nil
+    local kicks = input.down(keys.kick) or input.down("pad" .. keys.pad .. "_a")
+    return kicks and math.atan2(ball.y - player.y, ball.x - player.x) or nil
   end
   local angle = tactics.kick(player, ball)
   return angle and angle + self.wobble * (2 * math.random() - 1)
@@ -117,14 +119,17 @@ local function try_kick(self, player, ball)
   end
 end
 
----Touching any of a side's keys takes over its captain.
+---Touching any of a side's keys, or its gamepad's stick, takes over its captain.
 local function offer_captains()
   for team, keys in pairs(KEYS) do
-    for _, key in pairs(keys) do
-      local captain = input.pressed(key) and world.find(team .. " captain")
-      if captain then
-        captain.data.keys = keys
-      end
+    local across, up = gamepad.direction(keys.pad)
+    local touched = across ~= 0 or up ~= 0
+    for _, key in ipairs({ keys.up, keys.left, keys.down, keys.right, keys.kick }) do
+      touched = touched or input.pressed(key)
+    end
+    local captain = touched and world.find(team .. " captain")
+    if captain then
+      captain.data.keys = keys
     end
   end
 end
@@ -154,7 +159,7 @@ function football.tick(self, dt)
   offer_captains()
   events.handle(self, on)
   noises.hits("bump", 60)
-  if data.winner and input.pressed("n") then
+  if data.winner and (input.pressed("n") or gamepad.pressed("start")) then
     world.load(world.scene)
   elseif data.playing and ball then
     for _, player in ipairs(world.near(ball.x, ball.y, 3)) do

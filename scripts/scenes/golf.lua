@@ -6,6 +6,7 @@ local events = require("lib/events")
 local level = require("lib/level")
 local noises = require("lib/noises")
 local particles = require("lib/particles")
+local pointer = require("lib/pointer")
 
 local HOLES = {
   { name = "The dog-leg", par = 2, level = "golf_dogleg" },
@@ -52,7 +53,7 @@ end
 ---@param self Self
 ---@param ball Body
 local function aim(self, ball)
-  local dx, dy = input.world_x - ball.x, input.world_y - ball.y
+  local dx, dy = self.pointer.x - ball.x, self.pointer.y - ball.y
   return math.atan2(dy, dx), math.min(1, math.sqrt(dx * dx + dy * dy) / self.reach)
 end
 
@@ -130,6 +131,7 @@ function golf.walk_on(self)
 end
 
 function golf.init(self)
+  self.pointer = pointer.new(12)
   self.spray = particles.new({ count = 50, life = 1.3, speed = 9, size = 0.09 })
 end
 
@@ -147,12 +149,13 @@ function golf.setup(self)
 end
 
 function golf.tick(self)
+  self.pointer:update()
   events.handle(self, on)
   noises.hits("click", 25)
   local ball = playable_ball()
-  if ball and input.pressed("mouse1") then
+  if ball and self.pointer.pressed then
     putt(self, ball, aim(self, ball))
-  elseif world.data.total and input.pressed("mouse1") then
+  elseif world.data.total and self.pointer.pressed then
     world.load(world.scene)
   end
 end
@@ -164,6 +167,7 @@ function golf.draw(self)
     art.aim(ball, aim(self, ball))
   end
   self.spray:draw()
+  self.pointer:draw()
   art.card(holes(), self.call)
 end
 

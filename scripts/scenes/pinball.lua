@@ -13,10 +13,10 @@ local POINTS = { sling = 10, bumper = 100, lane = 250, target = 500, multiball =
 local MOST_MULTIPLIER = 5
 -- Each flipper's hinge, which way is up for it, and its keys.
 local FLIPPERS = {
-  { hinge = "left", up = 1, keys = { "left", "@a", "lshift" } },
-  { hinge = "right", up = -1, keys = { "right", "@d", "rshift" } },
+  { hinge = "left", up = 1, keys = { "left", "@a", "lshift", "pad1_leftshoulder", "pad1_left" } },
+  { hinge = "right", up = -1, keys = { "right", "@d", "rshift", "pad1_rightshoulder", "pad1_b" } },
 }
-local PLUNGER_KEYS = { "space", "down", "@s" }
+local PLUNGER_KEYS = { "space", "down", "@s", "pad1_a" }
 
 ---@type Scene
 local pinball = {
@@ -199,7 +199,7 @@ end
 function pinball.tick(self)
   if world.data.balls > 0 then
     work_the_controls(self)
-  elseif input.pressed("enter") then
+  elseif any({ "enter", "pad1_start" }, input.pressed) then
     world.load(world.scene)
   end
   events.handle(self, on)

@@ -12,8 +12,10 @@ local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Fli
 -- The slowest opponent has this much less skill than the fastest.
 local SKILL_SPREAD = 0.25
 -- Touching one of these hands the player's car to that controller.
-local CONTROLS =
-  { keyboard = { "up", "down", "left", "right", "@w", "@a", "@s", "@d" }, mouse = { "mouse1" } }
+local CONTROLS = {
+  keyboard = { "up", "down", "left", "right", "@w", "@a", "@s", "@d", "pad1_a" },
+  mouse = { "mouse1" },
+}
 local TWO_PLAYERS = {
   { name = "Player 1", controller = { "keyboard", using = "wasd" }, color = palette.yellow },
   { name = "Player 2", controller = { "keyboard", using = "arrows" }, color = "#b6f55b" },
@@ -178,6 +180,9 @@ end
 ---@param self Self
 ---@param player Body
 local function offer_controls(self, player)
+  if player.controller ~= "keyboard" and input.axis("pad1_righttrigger") > 0 then
+    player:set({ controller = "keyboard" })
+  end
   for name, keys in pairs(CONTROLS) do
     for _, key in ipairs(keys) do
       if player.controller ~= name and input.pressed(key) then

@@ -6,6 +6,7 @@ local balls = require("lib/snooker/balls")
 local layout = require("lib/snooker/table")
 local noises = require("lib/noises")
 local palette = require("lib/palette")
+local pointer = require("lib/pointer")
 local referee = require("lib/snooker/referee")
 local scoreboard = require("lib/snooker/scoreboard")
 
@@ -25,9 +26,10 @@ local snooker = {
   },
 }
 
+---@param self Self
 ---@param cue Body
-local function aim_angle(cue)
-  return math.atan2(input.world_y - cue.y, input.world_x - cue.x)
+local function aim_angle(self, cue)
+  return math.atan2(self.pointer.y - cue.y, self.pointer.x - cue.x)
 end
 
 ---Swings from 0 to 1 and back for as long as the button is held.
@@ -42,27 +44,28 @@ local phases = {}
 
 ---@param self Self
 function phases.aiming(self, cue)
-  if input.pressed("mouse1") then
-    local reach = math.sqrt((input.world_x - cue.x) ^ 2 + (input.world_y - cue.y) ^ 2)
+  if self.pointer.pressed then
+    local reach = math.sqrt((self.pointer.x - cue.x) ^ 2 + (self.pointer.y - cue.y) ^ 2)
     self.held = 0
     return world.data.frame.in_hand and reach < 2 * cue.radius and "placing" or "swinging"
   end
 end
 
-function phases.placing(_, cue)
-  local x, y = layout.within_d(input.world_x, input.world_y)
+---@param self Self
+function phases.placing(self, cue)
+  local x, y = layout.within_d(self.pointer.x, self.pointer.y)
   local crowd = world.near(x, y, 2 * cue.radius)
   if #crowd == 0 or (#crowd == 1 and crowd[1] == cue) then
     cue:set({ x = x, y = y })
   end
-  return not input.down("mouse1") and "aiming" or nil
+  return not self.pointer.down and "aiming" or nil
 end
 
 ---@param self Self
 function phases.swinging(self, cue, dt)
   self.held = self.held + dt
-  if not input.down("mouse1") then
-    local angle, speed = aim_angle(cue), math.lerp(GENTLEST, self.hardest, power(self) ^ 2)
+  if not self.pointer.down then
+    local angle, speed = aim_angle(self, cue), math.lerp(GENTLEST, self.hardest, power(self) ^ 2)
     cue:impulse(cue.mass * speed * math.cos(angle), cue.mass * speed * math.sin(angle), 0)
     sound.play("click", { volume = math.min(1, 0.2 + speed / 5), pitch = 0.5 })
     world.data.potted, world.data.first_contact = {}, nil
@@ -84,6 +87,7 @@ end
 
 function snooker.init(self)
   self.phase, self.held = "aiming", 0
+  self.pointer = pointer.new(1.2)
 end
 
 function snooker.setup(self)
@@ -95,6 +99,7 @@ function snooker.setup(self)
 end
 
 function snooker.tick(self, dt)
+  self.pointer:update()
   local cue = world.find("cue")
   local phase = cue and self.phase or "rolling"
   self.phase = phases[phase](self, cue, dt) or phase
@@ -108,8 +113,9 @@ function snooker.draw(self)
   draw.camera({ x1 = -x, y1 = -y - 0.14, x2 = x, y2 = y + 0.22 })
   layout.draw()
   if cue and (swing or self.phase == "aiming") then
-    aim.draw(cue, aim_angle(cue), swing or 0)
+    aim.draw(cue, aim_angle(self, cue), swing or 0)
   end
+  self.pointer:draw()
   scoreboard.draw(world.data.frame, swing)
 end
 

@@ -9,16 +9,16 @@ local ROW, MOST_ROWS = 24, 12
 
 local panels = {}
 
----Position, lap, times, speed and damage, at the top left.
----A second player's lies below the first's.
+---Position, lap, times, speed and damage, at the top left of a view.
 ---@param racer Racer
-function panels.dashboard(racer)
-  local top = hud.MARGIN + (racer.seat == 2 and 150 or 0)
-  local x, y, data = hud.MARGIN + 16, top + 12, world.data
+---@param left? number Where the view starts.
+function panels.dashboard(racer, left)
+  local edge, top = (left or 0) + hud.MARGIN, hud.MARGIN
+  local x, y, data = edge + 16, top + 12, world.data
   local best, health = format.best_lap(racer), 1 - (racer.damage or 0)
   local running = not (racer.finished or racer.retired)
   local speed = racer.body and racer.body.valid and car.speed(racer.body) or 0
-  hud.panel(hud.MARGIN, top, 272, 142)
+  hud.panel(edge, top, 272, 142)
   hud.stat(x, y, "position", format.place(racer.position), racer.color)
   hud.stat(x + 92, y, "lap", math.min(#racer.laps + 1, data.laps) .. "/" .. data.laps)
   hud.stat(x + 184, y, "km/h", math.round(3.6 * speed))
@@ -88,16 +88,12 @@ end
 ---A short message above the car.
 ---@param text string
 ---@param color Color
-function panels.notice(text, color)
+---@param middle? number That of its view, on a split screen.
+function panels.notice(text, color, middle)
   local width, height = draw.size()
-  local half = 28 + 6.5 * #text
-  hud.panel(width / 2 - half, height * 0.2 - 24, 2 * half, 48)
-  draw.text(
-    width / 2,
-    height * 0.2,
-    text,
-    { size = 22, color = color, align = "center", bold = true }
-  )
+  local half, x, y = 28 + 6.5 * #text, middle or width / 2, height * (middle and 0.3 or 0.2)
+  hud.panel(x - half, y - 24, 2 * half, 48)
+  draw.text(x, y, text, { size = 22, color = color, align = "center", bold = true })
 end
 
 ---A line of help below the car.
@@ -141,7 +137,8 @@ function panels.result(watched)
     draw.text(x + width - 124, middle, format.time(format.best_lap(racer)), style)
   end
   local hint = { size = 13, color = palette.dim, align = "center" }
-  draw.text(x + width / 2, y + height - 26, "F8 to race again  ·  Tab for other scenes", hint)
+  local keys = "F8 to race again" .. (draw.has_tools() and "  ·  Tab for other scenes" or "")
+  draw.text(x + width / 2, y + height - 26, keys, hint)
 end
 
 return panels

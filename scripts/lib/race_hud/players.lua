@@ -32,10 +32,11 @@ end
 ---@param body Body
 ---@param color string
 ---@param label string
-function players.mark(body, color, label)
+---@param span? number The height of the view, in metres, if the screen is split.
+function players.mark(body, color, label, span)
   local _, bottom, _, top = draw.view()
   local _, height = draw.size()
-  local pixel, x, y = (top - bottom) / height, draw.pose(body)
+  local pixel, x, y = (span or top - bottom) / height, draw.pose(body)
   local function pointer(tip, size, paint)
     local half, base = size * pixel, tip + 1.4 * size * pixel
     draw.polygon({ x, tip, x - half, base, x + half, base }, paint)
