@@ -5,6 +5,7 @@ mod drawing;
 mod editing;
 mod history;
 mod reload;
+mod sprites;
 mod ticking;
 
 use crate::error::Error;
@@ -73,6 +74,13 @@ const WORKLOADS: &[(&str, &str, u64, Measure)] = &[
     ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),
     ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
     ("frame-trail", "gas count=100", 1800, frame_trail),
+    ("floor", "sprites work=floor", 600, sprites::sprites),
+    ("smooth-floor", "sprites work=smooth-floor", 300, sprites::sprites),
+    ("swarm", "sprites work=swarm", 150, sprites::sprites),
+    ("turned-swarm", "sprites work=turned-swarm", 60, sprites::sprites),
+    ("smooth-swarm", "sprites work=smooth-swarm", 30, sprites::sprites),
+    ("large-map", "map span=22.5", 300, sprites::large_map),
+    ("whole-map", "map span=1000", 30, sprites::large_map),
     ("edit-2k", "", 300, editing::dragging),
     ("history", "race", 3600, history_figures),
     ("snapshot-football", "football", 900, copying::snapshots),
