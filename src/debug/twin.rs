@@ -80,7 +80,7 @@ impl Twin {
             (Entry::Restore(snapshot), game) => *game = Game::from_snapshot(&snapshot).ok(),
             (Entry::Event(event), Some(game)) => game.apply(&event),
             (Entry::Tick, Some(game)) => game.tick(),
-            (Entry::Draw(context), Some(game)) => drop(game.draw(context)),
+            (Entry::Draw(context), Some(game)) => drop(game.draw(*context)),
             (_, None) => {}
         }
         if let Some(game) = &mut self.game {

@@ -121,7 +121,7 @@ impl Game {
     /// Runs the scripts' `draw` hooks.
     pub fn draw(&mut self, context: DrawContext) -> DrawList {
         let context = DrawContext { fraction: self.shown_fraction(context.fraction), ..context };
-        self.tell_tap(|| super::Entry::Draw(context));
+        self.tell_tap(|| super::Entry::Draw(Box::new(context)));
         let list = dispatch::draw(&self.hooks, &self.api, context);
         self.cameras.clone_from(&list.cameras);
         // A paused game must not wait for a tick to say that it has reloaded.

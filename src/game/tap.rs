@@ -15,7 +15,7 @@ pub enum Entry {
     Restore(Arc<Snapshot>),
     Event(Event),
     Tick,
-    Draw(DrawContext),
+    Draw(Box<DrawContext>),
 }
 
 pub trait Tap {
