@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::Canvas;
 use super::camera::Projection;
+use super::fixtures::loose_walls;
 use super::palette::BLACK;
 use crate::geometry::Bounds;
 use crate::physics::Frame;
@@ -20,7 +21,7 @@ pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, fr
         return;
     }
     let (world, time) = (game.world(), game.time_at(fraction));
-    for wall in world.walls().iter().filter(|wall| wall.surface_speed != 0.0) {
+    for (_, wall) in loose_walls(game).filter(|(_, wall)| wall.surface_speed != 0.0) {
         treads(canvas, view, &[wall.a, wall.b], wall.surface_speed * time);
     }
     for (index, body) in world.bodies().iter().enumerate() {
