@@ -10,7 +10,7 @@ use crate::replay::event_log::{Entry, State};
 use ciborium::Value;
 use std::path::PathBuf;
 
-const RECORDINGS: [&str; 2] = ["recording-v1", "recording-v1-yard"];
+const RECORDINGS: [&str; 3] = ["recording-v1", "recording-v1-yard", "recording-v2-shop"];
 const SAVES: [&str; 2] = ["save-v1-yard", "save-v2-yard"];
 
 fn path_of(name: &str) -> PathBuf {
@@ -51,6 +51,23 @@ fn a_sample_recording_starts_from_its_setup_and_plays_to_its_end() {
     let (game, findings) = playback.finish();
     assert_eq!((findings.checks, game.finished().as_deref()), (5, Some("enough")));
     assert_eq!((game.ticks(), game.data_json()), (last.ticks(), last.data_json()));
+}
+
+/// The shop has timers, objects, storage, data from `world.load`, and a controller with a `memory`.
+#[test]
+fn the_shop_of_version_2_replays_and_plays_on_from_its_middle() {
+    let mut playback = Playback::new(open(RECORDINGS[2]), None).unwrap();
+    while playback.advance().unwrap() {}
+    let (replayed, findings) = playback.finish();
+    assert!(findings.agree() && findings.checks == 3);
+    let middle = open(RECORDINGS[2]).snapshot_before(350).unwrap();
+    let mut resumed = Game::from_snapshot(&middle).unwrap();
+    assert!(resumed.ticks() > 0 && resumed.data_json()["total"].is_null());
+    (0..150).for_each(|_| resumed.tick());
+    // Twice its 14 wages of 5, a root, a price, and its one visit.
+    for game in [replayed, resumed] {
+        assert_eq!(game.data_json()["total"], 2 * 14 * 5 + 4 + 3 + 1);
+    }
 }
 
 #[test]
