@@ -49,8 +49,7 @@ fn an_error_that_stands_has_status_1_and_is_listed() {
     let ran =
         Scratch::scene("world.add_field('wind')", &[("fields/wind.lua", wind)]).run_with(20, &[]);
     let report = ran.json(1);
-    let error =
-        json!({ "file": "fields/wind.lua", "line": 3, "message": "\x1b[2Jgale", "tick": 12 });
+    let error = json!({ "file": "fields/wind.lua", "line": 3, "message": "\x1b[2Jgale", "tick": 12, "locals": {} });
     assert_eq!((&report["errors"], &report["ticks"]), (&json!([error]), &json!(20)));
     assert!(ran.stderr.contains("wind.lua:3: ") && !ran.stderr.contains('\x1b'), "{}", ran.stderr);
 }

@@ -257,6 +257,12 @@ impl<'p> Naming<'_, 'p> {
         if let Entry::Vacant(entry) = self.known.entry(object.address()) {
             entry.insert((self.version, self.objects.len() as u32));
             self.file.things.push(Thing { parent, step, name: OnceCell::new() });
+            // Luau made its own before there was any numbering of ours.
+            if self.version == Definition::BUILT_IN {
+                object.set_serial(
+                    Definitions::first_serial(self.version) + self.objects.len() as u64,
+                );
+            }
             self.objects.push(object);
             object.set_maker(Writer::Play);
             object.mark(Mark::AsLoaded);
