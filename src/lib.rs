@@ -34,6 +34,7 @@ mod race;
 mod render;
 mod replay;
 mod script;
+mod serve;
 mod sound;
 mod source;
 mod storage;

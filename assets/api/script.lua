@@ -50,6 +50,17 @@
 ---@field category? "game"|"demo"|"benchmark" Its place in the scene menu. The default is "game".
 ---@field setup? fun(self: Self) Builds the world, at the start and on a restart.
 
+---@class Task: Rule
+---@field scene? Reference What is played, with any values for its parameters.
+---@field data? table What `world.data` holds before that scene's `setup`.
+---@field actions? integer|number[][] A count of choices, or `{ low, high }` for each number.
+---@field agents? string[] Their names, if there are several.
+---@field ticks? integer To a step. The default is 1.
+---@field seconds? number After which an episode is cut short.
+---@field act? fun(self: Self, action: any, agent: any) Carries out one agent's action.
+---@field observe? fun(self: Self, agent: any): number[] What it sees.
+---@field reward? fun(self: Self, agent: any): number What it has earned in this step.
+
 ---@class Field: Script
 ---@field uniform? fun(self: Self): number?, number?, number? The acceleration of every body.
 ---That of one body, and optionally a `hold`: a resistance in m/s², like friction with the ground.

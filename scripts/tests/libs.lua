@@ -1,3 +1,4 @@
+local net = require("lib/net")
 local particles = require("lib/particles")
 local sequence = require("lib/sequence")
 local tween = require("lib/tween")
@@ -79,6 +80,16 @@ function tests.a_loop_that_takes_no_time_plays_once_an_update_until_it_is_stoppe
     test.equal(count, math.min(update, 3))
   end
   assert(steps:done() and not pcall(steps.wait, steps, -1))
+end
+
+function tests.a_network_gives_what_its_layers_say()
+  local hidden = { weights = { { 1, 2 }, { -3, 1 } }, biases = { 0.5, 0 }, activation = "relu" }
+  local last = { weights = { { 0.1, 9 }, { 1, 0 } }, biases = { 0, -3 }, activation = "tanh" }
+  local policy = { version = 1, layers = { hidden, last } }
+  test.equal(net.run(policy, { 1, 1 }), { math.tanh(0.1 * 3.5), math.tanh(0.5) })
+  policy.choose = true
+  test.equal(net.run(policy, { 1, 1 }), 1)
+  assert(not pcall(net.run, policy, { 1 }))
 end
 
 return tests

@@ -127,7 +127,10 @@ fn check_script(
         let why = format!("there is no scene '{scene}' to join{hint}");
         findings.push(Finding::warning(file, tokens::line_of(&tokens, scene), why));
     }
-    if kind != ScriptKind::Lib {
+    if kind == ScriptKind::Task {
+        let tried = crate::serve::try_task(name, Setup::new(sources, ""));
+        findings.extend(tried.err().map(|why| Finding::general(&why)));
+    } else if kind != ScriptKind::Lib {
         if info.hooks.is_empty() {
             let (noun, folder) = (kind.noun(), kind.folder());
             let why =

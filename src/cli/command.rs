@@ -2,14 +2,14 @@
 
 use super::opening::has_scene;
 use super::{
-    args, bench, debug, edit, import, list, new, pack, play, race, replay, run, test, tune,
+    args, bench, debug, edit, import, list, new, pack, play, race, replay, run, serve, test, tune,
 };
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Commands that are newer than the first release, in which these words named a mod's scene.
-const NEWER_COMMANDS: [&str; 5] = ["debug", "edit", "import", "pack", "tune"];
+const NEWER_COMMANDS: [&str; 6] = ["debug", "edit", "import", "pack", "serve", "tune"];
 
 /// A top-down physics game that you change in Lua while it runs.
 #[derive(Parser)]
@@ -41,7 +41,7 @@ pub enum Command {
     Pack(pack::PackArgs),
     /// Race controllers against each other, and report the result
     Race(race::RaceArgs),
-    /// Search a controller's parameters for the quickest time
+    /// Search parameters for a controller's quickest time, or a scene's best score
     Tune(tune::TuneArgs),
     /// Build a level or a circuit by mouse
     Edit(edit::EditArgs),
@@ -49,6 +49,8 @@ pub enum Command {
     Import(import::ImportArgs),
     /// Serve an editor's debugger, on stdin and stdout
     Debug(debug::DebugArgs),
+    /// Step a task for another program, on stdin and stdout
+    Serve(serve::ServeArgs),
     /// Measure speed and memory, phase by phase
     Bench(bench::BenchArgs),
 }

@@ -23,9 +23,11 @@ mod profile;
 mod race;
 mod replay;
 mod run;
+mod serve;
 mod test;
 mod trace;
 mod tune;
+mod tune_scene;
 mod verdict;
 
 use crate::interrupt;
@@ -44,7 +46,10 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let outcome = match Command::parse(&words) {
         Ok(command) => {
-            interrupt::listen();
+            // It waits for its input, and has no work to complete once that is cut off.
+            if !matches!(command, Command::Serve(_)) {
+                interrupt::listen();
+            }
             carry_out(command)
         }
         Err(message) if message.use_stderr() => {
@@ -88,6 +93,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Bench(args) => bench::bench(&args),
         Command::Pack(args) => pack::pack(&args),
         Command::Debug(args) => debug::debug(&args, |game| status_of(game.and_then(carry_out))),
+        Command::Serve(args) => serve::serve(&args),
         Command::Play(args) => play::play(&args),
     }
 }

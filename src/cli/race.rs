@@ -151,7 +151,7 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
 
 /// It shows only on a terminal.
 pub fn progress_bar(races: u64) -> Result<ProgressBar, Error> {
-    let style = ProgressStyle::with_template("{bar:32} {pos} of {len} races, {eta} to go{msg}")?;
+    let style = ProgressStyle::with_template("{bar:32} {pos} of {len}, {eta} to go{msg}")?;
     let bar = ProgressBar::new(races).with_style(style);
     bar.tick();
     Ok(bar)

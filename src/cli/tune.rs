@@ -1,25 +1,31 @@
 //! `carom tune`: the values that make an entry quickest.
 
 use super::args::ModArgs;
-use super::output;
 use super::race::progress_bar;
 use super::verdict::{Outcome, Verdict};
+use super::{output, tune_scene};
 use crate::game::Setup;
 use crate::message::Note;
 use crate::race::{self, Championship, Files, report};
 use crate::source::Param;
 use crate::tune::{self, Axis, Findings, Progress, Search, Trial};
+use crate::watch::FileRole;
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
 
-/// Unless `--races` is given: for each parameter, on each track.
-const USUAL_RACES: usize = 60;
+/// Unless a number is given: the sets of values to try for each parameter.
+pub const USUAL_TRIALS: usize = 60;
 
 #[derive(clap::Args)]
 pub struct TuneArgs {
     /// The entry to start from: a name or a .lua file, as in follower:pace=0.8
-    #[arg(long, value_name = "NAME|FILE")]
-    controller: String,
+    #[arg(long, value_name = "NAME|FILE", required_unless_present = "scene")]
+    controller: Option<String>,
+    /// Instead, search the parameters of any script in this scene
+    #[arg(long, value_name = "SCENE", conflicts_with_all = ["controller", "races", "laps", "budget"])]
+    scene: Option<String>,
+    #[command(flatten)]
+    score: tune_scene::SceneArgs,
     /// A parameter to search, over its own range or this one [default: each that has a range]
     #[arg(long, value_name = "NAME[=LOW:HIGH]")]
     vary: Vec<String>,
@@ -56,7 +62,19 @@ pub struct TuneArgs {
 
 pub fn tune(args: &TuneArgs) -> Outcome {
     let mut layers = args.mods.open()?;
-    let entries = race::read_entries(&mut layers, std::slice::from_ref(&args.controller))?;
+    if let Some(scene) = &args.scene {
+        if args.tracks.len() > 1 {
+            return Err("a scene is tuned on one track at most".into());
+        }
+        let scene = layers.resolve(FileRole::Scene, scene)?;
+        let track =
+            args.tracks.first().map(|track| layers.resolve(FileRole::Track, track)).transpose()?;
+        let (seed, hz, values) = (args.seed, args.hz, args.values.clone());
+        let setup = Setup { track, seed, hz, values, ..Setup::new(layers.sources(), &scene) };
+        let threads = args.threads.map(usize::from);
+        return tune_scene::tune(&args.score, &setup, &args.vary, threads, args.json);
+    }
+    let entries = race::read_entries(&mut layers, args.controller.as_slice())?;
     let entry = &entries[0];
     let axes = tune::axes(&args.vary, &entry.params(layers.sources())?)?;
     let is_varied = |name| axes.iter().any(|axis| entry.is_set_by(name, &axis.name));
@@ -79,7 +97,7 @@ pub fn tune(args: &TuneArgs) -> Outcome {
     };
     let heats = championship.heats();
     race::try_tracks(&heats)?;
-    let races = args.races.map_or(USUAL_RACES * axes.len() * heats.len(), |races| races as usize);
+    let races = args.races.map_or(USUAL_TRIALS * axes.len() * heats.len(), |races| races as usize);
     if races < heats.len() {
         return Err(format!("--races counts every track, so give at least {}", heats.len()).into());
     }
@@ -93,6 +111,9 @@ pub fn tune(args: &TuneArgs) -> Outcome {
         output::costly("tune", &as_json(&axes, &found, layers.mod_names()), true);
     } else {
         output::costly("tune", &as_text(&axes, &found), false);
+    }
+    if let Some(hits @ 1..) = found.best.as_ref().map(|best| best.wall_hits) {
+        output::note(&format_args!("the best values touch a wall; hits: {hits}"));
     }
     let finished = found.best.as_ref().and_then(Trial::time).is_some();
     if !finished {
@@ -111,8 +132,26 @@ impl Progress for ProgressBar {
     }
 
     fn improved(&self, best: &Trial) {
-        self.set_message(format!("; best {}", clock(Some(best))));
+        say_best(self, &clock(Some(best)));
     }
+}
+
+/// Where there is no terminal to show the bar, each new best gets a line.
+pub fn say_best(bar: &ProgressBar, best: &impl std::fmt::Display) {
+    bar.set_message(format!("; best {best}"));
+    if bar.is_hidden() {
+        let (done, all) = (bar.position(), bar.length().unwrap_or_default());
+        output::note(&format_args!("{done} of {all}; best {best}"));
+    }
+}
+
+pub fn values_json(axes: &[Axis], values: &[Param]) -> Map<String, Value> {
+    let plain = |value: &Param| match value {
+        Param::Number(number) => json!(number),
+        Param::Switch(on) => json!(on),
+        Param::Text(text) => json!(text),
+    };
+    axes.iter().map(|axis| axis.name.clone()).zip(values.iter().map(plain)).collect()
 }
 
 fn clock(trial: Option<&Trial>) -> String {
@@ -121,16 +160,9 @@ fn clock(trial: Option<&Trial>) -> String {
 
 fn as_json(axes: &[Axis], found: &Findings, mods: Vec<String>) -> Value {
     let best = found.best.as_ref();
-    let plain = |value: &Param| match value {
-        Param::Number(number) => json!(number),
-        Param::Switch(on) => json!(on),
-        Param::Text(text) => json!(text),
-    };
-    let values = |trial: &Trial| -> Map<String, Value> {
-        axes.iter().map(|axis| axis.name.clone()).zip(trial.values.iter().map(plain)).collect()
-    };
     json!({
-        "best": best.map(values),
+        "best": best.map(|best| values_json(axes, &best.values)),
+        "wall_hits": best.map(|best| best.wall_hits),
         "time": best.and_then(Trial::time),
         "start_time": found.start.as_ref().and_then(Trial::time),
         "times": best.map(|best| &best.times),

@@ -92,6 +92,11 @@ impl Game {
         self.code.live_value(name).as_ref() == Some(value)
     }
 
+    /// What the parameter that `name` means may be, and what it is.
+    pub fn param(&self, name: &str) -> Result<(crate::source::ParamSpec, Param), String> {
+        Ok((self.code.param_spec(name)?, self.code.param_value(name)?))
+    }
+
     /// Every parameter of the scripts in use.
     pub fn params(&self) -> Vec<ParamInfo> {
         self.code.params()

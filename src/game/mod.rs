@@ -12,6 +12,7 @@ mod setup;
 mod snapshot;
 mod sound;
 mod tap;
+mod task;
 mod testing;
 #[cfg(test)]
 mod tests;
@@ -107,6 +108,8 @@ impl Game {
             &Event::Place { body, position, velocity } => {
                 self.place_body(BodyId(body), position, velocity);
             }
+            Event::Act { task, actions, is_choice } => self.act(task, actions, *is_choice),
+            Event::Sense => self.sense(&mut Vec::new()),
             Event::Restart { scene: None } => self.restart(&self.scene()).unwrap_or_else(refuse),
             Event::Restart { scene: Some(scene) } => {
                 self.choose_scene(scene).unwrap_or_else(refuse)

@@ -52,6 +52,17 @@ pub enum Event {
         /// Its new velocity over the ground.
         velocity: Option<[f64; 2]>,
     },
+    /// The agents of a task act. The first such event attaches the task.
+    Act {
+        /// Its name.
+        task: String,
+        /// One for each agent, or none.
+        actions: Vec<Vec<f64>>,
+        /// Whether each is one number, and not a list of them.
+        is_choice: bool,
+    },
+    /// They are given their rewards and their observations.
+    Sense,
     /// Empties the world and sets up a scene, keeping the live parameters.
     Restart {
         /// `None` for the present one.

@@ -11,10 +11,14 @@ impl Canvas {
         let mut file = AtomicFile::create(path)?;
         let mut encoder = png::Encoder::new(&mut file, self.width(), self.height());
         encoder.set_color(png::ColorType::Rgb);
-        let bytes: Vec<u8> = self.pixels().iter().copied().flat_map(pixel::channels).collect();
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&bytes)?;
+        writer.write_image_data(&self.to_rgb())?;
         writer.finish()?;
         file.commit()
+    }
+
+    /// Three bytes to a pixel, row by row from the top.
+    pub fn to_rgb(&self) -> Vec<u8> {
+        self.pixels().iter().copied().flat_map(pixel::channels).collect()
     }
 }

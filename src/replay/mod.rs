@@ -25,7 +25,7 @@ pub use event_log::Cues;
 pub use history::{History, Mark, MarkKind};
 pub use parts::Ending;
 pub use playback::{Findings, Playback};
-pub use recorder::{Recorder, save};
+pub use recorder::{Recorder, save, saved};
 pub use recording::Recording;
 pub use variant::Variant;
 

@@ -29,7 +29,7 @@ impl Recording {
     }
 
     /// Reads `file`. The path is for messages.
-    pub(super) fn parse(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
+    pub fn parse(path: &Path, file: Vec<u8>) -> Result<Self, Error> {
         let version = parts::check_header(&file).map_err(|cause| Error::at(path, cause))?;
         let (parts, ending) = parts::split(&file);
         let of_kind = |kind| parts.iter().filter(move |part| part.kind == kind);

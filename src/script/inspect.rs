@@ -54,6 +54,13 @@ pub fn data_json(runtime: &Runtime, state: &State, body: Option<usize>) -> Json 
     json.unwrap_or_else(|| Json::Object(Default::default()))
 }
 
+/// As [`data_json`], for any table.
+pub fn value_json(runtime: &Runtime, value: &mlua::Value) -> Json {
+    let paused = runtime.vm.paused();
+    let table = paused.of(value).ok().and_then(|value| value.object());
+    table.map(|table| report_data(table, &runtime.definitions).to_json(0)).unwrap_or_default()
+}
+
 /// The plain data in `storage`, which is empty if that is.
 pub fn storage(runtime: &Runtime, state: &State) -> Heap {
     let paused = runtime.vm.paused();

@@ -15,11 +15,12 @@ pub enum ScriptKind {
     Vehicle,
     Pad,
     Response,
+    Task,
     Lib,
 }
 
 impl ScriptKind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Scene,
         Self::Rule,
         Self::Field,
@@ -27,6 +28,7 @@ impl ScriptKind {
         Self::Vehicle,
         Self::Pad,
         Self::Response,
+        Self::Task,
         Self::Lib,
     ];
 
@@ -44,6 +46,7 @@ impl ScriptKind {
             Self::Vehicle => "vehicles",
             Self::Pad => "pads",
             Self::Response => "responses",
+            Self::Task => "tasks",
             Self::Lib => "lib",
         }
     }

@@ -1,20 +1,12 @@
-//! `carom tune`: searching an entry's parameters for the least total time over some tracks.
-//!
-//! A generation is chosen before any of it is raced, and ranked when all of it has been, so the
-//! answer does not depend on the number of threads.
+//! Searching an entry's parameters for the least total time over some tracks.
 
-mod axis;
-mod cma;
-
-pub use axis::{Axis, axes};
-
+use super::axis::Axis;
+use super::search::{Best, search};
 use crate::error::Error;
 use crate::game::Setup;
-use crate::interrupt;
 use crate::message::Note;
 use crate::race::{self, Entry, Heat, Race};
 use crate::source::Param;
-use cma::Cma;
 use std::cmp::Ordering;
 
 /// A race is abandoned when it has taken this many times as long as the best trial's on that track.
@@ -30,6 +22,8 @@ pub struct Trial {
     shortfall: f64,
     /// On each track, if it finished there.
     pub times: Vec<Option<f64>>,
+    /// Over all tracks.
+    pub wall_hits: u64,
     /// How long each game ran, if it finished.
     durations: Vec<Option<f64>>,
 }
@@ -46,6 +40,7 @@ impl Trial {
             entry,
             shortfall: shortfall.sum(),
             times: races.iter().map(time).collect(),
+            wall_hits: races.iter().flat_map(|race| &race.results).map(|car| car.wall_hits).sum(),
             durations: races.iter().map(|race| time(race).map(|_| race.duration)).collect(),
         }
     }
@@ -82,7 +77,6 @@ pub struct Search<'a> {
 }
 
 /// Ctrl-C can leave either trial out.
-#[derive(Default)]
 pub struct Findings {
     pub start: Option<Trial>,
     pub best: Option<Trial>,
@@ -91,48 +85,20 @@ pub struct Findings {
 
 impl Search<'_> {
     pub fn run(&self, progress: &impl Progress) -> Result<Findings, Error> {
-        let mut found = Findings::default();
-        let start = self.axes.iter().map(|axis| axis.start.clone()).collect();
-        found.start = self.try_each(vec![start], &mut found, progress)?.remove(0);
-        let shares = self.axes.iter().map(Axis::start_share);
-        found.best =
-            found.start.clone().filter(|_| shares.clone().all(|at| (0.0..=1.0).contains(&at)));
-
-        let mut cma = Cma::new(shares.map(|share| share.clamp(0.0, 1.0)).collect(), self.seed);
-        while let room @ 1.. = self.races.saturating_sub(found.races) / self.heats.len()
-            && !interrupt::requested()
-        {
-            let points = cma.ask();
-            let values = |point: &Vec<f64>| {
-                self.axes.iter().zip(point).map(|(axis, &share)| axis.value(share)).collect()
-            };
-            let trials = self.try_each(
-                points.iter().take(room).map(values).collect(),
-                &mut found,
-                progress,
-            )?;
-            let size = points.len();
-            let raced =
-                trials.into_iter().zip(points).filter_map(|(trial, point)| Some((trial?, point)));
-            let mut ranked: Vec<_> = raced.collect();
-            ranked.sort_by(|a, b| a.0.order(&b.0));
-            if let Some((trial, _)) = ranked.first()
-                && found.best.as_ref().is_none_or(|best| trial.order(best).is_lt())
-            {
-                progress.improved(found.best.insert(trial.clone()));
-            }
-            if ranked.len() == size {
-                cma.tell(&ranked.into_iter().map(|(_, point)| point).collect::<Vec<_>>());
-            }
-        }
-        Ok(found)
+        let mut races = 0;
+        let try_each = |sets, best: Option<&Trial>| self.try_each(sets, best, &mut races, progress);
+        let (most, improved) = (self.races / self.heats.len(), |best: &_| progress.improved(best));
+        let Best { start, best, .. } =
+            search(self.axes, self.seed, most, try_each, Trial::order, improved)?;
+        Ok(Findings { start, best, races })
     }
 
     /// Races each set of values on every track, all at once.
     fn try_each(
         &self,
         sets: Vec<Vec<Param>>,
-        found: &mut Findings,
+        best: Option<&Trial>,
+        raced: &mut usize,
         progress: &impl Progress,
     ) -> Result<Vec<Option<Trial>>, Error> {
         let names = || self.axes.iter().map(|axis| axis.name.clone());
@@ -143,22 +109,19 @@ impl Search<'_> {
             for (track, heat) in self.heats.iter().enumerate() {
                 let setup = Setup { data: race::alone(entries, 0), ..heat.setup.clone() };
                 // A penalty makes a time longer than its game, so the limit is taken from both.
-                let best = found
-                    .best
-                    .as_ref()
-                    .and_then(|best| best.durations[track].zip(best.times[track]));
+                let best = best.and_then(|best| best.durations[track].zip(best.times[track]));
                 let time_limit = best.map_or(f64::INFINITY, |(ran, time)| PATIENCE * ran.max(time));
                 heats.push(Heat { time_limit, ..Heat::new(setup, entries) });
             }
         }
-        let is_start = found.races == 0;
+        let is_start = *raced == 0;
         let tell = |notes| {
             if is_start {
                 progress.notes(notes)
             }
         };
         let races = race::run_all(&heats, self.threads, tell, || progress.raced())?;
-        found.races += races.iter().flatten().count();
+        *raced += races.iter().flatten().count();
 
         let trial = |((values, [entry]), races): ((_, [Entry; 1]), &[Option<Race>])| {
             let races: Option<Vec<&Race>> = races.iter().map(Option::as_ref).collect();

@@ -72,3 +72,23 @@ fn what_cannot_be_searched_is_refused_with_its_cause() {
         tune(&scratch, &format!("--controller mine.lua {args}")).refused(&[words]);
     }
 }
+
+#[test]
+fn any_scene_is_tuned_by_its_mean_over_seeds() {
+    // A ball thrown at a fixed speed goes furthest at 45°, whatever each seed adds to the score.
+    let scene = "return { params = { angle = { default = 0.2, min = 0, max = 1.5 } },
+        setup = function(self) world.data.range = math.sin(2 * self.angle) + math.random() end }";
+    let scratch = Scratch::new(&[("scenes/throw.lua", scene)]);
+    let line =
+        "tune --mod mod --scene throw --vary throw.angle --seeds 2 --ticks 1 --json --maximize";
+    let ran = scratch.typed(&format!("{line} range"));
+    let found = ran.json(0);
+    let [angle, score, start] =
+        [&found["best"]["throw.angle"], &found["score"], &found["start_score"]]
+            .map(|value| value.as_f64().unwrap());
+    assert!((angle - std::f64::consts::FRAC_PI_4).abs() < 0.02, "{found}");
+    assert!((score - start - (1.0 - 0.4_f64.sin())).abs() < 1e-3, "{found}");
+    assert!(ran.stderr.contains("of 120; best"), "{}", ran.stderr);
+    let missing = scratch.typed(&format!("{line} rang --runs 4"));
+    assert!(missing.json(1)["best"].is_null() && missing.stderr.contains("world.data.rang is no"));
+}

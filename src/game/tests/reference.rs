@@ -172,6 +172,7 @@ fn each_kind_of_script_has_the_hooks_described() {
     for (kind, classes) in [
         (ScriptKind::Scene, &["Scene", "Rule", "Script"][..]),
         (ScriptKind::Rule, &["Rule", "Script"]),
+        (ScriptKind::Task, &["Task", "Rule", "Script"]),
         (ScriptKind::Field, &["Field", "Script"]),
         (ScriptKind::Controller, &["Controller", "Script"]),
         (ScriptKind::Vehicle, &["Vehicle", "Script"]),

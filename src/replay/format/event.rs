@@ -70,6 +70,8 @@ pub enum Event {
     Restart { scene: Option<String> },
     Text(String),
     Axis { name: String, value: f64 },
+    Act { task: String, actions: Vec<Vec<f64>>, is_choice: bool },
+    Sense,
 }
 
 impl From<&message::Event> for Event {
@@ -91,6 +93,10 @@ impl From<&message::Event> for Event {
             message::Event::Place { body, position, velocity } => {
                 Self::Place { body: *body, position: *position, velocity: *velocity }
             }
+            message::Event::Act { task, actions, is_choice } => {
+                Self::Act { task: task.clone(), actions: actions.clone(), is_choice: *is_choice }
+            }
+            message::Event::Sense => Self::Sense,
             message::Event::Restart { scene } => Self::Restart { scene: scene.clone() },
         }
     }
@@ -110,6 +116,8 @@ impl From<Event> for message::Event {
             Event::Console(line) => Self::Console(line),
             Event::Place { body, position, velocity } => Self::Place { body, position, velocity },
             Event::Restart { scene } => Self::Restart { scene },
+            Event::Act { task, actions, is_choice } => Self::Act { task, actions, is_choice },
+            Event::Sense => Self::Sense,
         }
     }
 }

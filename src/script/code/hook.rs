@@ -22,6 +22,9 @@ pub enum Hook {
     Leave,
     Impulse,
     React,
+    Act,
+    Observe,
+    Reward,
     /// Any function that a timer names.
     Timer,
     /// A prediction's `before` or `after`.
@@ -29,9 +32,10 @@ pub enum Hook {
 }
 
 impl Hook {
-    pub(super) const NAMES: [&str; 19] = [
+    pub(super) const NAMES: [&str; 22] = [
         "init", "reloaded", "draw", "setup", "tick", "key", "text", "uniform", "at", "update",
-        "drive", "move", "enter", "stay", "leave", "impulse", "react", "timer", "predict",
+        "drive", "move", "enter", "stay", "leave", "impulse", "react", "act", "observe", "reward",
+        "timer", "predict",
     ];
 
     pub fn name(self) -> &'static str {
@@ -48,6 +52,9 @@ impl Hook {
             ScriptKind::Vehicle => &[Self::Move],
             ScriptKind::Pad => &[Self::Enter, Self::Stay, Self::Leave],
             ScriptKind::Response => &[Self::Impulse, Self::React],
+            ScriptKind::Task => {
+                &[Self::Act, Self::Observe, Self::Reward, Self::Tick, Self::Key, Self::Text]
+            }
             ScriptKind::Lib => return Vec::new(),
         };
         [own, &[Self::Init, Self::Reloaded, Self::Draw]].concat()

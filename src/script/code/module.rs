@@ -30,6 +30,8 @@ pub struct ScriptInfo {
     pub claims: Vec<String>,
     /// What sort of scene it says it is, for the scene menu.
     pub category: Option<String>,
+    /// Those of a task that has more than the one with no name.
+    pub agents: Vec<String>,
     /// The scene that a level is played in.
     pub played_in: Option<String>,
 }
@@ -157,6 +159,9 @@ impl Module {
             }
             self.info.category = shaped(table, "category", "a string").unwrap_or_default();
         }
+        if kind == ScriptKind::Task {
+            self.info.agents = read_names(table, "agents").map_err(about("agents"))?;
+        }
         if kind == ScriptKind::Rule {
             self.info.scenes = read_names(table, "scenes").map_err(about("scenes"))?;
         }
@@ -218,6 +223,7 @@ fn misspelt(kind: ScriptKind, table: &Table) -> Option<(String, &'static str)> {
     const SHORTEST_JUDGED: usize = 4;
     let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
     known.extend(["params", "keys", "scenes", "about"]);
+    known.extend((kind == ScriptKind::Task).then_some("scene"));
     let absent = |name: &str| {
         !is_free_name(table, name) && member(table, name).is_ok_and(|value| value.is_nil())
     };

@@ -75,6 +75,10 @@ impl Code {
             .ok_or_else(|| format!("{name} has no value while its script is broken"))
     }
 
+    pub fn param_spec(&self, name: &str) -> Result<ParamSpec, String> {
+        self.find_param(name)?.spec.ok_or_else(|| format!("the script of {name} does not load"))
+    }
+
     /// Every parameter of the scripts in use.
     pub fn params(&self) -> Vec<ParamInfo> {
         let live = &self.live.borrow();

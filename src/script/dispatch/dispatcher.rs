@@ -24,6 +24,7 @@ impl Hook {
             Self::Init | Self::Uniform | Self::At | Self::Update | Self::Drive | Self::Move => {
                 Rights::Read
             }
+            Self::Observe | Self::Reward => Rights::Read,
             Self::Reloaded | Self::Timer if role.only_reads() => Rights::Read,
             _ => Rights::Write,
         }

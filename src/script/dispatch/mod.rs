@@ -19,6 +19,7 @@ mod removal;
 mod results;
 mod resume;
 pub mod rules;
+pub mod task;
 pub mod timers;
 mod vehicles;
 

@@ -72,12 +72,12 @@ function prelude.spread(self, named, arguments)
   callee(self, table.unpack(arguments, 1, arguments.n))
 end
 
----Calls a prediction's function, and leaves its results in `into` as `table.pack` would.
+---Calls a function, and leaves its results in `into` as `table.pack` would.
 ---@param self table
 ---@param callee function
 ---@param into table
-function prelude.collect(self, callee, into)
-  local results = table.pack(callee(self))
+function prelude.collect(self, callee, into, ...)
+  local results = table.pack(callee(self, ...))
   table.move(results, 1, results.n, 1, into).n = results.n
 end
 

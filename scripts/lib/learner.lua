@@ -1,0 +1,36 @@
+-- How a learnt driver sees the road and works the car. A controller that shares it with the task
+-- `race` drives as its policy was trained.
+
+local car = require("lib/car")
+
+-- The scan's fan, and its range in car lengths.
+local SPREAD, RANGE = math.rad(270), 30
+-- At an action of 1: in radians, and in m/s².
+local STEER, ACCEL = 0.4, 9
+
+local learner = {}
+
+---The scan from right to left, and then the car's speeds along and across itself, and its spin. Each
+---is about 1 at the most.
+---@param body Body
+---@param beams integer
+---@return number[]
+function learner.observe(body, beams)
+  local range, cos, sin = RANGE * body.length, math.cos(body.angle), math.sin(body.angle)
+  local seen, pace = car.scan(body, beams, SPREAD, range), math.sqrt(2 * ACCEL * range)
+  for i = 1, beams do
+    seen[i] = seen[i] / range
+  end
+  table.insert(seen, (body.vx * cos + body.vy * sin) / pace)
+  table.insert(seen, (body.vy * cos - body.vx * sin) / pace)
+  table.insert(seen, body.spin * body.length / pace)
+  return seen
+end
+
+---@param action number[] Steering and pedals, each from -1 to 1.
+---@return number steer, number accel
+function learner.pedals(action)
+  return STEER * math.clamp(action[1], -1, 1), ACCEL * math.clamp(action[2], -1, 1)
+end
+
+return learner
