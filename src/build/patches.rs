@@ -22,6 +22,11 @@ const STATE: &[Patch] = &[
     ("VM/src/lstate.h", "#include \"ltm.h\"", 1, "$\n#include \"carom.h\""),
     ("VM/src/lstate.h", "stringtable strt;", 1, "CaromState carom; $"),
     ("VM/src/lstate.cpp", "g->registryfree = 0;", 1, "$ g->carom = {};"),
+    // An error shows the locals, so native code stores even those that nothing else will read.
+    ("CodeGen/src/OptimizeDeadStore.cpp", "case IrCmd::FALLBACK_FORGPREP:\n        if (state.hasGcoToClear)", 1,
+        "case IrCmd::FALLBACK_FORGPREP: \
+         if (inst.cmd != IrCmd::INTERRUPT && inst.cmd != IrCmd::CHECK_GC) state.readAllRegs(); \
+         if (state.hasGcoToClear)"),
     (HELPERS, "t = tm; //", 1, "L->global->carom.indexed = t->value.p; $"),
 ];
 
@@ -45,8 +50,8 @@ const BARRIER: &[Patch] = &[
     (TABLE_LIBRARY, "if (dst->readonly)", 2, "if (e >= f && carom_refuses(L, dst, NULL, NULL))"),
     (TABLE_LIBRARY, "if (t->readonly)", 1, "if (carom_refuses(L, t, NULL, NULL))"),
     (TABLE_LIBRARY, "if (tt->readonly)", 1, "if (carom_refuses(L, tt, NULL, NULL))"),
-    (BUILTINS, "if (t->readonly)\n            return -1;\n\n        int pos", 1,
-        "if (carom_refuses_at(L, t, luaH_getn(t) + 1, args)) return -1; int pos"),
+    (BUILTINS, "if (t->readonly)\n            return -1;\n\n        int pos = luaH_getn(t) + 1;", 1,
+        "int pos = luaH_getn(t) + 1; if (carom_refuses_at(L, t, pos, args)) return -1;"),
     (BUILTINS, "if (t->readonly)", 1, "if (carom_refuses(L, t, args, args + 1))"),
     (BUILTINS, "t->readonly || t->metatable != NULL", 1,
         "t->metatable != NULL || carom_refuses(L, t, NULL, NULL)"),

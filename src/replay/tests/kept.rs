@@ -36,7 +36,11 @@ pub fn assert_all_kept(old: &Value, new: &Value, name: &str) {
     let mut roots = Pairs::new();
     assert_kept(old, new, name, &mut roots);
     assert!(!roots.is_empty(), "{name}");
-    assert_heap_kept(member(old, "heap").unwrap(), member(new, "heap").unwrap(), roots);
+    let [old, new] = [old, new].map(|snapshot| member(snapshot, "heap").unwrap());
+    match member(old, "tables") {
+        Some(_) => assert_heap_kept(old, new, roots),
+        None => assert_kept(old, new, name, &mut roots),
+    }
 }
 
 fn member<'a>(map: &'a Value, name: &str) -> Option<&'a Value> {

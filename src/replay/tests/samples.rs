@@ -10,7 +10,8 @@ use crate::replay::event_log::{Entry, State};
 use ciborium::Value;
 use std::path::PathBuf;
 
-const RECORDINGS: [&str; 3] = ["recording-v1", "recording-v1-yard", "recording-v2-shop"];
+const RECORDINGS: [&str; 4] =
+    ["recording-v1", "recording-v1-yard", "recording-v2-shop", "recording-v3-fair"];
 const SAVES: [&str; 2] = ["save-v1-yard", "save-v2-yard"];
 
 fn path_of(name: &str) -> PathBuf {
@@ -117,29 +118,6 @@ fn solver_memory_of_any_other_shape_is_dropped() {
     assert_eq!(read.unwrap().hash_without_solver(), game.snapshot().hash_without_solver());
 }
 
-/// What the newest sample adds to the yard, far from the rest: one of each thing that is new.
-const ANNEX: &str = "
-    local function part(x) return world.spawn({ x = x, y = 500, mass = 2 }) end
-    local wall = world.add_wall({ points = { 490, 490, 540, 490, 540, 510 }, closed = true,
-      name = 'fence', group = 'fence', ignores = 'parts', data = { gates = 2 } })
-    local bar = world.spawn({ x = 500, y = 520, points = { 0, 0, 3, 0 }, radius = 0.2,
-      group = 'parts', ignores = { wall, world.find('car') }, ground_friction = 0.4,
-      responses = { { 'tether', post = wall, codes = { 4, 1, 7 } } } })
-    local joints = {}
-    for i, spec in ipairs({
-      { kind = 'hinge', min = -1, max = 1, speed = 2, torque = 30, name = 'pivot', color = '#ff8800' },
-      { kind = 'slider', angle = 1, speed = 1, force = 9 }, { kind = 'weld', b = bar, collide = true },
-      { kind = 'rod', by = 502 }, { kind = 'rope', by = 502, breaks = 900 },
-      { kind = 'spring', by = 502, stiffness = 40, damping = 1 },
-    }) do
-      spec.a = part(500 + 4 * i)
-      spec.a:set({ group = 'parts', look = ({ 'car', 'crate', 'plain', 'none' })[i] })
-      joints[i] = world.add_joint(spec)
-    end
-    local pad = world.add_pad({ follow = bar, points = { 0, 0, 2, 0, 0, 2 }, angle = 1,
-      touch = 'hull', height = 3, look = 'plain' })
-    annex = { wall = wall, bar = bar, joints = joints, pad = pad }";
-
 #[test]
 fn the_second_sample_keeps_its_joints_shapes_and_handles() {
     let mut game = open(SAVES[1]).start().unwrap();
@@ -150,20 +128,15 @@ fn the_second_sample_keeps_its_joints_shapes_and_handles() {
     assert_eq!(game.data_json()["seen"], serde_json::json!([6, "pivot", 2, 100, "polygon", true]));
 }
 
-/// The first save again with [`ANNEX`], and without the files that it does not use. A released
-/// sample is never remade.
+/// The fair has closures, file-level state, a prediction that waits, machines, a map and a pause. The
+/// figures are those of its scripts.
 #[test]
-#[ignore = "writes the sample of the newest version"]
-fn make_the_newest_sample() {
-    let mut snapshot = (*open(SAVES[0]).last_snapshot().unwrap()).clone();
-    let bundles = snapshot.code.scripts.iter().filter_map(|script| script.current.as_ref());
-    snapshot.code.sources = bundles.flat_map(|bundle| bundle.files.iter().cloned()).collect();
-    let tether = "return { params = { post = { hidden = true }, codes = { hidden = true } } }";
-    let file = "responses/tether.lua";
-    snapshot.code.sources.stack(crate::source::Source::new(file, file, tether));
-    let mut game = Game::from_snapshot(&snapshot).unwrap();
-    game.apply(&Event::Console(ANNEX.to_owned()));
-    let notes = game.take_notes();
-    assert_eq!(game.view().world().joints().len(), 6, "{notes:?}");
-    save(&path_of(&format!("save-v{}-yard", format::VERSION)), &game).unwrap();
+fn the_fair_of_version_3_plays_on_from_its_middle() {
+    let middle = open(RECORDINGS[3]).snapshot_before(350).unwrap();
+    assert_eq!(middle.predictions.jobs.len(), 1);
+    let mut game = Game::from_snapshot(&middle).unwrap();
+    (0..130).for_each(|_| game.tick());
+    let want = serde_json::json!([420, 2 * 5 * 13, 4, 2, 3, 7, true, true, 1, "Zoë"]);
+    assert_eq!((&game.data_json()["seen"], &game.data_json()["foreseen"]), (&want, &420.into()));
+    assert_eq!(game.errors()[0].locals, [("why".into(), "\"on purpose\"".into())]);
 }

@@ -223,7 +223,7 @@ fn misspelt(kind: ScriptKind, table: &Table) -> Option<(String, &'static str)> {
     const SHORTEST_JUDGED: usize = 4;
     let mut known: Vec<&str> = Hook::of(kind).into_iter().map(Hook::name).collect();
     known.extend(["params", "keys", "scenes", "about"]);
-    known.extend((kind == ScriptKind::Task).then_some("scene"));
+    known.extend(["scene", "ticks"].into_iter().filter(|_| kind == ScriptKind::Task));
     let absent = |name: &str| {
         !is_free_name(table, name) && member(table, name).is_ok_and(|value| value.is_nil())
     };

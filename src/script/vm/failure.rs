@@ -54,6 +54,10 @@ impl Failure {
         failure.out_of_memory |= status == ffi::LUA_ERRMEM;
         failure.allocated = reading.allocated;
         failure.out_of_budget = !reading.within_budget();
+        // These can strike where native code has yet to store its locals.
+        if failure.out_of_memory || failure.out_of_budget {
+            failure.locals.clear();
+        }
         if failure.out_of_memory {
             let limit = limits::LUA_BYTES >> 20;
             failure.message = format!("out of memory: scripts have a limit of {limit} MiB in all");
