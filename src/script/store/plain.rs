@@ -97,7 +97,8 @@ pub fn report_data(root: Object, definitions: &Definitions) -> Heap {
         }
         let nameless =
             || Definition { file: String::new(), version: 0, path: vec!["function".into()] };
-        Some(data::Object::named(definitions.name(object).unwrap_or_else(|| nameless().into())))
+        let name = definitions.name(object).unwrap_or_else(|| nameless().into());
+        Some(data::Object { serial: object.serial(), ..data::Object::named(name) })
     })
 }
 
