@@ -187,7 +187,7 @@ end
 function planner.advance(before, track, car, company, held_id)
   local width = car.width + 2 * car.margin
   if not before or before.track ~= track or before.width ~= width then
-    before = { track = track, width = width, rounds = 0 }
+    before = { track = track, width = width, rounds = 0 } --[[@as any]]
   end
   local is_ready = before.lanes and not (before.draft and company)
   if is_ready or held_id and not is_due(before.rounds or 0, held_id) then
