@@ -146,7 +146,9 @@ fn check_script(
 /// The keys that any scene or rule takes from the window, unless `text` has no need of them.
 fn claims(game: &Game, layers: &Layers, text: &str) -> Vec<String> {
     let sources = layers.sources();
-    let may_claim = |file: &&Arc<Source>| file.text().is_ok_and(|text| text.contains("claims"));
+    // The script itself may have a `text` hook, which claims keys too.
+    let has_claims = |other: &str| other.contains("claims") || other == text;
+    let may_claim = |file: &&Arc<Source>| file.text().is_ok_and(has_claims);
     let reads_keys = text.contains("input") || text.contains("key");
     let claimants = sources.iter().filter(|_| reads_keys).filter(may_claim);
     claimants.filter_map(|file| game.check_script(&file.path).ok()).flat_map(|s| s.claims).collect()
