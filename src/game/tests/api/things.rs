@@ -31,7 +31,7 @@ fn nonsense_is_refused_at_its_line() {
         ("world.add_joint({ kind = 'weld' })", "a must be a body"),
         ("a:remove() world.add_joint({ kind = 'weld', a = a })", "has been removed"),
         ("for _ = 0, 1e5 do world.add_joint({ kind = 'weld', a = a }) end", "100000 joints"),
-        ("a:set({ points = { 0, 0, 2, 0, 1, 0.2, 1, 2 } })", "concave at corner 3"),
+        ("a:set({ points = { 0, 0, 2, 2, 2, 0, 0, 2 } })", "corners 1 and 3 cross"),
         ("a:set({ points = { 0, 0, 2, 0 } })", "needs a radius"),
         ("a:set({ points = { 0, 0, 2 } })", "pairs of numbers"),
         ("a:set({ look = 'create' })", "did you mean 'crate'"),

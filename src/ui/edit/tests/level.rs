@@ -110,10 +110,10 @@ fn a_second_click_reaches_the_thing_underneath() {
 }
 
 #[test]
-fn a_concave_body_is_refused_and_its_corners_are_left_to_mend() {
+fn a_body_that_crosses_itself_is_refused_and_its_corners_are_left_to_mend() {
     let (_folder, mut screen) = open("");
     screen.tap(&["n"]);
-    for (x, y) in [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0), (3.0, 1.0), (0.0, 0.0)] {
+    for (x, y) in [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0), (5.0, 1.0), (0.0, 0.0)] {
         screen.click(x, y);
     }
     assert!(!screen.text().contains("bodies") && screen.take_news().len() == 1);
