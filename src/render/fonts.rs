@@ -32,6 +32,9 @@ pub(super) struct Spacing {
     pub advance: f64,
 }
 
+/// A style, the letter before, and the letter.
+type LetterPair = (u8, Option<char>, char);
+
 /// In every method, `style` is a place in [`STYLES`].
 #[derive(Default)]
 pub(super) struct Fonts {
@@ -39,8 +42,7 @@ pub(super) struct Fonts {
     loaded: Vec<(Arc<Source>, Option<Arc<Font>>)>,
     /// For each of [`STYLES`].
     replacements: [Option<Arc<Font>>; 3],
-    /// By style, the letter before, and the letter.
-    spacings: RefCell<FxHashMap<(u8, Option<char>, char), Spacing>>,
+    spacings: RefCell<FxHashMap<LetterPair, Spacing>>,
 }
 
 impl Fonts {

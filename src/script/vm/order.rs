@@ -139,7 +139,7 @@ impl<'p> Object<'p> {
                 return found;
             }
             // SAFETY, here and below: the index holds only keys that the table does.
-            #[allow(clippy::mutable_key_type, reason = "what can change plays no part in the order")]
+            #[allow(clippy::mutable_key_type, reason = "the order rests on what is fixed")]
             let keys = self.entries().map(|(key, _)| unsafe { Key::new(key) }).collect();
             indexes.borrow_mut().insert(self.address(), keys);
             self.change_marks(0, INDEXED);
