@@ -37,12 +37,14 @@ impl Machine {
         (JOINT_WORK / self.members.len() as f64).clamp(SUBSTEPS.0, most).floor()
     }
 
-    /// Whether iteration would hold every joint well enough, under the last loads.
+    /// Whether iteration would hold every joint well enough, under the last loads. It never does a
+    /// weld: bodies that are welded by springs ring, and each impact on them feeds that.
     pub fn can_be_iterated(&self, solver: &Solver, dt: f64) -> bool {
         let compliance = SOFTNESS / PULL * (dt / self.least_substeps()).powi(2);
         self.members.iter().all(|member| {
             let stretch = member.load() * member.inverse_mass(solver) * compliance;
-            stretch <= ESTIMATE_MARGIN * member.allowed_gap()
+            !matches!(member.joint.kind, JointKind::Weld)
+                && stretch <= ESTIMATE_MARGIN * member.allowed_gap()
         })
     }
 

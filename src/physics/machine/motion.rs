@@ -25,6 +25,10 @@ const PASSES: usize = 6;
 /// The phase (rad) that a spring goes through in a substep, which lengthens its period by 0.3%.
 const SPRING_PHASE: f64 = 0.2;
 
+/// The substeps a second while a motor drives a joint up to a stop. It lets up a substep or two
+/// before that, and whatever it is throwing loses the work of those.
+const STOPPING_PACE: f64 = 1000.0;
+
 /// Finding exactly which of more brakes than this are slipping would take too many trials.
 const FEW_BRAKES: usize = 8;
 
@@ -73,7 +77,7 @@ pub struct Motion {
 
 impl Machine {
     /// How many substeps a second the joints call for. A large machine makes do with longer ones.
-    pub fn pace(&self, solver: &Solver) -> f64 {
+    pub fn pace(&self, solver: &Solver, span: f64) -> f64 {
         let turn = (SUBSTEP_TURN * self.members.len().max(2) as f64).min(MAX_TURN);
         let pace = |member: &Member| {
             let [a, b] = ends(&solver.bodies, member.bodies);
@@ -87,7 +91,8 @@ impl Machine {
                     }
                 });
             }
-            ringing.max(member.turning / turn)
+            let stopping = if member.nears_stop(&self.frames, span) { STOPPING_PACE } else { 0.0 };
+            ringing.max(stopping).max(member.turning / turn)
         };
         self.members.iter().map(pace).fold(0.0, f64::max)
     }
@@ -227,6 +232,20 @@ impl Machine {
 }
 
 impl Member {
+    /// Whether its motor would bring it to a stop in this span or the next.
+    fn nears_stop(&self, frames: &[Frame], span: f64) -> bool {
+        let mut nears = false;
+        if self.joint.kind.freedom().is_some_and(|motor| motor.speed != 0.0) {
+            self.axes(frames, |axis| {
+                if let Rule::Motor { speed, stops, .. } = axis.rule {
+                    let allowed = speed_within(speed, stops, axis.offset, 2.0 * span);
+                    nears = allowed != speed && allowed.abs() * span > UNNOTICED;
+                }
+            });
+        }
+        nears
+    }
+
     /// Whether the turning of one of its bodies moves the joint.
     #[inline(always)]
     pub(super) fn has_lever(&self, side: usize) -> bool {

@@ -292,7 +292,7 @@ fn count_for(island: &Island, dt: f64) -> usize {
     let (machine, span) = (&island.machine, island.span);
     let (joint_work, for_joints) = match machine.method {
         Method::Held => (0, 1.0),
-        Method::Direct => (20, span * machine.pace(&island.solver)),
+        Method::Direct => (20, span * machine.pace(&island.solver, span)),
         Method::Iterated => (6, machine.least_substeps() * (span / dt)),
     };
     let work = island.constraints.len() + joint_work * machine.members.len();

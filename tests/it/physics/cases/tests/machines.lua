@@ -199,7 +199,7 @@ function tests.a_drum_of_welded_slabs_does_so_too()
     spec.length, spec.width, spec.responses = 0.25, 0.25, rig.rough(0.6)
     world.spawn(spec)
   end
-  assert_holds(300, 0.005 * 10)
+  assert_holds(300, 0.002)
   test.near(drum.spin, 0.5, 1e-3)
   for _, body in ipairs(world.bodies()) do
     rig.below(
@@ -208,6 +208,24 @@ function tests.a_drum_of_welded_slabs_does_so_too()
       "the distance from the middle"
     )
   end
+end
+
+function tests.a_plunger_gives_a_ball_the_work_of_its_whole_stroke()
+  rig.sweep(test, { 0.3, 0.5, 0.8, 1, 1.2, 1.5, 2 }, function(stroke)
+    local plunger = world.spawn({ length = 1, width = 1, responses = rig.rough(0) })
+    local ball = world.spawn({ x = 1, responses = rig.rough(0) })
+    world.add_joint({
+      kind = "slider",
+      a = plunger,
+      min = 0,
+      max = stroke,
+      speed = 100,
+      force = 600,
+    })
+    test.step(20)
+    local speed = math.sqrt(2 * 600 * stroke / (plunger.mass + ball.mass))
+    test.near(ball.vx, speed, 0.05 * speed)
+  end)
 end
 
 function tests.a_busy_corner_changes_nothing_elsewhere()
