@@ -79,6 +79,12 @@ pub enum JointKind {
 }
 
 impl JointKind {
+    /// Whether it holds a point of each body at the same place.
+    #[inline(always)]
+    pub(super) fn is_pin(&self) -> bool {
+        matches!(self, JointKind::Hinge(_) | JointKind::Weld)
+    }
+
     /// As scripts know it.
     pub fn name(self) -> &'static str {
         match self {

@@ -38,13 +38,14 @@ impl Machine {
     }
 
     /// Whether iteration would hold every joint well enough, under the last loads. It never does a
-    /// weld: bodies that are welded by springs ring, and each impact on them feeds that.
+    /// weld or a loop: a frame that is held by springs rings, and each impact on it feeds that.
     pub fn can_be_iterated(&self, solver: &Solver, dt: f64) -> bool {
         let compliance = SOFTNESS / PULL * (dt / self.least_substeps()).powi(2);
         self.members.iter().all(|member| {
             let stretch = member.load() * member.inverse_mass(solver) * compliance;
-            !matches!(member.joint.kind, JointKind::Weld)
-                && stretch <= ESTIMATE_MARGIN * member.allowed_gap()
+            let is_frame =
+                member.assembly.loops > 0 || matches!(member.joint.kind, JointKind::Weld);
+            !is_frame && stretch <= ESTIMATE_MARGIN * member.allowed_gap()
         })
     }
 
@@ -75,7 +76,7 @@ impl Machine {
                     let most = if linear { lightest.max(inverse_mass) } else { inverse_mass };
                     let mut flat = member.flat_axis(&axis, force, [inverse_mass, most], &timing);
                     if linear
-                        && member.is_pin()
+                        && member.joint.kind.is_pin()
                         && let Some(first) = first.replace(axis.jacobian)
                     {
                         // The two axes of a pin are one spring, which turns with its bodies.
@@ -133,15 +134,10 @@ struct Timing {
 }
 
 impl Member {
-    #[inline(always)]
-    fn is_pin(&self) -> bool {
-        matches!(self.joint.kind, JointKind::Hinge(_) | JointKind::Weld)
-    }
-
     /// Roughly the last force that held its ends together.
     #[inline(always)]
     fn load(&self) -> f64 {
-        self.forces[0].abs() + if self.is_pin() { self.forces[1].abs() } else { 0.0 }
+        self.forces[0].abs() + if self.joint.kind.is_pin() { self.forces[1].abs() } else { 0.0 }
     }
 
     /// The most that a unit of impulse could part its ends by.

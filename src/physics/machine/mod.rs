@@ -12,7 +12,7 @@ mod motion;
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::axis::{Axis, Linkage, MOST_AXES, Rule};
 use super::solver::{Limits, Row, Solver, Velocity};
@@ -232,7 +232,11 @@ pub fn add_rigid_rows(
     forces: &[f64; MOST_AXES],
 ) -> Range<usize> {
     let (first, mut forces) = (solver.rows.len(), forces.iter());
-    joint.axes(frames, |axis| {
+    // A pin that is a little open acts at one point all the same. If it did not, two pins between
+    // the same bodies would stop them from turning together.
+    let gap = if joint.kind.is_pin() { joint.axes(frames, |_| {}).apart } else { DVec2::ZERO };
+    joint.axes(frames, |mut axis| {
+        axis.jacobian.arms[1] += gap.perp_dot(axis.jacobian.direction.truncate());
         // In the middle of a tick a taut rope looks a little slack, since paths cut across its arc.
         let at_end = forces.next() > Some(&0.0) || axis.offset <= UNNOTICED;
         if let Rule::Hold { one_sided, speed, most: f64::INFINITY } = axis.rule

@@ -182,7 +182,7 @@ function tests.a_drum_keeps_its_crates_and_its_speed()
   end
 end
 
-function tests.a_drum_of_welded_slabs_does_so_too()
+local function assert_drum_of_slabs_turns(join)
   rig.pull(G)
   local drum
   for i = 1, 4 do
@@ -191,7 +191,11 @@ function tests.a_drum_of_welded_slabs_does_so_too()
     spec.length, spec.width, spec.group, spec.ignores = 1, 10, "drum", "drum"
     local slab = world.spawn(spec)
     local pivot = { kind = "hinge", a = slab, x = 0, y = 0, speed = 0.5, torque = 1e8 }
-    world.add_joint(drum and { kind = "weld", a = slab, b = drum } or pivot)
+    if drum then
+      join(slab, drum)
+    else
+      world.add_joint(pivot)
+    end
     drum = drum or slab
   end
   for i = 0, 143 do
@@ -208,6 +212,19 @@ function tests.a_drum_of_welded_slabs_does_so_too()
       "the distance from the middle"
     )
   end
+end
+
+function tests.a_drum_of_welded_slabs_does_so_too()
+  assert_drum_of_slabs_turns(function(a, b)
+    world.add_joint({ kind = "weld", a = a, b = b })
+  end)
+end
+
+function tests.so_does_one_whose_slabs_are_pinned_twice()
+  assert_drum_of_slabs_turns(function(a, b)
+    world.add_joint({ kind = "hinge", a = a, b = b, x = a.x, y = a.y })
+    world.add_joint({ kind = "hinge", a = a, b = b, x = b.x, y = b.y })
+  end)
 end
 
 function tests.a_plunger_gives_a_ball_the_work_of_its_whole_stroke()
