@@ -14,7 +14,6 @@ local TURN_STEP, POWER_STEP = 0.7548777, 0.5698403
 ---@type Rule
 local caddie = {
   about = "Finds a putt by looking ahead",
-  scenes = { "golf" },
   params = {
     tries = { default = 200, min = 1, max = 1000, about = "Putts tried for each one played" },
     plays = { default = false, about = "Play every putt, without being asked" },

@@ -139,6 +139,7 @@ function golf.setup(self)
   local data = world.data
   data.hole, data.card, data.strokes = data.hole or 1, data.card or {}, 0
   self.walls = world.add_level(holes()[data.hole].level).walls
+  world.add_rule("caddie")
   local ball = assert(world.find("ball"), "a hole needs a body called ball")
   self.lie = { x = ball.x, y = ball.y, vx = 0, vy = 0 }
   if ball.ground_friction == 0 then

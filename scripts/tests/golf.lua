@@ -80,8 +80,9 @@ function tests.a_fast_ball_runs_over_the_cup()
 end
 
 function tests.the_caddie_finds_a_putt_that_drops()
-  local ball = go_to(1)
-  local cup = world.pads()[#world.pads()]
+  -- Played alone, as a level from the editor is.
+  test.scene("golf_dogleg")
+  local ball, cup = assert(world.find("ball")), world.pads()[#world.pads()]
   ball:set({ x = cup.x - 2, y = cup.y - 0.3 })
   world.set("caddie.tries", 40)
   test.down("h")

@@ -188,9 +188,9 @@ fn recovered_work_outlives_an_undo_a_new_wall_and_a_save() {
     desktop.leave();
     assert!(saved().contains("{ x1 = ") && !saved().contains("ball"), "{}", saved());
 
-    // Back through the wall, its three corners and the file as it was.
+    // Back through no wall; two, three, two corners and one; and the file as it was.
     let mut desktop = edit(&scratch, &["first"]);
-    desktop.act("key --repeat 6 ctrl+z");
+    desktop.act("key --repeat 7 ctrl+z");
     save(&mut desktop);
     assert!(saved().contains("ball") && !saved().contains("walls"), "{}", saved());
 }
