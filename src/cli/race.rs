@@ -17,7 +17,7 @@ use std::time::Instant;
 
 #[derive(clap::Args)]
 pub struct RaceArgs {
-    /// A circuit's name, a .csv file or a folder of them; several make a championship
+    /// A circuit's name, a .csv file, a ROS map's .yaml or a folder of them; several make a championship
     #[arg(long = "track", value_name = "NAME|FILE|DIR")]
     tracks: Vec<String>,
     /// An entry, from pole position back: a name or a .lua file, as in optimove:skill=0.8
@@ -56,9 +56,10 @@ pub struct RaceArgs {
 
 pub fn race(args: &RaceArgs) -> Outcome {
     let mut layers = args.game.mods.open()?;
+    layers.map_start = args.game.start.pose();
     let entries = race::read_entries(&mut layers, &args.controllers)?;
     let championship = Championship {
-        tracks: race::resolve_tracks(&mut layers, &args.tracks)?,
+        tracks: race::resolve_tracks(&mut layers, &args.tracks, |it| output::note(&it))?,
         setup: args.game.setup(&mut layers, race::SCENE, None)?,
         entries: &entries,
         laps: args.laps,

@@ -1,6 +1,6 @@
 //! `carom tune`: the values that make an entry quickest.
 
-use super::args::ModArgs;
+use super::args::{ModArgs, StartArgs};
 use super::race::progress_bar;
 use super::verdict::{Outcome, Verdict};
 use super::{output, tune_scene};
@@ -46,6 +46,8 @@ pub struct TuneArgs {
     threads: Option<u16>,
     #[command(flatten)]
     mods: ModArgs,
+    #[command(flatten)]
+    start: StartArgs,
     /// Give a parameter a value, as in race.vehicle=car
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = Param::parse_setting)]
     values: Vec<(String, Param)>,
@@ -62,6 +64,7 @@ pub struct TuneArgs {
 
 pub fn tune(args: &TuneArgs) -> Outcome {
     let mut layers = args.mods.open()?;
+    layers.map_start = args.start.pose();
     if let Some(scene) = &args.scene {
         if args.tracks.len() > 1 {
             return Err("a scene is tuned on one track at most".into());
@@ -81,7 +84,7 @@ pub fn tune(args: &TuneArgs) -> Outcome {
     if let Some((name, _)) = args.values.iter().find(|(name, _)| is_varied(name)) {
         return Err(format!("{name} is being varied, so it cannot be given by --set").into());
     }
-    let tracks = race::resolve_tracks(&mut layers, &args.tracks)?;
+    let tracks = race::resolve_tracks(&mut layers, &args.tracks, |it| output::note(&it))?;
     let (seed, hz, values) = (args.seed, args.hz, args.values.clone());
     let championship = Championship {
         setup: Setup { seed, hz, values, ..Setup::new(layers.sources(), race::SCENE) },

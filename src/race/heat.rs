@@ -15,8 +15,6 @@ use crate::physics::BodyId;
 use crate::replay::Recorder;
 use crate::source::Param;
 use crate::storage::StorageFile;
-use crate::track::Track;
-use std::sync::Arc;
 
 /// The scene retires stuck cars. In case a mod has broken that, a race is abandoned when no lap has
 /// ended for this many seconds, and this many more for each metre of the lap.
@@ -71,6 +69,7 @@ impl<'a> Heat<'a> {
                 time: racer.finished,
                 gap: racer.finished.zip(winning_time).map(|(own, best)| own - best),
                 penalty: racer.penalty,
+                incidents: racer.incidents.as_array().cloned().unwrap_or_default(),
                 budget: game.most_steps(BodyId(racer.id)),
                 progress: racer.progress,
                 laps: racer.laps,
@@ -118,13 +117,13 @@ impl<'a> Heat<'a> {
         let mut telemetry = Telemetry::new(&self.files)?;
         let mut games = self.games().into_iter();
         let mut drive = |heat: Self| heat.drive(&mut telemetry, storage.take(), &mut tell);
-        let (mut race, track) = drive(games.next().ok_or("a race needs an entry")?)?;
+        let (mut race, game) = drive(games.next().ok_or("a race needs an entry")?)?;
         for heat in games {
             race.merge(drive(heat)?.0);
         }
         let lines = telemetry.finish()?;
         if let Some(path) = &self.files.plot {
-            writing(path, plot::draw(&race, &track, &lines).save_png(path))?;
+            writing(path, plot::draw(&race, &game.view(), &lines).save_png(path))?;
         }
         Ok(race)
     }
@@ -143,7 +142,7 @@ impl<'a> Heat<'a> {
         telemetry: &mut Telemetry,
         storage: Option<StorageFile>,
         mut tell: impl FnMut(Vec<Note>),
-    ) -> Result<(Race, Arc<Track>), Error> {
+    ) -> Result<(Race, Game), Error> {
         let mut game = self.start()?;
         let data = RaceData::read(&game)?;
         let mut timeout = LapTimeout::new(data.track.length());
@@ -170,7 +169,7 @@ impl<'a> Heat<'a> {
 
         recorder.map(|recorder| recorder.finish(&game)).transpose()?;
         storage.map(|mut file| file.leave(&game)).transpose()?;
-        Ok((self.result(&game)?, data.track))
+        Ok((self.result(&game)?, game))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::draw::{Align, TextStyle};
 use crate::geometry::Bounds;
 use crate::render::Canvas;
 use crate::render::palette::{self, ASPHALT, BAD, INK, MUTED, PANEL};
+use crate::script::WorldView;
 use crate::text::shorten;
 use crate::track::Track;
 use glam::{DVec2, dvec2};
@@ -47,7 +48,7 @@ struct Lap<'a> {
     color: Color,
 }
 
-pub fn draw(race: &Race, track: &Track, lines: &[DrivenLine]) -> Canvas {
+pub fn draw(race: &Race, world: &WorldView, lines: &[DrivenLine]) -> Canvas {
     let laps: Vec<Lap> = race.results.iter().filter_map(|p| best_lap(p, lines)).collect();
     let fastest = laps.iter().flat_map(|lap| lap.points).map(|p| p.speed).fold(1.0, f64::max);
     let top = (fastest / round_step(fastest, 6.0) - 1e-6).ceil() * round_step(fastest, 6.0);
@@ -62,7 +63,8 @@ pub fn draw(race: &Race, track: &Track, lines: &[DrivenLine]) -> Canvas {
     let hits = if hit { "; a cross is a hit, and is faint if it was on another lap" } else { "" };
     canvas.text(dvec2(50.0, 76.0), &format!("The best lap of each car{hits}"), LABEL, MUTED);
     draw_scale(&mut canvas, top);
-    draw_map(&mut canvas, track, &laps, top);
+    let Some(track) = world.track() else { return canvas };
+    draw_map(&mut canvas, world, track, &laps, top);
     let speeds = Chart { frame: CHART, lap_length: track.length(), low: 0.0, high: top };
     let speed = |lap: &Lap| lap.points.iter().map(|p| dvec2(p.distance, p.speed)).collect();
     draw_chart(&mut canvas, &speeds, "speed, m/s", &laps, speed);
@@ -130,7 +132,7 @@ fn draw_scale(canvas: &mut Canvas, top: f64) {
     canvas.text(SCALE.min + dvec2(-12.0, size.y / 2.0), "m/s", LABEL.align(Align::Right), MUTED);
 }
 
-fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
+fn draw_map(canvas: &mut Canvas, world: &WorldView, track: &Track, laps: &[Lap], top: f64) {
     let (low, high) = track.bounds();
     // A circuit that is taller than it is wide is laid on its side, to fill the picture.
     let turn = |v: DVec2| if high.y - low.y > high.x - low.x { v.perp() } else { v };
@@ -142,6 +144,9 @@ fn draw_map(canvas: &mut Canvas, track: &Track, laps: &[Lap], top: f64) {
     });
     for &[a, b] in track.walls() {
         canvas.line(pixel(a), pixel(b), 0.8, MUTED);
+    }
+    for wall in world.loose_walls().into_iter().flatten().map(|at| &world.world().walls()[at]) {
+        canvas.line(pixel(wall.a), pixel(wall.b), 1.5, INK);
     }
     for (distance, label) in marks(0.0, track.length(), 12.0) {
         let road = track.sample(distance);

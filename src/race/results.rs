@@ -45,6 +45,7 @@ pub struct Racer {
     /// Its body's.
     pub id: u32,
     pub penalty: f64,
+    pub incidents: Value,
     pub controller: String,
     pub grid: usize,
     pub color: Value,
@@ -117,6 +118,8 @@ pub struct Placing {
     pub gap: Option<f64>,
     /// The stewards' seconds, which `time` includes and `laps` do not.
     pub penalty: f64,
+    /// What each part of that was for.
+    pub incidents: Vec<Value>,
     /// The most steps that its controller took in a tick.
     pub budget: Option<u64>,
     pub laps: Vec<f64>,

@@ -86,6 +86,11 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
     Ok(points)
 }
 
+/// Whether `text` has positions and no widths, as a race line does.
+pub fn is_bare_line(text: &str) -> bool {
+    read(text).is_err_and(|error| error.message.contains("carom import"))
+}
+
 /// A row of units may stand under the header, but nothing is converted.
 pub fn check_units(row: &Row, places: &[usize]) -> Result<(), TrackError> {
     const OTHERS: [&str; 11] =
@@ -241,6 +246,7 @@ pub fn read_value(row: &Row, place: usize, column: usize) -> Result<f64, String>
 pub fn without_remarks(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for line in text.lines() {
+        let line = if super::written_walls::numbers_in(line).is_some() { "# wall" } else { line };
         let line = line.trim_start_matches(' ').trim_end_matches(char::is_control);
         let line = line.split_once(" #").map_or(line, |(row, _comment)| row);
         // A lone quote, such as a ditto mark, would open a cell that runs on over other lines.

@@ -11,16 +11,18 @@ mod import;
 mod locate;
 mod outline;
 mod room;
+pub mod ros;
 mod search;
 mod stations;
 #[cfg(test)]
 mod tests;
+mod written_walls;
 
 use glam::DVec2;
 
 use crate::geometry::{Bounds, BoundsTree};
 pub use extras::Extras;
-pub use file::{COLUMNS, Point, read as read_points};
+pub use file::{COLUMNS, Point, is_bare_line, read as read_points};
 pub use import::{Imported, import};
 pub use stations::Station;
 
@@ -95,15 +97,18 @@ impl Track {
     /// Reads a circuit from the decoded text of a CSV file.
     pub fn parse(name: &str, text: &str) -> Result<Self, TrackError> {
         let points = file::read(text)?;
-        let id = hash(&points);
+        let mut walls = written_walls::read(text)?;
+        let id = hash(&points, &walls);
         let width = stations::typical_width(&points);
         let (mut stations, length) = stations::lay_out(&points, width)?;
         let tree = BoundsTree::in_order(
             (0..stations.len())
                 .map(|i| Bounds::around_or_empty(ends(&stations, i).map(|end| end.centre))),
         );
-        divide::share_overlaps(&mut stations, length, &tree)?;
-        let walls = outline::walls(&stations, width)?;
+        if walls.is_empty() {
+            divide::share_overlaps(&mut stations, length, &tree)?;
+            walls = outline::walls(&stations, width)?;
+        }
         let wall_tree = BoundsTree::in_order(walls.iter().copied().map(Bounds::around_or_empty));
         let open_by = open_by(&Vec::from_iter(points.iter().map(|point| point.centre)), width);
         Ok(Self {
@@ -128,7 +133,7 @@ impl Track {
         self.open_by.map(open_warning)
     }
 
-    /// A hash of the file's points.
+    /// A hash of the file's points, and of any walls that it gives.
     pub fn id(&self) -> u64 {
         self.id
     }
@@ -223,9 +228,10 @@ fn open_warning(gap: f64) -> String {
     format!("the line is open: its ends are {gap:.1} m apart, and a straight road joins them")
 }
 
-fn hash(points: &[file::Point]) -> u64 {
+fn hash(points: &[file::Point], walls: &[[DVec2; 2]]) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    for number in points.iter().flat_map(|p| [p.centre.x, p.centre.y, p.right, p.left]) {
+    let points = points.iter().flat_map(|p| [p.centre.x, p.centre.y, p.right, p.left]);
+    for number in points.chain(walls.iter().flat_map(|[from, _]| from.to_array())) {
         hasher.update(&number.to_le_bytes());
     }
     hasher.digest()

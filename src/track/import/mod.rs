@@ -7,7 +7,7 @@ mod earth;
 mod geojson;
 mod gpx;
 mod lap;
-mod line;
+pub(super) mod line;
 mod log;
 mod pieces;
 #[cfg(test)]
@@ -40,10 +40,19 @@ pub struct Imported {
     pub points: usize,
     /// Of a lap, as a race will measure it.
     pub length: f64,
+    pub width: f64,
     /// How many whole laps the line held, or 1.
     pub laps: usize,
     /// What was guessed, left out or made up.
     pub warnings: Vec<String>,
+}
+
+impl Imported {
+    pub fn of(csv: String, laps: usize, warnings: Vec<String>) -> Result<Self, TrackError> {
+        let track = Track::parse("", &csv).map_err(|error| TrackError::whole(error.message))?;
+        let points = csv.lines().filter(|line| !line.starts_with('#')).count();
+        Ok(Self { csv, points, length: track.length(), width: track.width(), laps, warnings })
+    }
 }
 
 /// The circuit along the line in `text`, with a road of `width` metres.
@@ -87,10 +96,7 @@ pub fn import(text: &str, width: f64) -> Result<Imported, TrackError> {
     let mut lap = line::resampled(&lap, (WRITTEN * width).min(MOST_SMOOTHING * length));
     lap.pop();
 
-    let csv = csv_of(&lap, width);
-    let track = Track::parse("", &csv).map_err(|error| TrackError::whole(error.message))?;
-    let laps = laps.unwrap_or(1);
-    Ok(Imported { csv, points: lap.len(), length: track.length(), laps, warnings })
+    Imported::of(csv_of(&lap, width), laps.unwrap_or(1), warnings)
 }
 
 fn check_shape(points: &[DVec2], width: f64) -> Result<(), TrackError> {
