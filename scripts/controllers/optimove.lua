@@ -5,6 +5,7 @@ local follow = require("lib/optimove/follow")
 local foresight = require("lib/vehicle/foresight")
 local handling = require("lib/vehicle/handling")
 local manners = require("lib/optimove/manners")
+local obstacles = require("lib/optimove/obstacles")
 local palette = require("lib/palette")
 local planner = require("lib/optimove/planner")
 local recovery = require("lib/optimove/recovery")
@@ -41,6 +42,7 @@ local optimove = {
 ---@field beat number The car's own unit of time: 0.6 s for a full-size one.
 ---@field crawl number A speed at which a bump does no harm.
 ---@field chassis? Chassis Its vehicle, if it has one.
+---@field obstacles? Obstacle[] The walls on the road, if there are any.
 ---@field lag number See `handling.lag`.
 ---@field transfer number See `handling.transfer`. It is 0 for a point mass.
 
@@ -72,6 +74,7 @@ local function limits(self, body)
     beat = beat,
     crawl = math.min(body.length / beat, top_speed) / 4,
     chassis = chassis,
+    obstacles = self.obstacles,
     lag = chassis and handling.lag(chassis) or 0,
     transfer = chassis and handling.transfer(chassis) or 0,
   }
@@ -82,6 +85,12 @@ end
 ---@param body Body
 local function look(self, body)
   self.car = limits(self, body)
+  -- One plan is finished before the next is begun, or a wall that moves would leave it with none.
+  local walls = self.next_plan and self.walls or obstacles.signature()
+  if walls ~= self.walls then
+    self.walls, self.obstacles = walls, walls ~= "" and obstacles.find(self.car) or nil
+    self.car.obstacles = self.obstacles
+  end
   self.held = body.data.held
   self.company = #world.bodies() > 1 or #world.pads() > 0
   self.distance = world.track.locate(body, body.data.distance or self.distance)
@@ -122,7 +131,23 @@ local function control(self, body, dt)
   end
   local car = self.car
   local held_id = self.held and body.id or nil
-  self.plan = planner.advance(self.plan, track.id, car, self.company, held_id)
+  local old = self.plan
+  local plan =
+    planner.advance(self.next_plan or old, track.id, self.walls or "", car, self.company, held_id)
+  -- It keeps to the old line while it plans a way round a new wall.
+  local old_serves = old and old.lanes and old.track == plan.track and old.walls ~= plan.walls
+  if
+    old_serves
+    and not (plan.lanes and #plan.lanes >= #old.lanes)
+    and (not plan.lanes or self.company)
+  then
+    self.next_plan = plan
+  else
+    self.plan, self.next_plan = plan, nil
+    if old_serves then
+      self.lane, self.node = math.min(self.lane, #plan.lanes), planner.node_at(plan, self.distance)
+    end
+  end
   if not (self.plan.lanes and self.node) then
     self.lane, self.node = planner.RACING_LINE, nil
     return recovery.creep(self, car, 4 * car.crawl)

@@ -31,11 +31,12 @@ function pursuit.drive(self, body)
   end
   self.chassis = handling.chassis(body, self.chassis)
   local chassis, speed = self.chassis, car.speed(body)
-  self.node = route.nearest(self.line, body.x, body.y, self.node)
+  local own_x, own_y, angle = car.pose(body)
+  self.node = route.nearest(self.line, own_x, own_y, self.node)
 
   local reach = self.reach * body.length + self.lead * speed
-  local x, y = route.leave_circle(self.line, self.node, body.x, body.y, reach)
-  local bearing = math.atan2(y - body.y, x - body.x) - body.angle
+  local x, y = route.leave_circle(self.line, self.node, own_x, own_y, reach)
+  local bearing = math.atan2(y - own_y, x - own_x) - angle
   local curvature = 2 * math.sin(bearing) / reach
   local steer = math.atan((chassis.front + chassis.rear) * curvature)
   if body.vehicle then

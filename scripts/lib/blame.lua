@@ -1,5 +1,19 @@
 -- Which of two cars is to blame for a contact between them. `rules/stewards` asks.
 
+local cars = require("lib/car")
+
+-- Braking is hard from this share of the grip.
+local HARD = 0.4
+-- A car has cause to brake if it could not otherwise take the road ahead on this share of its grip.
+-- A careful driver on the centre line needs about that much.
+local CAUTION = 0.5
+-- A car is judged as if it were this much quicker, and a bend that is this much tighter is another.
+local DOUBT, SAME_BEND = 1.1, 1.2
+-- In the car's `beat`: how long braking for no cause is remembered.
+local MEMORY = 4
+-- In car lengths: a car further behind has time to avoid one that baulks it.
+local CLOSE = 4
+
 local blame = {}
 
 ---One car in the tick of a contact.
@@ -62,6 +76,113 @@ local function has_cut_in(front, rear)
   return math.abs(was_apart) > front.body.width and front_move > math.abs(rear_move)
 end
 
+---A spell of hard braking.
+---@class Braking
+---@field judged number When it was last looked at.
+---@field speed number That at which it began.
+---@field curvature number The road's, there.
+---@field turning number Its sideways acceleration until then.
+
+---Whether a bend, a car or a wall is near enough ahead to be slowing for.
+---@param racer Racer
+---@param body Body
+---@param speed number
+---@param braking Braking
+local function has_cause_to_brake(racer, body, speed, braking)
+  local grip = CAUTION * math.clamp(body.grip, 0.1, 200)
+  local stopping = speed * speed / (2 * grip) + 2 * body.length
+  -- It has shown how hard it turns, and that it can take the bend that it was in.
+  local taken = braking.speed ^ 2 * math.abs(braking.curvature)
+  local shown = math.max(grip, braking.turning)
+  taken = math.clamp(taken, shown, math.max(shown, grip / CAUTION * SAME_BEND))
+  local is_same_bend = true
+  for ahead = 0, stopping, math.max(body.length, stopping / 40) do
+    local _, _, _, curvature = world.track.sample(racer.distance + ahead)
+    local tightening = curvature / braking.curvature
+    is_same_bend = is_same_bend and tightening > 0 and tightening < SAME_BEND
+    local turning = is_same_bend and taken or shown
+    if speed * speed > turning / math.abs(curvature) + 2 * grip * ahead then
+      return true
+    end
+  end
+  for _, other in ipairs(world.near(body.x, body.y, stopping)) do
+    local dx, dy = other.x - body.x, other.y - body.y
+    local ahead = (dx * body.vx + dy * body.vy) / speed
+    local theirs = math.max((other.vx * body.vx + other.vy * body.vy) / speed, 0)
+    if
+      other ~= body
+      and ahead > 0
+      and speed ^ 2 - theirs ^ 2 > 2 * grip * (ahead - 4 * body.length)
+    then
+      return true
+    end
+  end
+  local way = math.atan2(body.vy, body.vx)
+  return world.raycast(body.x, body.y, way, stopping / 4, { bodies = false }) ~= nil
+end
+
+---For a while, a car that has slowed by its own fault answers for what that does to those behind.
+---@param racer Racer
+---@param beat number
+function blame.note_baulking(racer, beat)
+  racer.baulking_until = world.time + MEMORY * beat
+end
+
+---The car just ahead of this one that is baulking it, if there is one.
+---@param racer Racer
+---@param length number That of a car.
+---@return Racer?
+function blame.baulker(racer, length)
+  for _, other in ipairs(world.data.cars) do
+    local ahead = world.track.gap(racer.distance, other.distance)
+    if world.time < (other.baulking_until or 0) and ahead > 0 and ahead < CLOSE * length then
+      return other
+    end
+  end
+  return nil
+end
+
+---To be called each tick. It notes when a car brakes hard for no cause.
+---@param racer Racer
+---@param body Body
+---@param push Vector What contacts did to it in this tick.
+---@param beat number
+function blame.watch_braking(racer, body, push, beat)
+  local speed, before = cars.speed(body), racer.motion
+  local change = body:contributions().controller
+  local turning = math.abs(body.vx * change.y - body.vy * change.x)
+    / math.max(speed, 1e-9)
+    / world.dt
+  racer.motion = { speed = speed, turning = turning }
+  local is_hard = before and before.speed - speed > HARD * body.grip * world.dt
+  if not (before and is_hard) or speed == 0 or push.x ~= 0 or push.y ~= 0 then
+    racer.braking = nil
+    return
+  end
+  local _, _, _, curvature = world.track.sample(racer.distance)
+  local braking = racer.braking
+    or { judged = -math.huge, speed = before.speed, curvature = curvature, turning = before.turning }
+  racer.braking = braking
+  if world.time > braking.judged + beat / 4 then
+    braking.judged = world.time
+    if not has_cause_to_brake(racer, body, DOUBT * speed, braking) then
+      blame.note_baulking(racer, beat)
+    end
+  end
+end
+
+---The share of the blame for a contact nose to tail that is the rear car's.
+---@param front Party
+---@param rear Party
+---@param front_along number Their speeds along the road.
+---@param rear_along number
+local function share_of_rear(front, rear, front_along, rear_along)
+  -- One that stands still has run into nothing, however slowly the other comes back.
+  local is_backed_into = -front_along > math.max(rear_along, 0)
+  local is_baulking = world.time < (front.racer.baulking_until or 0)
+  return (is_backed_into or is_baulking or has_cut_in(front, rear)) and 0 or 1
+end
+
 ---The share of the blame that is `a`'s, from 0 to 1.
 ---@param a Party
 ---@param b Party
@@ -79,9 +200,9 @@ function blame.share(a, b)
   local ahead = nx * math.cos(heading) + ny * math.sin(heading)
   local left = ny * math.cos(heading) - nx * math.sin(heading)
   if ahead > math.abs(left) then
-    return has_cut_in(b, a) and 0 or 1
+    return share_of_rear(b, a, b_along, a_along)
   elseif -ahead > math.abs(left) then
-    return has_cut_in(a, b) and 1 or 0
+    return 1 - share_of_rear(a, b, a_along, b_along)
   end
   -- Side by side, each answers for how fast it was moving toward the other.
   local mine, theirs = math.max(0, a_across * left), math.max(0, -b_across * left)

@@ -1,5 +1,7 @@
 -- For controllers that think in pedals and a wheel, and what a driver can see.
 
+local chance = require("lib/chance")
+
 -- The tightest turn, in car lengths.
 local TURNING_RADIUS = 1.4
 -- Full lock takes this share of the grip, which leaves some for the pedals.
@@ -66,6 +68,21 @@ function car.drive(body, throttle, brake, steering)
   return speed * math.cos(heading), speed * math.sin(heading), nil, spin
 end
 
+---@param body Body
+---@param name string One of its vehicle's parameters.
+local function error_of(body, name)
+  local deviation = body:gauge(name)
+  return deviation and deviation > 0 and deviation * chance.normal() or 0
+end
+
+---Where a car takes itself to be, with its vehicle's `position_noise` and `angle_noise`.
+---@param body Body
+---@return number x, number y, number angle
+function car.pose(body)
+  local x, y = body.x + error_of(body, "position_noise"), body.y + error_of(body, "position_noise")
+  return x, y, body.angle + error_of(body, "angle_noise")
+end
+
 ---How far each of a fan of rays goes from the body's centre, from the driver's right to left. If
 ---the body's vehicle has a `noise`, each reading is off by about that many metres.
 ---@param body Body
@@ -79,9 +96,7 @@ function car.scan(body, count, spread, range, options)
   fan.count, fan.spread, fan.ignore = count, spread, body
   local distances, noise = world.fan(body.x, body.y, body.angle, range, fan), body:gauge("noise")
   for i = 1, noise and noise > 0 and count or 0 do
-    -- The Box-Muller transform, which gives a normal distribution.
-    local normal = math.sqrt(-2 * math.log(1 - math.random())) * math.cos(math.pi * math.random())
-    distances[i] = math.clamp(distances[i] + noise * normal, 0, range)
+    distances[i] = math.clamp(distances[i] + noise * chance.normal(), 0, range)
   end
   return distances
 end

@@ -57,6 +57,9 @@ function ghost.init(self)
 end
 
 function ghost.tick(self)
+  if world.paused then
+    return
+  end
   for _, racer in ipairs(world.data.cars or {}) do
     if racer.seat and racer.body and racer.body.valid then
       follow(self, racer, racer.body)

@@ -26,6 +26,11 @@
 ---@field finished? number Its time for the race, with its penalty.
 ---@field penalty? number The seconds that the stewards have added.
 ---@field penalised_at? number When they last did.
+---@field incidents? Incident[] What those were for.
+---@field crashed? string Why the stewards have ended its race.
+---@field motion? { speed: number, turning: number } As the stewards last saw it.
+---@field braking? Braking
+---@field baulking_until? number It is to blame for being hit from behind until then.
 ---@field retired? string Why it is out.
 ---@field damage? number
 ---@field wall_hits integer

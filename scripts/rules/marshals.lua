@@ -62,6 +62,8 @@ end
 local function watch(self, racer, body)
   if body.fault and not self.forgiving then
     retire(self, racer, body.fault)
+  elseif racer.crashed then
+    retire(self, racer, racer.crashed)
   elseif (racer.damage or 0) >= 1 then
     effects.blast(body.x, body.y, 2 * body.length)
     retire(self, racer, "wrecked")
@@ -124,6 +126,9 @@ function marshals.draw(self)
 end
 
 function marshals.tick(self)
+  if world.paused then
+    return
+  end
   clear_finishers(self)
   if world.tick % LOOK_EVERY ~= 0 then
     return

@@ -13,6 +13,8 @@ local EXCUSE, LONGEST_EXCUSE = 20, 5
 local HARD = 0.4
 -- Bodies this many car widths apart may have touched during the tick.
 local TOUCHING = 0.05
+-- Pushes of one kind that are less than this many seconds apart are one incident.
+local ONE_INCIDENT = 1
 
 ---@type Rule
 local stewards = {
@@ -22,6 +24,7 @@ local stewards = {
     contact = { default = 3, min = 0, max = 20, about = "The same, for pushing a car" },
     hard_hit = { default = 5, min = 0, max = 60, unit = "s", about = "More, for a hard foul" },
     wrecking = { default = 60, min = 0, max = 600, unit = "s", about = "For putting a car out" },
+    crash = { default = false, about = "A contact that is a car's own fault ends its race" },
   },
 }
 
@@ -44,9 +47,40 @@ local function worth(party)
   return math.sqrt(party.push_x ^ 2 + party.push_y ^ 2) / math.clamp(party.body.grip, 0.1, 200)
 end
 
+---A penalty, for the results.
+---@class Incident
+---@field time number Since the start signal.
+---@field distance number Along the lap.
+---@field x number
+---@field y number
+---@field cause string "wall", "contact", "hard hit", "wrecking" or "ground gained".
+---@field other string? The name of the other car.
+---@field penalty number In seconds.
+
+---@param self Self
 ---@param racer Racer
 ---@param seconds number
-local function penalise(racer, seconds)
+---@param cause string
+---@param other Racer?
+local function penalise(self, racer, seconds, cause, other)
+  local body, time, name = racer.body, world.time - (world.data.start or 0), other and other.name
+  if self.crash and not (racer.finished or racer.crashed) then
+    racer.crashed = "crashed: " .. (name and "it hit " .. name or "it hit a wall")
+  end
+  racer.incidents = racer.incidents or {}
+  local last = racer.incidents[#racer.incidents]
+  local goes_on = last and last.cause == cause and last.other == name
+  if goes_on and world.time - racer.penalised_at < ONE_INCIDENT then
+    last.penalty = last.penalty + seconds
+  else
+    local x, y = world.track.point(racer.distance, racer.offset)
+    if body and body.valid then
+      x, y = body.x, body.y
+    end
+    local incident = { time = time, distance = racer.distance, x = x, y = y, cause = cause }
+    incident.other, incident.penalty = name, seconds
+    table.insert(racer.incidents, incident)
+  end
   racer.penalty, racer.penalised_at = (racer.penalty or 0) + seconds, world.time
   racer.finished = racer.finished and racer.finished + seconds
 end
@@ -99,7 +133,7 @@ local function note_foul(self, offender, victim, seconds)
   foul.ends = math.min(foul.ends, world.time + LONGEST_EXCUSE * unit)
   if seconds > HARD * unit and not foul.hard then
     foul.hard = true
-    penalise(offender, self.hard_hit)
+    penalise(self, offender, self.hard_hit, "hard hit", victim.racer)
   end
 end
 
@@ -110,7 +144,7 @@ local function judge_contact(self, party, other)
   local share, offender = blame.share(party, other), answerable(self, party.racer)
   -- A car that bounces back into the one that fouled it has done nothing new.
   if share > 0 and offender ~= other.racer then
-    penalise(offender, share * self.contact * worth(party))
+    penalise(self, offender, share * self.contact * worth(party), "contact", other.racer)
     if share > 0.5 then
       note_foul(self, offender, other, share * worth(party))
     end
@@ -129,9 +163,10 @@ local function settle(self, victim)
   local offender, body = foul.offender, foul.offender.body
   local gained = offender.progress - victim.progress - foul.lead
   if victim.retired == "wrecked" then
-    penalise(offender, self.wrecking)
+    penalise(self, offender, self.wrecking, "wrecking", victim)
   elseif gained > 0 and body and body.valid then
-    penalise(offender, gained / math.max(cars.speed(body), body.length / beat(body)))
+    local seconds = gained / math.max(cars.speed(body), body.length / beat(body))
+    penalise(self, offender, seconds, "ground gained", victim)
   end
 end
 
@@ -141,7 +176,7 @@ end
 
 function stewards.tick(self, dt)
   -- Being held on the grid is a push too.
-  if world.time < (world.data.start or 0) + dt / 2 then
+  if world.paused or world.time < (world.data.start or 0) + dt / 2 then
     return
   end
   local pushed
@@ -152,6 +187,7 @@ function stewards.tick(self, dt)
       local share = math.min(1, dt / (2 * beat(body)))
       racer.earlier_offset = math.lerp(racer.earlier_offset or racer.offset, racer.offset, share)
       local push = body:contributions().collision
+      blame.watch_braking(racer, body, push, beat(body))
       if push.x ~= 0 or push.y ~= 0 then
         pushed = pushed or {}
         table.insert(pushed, party_of(body))
@@ -174,7 +210,15 @@ function stewards.tick(self, dt)
     end
   end
   for _, party in ipairs(on_walls) do
-    penalise(answerable(self, party.racer), self.wall * worth(party))
+    local offender = answerable(self, party.racer)
+    if offender == party.racer then
+      offender = blame.baulker(offender, party.body.length) or offender
+    end
+    if offender == party.racer then
+      blame.note_baulking(offender, beat(party.body))
+    end
+    local victim = offender ~= party.racer and party.racer or nil
+    penalise(self, offender, self.wall * worth(party), "wall", victim)
   end
 end
 

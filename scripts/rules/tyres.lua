@@ -90,6 +90,9 @@ function tyres.init(self)
 end
 
 function tyres.tick(self, dt)
+  if world.paused then
+    return
+  end
   local laying = world.tick % math.max(1, math.round(EVERY / dt)) == 0 and {}
   for _, body in ipairs(world.bodies()) do
     if body.controller and body.valid then

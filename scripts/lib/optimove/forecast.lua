@@ -15,12 +15,15 @@ local LANE_MEMORY, NERVE_MEMORY = 0.7, 4
 local DRIFT_FADE, SETTLING = 0.3, 0.2
 -- For this many steps a rival that is braking is expected to go on doing so.
 local STILL_BRAKING = 4
+-- A rival that accelerates at under this share of what the car can is worth attacking.
+local SLOWER = 0.92
 
 local forecast = {}
 
 ---@class Hazard: Course
 ---@field body? Body Nil for a pad.
 ---@field soft? boolean Whether hitting it would only be a nuisance.
+---@field is_slower? boolean Whether its driver has been seen to accelerate less than this one can.
 ---@field slowing number The most speed that it is expected to lose.
 ---@field length number How near the centres may come, along the line.
 ---@field width number The same across it.
@@ -29,6 +32,7 @@ local forecast = {}
 ---@class Rival
 ---@field speed number
 ---@field nerve number Its speed, when it is not gaining any, as a share of the most possible.
+---@field throttle? number The most that it has been seen to accelerate.
 ---@field misses number[] How far it has lately been from each lane, and last from the middle.
 
 ---The lane that a rival seems to be using. Many drivers keep to the middle of the road.
@@ -74,6 +78,10 @@ local function expect_driving(hazard, self, spot, rival, acceleration)
   end
   nerve = math.max(nerve, rival.nerve)
   rival.nerve = nerve
+  if acceleration > grip / 10 then
+    rival.throttle = math.max(rival.throttle or 0, math.min(acceleration, grip))
+  end
+  hazard.is_slower = rival.throttle and rival.throttle < SLOWER * car.throttle
 
   local offset, across = course.beside(offsets, plan.lanes[1], spot)
   local astray, drift, unsettled = spot.offset - offset, spot.across - across, 1
@@ -82,6 +90,7 @@ local function expect_driving(hazard, self, spot, rival, acceleration)
     local wanted = nerve * math.min(math.sqrt(limit[node] * grip), top_speed)
     local turn = speed * speed * lane.curvature[node]
     local spare = math.sqrt(math.max(0, (grip * nerve) ^ 2 - turn * turn))
+    spare = math.min(spare, rival.throttle or grip)
     if lane.place ~= 0 then
       -- It may be making way.
       spare = math.min(spare, math.max(acceleration, 0) + grip * step / course.STEPS / 2)

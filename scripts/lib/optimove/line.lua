@@ -5,6 +5,7 @@
 -- where they buy the most speed.
 
 local bend = require("lib/optimove/bend")
+local obstacles = require("lib/optimove/obstacles")
 local shape = require("lib/optimove/shape")
 local speed = require("lib/optimove/speed")
 
@@ -47,7 +48,11 @@ function line.survey(path, car)
   for i = 1, n do
     local step = path.step[i]
     local heading = math.atan2(-path.nx[i], path.ny[i])
-    local to_left, to_right = room(path.x[i], path.y[i], heading, math.max(car.length, step))
+    local x, y, length = path.x[i], path.y[i], math.max(car.length, step)
+    local to_left, to_right = room(x, y, heading, length)
+    if car.obstacles then
+      to_left, to_right = obstacles.room(car.obstacles, x, y, heading, length, to_left, to_right)
+    end
     -- In a turn little wider than the car is long, its nose swings out from the line.
     local swing = math.min(0.15 * car.length * (path.curvature[i] * car.length) ^ 2, car.width / 4)
     local keep = car.width / 2 + car.margin + swing + slipping

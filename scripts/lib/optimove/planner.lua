@@ -32,6 +32,7 @@ local furthest, kinds = {}, 0
 
 ---@class Plan
 ---@field track string The id of the track that it is for.
+---@field walls string The signature of the obstacles that it is for.
 ---@field width number The road that the car needs, with its margins.
 ---@field rounds integer The rounds of work that it has had.
 ---@field draft? Draft The racing line.
@@ -180,20 +181,26 @@ end
 ---The plan after one more round of work, or the same plan if there is nothing to do.
 ---@param before Plan?
 ---@param track string The id of the track.
+---@param walls string The signature of its obstacles.
 ---@param car Limits
 ---@param company boolean Whether there is anything to pass. Alone, the racing line is enough.
 ---@param held_id? integer The car's id, while it is held on the grid.
 ---@return Plan
-function planner.advance(before, track, car, company, held_id)
+function planner.advance(before, track, walls, car, company, held_id)
   local width = car.width + 2 * car.margin
-  if not before or before.track ~= track or before.width ~= width then
-    before = { track = track, width = width, rounds = 0 } --[[@as any]]
+  if
+    not before
+    or before.track ~= track
+    or (before.walls or "") ~= walls
+    or before.width ~= width
+  then
+    before = { track = track, walls = walls, width = width, rounds = 0 } --[[@as any]]
   end
   local is_ready = before.lanes and not (before.draft and company)
   if is_ready or held_id and not is_due(before.rounds or 0, held_id) then
     return before
   end
-  local kind = kind_of(track, car)
+  local kind = kind_of(track .. walls, car)
   local shared = furthest[kind]
   if shared and shared.rounds > (before.rounds or 0) and (shared.lanes or not before.lanes) then
     return shared

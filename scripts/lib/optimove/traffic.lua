@@ -25,6 +25,15 @@ local FEAR, SUDDEN_SLOWING = 1.3, 0.15
 local DROPPING_BACK = 0.75
 -- Imagined steps are coarse, and would find even the racing line a little too hard to hold.
 local LENIENCE = 1.05
+-- A pass takes longer than can be imagined. So behind a slower car it keeps to the racing line until
+-- there is a straight, and then gets out of line. These are the costs of doing otherwise.
+local PATIENCE, ATTACK, RESOLVE = 3, 8, 4
+-- In car lengths: how near that car must be for the first, and for the second.
+local STALKING, STRIKING = 25, 4
+-- A straight lasts this many beats, and takes no more than this share of the grip to follow.
+local PASSING_TIME, STRAIGHT = 3, 1
+-- Beside a slower car, it holds back only once their ways merge within this many steps.
+local BOLDNESS = 7
 
 local traffic = {}
 
@@ -128,7 +137,8 @@ local function obstruction(car, path, hazards, is_change, clear_run)
       cost = cost + HARD_BRAKING * math.max(0, needed - (merge > 1 and bearable or USUAL_BRAKING))
     end
     local too_late = merge and merge > 1 and lead > 0 and needed > USUAL_BRAKING
-    if leads and hazard.body and (in_line or merge) and not too_late then
+    local too_soon = hazard.is_slower and not in_line and merge and merge > BOLDNESS
+    if leads and hazard.body and (in_line or merge) and not (too_late or too_soon) then
       blockers = blockers or {}
       table.insert(blockers, {
         body = hazard.body,
@@ -158,6 +168,49 @@ local function share_off_the_line(car, path)
   return sum / course.STEPS
 end
 
+---The nearest slower car that is ahead or alongside.
+---@param car Limits
+---@param hazards Hazard[]
+---@return Hazard?
+local function prey_among(car, hazards)
+  for _, hazard in ipairs(hazards) do
+    local ahead = hazard.ahead[1]
+    if hazard.is_slower and ahead > -hazard.length and ahead < STALKING * car.length then
+      return hazard
+    end
+  end
+  return nil
+end
+
+---Whether the racing line is flat out, and hardly bends, for long enough to pass on.
+---@param line Lane
+---@param car Limits
+---@param me Spot
+local function is_straight_ahead(line, car, me)
+  local node, speed, time = me.node, math.max(me.along, car.crawl), 0
+  while time < PASSING_TIME * car.beat do
+    local dt = line.step[node] / speed
+    local turn = speed * speed * math.abs(line.curvature[node])
+    if speed * speed > line.limit[node] * car.grip or turn > STRAIGHT * car.grip then
+      return false
+    end
+    speed = math.min(speed + car.throttle * dt * 0.7, car.cruise)
+    node, time = node % #line.step + 1, time + dt
+  end
+  return true
+end
+
+---For how much of a path it is out of line with another car's.
+---@param path Course
+---@param other Hazard
+local function share_beside(path, other)
+  local sum = 0
+  for step = 1, course.STEPS do
+    sum = sum + math.min(math.abs(path.offset[step] - other.offset[step]) / other.width / 1.3, 1)
+  end
+  return sum / course.STEPS
+end
+
 ---Chooses `self.lane`, and lists in `self.blockers` the bodies not to run into.
 ---@param self Self
 ---@param car Limits
@@ -171,7 +224,13 @@ function traffic.look(self, car)
     return
   end
   local beats, least = (world.time - (self.changed_at or -math.huge)) / car.beat, math.huge
-  local clear_run
+  local prey, clear_run = prey_among(car, hazards), nil
+  local attacks = prey
+    and (
+      prey.ahead[1] < prey.length
+      or prey.ahead[1] < (present == 1 and STRIKING or 1.5 * STRIKING) * car.length
+        and (is_straight_ahead(plan.lanes[1], car, me) or present ~= 1 and me.along > prey.speed)
+    )
   for index, lane in ipairs(plan.lanes) do
     local cost = imagine(plan, car, lane, me, path)
     clear_run = clear_run or path.ahead[course.STEPS]
@@ -179,8 +238,13 @@ function traffic.look(self, car)
     cost = cost + harm + OFF_THE_LINE * math.abs(lane.place)
     if self.yielding then
       cost = cost - MAKING_WAY * share_off_the_line(car, path)
+    elseif prey and attacks then
+      cost = cost - ATTACK * share_beside(path, prey)
+    elseif prey and lane.place ~= 0 then
+      cost = cost + PATIENCE
     end
     if index ~= present then
+      cost = cost + (attacks and present ~= 1 and RESOLVE or 0)
       cost = cost + CHANGE + DITHERING * math.max(0, 1 - beats / COMMITMENT)
       local haste = me.along ^ 2 / (lane.limit[me.node] * car.grip)
       cost = cost + TOO_FAST * math.max(0, haste - CHANGING_HASTE)

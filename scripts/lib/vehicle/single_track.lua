@@ -35,6 +35,8 @@ local PARAMS = {
   rear_drive = param(0, 1, nil, "At 0 the wheels are driven by their load; at 1, the rear alone"),
   delay = param(0, 1, "s", "From a command to its effect"),
   noise = param(0, 1, "m", "The standard deviation of its range rays"),
+  position_noise = param(0, 1, "m", "The same, of its position by `car.pose`"),
+  angle_noise = param(0, 1, "rad", "The same, of its angle"),
 }
 
 ---The command that is due now. The others wait in `self.queue`.
