@@ -1,10 +1,12 @@
--- Where a shot will go, found by sweeping the cue ball along a ray.
+-- Where a shot with no spin will go, roughly, found by sweeping the cue ball along a ray.
 
 local layout = require("lib/snooker/table")
 local palette = require("lib/palette")
 
 local RADIUS = layout.BALL_RADIUS
 local RANGE, CUSHIONS = 4.5, 2
+-- What a cushion leaves of a rolling ball's speed across it, over what it leaves along it.
+local CUSHION_RATIO = 0.78
 local ONWARD = 0.45 -- metres of line for a ball that takes all of the speed
 local LIFT_OFF = 1e-6 -- keeps the next ray from starting on the cushion it has just left
 
@@ -59,8 +61,8 @@ function aim.forecast(cue, angle)
       local ball_way, cue_way = { -given * nx, -given * ny }, { dx + given * nx, dy + given * ny }
       return { path = path, ball = ball, ball_way = ball_way, cue_way = cue_way }
     end
-    local rebound = closing * (1 + layout.CUSHION_RESTITUTION)
-    angle = math.atan2(dy + rebound * ny, dx + rebound * nx)
+    local kept = closing * (1 + CUSHION_RATIO)
+    angle = math.atan2(dy + kept * ny, dx + kept * nx)
     x, y, left = x + LIFT_OFF * nx, y + LIFT_OFF * ny, left - distance
   end
   return { path = path }

@@ -23,7 +23,7 @@ local balls = {
 ---@param x number
 ---@param y number
 local function place(kind, x, y)
-  local law = { "bounce", restitution = layout.BALL_RESTITUTION }
+  local law = { "billiard", restitution = layout.BALL_RESTITUTION, friction = layout.BALL_FRICTION }
   world.spawn({
     name = kind,
     x = x,
@@ -89,19 +89,27 @@ function balls.respot(frame)
   end
 end
 
----Fifteen touching reds, just behind the pink.
-function balls.rack()
-  local apex = layout.spots.pink[1] + 2 * RADIUS + HAIR
+---A triangle of reds, just behind the pink. As on a real table, they do not quite touch.
+---@param count integer
+function balls.rack(count)
+  local apex, pitch = layout.spots.pink[1] + 2 * RADIUS + HAIR, RADIUS + HAIR / 20
   for row = 0, 4 do
-    for seat = 0, row do
-      place("red", apex + row * math.sqrt(3) * RADIUS, (2 * seat - row) * RADIUS)
+    for seat = 0, math.min(row, count - row * (row + 1) / 2 - 1) do
+      place("red", apex + row * math.sqrt(3) * pitch, (2 * seat - row) * pitch)
     end
   end
 end
 
+---A ball that only turns on the spot will go nowhere, so nobody waits for it.
 ---@return boolean
 function balls.at_rest()
-  return world.energy() == 0
+  for _, ball in ipairs(world.bodies()) do
+    local data = ball.data
+    if ball.vx ~= 0 or ball.vy ~= 0 or (data.spin_x or 0) ~= 0 or (data.spin_y or 0) ~= 0 then
+      return false
+    end
+  end
+  return true
 end
 
 return balls

@@ -16,11 +16,29 @@ local referee = {
 ---@field reds integer How many are left.
 ---@field in_hand boolean The cue ball may be put anywhere in the D.
 ---@field call string What the referee last said.
+---@field fouled boolean? Whether the last shot was a foul, so that the player may refuse the table.
 ---@field winner integer?
 
+---@param reds? integer
 ---@return Frame
-function referee.new_frame()
-  return { scores = { 0, 0 }, player = 1, run = 0, on = "red", reds = 15, in_hand = true, call = "" }
+function referee.new_frame(reds)
+  local frame = { scores = { 0, 0 }, player = 1, run = 0, on = "red", in_hand = true, call = "" }
+  frame.reds = reds or 15
+  return frame
+end
+
+---Whether a ball of this kind may be hit first.
+---@param frame Frame
+---@param kind string
+---@return boolean
+function referee.is_on(frame, kind)
+  return kind == frame.on or frame.on == "colour" and table.find(referee.COLOURS, kind) ~= nil
+end
+
+---After a foul, hands the table back to the player who made it.
+---@param frame Frame
+function referee.play_again(frame)
+  frame.player, frame.fouled, frame.call = 3 - frame.player, nil, "Asked to play again"
 end
 
 ---@param target string
@@ -79,6 +97,7 @@ function referee.judge(frame, first, potted)
   end
   frame.in_hand = table.find(potted, "cue") ~= nil
   frame.call = foul and string.format("Foul, %d away: %s", penalty, foul) or ""
+  frame.fouled = foul and frame.on ~= "black" or nil
   frame.scores[frame.player] = frame.scores[frame.player] + points
   frame.scores[opponent] = frame.scores[opponent] + (foul and penalty or 0)
   frame.run = points > 0 and frame.run + points or 0

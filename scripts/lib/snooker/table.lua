@@ -42,7 +42,10 @@ local layout = {
   POCKET_RADIUS = POCKET_RADIUS,
   BALL_RADIUS = 0.02625,
   BALL_RESTITUTION = 0.95,
-  CUSHION_RESTITUTION = 0.8,
+  BALL_FRICTION = 0.05,
+  CUSHION_RESTITUTION = 0.85,
+  CUSHION_FRICTION = 0.2,
+  ROLLING = 0.013,
   spots = {
     yellow = { BAULK, -D_RADIUS },
     green = { BAULK, D_RADIUS },
@@ -53,6 +56,8 @@ local layout = {
   },
   cushions = {},
   pockets = {},
+  -- Where to aim for each pocket.
+  mouths = {},
 }
 
 local SIGNS = { { -1, -1 }, { 0, -1 }, { 1, -1 }, { 1, 1 }, { 0, 1 }, { -1, 1 } }
@@ -61,13 +66,14 @@ for i, sign in ipairs(SIGNS) do
   local x, y = sign[1] * HALF_LENGTH, sign[2] * HALF_WIDTH
   local setback = x == 0 and POCKET_RADIUS or CORNER_SETBACK
   layout.pockets[i] = { x + sign[1] * setback, y + sign[2] * setback }
+  local inset = x == 0 and 0 or 0.02
+  layout.mouths[i] = { x - sign[1] * inset, y - sign[2] * inset }
   layout.cushions[i] = cushion({ x, y }, { after[1] * HALF_LENGTH, after[2] * HALF_WIDTH })
 end
 
 function layout.build()
-  -- The host takes the mean of the ball's law and the wall's.
   local rubber =
-    { "bounce", restitution = 2 * layout.CUSHION_RESTITUTION - layout.BALL_RESTITUTION }
+    { "billiard", restitution = layout.CUSHION_RESTITUTION, friction = layout.CUSHION_FRICTION }
   for _, points in ipairs(layout.cushions) do
     for i = 1, #points - 2, 2 do
       local x1, y1, x2, y2 = table.unpack(points, i, i + 3)
