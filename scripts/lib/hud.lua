@@ -2,6 +2,9 @@
 
 local palette = require("lib/palette")
 
+-- About the width of a letter of a hint, in pixels.
+local LETTER = 7
+
 local hud = { MARGIN = 16 }
 
 ---A dark plate to write on.
@@ -40,13 +43,29 @@ function hud.bar(x, y, width, share, color)
   end
 end
 
----A line of help at the foot of the window.
+---Help at the foot of the window, on as many lines as it takes.
 ---@param text string
-function hud.hint(text)
+---@param bottom? number Where its plate ends, in pixels from the top.
+function hud.hint(text, bottom)
   local width, height = draw.size()
-  local plate = 7 * #text + 16
-  hud.panel((width - plate) / 2, height - 52, plate, 28)
-  draw.text(width / 2, height - 38, text, { size = 14, color = palette.text, align = "center" })
+  local lines, longest = { "" }, 0
+  for word in text:gmatch("%S+%s*") do
+    if lines[#lines] ~= "" and LETTER * (#lines[#lines] + #word) > width - 2 * hud.MARGIN then
+      table.insert(lines, "")
+    end
+    lines[#lines] = lines[#lines] .. word
+    longest = math.max(longest, #lines[#lines])
+  end
+  local plate, top = LETTER * longest + 16, (bottom or height - height / 30) - 18 * #lines - 10
+  hud.panel((width - plate) / 2, top, plate, 18 * #lines + 10)
+  for i, line in ipairs(lines) do
+    draw.text(
+      width / 2,
+      top + 18 * i - 4,
+      line,
+      { size = 14, color = palette.text, align = "center" }
+    )
+  end
 end
 
 ---An announcement across the window.
@@ -57,7 +76,8 @@ function hud.banner(title, detail)
   local x, y = width / 2, height * 0.3
   draw.screen()
   draw.rect(0, y - 44, width, detail and 112 or 88, palette.panel)
-  draw.text(x, y, title, { size = 44, color = palette.text, align = "center", bold = true })
+  local size = math.min(44, 1.6 * width / math.max(#title, 1))
+  draw.text(x, y, title, { size = size, color = palette.text, align = "center", bold = true })
   if detail then
     draw.text(x, y + 44, detail, { size = 16, color = palette.dim, align = "center" })
   end

@@ -1,6 +1,7 @@
 -- A golf hole. A slow ball drops, and a fast one is only turned by the lip.
 
 local events = require("lib/events")
+local pad_art = require("lib/pad_art")
 
 ---@type PadScript
 local cup = {
@@ -19,6 +20,13 @@ function cup.stay(self, body, dt)
   elseif body.mass < math.huge then
     local pull = body.mass * self.lip * dt / pad.radius
     body:impulse(pull * (pad.x - body.x), pull * (pad.y - body.y), 0)
+  end
+end
+
+function cup.draw(self)
+  local pad = self.pad
+  if pad_art.fill(pad, "#07090c") then
+    draw.ring(pad.x, pad.y, pad.radius, "#eef2f7", 2)
   end
 end
 

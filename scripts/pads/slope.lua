@@ -1,5 +1,6 @@
 -- A patch of ground that leans.
 
+local pad_art = require("lib/pad_art")
 local palette = require("lib/palette")
 
 local ARROWS = 3
@@ -27,6 +28,7 @@ function slope.draw(self)
     down, across = down * pad.radius, across * pad.radius
     return pad.x + down * cos - across * sin, pad.y + down * sin + across * cos
   end
+  pad_art.fill(pad, "#3c9a58")
   draw.ground()
   for arrow = 1, ARROWS do
     local share = (arrow / ARROWS + world.time / 5) % 1

@@ -5,7 +5,7 @@ local hud = require("lib/hud")
 local way = require("lib/golf/way")
 
 -- Each putt is tried at the very moment when it would be played, since sails and doors move.
-local THINKS, ROLLS = 4, 6
+local THINKS, ROLLS = 5, 6
 -- What a stroke lost in the water, and a button that is yet to be pressed, are worth in metres.
 local STROKE, BUTTON = 30, 20
 -- Multiples of these, less their whole parts, spread out evenly.
@@ -15,7 +15,7 @@ local TURN_STEP, POWER_STEP = 0.7548777, 0.5698403
 local caddie = {
   about = "Finds a putt by looking ahead",
   params = {
-    tries = { default = 200, min = 1, max = 1000, about = "Putts tried for each one played" },
+    tries = { default = 140, min = 1, max = 1000, about = "Putts tried for each one played" },
     plays = { default = false, about = "Play every putt, without being asked" },
   },
   keys = { { "h", "let the caddie putt" } },
@@ -77,7 +77,13 @@ end
 function caddie.tick(self)
   local ball = world.find("ball")
   local is_asked = self.plays or input.pressed("h")
-  if is_asked and ball and ball.vx ^ 2 + ball.vy ^ 2 < 1e-4 and not self.thinking then
+  if
+    is_asked
+    and not world.paused
+    and ball
+    and ball.vx ^ 2 + ball.vy ^ 2 < 1e-4
+    and not self.thinking
+  then
     think(self, ball)
   end
 end

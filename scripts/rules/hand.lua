@@ -28,6 +28,9 @@ local function under_mouse()
 end
 
 function hand.tick(self)
+  if world.paused then
+    return
+  end
   local body = input.pressed("mouse1") and under_mouse()
   if self.spring and (body or not input.down("mouse1") or not self.spring.valid) then
     self.spring:remove()

@@ -11,6 +11,8 @@ local players = require("lib/race_hud/players")
 local GREEN_FOR, LAP_FOR = 0.8, 2.5
 -- Half a window needs more of the road from top to bottom, to show as much ahead.
 local WIDENING = { 1, 1.4 }
+-- In pixels: a narrower split screen has no room for the order beside the second dashboard.
+local SPLIT_WITH_STANDINGS = 1000
 local HINTS = {
   mouse = "Point where you want to go: further out is faster. Or use the arrow keys.",
   keyboard = "Up is the throttle, down the brake. Click to drive by mouse.",
@@ -28,6 +30,10 @@ local race_hud = {
   keys = { { "c", "watch the next car" } },
 }
 
+local function is_over()
+  return world.finished or world.data.over
+end
+
 ---The chosen car, or else the player's, or else the first entry's, or else the leading car on
 ---the road.
 ---@param self Self
@@ -41,7 +47,7 @@ local function watched(self)
       return racer
     end
     first = racer.entry == 1 and racer.body and not racer.retired and racer or first
-    leader = leader or not world.finished and racer.body and racer
+    leader = leader or not is_over() and racer.body and racer
   end
   return first or leader or world.data.cars[1]
 end
@@ -111,7 +117,7 @@ local function aim_cameras(self, racers)
       widest = math.max(widest, span)
     end
   end
-  if world.finished and cameras[2] then
+  if is_over() and cameras[2] then
     -- The result lies over the middle, so the two share one view again.
     players.take_in(cameras[1], table.remove(cameras).follow)
     widest = cameras[1].span
@@ -141,15 +147,17 @@ function race_hud.draw(self)
       players.mark(player.body, color, label, split and span or nil)
     end
   end
-  if split and not world.finished then
+  if split and not is_over() then
     draw.screen()
     draw.rect(width / 2 - 2, 0, 4, height, palette.night)
   end
-  if world.finished then
+  if is_over() then
     panels.result(racer)
     return
   end
-  panels.standings(racer)
+  if not split or width >= SPLIT_WITH_STANDINGS then
+    panels.standings(racer)
+  end
   for place, driver in ipairs(shown) do
     local body, left = body_of(driver), (place - 1) * width / 2
     panels.dashboard(driver, left)

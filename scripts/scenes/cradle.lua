@@ -57,9 +57,13 @@ function cradle.setup(self)
   if self.hanging then
     hang(self, ball)
   end
+  world.add_rule("pause")
 end
 
 function cradle.tick(self)
+  if world.paused then
+    return
+  end
   noises.hits("click", 2)
 end
 

@@ -152,14 +152,18 @@ function football.setup(self)
   world.add_level("football")
   world.data.goals, world.data.clock = { red = 0, blue = 0 }, self.length
   football.line_up(self, math.random(2) == 1 and "red" or "blue")
+  world.add_rule("pause")
 end
 
 function football.tick(self, dt)
+  if world.paused then
+    return
+  end
   local data, ball = world.data, world.find("ball")
   offer_captains()
   events.handle(self, on)
   noises.hits("bump", 60)
-  if data.winner and (input.pressed("n") or gamepad.pressed("start")) then
+  if data.winner and (input.pressed("n") or gamepad.pressed("y")) then
     world.load(world.scene)
   elseif data.playing and ball then
     for _, player in ipairs(world.near(ball.x, ball.y, 3)) do

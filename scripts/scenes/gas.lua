@@ -64,6 +64,7 @@ function gas.setup(self)
   if self.swirl then
     world.add_field("swirl")
   end
+  world.add_rule("pause")
 end
 
 function gas.draw(self)

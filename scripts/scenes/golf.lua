@@ -147,9 +147,13 @@ function golf.setup(self)
   end
   art.dress(ball)
   self.tee = { x = ball.x, y = ball.y }
+  world.add_rule({ "pause", home = data.level and not data.options and "" or nil })
 end
 
 function golf.tick(self)
+  if world.paused then
+    return
+  end
   self.pointer:update()
   events.handle(self, on)
   noises.hits("click", 25)

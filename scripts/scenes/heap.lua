@@ -22,6 +22,7 @@ function heap.setup(self)
   self.outline = lattice.enclose(side, side)
   world.add_field({ "funnel", x = side / 2, y = side / 2, strength = 5 })
   world.add_field({ "drag", rate = 0.5 })
+  world.add_rule("pause")
 end
 
 function heap.draw(self)

@@ -59,9 +59,13 @@ function hulls.setup(self)
   end
   self.car = self.cars[1]
   measure(self)
+  world.add_rule("pause")
 end
 
 function hulls.tick(self, dt)
+  if world.paused then
+    return
+  end
   if input.pressed("mouse1") then
     grab(self)
   end

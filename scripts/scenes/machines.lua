@@ -25,6 +25,7 @@ function machines.setup(self)
   self.bench, self.yard, self.works = bench.build(), yard.build(), works.build()
   bench.tune(self.bench, self)
   world.add_rule("hand")
+  world.add_rule("pause")
 end
 
 function machines.tick(self)

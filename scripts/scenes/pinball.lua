@@ -176,6 +176,7 @@ function pinball.setup(self)
   world.add_level("pinball")
   world.data.score, world.data.multiplier, world.data.balls = 0, 1, self.balls
   pinball.serve(self)
+  world.add_rule("pause")
 end
 
 ---Both kinds of control are motors, which drive their joint to one limit or the other.
@@ -197,9 +198,12 @@ local function work_the_controls(self)
 end
 
 function pinball.tick(self)
+  if world.paused then
+    return
+  end
   if world.data.balls > 0 then
     work_the_controls(self)
-  elseif any({ "enter", "pad1_start" }, input.pressed) then
+  elseif any({ "enter", "pad1_a" }, input.pressed) then
     world.load(world.scene)
   end
   events.handle(self, on)

@@ -138,6 +138,7 @@ function race.setup(self)
   if self.live then
     world.add_rule("tyres")
     world.add_rule("ghost")
+    world.add_rule("pause")
   end
 end
 
@@ -239,6 +240,9 @@ local function make_noise(self)
 end
 
 function race.tick(self)
+  if world.paused then
+    return
+  end
   if self.live then
     seat_players(self)
     make_noise(self)
@@ -252,7 +256,10 @@ function race.tick(self)
     offer_controls(self, player)
   end
   local reason = outcome(self)
-  if reason then
+  if self.options.from_menu then
+    -- The game goes on, so that the pause menu can lead back to the start screen.
+    world.data.over = world.data.over or reason
+  elseif reason then
     world.finish(reason)
   end
 end

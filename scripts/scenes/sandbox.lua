@@ -92,9 +92,13 @@ function sandbox.setup(self)
     toys.balloon(-34 + 2 * i, -7 - 1.9 * i)
   end
   rack(self.balls)
+  world.add_rule("pause")
 end
 
 function sandbox.tick(self)
+  if world.paused then
+    return
+  end
   noises.hits("bump", 20)
   for _, crate in ipairs(self.stock.crate) do
     if crate.valid and crate.data.damage == 1 then

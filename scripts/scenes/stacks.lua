@@ -124,6 +124,7 @@ function stacks.setup(self)
   world.add_field("downward")
   local build = layouts[self.layout] or jointed[self.layout] or classic[self.layout]
   self.outline = build(self.size, self)
+  world.add_rule("pause")
 end
 
 function stacks.draw(self)

@@ -46,6 +46,8 @@ function on.title(self)
   local chosen = self.menu:update()
   if PLAYERS[chosen] then
     world.load(world.scene, { seats = PLAYERS[chosen] })
+  elseif chosen == "Other games" then
+    world.load("start")
   elseif chosen == "Quit" then
     world.quit()
   end
@@ -107,7 +109,8 @@ function tanks.setup(self)
       self.seen[seat] = { x = start.x, y = start.y }
     end
   else
-    self.screen, self.menu = "title", menu_of({ "1 player", "2 players", "Quit" }, 0.34)
+    self.screen, self.menu =
+      "title", menu_of({ "1 player", "2 players", "Other games", "Quit" }, 0.42)
   end
 end
 

@@ -76,8 +76,10 @@ function art.scoreboard(news)
     local captain = world.find(team .. " captain")
     if captain and not captain.data.keys then
       local style = { color = art.COLORS[team], align = "center", bold = true }
-      draw.rect(x + 250 * side - 110, 8, 220, 48, palette.night, 10)
-      draw.text(x + 250 * side, 32, HINTS[team] .. " to join", style)
+      -- In a narrow window they go to the foot.
+      local middle, y = x + (width > 740 and 250 or 115) * side, width > 740 and 32 or height - 32
+      draw.rect(middle - 110, y - 24, 220, 48, palette.night, 10)
+      draw.text(middle, y, HINTS[team] .. " to join", style)
     end
   end
   if data.winner then

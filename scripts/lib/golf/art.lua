@@ -132,7 +132,10 @@ function art.card(holes, call)
 
   local width, par = COLUMN * #holes + 80, 0
   x = draw.size() - hud.MARGIN - width
-  hud.panel(x, hud.MARGIN, width, 64)
+  -- In a narrow window the card goes under the hole's name.
+  local below = x < 356 + 2 * hud.MARGIN and 70 or 0
+  y = y + below
+  hud.panel(x, hud.MARGIN + below, width, 64)
   for number, hole in ipairs(holes) do
     local strokes = data.card[number]
     local color = not strokes and palette.dim

@@ -2,11 +2,11 @@
 
 local hud = require("lib/hud")
 local level = require("lib/level")
-local menu = require("lib/menu")
 local palette = require("lib/palette")
 
 local CABINET, FIELD, PLASTIC = "#2b2160", "#191540", "#4a3a9c"
 local RAYS = 14
+local HALF_HEIGHT = 11.55
 local RULES = {
   { "SPACE", "Hold to draw the plunger" },
   { "LEFT, RIGHT", "Flippers; so are the shift keys" },
@@ -58,7 +58,7 @@ end
 ---@param layout Level
 function art.table(layout)
   local walls = layout.walls or {}
-  draw.camera({ x1 = -16, y1 = -1.3, x2 = 17, y2 = 21.8 })
+  draw.camera({ x1 = -15, y1 = -1.3, x2 = 16, y2 = 21.8 })
   draw.minimap(false)
   draw.ground()
   draw.rect(-5.5, -1, 12, 22.5, CABINET, 0.6)
@@ -92,15 +92,25 @@ function art.table(layout)
   end
 end
 
----@param x number In a menu's unit, so that the words keep their place beside the table.
+---A place beside the table. Its unit is half the table's height, and 0, 0 is the table's middle.
+---@param x number
+---@param y number
+local function beside(x, y)
+  return 0.5 + HALF_HEIGHT * x, 10.25 + HALF_HEIGHT * y
+end
+
+---@param x number
 ---@param y number
 ---@param text string|number
----@param size number
+---@param size number In the same unit.
 ---@param color Color
 local function write(x, y, text, size, color)
-  local left, middle, unit = menu.to_screen(x, y)
-  local align = x < 0 and "right" or "left"
-  draw.text(left, middle, text, { size = size * unit, color = color, align = align, bold = true })
+  local _, bottom, _, top = draw.view()
+  local _, height = draw.size()
+  local style = { color = color, align = x < 0 and "right" or "left", bold = true }
+  style.size = math.max(size * HALF_HEIGHT * height / (top - bottom), 10)
+  local left, middle = beside(x, y)
+  draw.text(left, middle, text, style)
 end
 
 ---@param news string
@@ -108,7 +118,7 @@ end
 ---@param record boolean? Whether this game has set the high score.
 function art.backglass(news, fade, record)
   local data = world.data
-  draw.screen()
+  draw.world()
   write(-0.62, 0.78, "PINBALL", 0.14, palette.pink)
   write(-0.62, 0.55, "SCORE", 0.036, palette.dim)
   write(-0.62, 0.43, data.score, 0.15, palette.yellow)
@@ -116,8 +126,8 @@ function art.backglass(news, fade, record)
   write(-0.62, 0.16, storage.pinball_best or 0, 0.08, record and palette.green or palette.text)
   write(-0.62, 0, "BALLS", 0.036, palette.dim)
   for ball = 1, data.balls do
-    local x, y, unit = menu.to_screen(-0.57 - 0.08 * ball, -0.08)
-    draw.circle(x, y, 0.028 * unit, palette.text)
+    local x, y = beside(-0.57 - 0.08 * ball, -0.08)
+    draw.circle(x, y, 0.028 * HALF_HEIGHT, palette.text)
   end
   write(-0.62, -0.35, news, 0.1, palette.fade(palette.cyan, fade))
   for row, rule in ipairs(RULES) do

@@ -6,6 +6,8 @@ local hud = require("lib/hud")
 local palette = require("lib/palette")
 
 local ROW, MOST_ROWS = 24, 12
+-- In pixels: in a narrower window, what is in the middle must keep below the dashboard.
+local ROOMY, BELOW_DASHBOARD = 900, 204
 
 local panels = {}
 
@@ -50,7 +52,9 @@ end
 ---@param watched Racer
 ---@return Racer[]
 local function shown(watched)
-  local cars = table.move(world.data.cars, 1, math.min(#world.data.cars, MOST_ROWS), 1, {})
+  local _, height = draw.size()
+  local rows = math.clamp(math.floor((height - 170) / ROW), 1, MOST_ROWS)
+  local cars = table.move(world.data.cars, 1, math.min(#world.data.cars, rows), 1, {})
   cars[math.min(watched.position, #cars)] = watched
   return cars
 end
@@ -74,7 +78,7 @@ end
 ---@param to_go number Seconds until the start; negative after it.
 function panels.lights(to_go)
   local width, height = draw.size()
-  local x, y = width / 2, height * 0.2
+  local x, y = width / 2, math.max(height * 0.2, width < ROOMY and BELOW_DASHBOARD or 0)
   hud.panel(x - 104, y - 38, 208, 76)
   for light = 1, 3 do
     local color = to_go <= 0 and palette.green
@@ -92,6 +96,7 @@ end
 function panels.notice(text, color, middle)
   local width, height = draw.size()
   local half, x, y = 28 + 6.5 * #text, middle or width / 2, height * (middle and 0.3 or 0.2)
+  y = math.max(y, (middle or width < ROOMY) and BELOW_DASHBOARD or 0)
   hud.panel(x - half, y - 24, 2 * half, 48)
   draw.text(x, y, text, { size = 22, color = color, align = "center", bold = true })
 end
@@ -99,17 +104,16 @@ end
 ---A line of help below the car.
 ---@param text string
 function panels.hint(text)
-  local width, height = draw.size()
-  local half = 20 + 3.6 * #text
-  hud.panel(width / 2 - half, height * 0.78 - 18, 2 * half, 36)
-  draw.text(width / 2, height * 0.78, text, { size = 15, color = palette.text, align = "center" })
+  local _, height = draw.size()
+  hud.hint(text, 0.8 * height)
 end
 
 ---@param watched Racer
 local function headline(watched)
   local winner = world.data.cars[1]
   if watched.name ~= "player" then
-    return winner.finished and format.name(winner) .. " wins" or "Nobody finished"
+    local unwon = winner.retired and "Nobody finished" or "You are out"
+    return winner.finished and format.name(winner) .. " wins" or unwon
   elseif watched.retired then
     return "You are out"
   end
@@ -138,6 +142,7 @@ function panels.result(watched)
   end
   local hint = { size = 13, color = palette.dim, align = "center" }
   local keys = "F8 to race again" .. (draw.has_tools() and "  ·  Tab for other scenes" or "")
+  keys = world.finished and keys or "Escape to race again, or for other games"
   draw.text(x + width / 2, y + height - 26, keys, hint)
 end
 
