@@ -6,6 +6,7 @@
 ---@field about? string A line for the scene menu.
 ---@field scene? string The scene that plays it, and finds its name in `world.data.level`.
 ---@field fields? Reference[]
+---@field maps? table[] The options of each, with its name first.
 ---@field walls? table[]
 ---@field bodies? table[]
 ---@field pads? table[] `follow` is the name of a body.
@@ -14,6 +15,7 @@
 
 ---What `world.add_level` has made: each by its place in the file, and the first of a name by that.
 ---@class BuiltLevel
+---@field maps? Map[]
 ---@field walls table<integer|string, Wall>
 ---@field bodies table<integer|string, Body>
 ---@field pads table<integer|string, Pad>

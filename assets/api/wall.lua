@@ -8,6 +8,7 @@
 ---@field y2? number
 ---@field points? number[] The corners of one wall of many segments, `{ x1, y1, x2, y2, ... }`.
 ---@field closed? boolean Whether its last corner is joined to its first.
+---@field curved? boolean With `points`: a smooth curve through them.
 ---@field height? number A body higher than this clears it. Endless by default.
 ---@field surface_speed? number How fast friction carries things toward its last point, in m/s.
 ---@field name? string

@@ -119,8 +119,18 @@ function world.pads() end
 function world.joints() end
 
 ---Every segment of every wall, in creation order.
+---@param options? { track: boolean? } `track = false` leaves out the track's.
 ---@return Segment[]
-function world.walls() end
+function world.walls(options) end
+
+---The names of the files in a folder of the mods, such as "levels" or "tracks", in order.
+---@param folder string
+---@return string[]
+function world.list(folder) end
+
+---Opens the editor on a level, if there is a window whose tools are not locked.
+---@param level string
+function world.edit(level) end
 
 ---@param name string
 ---@return Body?

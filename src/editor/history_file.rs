@@ -54,6 +54,8 @@ impl HistoryFile {
         if end > MOST_BYTES {
             history = history.newer_half();
             let shorter = next_lines(&history, true)?;
+            // Windows cannot replace a file that is open.
+            let _old = Some(file).filter(|_| !cfg!(windows));
             write_atomic(path, &shorter)?;
             history.mark_stored();
             (file, end) = (open_locked(path)?, shorter.len());

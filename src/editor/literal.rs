@@ -4,6 +4,7 @@ use crate::data::{Heap, Value};
 use crate::game::Game;
 use crate::limits;
 use crate::source::{Change, Param, Source, Sources};
+use crate::text;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter, Write};
 use std::sync::Arc;
@@ -58,6 +59,9 @@ impl Literal {
     /// The value of a Lua expression, such as `math.pi / 2`. `None` is nil.
     pub fn evaluate(expression: &str) -> Result<Option<Self>, String> {
         const PATH: &str = "lib/typed.lua";
+        if let Some(number) = text::with_decimal_comma(expression) {
+            return Ok(Some(number.into()));
+        }
         let file = Source::new(PATH, PATH, &format!("return {{ ({expression}\n) }}"));
         let heap = Game::evaluate([file.into()].into_iter().collect(), PATH);
         Ok(Self::of_heap(&heap.map_err(|fault| fault.message)?)?.table().list.first().cloned())

@@ -13,6 +13,7 @@ mod history_file;
 pub mod level;
 mod lines;
 mod literal;
+mod manifest;
 mod model;
 mod place;
 #[cfg(test)]
@@ -22,13 +23,15 @@ pub use document::Document;
 pub use dry_run::Runnable;
 pub use history::Sketch;
 pub use literal::{Literal, Table};
+pub use manifest::new_manifest;
 pub use model::Model;
 pub use place::Place;
 
 use crate::game::{Game, Setup};
 use crate::live::{Announcement, FieldMap};
 use crate::message::Fault;
-use crate::watch::{Wake, Watcher};
+use crate::source::ScriptKind;
+use crate::watch::{MANIFEST, Wake, Watcher};
 use document::Direction;
 use dry_run::{DryRun, GameBuilder};
 use glam::DVec2;
@@ -213,6 +216,41 @@ impl<M: Runnable> Editor<M> {
     pub fn save_copy(&mut self) {
         self.end_drag();
         self.document.save_copy();
+        self.follow_document();
+    }
+
+    /// Goes on with the level `name` of the same mod. Work that is not saved stays in its draft.
+    pub fn open_level(&mut self, name: &str) -> Result<(), String> {
+        self.end_drag();
+        self.document.keep()?;
+        let here = self.document.place();
+        if name != here.name {
+            let Place { name, file, .. } = Place::of_level(name, here.mod_folder())?;
+            self.document =
+                Document::open(Place { name, file, ..here.clone() }, &self.base.sources)?;
+            self.follow_document();
+        }
+        Ok(())
+    }
+
+    /// Saves the level, and has its mod's game start on it.
+    pub fn start_game_here(&mut self) {
+        self.save();
+        let place @ Place { name, links, .. } = self.document.place();
+        let outcome = if self.document.is_unsaved() {
+            Err("the game can start only on a level that is saved".to_owned())
+        } else if self.base.sources.get(&ScriptKind::Scene.path(name)).is_some() {
+            Err(format!("there is a scene called {name}, which would be played in its place"))
+        } else {
+            let allowed =
+                links.check(&place.mod_folder().join(MANIFEST)).map_err(|it| it.to_string());
+            allowed.and_then(|()| manifest::set_scene(place.mod_folder(), name))
+        };
+        let outcome = outcome.map(|()| format!("The game now starts on {name}"));
+        self.document.announce(outcome);
+    }
+
+    fn follow_document(&mut self) {
         if let Some((watcher, start)) = &mut self.watcher {
             *watcher = start(self.document.place());
         }

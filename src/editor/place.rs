@@ -2,8 +2,8 @@
 
 use super::draft::Draft;
 use super::model::Model;
-use crate::source::{Source, Sources};
-use crate::watch::LinkGuard;
+use crate::source::{Source, Sources, level_path};
+use crate::watch::{LinkGuard, is_ignored};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -25,6 +25,21 @@ impl Place {
             histories: None,
             links: LinkGuard::default(),
         }
+    }
+
+    /// That of the level `name`, in the mod at `folder`.
+    pub fn of_level(name: &str, folder: &Path) -> Result<Self, String> {
+        let is_odd = |letter: char| letter.is_control() || letter == '\\';
+        if name.split('/').any(|part| part.is_empty() || is_ignored(part) || part.contains(is_odd))
+        {
+            return Err(format!("a level cannot be called '{}'", name.escape_debug()));
+        }
+        Ok(Self::new(name, &folder.join(level_path(name))))
+    }
+
+    /// That of the mod which a level is in.
+    pub(super) fn mod_folder(&self) -> &Path {
+        self.file.ancestors().nth(1 + self.name.split('/').count()).unwrap_or(".".as_ref())
     }
 
     /// The first of `NAME_label`, `NAME_label2` and so on that is free.

@@ -1,6 +1,7 @@
 //! Plane geometry that the physics, circuits and drawing share.
 
 mod bounds;
+pub mod spline;
 mod tree;
 
 pub use bounds::Bounds;

@@ -1,7 +1,7 @@
-//! The curve through a circuit's handles: a centripetal Catmull-Rom spline, which has no loop or
-//! cusp between two handles, and which a handle bends for only two spans to either side.
+//! The road through a circuit's handles.
 
 use crate::editor::model::tidy;
+use crate::geometry::spline;
 use crate::track::Point;
 use glam::DVec2;
 
@@ -37,17 +37,10 @@ pub fn rows(shaping: [Point; 4]) -> Vec<Point> {
 
 /// The road at `share` of the way from the second handle to the third.
 fn at(shaping: [Point; 4], share: f64) -> Point {
-    let centres = shaping.map(|handle| handle.centre);
-    let [before, own, after] = [0, 1, 2].map(|i| centres[i].distance(centres[i + 1]).sqrt());
-    let slope = |i: usize, time: f64| (centres[i + 1] - centres[i]) / time.max(f64::MIN_POSITIVE);
-    let leaving = slope(0, before).lerp(slope(1, own), before / (before + own)) * own;
-    let arriving = slope(1, own).lerp(slope(2, after), own / (own + after)) * own;
-
     let [_, from, to, _] = shaping;
-    let (rest, eased) = (1.0 - share, share * share * (3.0 - 2.0 * share));
+    let eased = share * share * (3.0 - 2.0 * share);
     Point {
-        centre: from.centre.lerp(to.centre, eased)
-            + (leaving * rest - arriving * share) * share * rest,
+        centre: spline::between(shaping.map(|handle| handle.centre), share),
         left: from.left + (to.left - from.left) * eased,
         right: from.right + (to.right - from.right) * eased,
     }

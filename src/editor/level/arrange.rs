@@ -1,4 +1,4 @@
-//! Moving, turning, resizing, duplicating and deleting. Joints and riding pads go with their bodies.
+//! Moving, turning, resizing and deleting. Joints and riding pads go with their bodies.
 
 use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, Selection, VELOCITY, WALL_ENDS};
@@ -6,7 +6,6 @@ use crate::editor::literal::{Literal, Table};
 use crate::editor::model::tidy;
 use crate::physics::heading;
 use glam::DVec2;
-use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
 /// A turn and a change of size about `pivot`, and then a shift.
@@ -60,31 +59,6 @@ impl Level {
                 List::Bodies | List::Pads => move_shape(thing, &plan, id, motion),
             });
         }
-    }
-
-    /// Adds copies, moved by `shift`, and gives them. Those of bodies are joined as theirs were.
-    pub fn duplicate(&mut self, selection: &Selection, shift: DVec2) -> Selection {
-        let before = self.clone();
-        let plan = Plan::of(&before);
-        let is_among_them = |id: &Id| {
-            let mut bodies =
-                id.list.links().iter().filter_map(|key| plan.linked(*id, key)).peekable();
-            bodies.peek().is_some() && bodies.all(|body| selection.contains(&body))
-        };
-        let linked: Vec<&str> = before.ids().flat_map(|id| before.links(id)).collect();
-        let (mut copies, mut names) = (Selection::new(), BTreeMap::new());
-        for id in before.ids().filter(|id| selection.contains(id) || is_among_them(id)) {
-            let mut copy = before.thing(id).clone();
-            // Other names may be shared, and a script may count on that.
-            let name = before.thing(id).text("name").filter(|name| linked.contains(name));
-            if let Some(name) = name.filter(|_| id.list == List::Bodies) {
-                copy.set("name", names.entry(name).or_insert(self.free_name(name)).as_str());
-            }
-            copies.insert(self.add(id.list, copy));
-        }
-        names.iter().for_each(|(old, new)| self.relink(copies.iter().copied(), old, new));
-        self.arrange(&copies, Motion::by(shift));
-        copies
     }
 
     pub fn delete(&mut self, selection: &Selection) {

@@ -4,10 +4,14 @@ use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, VELOCITY, WALL_ENDS};
 use crate::editor::literal::Table;
 use crate::editor::model::tidy;
+use crate::physics::heading;
 use glam::DVec2;
+use std::f64::consts::FRAC_PI_2;
 
 /// The arrow of a velocity ends where the body would be after this many seconds.
 const ARROW_SECONDS: f64 = 0.5;
+/// Where the grip of a limit is that a hinge does not have, in radians.
+const UNSET_LIMIT: f64 = 2.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grip {
@@ -17,6 +21,8 @@ pub enum Grip {
     Side(usize),
     Radius,
     Velocity,
+    /// A joint's `min` or `max`. One that is put on the pivot goes.
+    Limit(&'static str),
 }
 
 impl Plan<'_> {
@@ -40,7 +46,36 @@ impl Plan<'_> {
                 if velocity == DVec2::ZERO { at_rest } else { centre + velocity * ARROW_SECONDS };
             grips.push((Grip::Velocity, tip));
         }
+        for (key, sign) in [("min", -1.0), ("max", 1.0)] {
+            let Some((pivot, axis)) = self.travel(id) else { break };
+            let at = if thing.text("kind") == Some("hinge") {
+                axis.rotate(heading(thing.number(key).unwrap_or(sign * UNSET_LIMIT))) * 1.5 * gap
+            } else {
+                axis * thing.number(key).unwrap_or(sign * gap)
+            };
+            grips.extend(at.is_finite().then_some((Grip::Limit(key), pivot + at)));
+        }
         grips
+    }
+
+    /// The pivot of a joint that can have limits, and the direction from which they are reckoned:
+    /// that of its travel, or for a hinge that of its body.
+    pub fn travel(&self, id: Id) -> Option<(DVec2, DVec2)> {
+        let joint = self.level.thing(id);
+        let along = |usual| heading(joint.number("angle").unwrap_or(usual));
+        let axis = match joint.text("kind").filter(|_| id.list == List::Joints)? {
+            "hinge" => {
+                (self.centre(self.linked(id, "a")?) - self.anchor(id)).normalize_or(DVec2::X)
+            }
+            "slider" => along(0.0),
+            "wheel" => along(FRAC_PI_2),
+            _ => return None,
+        };
+        Some((self.anchor(id), axis))
+    }
+
+    pub fn has_key(&self, id: Id, key: &str) -> bool {
+        self.level.thing(id).get(key).is_some()
     }
 
     pub fn is_moving(&self, body: Id) -> bool {
@@ -61,6 +96,15 @@ impl Level {
             }
             (Grip::Velocity, _) => {
                 thing.set_point(VELOCITY, (to - plan.centre(id)) / ARROW_SECONDS)
+            }
+            (Grip::Limit(key), _) => {
+                let Some((pivot, axis)) = plan.travel(id) else { return };
+                let is_hinge = thing.text("kind") == Some("hinge");
+                let position =
+                    if is_hinge { axis.angle_to(to - pivot) } else { axis.dot(to - pivot) };
+                // The joint starts at 0, which must lie between the two.
+                let limit = if key == "min" { position.min(0.0) } else { position.max(0.0) };
+                thing.put(key, (to.distance(pivot) > reach).then(|| tidy(limit).into()));
             }
             (Grip::Corner(end), List::Joints) => {
                 let keys = if outline.corners.len() == 1 { CENTRE } else { JOINT_ENDS[end % 2] };

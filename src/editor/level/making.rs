@@ -10,6 +10,8 @@ use glam::DVec2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Wall,
+    /// A curved wall.
+    Curve,
     Ball,
     Box,
     Polygon,
@@ -23,7 +25,7 @@ pub enum Kind {
 impl Kind {
     /// Whether it is drawn corner by corner, and not by one drag.
     pub fn has_corners(self) -> bool {
-        matches!(self, Self::Wall | Self::Polygon | Self::Area)
+        matches!(self, Self::Wall | Self::Curve | Self::Polygon | Self::Area)
     }
 }
 
@@ -39,7 +41,8 @@ impl Level {
         let mut thing = Table::default();
         let list = match kind {
             Kind::Joint(kind) => return self.join(kind, [from, to], reach),
-            Kind::Wall => {
+            Kind::Wall | Kind::Curve => {
+                thing.put("curved", (kind == Kind::Curve).then_some(Literal::Switch(true)));
                 thing.put("closed", drawn.closed.then_some(Literal::Switch(true)));
                 set_wall(&mut thing, corners.clone());
                 List::Walls
@@ -72,7 +75,7 @@ impl Level {
             Kind::Area => thing.set("script", "sand"),
             Kind::Ball => thing.set("name", self.free_name("ball").as_str()),
             Kind::Box | Kind::Polygon => thing.set("name", self.free_name("block").as_str()),
-            Kind::Wall | Kind::Joint(_) => {}
+            Kind::Wall | Kind::Curve | Kind::Joint(_) => {}
         }
         Ok(self.add(list, thing))
     }
@@ -86,11 +89,23 @@ impl Level {
         if !has_pivot && bodies_at(ends[0]).next().is_none() {
             ends.reverse();
         }
-        let a = bodies_at(ends[0]).next().ok_or(format!("put a {kind} on a body"))?;
+        let is_round = |id: &Id| kind == "wheel" && plan.outline(*id).corners.len() == 1;
+        let a = bodies_at(ends[0])
+            .find(is_round)
+            .or(bodies_at(ends[0]).next())
+            .ok_or(format!("put a {kind} on a body"))?;
         let b = bodies_at(ends[usize::from(!has_pivot)]).find(|&other| other != a);
 
         let mut joint = Table::default().with("kind", kind);
-        let keys: &[_] = if has_pivot { &[CENTRE] } else { &JOINT_ENDS };
+        let keys: &[_] = match kind {
+            "wheel" | "gear" if b.is_none() => {
+                return Err(format!("drag a {kind} from one body to another"));
+            }
+            // These act at the bodies' centres.
+            "wheel" | "gear" => &[],
+            _ if has_pivot => &[CENTRE],
+            _ => &JOINT_ENDS,
+        };
         keys.iter().zip(ends).for_each(|(&keys, end)| joint.set_point(keys, end));
         if kind == "slider" {
             joint.set("angle", tidy((ends[1] - ends[0]).to_angle()));
@@ -101,7 +116,7 @@ impl Level {
     }
 
     /// A name that only this body has, which it is given if need be.
-    fn name_uniquely(&mut self, body: Id) -> Literal {
+    pub(super) fn name_uniquely(&mut self, body: Id) -> Literal {
         let name = self.thing(body).text("name");
         let is_own = |name: &&str| self.body_names().filter(|other| other == name).count() == 1;
         let own = name.filter(is_own).map(str::to_owned);

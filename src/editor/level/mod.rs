@@ -1,8 +1,10 @@
 //! A level as the editor holds it: the very table that its file returns.
 
 mod arrange;
+mod clipping;
 mod grips;
 mod making;
+mod merging;
 mod outline;
 mod property;
 mod text;
@@ -11,7 +13,7 @@ pub use arrange::Motion;
 pub use grips::Grip;
 pub use making::Kind;
 pub use outline::{Outline, Plan};
-pub use property::{Owner, Property, references};
+pub use property::{Owner, Property};
 
 use super::dry_run::{DryRun, GameBuilder, Runnable};
 use super::literal::{Literal, Table};
@@ -26,6 +28,8 @@ use glam::DVec2;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub const JOINT_KINDS: [&str; 8] =
+    ["hinge", "slider", "wheel", "gear", "weld", "rod", "rope", "spring"];
 /// A level of more things than this is not laid out again until a drag ends.
 const LARGE: usize = 250;
 const CENTRE: [&str; 2] = ["x", "y"];

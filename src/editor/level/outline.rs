@@ -2,7 +2,7 @@
 
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, WALL_ENDS};
 use crate::editor::{Literal, Table};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, spline};
 use crate::physics::{self, Compound, Frame, Hull};
 use glam::DVec2;
 use std::collections::HashMap;
@@ -180,6 +180,17 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// As [`Self::outline`], but for a curved wall it is the curve and not the corners that shape it.
+    pub fn drawn_outline(&self, id: Id) -> Outline {
+        let mut outline = self.outline(id);
+        outline.corners.dedup();
+        let is_curved = self.level.thing(id).get("curved") == Some(&Literal::Switch(true));
+        if is_curved && outline.corners.len() > 2 {
+            outline.corners = spline::through(&outline.corners, outline.closed);
+        }
+        outline
+    }
+
     /// A joint's pivot, or its two ends.
     fn joint_ends(&self, id: Id) -> Vec<DVec2> {
         let thing = self.level.thing(id);
@@ -198,7 +209,7 @@ impl<'a> Plan<'a> {
     /// The things within `reach` of `point`, from the top.
     pub fn under(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Id> {
         self.level.ids().rev().filter(move |&id| {
-            let outline = self.outline(id);
+            let outline = self.drawn_outline(id);
             outline.distance(point) <= reach || (id.list != List::Walls && outline.encloses(point))
         })
     }
@@ -209,7 +220,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn bounds(&self, ids: impl IntoIterator<Item = Id>) -> Option<Bounds> {
-        let all = ids.into_iter().map(|id| self.outline(id).bounds());
+        let all = ids.into_iter().map(|id| self.drawn_outline(id).bounds());
         all.reduce(Bounds::union).filter(|bounds| bounds.size().is_finite())
     }
 }

@@ -69,6 +69,16 @@ impl Property {
         self.script_kind().is_some_and(|kind| kind.folder() == self.key)
     }
 
+    /// Each script at its key in `table`, with its own property.
+    pub fn attached(&self, table: &Table) -> Vec<(Self, Table)> {
+        let scripts = self.script_kind().map(|_| references(table, &self.key)).unwrap_or_default();
+        let with_property = |(place, reference): (usize, Table)| {
+            let name = reference.list[0].text().unwrap_or_default().to_owned();
+            (Self { script: Some((place, name)), ..self.clone() }, reference)
+        };
+        scripts.into_iter().enumerate().map(with_property).collect()
+    }
+
     /// What it means by `given`, which was typed or chosen.
     pub fn read(&self, given: Param, game: &Game) -> Result<Value, String> {
         let spec = self.param.as_ref().and_then(|param| self.declared(game).remove(param));
@@ -117,7 +127,7 @@ impl fmt::Display for Property {
 }
 
 /// The references at `key`, however they are written, each as `{ "name", parameter = value }`.
-pub fn references(owner: &Table, key: &str) -> Vec<Table> {
+fn references(owner: &Table, key: &str) -> Vec<Table> {
     let written = match owner.get(key) {
         Some(Literal::Table(list)) if list.keys.is_empty() => &list.list[..],
         one => one.map_or(&[][..], std::slice::from_ref),
@@ -138,7 +148,7 @@ impl Level {
     /// The table that a property of `owner` shows, and every key that it may have.
     pub fn keys_of(&self, owner: Owner, selection: &Selection) -> (&Table, Vec<&'static str>) {
         let Some(&id) = selection.first().filter(|_| owner == Owner::Selection) else {
-            return (&self.table, vec!["about", "scene", "fields", "rules"]);
+            return (&self.table, vec!["about", "scene", "maps", "fields", "rules"]);
         };
         let thing = self.thing(id);
         let mut keys = match id.list {
@@ -169,6 +179,30 @@ impl Level {
                 _ => {}
             }
         }
+    }
+
+    /// Gives a parameter that was tuned in play to each script of the level that it belongs to. Its
+    /// `name` is as a game has it. False if there is no such script.
+    pub fn keep(&mut self, name: &str, value: &Param) -> bool {
+        let Some((script, param)) = name.rsplit_once('.') else { return false };
+        let things = self.ids().map(|id| (Owner::Selection, Selection::from([id])));
+        let mut found = false;
+        for (owner, selection) in Vec::from_iter(things.chain([(Owner::Level, Selection::new())])) {
+            let (table, keys) = self.keys_of(owner, &selection);
+            let scripts =
+                keys.into_iter().flat_map(|key| Property::new(owner, key).attached(table));
+            let is_meant = |(property, reference): &(Property, Table)| {
+                let own = property.script_kind().zip(property.script.as_ref());
+                let own = own.map(|(kind, (_, name))| format!("{}/{name}", kind.folder()));
+                reference.text("as").or(own.as_deref()) == Some(script)
+            };
+            for (property, _) in Vec::from_iter(scripts.filter(is_meant)) {
+                let property = Property { param: Some(param.to_owned()), ..property };
+                self.fill(&property, &selection, &Some(value.clone().into()));
+                found = true;
+            }
+        }
+        found
     }
 
     fn follow_new_name(&mut self, body: Id, old: Option<String>) {

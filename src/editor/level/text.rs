@@ -8,8 +8,8 @@ use crate::source::{Source, Sources};
 use std::fmt::Write;
 use std::sync::Arc;
 
-const ORDER: [&str; 9] =
-    ["version", "about", "scene", "walls", "pads", "bodies", "joints", "fields", "rules"];
+const ORDER: [&str; 10] =
+    ["version", "about", "scene", "maps", "walls", "pads", "bodies", "joints", "fields", "rules"];
 
 pub fn plain_frame() -> Arc<[String; 2]> {
     Arc::new(["return ".to_owned(), "\n".to_owned()])

@@ -75,32 +75,44 @@ fn build(api: &Api, name: &str) -> mlua::Result<Table> {
                 mlua::Error::external(fault_in(&module.bundle, list, place, count, &cause))
             })?;
             let (Some(handle), Value::Table(spec)) = (handle, thing) else { continue };
-            handles.raw_push(handle)?;
+            handles.raw_push(&handle)?;
             let Some(name) = spec.raw_get::<Option<mlua::LuaString>>("name")? else { continue };
             if handles.raw_get::<Value>(&name)?.is_nil() {
-                handles.raw_set(&name, handle)?;
+                handles.raw_set(&name, &handle)?;
             }
             if list == "bodies" {
-                bodies.entry(name.to_string_lossy()).or_default().push(handle);
+                bodies.entry(name.to_string_lossy()).or_default().extend(Handle::of(&handle));
             }
         }
-        if !matches!(list, "fields" | "rules") {
+        if !matches!(list, "fields" | "rules") && (list != "maps" || count > 0) {
             made.raw_set(list, handles)?;
         }
     }
     Ok(made)
 }
 
-fn make(api: &Api, list: &str, thing: Value, bodies: &Bodies) -> mlua::Result<Option<Handle>> {
+fn make(api: &Api, list: &str, thing: Value, bodies: &Bodies) -> mlua::Result<Option<Value>> {
     let thing = with_handles(api, list, thing, bodies)?;
-    match list {
-        "walls" => wall::add(api, thing).map(Some),
-        "bodies" => spawn::spawn(api, thing).map(Some),
-        "pads" => pad::add(api, thing).map(Some),
-        "joints" => joint_spec::add(api, thing).map(Some),
-        "fields" => spawn::add_script(api, "add_field", Role::Field, &thing).map(|()| None),
-        _ => spawn::add_script(api, "add_rule", Role::Rule, &thing).map(|()| None),
-    }
+    let handle = match list {
+        "walls" => wall::add(api, thing)?,
+        "bodies" => spawn::spawn(api, thing)?,
+        "pads" => pad::add(api, thing)?,
+        "joints" => joint_spec::add(api, thing)?,
+        "maps" => return add_map(api, thing).map(Some),
+        "fields" => return spawn::add_script(api, "add_field", Role::Field, &thing).map(|()| None),
+        _ => return spawn::add_script(api, "add_rule", Role::Rule, &thing).map(|()| None),
+    };
+    Ok(Some(handle.value()))
+}
+
+/// A level has a map as its options, with its name first.
+fn add_map(api: &Api, thing: Value) -> mlua::Result<Value> {
+    let Value::Table(spec) = &thing else { return mismatch("a map", "{ \"NAME\", … }", &thing) };
+    let options = api.runtime.vm.lua.create_table()?;
+    spec.for_each(|key: Value, value: Value| options.raw_set(key, value))?;
+    options.raw_set(1, Value::Nil)?;
+    let world: Table = api.runtime.sandbox.globals.raw_get("world")?;
+    world.get::<mlua::Function>("add_map")?.call((spec.raw_get::<Value>(1)?, options))
 }
 
 /// `thing`, with handles in place of the names of bodies.

@@ -92,10 +92,16 @@ fn bodies(
     api.runtime.vm.lua.create_sequence_from(handles)
 }
 
-fn walls(api: &Api, world: &World, (): ()) -> mlua::Result<Table> {
-    meter::spend(world.walls().len() * SEARCH_COST);
+fn walls(api: &Api, world: &World, options: Value) -> mlua::Result<Table> {
+    let spec =
+        options.is_table().then(|| Spec::new("world.walls", &options, &["track"])).transpose()?;
+    let with_track = spec.map(|spec| spec.switch("track")).transpose()?.flatten() != Some(false);
+    let left_out =
+        api.state.borrow().circuit.as_ref().filter(|_| !with_track).map(|it| it.walls.clone());
+    let (all, left_out) = (world.walls(), left_out.unwrap_or_default());
+    meter::spend((all.len() - left_out.len()) * SEARCH_COST);
     let list = api.runtime.vm.lua.create_table()?;
-    for wall in world.walls() {
+    for wall in all[..left_out.start].iter().chain(&all[left_out.end..]) {
         let numbers = [wall.a.x, wall.a.y, wall.b.x, wall.b.y, wall.height];
         let members = ["x1", "y1", "x2", "y2", "height"].into_iter().zip(numbers);
         let segment = api.runtime.vm.lua.create_table_from(members)?;

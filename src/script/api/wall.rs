@@ -4,6 +4,7 @@ use super::body::gone;
 use super::context::{Api, data_of, define, receiver, shared_table};
 use super::spawn::check_room;
 use super::{filter, points, reference};
+use crate::geometry::spline;
 use crate::limits;
 use crate::physics::{Wall, WallId};
 use crate::script::state::{Role, WallEdit, path_of};
@@ -21,9 +22,9 @@ const ENDS: [&str; 4] = ["x1", "y1", "x2", "y2"];
 
 /// What `add_wall` and `set` take.
 #[rustfmt::skip]
-pub const KEYS: [&str; 14] = [
+pub const KEYS: [&str; 15] = [
     "x1", "y1", "x2", "y2", "points", "closed", "height", "group", "ignores", "responses", "name",
-    "color", "data", "surface_speed",
+    "color", "data", "surface_speed", "curved",
 ];
 
 #[rustfmt::skip]
@@ -79,6 +80,13 @@ fn path(spec: &Spec, present: &[Wall]) -> mlua::Result<Option<Vec<DVec2>>> {
     let closed = closed.unwrap_or(is_closed(present));
     if path.len() < 2 + usize::from(closed) {
         return spec.refuse("points must be two different corners or more, or three if closed");
+    }
+    if spec.switch("curved")? == Some(true) {
+        meter::spend(path.len() * spline::PIECES);
+        check_room(path.len() * spline::PIECES, limits::WALLS, "walls")?;
+        path.truncate(path.len() - usize::from(closed && path.first() == path.last()));
+        path = spline::through(&path, closed);
+        path.dedup();
     }
     if closed && path.first() != path.last() {
         path.push(path[0]);

@@ -2,6 +2,7 @@
 
 use super::context::{Api, api_table, data_of, define, indexed, known_keys, ready_data};
 use super::{carried, circuit, joint_spec, level, pad, predict, query, spawn, timer, wall};
+use crate::message::Note;
 use crate::script::state::Role;
 use crate::script::values::{self, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
@@ -34,6 +35,8 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
     define(api, &world, "finish", finish)?;
     define(api, &world, "pause", pause)?;
     define(api, &world, "quit", quit)?;
+    define(api, &world, "edit", edit)?;
+    define(api, &world, "list", list)?;
     define(api, &world, "set", set)?;
     define(api, &world, "get", get)?;
     define(api, &world, "load", carried::load)?;
@@ -142,6 +145,21 @@ fn quit(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
     }
     api.state.borrow_mut().status.quitting = true;
     Ok(())
+}
+
+fn edit(api: &Api, level: Value) -> mlua::Result<()> {
+    api.runtime.caller.must_write("world.edit")?;
+    meter::spend(PARAM_COST);
+    api.code.log.note(Note::Edit(values::name(&level, "the argument of world.edit")?));
+    Ok(())
+}
+
+fn list(api: &Api, folder: Value) -> mlua::Result<Vec<String>> {
+    api.runtime.caller.must_read("world.list")?;
+    let (folder, sources) =
+        (values::name(&folder, "the argument of world.list")?, api.code.sources());
+    meter::spend(sources.iter().count());
+    Ok(sources.names(&folder).map(str::to_owned).collect())
 }
 
 fn set(api: &Api, (name, value): (Value, Value)) -> mlua::Result<()> {

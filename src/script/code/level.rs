@@ -11,8 +11,8 @@ use crate::text::{shorten, suggest};
 use mlua::Value;
 
 const VERSION: u32 = 1;
-const KEYS: [&str; 9] =
-    ["version", "about", "scene", "fields", "walls", "bodies", "pads", "joints", "rules"];
+const KEYS: [&str; 10] =
+    ["version", "about", "scene", "fields", "maps", "walls", "bodies", "pads", "joints", "rules"];
 /// A level's lists, in the order in which they are built.
 pub const LISTS: &[&str] = KEYS.split_at(3).1;
 const SHAPE: &str = "a level returns { version = 1, walls = {…}, bodies = {…} }";

@@ -7,7 +7,7 @@ use crate::ui::command::Command;
 
 pub const PLAY_KEY: &str = "f7";
 
-static KEYS: [(&[&str], Command); 20] = [
+static KEYS: [(&[&str], Command); 24] = [
     (&["ctrl+s"], Command::Save),
     (&["ctrl+shift+s"], Command::SaveCopy),
     (&["ctrl+z"], Command::Undo),
@@ -22,6 +22,10 @@ static KEYS: [(&[&str], Command); 20] = [
     (&["enter"], Command::Finish),
     (&["escape"], Command::Escape),
     (&["ctrl+a"], Command::SelectAll),
+    (&["ctrl+c"], Command::Copy),
+    (&["ctrl+x"], Command::Cut),
+    (&["ctrl+v", "shift+insert"], Command::Paste),
+    (&["m"], Command::Merge),
     (&["ctrl+d"], Command::Duplicate),
     (&["delete", "backspace"], Command::Delete),
     (&["left"], Command::Nudge(DVec2::NEG_X)),
@@ -37,7 +41,9 @@ pub const LISTED: [(&str, &[(&str, &str)]); 2] = [
         &[
             ("shift click", "add to the selection"),
             ("ctrl+a", "select all"),
+            ("ctrl+c, x, v", "copy, cut, paste"),
             ("ctrl+d", "duplicate"),
+            ("m", "merge bodies, or split one"),
             ("delete", "delete"),
             ("arrows", "move by one step of the grid"),
             ("ctrl", "hold to ignore the grid"),

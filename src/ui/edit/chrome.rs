@@ -18,6 +18,7 @@ pub const GAP: f64 = 6.0;
 pub const BAR_HEIGHT: f64 = BUTTON_HEIGHT + 2.0 * GAP;
 const BUTTON_WIDTH: f64 = 76.0;
 const TOOL_BOX_WIDTH: f64 = 100.0;
+const LEAST_PITCH: f64 = 17.0;
 pub const FOOTER_HEIGHT: f64 = 52.0;
 
 /// The part of a view that no button covers.
@@ -26,29 +27,33 @@ pub fn clear_part(view: DVec2) -> Bounds {
     Bounds { min, max: (view - DVec2::Y * BAR_HEIGHT).max(min + 1.0) }
 }
 
-pub fn paint_bar(form: &mut Form, buttons: Vec<(&str, Command, bool)>) {
-    let width = buttons.len() as f64 * (BUTTON_WIDTH + GAP) + GAP;
-    let card = Bounds::new(DVec2::splat(GAP), DVec2::new(width, BAR_HEIGHT));
+/// In a narrow view the buttons shrink, and keep only their first words.
+pub fn paint_bar(form: &mut Form, view: DVec2, buttons: Vec<(&str, Command, bool)>) {
+    let (wanted, room) = (buttons.len() as f64 * (BUTTON_WIDTH + GAP) + GAP, view.x - 2.0 * GAP);
+    let card = Bounds::new(DVec2::splat(GAP), DVec2::new(wanted.min(room), BAR_HEIGHT));
     form.card(card);
     for (cell, (text, command, lit)) in cells(card.grown(-GAP), buttons.len()).zip(buttons) {
+        let text = text.split_once(' ').filter(|_| wanted > room).map_or(text, |(first, _)| first);
         form.button(cell, text, command.into(), lit);
     }
 }
 
 /// The tools down the left, and along the bottom how to use the one that is `chosen`.
 pub fn paint_tool_box<T: Tools>(form: &mut Form, view: DVec2, chosen: usize) {
-    const PITCH: f64 = BUTTON_HEIGHT + 4.0;
-    let size = DVec2::new(TOOL_BOX_WIDTH, T::tools().count() as f64 * PITCH + 2.0 * GAP - 4.0);
+    let (count, room) = (T::tools().count() as f64, view.y - 2.0 * BAR_HEIGHT - 4.0 * GAP);
+    let pitch = (room / count).clamp(LEAST_PITCH, BUTTON_HEIGHT + 4.0).floor();
+    let between = if pitch > BUTTON_HEIGHT { 4.0 } else { 1.0 };
+    let size = DVec2::new(TOOL_BOX_WIDTH, count * pitch + 2.0 * GAP - between);
     let card = Bounds::new(DVec2::new(GAP, BAR_HEIGHT + 2.0 * GAP), size);
     form.card(card);
     let mut column = Column::new(card.grown(-GAP));
     for (place, tool) in T::tools().enumerate() {
-        let (row, lit) = (column.row(BUTTON_HEIGHT), place == chosen);
+        let (row, lit) = (column.row(pitch - between), place == chosen);
         form.button(row, "", Command::Tool(place).into(), lit);
         form.label(row.grown(-8.0), tool.name, BODY, if lit { PANEL } else { INK });
         let key = SMALL.align(Align::Right);
         form.label(row.grown(-8.0), &tool.key.to_uppercase(), key, if lit { PANEL } else { MUTED });
-        column.row(PITCH - BUTTON_HEIGHT);
+        column.row(between);
     }
     let hint = T::tools().nth(chosen).map_or("", |tool| tool.hint);
     let width = (form.canvas.text_width(hint, BODY) + 21.0).min(view.x - 2.0 * GAP);

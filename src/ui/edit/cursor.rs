@@ -27,6 +27,11 @@ impl Cursor {
         self.view.world(self.pixel)
     }
 
+    /// The same, or the middle of the view while it is over a panel.
+    pub fn point_in_view(&self) -> DVec2 {
+        if self.is_free { self.point() } else { self.view.centre }
+    }
+
     /// In metres.
     pub fn reach(&self) -> f64 {
         REACH / self.view.scale

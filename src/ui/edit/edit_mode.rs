@@ -1,5 +1,6 @@
 //! The editor while nothing is being played: who gets each click and key.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use glam::DVec2;
@@ -13,6 +14,7 @@ use super::tools::Tools;
 use super::viewport::Viewport;
 use crate::editor::Editor;
 use crate::geometry::Bounds;
+use crate::limits;
 use crate::live::Announcement;
 use crate::render::Canvas;
 use crate::render::palette::{BAD, GOOD};
@@ -145,6 +147,19 @@ impl<T: Tools> EditMode<T> {
     fn key(&mut self, key: &Keystroke) {
         let chord = key.chord();
         let command = command_of::<T>(&chord).filter(|it| !key.repeat || it.repeats());
+        if let Some(search) = self.tools.search().filter(|_| !key.ctrl) {
+            match command {
+                Some(Command::Escape) => self.command(Command::Escape),
+                Some(Command::Finish) => {
+                    self.tools
+                        .first_choice(&self.editor)
+                        .into_iter()
+                        .for_each(|it| self.perform(it));
+                }
+                _ => search.edit(key),
+            }
+            return self.scroll = Scroll::default();
+        }
         match (&mut self.controls.typing, command) {
             (Some(_), _) if PASTE.contains(&chord.as_str()) => {
                 self.clipboard_request = Some(ClipboardRequest::Paste);
@@ -231,7 +246,55 @@ impl<T: Tools> EditMode<T> {
             Command::ShowAll => self.viewport.show(Self::extent(&self.editor)),
             Command::Quit => self.quit = true,
             _ if self.mouse.hold.is_some() => {}
-            command => self.tools.command(command, &self.cursor(), &mut self.editor),
+            Command::StartGameHere => self.editor.start_game_here(),
+            Command::Open(name) => match self.editor.open_level(&name) {
+                Ok(()) => {
+                    (self.tools, self.scroll) = Default::default();
+                    self.command(Command::ShowAll);
+                }
+                Err(why) => self.editor.warn(why),
+            },
+            Command::Paste => self.clipboard_request = Some(ClipboardRequest::Paste),
+            Command::Copy | Command::Cut => {
+                let copied = self.tools.copy(self.editor.model());
+                self.clipboard_request = copied.map(ClipboardRequest::Copy);
+                if command == Command::Cut && self.clipboard_request.is_some() {
+                    self.command(Command::Delete);
+                }
+            }
+            command => {
+                if matches!(command, Command::Choose(_) | Command::Select(..)) {
+                    self.scroll = Scroll::default();
+                }
+                // The ctrl of a key such as ctrl+d does not mean that the grid is to be ignored.
+                let on_grid = Cursor { grid: self.snaps.then_some(self.grid), ..self.cursor() };
+                let cursor = if let Command::Nudge(_) = command { self.cursor() } else { on_grid };
+                self.tools.command(command, &cursor, &mut self.editor);
+            }
+        }
+    }
+
+    fn paste(&mut self, text: String) {
+        let typing = self.controls.typing.as_mut().map(|(_, line)| line);
+        match typing.or(self.tools.search()) {
+            Some(line) if text.len() <= LONGEST_PASTE => line.insert(&text),
+            None if text.len() <= limits::SCRIPT_BYTES => self.command(Command::Insert(text)),
+            _ => self.editor.warn("that is too long".into()),
+        }
+    }
+
+    /// Puts in the model the values that were tuned while it was played. Says what became of them.
+    pub fn keep(&mut self, values: BTreeMap<String, Param>) -> Result<String, String> {
+        let (count, mut left_out) = (values.len(), Vec::new());
+        self.editor.change(|model| {
+            left_out
+                .extend(values.into_iter().filter(|(name, value)| !T::keep(model, name, value)));
+        });
+        let kept = format!("Kept {} of {count} values in the level", count - left_out.len());
+        let left_out: Vec<String> = left_out.into_iter().map(|(name, _)| name).collect();
+        match left_out.is_empty() {
+            true => Ok(kept),
+            false => Err(format!("{kept}, which has no script for {}", left_out.join(", "))),
         }
     }
 
@@ -285,7 +348,7 @@ impl<T: Tools> EditMode<T> {
             ("Keys  F1", Command::ToggleKeyList, self.key_list),
         ];
         buttons.retain(|(_, command, _)| T::HAS_FIELDS || *command != Command::ToggleFields);
-        chrome::paint_bar(form, buttons);
+        chrome::paint_bar(form, view, buttons);
         chrome::paint_tool_box::<T>(form, view, self.tools.tool());
         self.notices.paint(form, view, BAR_HEIGHT, &self.editor.game().faults(), false);
 
@@ -323,14 +386,13 @@ impl<T: Tools> Screen for EditMode<T> {
         self.mouse.follow(&input, camera, view.size);
         match input {
             Input::KeyDown(key) => self.key(&key),
-            Input::Text(text) if text.len() > LONGEST_PASTE => self.warn("that is too long".into()),
-            Input::Text(text) => self.controls.typing.iter_mut().for_each(|it| it.1.insert(&text)),
+            Input::Text(text) => self.paste(text),
             Input::Press(Button::Left) if self.mouse.position.is_some() => self.press(),
             Input::Release(Button::Left) => self.release(),
             Input::Wheel(notches) if pixel.x >= view.size.x => self.scroll.turn(notches),
             Input::Wheel(notches) => camera.zoom(ZOOM.powf(notches), pixel, view.size),
             Input::FocusLost => self.let_go(),
-            Input::PadButton(_) | Input::Axis(..) => {}
+            Input::PadButton(_) | Input::Axis(..) | Input::Drop(_) => {}
             Input::KeyUp(_) | Input::Move(_) | Input::Press(_) | Input::Release(_) => {}
         }
         self.catch_up();

@@ -9,7 +9,7 @@ use super::chrome;
 use super::edit_mode::EditMode;
 use super::tools::Tools;
 use crate::editor::Editor;
-use crate::live::{Live, Options};
+use crate::live::{self, Announcement, Live, Options};
 use crate::message::Event;
 use crate::render::Canvas;
 use crate::ui::action::ClipboardRequest;
@@ -53,9 +53,12 @@ impl<T: Tools> EditorScreen<T> {
             self.edit_mode.quit = ui.quit;
             return;
         }
-        match Live::new(self.edit_mode.editor.game_builder().setup(), (self.options)()) {
+        let editor = &self.edit_mode.editor;
+        let key = Some(live::key_for("edit", &editor.document().place().file));
+        match Live::new(editor.game_builder().setup(), Options { key, ..(self.options)() }) {
             Ok(live) => {
                 let ui = self.playing.insert(Ui::new(live, Branding::default()));
+                ui.wants_to_keep = Some(false);
                 let canvas = &self.edit_mode.viewport.canvas;
                 ui.resize(canvas.width(), canvas.height(), canvas.scale());
                 // The game is told where the mouse points, which takes a frame's camera.
@@ -95,6 +98,14 @@ impl<T: Tools> Screen for EditorScreen<T> {
                 self.front_mut().input(input);
             }
             _ => self.front_mut().input(input),
+        }
+        if let Some(ui) = self.playing.as_mut().filter(|ui| ui.wants_to_keep == Some(true)) {
+            ui.wants_to_keep = Some(false);
+            let outcome = self.edit_mode.keep(ui.live.game().live_values());
+            ui.announce(Announcement {
+                is_error: outcome.is_err(),
+                text: outcome.unwrap_or_else(|why| why),
+            });
         }
         if std::mem::take(&mut self.edit_mode.wants_to_play) {
             self.toggle_play();

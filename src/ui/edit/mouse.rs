@@ -43,7 +43,7 @@ impl Mouse {
             Input::Press(Button::Left) => self.has_dragged = false,
             Input::Press(_) => self.panning = true,
             Input::Release(button) => self.panning &= *button == Button::Left,
-            Input::Text(_) | Input::Wheel(_) | Input::FocusLost => {}
+            Input::Text(_) | Input::Wheel(_) | Input::Drop(_) | Input::FocusLost => {}
             Input::PadButton(_) | Input::Axis(..) => {}
         }
     }

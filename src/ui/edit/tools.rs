@@ -6,9 +6,11 @@ use crate::game::Game;
 use crate::geometry::Bounds;
 use crate::render::Canvas;
 use crate::source::{Param, ParamInfo};
+use crate::ui::action::Action;
 use crate::ui::command::Command;
 use crate::ui::form::{Column, Form};
 use crate::ui::panels::tuning::Tuning;
+use crate::ui::text_field::TextField;
 
 /// A button of the tool box.
 pub struct Tool {
@@ -56,6 +58,25 @@ pub trait Tools: Default {
     /// A step has been taken or undone. Any drag is over, and what was selected may be gone. A
     /// half-drawn thing may have come back, and its tool must come with it.
     fn review(&mut self, editor: &Editor<Self::Model>);
+
+    /// The selection as text, for the clipboard.
+    fn copy(&self, _: &Self::Model) -> Option<String> {
+        None
+    }
+
+    /// The line that searches a list of choices, while one is open.
+    fn search(&mut self) -> Option<&mut TextField> {
+        None
+    }
+
+    fn first_choice(&self, _: &Editor<Self::Model>) -> Option<Action> {
+        None
+    }
+
+    /// Puts in `model` a value that was tuned in play. False if it has no place for it.
+    fn keep(_model: &mut Self::Model, _name: &str, _value: &Param) -> bool {
+        false
+    }
 
     /// The parameters whose points and vectors can be dragged just now.
     fn handles(&self, _: &Editor<Self::Model>) -> Vec<ParamInfo> {

@@ -48,7 +48,7 @@ fn grips(plan: &Plan, id: Id, view: &Projection) -> Vec<(Knob, DVec2)> {
     let outline = plan.outline(id);
     let has_room = outline.bounds().size().max_element() * view.scale >= SMALLEST;
     let is_shown = |(grip, at): &(Grip, DVec2)| match *grip {
-        Grip::Velocity => true,
+        Grip::Velocity | Grip::Limit(_) => true,
         Grip::Side(side) => outline.corners[side].distance(*at) * view.scale >= CROWDED,
         Grip::Corner(_) | Grip::Radius => has_room,
     };

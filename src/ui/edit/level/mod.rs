@@ -1,8 +1,10 @@
 //! The tools for a level: what a press, a drag and a release of the mouse do with each.
 
+mod key_help;
 mod knobs;
 mod overlay;
 mod panel;
+mod picker;
 mod state;
 mod tool_box;
 
@@ -12,15 +14,19 @@ use glam::DVec2;
 
 use super::cursor::{Click, Cursor};
 use super::tools::{Tool, Tools};
-use crate::editor::Editor;
-use crate::editor::level::{Id, Kind, Level, Motion, Outline, Owner, Plan, Property, Selection};
+use crate::editor::level::{
+    Grip, Id, Kind, Level, Motion, Outline, Owner, Plan, Property, Selection,
+};
+use crate::editor::{Editor, Literal};
 use crate::game::Game;
 use crate::geometry::Bounds;
 use crate::render::Canvas;
 use crate::source::{Param, ParamInfo};
+use crate::ui::action::Action;
 use crate::ui::command::Command;
 use crate::ui::form::{Column, Form};
 use crate::ui::panels::tuning::Tuning;
+use crate::ui::text_field::TextField;
 use knobs::Knob;
 use state::Gesture;
 pub use state::LevelTools;
@@ -58,12 +64,10 @@ impl LevelTools {
         Gesture::Move { anchor: plan.anchor(id), clicked: under[place % under.len()] }
     }
 
-    /// Adds a thing, selects it and puts the tool down, unless the thing is refused.
+    /// Adds a thing, and selects it, unless it is refused.
     fn make(&mut self, kind: Kind, drawn: &Outline, cursor: &Cursor, editor: &mut Editor<Level>) {
         match try_drawing(kind, drawn, cursor, editor) {
-            Ok(id) if editor.commit_drawing() => {
-                *self = Self { selection: [id].into(), ..Self::default() }
-            }
+            Ok(id) if editor.commit_drawing() => self.selection = [id].into(),
             Ok(_) => {}
             Err(why) => editor.warn(why),
         }
@@ -115,8 +119,9 @@ impl Tools for LevelTools {
                 Motion { pivot, scale: stepped(scale, SCALE_STEP).max(SCALE_STEP), ..Motion::NONE }
             }
             Some(Gesture::Pull(Knob::Grip(id, grip))) => {
-                return editor
-                    .try_out(|level| level.pull(id, grip, cursor.snapped(), cursor.reach()));
+                // A limit is measured from its pivot, so the grid means nothing to it.
+                let to = if let Grip::Limit(_) = grip { cursor.point() } else { cursor.snapped() };
+                return editor.try_out(|level| level.pull(id, grip, to, cursor.reach()));
             }
             Some(Gesture::Draw(kind)) if editor.corners().is_empty() => {
                 return drop(try_drawing(kind, &dragged_out(kind, cursor), cursor, editor));
@@ -159,7 +164,35 @@ impl Tools for LevelTools {
                 editor.drop_corners();
                 self.tool = tool;
             }
-            Command::Choose(name) => self.choosing = Property::parse(&name),
+            Command::Choose(name) => {
+                self.choosing =
+                    Property::parse(&name).map(|property| (property, TextField::default()));
+            }
+            Command::ToggleRareKeys => self.shows_rare_keys ^= true,
+            Command::Select(list, index) => {
+                (self.tool, *selection) = (0, [Id { list, index }].into())
+            }
+            Command::Merge => {
+                let mut level = editor.model().clone();
+                match level.merge_or_split(selection) {
+                    Ok(made) => {
+                        editor.change(|before| *before = level);
+                        *selection = made;
+                    }
+                    Err(why) => editor.warn(why),
+                }
+            }
+            Command::Insert(text) => {
+                let clipping = Literal::evaluate(&text).ok().flatten().unwrap_or(0.0.into());
+                let (mut level, to) = (editor.model().clone(), cursor.point_in_view());
+                // Whole steps keep on the grid what was on it.
+                let pasted = level.paste(clipping.table(), |anchor| cursor.snap(to - anchor));
+                if pasted.is_empty() {
+                    return editor.warn("the clipboard holds no things of a level".into());
+                }
+                editor.change(|before| *before = level);
+                (self.tool, *selection) = (0, pasted);
+            }
             Command::Finish => self.finish_corners(false, cursor, editor),
             Command::Escape if was_choosing => {}
             Command::Escape if !editor.corners().is_empty() => editor.drop_corners(),
@@ -208,6 +241,22 @@ impl Tools for LevelTools {
         }
         self.gesture = None;
         self.selection.retain(|&id| editor.model().has(id));
+    }
+
+    fn copy(&self, level: &Level) -> Option<String> {
+        (!self.selection.is_empty()).then(|| level.copy(&self.selection).to_string())
+    }
+
+    fn search(&mut self) -> Option<&mut TextField> {
+        self.choosing.as_mut().map(|(_, search)| search)
+    }
+
+    fn first_choice(&self, editor: &Editor<Level>) -> Option<Action> {
+        Some(self.choices(editor).into_iter().next()?.action)
+    }
+
+    fn keep(level: &mut Level, name: &str, value: &Param) -> bool {
+        level.keep(name, value)
     }
 
     fn handles(&self, editor: &Editor<Level>) -> Vec<ParamInfo> {

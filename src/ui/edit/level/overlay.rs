@@ -6,9 +6,9 @@ use super::knobs::{self, Knob};
 use super::state::{Gesture, LevelTools};
 use crate::draw::Color;
 use crate::editor::Editor;
-use crate::editor::level::{Grip, Level, Outline, Plan};
-use crate::geometry::Bounds;
-use crate::render::palette::{ACCENT, COOL, GOOD, INK, MUTED};
+use crate::editor::level::{Grip, Kind, Level, Outline, Plan};
+use crate::geometry::{Bounds, spline};
+use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED};
 use crate::render::{Canvas, Projection};
 use crate::ui::edit::cursor::Cursor;
 use crate::ui::edit::marks::{self, KNOB};
@@ -30,23 +30,34 @@ impl LevelTools {
         ghosts::paint(canvas, &editor.game().view(), view, &editor.dry_run.preview());
         let plan = Plan::of(level);
         if !editor.is_sound() {
-            level.ids().for_each(|id| trace(canvas, view, &plan.outline(id), MUTED));
+            level.ids().for_each(|id| trace(canvas, view, &plan.drawn_outline(id), MUTED));
         }
         if self.kind().is_none() && self.gesture.is_none() && cursor.is_free {
             let hovered = plan.under(cursor.point(), cursor.reach()).next();
-            hovered.into_iter().for_each(|id| trace(canvas, view, &plan.outline(id), INK));
+            hovered.into_iter().for_each(|id| trace(canvas, view, &plan.drawn_outline(id), INK));
         }
         // A large level is not laid out again in a drag, so these outlines are all that moves.
         let is_new = |id: &_| !editor.document().model().has(*id);
         for id in self.selection.iter().copied().chain(level.ids().filter(is_new)) {
             if self.selection.len() <= MOST_OUTLINES {
-                trace(canvas, view, &plan.outline(id), ACCENT);
+                trace(canvas, view, &plan.drawn_outline(id), ACCENT);
             } else {
                 let middle = view.screen(plan.outline(id).bounds().centre());
                 canvas.block(Bounds::of_disc(middle, 2.0), ACCENT);
             }
         }
         match (self.kind(), self.gesture) {
+            (Some(Kind::Curve), _) if editor.corners().len() > 1 => {
+                let mut corners = [editor.corners(), &[cursor.snapped()]].concat();
+                corners.dedup();
+                let curve =
+                    Outline { corners: spline::through(&corners, false), ..Outline::default() };
+                trace(canvas, view, &curve, ACCENT);
+                editor
+                    .corners()
+                    .iter()
+                    .for_each(|&at| marks::knob(canvas, cursor, at, KNOB, ACCENT));
+            }
             (Some(_), _) => marks::sketch(canvas, cursor, editor.corners()),
             (_, Some(Gesture::Band)) => {
                 let band = Bounds::between(view.screen(cursor.start), cursor.pixel);
@@ -72,6 +83,11 @@ impl LevelTools {
                     let color = GOOD.with_alpha(if plan.is_moving(id) { 1.0 } else { 0.35 });
                     canvas.arrow(tail, at.move_towards(tail, KNOB), 2.0, color);
                     (KNOB, GOOD)
+                }
+                Knob::Grip(id, Grip::Limit(key)) => {
+                    let color = BAD.with_alpha(if plan.has_key(id, key) { 1.0 } else { 0.4 });
+                    canvas.line(view.screen(plan.anchor(id)), at, 1.5, color);
+                    (KNOB - 0.5, color)
                 }
                 Knob::Grip(_, Grip::Side(_)) => (KNOB - 2.0, INK),
                 Knob::Grip(..) => (KNOB - 0.5, ACCENT),

@@ -1,28 +1,30 @@
 //! The side panel: every key of what is selected, or with nothing selected the level's own.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 
+use super::key_help::Help;
+use super::picker::ANOTHER_LEVEL;
 use super::state::LevelTools;
 use crate::draw::{Align, Color};
-use crate::editor::level::{Level, List, Owner, Property, references};
+use crate::editor::level::{Level, List, Owner, Property};
 use crate::editor::{Editor, Literal, Table};
 use crate::geometry::Bounds;
-use crate::render::palette::{ACCENT, INK, MUTED, of_body};
-use crate::source::{Param, ParamInfo, Source};
+use crate::render::palette::{INK, MUTED, of_body};
+use crate::source::{Param, ParamInfo};
 use crate::text::shorten;
+use crate::tilemap;
 use crate::ui::action::Action;
 use crate::ui::command::Command;
 use crate::ui::form::{
-    BODY, BUTTON_HEIGHT, Column, FAINT, Form, LINE, SMALL, cells, split_left, split_right,
+    BODY, BUTTON_HEIGHT, Column, FAINT, Form, SMALL, cells, split_left, split_right,
 };
 use crate::ui::panels::tuning::Tuning;
 
 const ROW_HEIGHT: f64 = 22.0;
 /// The keys that get a whole row, at the top and at the bottom. The others get half.
 const FIRST: [&str; 5] = ["name", "kind", "about", "scene", "color"];
-const LAST: [&str; 4] = ["follow", "ignores", "data", "points"];
+const LAST: [&str; 7] =
+    ["ground_friction", "follow", "ignores", "data", "points", "shapes", "maps"];
 /// The colours on offer, beside those that bodies are given by default.
 const SWATCHES: [u32; 4] = [0xffffff, 0xe6cf94, 0x3d8fd6, 0x07090c];
 /// More bytes than a row has room for.
@@ -49,21 +51,11 @@ impl LevelTools {
             return Vec::new();
         }
         let (table, keys) = editor.model().keys_of(owner, &self.selection);
-        let scripts = keys.into_iter().flat_map(|key| attached(table, &Property::new(owner, key)));
+        let scripts = keys.into_iter().flat_map(|key| Property::new(owner, key).attached(table));
         scripts
             .flat_map(|(property, reference)| property.params(&reference, editor.game()))
             .collect()
     }
-}
-
-/// Each script at a key, with its own property.
-fn attached(table: &Table, key: &Property) -> Vec<(Property, Table)> {
-    let scripts = key.script_kind().map(|_| references(table, &key.key)).unwrap_or_default();
-    let with_property = |(place, reference): (usize, Table)| {
-        let name = reference.list[0].text().unwrap_or_default().to_owned();
-        (Property { script: Some((place, name)), ..key.clone() }, reference)
-    };
-    scripts.into_iter().enumerate().map(with_property).collect()
 }
 
 pub struct Panel<'a> {
@@ -75,8 +67,8 @@ pub struct Panel<'a> {
 
 impl Panel<'_> {
     pub fn paint(&mut self, form: &mut Form) {
-        if let Some(property) = &self.tools.choosing {
-            return self.paint_choices(form, property);
+        if self.tools.choosing.is_some() {
+            return self.paint_picker(form);
         }
         let owner = if self.tools.selection.is_empty() { Owner::Level } else { Owner::Selection };
         self.paint_title(form);
@@ -84,6 +76,10 @@ impl Panel<'_> {
         // A key that is a mistake is listed too, so that it can be erased.
         let given = table.keys.keys().map(String::as_str).filter(|_| owner == Owner::Selection);
         keys.extend(Vec::from_iter(given.filter(|key| !keys.contains(key))));
+        let is_folded = |key: &mut &str| {
+            table.get(key).is_none() && self.help(key).is_some_and(|it| it.is_rare)
+        };
+        let rare: Vec<&str> = keys.extract_if(.., is_folded).collect();
         let properties = keys.into_iter().map(|key| Property::new(owner, key));
         let (scripts, plain): (Vec<_>, Vec<_>) =
             properties.partition(|it| it.script_kind().is_some());
@@ -105,11 +101,79 @@ impl Panel<'_> {
         }
         last.iter().for_each(|property| self.paint_wide(form, property));
         unused.iter().for_each(|property| self.paint_scripts(form, table, property));
+        if owner == Owner::Level {
+            self.paint_maps(form, table);
+            self.paint_things(form);
+        } else if !rare.is_empty() {
+            self.paint_rare(form, table, &rare);
+        }
+    }
+
+    fn help(&self, key: &str) -> Option<&'static Help> {
+        Help::find(self.tools.selection.first().map(|id| id.list), key)
+    }
+
+    fn paint_rare(&mut self, form: &mut Form, table: &Table, keys: &[&str]) {
+        let verb = if self.tools.shows_rare_keys { "hide" } else { "show" };
+        let text = format!("{verb} {} more keys", keys.len());
+        self.column.row(8.0);
+        form.link(self.column.row(ROW_HEIGHT), &text, Command::ToggleRareKeys.into());
+        for key in keys.iter().filter(|_| self.tools.shows_rare_keys) {
+            match Property::new(Owner::Selection, key) {
+                scripts if scripts.script_kind().is_some() => {
+                    self.paint_scripts(form, table, &scripts)
+                }
+                plain => self.paint_wide(form, &plain),
+            }
+        }
+    }
+
+    /// A link for each of the mod's maps, which adds it to those of the level.
+    fn paint_maps(&mut self, form: &mut Form, level: &Table) {
+        let (property, sources) =
+            (Property::new(Owner::Level, "maps"), self.editor.game().sources());
+        for name in sources.iter().filter_map(|file| tilemap::name(&file.path)) {
+            let mut maps = level.get("maps").map_or(Table::empty(), Literal::table).clone();
+            maps.list.push(Table::of([name]).into());
+            let action = set(&property, Some(&maps.to_string()));
+            form.link(self.column.row(ROW_HEIGHT), &format!("+ the map {name}"), action);
+        }
+    }
+
+    fn paint_things(&mut self, form: &mut Form) {
+        let level = self.editor.model();
+        for list in List::ALL.into_iter().filter(|&list| !level.things(list).is_empty()) {
+            self.column.heading(form, list.key());
+            for id in level.ids_in(list) {
+                let row = self.column.row(ROW_HEIGHT);
+                if !row.overlaps(form.canvas.open_part()) {
+                    continue;
+                }
+                let (thing, select) = (level.thing(id), Command::Select(list, id.index));
+                let script = Property::new(Owner::Selection, "script").attached(thing).pop();
+                let script = script.and_then(|(property, _)| Some(property.script?.1));
+                let words = [thing.text("name"), thing.text("kind"), script.as_deref()];
+                if form.hotspot(row, select.into()) {
+                    form.canvas.rect(row, 4.0, FAINT);
+                }
+                let words = Vec::from_iter(words.into_iter().flatten()).join(", ");
+                let (caption, words) =
+                    (format!("{} {}", list.noun(), id.index + 1), shorten(&words, 30));
+                form.entry(row.grown(-4.0), &caption, &words);
+            }
+        }
     }
 
     fn paint_title(&mut self, form: &mut Form) {
         let selection = &self.tools.selection;
-        let Some(first) = selection.first() else { return self.column.heading(form, "the level") };
+        let Some(first) = selection.first() else {
+            let open = Command::Choose(Property::new(Owner::Level, ANOTHER_LEVEL).to_string());
+            let buttons = [("Open or new", open), ("Start game here", Command::StartGameHere)];
+            for (cell, (text, command)) in cells(self.column.row(BUTTON_HEIGHT), 2).zip(buttons) {
+                form.button(cell, text, command.into(), false);
+            }
+            return self.column.heading(form, "the level");
+        };
         let alike = selection.iter().filter(|id| id.list == first.list).count();
         let title = match (alike, selection.len() - alike) {
             (1, 0) => format!("{} {}", first.list.noun(), first.index + 1),
@@ -123,7 +187,7 @@ impl Panel<'_> {
     }
 
     /// That of the heading which has just been painted.
-    fn last_row(&mut self) -> Bounds {
+    pub(super) fn last_row(&mut self) -> Bounds {
         let end = self.column.row(0.0);
         Bounds { min: end.min - DVec2::Y * ROW_HEIGHT, ..end }
     }
@@ -143,13 +207,15 @@ impl Panel<'_> {
 
     fn paint_key(&mut self, form: &mut Form, cell: Bounds, property: &Property) {
         let (name, face) = (property.to_string(), cell.grown(-1.0));
-        let is_chosen = !self.choices(property).is_empty();
+        let is_chosen = !self.tools.values_of(property, self.editor).is_empty();
         let action = if is_chosen {
             Command::Choose(name.clone()).into()
         } else {
             Action::Type { name: name.clone() }
         };
         let hovered = form.hotspot(cell, action);
+        let (default, unit) =
+            self.explain(property, hovered).map_or(("", ""), |it| (it.default, it.unit));
         form.canvas.rect(face, 4.0, FAINT.with_alpha(if hovered { 1.0 } else { 0.4 }));
         let inside = Bounds { min: face.min + DVec2::X * 5.0, max: face.max - DVec2::X * 5.0 };
         let (caption, field) =
@@ -157,18 +223,45 @@ impl Panel<'_> {
         form.label(caption, &property.key, SMALL, MUTED);
         match (&self.controls.typing, self.tools.shown_in(property, self.editor)) {
             (Some((typed, line)), _) if *typed == name => line.paint(form, field),
-            (_, Some(text)) => {
-                form.label(field, &shorten(&text, LONGEST_SHOWN), BODY.align(Align::Right), INK);
+            (_, given) => {
+                let width =
+                    if unit.is_empty() { 0.0 } else { form.canvas.text_width(unit, SMALL) + 4.0 };
+                let is_number = given.as_deref().unwrap_or(default).parse::<f64>().is_ok();
+                let (field, after) = split_right(field, if is_number { width } else { 0.0 });
+                match given {
+                    Some(text) => form.label(
+                        field,
+                        &shorten(&text, LONGEST_SHOWN),
+                        BODY.align(Align::Right),
+                        INK,
+                    ),
+                    None => {
+                        form.label(field, default, SMALL.align(Align::Right), MUTED.with_alpha(0.6))
+                    }
+                }
+                if is_number {
+                    form.label(after, unit, SMALL.align(Align::Right), MUTED.with_alpha(0.6));
+                }
             }
-            (_, None) => {}
         }
     }
 
+    /// The help for a property, which goes to the foot of the panel while it `is_hovered`.
+    fn explain(&mut self, property: &Property, is_hovered: bool) -> Option<&'static Help> {
+        let help = self.help(&property.key)?;
+        if is_hovered {
+            self.controls.about = Some(help.about.to_owned());
+        }
+        Some(help)
+    }
+
     fn paint_scripts(&mut self, form: &mut Form, table: &Table, key: &Property) {
-        let scripts = attached(table, key);
+        let scripts = key.attached(table);
         self.column.heading(form, &key.key);
         let verb = if key.holds_many() || scripts.is_empty() { "+ attach" } else { "change" };
-        let link = split_right(self.last_row(), 56.0).1;
+        let heading = self.last_row();
+        self.explain(key, form.hovers(heading));
+        let link = split_right(heading, 56.0).1;
         form.link(link, verb, Command::Choose(key.to_string()).into());
         for (property, reference) in scripts {
             let (title, remove) = split_right(self.column.row(ROW_HEIGHT), 56.0);
@@ -182,58 +275,8 @@ impl Panel<'_> {
             );
         }
     }
-
-    /// The values that a key can have, if they are few. Others are typed.
-    fn choices(&self, property: &Property) -> Vec<String> {
-        let sources = self.editor.game().sources();
-        let is_pad = self.tools.selection.first().is_some_and(|id| id.list == List::Pads);
-        let folder = match property.key.as_str() {
-            "scene" => Some("scenes"),
-            "sprite" => Some("sprites"),
-            _ => property.script_kind().map(|kind| kind.folder()),
-        };
-        let words = match property.key.as_str() {
-            "look" if is_pad => "plain none",
-            "look" => "car crate plain none",
-            "touch" => "centre hull",
-            "kind" => "hinge slider weld rod rope spring",
-            "closed" | "collide" => "true false",
-            _ => "",
-        };
-        let files = folder.into_iter().flat_map(|folder| sources.names(folder));
-        // Only a scene that asks which level to build can play this one.
-        let asks = |file: &Arc<Source>| file.text().is_ok_and(|text| text.contains("data.level"));
-        let files =
-            files.filter(|name| property.key != "scene" || sources.scene(name).is_some_and(asks));
-        words.split_whitespace().chain(files).map(str::to_owned).collect()
-    }
-
-    fn paint_choices(&mut self, form: &mut Form, property: &Property) {
-        self.column.heading(form, &property.key);
-        form.link(split_right(self.last_row(), 40.0).1, "back", Command::Escape.into());
-        let present = self.tools.shown_in(property, self.editor);
-        let none = (!property.holds_many()).then_some(None);
-        for choice in self.choices(property).into_iter().map(Some).chain(none) {
-            let path =
-                property.script_kind().zip(choice.as_ref()).map(|(kind, name)| kind.path(name));
-            let about = path.and_then(|path| self.editor.game().check_script(&path).ok()?.about);
-            let row = self.column.row(BUTTON_HEIGHT + about.as_ref().map_or(0.0, |_| LINE - 4.0));
-            form.button(row, "", set(property, choice.as_deref()), false);
-            let mut lines =
-                Column::new(Bounds::centred(row.centre(), row.size() - DVec2::X * 16.0));
-            let color = if choice == present { ACCENT } else { INK };
-            form.label(
-                lines.row(BUTTON_HEIGHT),
-                choice.as_deref().unwrap_or("(the default)"),
-                BODY,
-                color,
-            );
-            form.label(lines.row(LINE - 12.0), &about.unwrap_or_default(), SMALL, MUTED);
-            self.column.row(4.0);
-        }
-    }
 }
 
-fn set(property: &Property, text: Option<&str>) -> Action {
+pub(super) fn set(property: &Property, text: Option<&str>) -> Action {
     Action::Set { name: property.to_string(), value: text.map(|text| Param::Text(text.to_owned())) }
 }

@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::knobs::Knob;
 use super::tool_box::TOOLS;
 use crate::editor::level::{Id, Kind, Property, Selection};
+use crate::ui::text_field::TextField;
 
 /// What a drag is doing.
 #[derive(Clone, Copy)]
@@ -25,8 +26,9 @@ pub struct LevelTools {
     pub(super) tool: usize,
     pub(super) selection: Selection,
     pub(super) gesture: Option<Gesture>,
-    /// The property whose choices the panel lists.
-    pub(super) choosing: Option<Property>,
+    /// The property whose choices the panel lists, and what has been typed to search them.
+    pub(super) choosing: Option<(Property, TextField)>,
+    pub(super) shows_rare_keys: bool,
 }
 
 impl LevelTools {
