@@ -55,14 +55,19 @@ impl Job {
 
 /// Its thread starts with the first job, and ends once it is dropped and no job is wanted.
 #[derive(Default)]
-pub(super) struct Worker(Option<mpsc::Sender<Weak<Job>>>);
+pub(super) struct Worker {
+    thread: Option<mpsc::Sender<Weak<Job>>>,
+    /// The copy that this thread plays, where there is no other.
+    game: Box<Option<Game>>,
+}
 
 impl Worker {
+    /// Hands `job` to the thread, if there is one.
     pub fn start(&mut self, job: &Arc<Job>) {
-        if job.is_started.swap(true, Ordering::Relaxed) {
+        if job.is_started.load(Ordering::Relaxed) {
             return;
         }
-        let jobs = self.0.get_or_insert_with(|| {
+        let jobs = self.thread.get_or_insert_with(|| {
             let (send, receive) = mpsc::channel::<Weak<Job>>();
             let _ = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || {
                 let mut game = None;
@@ -70,9 +75,13 @@ impl Worker {
             });
             send
         });
-        // Where there is no second thread, this one does the work.
-        if jobs.send(Arc::downgrade(job)).is_err() {
-            job.run(&mut None);
+        job.is_started.fetch_or(jobs.send(Arc::downgrade(job)).is_ok(), Ordering::Relaxed);
+    }
+
+    /// Does `job` now, unless a thread has it.
+    pub fn catch_up(&mut self, job: &Job) {
+        if !job.is_started.swap(true, Ordering::Relaxed) {
+            job.run(&mut self.game);
         }
     }
 }

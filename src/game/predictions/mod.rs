@@ -13,7 +13,10 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// In steps, or their like in physics.
-const WORK_A_SECOND: u64 = 48_000_000;
+const WORK_A_SECOND: u64 = 30_000_000;
+/// What is served first pays for nothing. It gives the thread a lead, in which it loads the scripts,
+/// and which keeps a slow moment of its own from holding up a frame.
+const LEAD: u64 = WORK_A_SECOND / 10;
 
 /// The predictions that wait for their answers, in the order asked.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +45,9 @@ impl Game {
         queue.served += WORK_A_SECOND / u64::from(self.state.borrow().status.options.hz);
         while let Some(job) = queue.jobs.front() {
             if self.state.borrow().awaits_answer(job.timer) {
-                let Some((work, answer)) = job.answer_within(queue.served) else { return };
+                let Some(paid) = queue.served.checked_sub(LEAD) else { return };
+                worker.catch_up(job);
+                let Some((work, answer)) = job.answer_within(paid) else { return };
                 queue.served -= work;
                 predictions::deliver(&self.hooks, job.timer, &answer);
             }
