@@ -31,6 +31,8 @@ pub struct Canvas {
     allowance: u64,
     /// Sprites that have yet to be painted. All other painting does that first.
     queue: Queue,
+    /// While [`Canvas::would_be_covered`] runs: the areas of the sprites that it has been given.
+    covered: Option<Vec<Area>>,
     raster: Raster,
     pub(super) glyphs: Glyphs,
 }
@@ -45,6 +47,7 @@ impl Canvas {
             clip: Area { min: Point::ZERO, max: Point::ZERO },
             allowance: u64::MAX,
             queue: Queue::default(),
+            covered: None,
             raster: Raster::default(),
             glyphs: Glyphs::default(),
         };
@@ -176,11 +179,33 @@ impl Canvas {
         if let Some(blit) = Blit::new(part, pose, whole, self.clip)
             && self.spend(blit.cost())
         {
+            if let Some(covered) = &mut self.covered {
+                covered.extend(blit.hidden_area());
+                return self.allowance *= u64::from(blit.hidden_area().is_some());
+            }
             self.queue.push(blit);
             if self.queue.is_full() {
                 self.flush();
             }
         }
+    }
+
+    /// Whether the first sprites of `draw` would hide all that can be drawn on. They are not painted,
+    /// and the first one that could be seen through is the last that is looked at.
+    pub(super) fn would_be_covered(&mut self, draw: impl FnOnce(&mut Self)) -> bool {
+        self.covered = Some(Vec::new());
+        self.with_overdraw_limit(2, draw);
+        let mut areas = self.covered.take().unwrap_or_default();
+        areas.sort_unstable_by_key(|area| area.min.x);
+        let Area { min, max } = self.clip;
+        // How far each row is covered, from the left.
+        let mut ends = vec![min.x; self.clip.height()];
+        for area in areas {
+            for end in &mut ends[(area.min.y - min.y) as usize..(area.max.y - min.y) as usize] {
+                *end = if *end >= area.min.x { area.max.x.max(*end) } else { *end };
+            }
+        }
+        ends.iter().all(|&end| end >= max.x)
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use super::ground::{Ground, Surface};
 use super::palette::BLACK;
 use super::sprites::Sprites;
 use super::{Canvas, commands, fixtures, joints, maps, minimap};
-use crate::draw::{CameraRequest, DrawContext, Layer};
+use crate::draw::{CameraRequest, Command, DrawContext, Layer, Shape};
 use crate::game::Frame;
 use crate::geometry::Bounds;
 use crate::limits;
@@ -21,6 +21,8 @@ use crate::source::ScriptKind;
 
 /// How many times over each layer may paint the canvas; the rest of that layer is left out.
 const MOST_OVERDRAW: u64 = 400;
+/// A floor of more sprites than this takes longer to notice than the ground under it takes to paint.
+const MOST_TILES: usize = 2000;
 /// The room left around what the camera fits by itself, as a share of its shorter side.
 const FIT_MARGIN: f64 = 0.08;
 /// What is shown of a world with nothing in it, in metres.
@@ -114,7 +116,9 @@ impl Renderer {
         }
         for (place, view) in views.iter().enumerate() {
             canvas.clipped(view.area(), |canvas| {
-                self.paint_ground(canvas, frame, view, place);
+                if !self.is_ground_hidden(canvas, frame, view) {
+                    self.paint_ground(canvas, frame, view, place);
+                }
                 self.paint_things(canvas, frame, view);
             });
         }
@@ -158,6 +162,24 @@ impl Renderer {
         let loose = fixtures::loose_walls(game).map(|(_, wall)| [wall.a, wall.b]);
         let circuit = self.circuit.iter().map(|circuit| [circuit.extent.min, circuit.extent.max]);
         self.walls = Bounds::around(loose.chain(circuit).flatten());
+    }
+
+    /// Whether a map, or the sprites that a layer starts with, make a floor that fills the view.
+    fn is_ground_hidden(&mut self, canvas: &mut Canvas, frame: &Frame, view: &Projection) -> bool {
+        let sprites = &mut self.sprites;
+        let layers =
+            [(Layer::Ground, Some(view)), (Layer::World, Some(view)), (Layer::Screen, None)];
+        frame.world.maps().any(|map| {
+            canvas.would_be_covered(|canvas| {
+                maps::paint(canvas, map, false, view, frame.time, sprites)
+            })
+        }) || layers.into_iter().any(|(layer, view)| {
+            let (all, is_sprite) =
+                (frame.list.layer(layer), |it: &&Command| matches!(it.shape, Shape::Sprite { .. }));
+            let first = &all[..all.iter().take(MOST_TILES).take_while(is_sprite).count()];
+            !first.is_empty()
+                && canvas.would_be_covered(|canvas| commands::paint(canvas, first, view, sprites))
+        })
     }
 
     fn paint_ground(

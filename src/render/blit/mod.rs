@@ -141,6 +141,12 @@ impl Blit {
         self.area.min.x..self.area.max.x
     }
 
+    /// Its area, if nothing in that can be seen through it.
+    pub fn hidden_area(&self) -> Option<Area> {
+        let is_turned = matches!(&self.way, Way::Sample(mapping) if mapping.sides.is_some());
+        (self.opaque && !is_turned).then_some(self.area)
+    }
+
     /// In pixels.
     pub fn cost(&self) -> u64 {
         (self.area.width() * self.area.height()) as u64 + SETUP_COST

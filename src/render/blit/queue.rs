@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Blit;
 use super::rows::{self, Band, Scratch};
+use crate::limits::IN_BROWSER;
 
 const BAND_ROWS: usize = 64;
 /// In pixels: less work than this is done before another thread would have woken.
@@ -67,7 +68,9 @@ impl Queue {
                 }
             }
         };
-        // Where there are no threads, rayon counts one, and this thread does it all.
+        if IN_BROWSER {
+            return work(&mut self.scratch);
+        }
         rayon::in_place_scope(|scope| {
             for _ in 1..rayon::current_num_threads().min(MOST_THREADS) {
                 scope.spawn(|_| work(&mut Scratch::default()));
