@@ -24,6 +24,7 @@ pub fn listen() {
     *FIRST_PRESS.lock().unwrap_or_else(PoisonError::into_inner) = None;
     static ONCE: Once = Once::new();
     // This fails if there is a handler already, which then stays.
+    #[cfg(not(target_os = "emscripten"))]
     ONCE.call_once(|| respecting_nohup(|| drop(ctrlc::set_handler(on_press))));
 }
 

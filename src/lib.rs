@@ -45,7 +45,8 @@ mod track;
 mod tune;
 mod ui;
 mod watch;
-#[cfg_attr(not(feature = "window"), path = "window/absent.rs")]
+#[cfg_attr(target_os = "emscripten", path = "window/browser.rs")]
+#[cfg_attr(not(any(feature = "window", target_os = "emscripten")), path = "window/absent.rs")]
 mod window;
 
 pub use cli::run;

@@ -55,6 +55,8 @@ pub const NAME_BYTES: usize = 256;
 pub const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 /// Ticks a second.
 pub const HZ: std::ops::RangeInclusive<u32> = 1..=10_000;
+/// A browser gives no threads, signals or watching. Their work is done in turn, or left out.
+pub const IN_BROWSER: bool = cfg!(target_os = "emscripten");
 /// The stack of a thread that runs a game. A main thread has as much, so deep recursion in a script
 /// ends the same way on any.
 pub const STACK_BYTES: usize = 8 << 20;

@@ -8,7 +8,8 @@ use std::sync::mpsc;
 use std::{env, fs, io, panic};
 
 /// Carom's own C++.
-pub const ADDITIONS: &str = "src/script/vm/luau";
+const ADDITIONS: &str = "src/script/vm/luau";
+const HEADERS: [&str; 2] = ["carom.h", "c_math.h"];
 /// The parts of Luau that run once for each file, or never. Each is compiled as one unit, which
 /// takes a fraction of the time.
 const TOOLS: [&str; 8] =
@@ -18,13 +19,17 @@ pub fn build() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let luau = out.join("luau");
     copy_folder(&source_folder(), &luau)?;
-    fs::copy(format!("{ADDITIONS}/carom.h"), luau.join("VM/src/carom.h"))?;
+    for header in HEADERS {
+        fs::copy(format!("{ADDITIONS}/{header}"), luau.join("VM/src").join(header))?;
+    }
     let patched = patch(&luau)?;
     let jit = env::var_os("CARGO_FEATURE_JIT").map(|_| "CodeGen");
 
     let (mut tools, mut machine) = (compiler(&luau), compiler(&luau));
     for part in TOOLS.into_iter().chain(jit) {
-        let include = |file: &PathBuf| format!("#include \"{}\"\n", file.display());
+        // A header of Windows defines this name, which the files after it use for something else.
+        let include =
+            |file: &PathBuf| format!("#include \"{}\"\n#undef FASTCALL\n", file.display());
         let unit = out.join(format!("{part}.cpp"));
         fs::write(&unit, sources(&luau.join(part))?.iter().map(include).collect::<String>())?;
         tools.file(unit);
@@ -58,7 +63,10 @@ fn patch(luau: &Path) -> io::Result<u64> {
         fs::write(luau.join(file), text.replace(old, &new.replace('$', old)))?;
     }
     let mut hasher = DefaultHasher::new();
-    (PATCHES, fs::read(luau.join("VM/src/carom.h"))?).hash(&mut hasher);
+    PATCHES.hash(&mut hasher);
+    for header in HEADERS {
+        fs::read(luau.join("VM/src").join(header))?.hash(&mut hasher);
+    }
     Ok(hasher.finish())
 }
 
@@ -96,6 +104,15 @@ fn compiler(luau: &Path) -> cc::Build {
     // Arm's compilers would fuse `%` and `math.noise` into multiply-adds, which changes their bits.
     build.flag_if_supported("-ffp-contract=off");
     build.flag_if_supported("-fno-math-errno");
+    if build.get_compiler().is_like_msvc() {
+        build.flags(["/FIc_math.h", "/EHs", "/bigobj"]);
+    } else {
+        build.flags(["-include", "c_math.h"]);
+    }
+    // Lua's errors pass through Rust, so both must unwind the same way.
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "emscripten") {
+        build.flag("-fwasm-exceptions");
+    }
     build
 }
 

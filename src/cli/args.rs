@@ -6,6 +6,7 @@ use crate::game::Setup;
 use crate::message::Note;
 use crate::source::{Param, Source};
 use crate::storage::StorageFile;
+use crate::track::ros::Start;
 use crate::watch::{self, Layers};
 use clap::Args;
 use std::path::PathBuf;
@@ -37,6 +38,20 @@ impl ModArgs {
             Some(_) => Layers::over(Layers::built_in().sources(), &self.mods)?,
             None => Layers::open(&self.mods)?,
         })
+    }
+}
+
+/// Where a lap of a ROS map starts.
+#[derive(Args, Clone, Copy, Default)]
+pub struct StartArgs {
+    /// Where a lap starts, on a track that is a ROS map [default: 0,0,0]
+    #[arg(long, value_name = "X,Y,ANGLE", value_parser = Start::parse, allow_hyphen_values = true)]
+    start: Option<Start>,
+}
+
+impl StartArgs {
+    pub fn pose(self) -> Start {
+        self.start.unwrap_or_default()
     }
 }
 
@@ -111,6 +126,8 @@ pub struct GameArgs {
     /// Give a parameter a value, as in gravity.strength=3
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = Param::parse_setting)]
     pub values: Vec<(String, Param)>,
+    #[command(flatten)]
+    pub start: StartArgs,
     /// The seed of the scripts' random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
@@ -141,6 +158,7 @@ impl GameArgs {
         if scene.is_empty() {
             return Err("the scene's name is empty".into());
         }
+        layers.map_start = self.start.pose();
         let scene = layers.resolve(watch::FileRole::Scene, scene)?;
         let track = track.map(|track| layers.resolve(watch::FileRole::Track, track)).transpose()?;
         Ok(Setup {

@@ -82,14 +82,14 @@ impl WindowArgs {
     }
 
     /// Shows `screen` until the window is closed, and gives it to `finish` with any failure.
-    pub fn show_screen<S: Screen>(
+    pub fn show_screen<S: Screen + 'static>(
         &self,
         display: Display,
         screen: S,
         json: bool,
         finish: impl FnOnce(S, Result<(), window::Error>) -> Outcome,
     ) -> Outcome {
-        let tell = |news| match news {
+        let tell = move |news| match news {
             News::Note(note) => output::notes(vec![note], json),
             News::Announcement(message) if message.is_error => output::error(&message.text),
             News::Announcement(message) => output::note(&message.text),

@@ -1,6 +1,6 @@
 //! `carom edit`: a level or a circuit, in the editor.
 
-use super::args::ModArgs;
+use super::args::{GameArgs, ModArgs};
 use super::display::WindowArgs;
 use super::output;
 use super::verdict::{Outcome, Verdict};
@@ -8,12 +8,16 @@ use crate::editor::{Editor, Model, Place};
 use crate::error::Error;
 use crate::files;
 use crate::game::Setup;
-use crate::live::{self, Options};
-use crate::source::{LEVELS, Param, level_path};
+use crate::live::Options;
+use crate::source::{LEVELS, Param};
+use crate::ui::OpenEditor;
 use crate::ui::edit::{CircuitTools, EditorScreen, LevelTools, Tools};
-use crate::watch::{FileRole, Format, Watcher, is_ignored};
+use crate::watch::{FileRole, Format, Layers, Wake, Watcher};
 use crate::window::Display;
 use std::path::{Path, PathBuf};
+
+/// Where the levels go that are edited from a game with no mod's folder.
+const USUAL_MOD: &str = "my-game";
 
 #[derive(clap::Args)]
 pub struct EditArgs {
@@ -62,14 +66,6 @@ fn mod_around(level: &Path, mods: &ModArgs) -> Result<Option<PathBuf>, Error> {
 }
 
 fn place_of_level(name: String, mods: &ModArgs) -> Result<Place, Error> {
-    let is_usable = |part: &str| {
-        !(part.is_empty()
-            || is_ignored(part)
-            || part.contains(|it: char| it.is_control() || it == '\\'))
-    };
-    if !name.split('/').all(is_usable) {
-        return Err(format!("a level cannot be called '{}'", name.escape_debug()).into());
-    }
     match mods.mods.last() {
         None => {
             Err(format!("say which mod it goes in, as in `carom edit {name} --mod my-mod`").into())
@@ -78,13 +74,47 @@ fn place_of_level(name: String, mods: &ModArgs) -> Result<Place, Error> {
             Err(format!("{} is not a folder, so a level cannot be saved in it", zip.display())
                 .into())
         }
-        Some(folder) => Ok(Place::new(&name, &folder.join(level_path(&name)))),
+        Some(folder) => Ok(Place::of_level(&name, folder)?),
     }
 }
 
-fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
+fn show<T: Tools + 'static>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
     let display =
         Display::connect().map_err(|error| format!("{error}; the editor needs a window"))?;
+    let screen = open::<T>(args, mods, place, &display.wake())?;
+    args.window.show_screen(display, screen, false, |screen, shown| {
+        if let Some(Place { file, .. }) = screen.into_editor().close()? {
+            let file = file.display();
+            output::note(&format_args!(
+                "{file} is not saved; your work will be there when you edit it again"
+            ));
+        }
+        shown?;
+        Ok(Verdict::Good)
+    })
+}
+
+/// What opens the editor for `world.edit`, in a game that was started with these.
+pub fn opener(layers: &Layers, game: &GameArgs, window: &WindowArgs, wake: Wake) -> OpenEditor {
+    let mut mods: Vec<PathBuf> = layers.mods().iter().map(|root| root.path().into()).collect();
+    if mods.last().is_none_or(|last| last.is_file()) {
+        mods.push(USUAL_MOD.into());
+    }
+    let (mods, values) = (ModArgs { mods, ..game.mods.clone() }, Vec::new());
+    let args =
+        EditArgs { what: String::new(), mods, values, poll: game.poll, window: window.clone() };
+    Box::new(move |level| {
+        let place = place_of_level(level.to_owned(), &args.mods)?;
+        Ok(Box::new(open::<LevelTools>(&args, &args.mods, place, &wake)?))
+    })
+}
+
+fn open<T: Tools>(
+    args: &EditArgs,
+    mods: &ModArgs,
+    place: Place,
+    wake: &Wake,
+) -> Result<EditorScreen<T>, Error> {
     let is_circuit = T::Model::FORMAT == Format::Track;
     if let Some(folder) = mods.mods.last().filter(|_| !is_circuit) {
         files::writing(folder, std::fs::create_dir_all(folder))?;
@@ -93,37 +123,20 @@ fn show<T: Tools>(args: &EditArgs, mods: &ModArgs, place: Place) -> Outcome {
     let base = Setup { values: args.values.clone(), ..Setup::new(layers.sources(), "") };
     let histories = files::data_folder().map(|folder| folder.join("undo"));
     let place = Place { histories, links: layers.links(), ..place };
-    let key = live::key_for("edit", &place.file);
-    let mut editor = Editor::open(place, base, display.wake())?;
-    let (wake, poll) = (display.wake(), args.poll);
+    let mut editor = Editor::open(place, base, wake.clone())?;
+    let (wake_editor, poll) = (wake.clone(), args.poll);
     editor.watch_with(move |place| {
         if is_circuit {
             // It need not be in any mod. If it cannot be watched, it is still read before a save.
             let _ = layers.resolve(FileRole::Track, &place.file.to_string_lossy());
         }
-        Watcher::start(layers.clone(), poll, wake.clone())
+        Watcher::start(layers.clone(), poll, wake_editor.clone())
     });
-
-    let (wake, window) = (display.wake(), args.window.clone());
+    let (wake, window) = (wake.clone(), args.window.clone());
     let options = move || Options {
-        key: Some(key.clone()),
         speaker: window.speaker(),
         wake: Some(wake.clone()),
         ..Options::default()
     };
-    args.window.show_screen(
-        display,
-        EditorScreen::<T>::new(editor, options),
-        false,
-        |screen, shown| {
-            if let Some(Place { file, .. }) = screen.into_editor().close()? {
-                let file = file.display();
-                output::note(&format_args!(
-                    "{file} is not saved; your work will be there when you edit it again"
-                ));
-            }
-            shown?;
-            Ok(Verdict::Good)
-        },
-    )
+    Ok(EditorScreen::new(editor, options))
 }

@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod check;
 mod command;
+mod console;
 mod debug;
 mod display;
 mod edit;
@@ -31,6 +32,7 @@ mod tune_scene;
 mod verdict;
 
 use crate::interrupt;
+use crate::limits::IN_BROWSER;
 use command::Command;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -70,6 +72,7 @@ fn status_of(outcome: Outcome) -> u8 {
     match outcome {
         Err(error) => {
             output::error(&error);
+            console::show_if_unseen(&error.to_string());
             BAD_USAGE
         }
         Ok(_) if interrupt::requested() => interrupt::STATUS,
@@ -82,6 +85,9 @@ fn carry_out(command: Command) -> Outcome {
     match command {
         Command::Run(args) => run::run(&args),
         Command::Replay(args) => replay::replay(&args),
+        Command::Play(args) => play::play(&args),
+        // So that a page need not fetch the code of the others.
+        _ if IN_BROWSER => Err("in a browser, Carom only plays, runs and replays".into()),
         Command::List(args) => list::list(&args),
         Command::New(args) => new::new(&args),
         Command::Check(args) => check::check(&args),
@@ -94,6 +100,5 @@ fn carry_out(command: Command) -> Outcome {
         Command::Pack(args) => pack::pack(&args),
         Command::Debug(args) => debug::debug(&args, |game| status_of(game.and_then(carry_out))),
         Command::Serve(args) => serve::serve(&args),
-        Command::Play(args) => play::play(&args),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::output;
 use super::verdict::{Outcome, Verdict};
+use crate::editor::new_manifest;
 use crate::error::Error;
 use crate::files::writing;
 use crate::source::{Source, Sources};
@@ -10,7 +11,6 @@ use crate::watch::{Layers, MANIFEST};
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 use std::fs;
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -70,7 +70,7 @@ pub fn new(args: &NewArgs) -> Outcome {
     // A mod that has scenes of its own is left to say for itself which comes first.
     if !args.editor && (args.from.is_empty() || !exists("scenes")) {
         let scene = first_scene(wanted.iter().map(|(path, _)| path)).unwrap_or(PLAIN_SCENE);
-        extras.push(manifest(&args.folder, scene));
+        extras.push((MANIFEST.to_owned(), new_manifest(&args.folder, scene).into()));
     }
 
     let mut written = Vec::new();
@@ -87,22 +87,6 @@ pub fn new(args: &NewArgs) -> Outcome {
 
 fn first_scene<'a>(mut paths: impl Iterator<Item = &'a String>) -> Option<&'a str> {
     paths.find_map(|path| path.strip_prefix("scenes/")?.strip_suffix(".lua"))
-}
-
-/// A manifest with the folder's name as its title, and a random id.
-fn manifest(folder: &Path, scene: &str) -> File {
-    let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
-    let name =
-        folder.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-    let title = if name.trim().is_empty() { "My game" } else { &name };
-    let title = title.replace('\\', r"\\").replace('"', r#"\""#);
-    let id = RandomState::new().hash_one(());
-    let text = format!(
-        "-- This makes the mod a game, which `carom DIR` plays and `carom pack` packs.\n\
-         return {{\n  version = 1,\n  title = \"{title}\",\n  scene = \"{scene}\",\n  \
-         id = \"{id:016x}\", -- tells this game from all others, so leave it as it is\n}}\n"
-    );
-    (MANIFEST.to_owned(), text.into())
 }
 
 fn files_of(dir: &Dir) -> Vec<File> {

@@ -31,11 +31,18 @@ impl Opening {
             game: None,
         };
         if let Some(program) = &mods.packed_in {
-            opening.start_game(program)?;
+            let game = Root::open(program).map_err(|_| {
+                format!(
+                    "{} has lost the game that was packed on its end. Pack it again, and do not \
+                     strip or compress it afterwards",
+                    program.display()
+                )
+            })?;
+            opening.start_game(game)?;
         }
         match asked {
             Some(asked) if !has_scene(&opening.layers, asked) && is_game(asked.as_ref()) => {
-                opening.start_game(asked.as_ref())?;
+                opening.start_game(Root::open(asked.as_ref())?)?;
             }
             Some(asked) if has_scene(&opening.layers, asked) => {
                 asked.clone_into(&mut opening.scene)
@@ -58,8 +65,7 @@ impl Opening {
         }
     }
 
-    fn start_game(&mut self, path: &Path) -> Result<(), Error> {
-        let root = Root::open(path)?;
+    fn start_game(&mut self, root: Root) -> Result<(), Error> {
         self.layers.add_game(root.clone());
         let Manifest { title, scene, presentation, .. } = manifest_of(&root, &self.layers)?;
         self.scene = scene;

@@ -98,6 +98,7 @@ pub fn notes(notes: Vec<Note>, json: bool) {
             Note::Print(text) | Note::Console(Ok(text)) if !json => line(&text),
             Note::Print(text) | Note::Console(Ok(text)) => note(&text),
             Note::Reloaded(paths) => note(&format_args!("reloaded {}", paths.join(", "))),
+            Note::Edit(_) => {}
             Note::Fault(fault) => error(&fault),
             Note::Warning(text) => note(&format_args!("warning: {text}")),
             Note::Console(Err(why)) | Note::Refused(why) => error(&why),

@@ -5,8 +5,9 @@ use super::display::{self, WindowArgs};
 use super::opening::{DEFAULT_SCENE, Opening};
 use super::owner::Owner;
 use super::verdict::{Outcome, Verdict};
-use super::{output, overwrite};
+use super::{edit, output, overwrite};
 use crate::game::Game;
+use crate::limits::IN_BROWSER;
 use crate::ui::Ui;
 use crate::window::Display;
 
@@ -55,9 +56,11 @@ pub fn play(args: &PlayArgs) -> Outcome {
     }
     let owner = Owner::of(&layers, game.as_ref(), &setup.scene);
     let storage = args.game.storage.open_or_usual(&mut setup, owner.storage)?;
+    let editor =
+        (!IN_BROWSER).then(|| edit::opener(&layers, &args.game, &args.window, display.wake()));
     let live =
         display::start(&display, setup, layers, storage, owner.key, &args.game, &args.window)?;
-    args.window.show(display, Ui::new(live, branding), args.game.json, |live| {
+    args.window.show(display, Ui::new(live, branding).with_editor(editor), args.game.json, |live| {
         let verdict = Verdict::good_if(live.game().faults().is_empty());
         if args.game.json {
             // Ticks are not timed in a window, so `ms_per_tick` is null.

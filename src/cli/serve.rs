@@ -1,6 +1,6 @@
 //! `carom serve`: a task, stepped by another program.
 
-use super::args::ModArgs;
+use super::args::{ModArgs, StartArgs};
 use super::verdict::{Outcome, Verdict};
 use crate::game::Setup;
 use crate::serve::{self, Task};
@@ -24,6 +24,8 @@ pub struct ServeArgs {
     track: Option<String>,
     #[command(flatten)]
     mods: ModArgs,
+    #[command(flatten)]
+    start: StartArgs,
     /// Give a parameter a value, as in race.beams=1080
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = Param::parse_setting)]
     values: Vec<(String, Param)>,
@@ -34,6 +36,7 @@ pub struct ServeArgs {
 
 pub fn serve(args: &ServeArgs) -> Outcome {
     let mut layers = args.mods.open_quietly()?;
+    layers.map_start = args.start.pose();
     layers.check_links()?;
     let track =
         args.track.as_deref().map(|track| layers.resolve(FileRole::Track, track)).transpose()?;

@@ -29,18 +29,19 @@ pub use travel::Timeline;
 pub use worker::Worker;
 
 use crate::game::{Game, Setup, StartError};
+use crate::limits::IN_BROWSER;
 use crate::message::{Event, Note, Plotter};
 use crate::replay::{self, History, Recorder, Recording, Variant};
 use crate::sound::Speaker;
 use crate::storage::StorageFile;
-use crate::watch::{Layers, Wake, Watcher};
+use crate::watch::{Layers, Wake, Watcher, dropped};
 use glam::DVec2;
 use lag::Lag;
 use player::PlayerInput;
 use saves::Saves;
 use signal_log::SignalLog;
 use state::{Clock, Control, Position};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -136,6 +137,8 @@ impl Live {
 
     fn with(game: Game, history: History, options: Options) -> Self {
         let wake = options.wake.unwrap_or_else(|| Arc::new(|| ()));
+        let saves = Saves::new(options.watch.as_ref(), options.key);
+        let watched = options.watch.filter(|_| !IN_BROWSER);
         Self {
             game,
             history,
@@ -146,11 +149,11 @@ impl Live {
             pacer: Pacer::default(),
             lag: Lag::default(),
             slow_motion: false,
-            saves: Saves::new(options.watch.as_ref(), options.key),
+            saves,
             signals: SignalLog::default(),
             storage: options.storage,
             speaker: options.speaker,
-            watcher: options.watch.map(|files| Watcher::start(files, options.poll, wake.clone())),
+            watcher: watched.map(|files| Watcher::start(files, options.poll, wake.clone())),
             field_map: FieldMap::new(wake.clone()),
             previewer: Previewer::new(wake),
             notes: Vec::new(),
@@ -203,6 +206,20 @@ impl Live {
 
     pub fn restart(&mut self, scene: Option<String>) {
         self.edit(Event::Restart { scene });
+    }
+
+    /// Reloads from a script or a mod that has been dropped on the window.
+    pub fn take_dropped(&mut self, path: &Path) {
+        match dropped::changes(&self.game.sources(), path) {
+            Ok(changes) if changes.is_empty() => self.tell("That changes nothing"),
+            Ok(changes) => self.edit(Event::Reload(changes)),
+            Err(error) => self.warn(error),
+        }
+    }
+
+    /// Writes any change to `storage` now, since the next frame may never come.
+    pub fn flush_storage(&mut self) {
+        self.keep_storage(StorageFile::flush);
     }
 
     pub fn paused(&self) -> bool {

@@ -3,26 +3,45 @@
 use crate::game::{Game, Snapshot};
 use crate::limits;
 use crate::watch::Wake;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
 /// It is given the thread's game, and a function that takes answers so far.
 type Job<T> = Box<dyn FnOnce(&mut Option<Game>, &dyn Fn(T)) -> T + Send>;
-/// Jobs go out, and each answer comes back with whether it is its job's last.
-type Channels<T> = (Sender<Job<T>>, Receiver<(T, bool)>);
 
 /// Does one job at a time. Its game is kept from job to job, for the compiled scripts.
 pub struct Worker<T> {
     name: &'static str,
     /// Started when first needed.
-    thread: Option<Channels<T>>,
-    wake: Wake,
+    thread: Option<Sender<Job<T>>>,
+    /// Where there are no threads, this does each job as it is given.
+    at_once: Runner<T>,
+    answers: Receiver<(T, bool)>,
     busy: bool,
+}
+
+struct Runner<T> {
+    game: Option<Game>,
+    /// Each answer goes with whether it is its job's last.
+    outbox: Sender<(T, bool)>,
+    wake: Wake,
+}
+
+impl<T> Runner<T> {
+    fn run(&mut self, job: Job<T>) {
+        let send = |answer, is_last| {
+            let _ = self.outbox.send((answer, is_last));
+            (self.wake)();
+        };
+        send(job(&mut self.game, &|answer| send(answer, false)), true);
+    }
 }
 
 impl<T: Send + 'static> Worker<T> {
     /// `wake` is called with each answer.
     pub fn new(name: &'static str, wake: Wake) -> Self {
-        Self { name, thread: None, wake, busy: false }
+        let (outbox, answers) = mpsc::channel();
+        let at_once = Runner { game: None, outbox, wake };
+        Self { name, thread: None, at_once, answers, busy: false }
     }
 
     /// Whether a job's last answer has yet to be taken.
@@ -31,36 +50,33 @@ impl<T: Send + 'static> Worker<T> {
     }
 
     pub fn start(&mut self, job: impl FnOnce(&mut Option<Game>, &dyn Fn(T)) -> T + Send + 'static) {
-        let (jobs, _) = self.thread.get_or_insert_with(|| spawn(self.name, self.wake.clone()));
-        self.busy = jobs.send(Box::new(job)).is_ok();
+        let jobs = self.thread.get_or_insert_with(|| spawn(self.name, &self.at_once));
+        if let Err(SendError(job)) = jobs.send(Box::new(job)) {
+            self.at_once.run(job);
+        }
+        self.busy = true;
     }
 
     /// The next answer. With `wait` it waits for one, unless no job is out.
     pub fn answer(&mut self, wait: bool) -> Option<T> {
-        let (_, answers) = self.thread.as_ref().filter(|_| self.busy)?;
+        let answers = self.busy.then_some(&self.answers)?;
         let (answer, is_last) = if wait { answers.recv().ok() } else { answers.try_recv().ok() }?;
         self.busy = !is_last;
         Some(answer)
     }
 }
 
-/// If there is no thread to be had, the channels are closed and no answer ever comes.
-fn spawn<T: Send + 'static>(name: &str, wake: Wake) -> Channels<T> {
-    let (jobs, inbox) = mpsc::channel::<Job<T>>();
-    let (outbox, answers) = mpsc::channel();
+/// A thread that does as `like` does. If there is none to be had, the channel is closed.
+fn spawn<T: Send + 'static>(name: &str, like: &Runner<T>) -> Sender<Job<T>> {
+    let (jobs, inbox) = mpsc::channel();
+    let (outbox, wake) = (like.outbox.clone(), like.wake.clone());
     let work = move || {
-        let mut game = None;
-        let send = |answer, is_last| {
-            let _ = outbox.send((answer, is_last));
-            wake();
-        };
-        for job in inbox {
-            send(job(&mut game, &|answer| send(answer, false)), true);
-        }
+        let mut runner = Runner { game: None, outbox, wake };
+        inbox.into_iter().for_each(|job| runner.run(job));
     };
     let thread = std::thread::Builder::new().name(name.into()).stack_size(limits::STACK_BYTES);
     let _ = thread.spawn(work);
-    (jobs, answers)
+    jobs
 }
 
 /// A worker's `game`, brought to the moment of `snapshot`.

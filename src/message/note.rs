@@ -17,4 +17,6 @@ pub enum Note {
     Console(Result<String, String>),
     /// An event could not be applied, such as a `Set` that names no parameter.
     Refused(String),
+    /// A script has asked for the editor, on the level of this name.
+    Edit(String),
 }

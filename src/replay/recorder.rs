@@ -6,9 +6,10 @@ use super::format::{Item, Reason};
 use super::writer::Writer;
 use crate::files::write_atomic;
 use crate::game::{Game, Setup, Snapshot};
+use crate::limits::IN_BROWSER;
 use crate::message::Event;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
@@ -31,12 +32,26 @@ enum Message {
     Snapshot(Reason),
 }
 
+/// Writes what it is sent.
+struct Scribe {
+    writer: Writer<BufWriter<File>>,
+    inbox: Receiver<Message>,
+    snapshots: Receiver<Arc<Snapshot>>,
+}
+
+/// Where the scribe works.
+enum Place {
+    Thread(JoinHandle<io::Result<()>>),
+    /// In a browser. It catches up at each snapshot, and an error is that which stopped it.
+    Here(Box<io::Result<Scribe>>),
+}
+
 /// Is told all that is done to one game, and writes it to a file.
 pub struct Recorder {
     path: PathBuf,
     messages: Sender<Message>,
     snapshots: SyncSender<Arc<Snapshot>>,
-    thread: JoinHandle<io::Result<()>>,
+    scribe: Place,
     steps_to_snapshot: u64,
 }
 
@@ -57,10 +72,15 @@ impl Recorder {
             let writer = writer.move_to(BufWriter::new(file));
             let (messages, inbox) = mpsc::channel();
             let (snapshots, queue) = mpsc::sync_channel(QUEUED_SNAPSHOTS);
-            let thread = std::thread::Builder::new().name("record".into());
-            let thread = thread.spawn(move || write_all(writer, &inbox, &queue))?;
+            let scribe = Scribe { writer, inbox, snapshots: queue };
+            let scribe = if IN_BROWSER {
+                Place::Here(Box::new(Ok(scribe)))
+            } else {
+                let thread = std::thread::Builder::new().name("record".into());
+                Place::Thread(thread.spawn(|| scribe.write_all())?)
+            };
             let steps_to_snapshot = spacing(&snapshot);
-            Ok(Self { path: path.to_owned(), messages, snapshots, thread, steps_to_snapshot })
+            Ok(Self { path: path.to_owned(), messages, snapshots, scribe, steps_to_snapshot })
         };
         start().map_err(|error: io::Error| Error::at(path, format!("cannot record: {error}")))
     }
@@ -94,7 +114,10 @@ impl Recorder {
     pub(super) fn close(self) -> Result<(), Error> {
         self.send(Message::Item(Item::End));
         drop(self.messages);
-        let outcome = self.thread.join().unwrap_or(Err(io::Error::other("its writer failed")));
+        let outcome = match self.scribe {
+            Place::Thread(it) => it.join().unwrap_or(Err(io::Error::other("its writer failed"))),
+            Place::Here(scribe) => scribe.and_then(Scribe::write_all),
+        };
         outcome.map_err(|error| {
             let cause = format!("the recording stopped early, and opens as far as it got: {error}");
             Error::at(&self.path, cause)
@@ -103,7 +126,10 @@ impl Recorder {
 
     /// Whether the writer has given up. Closing says why.
     pub(super) fn has_failed(&self) -> bool {
-        self.thread.is_finished()
+        match &self.scribe {
+            Place::Thread(thread) => thread.is_finished(),
+            Place::Here(scribe) => scribe.is_err(),
+        }
     }
 
     pub(super) fn event(&self, event: &Event) {
@@ -118,6 +144,11 @@ impl Recorder {
         self.steps_to_snapshot = spacing(&snapshot);
         self.send(Message::Snapshot(reason));
         let _ = self.snapshots.send(snapshot);
+        if let Place::Here(scribe) = &mut self.scribe
+            && let Ok(Err(error)) = (**scribe).as_mut().map(Scribe::catch_up)
+        {
+            **scribe = Err(error);
+        }
     }
 
     /// A failure to write never stops the game: it is told when the recorder is closed.
@@ -151,24 +182,24 @@ fn spacing(snapshot: &Snapshot) -> u64 {
 
 /// Puts `start` at `path`, whole or not at all, and opens it to add more.
 fn begin_file(path: &Path, start: &[u8]) -> io::Result<File> {
-    let open = || File::options().append(true).open(path);
     // A pipe must be opened once, or its reader takes the start for the whole.
     if path.metadata().is_ok_and(|target| !target.is_file()) {
-        let mut stream = open()?;
+        let mut stream = File::options().append(true).open(path)?;
         return stream.write_all(start).map(|()| stream);
     }
     // The old file is locked while it is replaced, and the new one for as long as it is written.
+    // Windows cannot replace a file that is open, or lock one that is open only to be added to.
     let existed = path.exists();
-    let old = locked(File::options().append(true).create(true).open(path)?)?;
+    let open = || locked(File::options().write(true).create(true).truncate(false).open(path)?);
+    let _old = Some(open()?).filter(|_| !cfg!(windows));
     if let Err(error) = write_atomic(path, start) {
         if !existed {
             let _ = std::fs::remove_file(path);
         }
         return Err(error);
     }
-    let new = locked(open()?);
-    drop(old);
-    new
+    let mut new = open()?;
+    new.seek(SeekFrom::End(0)).map(|_| new)
 }
 
 /// Refuses a file that another program is recording to. A disk that has no locks is used as it is.
@@ -181,28 +212,42 @@ fn locked(file: File) -> io::Result<File> {
     }
 }
 
-fn write_all(
-    mut writer: Writer<BufWriter<File>>,
-    inbox: &Receiver<Message>,
-    snapshots: &Receiver<Arc<Snapshot>>,
-) -> io::Result<()> {
-    let mut flushed = Instant::now();
-    loop {
-        match inbox.recv_timeout(FLUSH_PERIOD.saturating_sub(flushed.elapsed())) {
-            Ok(Message::Item(item)) => writer.item(item),
-            Ok(Message::Event(event)) => writer.event(&event)?,
-            Ok(Message::Snapshot(reason)) => {
-                writer.snapshot(reason, &*snapshots.recv().map_err(io::Error::other)?)?;
+impl Scribe {
+    fn write(&mut self, message: Message) -> io::Result<()> {
+        match message {
+            Message::Item(item) => self.writer.item(item),
+            Message::Event(event) => self.writer.event(&event)?,
+            Message::Snapshot(reason) => {
+                let snapshot = self.snapshots.recv().map_err(io::Error::other)?;
+                self.writer.snapshot(reason, &snapshot)?;
             }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
         }
-        if flushed.elapsed() >= FLUSH_PERIOD {
-            writer.flush()?;
-            flushed = Instant::now();
-        }
+        Ok(())
     }
-    writer.flush()?;
-    let file = writer.sink().get_ref();
-    if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
+
+    fn catch_up(&mut self) -> io::Result<()> {
+        while let Ok(message) = self.inbox.try_recv() {
+            self.write(message)?;
+        }
+        self.writer.flush()
+    }
+
+    /// Goes on until the recorder is closed.
+    fn write_all(mut self) -> io::Result<()> {
+        let mut flushed = Instant::now();
+        loop {
+            match self.inbox.recv_timeout(FLUSH_PERIOD.saturating_sub(flushed.elapsed())) {
+                Ok(message) => self.write(message)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if flushed.elapsed() >= FLUSH_PERIOD {
+                self.writer.flush()?;
+                flushed = Instant::now();
+            }
+        }
+        self.writer.flush()?;
+        let file = self.writer.sink().get_ref();
+        if file.metadata()?.is_file() { file.sync_all() } else { Ok(()) }
+    }
 }

@@ -1,4 +1,4 @@
-//! The sound device. Only this file names maudio.
+//! The sound device. Only this file names maudio and tinyaudio.
 
 use super::Frame;
 
@@ -6,7 +6,7 @@ use super::Frame;
 pub type Fill = Box<dyn Fn(&mut [Frame]) + Send>;
 
 /// Plays what `fill` gives for as long as the result is kept. `None` if there is no device.
-#[cfg(feature = "speaker")]
+#[cfg(all(feature = "speaker", not(windows)))]
 pub fn open(fill: Fill) -> Option<impl Sized> {
     use maudio::audio::sample_rate::SampleRate;
     use maudio::backend::Backend;
@@ -14,7 +14,7 @@ pub fn open(fill: Fill) -> Option<impl Sized> {
     use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
     // The usual ones of each system. The library would otherwise end with one that plays to nowhere.
-    let backends = [Backend::Wasapi, Backend::CoreAudio, Backend::PulseAudio, Backend::Alsa];
+    let backends = [Backend::CoreAudio, Backend::PulseAudio, Backend::Alsa];
     let context = ContextBuilder::new().preferred_backends(backends).build().ok()?;
     let mut device = DeviceBuilder::playback()
         .f32()
@@ -25,6 +25,17 @@ pub fn open(fill: Fill) -> Option<impl Sized> {
         .ok()?;
     device.device_start().ok()?;
     Some((device, context))
+}
+
+#[cfg(all(feature = "speaker", windows))]
+pub fn open(fill: Fill) -> Option<impl Sized> {
+    let sample_rate = super::RATE as usize;
+    let format = tinyaudio::OutputDeviceParameters {
+        sample_rate,
+        channels_count: 2,
+        channel_sample_count: sample_rate / 40,
+    };
+    tinyaudio::run_output_device(format, move |samples| fill(samples.as_chunks_mut().0)).ok()
 }
 
 #[cfg(not(feature = "speaker"))]

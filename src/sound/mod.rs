@@ -6,6 +6,8 @@ mod device;
 mod library;
 mod listener;
 mod mixer;
+#[cfg_attr(target_os = "emscripten", path = "browser.rs")]
+mod output;
 mod speaker;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,8 @@ mod wav_file;
 
 pub use clip::Clip;
 pub use listener::Listener;
+#[cfg(target_os = "emscripten")]
+pub use output::fill;
 pub use speaker::Speaker;
 pub use wav_file::WavFile;
 

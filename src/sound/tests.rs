@@ -1,6 +1,6 @@
 use super::clip::{Form, LONGEST_WHOLE, Playhead};
 use super::mixer::{MOST_VOICES, Mixer};
-use super::speaker::Output;
+use super::output::Output;
 use super::*;
 use crate::game::{Game, Setup};
 use crate::replay::fixture::{reload, shipped};
@@ -251,15 +251,15 @@ fn a_device_that_is_absent_or_lost_is_told_of_once_and_used_when_it_comes() {
     let open = |fill| SOCKET.lock().unwrap().as_mut().map(|device| *device = Some(fill));
     let mut rig = Rig::new("sound.hold('a')");
     rig.run(1);
-    let output = Output::start(Arc::new(rig.2.into()), open, Duration::from_millis(2));
-    let news = || output.news.recv_timeout(Duration::from_secs(60)).unwrap();
-    assert_eq!(news(), speaker::ABSENT);
+    let playing = Output::on_device(Arc::new(rig.2.into()), open, Duration::from_millis(2));
+    let news = || playing.news.recv_timeout(Duration::from_secs(60)).unwrap();
+    assert_eq!(news(), output::ABSENT);
     for _ in 0..2 {
         *SOCKET.lock().unwrap() = Some(None);
-        assert_eq!(news(), speaker::BACK);
+        assert_eq!(news(), output::BACK);
         let (fill, mut frames) = (SOCKET.lock().unwrap().take(), [[0.0; 2]; 9]);
         fill.flatten().unwrap()(&mut frames);
-        assert_eq!((frames, news()), ([[0.5; 2]; 9], speaker::LOST));
+        assert_eq!((frames, news()), ([[0.5; 2]; 9], output::LOST));
     }
 }
 

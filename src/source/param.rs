@@ -1,6 +1,6 @@
 //! Parameters: the values of a script that can be tuned from outside it.
 
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, with_decimal_comma};
 use serde::Serialize;
 use std::fmt;
 
@@ -94,10 +94,13 @@ impl ParamSpec {
     pub fn convert(&self, value: &Param) -> Result<Param, String> {
         let converted = match (&self.default, value) {
             (Param::Number(_), Param::Number(number)) if !number.is_nan() => value.clone(),
-            (Param::Number(_), _) => match value.to_string().parse::<f64>() {
-                Ok(number) if !number.is_nan() => Param::Number(number),
-                _ => return Err(format!("must be a number, not '{value}'")),
-            },
+            (Param::Number(_), _) => {
+                let typed = value.to_string();
+                match typed.parse::<f64>().ok().or_else(|| with_decimal_comma(&typed)) {
+                    Some(number) if !number.is_nan() => Param::Number(number),
+                    _ => return Err(format!("must be a number, not '{value}'")),
+                }
+            }
             (Param::Switch(_), _) => match value.to_string().to_lowercase().as_str() {
                 "true" | "on" | "yes" | "1" => Param::Switch(true),
                 "false" | "off" | "no" | "0" => Param::Switch(false),

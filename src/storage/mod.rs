@@ -123,7 +123,12 @@ impl StorageFile {
 /// since a write replaces the file. Where there are no such locks, the write goes ahead without.
 fn lock_folder_of(file: &Path) -> Option<File> {
     let real = fs::canonicalize(file).or_else(|_| std::path::absolute(file)).ok()?;
-    let (folder, began) = (File::open(real.parent()?).ok()?, Instant::now());
+    // Windows cannot lock a folder, so a file in it stands for it.
+    let folder = match cfg!(windows) {
+        true => File::create(real.with_file_name(".carom-lock")),
+        false => File::open(real.parent()?),
+    };
+    let (folder, began) = (folder.ok()?, Instant::now());
     while matches!(folder.try_lock(), Err(TryLockError::WouldBlock))
         && began.elapsed() < LOCK_PATIENCE
     {

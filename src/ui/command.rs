@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::editor::level::List;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Play,
@@ -16,6 +18,12 @@ pub enum Command {
     ToggleKeyList,
     ShowAll,
     Quit,
+    /// Goes on with another level of the mod.
+    Open(String),
+    StartGameHere,
+    Copy,
+    Cut,
+    Paste,
     // The rest are for the tools.
     Tool(usize),
     /// Ends what is being drawn, and keeps it.
@@ -23,6 +31,12 @@ pub enum Command {
     /// Drops one thing: the drag, the drawing, the tool or the selection.
     Escape,
     SelectAll,
+    /// One thing, by its list and its place there.
+    Select(List, usize),
+    /// Adds the things in this text, at the cursor.
+    Insert(String),
+    Merge,
+    ToggleRareKeys,
     Duplicate,
     Delete,
     /// One step of the grid in this direction.

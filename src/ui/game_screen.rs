@@ -10,14 +10,14 @@ use super::action::{Action, ClipboardRequest, Tab};
 use super::input::{Button, Input};
 use super::panels::Panels;
 use super::pointer::Pointer;
-use super::screen::{News, Screen, WindowStart};
+use super::screen::{News, OpenEditor, Screen, WindowStart};
 use super::targets::Targets;
 use super::{fields, ghosts, keyboard, perform};
 use crate::draw::DrawContext;
 use crate::game::{Frame, Presentation};
 use crate::geometry::Bounds;
-use crate::live::{Announcement, Live};
-use crate::message::Event;
+use crate::live::{Announcement, Live, Mode};
+use crate::message::{Event, Note};
 use crate::render::palette::{BAD, GOOD};
 use crate::render::{Camera, Canvas, Icon, Projection, Renderer, VIEW_SIZE};
 
@@ -52,6 +52,10 @@ pub struct Ui {
     /// The last frame no longer shows how things are.
     stale: bool,
     pub(super) quit: bool,
+    open_editor: Option<OpenEditor>,
+    editor: Option<Box<dyn Screen>>,
+    /// For a game that is played from the editor: whether its tuned values are to go in the level.
+    pub(super) wants_to_keep: Option<bool>,
 }
 
 impl Ui {
@@ -74,6 +78,21 @@ impl Ui {
             painted_at: 0.0,
             stale: true,
             quit: false,
+            open_editor: None,
+            editor: None,
+            wants_to_keep: None,
+        }
+    }
+
+    pub fn with_editor(self, open_editor: Option<OpenEditor>) -> Self {
+        Self { open_editor, ..self }
+    }
+
+    fn edit(&mut self, level: &str) {
+        match self.open_editor.as_ref().filter(|_| !self.panels.locked).map(|open| open(level)) {
+            Some(Ok(editor)) => self.editor = Some(editor),
+            Some(Err(why)) => self.warn(why.to_string()),
+            None => self.warn("the editor cannot be opened from here".to_owned()),
         }
     }
 
@@ -138,6 +157,12 @@ impl Ui {
 
     fn gather_news(&mut self) {
         for note in self.live.take_notes() {
+            if let Note::Edit(level) = &note
+                && self.live.mode() == Mode::Playing
+                && self.editor.is_none()
+            {
+                self.edit(level);
+            }
             self.panels.show(&note);
             self.news.push(News::Note(note));
             self.stale = true;
@@ -157,7 +182,7 @@ impl Ui {
         }
     }
 
-    fn announce(&mut self, message: Announcement) {
+    pub(super) fn announce(&mut self, message: Announcement) {
         self.panels.notify(message.text.clone(), if message.is_error { BAD } else { GOOD });
         self.news.push(News::Announcement(message));
         self.stale = true;
@@ -168,6 +193,7 @@ impl Ui {
             Action::Clipboard(request) => self.clipboard_request = Some(request),
             Action::Screenshot => self.screenshot(),
             Action::Quit => self.quit = true,
+            Action::Keep if self.wants_to_keep.is_some() => self.wants_to_keep = Some(true),
             action => {
                 if matches!(action, Action::Recentre | Action::Start(_)) {
                     self.renderer.cameras.iter_mut().for_each(Camera::recentre);
@@ -224,7 +250,14 @@ impl Screen for Ui {
             Input::Press(button) => action = pointer.press(button, &mut to),
             Input::Release(button) => action = pointer.release(button, &mut to),
             Input::Wheel(notches) => pointer.wheel(notches, &mut to),
+            Input::Drop(_) if to.panels.sealed => {}
+            Input::Drop(path) => {
+                // Whoever drops a file is modding, and needs to see what comes of it.
+                action = to.panels.locked.then_some(Action::UnlockTools);
+                to.live.take_dropped(&path);
+            }
             Input::FocusLost => {
+                to.live.flush_storage();
                 action = pointer.release(Button::Left, &mut to);
                 pointer.release(Button::Right, &mut to);
                 keyboard::release_all(&mut to);
@@ -282,6 +315,10 @@ impl Screen for Ui {
 
     fn wants_to_quit(&self) -> bool {
         self.quit
+    }
+
+    fn take_overlay(&mut self) -> Option<Box<dyn Screen>> {
+        self.editor.take()
     }
 
     fn take_news(&mut self) -> Vec<News> {

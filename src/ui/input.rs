@@ -22,6 +22,8 @@ pub enum Input {
     Release(Button),
     /// Notches away from the player.
     Wheel(f64),
+    /// A file was dropped on the window.
+    Drop(std::path::PathBuf),
     /// Another window has the keyboard, so no release of a key or a button will arrive.
     FocusLost,
 }

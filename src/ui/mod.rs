@@ -28,4 +28,4 @@ mod text_field;
 pub use action::ClipboardRequest;
 pub use game_screen::{Branding, Ui};
 pub use input::{Button, Input, Keystroke};
-pub use screen::{News, Screen, WindowStart};
+pub use screen::{News, OpenEditor, Screen, WindowStart};

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::action::ClipboardRequest;
 use super::input::Input;
+use crate::error::Error;
 use crate::live::Announcement;
 use crate::message::Note;
 use crate::render::{Canvas, Icon, VIEW_SIZE};
@@ -22,6 +23,9 @@ pub struct WindowStart {
     pub fullscreen: bool,
     pub icon: Option<Icon>,
 }
+
+/// Makes the editor of the level that has this name.
+pub type OpenEditor = Box<dyn Fn(&str) -> Result<Box<dyn Screen>, Error>>;
 
 pub trait Screen {
     fn window_start(&self) -> WindowStart {
@@ -56,6 +60,11 @@ pub trait Screen {
     }
 
     fn wants_to_quit(&self) -> bool;
+
+    /// A screen to show in this one's place, until that wants to quit.
+    fn take_overlay(&mut self) -> Option<Box<dyn Screen>> {
+        None
+    }
 
     fn take_news(&mut self) -> Vec<News>;
 

@@ -7,6 +7,7 @@ use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};
 use crate::source::{Content, Param, Source, Sources};
 use crate::text::printable;
+use crate::track::ros;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,6 +48,8 @@ pub struct Layers {
     /// The links that were not followed when the layers last changed.
     refused: Vec<Error>,
     sources: Sources,
+    /// That of a lap of any ROS map that is named.
+    pub map_start: ros::Start,
 }
 
 /// A file from anywhere on the disk, given a path inside the script folders.
@@ -77,7 +80,7 @@ impl Layers {
     }
 
     fn bare(base: Sources) -> Self {
-        let (folders, mounts, files, refused) = Default::default();
+        let (folders, mounts, files, refused, map_start) = Default::default();
         Self {
             sources: base.clone(),
             base,
@@ -87,6 +90,7 @@ impl Layers {
             mounts,
             files,
             refused,
+            map_start,
         }
     }
 
@@ -159,14 +163,21 @@ impl Layers {
         let (folder, format) = role.home();
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extensions()[0]);
         let location = Path::new(argument);
-        let like_a_path = format.fits(argument) || argument.contains(std::path::is_separator);
+        let is_map = role == FileRole::Track && ros::is_map(location);
+        let like_a_path =
+            is_map || format.fits(argument) || argument.contains(std::path::is_separator);
         let known = self.sources.get(&path_of(argument)).is_some()
             || (role == FileRole::Scene && self.sources.scene(argument).is_some());
         if known || !(like_a_path || location.is_file()) {
             return Ok(argument.to_owned());
         }
         self.links().check(location)?;
-        let content = read_named(location, format)?;
+        let content = match is_map {
+            true => Content::Text(
+                ros::read(location, self.map_start).map_err(|why| Error::at(location, why))?,
+            ),
+            false => read_named(location, format)?,
+        };
         let stem = location.file_stem().unwrap_or_default().to_string_lossy();
         let mut name = stem.to_string();
         // A scene keeps its name, by which rules join it. Of the others, several may be in use
@@ -179,6 +190,12 @@ impl Layers {
                 }
                 _ => name = format!("{stem}-{number}"),
             }
+        }
+        if is_map {
+            // The circuit that has been made of it is no file, and so is not watched.
+            self.base.stack(Source { content, ..Source::new(&path_of(&name), argument, "") });
+            self.adopt(self.files.clone());
+            return Ok(name);
         }
         self.mount(Mount { path: path_of(&name), location: location.to_owned(), format }, content);
         if role == FileRole::Controller {

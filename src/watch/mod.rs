@@ -2,6 +2,7 @@
 
 mod archive;
 mod built_in;
+pub mod dropped;
 #[cfg_attr(not(feature = "watcher"), path = "no_events.rs")]
 mod events;
 mod file;

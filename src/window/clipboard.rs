@@ -8,7 +8,7 @@ pub(super) struct Clipboard(Option<arboard::Clipboard>);
 
 impl Clipboard {
     /// Does the copy or the paste that `ui` has asked for, if it has.
-    pub fn serve(&mut self, ui: &mut impl Screen) {
+    pub fn serve(&mut self, ui: &mut dyn Screen) {
         let outcome = match ui.take_clipboard_request() {
             Some(ClipboardRequest::Copy(text)) => {
                 self.open().and_then(|board| board.set_text(text))

@@ -4,6 +4,7 @@ mod clipboard;
 mod connect;
 mod error;
 mod gamepads;
+mod key_names;
 mod open_window;
 mod panics;
 mod present;
@@ -59,7 +60,7 @@ impl Display {
         interrupt::wake_with(self.wake());
         let mut finished = None;
         let mut handler = Handler(Some(App {
-            ui,
+            ui: Screens { first: ui, overlay: None },
             tell: &mut tell,
             finish: Box::new(|ui, outcome| finished = Some(finish(ui, outcome))),
             start,
@@ -82,8 +83,34 @@ impl Display {
 
 type Finish<'a, S> = Box<dyn FnOnce(S, Result<(), Error>) + 'a>;
 
+/// What the window was opened for, and whatever that has put in its place for now.
+struct Screens<S> {
+    first: S,
+    overlay: Option<Box<dyn Screen>>,
+}
+
+impl<S: Screen> Screens<S> {
+    fn front(&mut self) -> &mut dyn Screen {
+        match &mut self.overlay {
+            Some(overlay) => overlay.as_mut(),
+            None => &mut self.first,
+        }
+    }
+
+    /// Says whether another screen has come to the front.
+    fn change(&mut self) -> bool {
+        let next = self.first.take_overlay();
+        let changes = next.is_some() || self.overlay.as_ref().is_some_and(|it| it.wants_to_quit());
+        if changes {
+            self.front().input(Input::FocusLost);
+            self.overlay = next;
+        }
+        changes
+    }
+}
+
 struct App<'a, S> {
-    ui: S,
+    ui: Screens<S>,
     tell: &'a mut dyn FnMut(News),
     finish: Finish<'a, S>,
     start: WindowStart,
@@ -116,7 +143,7 @@ impl<S: Screen> App<'_, S> {
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) {
         let opened =
-            OpenWindow::open(event_loop, self.ui.title(), self.start.clone(), self.present);
+            OpenWindow::open(event_loop, self.ui.front().title(), self.start.clone(), self.present);
         let outcome = opened.map(|open| self.open = Some(open));
         self.stop_if_failed(outcome, event_loop);
         self.start_frames();
@@ -134,14 +161,14 @@ impl<S: Screen> App<'_, S> {
                 open.window.request_redraw()
             }
             WindowEvent::RedrawRequested => {
-                let outcome = open.draw(&mut self.ui);
+                let outcome = open.draw(self.ui.front());
                 self.stop_if_failed(outcome, event_loop);
-                if !self.ui.is_idle() {
+                if !self.ui.front().is_idle() {
                     self.start_frames();
                 }
             }
             event => {
-                let inputs = self.translator.translate(event, &open.window, &self.ui);
+                let inputs = self.translator.translate(event, &open.window, self.ui.front());
                 inputs.into_iter().for_each(|input| self.input(input));
             }
         }
@@ -159,8 +186,8 @@ impl<S: Screen> App<'_, S> {
                 return;
             }
         }
-        self.ui.input(input);
-        self.clipboard.serve(&mut self.ui);
+        self.ui.front().input(input);
+        self.clipboard.serve(self.ui.front());
         self.start_frames();
     }
 
@@ -169,23 +196,28 @@ impl<S: Screen> App<'_, S> {
         let Some(open) = &self.open else { return };
         let now = Instant::now();
         if let Some(due) = self.next_frame.filter(|&due| due <= now) {
-            if self.ui.update(now - std::mem::replace(&mut self.last_frame, now)) {
+            if self.ui.front().update(now - std::mem::replace(&mut self.last_frame, now)) {
                 open.window.request_redraw();
             }
-            self.next_frame = (!self.ui.is_idle()).then(|| (due + open.interval).max(now));
+            self.next_frame = (!self.ui.front().is_idle()).then(|| (due + open.interval).max(now));
         }
-        self.ui.take_news().into_iter().for_each(&mut self.tell);
-        if self.ui.wants_to_quit() || interrupt::requested() {
+        self.ui.front().take_news().into_iter().for_each(&mut self.tell);
+        if self.ui.change() {
+            open.window.request_redraw();
+            self.start_frames();
+        }
+        if self.ui.first.wants_to_quit() || interrupt::requested() {
             event_loop.exit();
         }
         event_loop
             .set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    fn close(self) {
+    fn close(mut self) {
+        self.ui.overlay.iter_mut().for_each(|overlay| overlay.input(Input::FocusLost));
         // A surface must go before the connection that it was made on.
         drop(self.open);
-        (self.finish)(self.ui, self.outcome);
+        (self.finish)(self.ui.first, self.outcome);
     }
 }
 

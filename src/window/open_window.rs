@@ -68,7 +68,7 @@ impl OpenWindow {
         self.window.set_fullscreen(is_windowed.then_some(Fullscreen::Borderless(None)));
     }
 
-    pub fn draw(&mut self, ui: &mut impl Screen) -> Result<(), Error> {
+    pub fn draw(&mut self, ui: &mut dyn Screen) -> Result<(), Error> {
         let title = ui.title();
         if title != self.title {
             self.window.set_title(&title);

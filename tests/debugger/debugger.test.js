@@ -9,7 +9,7 @@ import os from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 
-const CAROM = process.env.CAROM_BINARY ?? path.resolve("../../target/debug/carom");
+const CAROM = process.env.CAROM_BINARY ?? path.resolve("../target/debug/carom");
 const PATIENCE = 60_000;
 
 const WALKER = `local walker = { params = { pace = 2 } }

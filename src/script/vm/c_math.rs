@@ -1,13 +1,13 @@
 //! The C functions behind Luau's `^` and `math`.
 //!
 //! Luau calls them from its compiler, its interpreter and its native code, and the C library's last
-//! bit depends on the platform and the processor. Luau is linked into this program, so defining the
-//! symbols here gives all three the `libm` crate's, which are the same everywhere.
+//! bit depends on the platform and the processor. `luau/c_math.h` gives all three the `libm` crate's,
+//! which are the same everywhere.
 
 macro_rules! replace {
     ($($name:ident($($arg:ident),+)),+) => {$(
-        // SAFETY: this has the signature and the meaning of the C function that it replaces.
-        #[unsafe(no_mangle)]
+        // SAFETY: the name is Carom's own, and the header declares it with this signature.
+        #[unsafe(export_name = concat!("carom_", stringify!($name)))]
         extern "C" fn $name($($arg: f64),+) -> f64 {
             libm::$name($($arg),+)
         }

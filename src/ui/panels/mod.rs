@@ -143,6 +143,7 @@ impl Panels {
             Note::Print(line) => self.console.say(LineKind::Printed, line),
             Note::Console(Ok(answer)) => self.console.say(LineKind::Answer, answer),
             Note::Console(Err(cause)) => self.console.say(LineKind::Error, cause),
+            Note::Edit(_) => {}
             Note::Refused(cause) | Note::Warning(cause) => self.notify(cause.clone(), BAD),
             Note::Fault(_) => {
                 self.notices.folded = false;

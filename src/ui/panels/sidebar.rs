@@ -13,8 +13,9 @@ use crate::ui::action::{Action, Tab};
 use crate::ui::form::{BUTTON_HEIGHT, Column, FAINT, Form, MARGIN, cells};
 use crate::ui::scroll::Scroll;
 
-/// In logical pixels; but never over half the window.
+/// In logical pixels, but never over this share of the window.
 const WIDTH: f64 = 320.0;
+const WIDEST_SHARE: f64 = 0.42;
 
 const TABS: [(Tab, &str); 4] = [
     (Tab::Tuning, "Tune"),
@@ -74,7 +75,7 @@ impl Sidebar {
 }
 
 pub fn width_in(window: DVec2) -> f64 {
-    WIDTH.min((window.x / 2.0).floor())
+    WIDTH.min((window.x * WIDEST_SHARE).floor())
 }
 
 /// Paints an empty panel, and says where.

@@ -1,31 +1,19 @@
-//! Packing a game into one file: a zip, or this program with that zip on its end.
+//! Which of a folder's files belong to its game.
 
+use super::reading;
 use crate::error::Error;
-use crate::files::{AtomicFile, writing};
 use crate::source::LEVELS;
 use crate::watch::{
     Contents, Format, KEPT_FILE, LinkGuard, MANIFEST, MOST_BYTES, MOST_FILES, Root, follow_maps,
     is_ignored,
 };
-use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use zip::write::{SimpleFileOptions, ZipWriter};
 
-/// The zip's comment, which is its last bytes. A program that ends in them plays that game.
-const MARK: &str = "A Carom game, version 1";
 /// Files at the root that go with a game, by the starts of their names.
 const NOTICES: [&str; 5] = ["readme", "license", "licence", "copying", "credits"];
-
-/// This program's own path, if it has a game on its end.
-pub fn own_game() -> Option<PathBuf> {
-    let path = std::env::current_exe().ok()?;
-    let (mut file, mut end) = (File::open(&path).ok()?, [0; MARK.len()]);
-    file.seek(SeekFrom::End(-(MARK.len() as i64))).ok()?;
-    file.read_exact(&mut end).ok()?;
-    (end == MARK.as_bytes()).then_some(path)
-}
 
 /// The files of `root` that belong to its game. Screenshots, recordings and the like stay behind.
 pub fn gather(root: &Root) -> Result<Contents, Error> {
@@ -105,36 +93,4 @@ fn names_in(folder: &Path) -> Result<Vec<String>, Error> {
         reading(folder, fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>))?;
     let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
     Ok(names.filter(|name| !is_ignored(name)).collect())
-}
-
-fn reading<T>(path: &Path, result: io::Result<T>) -> Result<T, Error> {
-    result.map_err(|error| format!("cannot read {}: {error}", path.display()).into())
-}
-
-/// Writes `contents` to `out` as a zip, after a copy of `program` if there is one. The same
-/// contents always give the same bytes. Returns how many those are.
-pub fn write(contents: &Contents, program: Option<&Path>, out: &Path) -> Result<usize, Error> {
-    let start = program.map(|program| reading(program, fs::read(program))).transpose()?;
-    let write = || {
-        let bytes = zip_after(start.unwrap_or_default(), contents)?;
-        let mut file = AtomicFile::create(out)?;
-        file.write_all(&bytes)?;
-        if program.is_some() {
-            file.make_executable()?;
-        }
-        file.commit().map(|()| bytes.len())
-    };
-    writing(out, write())
-}
-
-fn zip_after(start: Vec<u8>, contents: &Contents) -> io::Result<Vec<u8>> {
-    let mut bytes = Cursor::new(start);
-    bytes.seek(SeekFrom::End(0))?;
-    let mut zip = ZipWriter::new(bytes);
-    for (path, bytes) in contents {
-        zip.start_file(path, SimpleFileOptions::DEFAULT)?;
-        zip.write_all(bytes)?;
-    }
-    zip.set_comment(MARK)?;
-    Ok(zip.finish()?.into_inner())
 }
