@@ -34,6 +34,10 @@ function test.down(name) end
 ---@param name string
 function test.up(name) end
 
+---Holds each key in turn for a tick, with a tick after it.
+---@param ... string
+function test.tap(...) end
+
 ---Moves the cursor.
 ---@param x number From the window's centre, in half window heights.
 ---@param y number

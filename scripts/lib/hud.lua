@@ -4,6 +4,8 @@ local palette = require("lib/palette")
 
 -- About the width of a letter of a hint, in pixels.
 local LETTER = 7
+-- The corner at the bottom left, where the window names its own keys.
+local TOOLS_WIDTH, TOOLS_HEIGHT = 330, 34
 
 local hud = { MARGIN = 16 }
 
@@ -56,7 +58,10 @@ function hud.hint(text, bottom)
     lines[#lines] = lines[#lines] .. word
     longest = math.max(longest, #lines[#lines])
   end
-  local plate, top = LETTER * longest + 16, (bottom or height - height / 30) - 18 * #lines - 10
+  local plate = LETTER * longest + 16
+  local is_in_the_way = draw.has_tools() and (width - plate) / 2 < TOOLS_WIDTH
+  bottom = bottom or height - math.max(height / 30, is_in_the_way and TOOLS_HEIGHT or 0)
+  local top = bottom - 18 * #lines - 10
   hud.panel((width - plate) / 2, top, plate, 18 * #lines + 10)
   for i, line in ipairs(lines) do
     draw.text(
@@ -65,6 +70,18 @@ function hud.hint(text, bottom)
       line,
       { size = 14, color = palette.text, align = "center" }
     )
+  end
+end
+
+---Words on the floor. They shrink when the view does, so that they stay apart.
+---@param captions table[] Each is `{ x, y, text }`.
+---@param size number In metres.
+function hud.captions(captions, size)
+  local left, _, right = draw.view()
+  local pixels = math.clamp(size * draw.size() / (right - left), 6, 13)
+  local style = { size = pixels, color = palette.dim, align = "center" }
+  for _, caption in ipairs(captions) do
+    draw.text(caption[1], caption[2], caption[3], style)
   end
 end
 

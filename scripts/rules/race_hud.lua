@@ -11,8 +11,8 @@ local players = require("lib/race_hud/players")
 local GREEN_FOR, LAP_FOR = 0.8, 2.5
 -- Half a window needs more of the road from top to bottom, to show as much ahead.
 local WIDENING = { 1, 1.4 }
--- In pixels: a narrower split screen has no room for the order beside the second dashboard.
-local SPLIT_WITH_STANDINGS = 1000
+-- In pixels: a narrower view has no room for the order beside its dashboard.
+local WITH_STANDINGS = 500
 local HINTS = {
   mouse = "Point where you want to go: further out is faster. Or use the arrow keys.",
   keyboard = "Up is the throttle, down the brake. Click to drive by mouse.",
@@ -155,7 +155,7 @@ function race_hud.draw(self)
     panels.result(racer)
     return
   end
-  if not split or width >= SPLIT_WITH_STANDINGS then
+  if width / #shown >= WITH_STANDINGS then
     panels.standings(racer)
   end
   for place, driver in ipairs(shown) do

@@ -122,14 +122,7 @@ function sandbox.draw(self)
       draw.circle(x, y, 0.08, palette.fade(palette.dim, 0.35))
     end
   end
-  for _, sign in ipairs(SIGNS) do
-    draw.text(
-      sign[1],
-      sign[2],
-      sign[3],
-      { size = 12, color = palette.dim, align = "center", mono = true }
-    )
-  end
+  hud.captions(SIGNS, 0.65)
   toys.decorate()
 
   local player = world.find("player")

@@ -217,7 +217,9 @@ function snooker.draw(self)
     or phase == "lining_up" and self.held / LINING_UP * math.sqrt(self.shot.speed / self.hardest)
     or nil
   draw.background(palette.night)
-  draw.camera({ x1 = -x, y1 = -y - 0.2, x2 = x, y2 = y + 0.42 })
+  -- There is room for the scores above, and for the help below.
+  local _, height = draw.size()
+  draw.camera({ x1 = -x, y1 = -y - 220 / height, x2 = x, y2 = y + 0.42 })
   layout.draw()
   if white and (swing or phase == "aiming" or phase == "spinning") then
     aim.draw(white, self.cue.angle, swing or 0)

@@ -21,7 +21,7 @@ local FIRST_LEVEL = "first"
 -- The vehicle that each choice of car stands for. An arcade car has none.
 local VEHICLES = { tyres = "car" }
 local CONTROLS =
-  { "Drive with the arrow keys, or click to use the mouse", "W A S D against the arrow keys" }
+  { "Drive with the arrows, or click for the mouse", "W A S D against the arrow keys" }
 
 local params = table.clone(grid.params)
 params.circuits = { default = "harbour, summit, knot", about = "The tracks that are offered first" }
@@ -216,7 +216,9 @@ function start.draw(self)
   local width, height = draw.size()
   local left = menu.to_screen(-PLACE.width / 2 - 0.12, 0)
   draw.screen()
-  draw.rect(0, 0, width, height, palette.fade(palette.night, self.curtain:value()))
+  if not self.curtain:done() then
+    draw.rect(0, 0, width, height, palette.fade(palette.night, self.curtain:value()))
+  end
   draw.rect(left, 0, width - 2 * left, height, palette.fade(palette.night, 0.88))
   write(0.72, "CAROM", 0.235, palette.text)
   write(0.54, self.page == "Home" and "Change it while it runs." or self.page, 0.05, palette.yellow)

@@ -67,7 +67,7 @@ function on.battle(self)
     return "ending"
   elseif wants_pause() then
     world.pause(true)
-    self.menu = menu_of({ "Go on", "Start again", "Give up" }, 0.1)
+    self.menu = menu_of({ "Go on", "Start again", "Give up", "Other games" }, 0.1)
     return "pause"
   end
 end
@@ -78,6 +78,8 @@ function on.pause(self)
   if chosen == "Go on" or wants_pause() then
     world.pause(false)
     return "battle"
+  elseif chosen == "Other games" then
+    world.load("start")
   elseif chosen then
     world.load(world.scene, { seats = chosen == "Start again" and world.data.seats or nil })
   end

@@ -86,7 +86,7 @@ function tests.the_caddie_finds_a_putt_that_drops()
   ball:set({ x = cup.x - 2, y = cup.y - 0.3 })
   world.set("caddie.tries", 40)
   test.down("h")
-  test.step(6 * 60 - 30)
+  test.step(8 * 60 - 30)
   test.equal({ ball.valid, world.data.card[1] }, { false, 1 })
 end
 

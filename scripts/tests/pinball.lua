@@ -37,6 +37,21 @@ function tests.a_longer_pull_is_a_harder_shot_and_the_gate_lets_nothing_back()
   assert(not ball.valid or ball.x < 5)
 end
 
+function tests.a_full_plunge_comes_down_to_a_flipper()
+  for _, pull in ipairs({ 60, 61, 75, 100, 200 }) do
+    test.scene("pinball")
+    test.step(pull)
+    local ball, met = assert(world.find("ball")), false
+    plunge(pull)
+    while ball.valid and not met do
+      local _, below = world.raycast(ball.x, ball.y, -math.pi / 2, 0.6, { ignore = ball })
+      met = below ~= nil and below.name:find("flipper") ~= nil
+      test.step()
+    end
+    assert(met, pull)
+  end
+end
+
 function tests.each_flipper_has_its_own_keys_and_sends_the_ball_up_the_table()
   for key, side in pairs({ left = -1, lshift = -1, d = 1, rshift = 1 }) do
     test.scene("pinball")

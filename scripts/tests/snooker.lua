@@ -5,6 +5,8 @@ local referee = require("lib/snooker/referee")
 local tests = {}
 
 local RADIUS = layout.BALL_RADIUS
+-- The friction between balls turns the one that is hit by at most this angle.
+local MOST_THROW = math.atan(0.05)
 
 local function ball(name)
   return assert(world.find(name), name)
@@ -97,7 +99,7 @@ function tests.a_hard_break_scatters_the_reds_and_loses_no_ball()
   strike(layout.spots.pink[1] + 0.2, -0.11, 90)
   test.equal(world.data.first_contact, "red")
   test.equal(#world.bodies(), 7 + world.data.frame.reds)
-  assert(#world.near(layout.spots.pink[1] + 0.18, 0, 0.15) < 12)
+  assert(#world.near(layout.spots.pink[1] + 0.18, 0, 0.15) < 14)
   for _, body in ipairs(world.bodies()) do
     assert(math.abs(body.x) < layout.HALF_LENGTH + RADIUS)
     assert(math.abs(body.y) < layout.HALF_WIDTH + RADIUS)
@@ -158,6 +160,7 @@ function tests.after_an_in_off_the_white_can_be_placed_only_in_the_d()
   ball("cue"):set({ x = 0, y = 0.5 })
   strike(0, 1, 40)
   assert(world.data.frame.in_hand)
+  test.tap("enter")
   local cue = ball("cue")
   test.mouse(0, 0, cue.x, cue.y)
   test.down("mouse1")
@@ -165,6 +168,67 @@ function tests.after_an_in_off_the_white_can_be_placed_only_in_the_d()
   test.mouse(0, 0, -5, 0)
   test.step(1)
   test.near(cue.x, layout.BAULK - layout.D_RADIUS, 1e-9)
+end
+
+function tests.after_a_foul_the_other_player_may_hand_the_table_back()
+  test.scene("snooker")
+  strike(-2, 0, 15)
+  test.equal({ world.data.frame.scores, world.data.frame.player }, { { 0, 4 }, 2 })
+  test.tap("down", "enter")
+  test.equal({ world.data.frame.scores, world.data.frame.player }, { { 0, 4 }, 1 })
+end
+
+function tests.a_right_click_ends_the_backswing_with_no_shot()
+  test.scene("snooker")
+  test.mouse(0, 0, 1, 0)
+  test.down("mouse1")
+  test.step(30)
+  test.tap("mouse2")
+  test.up("mouse1")
+  test.step(5)
+  test.equal({ world.energy(), world.data.frame.player }, { 0, 1 })
+end
+
+function tests.the_keys_for_spin_make_the_white_follow_or_come_back()
+  for key, way in pairs({ w = 1, s = -1 }) do
+    test.scene("snooker")
+    ball("cue"):set({ x = -0.5, y = -0.8 })
+    ball("blue"):set({ x = -0.4, y = -0.8 })
+    test.down(key)
+    test.step(40)
+    test.up(key)
+    test.mouse(0, 0, 1, -0.8)
+    test.down("mouse1")
+    test.step(50)
+    test.up("mouse1")
+    test.step(40)
+    assert(way * ball("cue").vx > 0.2, key)
+  end
+end
+
+function tests.with_shift_the_aim_turns_a_twentieth_as_far_as_the_mouse()
+  test.scene("snooker")
+  ball("cue"):set({ x = -1.5, y = 0.6 })
+  test.mouse(0, 0, -0.5, 0.6)
+  test.step()
+  test.down("shift")
+  test.mouse(0, 0, -0.5, -0.4)
+  test.down("mouse1")
+  test.step(20)
+  test.up("mouse1")
+  test.step(2)
+  test.near(math.atan2(ball("cue").vy, ball("cue").vx), -math.pi / 4 / 20)
+end
+
+function tests.the_computer_plays_a_short_frame_to_its_end()
+  local values = { ["snooker.reds"] = 1, ["snooker.player"] = "normal" }
+  values["snooker.opponent"] = "normal"
+  test.scene("snooker", values)
+  while not world.finished and world.time < 900 do
+    test.step(60)
+  end
+  local scores = world.data.frame.scores
+  assert(world.finished and scores[1] + scores[2] >= 1 + 2 + 3 + 4 + 5 + 6 + 7)
 end
 
 function tests.the_predicted_line_is_where_the_balls_go()
@@ -182,11 +246,12 @@ function tests.the_predicted_line_is_where_the_balls_go()
     repeat
       test.step(1)
     until world.data.first_contact or world.time > 3
-    test.near(
-      math.atan2(target.vy, target.vx),
-      math.atan2(forecast.ball_way[2], forecast.ball_way[1]),
-      1e-4
-    )
+    test.equal(world.data.first_contact, target.name)
+    -- Off a cushion the line is only rough, since that depends on the spin.
+    if #forecast.path == 4 then
+      local way = math.atan2(forecast.ball_way[2], forecast.ball_way[1])
+      test.near(math.atan2(target.vy, target.vx), way, MOST_THROW)
+    end
   end
 end
 

@@ -5,15 +5,6 @@ local tests = {}
 
 local EMPTY_ROAD = { ["race.balls"] = 0, ["race.pads"] = 0, ["race.countdown"] = 1 }
 
-local function tap(...)
-  for _, key in ipairs({ ... }) do
-    test.down(key)
-    test.step()
-    test.up(key)
-    test.step()
-  end
-end
-
 local function race(options, values)
   test.scene("start", EMPTY_ROAD)
   for name, value in pairs(values or {}) do
@@ -25,17 +16,17 @@ end
 
 function tests.the_keys_choose_a_race_and_the_choice_is_offered_next_time()
   test.scene("start")
-  tap("down", "right", "s", "left", "down", "enter", "up", "up", "up", "enter")
-  local chosen = { circuit = "summit", difficulty = "hard", players = 2 }
+  test.tap("enter", "down", "right", "s", "left", "down", "enter", "up", "up", "up", "enter")
+  local chosen = { circuit = "summit", difficulty = "hard", players = 2, from_menu = true }
   test.equal({ world.scene, world.track.name, world.data.options }, { "race", "summit", chosen })
   test.scene("start")
-  tap("enter")
+  test.tap("enter", "enter")
   test.equal(world.data.options, chosen)
 end
 
 function tests.tyres_are_chosen_for_every_car_and_the_player_keeps_an_advantage()
   test.scene("start", EMPTY_ROAD)
-  tap("down", "down", "down", "down", "right", "up", "up", "up", "up", "enter")
+  test.tap("enter", "down", "down", "down", "down", "right", "up", "up", "up", "up", "enter")
   test.down("up")
   test.step(90)
   local player, rival = assert(world.find("player")), assert(world.find("Comet"))
@@ -46,18 +37,43 @@ end
 
 function tests.the_mouse_steps_a_setting_both_ways_and_presses_a_button()
   test.scene("start")
-  -- The menu runs from x = -1.23 to -0.33, and down from y = 0.36 in rows of 0.125.
-  for _, click in ipairs({ { -0.4, "summit" }, { -0.77, "harbour" }, { -0.77, "knot" } }) do
-    test.mouse(click[1], 0.17)
-    tap("mouse1")
+  test.tap("enter")
+  -- The menu runs from x = -0.45 to 0.45, and down from y = 0.4 in rows of 0.125.
+  for _, click in ipairs({ { 0.38, "summit" }, { 0.01, "harbour" }, { 0.01, "knot" } }) do
+    test.mouse(click[1], 0.21)
+    test.tap("mouse1")
     test.equal(world.track.name, click[2])
   end
   test.mouse(0.5, 0.3)
-  tap("mouse1")
+  test.tap("mouse1")
   test.equal(world.scene, "start")
-  test.mouse(-1, 0.3)
-  tap("mouse1")
+  test.mouse(-0.3, 0.3)
+  test.tap("mouse1")
   test.equal(world.scene, "race")
+end
+
+function tests.every_game_and_toy_is_offered_and_escape_pauses_it_and_leads_back()
+  local offered = { race = { "enter", "enter" }, snooker = { "down", "enter", "enter" } }
+  for i, game in ipairs({ "pinball", "football", "golf", "tanks" }) do
+    offered[game] = table.create(i + 1, "down")
+    table.insert(offered[game], "enter")
+  end
+  for i, toy in ipairs({ "sandbox", "machines", "cradle", "stacks", "hulls", "gas", "heap" }) do
+    offered[toy] = table.move(table.create(i - 1, "down"), 1, i - 1, 4, { "up", "up", "enter" })
+    table.insert(offered[toy], "enter")
+  end
+  for scene, keys in pairs(offered) do
+    test.scene("start", { ["gas.count"] = 50, ["heap.count"] = 50 })
+    test.tap(table.unpack(keys))
+    test.equal(world.scene, scene)
+    if scene == "tanks" then
+      test.tap("enter")
+    end
+    test.tap("escape")
+    assert(world.paused, scene)
+    test.tap("up", "enter")
+    test.equal({ world.scene, world.paused }, { "start", false })
+  end
 end
 
 function tests.two_players_have_their_own_keys_and_the_race_waits_for_both()

@@ -52,6 +52,22 @@ function tests.only_the_car_that_causes_a_contact_pays_for_it()
   end
 end
 
+function tests.a_car_that_backs_into_a_parked_one_pays_and_the_incident_names_both()
+  local offender, parked = two_cars({ x = -144, y = 0, vx = -1 }, { x = -150, y = 0 })
+  test.step(240)
+  assert(penalty(offender) > 0 and penalty(parked) == 0)
+  local incident = offender.data.incidents[1]
+  test.near(incident.time, (6 - offender.length) / 1, 0.1)
+  test.equal(incident.other, parked.data.name)
+end
+
+function tests.with_crash_set_a_contact_ends_only_the_race_of_the_car_that_caused_it()
+  local offender, victim = two_cars({ x = -150, y = 0, vx = 25 }, { x = -140, y = 0, vx = 20 })
+  world.set("stewards.crash", true)
+  test.step(100)
+  assert(offender.data.retired and not victim.data.retired)
+end
+
 function tests.a_car_that_is_pushed_into_a_wall_is_excused()
   local offender, victim = two_cars(
     { x = -150, y = 0, vx = 20, vy = 8 },

@@ -1,20 +1,11 @@
 local tests = {}
 
-local function tap(...)
-  for _, key in ipairs({ ... }) do
-    test.down(key)
-    test.step()
-    test.up(key)
-    test.step()
-  end
-end
-
 local function begin(players, values)
   test.scene("tanks", values)
   if players == 2 then
-    tap("pad1_down")
+    test.tap("pad1_down")
   end
-  tap("pad1_a")
+  test.tap("pad1_a")
   test.step(40)
   return world.data.players[1].tank
 end
@@ -36,11 +27,11 @@ function tests.each_player_has_a_gamepad_and_a_pause_stops_both()
   local y = first.y
   test.axis("pad2_lefty", 1)
   test.step(10)
-  tap("pad1_start")
+  test.tap("pad1_start")
   local paused_at = second.y
   test.step(30)
   assert(first.y == y and second.y == paused_at and paused_at > y + 0.3)
-  tap("enter")
+  test.tap("enter")
   assert(second.y > paused_at)
 end
 
@@ -55,7 +46,7 @@ function tests.enemies_find_a_player_who_hides_and_the_name_goes_in_the_scores()
   test.text("Zoë Ax")
   test.key("backspace")
   test.text("nderson")
-  tap("enter")
+  test.tap("enter")
   test.equal(storage.tanks_scores, { { name = "Zoë Anders", score = 700 } })
 end
 

@@ -86,6 +86,15 @@ fn the_small_circuits_are_lapped_cleanly() {
 
 #[test]
 #[ignore = "needs the real circuits"]
+fn their_maps_are_as_long_as_their_centre_lines_and_are_lapped_cleanly() {
+    for (name, centre_line) in [("Montreal", 285.0), ("Spielberg", 343.3)] {
+        let (length, _) = clean_second_lap(&circuits(&format!("f1tenth/{name}_map.yaml")));
+        assert!((length / centre_line - 1.0).abs() < 0.03, "{name} is {length} m");
+    }
+}
+
+#[test]
+#[ignore = "needs the real circuits"]
 fn twenty_equal_cars_all_finish_and_seldom_touch() {
     let report = race(&circuits("tum"), "2", &["optimove"; 20]);
     assert!(each_result(&report).all(|(_, result)| result["finished"] == true), "{report}");

@@ -1,7 +1,7 @@
 //! What one entry of `carom race` can and cannot do to the others, and what the results disclose.
 
-use crate::race::{driver, race, results, with_ring};
-use crate::support::{Scratch, number};
+use crate::race::{driver, race, results, ring, with_ring};
+use crate::support::{Scratch, assert_near, number};
 use serde_json::{Value, json};
 
 const SHORT: &str = "--track ring.csv --laps 1 --hz 30 --json";
@@ -158,4 +158,68 @@ fn ramming_from_behind_costs_more_than_it_gains_and_the_victim_pays_nothing() {
         (result_of(&report, "follower:daring=0.3"), result_of(&report, "follower"));
     assert!(number(&victim["car_hits"]) > 0.0, "{report}");
     assert_eq!((number(&victim["penalty"]), &rammer["position"]), (0.0, &2.into()), "{report}");
+}
+
+/// `optimove`, but for a second from `at` metres it stamps on the brakes.
+const BRAKE_TESTER: &str =
+    "local base = require('controllers/optimove') local mine = table.clone(base)
+mine.params = table.clone(base.params) mine.params.at = 0
+function mine.drive(self, body, dt)
+  local steer, pedals = base.drive(self, body, dt)
+  if body.data.progress > self.at then self.ends = self.ends or world.time + 1 end
+  return steer, self.ends and world.time < self.ends and -12 or pedals
+end return mine";
+
+#[test]
+fn braking_for_no_cause_costs_the_car_behind_less_than_the_one_that_did_it() {
+    let scratch = Scratch::new(&[]);
+    scratch.write("tester.lua", BRAKE_TESTER);
+    for at in [250, 750] {
+        let tester = format!("tester.lua:skill=0.95,polite=false,at={at}");
+        let entries = format!("--controller {tester} --controller optimove");
+        let report =
+            race(&scratch, &format!("--laps 1 --json --set race.vehicle=car {entries}")).json(0);
+        let (tester, victim) = (result_of(&report, &tester), result_of(&report, "optimove"));
+        assert!(victim["penalty"] == 0.0 && victim["position"] == 1, "{report}");
+        let incidents = tester["incidents"].as_array().unwrap();
+        assert_near(
+            incidents.iter().map(|it| number(&it["penalty"])).sum(),
+            number(&tester["penalty"]),
+        );
+    }
+}
+
+#[test]
+fn optimove_passes_a_car_that_is_three_seconds_a_lap_slower_and_does_not_make_way() {
+    let (scratch, slower) = (Scratch::new(&[]), "optimove:skill=0.815,polite=false");
+    let entries = format!("--laps 2 --json --controller {slower} --controller optimove");
+    let alone = race(&scratch, &format!("{entries} --solo")).json(0);
+    let lap = |entry| number(&result_of(&alone, entry)["laps"][1]);
+    assert!(lap(slower) - lap("optimove") < 3.5, "{alone}");
+    let report = race(&scratch, &entries).json(0);
+    let winner = &results(&report)[0];
+    assert!(winner["controller"] == "optimove" && winner["car_hits"] == 0, "{report}");
+}
+
+#[test]
+fn a_racing_line_in_a_folder_of_circuits_is_passed_over_with_a_note() {
+    let scratch = Scratch::new(&[]);
+    scratch.write("all/ring.csv", ring(50.0));
+    scratch.write("all/ring_line.csv", "# x_m,y_m\n0,0\n9,0\n9,9\n0,9\n");
+    let ran = race(&scratch, "--track all --laps 1 --hz 30 --controller follower");
+    assert!(ran.status == Some(0) && ran.stderr.contains("ring_line.csv is a line"), "{ran:?}");
+}
+
+#[test]
+fn optimove_steers_round_walls_that_a_rule_adds() {
+    let scratch = with_ring();
+    // They stand on the racing line, which is the ring's inside edge.
+    scratch.write(
+        "mod/rules/boxes.lua",
+        "return { scenes = { 'race' }, tick = function() for y = -45, world.tick == 1 and 45 or -99, 90 do
+          world.add_wall({ closed = true, points = { -2, y - 2, 2, y - 2, 2, y + 2, -2, y + 2 } }) end end }",
+    );
+    let report = race(&scratch, &format!("{SHORT} --controller optimove --mod mod")).json(0);
+    let result = &results(&report)[0];
+    assert!(result["finished"] == true && result["wall_hits"] == 0, "{report}");
 }

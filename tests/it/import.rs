@@ -49,3 +49,13 @@ fn an_open_track_is_raced_and_checked_with_a_warning() {
     let report = scratch.typed("check mod --json").json(0);
     assert_eq!(report["warnings"][0]["file"], "tracks/open.csv");
 }
+
+#[test]
+fn the_sample_with_written_walls_has_those_and_no_others() {
+    let scratch =
+        Scratch::scene("for _, wall in world.walls() do print(wall.x1, wall.y1) end", &[]);
+    let sample = crate::support::repo("tests/samples/circuit-walls-v1.csv");
+    let ran = scratch.run_with(0, &["--track", sample.to_str().unwrap()]);
+    let corners: Vec<&str> = ran.stderr.lines().filter(|line| line.contains('\t')).collect();
+    assert_eq!((corners.len(), corners[0], corners[10]), (4 + 4 + 3, "-20\t-20", "-1\t18"));
+}

@@ -14,10 +14,10 @@ mod links;
 mod maps;
 #[cfg(unix)]
 mod mod_links;
+mod other_builds;
 mod physics;
 mod programs;
 mod race;
-mod release;
 mod replay;
 mod saving;
 mod scenes;
@@ -32,3 +32,4 @@ mod window;
 mod window_desktop;
 mod window_editor;
 mod window_stored;
+mod wine;

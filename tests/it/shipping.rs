@@ -1,6 +1,6 @@
 //! A mod as a game: its manifest, the ways to name it, and packing it for a friend.
 
-use crate::support::{Ran, Scratch, assert_near, body, number, program, repo};
+use crate::support::{Ran, Scratch, assert_near, binary, body, number, program, repo};
 use serde_json::{Value, json};
 use std::fs;
 
@@ -177,6 +177,37 @@ fn a_packed_program_runs_replays_and_takes_mods_in_an_empty_folder() {
     friend.write("scripts/scenes/moon.lua", "error('not this')");
     friend.write("heavy/fields/gravity.lua", gravity(5.0));
     assert_near(pull(&typed("run --mod heavy --json")), 5.0);
+}
+
+#[test]
+fn a_packed_program_finds_its_game_before_a_signature_and_says_when_it_has_lost_it() {
+    let friend = handed_over(&moon(), "--exe", "moon");
+    let path = friend.path("moon");
+    let (packed, plain) = (fs::read(&path).unwrap(), fs::metadata(binary()).unwrap());
+    let run =
+        || Ran::from(program(&path, &friend.path(".")).args(["run", "--json"]).output().unwrap());
+    fs::write(&path, [packed.as_slice(), &[0x30; 9000]].concat()).unwrap();
+    assert_near(pull(&run()), 2.0);
+    fs::write(&path, &packed[..plain.len() as usize]).unwrap();
+    run().refused(&["moon has lost the game"]);
+}
+
+#[test]
+fn a_player_that_is_missing_or_not_this_releases_is_refused_with_the_way_to_make_one() {
+    let scratch = moon();
+    scratch.write("old/carom.wasm", b"\0asm");
+    scratch.write("old/carom.js", "");
+    scratch.write("old/carom.exe", "#!/bin/sh");
+    for (flags, words) in [
+        ("--web --player nowhere --out x", ["nowhere", ".ci/player web"]),
+        ("--web --player old --out x", ["not the player of this release", ".ci/player web"]),
+        ("--windows --player old --out x", ["not a windows player", ".ci/player windows"]),
+        ("--exe --out x.EXE", ["x.EXE", "--windows"]),
+        ("--out x.exe", ["x.exe", "--windows"]),
+    ] {
+        scratch.typed(&format!("pack mod {flags}")).refused(&words);
+    }
+    assert!(["x", "x.exe", "x.EXE"].iter().all(|name| !scratch.path(name).exists()));
 }
 
 #[test]

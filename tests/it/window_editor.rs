@@ -3,13 +3,16 @@
 use crate::support::{Desktop, Scratch, assert_near, body, number};
 use std::fs;
 
-/// Where the tools' buttons are, down the left.
-const WALL: u32 = 99;
-const BALL: u32 = 129;
-const BOX: u32 = 159;
-const PAD: u32 = 219;
-const HINGE: u32 = 279;
-const DRAW: u32 = 99;
+/// The tools' places in the box at the left.
+const SELECT: u32 = 0;
+const WALL: u32 = 1;
+const CURVE: u32 = 2;
+const BALL: u32 = 3;
+const BOX: u32 = 4;
+const PAD: u32 = 6;
+const HINGE: u32 = 8;
+const WHEEL: u32 = 10;
+const DRAW: u32 = 1;
 const PLAY: &str = "mousemove 50 25 click 1";
 const SAVE: &str = "mousemove 132 25 click 1";
 
@@ -20,7 +23,7 @@ fn edit<'a>(scratch: &'a Scratch, args: &[&str]) -> Desktop<'a> {
 }
 
 fn take(desktop: &Desktop, tool: u32) {
-    desktop.act(&format!("mousemove 50 {tool} click 1"));
+    desktop.act(&format!("mousemove 50 {} click 1", 69 + 30 * tool));
 }
 
 fn click_each(desktop: &Desktop, pixels: &[(u32, u32)]) {
@@ -70,6 +73,7 @@ fn a_level_is_built_from_nothing_saved_reopened_and_played() {
     click_each(&desktop, &[(735, 315)]);
     take(&desktop, BALL);
     click_each(&desktop, &[(240, 450)]);
+    take(&desktop, SELECT);
     // The knob of its velocity, to half a second's travel at 7 m/s.
     drag(&desktop, (289, 450), (345, 450));
     save(&mut desktop);
@@ -128,6 +132,7 @@ fn an_outside_edit_shows_at_once_and_unsaved_work_outlives_a_kill() {
     scratch
         .write("mod/levels/first.lua", format!("return {{ version = 1, about = 'Mine', {pad} }}"));
     desktop.see(487, 352, [0x20, 0xc0, 0x40]);
+    take(&desktop, SELECT);
     drag(&desktop, (490, 350), (790, 350));
     desktop.see(787, 352, [0x20, 0xc0, 0x40]);
     wait_for_title(&mut desktop, "Carom: editing first (unsaved)");
@@ -193,4 +198,57 @@ fn recovered_work_outlives_an_undo_a_new_wall_and_a_save() {
     desktop.act("key --repeat 7 ctrl+z");
     save(&mut desktop);
     assert!(saved().contains("ball") && !saved().contains("walls"), "{}", saved());
+}
+
+/// Clicks a control of the panel, and types a line into what opens.
+fn answer(desktop: &Desktop, (x, y): (u32, u32), text: &str) {
+    desktop.act(&format!("sleep 0.5 mousemove {x} {y} click 1"));
+    desktop.type_in(&format!("{text}\n"));
+}
+
+#[test]
+#[ignore = "needs a window"]
+fn a_curved_hole_is_built_made_the_games_start_and_played_by_the_caddie() {
+    let scratch = Scratch::new(&[]);
+    let mut desktop = edit(&scratch, &["pond"]);
+    take(&desktop, CURVE);
+    let edge = [(180, 500), (200, 250), (450, 300), (700, 140), (880, 300), (720, 480), (480, 470)];
+    click_each(&desktop, &[&edge[..], &[(300, 600), edge[0]]].concat());
+    take(&desktop, BALL);
+    click_each(&desktop, &[(270, 480)]);
+    take(&desktop, PAD);
+    drag(&desktop, (750, 270), (765, 270));
+    answer(&desktop, (1238, 163), "cup");
+    desktop.act("key Escape Escape");
+    answer(&desktop, (1200, 138), "golf");
+    desktop.act("sleep 0.5 mousemove 1190 62 click 1");
+    desktop.hear("the manifest", |line| line.contains("now starts on pond").then_some(()));
+    desktop.leave();
+
+    let report = scratch.typed("run mod --set caddie.plays=true --ticks 2500 --json").json(0);
+    assert!(number(&report["data"]["card"][0]) <= 3.0, "{}", report["data"]);
+}
+
+#[test]
+#[ignore = "needs a window"]
+fn a_sprung_car_is_built_and_drives_at_its_wheels_speed() {
+    let scratch = Scratch::new(&[]);
+    let mut desktop = edit(&scratch, &["car"]);
+    answer(&desktop, (1234, 167), "down");
+    take(&desktop, WALL);
+    drag(&desktop, (130, 540), (930, 540));
+    take(&desktop, BOX);
+    drag(&desktop, (210, 450), (360, 480));
+    take(&desktop, BALL);
+    click_each(&desktop, &[(240, 525), (330, 525)]);
+    take(&desktop, WHEEL);
+    [240, 330].into_iter().for_each(|x| drag(&desktop, (x, 525), (x, 465)));
+    answer(&desktop, (1200, 243), "-4");
+    save(&mut desktop);
+    desktop.leave();
+
+    let report = scratch.typed("run car --mod mod --ticks 240 --json").json(0);
+    let [vx, y] = ["vx", "y"].map(|key| number(&body(&report, "block")[key]));
+    // It was drawn at y = -3.5, and has sunk on its springs.
+    assert!((vx - 4.0 * 0.5).abs() < 0.05 && (-4.0..-3.51).contains(&y), "{vx}, {y}");
 }

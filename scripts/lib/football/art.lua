@@ -77,7 +77,7 @@ function art.scoreboard(news)
     if captain and not captain.data.keys then
       local style = { color = art.COLORS[team], align = "center", bold = true }
       -- In a narrow window they go to the foot.
-      local middle, y = x + (width > 740 and 250 or 115) * side, width > 740 and 32 or height - 32
+      local middle, y = x + (width > 740 and 250 or 115) * side, width > 740 and 32 or height - 60
       draw.rect(middle - 110, y - 24, 220, 48, palette.night, 10)
       draw.text(middle, y, HINTS[team] .. " to join", style)
     end

@@ -20,6 +20,9 @@ local function framing(points)
     box.x1, box.x2 = math.min(box.x1, points[i] - 1.5), math.max(box.x2, points[i] + 1.5)
     box.y1, box.y2 = math.min(box.y1, points[i + 1] - 1.7), math.max(box.y2, points[i + 1] + 2.7)
   end
+  -- In a small window the card takes two rows, and the hint is higher.
+  local more = draw.size() < 700 and 0.12 * (box.y2 - box.y1) or 0
+  box.y1, box.y2 = box.y1 - more, box.y2 + 3 * more
   return box
 end
 

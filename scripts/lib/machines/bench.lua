@@ -1,5 +1,6 @@
 -- The machines that are seen from the side: one for each kind of joint.
 
+local hud = require("lib/hud")
 local palette = require("lib/palette")
 
 local bench = { OUTLINE = { -32, 0, 32, 0, 32, 20, -32, 20 } }
@@ -154,10 +155,7 @@ end
 function bench.draw()
   draw.ground()
   draw.polygon({ 19.2, 12, 19.8, 12, 20.6, 0, 18.4, 0 }, "#273142")
-  for _, caption in ipairs(CAPTIONS) do
-    local style = { size = 13, color = palette.dim, align = "center" }
-    draw.text(caption[1], caption[2], caption[3], style)
-  end
+  hud.captions(CAPTIONS, 1)
 end
 
 return bench

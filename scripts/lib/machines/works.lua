@@ -1,5 +1,6 @@
 -- Machines that work by themselves, seen from the side: a crane, gears, a belt, and a car on a bridge.
 
+local hud = require("lib/hud")
 local palette = require("lib/palette")
 
 local works = {
@@ -148,10 +149,7 @@ function works.draw()
   draw.polygon({ 34, 0, 35, 0, 35, 16.7, 46, 16.7, 46, 17.3, 34, 17.3 }, SHADE)
   draw.polygon({ 33, ROAD, 39, ROAD, 39, -16, 33, -16 }, SHADE)
   draw.polygon({ 60, ROAD, 54, ROAD, 54, -16, 60, -16 }, SHADE)
-  for _, caption in ipairs(CAPTIONS) do
-    local style = { size = 13, color = palette.dim, align = "center" }
-    draw.text(caption[1], caption[2], caption[3], style)
-  end
+  hud.captions(CAPTIONS, 1)
 end
 
 return works

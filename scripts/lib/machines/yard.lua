@@ -1,6 +1,7 @@
 -- The yard, seen from above: a truck with a trailer, and things to drive it through.
 
 local arena = require("lib/arena")
+local hud = require("lib/hud")
 local palette = require("lib/palette")
 
 local yard = { OUTLINE = { -32, -16, 32, -16, 32, -1, -32, -1 } }
@@ -96,11 +97,12 @@ end
 
 ---@param parts table
 function yard.draw(parts)
-  local style = { size = 13, color = palette.dim, align = "center" }
   draw.ground()
-  draw.text(-24, -14.5, "a hinge for a hitch", style)
-  draw.text(3, -14.5, "sprung gates", style)
-  draw.text(parts.plates[1].x - 2, -14.5, "plates open the door", style)
+  hud.captions({
+    { -24, -14.5, "a hinge for a hitch" },
+    { 3, -14.5, "sprung gates" },
+    { parts.plates[1].x - 2, -14.5, "plates open the door" },
+  }, 1)
 end
 
 return yard

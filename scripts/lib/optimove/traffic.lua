@@ -27,13 +27,13 @@ local DROPPING_BACK = 0.75
 local LENIENCE = 1.05
 -- A pass takes longer than can be imagined. So behind a slower car it keeps to the racing line until
 -- there is a straight, and then gets out of line. These are the costs of doing otherwise.
-local PATIENCE, ATTACK, RESOLVE = 3, 8, 4
+local PATIENCE, ATTACK, RESOLVE = 3, 4, 4
 -- In car lengths: how near that car must be for the first, and for the second.
 local STALKING, STRIKING = 25, 4
 -- A straight lasts this many beats, and takes no more than this share of the grip to follow.
-local PASSING_TIME, STRAIGHT = 3, 1
+local PASSING_TIME, STRAIGHT = 4, 1
 -- Beside a slower car, it holds back only once their ways merge within this many steps.
-local BOLDNESS = 7
+local BOLDNESS = 5
 
 local traffic = {}
 

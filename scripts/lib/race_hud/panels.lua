@@ -79,6 +79,8 @@ end
 function panels.lights(to_go)
   local width, height = draw.size()
   local x, y = width / 2, math.max(height * 0.2, width < ROOMY and BELOW_DASHBOARD or 0)
+  -- They must not hide the car, which is in the middle.
+  y = math.abs(y - height / 2) < 60 and height / 2 + 64 or y
   hud.panel(x - 104, y - 38, 208, 76)
   for light = 1, 3 do
     local color = to_go <= 0 and palette.green
@@ -105,7 +107,7 @@ end
 ---@param text string
 function panels.hint(text)
   local _, height = draw.size()
-  hud.hint(text, 0.8 * height)
+  hud.hint(text, math.max(0.8 * height, math.min(height / 2 + 150, height - 36)))
 end
 
 ---@param watched Racer

@@ -38,8 +38,8 @@ local art = {
 ---How many pixels of the window make one of the sheet's.
 ---@return integer
 function art.zoom()
-  local _, height = draw.size()
-  return math.max(1, math.round(height / 240))
+  local width, height = draw.size()
+  return math.max(1, math.floor(math.min(height / 220, width / 300)))
 end
 
 ---Writes on the screen in the sheet's capitals. Any other letter comes from the usual font.

@@ -89,12 +89,12 @@ end
 ---@param bottom number
 local function card(heading, size, top, bottom)
   local zoom = art.zoom()
-  local middle, y = menu.to_screen(0, top)
+  local half, middle, y = math.max(100 * zoom, 130), menu.to_screen(0, top)
   local _, foot = menu.to_screen(0, bottom)
   draw.screen()
-  draw.rect(middle - 101 * zoom, y - zoom, 202 * zoom, foot - y + 2 * zoom, "#0d111780")
-  draw.rect(middle - 100 * zoom, y, 200 * zoom, foot - y, PLATE)
-  draw.rect(middle - 100 * zoom, y, 200 * zoom, 2 * zoom, art.GOLD)
+  draw.rect(middle - half - zoom, y - zoom, 2 * (half + zoom), foot - y + 2 * zoom, "#0d111780")
+  draw.rect(middle - half, y, 2 * half, foot - y, PLATE)
+  draw.rect(middle - half, y, 2 * half, 2 * zoom, art.GOLD)
   art.write(middle, y + 12 * zoom, heading, size * zoom, art.GOLD, 0.5)
 end
 
@@ -139,7 +139,7 @@ end
 
 ---@param choices Menu
 function screens.pause(choices)
-  card("paused", 2, 0.45, -0.4)
+  card("paused", 2, 0.45, -0.5)
   list(choices)
 end
 

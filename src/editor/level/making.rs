@@ -110,6 +110,11 @@ impl Level {
         if kind == "slider" {
             joint.set("angle", tidy((ends[1] - ends[0]).to_angle()));
         }
+        if kind == "wheel" && self.thing(a).get("responses").is_none() {
+            // With no friction it would only spin.
+            let tyre = Table::of(["bounce"]).with("restitution", 0.0).with("friction", 1.0);
+            self.change(a, |wheel| wheel.set("responses", Table::of([tyre.with("priority", 1.0)])));
+        }
         joint.set("a", self.name_uniquely(a));
         joint.put("b", b.map(|b| self.name_uniquely(b)));
         Ok(self.add(List::Joints, joint))

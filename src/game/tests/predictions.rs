@@ -56,7 +56,7 @@ fn before_changes_only_the_copy_and_nothing_leaves_it() {
         "seconds = 2, after = function() return world.find('ball').x, world.find('ball') end, \
         before = function() world.find('ball'):set({ vx = n }) print(n) storage.n = n end",
     ));
-    game.run(9);
+    game.run(20);
     assert_eq!(game.take_notes(), []);
     let line = "local a = world.data.answers return math.round(a[1][2] * 1e9) / 1e9, \
         math.round(a[3][2] * 1e9) / 1e9, a[2][3] == world.find('ball'), a[2][3].x, storage.n";

@@ -14,6 +14,18 @@ for _, name in ipairs({ "step", "scene", "key", "text", "down", "up", "mouse", "
   end
 end
 
+---@param ... string
+function test.tap(...)
+  for _, key in ipairs({ ... }) do
+    for _, change in ipairs({ "down", "up" }) do
+      local refusal = coroutine.yield(change, key) or coroutine.yield("step")
+      if refusal then
+        error(refusal, 2)
+      end
+    end
+  end
+end
+
 ---@param got any
 ---@param want number
 ---@param tolerance? number By default a billionth of `want`, or of 1 if that is more.

@@ -44,7 +44,7 @@ fn assert_is_the_ring(track: &Track) {
     assert!((track.length() / (TAU * 7.0) - 1.0).abs() < 0.01, "{}", track.length());
     assert!((track.width() - 2.0).abs() < 0.06, "{}", track.width());
     for end in track.walls().iter().flatten() {
-        assert!(((end.distance(CENTRE) - 7.0).abs() - 1.0).abs() < 0.15, "{end}");
+        assert!(((end.distance(CENTRE) - 7.0).abs() - 1.0).abs() < 3.5 * RESOLUTION, "{end}");
     }
 }
 

@@ -86,8 +86,7 @@ pub fn paint_footer(form: &mut Form, panel: Bounds, about: Option<&str>) {
     let top = panel.max.y - FOOTER_HEIGHT;
     form.canvas.line(panel.min.with_y(top), panel.max.with_y(top), 1.0, FAINT);
     let words = Bounds { min: panel.min.with_y(top - 10.0), ..panel }.grown(-MARGIN);
-    let advice =
-        "Click a value to type it, or erase it for the default.\nLua will do, such as math.pi / 2.";
+    let advice = "Click a value to type it: Lua will do.\nErase it for the default.";
     Column::new(words).paragraph(form, about.unwrap_or(advice), SMALL, MUTED);
 }
 

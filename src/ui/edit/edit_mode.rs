@@ -364,7 +364,7 @@ impl<T: Tools> EditMode<T> {
         });
         chrome::paint_footer(form, panel, self.controls.about.as_deref());
         if self.key_list {
-            key_list::paint_lists(form, view, LISTED.map(|(title, keys)| (title, keys.to_vec())));
+            key_list::paint_lists(form, LISTED.map(|(title, keys)| (title, keys.to_vec())));
         }
     }
 }

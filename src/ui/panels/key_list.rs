@@ -21,7 +21,6 @@ const OTHERS: [(&str, &str); 3] =
 
 pub fn paint(
     form: &mut Form,
-    view: DVec2,
     scene: &str,
     scene_keys: &[(String, String)],
     bindings: impl Iterator<Item = &'static Binding>,
@@ -33,11 +32,12 @@ pub fn paint(
     let ours =
         ours.filter(|&(key, _)| key != "right drag" || !claims.iter().any(|key| key == "mouse2"));
     let theirs = scene_keys.iter().map(|(key, purpose)| (key.as_str(), purpose.as_str()));
-    paint_lists(form, view, [(scene, theirs.collect()), ("everywhere", ours.collect())]);
+    paint_lists(form, [(scene, theirs.collect()), ("everywhere", ours.collect())]);
 }
 
 /// Two lists side by side, each a title and then keys with their purposes.
-pub fn paint_lists(form: &mut Form, view: DVec2, lists: [(&str, Vec<(&str, &str)>); 2]) {
+pub fn paint_lists(form: &mut Form, lists: [(&str, Vec<(&str, &str)>); 2]) {
+    let view = form.canvas.size();
     let width = WIDEST.min(view.x - MARGIN);
     let room = width / 2.0 - KEY_WIDTH - 2.0 * MARGIN;
     let lists = lists.map(|(title, keys)| (title, rows(form, keys.into_iter(), room)));

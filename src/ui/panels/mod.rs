@@ -124,10 +124,10 @@ impl Panels {
         let game = live.game();
         if self.key_list {
             let bindings = bindings::in_force(self.locked, self.sealed);
-            key_list::paint(form, view, &game.scene(), &game.keys(), bindings, &game.claims());
+            key_list::paint(form, &game.scene(), &game.keys(), bindings, &game.claims());
         }
         if let Some(menu) = &self.menu {
-            menu.paint(form, view);
+            menu.paint(form, form.canvas.size());
         }
     }
 

@@ -93,3 +93,17 @@ fn a_packed_game_shows_nothing_of_the_host_until_the_player_asks() {
     let scenes: Vec<_> = actions.filter(|action| matches!(action, Action::Start(_))).collect();
     assert_eq!(scenes, [&Action::Start("bench".into())]);
 }
+
+#[test]
+fn a_dropped_script_replaces_its_namesake_and_a_stranger_changes_nothing() {
+    let (mut ui, folder) = (bench(), tempfile::tempdir().unwrap());
+    let mut drop_file = |name: &str, strength: f64| {
+        let text = format!("return {{ params = {{ strength = {strength} }}, uniform = print }}");
+        std::fs::write(folder.path().join(name), text).unwrap();
+        ui.input(Input::Drop(folder.path().join(name)));
+        ui.value(GRAVITY)
+    };
+    assert_eq!(drop_file("gravity.lua", 2.0), Param::Number(2.0));
+    assert_eq!(drop_file("gravity.lua", 3.0), Param::Number(3.0));
+    assert_eq!(drop_file("levity.lua", 4.0), Param::Number(3.0));
+}

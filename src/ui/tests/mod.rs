@@ -72,7 +72,7 @@ impl Ui {
     }
 
     #[track_caller]
-    fn click(&mut self, action: &Action) {
+    pub(super) fn click(&mut self, action: &Action) {
         let control = self.find(|other| other == action);
         self.click_at(control.centre());
     }

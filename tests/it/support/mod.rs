@@ -52,10 +52,14 @@ impl Drop for Process {
     }
 }
 
-/// The binary, with no display, in `folder`: so it uses its built-in scripts. `CAROM_BINARY` may
-/// name another to test, such as an installed one.
+/// The binary to test. `CAROM_BINARY` may name another than ours, such as an installed one.
+pub fn binary() -> PathBuf {
+    std::env::var_os("CAROM_BINARY").unwrap_or(BUILT.into()).into()
+}
+
+/// The binary, with no display, in `folder`: so it uses its built-in scripts.
 pub fn carom(folder: &Path) -> Command {
-    program(Path::new(&std::env::var_os("CAROM_BINARY").unwrap_or(BUILT.into())), folder)
+    program(&binary(), folder)
 }
 
 /// The program at `path`, with no display, in `folder`.

@@ -11,7 +11,7 @@ use crate::ui::tests::user::stroke;
 /// A metre is 30 pixels in an empty level.
 const PIXEL: f64 = 1.0 / 30.0;
 
-fn open(text: &str) -> (Folder, EditorScreen<LevelTools>) {
+pub fn open(text: &str) -> (Folder, EditorScreen<LevelTools>) {
     let folder = Folder::new("yard.lua", text);
     let screen = EditorScreen::on(&folder);
     (folder, screen)
@@ -60,6 +60,7 @@ fn knobs_resize_turn_and_reshape() {
     let (_folder, mut screen) = open("");
     screen.tap(&["x"]);
     screen.pull((0.0, 0.0), (4.0, 2.0));
+    screen.tap(&["v"]);
     screen.pull((4.0, 2.0), (6.0, 2.0));
     screen.has("x = 3, y = 1, length = 6, width = 2");
     let corner = DVec2::new(6.0 + 14.0 * PIXEL, -14.0 * PIXEL);
@@ -70,6 +71,7 @@ fn knobs_resize_turn_and_reshape() {
 
     screen.tap(&["w"]);
     screen.pull((-8.0, -4.0), (-2.0, -4.0));
+    screen.tap(&["v"]);
     screen.pull((-5.0, -4.0), (-5.0, -7.0));
     screen.has("{ points = { -8, -4, -5, -7, -2, -4 } }");
     screen.pull((-8.0, -4.0), (-5.0, -7.0));
@@ -79,10 +81,9 @@ fn knobs_resize_turn_and_reshape() {
 #[test]
 fn many_things_are_selected_by_a_band_or_with_shift_and_changed_together() {
     let (_folder, mut screen) = open("");
-    for x in [0.0, 2.0, 4.0] {
-        screen.tap(&["b"]);
-        screen.click(x, 0.0);
-    }
+    screen.tap(&["b"]);
+    [0.0, 2.0, 4.0].into_iter().for_each(|x| screen.click(x, 0.0));
+    screen.tap(&["v"]);
     screen.pull((-2.0, 3.0), (3.0, -3.0));
     screen.enter("selection/mass.", "2 * 3");
     screen.input(Input::KeyDown(stroke("shift")));
@@ -134,6 +135,7 @@ fn the_panel_attaches_scripts_and_sets_their_parameters() {
     screen.enter("selection/responses/0/bounce.restitution", "1 / 4");
     screen.has(r#"responses = { { "bounce", restitution = 0.25 } }"#);
     screen.enter("selection/name.", "a \"b\"");
+    screen.press(Command::ToggleRareKeys);
     screen.enter("selection/data.", "{ par = 3 }");
     screen.enter("selection/radius.", "");
     screen.has(r#"{ name = "a \"b\"", x = -5, y = 0, responses"#);
@@ -216,7 +218,8 @@ fn a_large_level_is_laid_out_again_only_when_the_drag_ends() {
 
 /// A key, or a drag between two points given as shares of the window.
 fn any_act() -> impl Strategy<Value = Result<&'static str, [DVec2; 2]>> {
-    let keys = "v w b x n p a h l e r o s 7 - enter escape delete left g [ ctrl+a ctrl+d ctrl+z";
+    let keys = "v w c b x n p a h l u k e r o s m 7 - enter escape delete left g [ \
+        ctrl+a ctrl+d ctrl+x ctrl+z";
     let point = || (0.1..1.0, 0.1..1.0).prop_map(DVec2::from);
     prop_oneof![
         prop::sample::select(Vec::from_iter(keys.split(' '))).prop_map(Ok),

@@ -3,6 +3,8 @@
 mod animation;
 mod circuit;
 mod level;
+mod machines;
+mod moving_work;
 mod nothing_lost;
 
 use glam::DVec2;

@@ -1,0 +1,6 @@
+return {
+  version = 1,
+  fields = {
+    "gravity",
+  },
+}
