@@ -87,7 +87,10 @@ def carom_ms(carom, workload, threads):
 
 
 def main(carom, *chosen):
-    print("| workload | SDL does it by | SDL, ms | Carom, ms | Carom's speed over it | on one thread |")
+    print(
+        "| workload | SDL does it by | SDL, ms | Carom, ms "
+        "| Carom's speed over it | on one thread |"
+    )
     print("|---|---|--:|--:|--:|--:|")
     for workload, method, prepare in PEERS:
         if chosen and workload not in chosen:
@@ -96,7 +99,7 @@ def main(carom, *chosen):
             (sdl_ms(prepare), carom_ms(carom, workload, 2), carom_ms(carom, workload, 1))
             for _ in range(TURNS)
         ]
-        sdl, two, one = (statistics.median(column) for column in zip(*turns))
+        sdl, two, one = (statistics.median(column) for column in zip(*turns, strict=True))
         ratios = [turn[0] / turn[1] for turn in turns]
         speed = f"{sdl / two:.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
         print(f"| {workload} | {method} | {sdl:.2f} | {two:.2f} | {speed} | {sdl / one:.1f}× |")

@@ -1,5 +1,6 @@
 // Fetching the player and the game.
 
+// @ts-expect-error `carom pack` puts this file here, from the player.
 import createPlayer from "./carom.js";
 
 async function get(name) {

@@ -39,7 +39,9 @@ class Page {
   #last = null;
 
   constructor(player, files, showEnd) {
-    Object.assign(this, { player, files, showEnd });
+    this.player = player;
+    this.files = files;
+    this.showEnd = showEnd;
     this.sound = new Sound((frames) => {
       const at = this.send({ type: "sound", frames });
       return new Float32Array(player.HEAPU8.buffer, at >>> 0, 2 * frames);

@@ -147,7 +147,8 @@ function golf.setup(self)
   end
   art.dress(ball)
   self.tee = { x = ball.x, y = ball.y }
-  world.add_rule({ "pause", home = data.level and not data.options and "" or nil })
+  -- A hole that is played by itself is a game of its own, with no start screen to go back to.
+  world.add_rule(data.level and not data.options and { "pause", home = "" } or "pause")
 end
 
 function golf.tick(self)

@@ -38,7 +38,7 @@ fn a_failed_import_leaves_both_files_as_they_were() {
 fn import_with_only_the_flags_of_play_means_a_scene_of_that_name() {
     let scratch = Scratch::new(&[("scenes/import.lua", "return {}")]);
     scratch.typed("import --mod mod").refused(&["`carom run import` needs no window"]);
-    scratch.typed("import").refused(&["--width"]);
+    scratch.typed("import").refused(&["--out"]);
 }
 
 #[test]

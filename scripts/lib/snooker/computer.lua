@@ -3,7 +3,6 @@
 
 local chance = require("lib/chance")
 local layout = require("lib/snooker/table")
-local referee = require("lib/snooker/referee")
 local shots = require("lib/snooker/shots")
 
 ---@class Strength

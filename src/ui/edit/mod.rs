@@ -9,6 +9,7 @@ mod editor_screen;
 mod level;
 mod marks;
 mod mouse;
+mod painting;
 #[cfg(test)]
 mod tests;
 mod tools;

@@ -135,9 +135,11 @@ fn the_panel_attaches_scripts_and_sets_their_parameters() {
     screen.enter("selection/responses/0/bounce.restitution", "1 / 4");
     screen.has(r#"responses = { { "bounce", restitution = 0.25 } }"#);
     screen.enter("selection/name.", "a \"b\"");
-    screen.press(Command::ToggleRareKeys);
-    screen.enter("selection/data.", "{ par = 3 }");
     screen.enter("selection/radius.", "");
+    screen.press(Command::ToggleRareKeys);
+    screen.paint();
+    screen.input(Input::Wheel(-50.0));
+    screen.enter("selection/data.", "{ par = 3 }");
     screen.has(r#"{ name = "a \"b\"", x = -5, y = 0, responses"#);
     screen.has("data = { par = 3 } }");
 }
