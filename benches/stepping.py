@@ -11,7 +11,7 @@ import numpy as np
 import carom
 
 TURNS, SECONDS = 3, 3.0
-GAMES = 1024
+GAMES = 64
 
 
 def rate(step: Callable[[], object]) -> float:
@@ -32,7 +32,7 @@ def balance() -> float:
 
     def step() -> None:
         nonlocal seen
-        seen = envs.step((seen[:, 2] + 0.5 * seen[:, 3] > 0).astype(np.int64))[0]
+        seen = envs.step((seen[:, 2] + 0.5 * seen[:, 3] < 0).astype(np.int64))[0]
 
     steps = GAMES * rate(step)
     envs.close()

@@ -35,7 +35,12 @@ pub fn build() -> io::Result<()> {
         tools.file(unit);
     }
     machine.files(sources(&luau.join("VM"))?);
-    compile(tools.opt_level(1), "luau_tools", patched, &out)?;
+    compile(
+        tools.opt_level_str(if is_for_browser() { "z" } else { "1" }),
+        "luau_tools",
+        patched,
+        &out,
+    )?;
     compile(machine.opt_level(2), "luau_vm", patched, &out)?;
 
     // This one is always compiled, so that cc names the C++ runtime of the target.
@@ -43,6 +48,10 @@ pub fn build() -> io::Result<()> {
     additions.cargo_metadata(true).link_lib_modifier("+whole-archive").opt_level(2);
     additions.file(format!("{ADDITIONS}/carom.cpp")).compile("luau_carom");
     Ok(())
+}
+
+fn is_for_browser() -> bool {
+    env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "emscripten")
 }
 
 fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
@@ -110,7 +119,7 @@ fn compiler(luau: &Path) -> cc::Build {
         build.flags(["-include", "c_math.h"]);
     }
     // Lua's errors pass through Rust, so both must unwind the same way.
-    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "emscripten") {
+    if is_for_browser() {
         build.flag("-fwasm-exceptions");
     }
     build

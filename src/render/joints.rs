@@ -18,7 +18,7 @@ const GAUGE: f64 = 0.2;
 /// and from this many logical pixels to that many. At the least, a joint is only a line.
 const GAUGE_PIXELS: (f64, f64) = (1.0, 4.5);
 const COILS: usize = 9;
-/// How far a wheel's strut reaches from where its hub rests, in its radii.
+/// The least that a wheel's strut reaches from where its hub rests, in its radii.
 const STRUT: f64 = 1.3;
 /// How far apart a gear's teeth are drawn, in metres, if that makes from so few to so many.
 const PITCH: (f64, f64, f64) = (0.3, 6.0, 48.0);
@@ -80,9 +80,12 @@ impl<'a> Figure<'a> {
                 Some([from, to].map(|travel| view.screen(ends[1] + along * travel)))
             }
             JointKind::Wheel { direction, .. } => {
-                let along =
-                    frames[1].rotation.rotate(direction) * hulls.clone().next()?.half_width();
-                Some([ends[0], ends[1] + along * STRUT].map(|end| view.screen(end)))
+                let (along, mut halves) =
+                    (frames[1].rotation.rotate(direction), hulls.clone().map(|it| it.half_width()));
+                let least = STRUT * halves.next()?;
+                let to_carrier = |half| along.dot(frames[1].origin - ends[1]) - half;
+                let reach = halves.next().map_or(least, to_carrier).max(least);
+                Some([ends[0], ends[1] + along * reach].map(|end| view.screen(end)))
             }
             _ => None,
         };

@@ -5,6 +5,7 @@ use super::links::LinkGuard;
 use super::root::Root;
 use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};
+use crate::limits::IN_BROWSER;
 use crate::source::{Content, Param, Source, Sources};
 use crate::text::printable;
 use crate::track::ros;
@@ -163,7 +164,8 @@ impl Layers {
         let (folder, format) = role.home();
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extensions()[0]);
         let location = Path::new(argument);
-        let is_map = role == FileRole::Track && ros::is_map(location);
+        // A page cannot name a map, so it need not fetch the code that reads one.
+        let is_map = !IN_BROWSER && role == FileRole::Track && ros::is_map(location);
         let like_a_path =
             is_map || format.fits(argument) || argument.contains(std::path::is_separator);
         let known = self.sources.get(&path_of(argument)).is_some()

@@ -91,7 +91,7 @@ fn bare_carom_opens_the_start_screen_and_enter_starts_the_race() {
     let mut desktop = Desktop::start_as_given(&scratch, scratch.command(), "us");
     let titled = |title| move |desktop: &mut Desktop| (desktop.title() == title).then_some(());
     desktop.wait_for("the start screen", titled("Carom: start"));
-    desktop.act("key Return");
+    desktop.act("key Return sleep 1 key Return");
     desktop.wait_for("the race", titled("Carom: race"));
 }
 

@@ -203,7 +203,8 @@ fn recovered_work_outlives_an_undo_a_new_wall_and_a_save() {
 /// Clicks a control of the panel, and types a line into what opens.
 fn answer(desktop: &Desktop, (x, y): (u32, u32), text: &str) {
     desktop.act(&format!("sleep 0.5 mousemove {x} {y} click 1"));
-    desktop.type_in(&format!("{text}\n"));
+    desktop.type_in(text);
+    desktop.act("key Return");
 }
 
 #[test]

@@ -120,6 +120,8 @@ impl Band<'_> {
         let blocks = texels.as_chunks().0;
         for (under, &texels) in front.as_chunks_mut().0.iter_mut().zip(blocks) {
             *under = blend(*under, texels, blit.tint, blit.opaque);
+            // Without this the compiler makes vectors across the blocks, which is several times slower.
+            std::hint::black_box(());
         }
         if count == 0 {
             return;

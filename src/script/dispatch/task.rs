@@ -74,7 +74,8 @@ pub fn sense(hooks: &Dispatcher, task: &Attachment, row: &mut Vec<f64>) -> Optio
             let bad = |what: String| hooks.bad_answer(&version.module, Hook::Observe, &what);
             let list = list.ok_or_else(|| bad("no list of numbers".to_owned()))?;
             for place in 1..=list.entries().count() {
-                match list.get(Item::Number(place as f64)) {
+                let listed = Some(list.listed(place - 1)).filter(|item| *item != Item::Nil);
+                match listed.unwrap_or_else(|| list.get(Item::Number(place as f64))) {
                     Item::Number(number) if number.is_finite() => row.push(number),
                     _ => return Err(bad(format!("a list whose item {place} is no finite number"))),
                 }
