@@ -4,6 +4,7 @@ It needs stable-baselines3. Race the result with `carom race --mod MOD --control
 """
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -13,13 +14,15 @@ from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 import carom
 
 TRACKS = ["harbour", "knot"] * 4
+# It learns on less grip than it will race with, which leaves it a margin for bends it has not seen.
+PARAMS = {"race.grip": 9}
 STEPS = 300_000
 CONTROLLER = """local learner, net = require("lib/learner"), require("lib/net")
 local policy = require("data/policy.json")
 
 return {
   drive = function(_, body)
-    return learner.pedals(net.run(policy, learner.observe(body, 19)))
+    return learner.pedals(body, net.run(policy, learner.observe(body, 19)))
   end,
 }
 """
@@ -27,13 +30,13 @@ return {
 
 def main(mod: Path) -> None:
     torch.set_num_threads(1)
-    envs = DummyVecEnv([lambda track=track: carom.Env("race", track=track) for track in TRACKS])
+    envs = DummyVecEnv([partial(carom.Env, "race", track=name, params=PARAMS) for name in TRACKS])
     model = PPO(
         "MlpPolicy",
         VecMonitor(envs),
         n_steps=512,
         batch_size=256,
-        learning_rate=1e-3,
+        learning_rate=lambda share_left: 1e-3 * share_left,
         policy_kwargs={"log_std_init": -1},
         seed=1,
         verbose=1,

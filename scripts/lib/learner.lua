@@ -7,11 +7,13 @@ local car = require("lib/car")
 local SPREAD, RANGE = math.rad(270), 30
 -- At an action of 1: in radians, and in m/s².
 local STEER, ACCEL = 0.4, 9
+-- At speed, an action of 1 steers only enough to ask for about this much sideways, in m/s².
+local SIDEWAYS = 14
 
 local learner = {}
 
 ---The scan from right to left, and then the car's speeds along and across itself, and its spin. Each
----is about 1 at the most.
+---is about 1 at the most. The scan's square roots are taken, so that near walls stand out.
 ---@param body Body
 ---@param beams integer
 ---@return number[]
@@ -19,7 +21,7 @@ function learner.observe(body, beams)
   local range, cos, sin = RANGE * body.length, math.cos(body.angle), math.sin(body.angle)
   local seen, pace = car.scan(body, beams, SPREAD, range), math.sqrt(2 * ACCEL * range)
   for i = 1, beams do
-    seen[i] = seen[i] / range
+    seen[i] = math.sqrt(seen[i] / range)
   end
   table.insert(seen, (body.vx * cos + body.vy * sin) / pace)
   table.insert(seen, (body.vy * cos - body.vx * sin) / pace)
@@ -27,10 +29,12 @@ function learner.observe(body, beams)
   return seen
 end
 
+---@param body Body
 ---@param action number[] Steering and pedals, each from -1 to 1.
 ---@return number steer, number accel
-function learner.pedals(action)
-  return STEER * math.clamp(action[1], -1, 1), ACCEL * math.clamp(action[2], -1, 1)
+function learner.pedals(body, action)
+  local steer = math.min(STEER, SIDEWAYS * body.length / math.max(car.speed(body), 1) ^ 2)
+  return steer * math.clamp(action[1], -1, 1), ACCEL * math.clamp(action[2], -1, 1)
 end
 
 return learner

@@ -4,7 +4,7 @@
 local learner = require("lib/learner")
 
 -- In car lengths.
-local CRASH = 10
+local CRASH = 40
 
 ---@type Task
 local race = {
@@ -26,7 +26,7 @@ function race.init(self)
 end
 
 function race.act(self, action)
-  self.car.data.steer, self.car.data.accel = learner.pedals(action)
+  self.car.data.steer, self.car.data.accel = learner.pedals(self.car, action)
 end
 
 function race.tick(self)
