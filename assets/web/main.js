@@ -34,6 +34,7 @@ export async function play(showEnd) {
 class Page {
   canvas = find("canvas");
   #context = this.canvas.getContext("2d", { alpha: false });
+  #image;
   #hasEnded = false;
   /** The time of the last frame, unless the page has been hidden since. */
   #last = null;
@@ -105,6 +106,21 @@ class Page {
     Object.assign(find("#again"), { hidden: false, onclick: () => location.reload() });
   }
 
+  /** The player's pixels are 0xRRGGBB, at this address in its memory. */
+  #show(address, width, height) {
+    if (this.#image?.width !== width || this.#image.height !== height) {
+      Object.assign(this.canvas, { width, height });
+      this.#image = new ImageData(width, height);
+    }
+    const from = new Int32Array(this.player.HEAPU8.buffer, address, width * height);
+    const to = new Int32Array(this.#image.data.buffer);
+    for (let at = 0; at < to.length; at++) {
+      const pixel = from[at];
+      to[at] = 0xff000000 | (pixel << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
+    }
+    this.#context.putImageData(this.#image, 0, 0);
+  }
+
   /** A hidden page is given no frames, so its game stands still. */
   #frame = (now) => {
     const seconds = (now - (this.#last ?? now)) / 1000;
@@ -117,11 +133,7 @@ class Page {
     const answer = this.send({ type: "frame", seconds, width, height, scale });
     if (!answer) return;
 
-    if (answer.pixels) {
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const bytes = new Uint8ClampedArray(this.player.HEAPU8.buffer, answer.pixels, 4 * width * height);
-      this.#context.putImageData(new ImageData(bytes, width), 0, 0);
-    }
+    if (answer.pixels) this.#show(answer.pixels, width, height);
     canvas.style.cursor = answer.cursor ? "" : "none";
     this.sound.feed(seconds);
     if (answer.quit) {

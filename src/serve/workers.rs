@@ -6,10 +6,6 @@ use crate::game::Setup;
 use crate::limits;
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
-
-/// Waking a thread can take as long as a step does, so one stays awake for this long between steps.
-const AWAKE: Duration = Duration::from_micros(500);
 
 type Answer = Result<Vec<u8>, String>;
 
@@ -32,17 +28,6 @@ fn carry_out(games: &mut [Episodes], orders: Vec<Order>) -> Answer {
     Ok(answer)
 }
 
-fn receive<T>(channel: &mpsc::Receiver<T>) -> Result<T, mpsc::RecvError> {
-    let began = Instant::now();
-    while began.elapsed() < AWAKE {
-        if let Ok(message) = channel.try_recv() {
-            return Ok(message);
-        }
-        thread::yield_now();
-    }
-    channel.recv()
-}
-
 impl Workers {
     pub fn start(
         task: &Arc<Task>,
@@ -56,7 +41,7 @@ impl Workers {
             let (task, setup) = (task.clone(), setup.clone());
             let work = move || {
                 let mut games = make(&task, &setup, share.min(count - first));
-                while let Ok(orders) = receive(&orders) {
+                for orders in orders {
                     let games = games.as_mut().map_err(|why| why.clone());
                     let _ = answer.send(games.and_then(|games| carry_out(games, orders)));
                 }
@@ -76,8 +61,7 @@ impl Workers {
         self.others.iter().for_each(|(order, _)| _ = order.send(next_share()));
         let mut answers = vec![carry_out(&mut self.own, own)];
         let failed = |_| Err("Carom itself has failed here; please report this".to_owned());
-        answers
-            .extend(self.others.iter().map(|(_, answer)| receive(answer).unwrap_or_else(failed)));
+        answers.extend(self.others.iter().map(|(_, answer)| answer.recv().unwrap_or_else(failed)));
         Ok(answers.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
     }
 }

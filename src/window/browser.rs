@@ -83,8 +83,7 @@ struct Page {
     held: HeldKeys<String>,
     gamepads: Places,
     size: (u32, u32, f64),
-    /// The page reads these three where they lie, until its next request.
-    pixels: Vec<[u8; 4]>,
+    /// The page reads these two, and the canvas, where they lie, until its next request.
     samples: Vec<[f32; 2]>,
     answer: CString,
 }
@@ -114,9 +113,9 @@ impl Display {
         tell: impl FnMut(News) + 'static,
         _: impl FnOnce(S, Result<(), Error>) -> Result<T, E>,
     ) -> Result<Result<T, E>, Error> {
-        let (held, gamepads, size, pixels, samples, answer) = Default::default();
+        let (held, gamepads, size, samples, answer) = Default::default();
         let (ui, tell) = (Box::new(ui), Box::new(tell));
-        PAGE.set(Some(Page { ui, tell, held, gamepads, size, pixels, samples, answer }));
+        PAGE.set(Some(Page { ui, tell, held, gamepads, size, samples, answer }));
         Ok(Ok(T::default()))
     }
 }
@@ -192,12 +191,7 @@ impl Page {
         let is_resized = std::mem::replace(&mut self.size, size) != size;
         self.ui.resize(size.0, size.1, size.2);
         let has_changed = self.ui.update(Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        let pixels = (has_changed || is_resized).then(|| {
-            let rgba = |&pixel: &u32| (pixel << 8 | 0xff).to_be_bytes();
-            self.pixels.clear();
-            self.pixels.extend(self.ui.paint().pixels().iter().map(rgba));
-            self.pixels.as_ptr().addr()
-        });
+        let pixels = (has_changed || is_resized).then(|| self.ui.paint().pixels().as_ptr().addr());
         self.ui.take_news().into_iter().for_each(&mut self.tell);
         json!({ "pixels": pixels, "cursor": self.ui.shows_cursor(), "quit": self.ui.wants_to_quit() })
     }

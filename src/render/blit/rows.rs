@@ -148,7 +148,7 @@ fn blend(mut pixels: Block, mut texels: Block, tint: Option<u32>, opaque: bool) 
             *own = texel::multiply(*own, tint);
         }
     }
-    if opaque || texels.iter().fold(u32::MAX, |all, own| all & own) >> 24 == 0xff {
+    if opaque {
         for lane in 0..LANES {
             pixels[lane] = texel::solid(texels[lane]);
         }
