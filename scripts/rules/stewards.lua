@@ -187,7 +187,9 @@ function stewards.tick(self, dt)
       local share = math.min(1, dt / (2 * beat(body)))
       racer.earlier_offset = math.lerp(racer.earlier_offset or racer.offset, racer.offset, share)
       local push = body:contributions().collision
-      blame.watch_braking(racer, body, push, beat(body))
+      if world.data.cars[2] then
+        blame.watch_braking(racer, body, push, beat(body))
+      end
       if push.x ~= 0 or push.y ~= 0 then
         pushed = pushed or {}
         table.insert(pushed, party_of(body))
