@@ -180,7 +180,7 @@ test("a built-in script of a race can be paused in and read", async (t) => {
   }
   const { source } = (await session.frames())[0];
   const { content } = (await session.client.sourceRequest({ source, ...source })).body;
-  assert.equal(content, fs.readFileSync(`../../scripts/${source.name}`, "utf8"));
+  assert.equal(content, fs.readFileSync(`../scripts/${source.name}`, "utf8"));
 });
 
 test("a client that sends nonsense, or goes away, ends the game in good order", async (t) => {

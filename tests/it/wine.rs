@@ -72,7 +72,7 @@ fn a_game_packed_here_or_there_prints_finds_its_zip_once_signed_and_misses_it_on
 
 #[test]
 #[ignore = "needs Wine"]
-fn a_window_plays_reloads_records_saves_and_keeps_a_score() {
+fn a_game_plays_reloads_records_saves_and_keeps_a_score() {
     let scratch = game(0.0);
     for score in [1, 2] {
         scratch.write("mod/fields/gravity.lua", gravity(0.0));
