@@ -9,7 +9,7 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::error::Error;
-use super::panics::inner_size;
+use super::panics::{caught, inner_size};
 use super::present::Present;
 use super::watchdog::Watchdog;
 use crate::render::Canvas;
@@ -69,7 +69,9 @@ impl Presenter {
                 }
                 window.pre_present_notify();
                 let Some(outcome) = watchdog.render(pixels, size) else {
-                    *self = Self::softbuffer(window)?;
+                    let stopped = std::mem::replace(self, Self::softbuffer(window)?);
+                    // wgpu panics as it lets go of a surface whose last frame was never shown.
+                    let _ = caught(|| drop(stopped));
                     return Ok(());
                 };
                 outcome.map_err(failed_by_pixels)
