@@ -1,6 +1,0 @@
-return {
-  version = 1,
-  fields = {
-    "gravity",
-  },
-}
