@@ -18,6 +18,28 @@ fn scripts_cannot_reach_the_machine() {
 }
 
 #[test]
+fn a_lib_reads_an_undeclared_global_as_nil_and_an_error_that_follows_names_it() {
+    let lib = [(
+        "lib/loose.lua",
+        "local loose = { has_love = love ~= nil }
+        function loose.kind() return type(never_declared) end
+        function loose.typo() return mth.floor(1) end
+        function loose.clock() return os.clock() end
+        return loose",
+    )];
+    let run = |code: &str| game(&format!("local loose = require('lib/loose') {code}"), &lib);
+    let found = run("world.data.found = loose.kind() .. ' ' .. tostring(loose.has_love)");
+    assert_eq!(found.data("found"), "nil false");
+    run("loose.typo()").assert_fault(
+        "lib/loose.lua",
+        3,
+        "unknown global 'mth'; did you mean 'math'",
+    );
+    run("loose.clock()").assert_fault("lib/loose.lua", 4, "sandbox");
+    run("local _ = never_declared").assert_fault("scenes/test.lua", 2, "unknown global");
+}
+
+#[test]
 fn one_script_cannot_see_or_change_anothers_globals() {
     let lib =
         [("lib/own.lua", "secret = 1 return { list = { 1 }, get = function() return secret end }")];

@@ -8,7 +8,7 @@ use super::require::Imports;
 use crate::data::Chunk;
 use crate::limits;
 use crate::message::Fault;
-use crate::script::runtime::{Rights, Runtime, withheld_in};
+use crate::script::runtime::{Rights, Runtime};
 use crate::script::store::Definitions;
 use crate::script::values::keys_of;
 use crate::script::vm::{Failure, Scalar, meter::memory};
@@ -183,7 +183,7 @@ impl Loader {
             Some(Err(why)) => return Err(bundle.fault(1, why.to_owned())),
             None => return Err(bundle.fault(1, "this file is gone".to_owned())),
         };
-        let Runtime { vm, chunks, caller, .. } = &*self.runtime;
+        let Runtime { vm, chunks, sandbox, .. } = &*self.runtime;
         let globals = self.environment(bundle).map_err(|error| bundle.diagnose(*error))?;
         if is_data(&bundle.path) {
             return Ok((data_file::read(&vm.lua, bundle, text)?, globals));
@@ -196,22 +196,16 @@ impl Loader {
             let value = vm.evaluate(&main, &[Scalar::stored(&name)], LOAD_BUDGET);
             // Published libs often leak a global or two, which harms no other file.
             if !bundle.is_library() {
-                self.runtime.sandbox.seal(&globals)?;
+                sandbox.seal(&globals)?;
             }
             value
         };
         self.chain.borrow_mut().push(bundle.chunk());
-        let was_library = caller.is_library.replace(bundle.is_library());
         let value = run();
-        caller.is_library.set(was_library);
         self.chain.borrow_mut().pop();
-        let explain = |failure: Box<Failure>| {
-            let is_own = failure.cause.is_none() && bundle.is_library();
-            let mut fault = bundle.diagnose(*failure);
-            if let Some(why) = withheld_in(&fault.source_line).filter(|_| is_own) {
-                fault.message = format!("{}; {why}", fault.message);
-            }
-            fault
+        let explain = |failure: Box<Failure>| match failure.cause {
+            Some(fault) => fault,
+            None => sandbox.explain_nil(bundle.diagnose(*failure)),
         };
         Ok((value.map_err(explain)?, globals))
     }
@@ -220,12 +214,10 @@ impl Loader {
         let Runtime { vm, sandbox, .. } = &*self.runtime;
         let imports = Imports::new(bundle.clone(), self.own_libs.borrow().owner);
         let require = move |loader: &Self, name: Value| loader.require(&imports, &name);
-        let environment =
-            sandbox.environment(&vm.lua, self.runtime.function(&self.me, require)?)?;
+        let require = self.runtime.function(&self.me, require)?;
+        let environment = sandbox.environment(&vm.lua, require, bundle.is_library())?;
         if bundle.path.starts_with("tests/") {
             environment.raw_set("test", sandbox.test_kit(&vm.lua)?.raw_get::<Value>("test")?)?;
-        } else if bundle.is_library() {
-            environment.raw_set("_G", &environment)?;
         }
         Ok(environment)
     }

@@ -269,7 +269,7 @@ impl Dispatcher {
 
     /// Finds the file and line of `failure`, and adds the rule that was broken to Luau's bare "readonly table".
     pub fn diagnose(&self, version: &Version, rights: Rights, failure: Failure) -> Fault {
-        let mut fault = version.module.bundle.diagnose(failure);
+        let mut fault = self.runtime.sandbox.explain_nil(version.module.bundle.diagnose(failure));
         if fault.message.contains("readonly table") {
             let own = if rights == Rights::Write {
                 String::new()

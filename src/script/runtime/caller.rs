@@ -61,8 +61,6 @@ pub struct Caller {
     pub random: Cell<u64>,
     /// The hit that its `impulse` is being asked about.
     pub hit: Cell<Option<Hit>>,
-    /// Whether it is the top level of a lib, which may ask what sort of Lua it is in.
-    pub is_library: Cell<bool>,
     /// Whether a formula has called the host. It may have caught the error.
     pub called_host: Cell<bool>,
 }

@@ -9,7 +9,7 @@ mod sandbox;
 pub use caller::{Caller, Rights};
 pub use guard::Sighting;
 pub use math::next_random;
-pub use sandbox::{Sandbox, hidden_metatable, withheld_in};
+pub use sandbox::{Sandbox, hidden_metatable};
 
 use super::store::{Chunks, Definitions, FileState, Mirror, Shared, Successors, Target, copy_all};
 use super::values::refuse;

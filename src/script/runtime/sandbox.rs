@@ -1,8 +1,9 @@
 //! The globals that scripts see. All else of Luau's library is out of their reach.
 
-use super::caller::{Caller, Rights};
+use super::caller::Caller;
 use super::math;
 use crate::data::Chunk;
+use crate::message::Fault;
 use crate::script::store::Chunks;
 use crate::script::values::{keys_of, refuse};
 use crate::script::vm::{Vm, explain, meter};
@@ -10,15 +11,13 @@ use crate::source::tokens;
 use crate::text::did_you_mean;
 use mlua::chunk::Compiler;
 use mlua::{Function, Lua, Table, Value};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select \
     setmetatable tonumber type typeof bit32 coroutine math string table utf8 _VERSION";
 const WITHHELD: &str = "io os debug package load loadfile dofile getfenv setfenv \
     collectgarbage gcinfo newproxy buffer vector integer _G";
-/// What libraries look for, to tell which Lua they are in.
-const OF_OTHER_LUAS: &str = "love jit bit ffi module common class_commons";
 /// Luau calls a builtin directly, whatever its name now holds, unless it is told not to. These are
 /// the builtins that `library.lua` wraps and whose direct form can do unbounded work.
 const METERED: [&str; 3] = ["unpack", "table.unpack", "tonumber"];
@@ -39,6 +38,10 @@ fn compiler() -> Compiler {
 /// What every script's environment is made from.
 pub struct Sandbox {
     pub globals: Table,
+    /// The same for libs, to which any other name is nil. Published ones count on that.
+    lib_globals: Table,
+    /// The last such name that a lib has read.
+    last_unknown: Rc<RefCell<String>>,
     /// The functions of the host that the Lua files in this folder call.
     pub services: Table,
     /// The host's own Lua functions: see `prelude.lua`.
@@ -84,7 +87,8 @@ impl Sandbox {
             ))
         })?;
         sealed.raw_set("__newindex", undeclared)?;
-        Ok(Self { globals, services, prelude, sealed, test_kit: OnceCell::new() })
+        let (lib_globals, (last_unknown, test_kit)) = (lua.create_table()?, Default::default());
+        Ok(Self { globals, lib_globals, last_unknown, services, prelude, sealed, test_kit })
     }
 
     /// Makes the globals read-only, and any other name an error. No script may run before this.
@@ -96,17 +100,26 @@ impl Sandbox {
         storage: Function,
     ) -> mlua::Result<()> {
         let globals = &self.globals;
-        globals.for_each(|_: Value, value: Value| {
+        globals.for_each(|name: Value, value: Value| {
             value.as_table().inspect(|library| library.set_readonly(true));
-            Ok(())
+            self.lib_globals.raw_set(name, value)
         })?;
         lua.type_metatable::<mlua::LuaString>().inspect(|meta| meta.set_readonly(true));
-        let strict = hidden_metatable(lua)?;
-        let unknown = caller.function(lua, unknown_global)?;
-        let missing: Function = self.helper("missing_global")?.call((storage, unknown))?;
-        strict.raw_set("__index", missing)?;
-        globals.set_metatable(Some(strict))?;
-        globals.set_readonly(true);
+        let refused = caller.function(lua, |_, (globals, name): (Table, String)| {
+            refuse::<()>(why_unknown(&globals, &name))
+        })?;
+        let last_unknown = self.last_unknown.clone();
+        let noted = caller.function(lua, move |_, (_, name): (Value, Value)| {
+            last_unknown.replace(name.as_string().map(|s| s.to_string_lossy()).unwrap_or_default());
+            Ok(())
+        })?;
+        for (table, unknown) in [(globals, refused), (&self.lib_globals, noted)] {
+            let missing: Function = self.helper("missing_global")?.call((&storage, unknown))?;
+            let metatable = hidden_metatable(lua)?;
+            metatable.raw_set("__index", missing)?;
+            table.set_metatable(Some(metatable))?;
+            table.set_readonly(true);
+        }
         // As a chunk loads, Luau looks its globals up in the thread's table, whatever environment
         // the chunk has. So the full library must not be left there.
         globals.set_safeenv(true);
@@ -135,19 +148,24 @@ impl Sandbox {
         for name in ["owner", "assign", "ipairs_step", "codes_step"] {
             roots.push((name.to_owned(), self.prelude.raw_get(name)?));
         }
-        let tables = [("globals", &self.globals), ("sealed", &self.sealed)];
+        let tables = [
+            ("globals", &self.globals),
+            ("lib_globals", &self.lib_globals),
+            ("sealed", &self.sealed),
+        ];
         roots.extend(tables.map(|(name, table)| (name.to_owned(), Value::Table(table.clone()))));
         Ok(roots)
     }
 
     /// A file's own globals. It can declare more until [`Self::seal`].
-    pub fn environment(&self, lua: &Lua, require: Function) -> mlua::Result<Table> {
+    pub fn environment(&self, lua: &Lua, require: Function, is_lib: bool) -> mlua::Result<Table> {
         let environment = lua.create_table()?;
         environment.raw_set("require", require)?;
         environment
             .raw_set("loadstring", self.helper("loadstring")?.call::<Function>(&environment)?)?;
         let open = hidden_metatable(lua)?;
-        open.raw_set("__index", &self.globals)?;
+        open.raw_set("__index", if is_lib { &self.lib_globals } else { &self.globals })?;
+        environment.raw_set("_G", is_lib.then_some(&environment))?;
         environment.set_metatable(Some(open))?;
         environment.set_safeenv(true);
         Ok(environment)
@@ -155,6 +173,17 @@ impl Sandbox {
 
     pub fn seal(&self, environment: &Table) -> mlua::Result<()> {
         environment.set_metatable(Some(self.sealed.clone()))
+    }
+
+    /// If `fault` is about a nil that a lib got for an unknown global, says which that was.
+    pub fn explain_nil(&self, mut fault: Fault) -> Fault {
+        let last = self.last_unknown.borrow();
+        let is_unknown = |name: &&str| *name == *last || is_withheld(name);
+        let mut names = tokens::split(&fault.source_line).into_iter().map(|token| token.text);
+        if let Some(name) = names.find(is_unknown).filter(|_| fault.message.contains("nil")) {
+            fault.message = format!("{}; {}", fault.message, why_unknown(&self.globals, name));
+        }
+        fault
     }
 }
 
@@ -178,28 +207,16 @@ fn services(vm: &Vm, caller: &Rc<Caller>) -> mlua::Result<Table> {
     ])
 }
 
-/// What to say of a line of Lua that uses something which the sandbox withholds.
-pub fn withheld_in(line: &str) -> Option<String> {
-    let tokens = tokens::split(line);
-    let name = tokens.iter().find(|token| WITHHELD.split(' ').any(|name| name == token.text))?.text;
-    Some(format!("'{name}' is not available: scripts run in a sandbox"))
+fn is_withheld(name: &str) -> bool {
+    WITHHELD.split(' ').any(|other| other == name)
 }
 
-fn unknown_global(caller: &Caller, (globals, name): (Table, String)) -> mlua::Result<()> {
-    let is_among = |names: &str| names.split(' ').any(|other| other == name);
-    let is_probing = caller.rights.get() == Rights::Load && caller.is_library.get();
-    if is_probing && (is_among(WITHHELD) || is_among(OF_OTHER_LUAS)) {
-        return Ok(());
+fn why_unknown(globals: &Table, name: &str) -> String {
+    if is_withheld(name) {
+        return format!("'{name}' is not available: scripts run in a sandbox");
     }
-    if let Some(why) = withheld_in(&name).filter(|_| is_among(WITHHELD)) {
-        return refuse(why);
-    }
-    let mut known = keys_of(&globals)?;
-    known.extend(
-        ["require", "loadstring", "self", "storage"]
-            .map(str::to_owned)
-            .into_iter()
-            .filter(|other| *other != name),
-    );
-    refuse(format!("unknown global '{name}'{}", did_you_mean(&name, known)))
+    let mut known = keys_of(globals).unwrap_or_default();
+    known.extend(["require", "loadstring", "self", "storage"].map(str::to_owned));
+    known.retain(|other| other != name);
+    format!("unknown global '{name}'{}", did_you_mean(name, known))
 }
