@@ -81,8 +81,14 @@ impl Mirror {
                         || held.prototype().is_some_and(Chunks::is_script)
                         || definitions.is_named(held)
                 };
-                let read =
-                    reader.read(object, |held| can_hold(held).then(|| self.place(&paused, held)));
+                // The items of a long list are mostly at places in a row, which saves looking them up.
+                let mut last = None;
+                let read = reader.read(object, |held| {
+                    let next = last.map(|last| last + 1);
+                    last = next.filter(|&next| self.object(&paused, next) == Some(held));
+                    last = last.or_else(|| can_hold(held).then(|| self.place(&paused, held)));
+                    last
+                });
                 let code = object.prototype().and_then(|code| chunks.code_of(vm, code));
                 object.mark(Mark::Captured);
                 let kind = match code {
