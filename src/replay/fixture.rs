@@ -106,5 +106,6 @@ pub fn assert_near(got: f64, want: f64) {
 pub fn through_a_file(game: &Game) -> Game {
     use super::format::{self, Snapshot};
     let bytes = format::encode(&Snapshot::from(&game.snapshot())).unwrap();
-    Game::from_snapshot(&format::decode_snapshot(format::VERSION, &bytes[..]).unwrap()).unwrap()
+    Game::from_snapshot(&format::decode_snapshot(format::VERSION, &mut &bytes[..]).unwrap())
+        .unwrap()
 }

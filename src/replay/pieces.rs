@@ -8,7 +8,7 @@ use super::format::{self, DOCUMENT_BYTES};
 use super::parts;
 use crate::game::Snapshot;
 use serde::de::DeserializeOwned;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -48,11 +48,11 @@ impl Pieces {
     /// The value that `document` holds, and its size in bytes.
     pub fn read<T: DeserializeOwned>(&self, document: &[u32]) -> Result<(T, usize), String> {
         let mut text = self.reader(document);
-        Ok((format::decode(BufReader::new(&mut text))?, text.size))
+        Ok((format::decode(&mut text)?, text.size))
     }
 
     pub fn snapshot(&self, document: &[u32]) -> Result<Snapshot, String> {
-        format::decode_snapshot(self.version, BufReader::new(self.reader(document)))
+        format::decode_snapshot(self.version, &mut self.reader(document))
     }
 
     fn reader<'a>(&'a self, document: &'a [u32]) -> DocumentReader<'a> {

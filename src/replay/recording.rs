@@ -61,7 +61,7 @@ impl Recording {
         let bytes = parts::unpack(&self.pieces.file[part.packed.clone()], *room)?;
         let bytes = bytes.ok_or_else(too_large)?;
         *room -= bytes.len();
-        for item in format::decode::<Vec<Item>>(bytes.as_slice())? {
+        for item in format::decode::<Vec<Item>>(&mut bytes.as_slice())? {
             match item {
                 Item::Program(program) => self.program = program,
                 Item::Setup(document) => self.setup = Some(document),

@@ -1,12 +1,12 @@
 //! The state hash. It is that of the stored types, so whatever is stored is hashed.
 
-use super::Snapshot;
 use super::predictions::Predictions;
+use super::{Snapshot, encode};
 use crate::game;
 use crate::message::Fault;
 use crate::script::Bundle;
 use crate::source::{Source, Sources};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::xxh3_64;
 
 impl game::Snapshot {
     /// Covers all that bears on the future, and nothing of where files were found.
@@ -44,10 +44,7 @@ impl game::Snapshot {
 }
 
 fn hash(stored: &Snapshot) -> u64 {
-    let mut hasher = Xxh3::new();
-    ciborium::into_writer(stored, &mut hasher)
-        .expect("stored types are CBOR, and a hasher takes all");
-    hasher.digest()
+    xxh3_64(&encode(stored).expect("stored types are CBOR"))
 }
 
 impl game::Game {

@@ -27,7 +27,7 @@ pub use snapshot::Snapshot;
 use crate::game;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::io::Read;
+use std::io::{BufReader, Read};
 
 /// The version that is written.
 pub const VERSION: u32 = 3;
@@ -83,9 +83,10 @@ pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: impl Read) -> Result<T, String> {
+/// It takes one type of reader, since the code for every stored type is compiled for each.
+pub fn decode<T: DeserializeOwned>(bytes: &mut dyn Read) -> Result<T, String> {
     use ciborium::de::Error;
-    ciborium::from_reader(bytes).map_err(|error| match error {
+    ciborium::from_reader(BufReader::new(bytes)).map_err(|error| match error {
         Error::Io(error) => error.to_string(),
         Error::Syntax(_) => "it is not well-formed CBOR".to_owned(),
         Error::Semantic(_, why) => why,
@@ -94,7 +95,7 @@ pub fn decode<T: DeserializeOwned>(bytes: impl Read) -> Result<T, String> {
 }
 
 /// Reads a snapshot from a file of `version`. All else is the same in every version so far.
-pub fn decode_snapshot(version: u32, bytes: impl Read) -> Result<game::Snapshot, String> {
+pub fn decode_snapshot(version: u32, bytes: &mut dyn Read) -> Result<game::Snapshot, String> {
     match version {
         1 => decode::<Snapshot<v1::World>>(bytes).map(Into::into),
         _ => decode::<Snapshot>(bytes).map(Into::into),
