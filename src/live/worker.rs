@@ -3,6 +3,7 @@
 use crate::game::{Game, Snapshot};
 use crate::limits;
 use crate::watch::Wake;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
 /// It is given the thread's game, and a function that takes answers so far.
@@ -15,14 +16,14 @@ pub struct Worker<T> {
     thread: Option<Sender<Job<T>>>,
     /// Where there are no threads, this does each job as it is given.
     at_once: Runner<T>,
-    answers: Receiver<(T, bool)>,
+    answers: Receiver<(Option<T>, bool)>,
     busy: bool,
 }
 
 struct Runner<T> {
     game: Option<Game>,
-    /// Each answer goes with whether it is its job's last.
-    outbox: Sender<(T, bool)>,
+    /// Each answer goes with whether it is its job's last. A job that panics ends with none.
+    outbox: Sender<(Option<T>, bool)>,
     wake: Wake,
 }
 
@@ -32,7 +33,8 @@ impl<T> Runner<T> {
             let _ = self.outbox.send((answer, is_last));
             (self.wake)();
         };
-        send(job(&mut self.game, &|answer| send(answer, false)), true);
+        let work = || job(&mut self.game, &|answer| send(Some(answer), false));
+        send(catch_unwind(AssertUnwindSafe(work)).map_err(|_| self.game = None).ok(), true);
     }
 }
 
@@ -62,7 +64,7 @@ impl<T: Send + 'static> Worker<T> {
         let answers = self.busy.then_some(&self.answers)?;
         let (answer, is_last) = if wait { answers.recv().ok() } else { answers.try_recv().ok() }?;
         self.busy = !is_last;
-        Some(answer)
+        answer
     }
 }
 
@@ -86,4 +88,18 @@ pub fn restored<'a>(game: &'a mut Option<Game>, snapshot: &Snapshot) -> Option<&
         None => *game = Game::from_snapshot(snapshot).ok(),
     }
     game.as_mut()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_panics_is_not_waited_for_and_the_next_is_done() {
+        let mut worker = Worker::new("test", std::sync::Arc::new(|| {}));
+        worker.start(|_, _| panic!("on purpose"));
+        assert_eq!((worker.answer(true), worker.is_busy()), (None, false));
+        worker.start(|_, _| 7);
+        assert_eq!(worker.answer(true), Some(7));
+    }
 }
