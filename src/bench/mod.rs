@@ -73,6 +73,8 @@ const WORKLOADS: &[(&str, &str, u64, Measure)] = &[
     ("draw-grid", "grid", 1200, drawing::against_a_fill),
     ("frame-swirl", "gas count=10000 swirl=true", 600, drawing::whole_frames),
     ("frame-race", "race player=optimove", 1200, drawing::whole_frames),
+    ("frame-pinball", "pinball", 1200, drawing::whole_frames),
+    ("frame-tanks", "tanks", 1200, frame_tanks),
     ("frame-trail", "gas count=100", 1800, frame_trail),
     ("floor", "sprites work=floor", 600, sprites::sprites),
     ("smooth-floor", "sprites work=smooth-floor", 300, sprites::sprites),
@@ -151,6 +153,11 @@ fn trail(setup: &Setup, ticks: u64) -> Result<Value, Error> {
 
 fn frame_trail(setup: &Setup, ticks: u64) -> Result<Value, Error> {
     drawing::whole_frames(&with_trail(setup), ticks)
+}
+
+fn frame_tanks(setup: &Setup, ticks: u64) -> Result<Value, Error> {
+    let setup = with_script(setup, "rules/battle.lua", include_str!("scripts/battle.lua"));
+    drawing::whole_frames(&setup, ticks)
 }
 
 fn with_trail(setup: &Setup) -> Setup {
