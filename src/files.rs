@@ -132,6 +132,13 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
+/// As [`write_atomic`], over a file that is `locked`. The lock is held until it has been replaced,
+/// but on Windows, which cannot replace a file that is open.
+pub fn replace_locked(locked: fs::File, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let _held = (!cfg!(windows)).then_some(locked);
+    write_atomic(path, bytes)
+}
+
 /// Makes a file appear whole, unless something has that name.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (mut temporary, _listed) = temporary_in(path.parent().unwrap_or(Path::new(".")))?;

@@ -2,7 +2,7 @@
 //! a line of JSON to it. `docs/editor.md` gives the format.
 
 use super::history::History;
-use crate::files::{safe_name, write_atomic};
+use crate::files::{replace_locked, safe_name, write_atomic};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -54,9 +54,7 @@ impl HistoryFile {
         if end > MOST_BYTES {
             history = history.newer_half();
             let shorter = next_lines(&history, true)?;
-            // Windows cannot replace a file that is open.
-            let _old = Some(file).filter(|_| !cfg!(windows));
-            write_atomic(path, &shorter)?;
+            replace_locked(file, path, &shorter)?;
             history.mark_stored();
             (file, end) = (open_locked(path)?, shorter.len());
         }

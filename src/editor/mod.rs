@@ -190,6 +190,14 @@ impl<M: Runnable> Editor<M> {
         self.commit();
     }
 
+    /// As [`Self::change`], for an edit that may say why it cannot be made. That is announced.
+    pub fn try_change<T>(&mut self, edit: impl FnOnce(&mut M) -> Result<T, String>) -> Option<T> {
+        let mut model = self.model().clone();
+        let made = edit(&mut model).map_err(|why| self.warn(why)).ok()?;
+        self.change(|before| *before = model);
+        Some(made)
+    }
+
     /// Drops the drag.
     pub fn cancel(&mut self) {
         self.refresh();

@@ -70,7 +70,7 @@ impl BoundsTree {
     }
 
     fn search_under(&self, node: usize, area: Bounds, visit: &mut impl FnMut(usize)) {
-        if self.nodes[node] == Bounds::EMPTY || !self.nodes[node].overlaps(area) {
+        if !self.nodes[node].overlaps(area) || self.nodes[node] == Bounds::EMPTY {
             return;
         }
         if let Some(item) = self.item(node) {

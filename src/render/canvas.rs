@@ -195,7 +195,9 @@ impl Canvas {
     pub(super) fn would_be_covered(&mut self, draw: impl FnOnce(&mut Self)) -> bool {
         self.covered = Some(Vec::new());
         self.with_overdraw_limit(2, draw);
-        let mut areas = self.covered.take().unwrap_or_default();
+        let Some(mut areas) = self.covered.take().filter(|areas| !areas.is_empty()) else {
+            return false;
+        };
         areas.sort_unstable_by_key(|area| area.min.x);
         let Area { min, max } = self.clip;
         // How far each row is covered, from the left.

@@ -4,7 +4,7 @@ use super::Error;
 use super::difference::motion_digest;
 use super::format::{Item, Reason};
 use super::writer::Writer;
-use crate::files::write_atomic;
+use crate::files::replace_locked;
 use crate::game::{Game, Setup, Snapshot};
 use crate::limits::IN_BROWSER;
 use crate::message::Event;
@@ -188,11 +188,10 @@ fn begin_file(path: &Path, start: &[u8]) -> io::Result<File> {
         return stream.write_all(start).map(|()| stream);
     }
     // The old file is locked while it is replaced, and the new one for as long as it is written.
-    // Windows cannot replace a file that is open, or lock one that is open only to be added to.
+    // Windows cannot lock one that is open only to be added to.
     let existed = path.exists();
     let open = || locked(File::options().write(true).create(true).truncate(false).open(path)?);
-    let _old = Some(open()?).filter(|_| !cfg!(windows));
-    if let Err(error) = write_atomic(path, start) {
+    if let Err(error) = replace_locked(open()?, path, start) {
         if !existed {
             let _ = std::fs::remove_file(path);
         }

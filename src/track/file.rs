@@ -12,6 +12,9 @@ const LARGEST: f64 = 1e8;
 const NARROWEST: f64 = 0.01;
 /// The characters of a bad cell that a message repeats.
 const QUOTED: usize = 40;
+const NO_WIDTHS: &str = "there are no widths, so this may be a log or a racing line; \
+    a circuit has x_m, y_m, w_tr_right_m, w_tr_left_m, and \
+    `carom import FILE --width W --out FILE.csv` makes one";
 pub const CONES: &str = "this is a list of cones, which mark the road's edges; \
     a circuit is its centre line, with the widths to either side in metres";
 
@@ -31,9 +34,7 @@ pub struct Layout {
 
 /// At least three points, no two neighbours the same.
 pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
-    let is_geojson = text.trim_start().starts_with('{') && text.contains("\"coordinates\"");
-    if is_geojson || is_gpx(text) {
-        let format = if is_geojson { "GeoJSON" } else { "GPX" };
+    if let Some(format) = format_of_line(text) {
         let advice = "`carom import FILE --width W --out FILE.csv` makes a circuit";
         return Err(TrackError::at(1, format!("this is {format}; {advice}")));
     }
@@ -88,7 +89,13 @@ pub fn read(text: &str) -> Result<Vec<Point>, TrackError> {
 
 /// Whether `text` has positions and no widths, as a race line does.
 pub fn is_bare_line(text: &str) -> bool {
-    read(text).is_err_and(|error| error.message.contains("carom import"))
+    format_of_line(text).is_some() || read(text).is_err_and(|error| error.message == NO_WIDTHS)
+}
+
+/// The name of its format, if that is one for lines on a map.
+fn format_of_line(text: &str) -> Option<&'static str> {
+    let is_geojson = text.trim_start().starts_with('{') && text.contains("\"coordinates\"");
+    if is_geojson { Some("GeoJSON") } else { is_gpx(text).then_some("GPX") }
 }
 
 /// A row of units may stand under the header, but nothing is converted.
@@ -149,7 +156,7 @@ pub fn find_table(table: &Table) -> Result<(u32, Layout), TrackError> {
         }
     }
     let from = |line| {
-        if has_widths { Ok((line, unnamed)) } else { Err(TrackError::at(line, no_widths())) }
+        if has_widths { Ok((line, unnamed)) } else { Err(TrackError::at(line, NO_WIDTHS)) }
     };
     named.or(first_numbers.map(from)).unwrap_or_else(|| {
         let expected = COLUMNS.join(", ");
@@ -170,7 +177,7 @@ pub fn header(row: &Row) -> Option<Result<Layout, String>> {
         (Some(right), Some(left), _) => {
             Ok(Layout { places: [x, y, right, left], cells: named.len() })
         }
-        (None, None, _) => Err(no_widths()),
+        (None, None, _) => Err(NO_WIDTHS.to_owned()),
         (None, ..) => Err(format!("there is no column {}", COLUMNS[2])),
         (_, None, _) => Err(format!("there is no column {}", COLUMNS[3])),
     })
@@ -192,17 +199,9 @@ pub fn sole_word(heading: &str, filler: &[&str]) -> Option<String> {
     words.next().filter(|_| words.next().is_none()).map(str::to_owned)
 }
 
-fn no_widths() -> String {
-    format!(
-        "there are no widths, so this may be a log or a racing line; a circuit has {}, \
-         and `carom import FILE --width W --out FILE.csv` makes one",
-        COLUMNS.join(", ")
-    )
-}
-
 pub fn read_point(row: &Row, layout: Layout) -> Result<Point, String> {
     if row.cells.len() == 2 && row.count_numbers() == 2 {
-        return Err(no_widths());
+        return Err(NO_WIDTHS.to_owned());
     }
     if row.cells.len() < COLUMNS.len() && row.has_another_separator() {
         return Err("this row has another separator than the rest; use one throughout".to_owned());

@@ -173,25 +173,22 @@ impl Tools for LevelTools {
                 (self.tool, *selection) = (0, [Id { list, index }].into())
             }
             Command::Merge => {
-                let mut level = editor.model().clone();
-                match level.merge_or_split(selection) {
-                    Ok(made) => {
-                        editor.change(|before| *before = level);
-                        *selection = made;
-                    }
-                    Err(why) => editor.warn(why),
+                if let Some(made) = editor.try_change(|level| level.merge_or_split(selection)) {
+                    *selection = made;
                 }
             }
             Command::Insert(text) => {
                 let clipping = Literal::evaluate(&text).ok().flatten().unwrap_or(0.0.into());
-                let (mut level, to) = (editor.model().clone(), cursor.point_in_view());
                 // Whole steps keep on the grid what was on it.
-                let pasted = level.paste(clipping.table(), |anchor| cursor.snap(to - anchor));
-                if pasted.is_empty() {
-                    return editor.warn("the clipboard holds no things of a level".into());
+                let shift = |anchor| cursor.snap(cursor.point_in_view() - anchor);
+                let pasted = editor.try_change(|level| {
+                    Some(level.paste(clipping.table(), shift))
+                        .filter(|pasted| !pasted.is_empty())
+                        .ok_or_else(|| "the clipboard holds no things of a level".into())
+                });
+                if let Some(pasted) = pasted {
+                    (self.tool, *selection) = (0, pasted);
                 }
-                editor.change(|before| *before = level);
-                (self.tool, *selection) = (0, pasted);
             }
             Command::Finish => self.finish_corners(false, cursor, editor),
             Command::Escape if was_choosing => {}
