@@ -11,7 +11,7 @@ local CAUTION = 0.5
 local DOUBT, SAME_BEND = 1.1, 1.2
 -- In the car's `beat`: how long braking for no cause is remembered.
 local MEMORY = 4
--- In car lengths: a car further behind has time to avoid one that baulks it.
+-- A car that is further behind than a `beat` and this many lengths has time to avoid one that slows.
 local CLOSE = 4
 
 local blame = {}
@@ -81,7 +81,7 @@ end
 ---@field judged number When it was last looked at.
 ---@field speed number That at which it began.
 ---@field curvature number The road's, there.
----@field turning number Its sideways acceleration until then.
+---@field turning number The hardest that it had kept turning until then, as an acceleration.
 
 ---Whether a bend, a car or a wall is near enough ahead to be slowing for.
 ---@param racer Racer
@@ -121,54 +121,59 @@ local function has_cause_to_brake(racer, body, speed, braking)
   return world.raycast(body.x, body.y, way, stopping / 4, { bodies = false }) ~= nil
 end
 
----For a while, a car that has slowed by its own fault answers for what that does to those behind.
+---For a while, a car that has slowed by its own fault answers for being run into.
 ---@param racer Racer
 ---@param beat number
 function blame.note_baulking(racer, beat)
   racer.baulking_until = world.time + MEMORY * beat
 end
 
----The car just ahead of this one that is baulking it, if there is one.
+---The cars so close behind one that they must answer its slowing.
 ---@param racer Racer
----@param length number That of a car.
----@return Racer?
-function blame.baulker(racer, length)
+---@param beat number
+---@return Racer[]
+function blame.followers(racer, beat)
+  local found = {}
   for _, other in ipairs(world.data.cars) do
-    local ahead = world.track.gap(racer.distance, other.distance)
-    if world.time < (other.baulking_until or 0) and ahead > 0 and ahead < CLOSE * length then
-      return other
+    local body, behind = other.body, world.track.gap(other.distance, racer.distance)
+    if behind > 0 and body and body.valid and not (other.finished or other.retired) then
+      local reach = CLOSE * body.length + beat * cars.speed(body)
+      found[#found + 1] = behind < reach and other or nil
     end
   end
-  return nil
+  return found
 end
 
----To be called each tick. It notes when a car brakes hard for no cause.
+---To be called each tick.
 ---@param racer Racer
 ---@param body Body
 ---@param push Vector What contacts did to it in this tick.
 ---@param beat number
+---@return boolean is_needless Whether it has just been found to be braking hard for no cause.
 function blame.watch_braking(racer, body, push, beat)
-  local speed, before = cars.speed(body), racer.motion
+  local speed = cars.speed(body)
+  local motion = racer.motion or { speed = speed, turning = 0, most_turning = 0 }
   local change = body:contributions().controller
   local turning = math.abs(body.vx * change.y - body.vy * change.x)
     / math.max(speed, 1e-9)
     / world.dt
-  racer.motion = { speed = speed, turning = turning }
-  local is_hard = before and before.speed - speed > HARD * body.grip * world.dt
-  if not (before and is_hard) or speed == 0 or push.x ~= 0 or push.y ~= 0 then
+  local before = motion.speed
+  motion.speed, motion.turning = speed, math.lerp(motion.turning, turning, math.min(world.dt / beat, 1))
+  motion.most_turning, racer.motion = math.max(motion.most_turning, motion.turning), motion
+  if before - speed <= HARD * body.grip * world.dt or speed == 0 or push.x ~= 0 or push.y ~= 0 then
     racer.braking = nil
-    return
+    return false
   end
   local _, _, _, curvature = world.track.sample(racer.distance)
   local braking = racer.braking
-    or { judged = -math.huge, speed = before.speed, curvature = curvature, turning = before.turning }
+    or { judged = world.time, speed = before, curvature = curvature, turning = motion.most_turning }
   racer.braking = braking
-  if world.time > braking.judged + beat / 4 then
-    braking.judged = world.time
-    if not has_cause_to_brake(racer, body, DOUBT * speed, braking) then
-      blame.note_baulking(racer, beat)
-    end
+  -- A dab of the brakes is over before it is judged.
+  if world.time <= braking.judged + beat / 4 then
+    return false
   end
+  braking.judged = world.time
+  return not has_cause_to_brake(racer, body, DOUBT * speed, braking)
 end
 
 ---The share of the blame for a contact nose to tail that is the rear car's.

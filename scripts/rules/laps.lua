@@ -28,7 +28,7 @@
 ---@field penalised_at? number When they last did.
 ---@field incidents? Incident[] What those were for.
 ---@field crashed? string Why the stewards have ended its race.
----@field motion? { speed: number, turning: number } As the stewards last saw it.
+---@field motion? { speed: number, turning: number, most_turning: number } For the stewards.
 ---@field braking? Braking
 ---@field baulking_until? number It is to blame for being hit from behind until then.
 ---@field retired? string Why it is out.

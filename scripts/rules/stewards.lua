@@ -64,7 +64,7 @@ end
 ---@param other Racer?
 local function penalise(self, racer, seconds, cause, other)
   local body, time, name = racer.body, world.time - (world.data.start or 0), other and other.name
-  if self.crash and not (racer.finished or racer.crashed) then
+  if self.crash and cause ~= "ground gained" and not (racer.finished or racer.crashed) then
     racer.crashed = "crashed: " .. (name and "it hit " .. name or "it hit a wall")
   end
   racer.incidents = racer.incidents or {}
@@ -118,22 +118,45 @@ local function pusher(party)
   return nil
 end
 
+---Begins a foul, or makes it last so many `seconds` more.
+---@param self Self
+---@param offender Racer
+---@param victim Racer
+---@param seconds number
+---@return Foul
+local function watch_foul(self, offender, victim, seconds)
+  local foul = self.fouls[victim.entry]
+  if not foul or foul.offender ~= offender then
+    foul = { offender = offender, ends = 0, lead = offender.progress - victim.progress }
+    self.fouls[victim.entry] = foul
+  end
+  foul.ends = math.max(foul.ends, world.time) + seconds
+  foul.ends = math.min(foul.ends, world.time + LONGEST_EXCUSE * beat(victim.body))
+  return foul
+end
+
 ---@param self Self
 ---@param offender Racer
 ---@param victim Party
 ---@param seconds number The push, over the grip.
-local function note_foul(self, offender, victim, seconds)
-  local foul = self.fouls[victim.racer.entry]
-  if not foul or foul.offender ~= offender then
-    foul = { offender = offender, ends = 0, lead = offender.progress - victim.racer.progress }
-    self.fouls[victim.racer.entry] = foul
-  end
-  local unit = beat(victim.body)
-  foul.ends = math.max(foul.ends, world.time) + EXCUSE * seconds
-  foul.ends = math.min(foul.ends, world.time + LONGEST_EXCUSE * unit)
-  if seconds > HARD * unit and not foul.hard then
+local function note_push(self, offender, victim, seconds)
+  local foul = watch_foul(self, offender, victim.racer, EXCUSE * seconds)
+  if seconds > HARD * beat(victim.body) and not foul.hard then
     foul.hard = true
     penalise(self, offender, self.hard_hit, "hard hit", victim.racer)
+  end
+end
+
+---A car that slows by its own fault fouls those close behind it, even if they do not touch.
+---@param self Self
+---@param offender Racer
+local function note_baulking(self, offender)
+  local unit = beat(offender.body)
+  blame.note_baulking(offender, unit)
+  for _, victim in ipairs(blame.followers(offender, unit)) do
+    if answerable(self, offender) ~= victim then
+      watch_foul(self, offender, victim, math.huge)
+    end
   end
 end
 
@@ -146,7 +169,7 @@ local function judge_contact(self, party, other)
   if share > 0 and offender ~= other.racer then
     penalise(self, offender, share * self.contact * worth(party), "contact", other.racer)
     if share > 0.5 then
-      note_foul(self, offender, other, share * worth(party))
+      note_push(self, offender, other, share * worth(party))
     end
   end
 end
@@ -187,8 +210,8 @@ function stewards.tick(self, dt)
       local share = math.min(1, dt / (2 * beat(body)))
       racer.earlier_offset = math.lerp(racer.earlier_offset or racer.offset, racer.offset, share)
       local push = body:contributions().collision
-      if world.data.cars[2] then
-        blame.watch_braking(racer, body, push, beat(body))
+      if world.data.cars[2] and blame.watch_braking(racer, body, push, beat(body)) then
+        note_baulking(self, racer)
       end
       if push.x ~= 0 or push.y ~= 0 then
         pushed = pushed or {}
@@ -214,10 +237,7 @@ function stewards.tick(self, dt)
   for _, party in ipairs(on_walls) do
     local offender = answerable(self, party.racer)
     if offender == party.racer then
-      offender = blame.baulker(offender, party.body.length) or offender
-    end
-    if offender == party.racer then
-      blame.note_baulking(offender, beat(party.body))
+      note_baulking(self, offender)
     end
     local victim = offender ~= party.racer and party.racer or nil
     penalise(self, offender, self.wall * worth(party), "wall", victim)

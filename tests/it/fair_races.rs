@@ -190,6 +190,23 @@ fn braking_for_no_cause_costs_the_car_behind_less_than_the_one_that_did_it() {
 }
 
 #[test]
+fn braking_for_no_cause_pays_for_the_ground_that_it_gains_with_no_contact() {
+    let scratch = Scratch::new(&[]);
+    scratch.write("tester.lua", BRAKE_TESTER);
+    let penalties = |at: u32| {
+        let tester = format!("tester.lua:skill=0.95,polite=false,at={at}");
+        let entries = format!("--controller {tester} --controller optimove");
+        let report =
+            race(&scratch, &format!("--laps 1 --json --set race.vehicle=car {entries}")).json(0);
+        let tester = result_of(&report, &tester);
+        assert_eq!(tester["car_hits"], 0, "{report}");
+        Vec::from_iter(tester["incidents"].as_array().unwrap().iter().map(|it| it["cause"].clone()))
+    };
+    assert_eq!(penalties(1050), ["ground gained"]);
+    assert!(penalties(9000).is_empty());
+}
+
+#[test]
 fn optimove_passes_a_car_that_is_three_seconds_a_lap_slower_and_does_not_make_way() {
     let (scratch, slower) = (Scratch::new(&[]), "optimove:skill=0.815,polite=false");
     let entries = format!("--laps 2 --json --controller {slower} --controller optimove");
