@@ -13,9 +13,10 @@ use crate::physics::tolerances::{MAX_GIVE, OVERLAP, UNNOTICED, VISIBLE};
 use crate::physics::{Frame, JointKind};
 
 /// The share of its stretch that a joint takes up in a substep, and its softness over its inverse
-/// mass. With a pull of more than twice the softness, a net shakes itself apart.
-const PULL: f64 = 0.75;
-const SOFTNESS: f64 = 0.5;
+/// mass. With a pull of more than twice the softness, a net shakes itself apart. The less both are,
+/// the more it is damped; at five times these, a loaded net bounces higher than it fell from.
+const PULL: f64 = 0.15;
+const SOFTNESS: f64 = 0.1;
 
 /// A stretch of up to so many times what its last load would give is taken as a joint's own.
 const STRETCH_MARGIN: f64 = 4.0;

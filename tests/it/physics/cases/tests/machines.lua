@@ -100,7 +100,7 @@ function tests.a_net_bears_a_load_of_a_thousand_knots()
       end
     end
     -- Past 20 a side it gives way by degrees.
-    assert_holds(45, 0.5 * math.max(0.02, 0.016 * (side - 20)), 0.03 * 1000 * G)
+    assert_holds(side > 20 and 75 or 45, 0.5 * math.max(0.02, 0.01 * (side - 20)), 1)
   end)
 end
 
@@ -155,6 +155,11 @@ for _, count in ipairs({ 1, 4, 30 }) do
     -- As if each were moving at 5 cm/s.
     rig.below(world.energy(), count * 66 * 0.05 ^ 2 / 2, "the energy")
   end
+end
+
+function tests.a_hundred_ragdolls_stay_together_too()
+  stacks("ragdolls", 100)
+  assert_holds(330, 0.02, 1)
 end
 
 function tests.a_jointed_body_that_cannot_leave_a_wall_stays_together_and_calm()
