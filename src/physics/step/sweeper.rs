@@ -183,8 +183,11 @@ impl Sweeper {
                 let [a, b] = [pair.a, pair.b].map(|id| tick.body(id).hull.half_width());
                 Overlap::Allowed((PILE_SINK * tick.scale(pair)).min(a).min(b))
             }
-            // Mending a joint turns its bodies after their gaps have been seen to.
-            Some(_) if (a.jointed | b.jointed) && !tick.is_firm(pair) => {
+            // Mending a joint turns its bodies after their gaps have been seen to; and support may
+            // be unable to part a body that has jammed, which would then meet again and again.
+            Some(_)
+                if (a.jointed | b.jointed | a.is_piled() | b.is_piled()) && !tick.is_firm(pair) =>
+            {
                 Overlap::Allowed(OVERLAP * tick.scale(pair))
             }
             Some(_) => Overlap::Allowed(0.0),

@@ -63,3 +63,9 @@ fn named_bodies_created_in_another_order_end_with_the_same_bits() {
     assert_eq!(by_name(1), by_name(37));
     assert_eq!(by_name(1), by_name(99));
 }
+
+#[test]
+fn the_machines_run_through_their_cycle_with_no_body_halted() {
+    let ran = Scratch::new(&[]).typed("run machines --ticks 1000");
+    assert!(ran.status == Some(0) && !ran.stderr.contains("warning"), "{ran:?}");
+}
