@@ -110,6 +110,31 @@ fn a_script_that_changes_a_lib_as_it_loads_has_its_own_copy() {
 }
 
 #[test]
+fn what_runs_in_a_lib_goes_on_as_a_save_gives_its_user_a_copy_or_takes_that_away() {
+    let lib = "local jobs = {}
+        return { add = function(job) table.insert(jobs, job) end,
+                 run = function() for _, job in ipairs(jobs) do job.runs += 1 end end }";
+    let user = |top: &str| {
+        format!(
+            "local lib = require('lib/l') {top}
+            return {{ tick = function(self)
+                if not self.job then self.job = {{ runs = 0 }} lib.add(self.job) end
+                lib.run() world.data.runs = self.job.runs
+            end }}"
+        )
+    };
+    let mut game = game("world.add_rule('r')", &[("lib/l.lua", lib), ("rules/r.lua", &user(""))]);
+    let adds = "lib.add({ runs = 0 })";
+    for (round, top) in (1..).zip([adds, "", adds, "-- Again.", ""]) {
+        game.run(10);
+        assert_eq!(game.data("runs"), 10 * round, "before {top:?}");
+        game.save(&[("rules/r.lua", &user(top))]);
+        game = Game::from_snapshot(&game.snapshot()).unwrap();
+    }
+    game.assert_sound();
+}
+
+#[test]
 fn a_table_saved_in_any_way_gives_the_same_rows() {
     let read = "local t = require('data/t.csv') return #t, t[1].x, t[1][2], t[2].name, t[2].x";
     for text in [

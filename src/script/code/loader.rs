@@ -131,11 +131,8 @@ impl Loader {
 
     fn name_objects(&self, module: &Module, globals: Table) -> Result<(), Fault> {
         let (bundle, paused) = (&module.bundle, self.runtime.vm.paused());
-        let libs = module
-            .own_libs
-            .loaded
-            .iter()
-            .map(|lib| (format!("{} ", lib.chunk), &lib.value, &lib.globals));
+        let libs =
+            module.own_libs.loaded.iter().map(|lib| (lib.prefix(), &lib.value, &lib.globals));
         let mut roots = Vec::new();
         let mut add_roots = |(file, value, globals): (String, &Value, &Table)| {
             roots.push((format!("{file}module"), paused.of(value)?));

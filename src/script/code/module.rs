@@ -43,7 +43,7 @@ pub struct Module {
     pub info: ScriptInfo,
     /// Whether its `impulse` has been tried as a formula, and is none.
     pub no_formula: Cell<bool>,
-    pub(super) own_libs: OwnLibs,
+    pub own_libs: OwnLibs,
     hooks: [Option<RegistryKey>; Hook::NAMES.len()],
 }
 

@@ -25,6 +25,13 @@ pub struct Lib {
     pub globals: Table,
 }
 
+impl Lib {
+    /// What the names of its objects start with, among those of its owner.
+    pub fn prefix(&self) -> String {
+        format!("{} ", self.chunk)
+    }
+}
+
 impl OwnLibs {
     pub fn of(owner: &Bundle) -> Self {
         Self { owner: owner.fingerprint, is_shareable: true, ..Self::default() }

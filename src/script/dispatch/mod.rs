@@ -10,6 +10,7 @@ mod field_pass;
 mod file_state;
 mod forces;
 mod formula;
+mod moved_libs;
 pub mod predictions;
 mod probe;
 mod rations;

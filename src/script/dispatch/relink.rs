@@ -1,12 +1,13 @@
 //! Giving the game's objects, and what play has done to files, to the files' new versions.
 
 use super::dispatcher::Dispatcher;
+use super::moved_libs;
 use crate::data::Definition;
 use crate::message::Note;
 use crate::script::code::{Bundle, chunk_of};
 use crate::script::runtime::Runtime;
 use crate::script::state::Attachment;
-use crate::script::store::{Changes, Target, Walk};
+use crate::script::store::{Changes, LibCopy, Target, Walk};
 use crate::script::vm::{Object, Paused};
 use crate::source::Sources;
 use std::collections::{BTreeSet, HashMap};
@@ -14,9 +15,11 @@ use std::rc::Rc;
 
 /// Moves everything to the present files, and warns of what they no longer have.
 pub fn relink(hooks: &Dispatcher) {
-    let targets = targets(hooks, versions_in_use(hooks), &hooks.code.sources());
-    if !targets.is_empty() {
-        for gone in move_all(hooks, &targets) {
+    let in_use = versions_in_use(hooks);
+    let libs = moved_libs::find(hooks, &in_use);
+    let targets = targets(hooks, in_use, &hooks.code.sources());
+    if !(targets.is_empty() && libs.is_empty()) {
+        for gone in move_all(hooks, &targets, &libs) {
             let warning = format!("{gone} has gone, but is still stored; it keeps its old code");
             hooks.code.log.note(Note::Warning(warning));
         }
@@ -96,18 +99,24 @@ fn targets(hooks: &Dispatcher, versions: BTreeSet<u64>, files: &Sources) -> Hash
 }
 
 /// Gives the names of the code that is still held and has no successor.
-fn move_all(hooks: &Dispatcher, targets: &HashMap<u64, Target>) -> BTreeSet<String> {
+fn move_all(
+    hooks: &Dispatcher,
+    targets: &HashMap<u64, Target>,
+    libs: &[[LibCopy; 2]],
+) -> BTreeSet<String> {
     let (runtime, paused) = (&*hooks.runtime, hooks.runtime.vm.paused());
     let running = running_files(hooks);
     let has_left = |version: &u64| {
         let bundle = hooks.code.loader.bundle(*version);
         !bundle.is_some_and(|old| running.iter().any(|files| old.is_among(files)))
     };
-    let left: BTreeSet<u64> = targets.keys().copied().filter(has_left).collect();
+    let mut left: BTreeSet<u64> = targets.keys().copied().filter(has_left).collect();
+    left.extend(libs.iter().map(|[from, _]| from.version));
     let is_left =
         |change: &Rc<_>| version_of(change).is_some_and(|version| left.contains(&version));
 
     let mut successors = runtime.successors(&paused, targets);
+    libs.iter().for_each(|copies| successors.move_lib(copies));
     let mut state = hooks.state.borrow_mut();
     let data = state.root.data.as_ref().and_then(|data| successors.of(paused.at(data)?));
     state.root.data = data.and_then(|data| paused.key(data).ok()).or(state.root.data.take());

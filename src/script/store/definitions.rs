@@ -9,8 +9,8 @@ use crate::data::Definition;
 use crate::script::vm::{Item, Kind, Mark, Object, Paused, Pinned, Writer};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -182,6 +182,12 @@ impl File {
     }
 }
 
+/// Where one copy of a lib's objects is: in a version, under names that start with `prefix`.
+pub struct LibCopy {
+    pub version: u64,
+    pub prefix: String,
+}
+
 /// Follows paths.
 pub struct Finder<'p> {
     definitions: &'p Definitions,
@@ -207,6 +213,28 @@ impl<'p> Finder<'p> {
             })
         };
         follow().unwrap_or(Item::Nil)
+    }
+
+    /// By address: each object of one copy of a lib, and the one at its place in the other.
+    pub fn counterparts(&mut self, copies: &[LibCopy; 2]) -> FxHashMap<usize, Object<'p>> {
+        let mut root = |name: &str| {
+            let find = |it: &LibCopy| self.find(it.version, &[it.prefix.clone() + name]).object();
+            let [from, to] = copies.each_ref().map(find);
+            from.zip(to)
+        };
+        let mut waiting = VecDeque::from_iter(root("module").into_iter().chain(root("globals")));
+        let mut found = FxHashMap::default();
+        while let Some((from, to)) = waiting.pop_front() {
+            let is_its = self.definitions.version(from) == Some(copies[0].version);
+            if is_its && from.kind() == to.kind() && !found.contains_key(&from.address()) {
+                found.insert(from.address(), to);
+                let theirs: HashMap<_, _> =
+                    members(to).into_iter().map(|(step, held)| (step.text(), held)).collect();
+                let paired = |(step, held): (Step, _)| Some((held, *theirs.get(&step.text())?));
+                waiting.extend(members(from).into_iter().filter_map(paired));
+            }
+        }
+        found
     }
 }
 

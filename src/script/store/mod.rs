@@ -16,7 +16,7 @@ mod walk;
 
 pub use changes::{Change, Changes, FileScope, FileState};
 pub use chunks::Chunks;
-pub use definitions::Definitions;
+pub use definitions::{Definitions, LibCopy};
 pub use mirror::Mirror;
 pub use plain::{Allowed, from_json, from_plain, plain_data, report_data, table_from_json};
 pub use shared::Shared;

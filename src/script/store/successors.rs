@@ -3,7 +3,7 @@
 
 use super::changes::{Change, Changes};
 use super::chunks::Chunks;
-use super::definitions::{Definitions, Finder, local_steps, upvalues};
+use super::definitions::{Definitions, Finder, LibCopy, local_steps, upvalues};
 use super::walk::{Walk, replace_held};
 use crate::data::{Chunk, Code};
 use crate::script::vm::{Item, Kind, Object, Paused, Vm};
@@ -45,6 +45,12 @@ impl<'p> Successors<'p> {
     ) -> Self {
         let (finder, (found, code, gone)) = (definitions.finder(paused), Default::default());
         Self { vm, paused, definitions, chunks, finder, targets, found, code, gone }
+    }
+
+    /// Has the objects of one copy of a lib be succeeded by those of the other.
+    pub fn move_lib(&mut self, copies: &[LibCopy; 2]) {
+        let pairs = self.finder.counterparts(copies);
+        self.found.extend(pairs.into_iter().map(|(address, to)| (address, Some(to))));
     }
 
     pub fn of(&mut self, old: Object<'p>) -> Option<Object<'p>> {
