@@ -22,6 +22,7 @@ use super::part::{Level, Part};
 use super::pixel::{Area, Point};
 use crate::draw::Color;
 use mapping::{Fringe, Mapping, Sides};
+use rows::Blend;
 
 /// Added to every position, in pixels. Round numbers often put an edge exactly on a pixel's centre,
 /// where two neighbours' rounding errors would decide differently.
@@ -58,10 +59,7 @@ pub(super) struct Blit {
     level: Level,
     /// It lies inside the clip.
     area: Area,
-    /// Premultiplied, like a texel. `None` for white.
-    tint: Option<u32>,
-    /// Whether it hides all that is under it.
-    opaque: bool,
+    blend: Blend,
     way: Way,
 }
 
@@ -101,9 +99,10 @@ impl Blit {
 
         let tint = Some(pose.tint.premultiplied()).filter(|&tint| tint != u32::MAX);
         let opaque = part.is_opaque && pose.tint.a == u8::MAX && spread == 0.0;
+        let blend = Blend { tint, opaque };
         let unscaled = upright && spread == 0.0 && size.abs_diff_eq(own_size, SAME_SIZE);
         if unscaled && along == DVec2::X && pose.size == size && max - min == part.size() {
-            return Some(Self { level: part.whole(), area, tint, opaque, way: Way::Copy(min) });
+            return Some(Self { level: part.whole(), area, blend, way: Way::Copy(min) });
         } else if unscaled {
             // Between pixels it would be blurred.
             centre = (min + max).as_dvec2() / 2.0;
@@ -132,7 +131,7 @@ impl Blit {
             }),
             fringes: (spread > 0.0).then(|| [fringe(0), fringe(1)]),
         };
-        let blit = |mapping| Self { level, area, tint, opaque, way: Way::Sample(mapping) };
+        let blit = |mapping| Self { level, area, blend, way: Way::Sample(mapping) };
         (mapping.start + mapping.right + mapping.down).is_finite().then(|| blit(mapping))
     }
 
@@ -144,7 +143,7 @@ impl Blit {
     /// Its area, if nothing in that can be seen through it.
     pub fn hidden_area(&self) -> Option<Area> {
         let is_turned = matches!(&self.way, Way::Sample(mapping) if mapping.sides.is_some());
-        (self.opaque && !is_turned).then_some(self.area)
+        (self.blend.opaque && !is_turned).then_some(self.area)
     }
 
     /// In pixels.

@@ -24,8 +24,8 @@ pub struct Band<'a> {
 /// Room to work in, kept from sprite to sprite.
 #[derive(Default)]
 pub struct Scratch {
-    /// For each column of an unturned sprite, what [`super::mapping::Axis::texel`] gives.
-    taps: Vec<(u32, u32)>,
+    /// For each column and each row of an unturned sprite, what [`super::mapping::Axis::texel`] gives.
+    taps: [Vec<(u32, u32)>; 2],
     lines: [Vec<u32>; 3],
     batch: Batch,
 }
@@ -34,7 +34,11 @@ pub struct Scratch {
 pub fn paint(blit: &Blit, band: &mut Band, scratch: &mut Scratch) {
     let rows = blit.area.min.y.max(band.rows.start)..blit.area.max.y.min(band.rows.end);
     match &blit.way {
-        Way::Copy(corner) => copy(blit, *corner, band, rows),
+        // The commonest kind gets a loop of its own, with nothing to decide in it.
+        Way::Copy(corner) if blit.blend == Blend::PLAIN => {
+            copy(blit, Blend::PLAIN, *corner, band, rows);
+        }
+        Way::Copy(corner) => copy(blit, blit.blend, *corner, band, rows),
         Way::Sample(mapping) if mapping.right.y == 0.0 && mapping.fringes.is_none() => {
             stretch(blit, mapping, band, rows, scratch);
         }
@@ -43,12 +47,12 @@ pub fn paint(blit: &Blit, band: &mut Band, scratch: &mut Scratch) {
 }
 
 #[inline(always)]
-fn copy(blit: &Blit, corner: Point, band: &mut Band, rows: Range<i32>) {
+fn copy(blit: &Blit, blend: Blend, corner: Point, band: &mut Band, rows: Range<i32>) {
     let (columns, texels) = (blit.columns(), blit.level.texels());
     let mut start = blit.level.index(Point::new(columns.start, rows.start) - corner);
     let stride = blit.level.stride() as usize;
     for y in rows {
-        band.lay(blit, y, columns.clone(), &texels[start..]);
+        band.lay(blend, y, columns.clone(), &texels[start..]);
         start += stride;
     }
 }
@@ -64,16 +68,19 @@ fn stretch(
 ) {
     let (columns, level, smooth) = (blit.columns(), &blit.level, mapping.smooth);
     let (count, [across, _]) = (columns.len().next_multiple_of(LANES), mapping.axes(0, level.size));
-    let (taps, [near, far, mixed]) = (room(&mut scratch.taps, count), &mut scratch.lines);
+    let Scratch { taps: [taps, row_taps], lines: [near, far, mixed], .. } = scratch;
+    let (taps, row_taps) = (room(taps, count), room(row_taps, rows.len()));
     let (mut near, mut far, mixed) = (room(near, count), room(far, count), room(mixed, count));
     for (x, tap) in (columns.start..).zip(&mut *taps) {
         *tap = across.texel(across.place(x));
     }
+    for (y, tap) in (rows.start..).zip(&mut *row_taps) {
+        let [_, down] = mapping.axes(y, level.size);
+        *tap = down.texel(down.place(columns.start));
+    }
     let texels = |row: u32| &level.texels()[level.index(Point::new(0, row as i32))..];
     let (mut near_row, mut far_row) = (None, None);
-    for y in rows {
-        let [_, down] = mapping.axes(y, level.size);
-        let (row, share) = down.texel(down.place(columns.start));
+    for (y, &(row, share)) in rows.zip(&*row_taps) {
         if near_row != Some(row) {
             (near, near_row, far, far_row) = (far, far_row, near, near_row);
         }
@@ -89,15 +96,19 @@ fn stretch(
                 *mixed = texel::mix(near, far, share);
             }
         }
-        band.lay(blit, y, columns.clone(), if is_between { mixed } else { near });
+        band.lay(blit.blend, y, columns.clone(), if is_between { mixed } else { near });
     }
 }
 
 #[inline(always)]
 fn stretch_row(texels: &[u32], taps: &[(u32, u32)], smooth: bool, line: &mut [u32]) {
-    for (own, &(column, share)) in line.iter_mut().zip(taps) {
-        let first = texels[column as usize];
-        *own = if smooth { texel::mix(first, texels[column as usize + 1], share) } else { first };
+    for (block, taps) in line.as_chunks_mut::<LANES>().0.iter_mut().zip(taps.as_chunks::<LANES>().0)
+    {
+        for (own, &(column, share)) in block.iter_mut().zip(taps) {
+            let first = texels[column as usize];
+            *own =
+                if smooth { texel::mix(first, texels[column as usize + 1], share) } else { first };
+        }
     }
 }
 
@@ -113,13 +124,13 @@ pub fn room<T: Copy + Default>(line: &mut Vec<T>, count: usize) -> &mut [T] {
 impl Band<'_> {
     /// Lays `texels` over some `columns` of row `y`. There must be enough to fill the last block.
     #[inline(always)]
-    pub fn lay(&mut self, blit: &Blit, y: i32, columns: Range<i32>, texels: &[u32]) {
+    pub fn lay(&mut self, blend: Blend, y: i32, columns: Range<i32>, texels: &[u32]) {
         let start = (y - self.rows.start) as usize * self.width + columns.start as usize;
         let (whole, count) = (columns.len() / LANES, columns.len() % LANES);
         let (front, rest) = self.pixels[start..].split_at_mut(whole * LANES);
         let blocks = texels.as_chunks().0;
         for (under, &texels) in front.as_chunks_mut().0.iter_mut().zip(blocks) {
-            *under = blend(*under, texels, blit.tint, blit.opaque);
+            *under = blend.apply(*under, texels);
             // Without this the compiler makes vectors across the blocks, which is several times slower.
             std::hint::black_box(());
         }
@@ -131,31 +142,45 @@ impl Band<'_> {
         for (lane, texel) in (0..).zip(&mut texels) {
             *texel = if lane < count as i32 { *texel } else { 0 };
         }
+        let blend = Blend { opaque: false, ..blend };
         if let Some(under) = rest.first_chunk_mut() {
-            *under = blend(*under, texels, blit.tint, false);
+            *under = blend.apply(*under, texels);
         } else {
             let mut under = [0; LANES];
             under[..count].copy_from_slice(&rest[..count]);
-            rest[..count].copy_from_slice(&blend(under, texels, blit.tint, false)[..count]);
+            rest[..count].copy_from_slice(&blend.apply(under, texels)[..count]);
         }
     }
 }
 
-#[inline(always)]
-fn blend(mut pixels: Block, mut texels: Block, tint: Option<u32>, opaque: bool) -> Block {
-    if let Some(tint) = tint {
-        for own in &mut texels {
-            *own = texel::multiply(*own, tint);
+/// How a sprite's texels are laid over the pixels.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Blend {
+    /// Premultiplied, like a texel. `None` for white.
+    pub tint: Option<u32>,
+    /// Whether they hide all that is under them.
+    pub opaque: bool,
+}
+
+impl Blend {
+    const PLAIN: Self = Self { tint: None, opaque: false };
+
+    #[inline(always)]
+    fn apply(self, mut pixels: Block, mut texels: Block) -> Block {
+        if let Some(tint) = self.tint {
+            for own in &mut texels {
+                *own = texel::multiply(*own, tint);
+            }
         }
+        if self.opaque {
+            for lane in 0..LANES {
+                pixels[lane] = texel::solid(texels[lane]);
+            }
+        } else {
+            for lane in 0..LANES {
+                pixels[lane] = texel::over(pixels[lane], texels[lane]);
+            }
+        }
+        pixels
     }
-    if opaque {
-        for lane in 0..LANES {
-            pixels[lane] = texel::solid(texels[lane]);
-        }
-    } else {
-        for lane in 0..LANES {
-            pixels[lane] = texel::over(pixels[lane], texels[lane]);
-        }
-    }
-    pixels
 }

@@ -55,7 +55,7 @@ pub fn paint(
         }
         let mut colors = &batch.colors[..];
         for (y, columns) in &batch.spans {
-            band.lay(blit, *y, columns.clone(), colors);
+            band.lay(blit.blend, *y, columns.clone(), colors);
             colors = &colors[columns.len()..];
         }
         batch.spans.clear();
