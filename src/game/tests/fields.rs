@@ -1,6 +1,7 @@
 //! A field on many bodies gives the same answers, whether or not it is a formula.
 
 use super::*;
+use crate::script::api::body_batch::BATCH;
 
 const FIELD: &str = "fields/probe.lua";
 const BODIES: usize = 300;
@@ -51,6 +52,19 @@ fn a_field_sees_its_own_self_and_real_bodies_however_it_uses_them() {
         let want: Vec<f64> = (1..=BODIES).map(|n| want(n as f64)).collect();
         assert_eq!(pulls(field_game(locals, code)), want, "{code}");
     }
+}
+
+#[test]
+fn a_formula_is_asked_in_batches_and_a_field_that_writes_is_not() {
+    let last_batch_began_at = |code| {
+        let mut game = field_game("", code);
+        game.tick();
+        game.batch.first_answer(&game.hooks.runtime.vm)
+    };
+    // The first body is asked by itself.
+    let start = 2 + (BODIES - 2) / BATCH * BATCH;
+    assert_eq!(last_batch_began_at("return a.mass"), Some(start as f64));
+    assert_eq!(last_batch_began_at("self.last = a.mass return a.mass"), None);
 }
 
 #[test]

@@ -66,3 +66,17 @@ fn a_long_law_has_its_whole_budget_and_a_faulty_one_is_named() {
         assert_eq!(impulses(&game), [1.0; 3], "the usual law stands in");
     }
 }
+
+#[test]
+fn only_a_formula_is_asked_once_for_both_sides() {
+    let calls = |law| {
+        let mut game = pairs("'probe'", law);
+        game.try_console("for _, body in world.bodies() do body:set({ vx = -body.vx }) end")
+            .unwrap();
+        game.set_profiling(true);
+        game.run(120);
+        game.take_profile().into_iter().find(|cost| cost.path == LAW).unwrap().calls
+    };
+    assert_eq!(calls("return 2 * a.mass * a.speed"), 3);
+    assert_eq!(calls("return 2 * a.mass * a.speed * math.abs(a.nx)"), 6);
+}

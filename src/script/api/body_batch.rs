@@ -66,4 +66,11 @@ impl BodyBatch {
         let mut results = [Results::default(); BATCH];
         vm.read_list(&self.answers, results.as_flattened_mut()).then_some((fuel, results))
     }
+
+    /// The first number that the last batch was answered with.
+    #[cfg(test)]
+    pub fn first_answer(&self, vm: &Vm) -> Option<f64> {
+        let mut first = [Scalar::NIL];
+        vm.read_list(&self.answers, &mut first).then(|| first[0].as_number())?
+    }
 }
