@@ -65,6 +65,11 @@ impl Game {
         Snapshot { status, world, entities, code, predictions: self.predictions.queue.clone() }
     }
 
+    /// Does part of the next snapshot's work, so that that holds up no frame. No result depends on it.
+    pub fn prepare_snapshot(&self) {
+        crate::script::saved::read_ahead(&self.hooks.runtime);
+    }
+
     /// Goes to the moment of `snapshot`, with its code. On an error the game is as it was.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StartError> {
         self.adopt(snapshot).map_err(StartError)?;

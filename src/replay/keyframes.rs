@@ -12,6 +12,8 @@ const SPACING: std::ops::RangeInclusive<u64> = 10..=120;
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
 /// And this much, which is about what a seek then takes at most.
 const SEEK_TIME: Duration = Duration::from_millis(14);
+/// Between two snapshots, part of the next is prepared once in so many steps.
+const PREPARE_EVERY: u64 = 8;
 
 struct Keyframe {
     step: u64,
@@ -66,6 +68,8 @@ impl Keyframes {
             {
                 self.remove(index);
             }
+        } else if gap.is_multiple_of(PREPARE_EVERY) {
+            game.prepare_snapshot();
         }
     }
 

@@ -4,7 +4,7 @@ use super::Error;
 use super::difference::motion_digest;
 use super::format::{Item, Reason};
 use super::writer::Writer;
-use crate::files::replace_locked;
+use crate::files::{replace_locked, write_atomic};
 use crate::game::{Game, Setup, Snapshot};
 use crate::limits::IN_BROWSER;
 use crate::message::Event;

@@ -101,6 +101,34 @@ fn a_string_that_is_stored_twice_is_held_once() {
 }
 
 #[test]
+fn preparing_a_snapshot_changes_neither_it_nor_a_restore() {
+    let rule = "local own = {}
+        return { scenes = '*', tick = function(self)
+            self.list = self.list or {}
+            for _, list in { own, self.list } do
+                for _ = 1, 9 do table.insert(list, { tick = world.tick }) end
+                table.remove(list, 2).tick = -1
+                list[#list // 2].tick += 1
+            end
+        end }";
+    let [mut plain, mut prepared] = [(); 2].map(|()| game("", &[("rules/lists.lua", rule)]));
+    let run = |game: &mut Game, ticks| {
+        for _ in 0..ticks {
+            game.tick();
+            game.prepare_snapshot();
+        }
+    };
+    run(&mut prepared, 20);
+    let earlier = prepared.snapshot();
+    run(&mut prepared, 20);
+    prepared.restore(&earlier).unwrap();
+    run(&mut prepared, 30);
+    plain.run(50);
+    plain.assert_sound();
+    assert_eq!(prepared.hash(), plain.hash());
+}
+
+#[test]
 fn a_snapshot_shares_what_has_not_changed() {
     let init = "self.rows = {} for i = 1, 20000 do self.rows[i] = { n = 0 } end";
     let mut game = playing(&rule("", init, "self.rows[7].n += 1", "0"), 1);

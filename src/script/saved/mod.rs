@@ -10,4 +10,5 @@ mod timers;
 pub use code::{SavedCode, SavedScript};
 pub use entities::{SavedAttachment, SavedBinding, SavedEntities, SavedEntity};
 pub use maps::SavedMap;
+pub use objects::read_ahead;
 pub use timers::{SavedTimer, SavedTimers};

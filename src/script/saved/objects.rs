@@ -48,6 +48,15 @@ impl<'a> Capture<'a> {
     }
 }
 
+/// Does part of the next snapshot's work.
+pub fn read_ahead(runtime: &Runtime) {
+    let Runtime { mirror, vm, definitions, chunks, files, .. } = runtime;
+    let capture = Capture::begin(runtime);
+    capture.common_changes();
+    mirror.borrow_mut().read_ahead(vm, definitions, chunks);
+    files.put(&capture.paused, capture.common);
+}
+
 /// The objects of a snapshot, in Lua again.
 pub(super) struct Restored<'a> {
     runtime: &'a Runtime,

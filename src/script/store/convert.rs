@@ -54,9 +54,12 @@ impl Reader {
             Item::Handle(_) if self.skips_handles => None,
             _ => plain_value(item),
         };
-        let (mut list, mut entries) = (Vec::with_capacity(object.room().0), Vec::new());
         // Luau keeps all that comes before the first gap in its array.
-        for (key, item) in object.entries() {
+        let (room, _) = object.room();
+        let mut list = Vec::with_capacity(room);
+        list.extend((0..room).map_while(|index| value(object.listed(index))));
+        let mut entries = Vec::new();
+        for (key, item) in object.entries_after(list.len()) {
             match (key, value(item)) {
                 (Item::Number(key), Some(item)) if key == list.len() as f64 + 1.0 => {
                     list.push(item)

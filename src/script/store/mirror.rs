@@ -14,6 +14,9 @@ use std::collections::BTreeSet;
 
 /// With fewer new bytes than this, it is not worth looking for garbage.
 const LEAST_GARBAGE: usize = 256 << 10;
+/// The shortest list that is read ahead, and about how many items are at one time.
+const LONG_LIST: usize = 100;
+const ITEMS_AHEAD: usize = 32_000;
 /// Serials from here on are those of what files make as they load.
 const PLAY_SERIALS: u64 = 1 << 62;
 
@@ -63,6 +66,33 @@ impl Mirror {
 
     /// All that the roots reach, and perhaps some garbage. Files must be as they loaded.
     pub fn capture(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) -> Heap {
+        self.read_written(vm, definitions, chunks);
+        let roots = std::mem::take(&mut self.roots);
+        if self.weights.1 > self.weights.0 / 2 + LEAST_GARBAGE {
+            self.drop_garbage(&vm.paused(), roots);
+        }
+        self.heap.clone()
+    }
+
+    /// Reads some of the long lists of objects that have been written to, the earliest first, so
+    /// that the next snapshot does not meet all their new items at once. Files must be as they loaded.
+    pub fn read_ahead(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) {
+        let mut items = 0;
+        let is_due = |place: &mut u32| {
+            let list = self.heap.get(*place).map_or(&[][..], |stored| &stored.list);
+            let is_due =
+                items < ITEMS_AHEAD && list.len() >= LONG_LIST && list[0].place().is_some();
+            items += if is_due { list.len() } else { 0 };
+            is_due
+        };
+        let due = self.written.extract_if(.., is_due).collect();
+        let others = std::mem::replace(&mut self.written, due);
+        self.read_written(vm, definitions, chunks);
+        self.written = others;
+        self.roots.clear();
+    }
+
+    fn read_written(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) {
         let (paused, mut reader) = (vm.paused(), std::mem::take(&mut self.reader));
         reader.begin();
         while let Some(place) = self.written.pop() {
@@ -102,11 +132,6 @@ impl Mirror {
             self.heap.set(place, Some(stored));
         }
         self.reader = reader;
-        let roots = std::mem::take(&mut self.roots);
-        if self.weights.1 > self.weights.0 / 2 + LEAST_GARBAGE {
-            self.drop_garbage(&paused, roots);
-        }
-        self.heap.clone()
     }
 
     fn place(&mut self, paused: &Paused, object: Object) -> u32 {

@@ -294,8 +294,14 @@ impl<'p> Object<'p> {
     /// All its keys and values, in no fixed order.
     #[inline]
     pub fn entries(self) -> impl Iterator<Item = (Item<'p>, Item<'p>)> {
+        self.entries_after(0)
+    }
+
+    /// The same, but for the first `count` places of its array.
+    #[inline]
+    pub fn entries_after(self, count: usize) -> impl Iterator<Item = (Item<'p>, Item<'p>)> {
         let listed =
-            (0..self.room().0).map(move |i| (Item::Number(i as f64 + 1.0), self.listed(i)));
+            (count..self.room().0).map(move |i| (Item::Number(i as f64 + 1.0), self.listed(i)));
         listed.filter(|(_, value)| !matches!(value, Item::Nil)).chain(self.outside_array())
     }
 
