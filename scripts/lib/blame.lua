@@ -158,7 +158,8 @@ function blame.watch_braking(racer, body, push, beat)
     / math.max(speed, 1e-9)
     / world.dt
   local before = motion.speed
-  motion.speed, motion.turning = speed, math.lerp(motion.turning, turning, math.min(world.dt / beat, 1))
+  motion.speed, motion.turning =
+    speed, math.lerp(motion.turning, turning, math.min(world.dt / beat, 1))
   motion.most_turning, racer.motion = math.max(motion.most_turning, motion.turning), motion
   if before - speed <= HARD * body.grip * world.dt or speed == 0 or push.x ~= 0 or push.y ~= 0 then
     racer.braking = nil

@@ -21,7 +21,8 @@ local balance = {
 function balance.setup(self)
   local tilt = 0.1 * (math.random() - 0.5)
   world.add_field("downward")
-  self.cart = world.spawn({ name = "cart", length = 0.5, width = 0.25, color = palette.cyan })
+  local cart = { name = "cart", length = 0.5, width = 0.25, color = palette.cyan, look = "plain" }
+  self.cart = world.spawn(cart)
   self.pole = world.spawn({
     name = "pole",
     x = -POLE / 2 * math.sin(tilt),
