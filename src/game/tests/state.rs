@@ -105,6 +105,10 @@ fn preparing_a_snapshot_changes_neither_it_nor_a_restore() {
     let rule = "local own = {}
         return { scenes = '*', tick = function(self)
             self.list = self.list or {}
+            if world.tick % 15 == 0 then
+                self.many = {}
+                for n = 1, 21000 do self.many[n] = { n } end
+            end
             for _, list in { own, self.list } do
                 for _ = 1, 9 do table.insert(list, { tick = world.tick }) end
                 table.remove(list, 2).tick = -1
@@ -122,7 +126,9 @@ fn preparing_a_snapshot_changes_neither_it_nor_a_restore() {
     let earlier = prepared.snapshot();
     run(&mut prepared, 20);
     prepared.restore(&earlier).unwrap();
-    run(&mut prepared, 30);
+    run(&mut prepared, 15);
+    prepared.snapshot();
+    run(&mut prepared, 15);
     plain.run(50);
     plain.assert_sound();
     assert_eq!(prepared.hash(), plain.hash());

@@ -14,6 +14,8 @@ use std::collections::BTreeSet;
 
 /// With fewer new bytes than this, it is not worth looking for garbage.
 const LEAST_GARBAGE: usize = 256 << 10;
+/// With more objects than this, looking for it is put off until after the snapshot.
+const MANY_OBJECTS: usize = 20_000;
 /// The shortest list that is read ahead, and about how many items are at one time.
 const LONG_LIST: usize = 100;
 const ITEMS_AHEAD: usize = 32_000;
@@ -32,6 +34,8 @@ pub struct Mirror {
     /// The places that are to be read again.
     written: Vec<u32>,
     roots: Vec<u32>,
+    /// Those of the last snapshot, while a look for its garbage is put off.
+    earlier_roots: Option<Vec<u32>>,
     reader: Reader,
     /// Of all that the heap names.
     pub versions: BTreeSet<u64>,
@@ -48,7 +52,7 @@ impl Mirror {
         }
     }
 
-    /// Has the next snapshot let go of all garbage.
+    /// Has all garbage let go of, at the next snapshot or soon after.
     pub fn expect_garbage(&mut self) {
         self.weights.1 = usize::MAX / 2;
     }
@@ -67,16 +71,26 @@ impl Mirror {
     /// All that the roots reach, and perhaps some garbage. Files must be as they loaded.
     pub fn capture(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) -> Heap {
         self.read_written(vm, definitions, chunks);
-        let roots = std::mem::take(&mut self.roots);
+        let (roots, was_put_off) =
+            (std::mem::take(&mut self.roots), self.earlier_roots.take().is_some());
         if self.weights.1 > self.weights.0 / 2 + LEAST_GARBAGE {
-            self.drop_garbage(&vm.paused(), roots);
+            if was_put_off || self.places.len() <= MANY_OBJECTS {
+                self.drop_garbage(&vm.paused(), roots);
+            } else {
+                self.earlier_roots = Some(roots);
+            }
         }
         self.heap.clone()
     }
 
-    /// Reads some of the long lists of objects that have been written to, the earliest first, so
-    /// that the next snapshot does not meet all their new items at once. Files must be as they loaded.
+    /// Looks for garbage, if that was put off. Or else it reads some of the long lists of objects that
+    /// have been written to, the earliest first, so that the next snapshot does not meet all their new
+    /// items at once. Files must be as they loaded.
     pub fn read_ahead(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) {
+        let roots = std::mem::take(&mut self.roots);
+        if let Some(earlier) = self.earlier_roots.take() {
+            return self.drop_garbage(&vm.paused(), [earlier, roots].concat());
+        }
         let mut items = 0;
         let is_due = |place: &mut u32| {
             let list = self.heap.get(*place).map_or(&[][..], |stored| &stored.list);
@@ -89,7 +103,6 @@ impl Mirror {
         let others = std::mem::replace(&mut self.written, due);
         self.read_written(vm, definitions, chunks);
         self.written = others;
-        self.roots.clear();
     }
 
     fn read_written(&mut self, vm: &Vm, definitions: &Definitions, chunks: &Chunks) {
@@ -244,7 +257,7 @@ impl Mirror {
         vm.number_from(next_serial);
         let places = (0..self.objects.len() as u32).rev();
         self.free = places.filter(|&place| self.objects[place as usize].is_none()).collect();
-        self.heap = target.clone();
+        (self.heap, self.earlier_roots) = (target.clone(), None);
         self.written.clear();
         Ok(())
     }
