@@ -37,7 +37,7 @@ impl Screen {
     }
 }
 
-/// Drawing alone, with its scripts, turn about with a plain fill of the same buffer. The fill is
+/// Times drawing, `draw` hooks included, in turns with a plain fill of the same buffer. The fill is
 /// timed twice: after a tick, as the drawing is, and warm, with the buffers just used.
 pub fn against_a_fill(setup: &Setup, frames: u64) -> Result<Value, Error> {
     let mut game = Game::new(setup.clone())?;

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const STEPS: u64 = 3600;
 /// Two games, one with history, take turns of this many ticks. Each turn has several snapshots.
 const TURN: u64 = 150;
-/// The first seek is to this step, when the opponents are planning and ticks cost most.
+/// The earliest seek is to this step, when the opponents are planning and ticks cost most.
 const PLANNING: u64 = 29;
 const SEEKS: u64 = 60;
 const PREVIEWS: u64 = 10;

@@ -137,7 +137,7 @@ impl Workload {
     }
 }
 
-/// The numbers below `count`, for a timed loop. It ends early after Ctrl-C, but never before one.
+/// The numbers below `count`, for a timed loop. Ctrl-C ends it, after at least one round.
 fn rounds(count: u64) -> impl Iterator<Item = u64> {
     (0..count).take_while(|&round| round == 0 || !interrupt::requested())
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 const SAVES: usize = 20;
 const FRAME: Duration = Duration::from_micros(16_667);
-/// A save that has had no effect by now never will.
+/// How long to wait for a save to take effect before giving up.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Figures {

@@ -53,7 +53,8 @@ pub fn by_phase(setup: &Setup, ticks: u64) -> Result<Value, Error> {
     }))
 }
 
-/// The slowest tick of a scene that may be at fault, and the greatest share of its bound that any took.
+/// The slowest tick, and the greatest share that any tick took of its bound: 50 ms, and 10 µs a
+/// body. Script faults are allowed, since the stress scenes make mistakes on purpose.
 pub fn slowest(setup: &Setup, ticks: u64) -> Result<Value, Error> {
     let bound =
         |bodies: usize| Duration::from_millis(50) + Duration::from_micros(10) * bodies as u32;

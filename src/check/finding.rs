@@ -49,7 +49,7 @@ impl Finding {
         self.fault.message.contains("nil")
     }
 
-    /// What findings are ordered by, and is the same when one is met twice.
+    /// The key for sorting findings, and for removing duplicates.
     pub fn key(&self) -> (&str, u32, &str) {
         (&self.fault.origin, self.fault.line, &self.fault.message)
     }

@@ -12,7 +12,7 @@ pub struct GivenData {
     pub for_things: Map<String, Value>,
     /// From `world.data.round = 1`.
     pub for_world: Map<String, Value>,
-    /// The keys that are given something which has to be worked out.
+    /// The keys that are assigned something other than a literal.
     computed: BTreeSet<String>,
 }
 
@@ -47,7 +47,7 @@ impl GivenData {
         tokens::split(line).iter().any(|token| is_lacking(token.text))
     }
 
-    /// Takes in the `key = value` that `tokens` start with, if they do.
+    /// If `tokens` start with `key = value`, records it.
     fn note(&mut self, tokens: &[Token], is_worlds: bool) {
         let [key, equals, value @ ..] = tokens else { return };
         if equals.text != "=" || value.first().is_none_or(|first| first.text == "=") {
@@ -64,7 +64,7 @@ impl GivenData {
 
 /// The tokens from the start of each entry of a table, given those after its opening brace.
 fn entries<'a, 'b>(tokens: &'b [Token<'a>]) -> impl Iterator<Item = &'b [Token<'a>]> {
-    /// So that many tables that are never closed do not take the square of their number in time.
+    /// In tokens. With no limit, a file of unclosed tables would take quadratic time.
     const LONGEST_TABLE: usize = 2000;
     let (mut starts, mut depth) = (vec![tokens], 0);
     for (at, token) in tokens.iter().enumerate().take(LONGEST_TABLE) {

@@ -143,7 +143,7 @@ fn check_script(
     Ok(findings)
 }
 
-/// The keys that any scene or rule takes from the window, unless `text` has no need of them.
+/// The window's keys that any script claims for itself. Empty if `text` reads no keys.
 fn claims(game: &Game, layers: &Layers, text: &str) -> Vec<String> {
     let sources = layers.sources();
     // The script itself may have a `text` hook, which claims keys too.

@@ -1,4 +1,7 @@
 //! Trying a script briefly, so that each of its hooks is called.
+//!
+//! A scene is simply run. Any other script is attached to the *rig*: test bodies that
+//! `assets/trial.lua` adds to a scene.
 
 use super::finding::{Finding, Severity};
 use super::given_data::GivenData;
@@ -73,11 +76,12 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// A script may count on what its own scene provides. So it is at fault only if it fails in an
-    /// empty world and also in every scene that it might be meant for. The failure to report is the
-    /// one in its own scene, or else one that it met after getting further than on the bare rig.
-    /// Its scene may also provide for it later than a trial lasts, so the rig's last try is with the
-    /// data that the mod's other files give.
+    /// A script may depend on its own scene, so it is at fault only if it fails in an empty scene
+    /// and in every scene that it might be meant for. The failure reported is the one in its own
+    /// scene, or else one that did not occur in the empty scene.
+    ///
+    /// A scene may set `data` only after a trial has ended. So an error about nil is tried again,
+    /// with the `data` that the mod's other files assign.
     pub fn run(&self, mod_files: &[Source]) -> Result<Vec<Finding>, StartError> {
         if self.kind == ScriptKind::Scene {
             return Ok(self.run_in(self.name, &GivenData::default())?.findings);
@@ -201,7 +205,7 @@ impl<'a> Trial<'a> {
         })
     }
 
-    /// The script saved again, with a blank line more.
+    /// A reload of the script with a blank line added, to check that it survives one.
     fn saving(&self) -> Event {
         let path = self.path();
         let source = self.sources.get(&path).map(|source| {

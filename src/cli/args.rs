@@ -74,8 +74,8 @@ impl StorageArgs {
         Ok(Some(file))
     }
 
-    /// As [`Self::open`], but with no file named it is the `usual` one, in the user's data folder.
-    /// The game can be played without that.
+    /// As [`Self::open`], but if no file was named it opens `usual`, in the user's data folder.
+    /// Failing to open that one is only a warning.
     pub fn open_or_usual(
         &self,
         setup: &mut Setup,

@@ -8,7 +8,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// Commands that are newer than the first release, in which these words named a mod's scene.
+/// Commands added since the first release. A mod may have a scene of the same name, which must
+/// still open.
 const NEWER_COMMANDS: [&str; 6] = ["debug", "edit", "import", "pack", "serve", "tune"];
 
 /// A top-down physics game that you change in Lua while it runs.

@@ -51,7 +51,7 @@ fn command_of(args: &[String], folder: Option<&Path>) -> Result<Command, Error> 
     }
 }
 
-/// It names this very program as the adapter.
+/// The `.vsix` file, which names this program's path as the debug adapter.
 fn extension() -> std::io::Result<Vec<u8>> {
     let mut manifest: Value = serde_json::from_str(MANIFEST)?;
     manifest["version"] = env!("CARGO_PKG_VERSION").into();

@@ -94,7 +94,7 @@ fn show<T: Tools + 'static>(args: &EditArgs, mods: &ModArgs, place: Place) -> Ou
     })
 }
 
-/// What opens the editor for `world.edit`, in a game that was started with these.
+/// The callback by which `world.edit` opens the editor, with the running game's mods and flags.
 pub fn opener(layers: &Layers, game: &GameArgs, window: &WindowArgs, wake: Wake) -> OpenEditor {
     let mut mods: Vec<PathBuf> = layers.mods().iter().map(|root| root.path().into()).collect();
     if mods.last().is_none_or(|last| last.is_file()) {

@@ -39,7 +39,7 @@ pub struct Exports<'a> {
     clip: Option<(&'a Path, Clip)>,
     screenshot: Option<&'a Path>,
     wav: Option<(&'a Path, WavFile)>,
-    /// It listens even with no file to write, so that a bad sound is always reported.
+    /// `None` until the first [`Self::add`]. It runs even without `--sound`, to report bad sounds.
     listener: Option<Listener>,
 }
 

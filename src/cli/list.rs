@@ -17,7 +17,7 @@ pub struct ListArgs {
     json: bool,
 }
 
-/// The file that stands at one path.
+/// The file that wins at one path.
 struct Entry<'a> {
     source: &'a Source,
     folder: &'a str,

@@ -48,7 +48,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let outcome = match Command::parse(&words) {
         Ok(command) => {
-            // It waits for its input, and has no work to complete once that is cut off.
+            // `serve` blocks on stdin, where it would never notice a caught signal.
             if !matches!(command, Command::Serve(_)) {
                 interrupt::listen();
             }
@@ -86,7 +86,7 @@ fn carry_out(command: Command) -> Outcome {
         Command::Run(args) => run::run(&args),
         Command::Replay(args) => replay::replay(&args),
         Command::Play(args) => play::play(&args),
-        // So that a page need not fetch the code of the others.
+        // This keeps the commands below out of the WebAssembly build, which is then smaller.
         _ if IN_BROWSER => Err("in a browser, Carom only plays, runs and replays".into()),
         Command::List(args) => list::list(&args),
         Command::New(args) => new::new(&args),

@@ -80,7 +80,7 @@ pub fn has_scene(layers: &Layers, name: &str) -> bool {
     layers.sources().scene(name).is_some()
 }
 
-/// A scene's file can lie in any folder, even one called `levels`, so this goes by the text.
+/// Judged by the text, since a scene's file can be in any folder, even one called `levels`.
 fn is_level(path: &Path) -> bool {
     let content = path.is_file().then(|| Format::Script.read(path));
     let Some(Ok(Content::Text(text))) = content else { return false };

@@ -1,4 +1,4 @@
-//! Writing to the terminal. Users' text stays text, and a closed pipe is no cause for a panic.
+//! Writing to the terminal. Control characters are made harmless, and a closed pipe never panics.
 
 use crate::error::Error;
 use crate::message::{Fault, Note};
@@ -12,10 +12,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 /// The first failure to write to stdout.
 static FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
 
-/// Where stdout and stderr go instead, by those names.
+/// If set, it takes all output, as `"stdout"` or `"stderr"` and the text.
 static DIVERSION: OnceLock<fn(&str, &str)> = OnceLock::new();
 
-/// For when stdout carries a protocol.
+/// Sends all later output to `to`, for when stdout carries a protocol.
 pub fn divert(to: fn(&str, &str)) {
     DIVERSION.get_or_init(|| to);
 }
@@ -66,7 +66,7 @@ pub fn json(value: &serde_json::Value) {
     remember_failure(print(&format!("{value}\n")));
 }
 
-/// A result that took long to get, and is in no other file. If it cannot be printed, as when the
+/// Prints a result that took long to compute. If it cannot be printed, as when the
 /// terminal has been closed, it goes to a new file in the working folder, named after `command`.
 pub fn costly(command: &str, result: &impl Display, is_json: bool) {
     let result = format!("{result}\n");

@@ -16,7 +16,7 @@ pub struct Owner {
 }
 
 impl Owner {
-    /// That of `layers` started on `scene`. `game` is the one of them that was named, if one was.
+    /// The owner when `layers` start on `scene`. `game` is the folder or zip asked for, if any.
     pub fn of(layers: &Layers, game: Option<&Root>, scene: &str) -> Self {
         let (identity, data) = (identify(layers, game, scene), files::data_folder());
         let registered = data.as_ref().map(|data| identity.register(data)).transpose();

@@ -150,7 +150,7 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
     Ok(Verdict::good_if(races.iter().all(|race| !race.faulty)))
 }
 
-/// It shows only on a terminal.
+/// The bar is hidden unless stderr is a terminal.
 pub fn progress_bar(races: u64) -> Result<ProgressBar, Error> {
     let style = ProgressStyle::with_template("{bar:32} {pos} of {len}, {eta} to go{msg}")?;
     let bar = ProgressBar::new(races).with_style(style);

@@ -1,4 +1,4 @@
-//! Breakpoints. Each is set in one text of its file, and follows its line into the others.
+//! Breakpoints. Each is set in one version of its file, and follows its line through edits.
 
 use super::client;
 use crate::script::Cause;
@@ -27,7 +27,7 @@ pub struct Breakpoints {
     pub sources: Sources,
     /// By the client's name for their file, with its text as it was then.
     set: BTreeMap<PathBuf, (Option<String>, Vec<Breakpoint>)>,
-    /// Their lines in `sources`, with the path of the file, its key in `set`, and their place there.
+    /// For each: its line in `sources`, its script's path, and its key and index in `set`.
     placed: Vec<(u32, String, PathBuf, usize)>,
 }
 
@@ -118,7 +118,7 @@ impl Breakpoints {
         is_due && breakpoint.log_message.is_none()
     }
 
-    /// Going back, where hit counts play no part.
+    /// Going backwards: says whether to stop. Hit counts are ignored.
     pub fn would_stop(&mut self, stop: &Stop) -> bool {
         self.at(stop).is_some_and(|it| it.log_message.is_none() && it.holds(stop) == Ok(true))
     }
@@ -136,7 +136,7 @@ fn find<'a>(sources: &'a Sources, path: &Path) -> Option<&'a Arc<Source>> {
         })
 }
 
-/// Where `line` of one text is in another. One that has been rewritten keeps its place in the change.
+/// The number in `now` of `line` in `then`. A rewritten line keeps its offset within its hunk.
 fn moved(line: u32, then: &str, now: &str) -> u32 {
     let patch = diffy::DiffOptions::new().set_context_len(0).create_patch(then, now);
     let mut moved = line as usize;

@@ -9,7 +9,7 @@ const LONGEST_MESSAGE: usize = 16 << 20;
 
 static SENT: AtomicU64 = AtomicU64::new(0);
 
-/// The next request, which is null if it is no JSON. `None` if no more can be told apart.
+/// The next request, or null if its body is not JSON. `None` at the end of input or a bad header.
 pub fn read(input: &mut impl BufRead) -> Option<Value> {
     let mut length = None;
     loop {
@@ -28,7 +28,7 @@ pub fn read(input: &mut impl BufRead) -> Option<Value> {
     Some(serde_json::from_slice(&body).unwrap_or_default())
 }
 
-/// A client that has gone is found out by the thread that reads.
+/// Write errors are ignored: the reading thread notices when the client has gone.
 fn send(mut message: Value) {
     let mut out = io::stdout().lock();
     message["seq"] = (SENT.fetch_add(1, Ordering::Relaxed) + 1).into();

@@ -36,14 +36,14 @@ impl Gate {
     }
 }
 
-/// The real game's end.
+/// The real game's side of the gate. It sends each entry to the twin, and waits for it to catch up.
 pub struct Link {
     gate: Arc<Gate>,
     twin: mpsc::Sender<Input>,
     sent: Cell<usize>,
     /// A window asks before each tick, and so need not be kept waiting through a stop.
     has_window: Cell<bool>,
-    /// A game that stands still is drawn again and again, and its twin just once.
+    /// Whether a draw has been sent since the last tick. A paused game's redraws are not sent.
     is_drawn: Cell<bool>,
 }
 

@@ -1,8 +1,8 @@
 //! The debugger, which speaks the Debug Adapter Protocol.
 //!
-//! It never touches the real game. That tells it of each event and tick (`gate.rs`), and a *twin* on
-//! another thread does the same, stopping at lines. So the result cannot change, the window goes on
-//! drawing, and to go back the twin need only run again from a snapshot.
+//! It never touches the real game. The game reports each event and tick as an `Entry` (`gate.rs`),
+//! and a *twin*, a copy on another thread, repeats them and stops at lines. So the result cannot
+//! change, the window goes on drawing, and to go back the twin need only run again from a snapshot.
 
 mod breakpoints;
 mod client;
@@ -37,7 +37,7 @@ enum Input {
     ClientGone,
 }
 
-/// A client has this long to say goodbye, once the game has ended.
+/// How long to wait for the client to disconnect, once the game has ended.
 const FAREWELL: Duration = Duration::from_secs(2);
 
 pub fn wait_for_client() {

@@ -22,7 +22,7 @@ pub struct Position {
 pub enum Wanted {
     Nothing,
     Anything,
-    /// A line of this thread's, in at most so many calls.
+    /// A line of the named thread, at no more than this call depth.
     Step(String, usize),
 }
 
@@ -49,11 +49,11 @@ impl Wanted {
 #[derive(Clone)]
 pub enum Mode {
     Forward(Wanted),
-    /// The present entry is run to its end unheeded, and then the search starts.
+    /// Finish the current entry without stopping, and then search back from this position.
     Back(Wanted, Position),
-    /// It notes the last place that is wanted, and is before that position.
+    /// Run again without stopping, and note the last wanted position before the given one.
     Search(Wanted, Position, Option<Position>),
-    /// It stops there, with that reason.
+    /// Run to this position, and stop with this reason.
     Seek(Position, &'static str),
     Gone,
 }
@@ -66,9 +66,9 @@ pub struct Session {
     pub mode: Mode,
     pub breakpoints: Breakpoints,
     pub stops_at_errors: bool,
-    /// The names of those that the client has been told of. Their numbers start at 1.
+    /// The threads that the client has been told of. A thread's id is its index plus 1.
     pub threads: Vec<String>,
-    /// The game starts once the client has both asked for it and set its breakpoints.
+    /// The `launch` request, and whether `configurationDone` has come. The game starts on both.
     pub launch: (Option<Launch>, bool),
     pub launcher: mpsc::Sender<Launch>,
 }

@@ -4,13 +4,13 @@ use crate::game::{Entry, Snapshot};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// For the snapshots. Two are kept even so.
+/// The memory allowed for snapshots. The newest two are kept whatever their size.
 const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub struct Timeline {
     entries: VecDeque<Entry>,
-    /// The number of the first.
+    /// The number of the oldest entry that is kept.
     first: usize,
     /// The entries that can be started from, each with the bytes that it takes.
     starts: VecDeque<(usize, usize)>,

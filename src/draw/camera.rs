@@ -86,7 +86,7 @@ pub fn flip(direction: DVec2) -> DVec2 {
     DVec2::new(direction.x, -direction.y)
 }
 
-/// Each `size` that it is given is that of all the window that shows the game.
+/// Every `size` that its methods take is that of the whole game view, not of its viewport.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The request as eased so far; `None` until there has been one.
@@ -122,7 +122,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Its edges are whole logical pixels, so that it meets its neighbours exactly.
+    /// The viewport, rounded to whole logical pixels so that split screens meet exactly.
     fn area(&self, size: DVec2) -> Bounds {
         let Some(shares) = self.viewport else { return Bounds::new(DVec2::ZERO, size) };
         let edge = |share: f64, side: f64| if share < 1.0 { (share * side).round() } else { side };
@@ -142,7 +142,7 @@ impl Camera {
         Projection { centre: centre + self.pan, scale: size.y / span, corner, size, right }
     }
 
-    /// As [`Self::update`], with all that a script has said.
+    /// As [`Self::update`], but it also applies the viewport and the lock.
     pub fn obey(&mut self, spec: &CameraSpec, size: DVec2, elapsed: f64) {
         (self.viewport, self.locked) = (spec.viewport, spec.locked);
         if self.locked {

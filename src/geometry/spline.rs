@@ -1,5 +1,5 @@
 //! Smooth curves through points: centripetal Catmull-Rom splines, which have no loop or cusp between
-//! two points, and which a point bends for only two spans to either side.
+//! two points. Moving a point changes only two spans on either side of it.
 
 use glam::DVec2;
 

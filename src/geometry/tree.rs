@@ -91,7 +91,7 @@ impl BoundsTree {
                 };
                 found.push(item);
             }
-            // Up past every second child, and across.
+            // Climb while this is a right child, and then go to the next sibling.
             node = (node >> node.trailing_ones()) + 1;
             if node == ROOT {
                 return Some(found);

@@ -11,13 +11,13 @@ use std::path::PathBuf;
 static STAMP: &str = concat!("Carom release ", env!("CAROM_RELEASE"), " plain");
 const PACKED: u8 = b'!';
 
-/// In a Windows program: where the place of its header is given, and in that header, whether it
-/// has a console.
+/// In a Windows program: the offset of `e_lfanew`, which locates the PE header; the offset of
+/// `Subsystem` in that header; and its value for a program with no console.
 const HEADER_PLACE: usize = 0x3c;
 const SUBSYSTEM: usize = 92;
 const WITHOUT_CONSOLE: u8 = 2;
 
-/// As it is in this program's file, which the compiler cannot know.
+/// Packing patches the stamp in the executable, so the compiler must not fold it to a constant.
 fn stamp() -> &'static [u8] {
     std::hint::black_box(STAMP).as_bytes()
 }

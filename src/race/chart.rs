@@ -7,7 +7,7 @@ use crate::render::palette::{INK, MUTED, PANEL};
 use glam::{DVec2, dvec2};
 
 pub const LABEL: TextStyle = TextStyle::new(14.0);
-/// Pixels between the rules of the vertical axis, at the least.
+/// The least gap between horizontal grid lines, in pixels.
 const RULE_SPACING: f64 = 35.0;
 
 pub struct Chart {

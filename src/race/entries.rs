@@ -54,7 +54,7 @@ impl Entry {
         }
     }
 
-    /// Whether the live value called `name` would outrank its own value for `param`.
+    /// Whether `--set name=...` would override this entry's own value for `param`.
     pub fn is_set_by(&self, name: &str, param: &str) -> bool {
         name.trim_start_matches("controllers/") == format!("{}.{param}", self.script)
     }

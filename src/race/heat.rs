@@ -80,8 +80,8 @@ impl<'a> Heat<'a> {
                 color: racer.color.as_str().and_then(Color::parse),
             }
         };
-        // A retired car loses its controller, and so its fault no longer stands. Only in a window
-        // can that fault have been mended.
+        // A retired car loses its controller, which clears its fault, so past errors count too.
+        // In a window they do not, since the script may have been fixed and reloaded.
         let watched = setup.data["live"] == true;
         Ok(Race {
             track: TrackInfo { name: track.name().to_owned(), length: track.length() },
@@ -128,7 +128,7 @@ impl<'a> Heat<'a> {
         Ok(race)
     }
 
-    /// A heat for each game that this one takes.
+    /// One heat for each entry if they race solo; otherwise just this one.
     fn games(&self) -> Vec<Self> {
         let alone = |index| {
             let setup = Setup { data: entries::alone(self.entries, index), ..self.setup.clone() };

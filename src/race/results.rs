@@ -42,7 +42,7 @@ pub struct Racer {
     pub progress: f64,
     #[serde(deserialize_with = "list")]
     pub laps: Vec<f64>,
-    /// Its body's.
+    /// The id of its body.
     pub id: u32,
     pub penalty: f64,
     pub incidents: Value,
@@ -118,7 +118,7 @@ pub struct Placing {
     pub gap: Option<f64>,
     /// The stewards' seconds, which `time` includes and `laps` do not.
     pub penalty: f64,
-    /// What each part of that was for.
+    /// What each penalty was given for.
     pub incidents: Vec<Value>,
     /// The most steps that its controller took in a tick.
     pub budget: Option<u64>,

@@ -39,7 +39,7 @@ impl Episodes {
         episodes.check().map(|()| episodes)
     }
 
-    /// Adds its answer to `answer`.
+    /// A reset or a step appends a row of numbers to `answer`. A state or a picture replaces it.
     pub fn carry_out(&mut self, order: Order, answer: &mut Vec<u8>) -> Result<(), String> {
         let text = |why: replay::Error| why.to_string();
         match order {

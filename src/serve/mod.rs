@@ -30,7 +30,7 @@ enum Request {
     Render,
 }
 
-/// Serves until the input ends, or can no longer be told apart into requests.
+/// Serves until the input ends, or holds something that cannot be parsed as a request.
 pub fn serve(task: Task, setup: Setup, count: usize, threads: usize) -> Result<(), String> {
     let task = Arc::new(task);
     let mut games = Workers::start(&task, &setup, count, threads)?;
@@ -64,7 +64,7 @@ pub fn serve(task: Task, setup: Setup, count: usize, threads: usize) -> Result<(
     }
 }
 
-/// Plays the first steps of a task, with its least actions.
+/// For `carom check`: plays the first steps of a task, with every action at its lowest value.
 pub fn try_task(name: &str, mut setup: Setup) -> Result<(), String> {
     const STEPS: usize = 30;
     let task = Arc::new(Task::read(name, &mut setup)?);
@@ -78,7 +78,7 @@ pub fn try_task(name: &str, mut setup: Setup) -> Result<(), String> {
     orders.try_for_each(|order| game.carry_out(order, &mut Vec::new()))
 }
 
-/// One for each game, or for the first alone.
+/// A reset or a step gives an order to each game. Other requests go to the first game only.
 fn orders(
     request: Request,
     payload: Vec<u8>,

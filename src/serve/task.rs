@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 
 pub struct Task {
     pub name: String,
-    /// Empty if it has just the one, with no name.
+    /// Empty for a task with one unnamed agent.
     pub agents: Vec<String>,
     pub actions: Actions,
-    /// To a step.
+    /// The ticks in one step.
     pub ticks: u32,
     pub seconds: f64,
 }
@@ -90,7 +90,7 @@ impl Task {
         json!({ "agents": self.agents, "actions": actions })
     }
 
-    /// For each of `count` games, the action of each agent. A number beyond its range counts as that end.
+    /// For each of `count` games, the action of each agent. Numbers are clamped to their ranges.
     pub(super) fn read_actions(
         &self,
         bytes: &[u8],

@@ -1,4 +1,4 @@
-//! Sharing the games out among threads. A game stays on its own, since its Lua state cannot move.
+//! Sharing the games out among threads. Each stays on one thread, since its Lua state cannot move.
 
 use super::episode::{Episodes, Order};
 use super::task::Task;

@@ -1,4 +1,4 @@
-//! What stands for `output.rs` in a browser, where the page asks for the mix.
+//! What replaces `output.rs` in a browser, where the page asks for the mix.
 
 use super::Frame;
 use super::mixer::Mixer;

@@ -49,7 +49,7 @@ impl Clip {
         let mut decoder = Decoder::open(file.clone())?;
         let (rate, stated) = (decoder.rate(), decoder.frames());
         let streamed = Self { rate, form: Form::Streamed { file, frames: stated } };
-        // Of one that says it is long, the start is enough to show that it can be played.
+        // If the header says that it is long, decode only enough to show that it can be played.
         let enough = if stated > Some(LONGEST_WHOLE as u64) { 0 } else { LONGEST_WHOLE };
         let mut frames = Vec::new();
         while decoder.read(&mut frames)? {
@@ -69,7 +69,7 @@ pub struct Playhead {
     clip: Arc<Clip>,
     /// How many frames it has passed.
     passed: usize,
-    /// Of a streamed clip, once it has begun: the decoder, and the frames in hand, last first.
+    /// For a streamed clip that has begun: its decoder, and the unplayed frames in reverse order.
     stream: Option<(Decoder, Vec<Frame>)>,
 }
 

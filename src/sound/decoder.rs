@@ -11,7 +11,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 
-/// Frames a second. Playing costs in proportion.
+/// In frames a second. It is limited because the cost of playing grows with it.
 const HIGHEST_RATE: u32 = 768_000;
 /// Damaged packets are passed over, but this many in a row end the sound.
 const MOST_DAMAGED: usize = 100;
@@ -86,8 +86,8 @@ impl Decoder {
     }
 }
 
-/// Some makers of sound effects give a wrong length for the whole of a WAV file, which the library
-/// refuses. This is such a file with that length marked as unknown.
+/// Some sound-effect tools write a wrong RIFF length in a WAV file, which symphonia refuses. This
+/// marks such a length as unknown, and leaves any other file as it is.
 pub fn with_length_mended(file: &Arc<[u8]>) -> Arc<[u8]> {
     const UNKNOWN: [u8; 4] = [0xff; 4];
     match file.strip_prefix(b"RIFF").and_then(<[u8]>::split_first_chunk) {

@@ -13,7 +13,7 @@ pub fn open(fill: Fill) -> Option<impl Sized> {
     use maudio::context::ContextBuilder;
     use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-    // The usual ones of each system. The library would otherwise end with one that plays to nowhere.
+    // Without this list, maudio would fall back on its null backend, which plays nothing.
     let backends = [Backend::CoreAudio, Backend::PulseAudio, Backend::Alsa];
     let context = ContextBuilder::new().preferred_backends(backends).build().ok()?;
     let mut device = DeviceBuilder::playback()

@@ -4,7 +4,7 @@ use super::clip::{Clip, Playhead};
 use super::{Frame, RATE};
 use std::sync::Arc;
 
-/// Past this many, the faintest give way.
+/// Past this many, the faintest are dropped.
 pub const MOST_VOICES: usize = 32;
 /// The most that a voice's gain changes in a frame: a jump would be heard as a click.
 const GLIDE: f32 = 1.0 / (0.01 * RATE as f32);
@@ -28,7 +28,7 @@ struct Voice {
     around: [Option<Frame>; 2],
     /// How far the present is past the first of them, in frames.
     fraction: f64,
-    /// These follow the sound's.
+    /// The present gains, which ramp toward those of `sound`.
     gains: [f32; 2],
     /// It is fading out, and then ends.
     released: bool,
@@ -89,7 +89,7 @@ impl Mixer {
 impl Voice {
     fn new(gains: [f32; 2], sound: Sound) -> Self {
         let playhead = Playhead::new(sound.clip.clone());
-        // It starts two frames early, so nothing is decoded for a voice that gives way unheard.
+        // The first mix fills `around`, so a voice that is dropped before then decodes nothing.
         Self { sound, playhead, around: [None; 2], fraction: 2.0, gains, released: false }
     }
 
@@ -123,7 +123,7 @@ impl Voice {
         !(self.released && self.gains == [0.0; 2])
     }
 
-    /// A held sound goes round.
+    /// A held sound loops.
     fn next_frame(&mut self) -> Option<Frame> {
         let next = self.playhead.next();
         if next.is_some() || self.sound.holder.is_none() {

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// A device that asks for nothing in this long has been lost. Another is sought as often.
+/// A device that asks for no frames in this long is taken as lost. It is also the retry interval.
 const PATIENCE: Duration = Duration::from_secs(1);
 
 pub const ABSENT: &str = "There is no sound device, so the game is silent.";

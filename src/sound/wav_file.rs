@@ -12,7 +12,7 @@ use std::path::Path;
 
 /// The format counts its bytes in 32 bits.
 const MOST_HOURS: u64 = 6;
-/// How many times in a second of the game its camera is looked for.
+/// How often the `draw` hooks are run to find the camera, from which sounds are heard.
 const LOOKS_A_SECOND: u64 = 20;
 
 pub struct WavFile {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 pub type Cell = [i32; 2];
 pub type Chunk = Arc<[Tile; Grid::SIDE as usize * Grid::SIDE as usize]>;
 
-/// A tile's number among all the tile sets of a map, from 1, under the bits that flip it.
+/// A tile's number among all the tile sets of a map, from 1. The top bits are flip flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tile(pub u32);
 
@@ -35,7 +35,7 @@ impl Tile {
 pub struct Grid(FxHashMap<Cell, Chunk>);
 
 impl Grid {
-    /// Of a chunk, in cells. Tiled's are as large, and it rounds an infinite map's edges out to them.
+    /// A chunk's side, in cells. It matches Tiled, which rounds infinite maps out to whole chunks.
     pub const SIDE: i32 = 16;
 
     #[inline]
@@ -69,7 +69,7 @@ impl Grid {
         cells.filter(|(_, tile)| **tile != Tile::NONE).map(|(cell, _)| cell)
     }
 
-    /// Those of the chunk at `key`, in its order.
+    /// The cells of the chunk at `key`, row by row.
     pub fn cells(key: Cell) -> impl Iterator<Item = Cell> {
         let [left, top] = key.map(|place| place * Self::SIDE);
         (0..Self::SIDE * Self::SIDE).map(move |i| [left + i % Self::SIDE, top + i / Self::SIDE])

@@ -1,4 +1,4 @@
-//! The other files that one of Tiled's names: tile sets, templates and pictures.
+//! The files that a Tiled file refers to: tile sets, templates and pictures.
 
 use std::sync::Arc;
 
@@ -49,7 +49,7 @@ impl Link {
     }
 }
 
-/// What the file at `path` names, as far as its `text` makes sense. Reading it says what is wrong.
+/// The links in `text`, the file at `path`. Bad ones are skipped; reading the map reports them.
 pub fn links(path: &str, text: &str) -> Vec<Link> {
     let (mut reader, mut links) = (quick_xml::Reader::from_str(text), Vec::new());
     loop {

@@ -56,12 +56,12 @@ pub struct TileMap {
     pub background: Option<Color>,
     /// The point that is in the middle of the view when parallax moves no layer.
     pub parallax_origin: DVec2,
-    /// From the bottom up, with groups undone.
+    /// From the bottom up, with groups flattened.
     pub layers: Vec<Layer>,
     /// In order of their first tiles.
     pub tilesets: Vec<Tileset>,
     pub properties: Properties,
-    /// Stands for the tiles of all its layers, however they were encoded.
+    /// A hash of the tiles of all its layers, however they were encoded.
     pub digest: u64,
 }
 

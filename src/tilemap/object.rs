@@ -11,7 +11,7 @@ use super::tileset::{self, Tileset, size_of_rect};
 use super::xml::{self, Element};
 use crate::message::Fault;
 
-/// Those that have an element of their own. Any other object is a rectangle or a tile.
+/// The shapes that have an XML element of their own. Any other object is a rectangle or a tile.
 const SHAPES: [&str; 6] = ["ellipse", "capsule", "point", "polygon", "polyline", "text"];
 
 pub struct Object {
@@ -103,12 +103,12 @@ impl Object {
     }
 }
 
-/// Scripts see what comes of this, so it must be the same on every machine.
+/// It uses `libm`, since scripts see the result and it must be the same on every machine.
 fn direction(angle: f64) -> DVec2 {
     DVec2::new(libm::cos(angle), libm::sin(angle))
 }
 
-/// A template numbers its tile by its own `entry` for a tile set.
+/// Renumbers a template's tile for the map. The template counts from its own `<tileset>`, `entry`.
 fn on_the_map(
     tile: Tile,
     entry: &Element,

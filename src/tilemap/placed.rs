@@ -12,7 +12,7 @@ use crate::geometry::Bounds;
 /// What a script chose for a map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placing {
-    /// The bottom left one.
+    /// The map's bottom left corner, in the world.
     pub corner: DVec2,
     /// The width of a tile.
     pub tile: f64,
@@ -70,7 +70,7 @@ impl PlacedMap {
         edits
     }
 
-    /// Takes on what [`Self::edits`] gave for the same files. Any that cannot be that is passed over.
+    /// Applies what [`Self::edits`] gave for the same files. Edits out of range are skipped.
     pub fn restore(&mut self, edits: &[Edit]) {
         let is_sane = |edit: &&Edit| edit.key.iter().all(|&place| i16::try_from(place).is_ok());
         for Edit { layer, key, tiles } in edits.iter().filter(is_sane) {
@@ -129,8 +129,8 @@ impl PlacedMap {
         outline::whole(self.grid(layer)).into_iter().map(|run| self.segment(layer, run)).collect()
     }
 
-    /// How `walls`, which [`Self::walls`] once gave, must change now that `cell` has: each range in
-    /// turn is to be replaced by its segments. `ends` gives those of a wall.
+    /// The splices that bring `walls`, from [`Self::walls`], up to date after `cell` has changed:
+    /// replace each range, in turn, by its segments. `ends` gives a wall's two ends.
     pub fn mend_walls<W>(
         &self,
         cell: Cell,

@@ -103,7 +103,7 @@ struct Reader<'a, 't> {
     tilesets: &'t [Tileset],
     templates: Templates<'a>,
     layers: Vec<Layer>,
-    /// How many have been read, counted in whole chunks.
+    /// The cells read so far, rounded up to whole chunks.
     cells: usize,
 }
 

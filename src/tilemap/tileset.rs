@@ -43,10 +43,10 @@ pub struct Tileset {
     /// Its own file, if it has one.
     pub path: Option<String>,
     sheet: Option<Sheet>,
-    /// Those of which the file has more to say.
+    /// The tiles that have a `<tile>` element, by id.
     pub tiles: BTreeMap<u32, Details>,
     offset: DVec2,
-    /// The point of a tile object that its position is of, as shares of its size.
+    /// Where a tile object's position lies within it, from 0 to 1 on each axis.
     pub anchor: DVec2,
     fills_cell: bool,
     keeps_shape: bool,
@@ -77,7 +77,7 @@ pub fn find(sets: &[Tileset], tile: Tile) -> Option<(&Tileset, u32)> {
 }
 
 impl Image {
-    /// That of `owner`, if it has one.
+    /// The `<image>` of `owner`, if it has one.
     pub fn of(owner: &Element, files: &mut Files) -> Result<Option<Self>, Fault> {
         let Some(image) = owner.child("image") else { return Ok(None) };
         if image.child("data").is_some() {

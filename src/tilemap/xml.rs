@@ -12,7 +12,7 @@ use crate::message::Fault;
 use crate::source::Source;
 use crate::text::shorten;
 
-/// Elements inside one another.
+/// The limit on how deeply elements are nested.
 const DEEPEST: usize = 100;
 /// In pixels. Past this, a position has no use, and sums of them could overflow.
 const FURTHEST: f64 = 1e9;

@@ -8,7 +8,7 @@ const DIGITS: i32 = 4;
 
 pub struct Axis {
     pub name: String,
-    /// What the entry has now.
+    /// Its value before the search.
     pub start: Param,
     values: Values,
 }

@@ -20,7 +20,7 @@ pub struct Cma {
     mean: Vector,
     step: f64,
     covariance: Matrix,
-    /// Where the mean has been going, as it is and in units of the distribution.
+    /// The evolution paths: Hansen's p_c for the covariance, and p_σ for the step size.
     path: Vector,
     step_path: Vector,
     generations: i32,
@@ -138,7 +138,7 @@ fn weights(size: usize) -> Vector {
     (1..=size / 2).map(|rank| raw(rank) / total).collect()
 }
 
-/// It stops at the end of the shorter.
+/// The longer slice is cut to the shorter, which `solve` relies on.
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }

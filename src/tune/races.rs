@@ -76,7 +76,7 @@ pub struct Search<'a> {
     pub seed: u64,
 }
 
-/// Ctrl-C can leave either trial out.
+/// Either trial may be `None` after Ctrl-C.
 pub struct Findings {
     pub start: Option<Trial>,
     pub best: Option<Trial>,

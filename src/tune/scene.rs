@@ -9,7 +9,7 @@ use crate::{interrupt, limits};
 use rayon::prelude::*;
 
 pub struct SceneSearch<'a> {
-    /// Its seed is the first.
+    /// Its seed is the first of `seeds` in a row.
     pub setup: &'a Setup,
     pub axes: &'a [Axis],
     pub key: &'a str,

@@ -10,7 +10,7 @@ use crate::interrupt;
 use crate::source::Param;
 use std::cmp::Ordering;
 
-/// Ctrl-C can leave either trial out.
+/// Either trial may be `None` after Ctrl-C.
 pub struct Best<T> {
     pub start: Option<T>,
     pub best: Option<T>,

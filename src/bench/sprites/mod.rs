@@ -54,7 +54,7 @@ fn measure(mut setup: Setup, frames: u64) -> Result<Value, Error> {
         paint_game(&mut renderer, &mut game, &mut canvas, 1.0, 0.0);
         began.elapsed()
     };
-    // The first decodes the pictures.
+    // The first frame decodes the pictures, so it is not timed.
     frame(0);
     let mut times: Vec<Duration> = rounds(frames).map(frame).collect();
     require_no_faults(&game)?;

@@ -40,7 +40,7 @@ pub fn read(text: &str, width: f64, warnings: &mut Vec<String>) -> Result<Vec<DV
     }
 }
 
-/// `None` for the zeros that a receiver writes while it has yet to find itself.
+/// `None` for the zeros that a receiver writes before it has a fix.
 fn place(tag: &BytesStart) -> Result<Option<DVec2>, &'static str> {
     let degrees = |name: &str| {
         let attribute = tag.try_get_attribute(name).ok()??;

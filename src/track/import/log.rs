@@ -183,6 +183,6 @@ fn position(row: &Row, columns: Columns) -> Result<Option<DVec2>, String> {
             point.x, point.y
         ));
     }
-    // A receiver that has yet to find itself writes zeros.
+    // A GPS receiver writes zeros before it has a fix.
     Ok(Some(point).filter(|&point| !columns.in_degrees || point != DVec2::ZERO))
 }

@@ -4,7 +4,7 @@ use super::{earth, line};
 use crate::track::TrackError;
 use glam::DVec2;
 
-/// Joining pieces takes the square of their number in time.
+/// Limited because joining pieces takes quadratic time.
 const MOST_PIECES: usize = 10_000;
 /// Pieces are joined across a gap of a road's width, or of this share of all their lengths.
 const WIDEST_JOIN: f64 = 0.02;

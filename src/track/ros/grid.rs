@@ -4,7 +4,7 @@ use glam::IVec2;
 use std::f32::consts::SQRT_2;
 use std::ops::{Index, IndexMut};
 
-/// Those across a side come first, anticlockwise.
+/// The four that share a side, anticlockwise, and then the four diagonals.
 #[rustfmt::skip]
 pub const NEIGHBOURS: [IVec2; 8] = [
     IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y,
@@ -76,8 +76,8 @@ impl Grid<bool> {
         patches.filter(|patch| !patch.is_empty())
     }
 
-    /// How far each cell is from one that is not set, by straight and diagonal steps. `beyond` is
-    /// that of the cells round the grid.
+    /// A chamfer distance transform: how far each cell is from one that is not set, by straight and
+    /// diagonal steps. `beyond` is the distance given to cells outside the grid.
     pub fn depths(&self, beyond: f32) -> Grid<f32> {
         const EARLIER: [(IVec2, f32); 4] = [
             (IVec2::NEG_X, 1.0),

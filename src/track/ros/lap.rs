@@ -85,7 +85,7 @@ fn cheapest_lap(road: &Road, from: IVec2, infield: IVec2) -> Option<Vec<IVec2>> 
     let enough = ROOM_ENOUGH * road.clearance[road.middle];
     // For each cell, the step that first reached it by either kind of way.
     let mut arrivals = road.cells.map(|_| [None::<u8>; 2]);
-    // The bits of positive numbers are in their order.
+    // Costs are kept as bits, which for positive floats sort as the numbers do.
     let mut open = BinaryHeap::from([Reverse((0, from.to_array(), false, 0))]);
     while arrivals[from][1].is_none() {
         let Reverse((cost, at, is_odd, arrival)) = open.pop()?;

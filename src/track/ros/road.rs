@@ -21,7 +21,7 @@ pub struct Road {
 }
 
 impl Road {
-    /// An error follows "the start".
+    /// An error is the rest of a sentence that begins "the start".
     pub fn around(map: &Map, start: DVec2) -> Result<Self, &'static str> {
         let (free, start) = (without_specks(map), start.floor().as_ivec2());
         if !*free.get(start).ok_or("is off the map")? {
