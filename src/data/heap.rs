@@ -8,10 +8,10 @@ use std::sync::Arc;
 const PAGE: usize = 32;
 type Page = [Option<Arc<Object>>; PAGE];
 
-/// Objects by place. A clone is cheap, and shares all that neither goes on to change.
+/// Objects by index, here called a *place*. Pages are copied on write, so a clone is cheap.
 ///
 /// A *compact* heap has only what its roots reach, in an order that depends on nothing but the data.
-/// *Plain data* is a compact heap of tables alone, whose one root is the first.
+/// *Plain data* is a compact heap of tables alone, with its one root at place 0.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heap {
     pages: Vec<Arc<Page>>,
@@ -83,7 +83,7 @@ impl Heap {
         bytes
     }
 
-    /// The versions of the files whose objects it names.
+    /// The file versions that its [`Kind::Named`] objects refer to.
     pub fn versions(&self) -> BTreeSet<u64> {
         self.objects().filter_map(|object| Some(object.name()?.version)).collect()
     }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-/// This much of a long string that is met again counts as one repeated value.
+/// A repeated long string counts as one repeated value for each this many bytes.
 const BYTES_A_VALUE: usize = 64;
 
 impl Heap {

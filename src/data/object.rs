@@ -9,7 +9,7 @@ pub struct Object {
     pub kind: Kind,
     /// The values at 1, 2, 3 and so on, as far as the first gap.
     pub list: Vec<Value>,
-    /// The others. In a compact heap they are in the order of their keys.
+    /// All other keys, with their values. In a compact heap they are sorted by key.
     pub entries: Vec<(Value, Value)>,
     pub metatable: Option<u32>,
     pub frozen: bool,
@@ -24,9 +24,10 @@ pub enum Kind {
     Table,
     /// Its list holds its globals, and its entries are its upvalues.
     Function(Arc<Code>),
-    /// A local that is assigned to, as closures share it. Its list holds its value.
+    /// A mutable local that closures share. Its list holds its value.
     Upvalue,
-    /// Something that a file made as it loaded. Loading the file again gives all the rest.
+    /// Something that a file made as it loaded. Only its name is stored: loading the file makes it
+    /// again.
     Named(Arc<Definition>),
 }
 
@@ -53,14 +54,14 @@ pub struct Definition {
     pub file: String,
     /// The fingerprint of the text that made it.
     pub version: u64,
-    /// The way to it from the file, such as `local Ball` and then `.bounce`.
+    /// The path to it from the file, such as `local Ball` and then `.bounce`.
     pub path: Vec<String>,
 }
 
 impl Definition {
     /// The version of what the host gives every script, such as `math.sin`.
     pub const BUILT_IN: u64 = 0;
-    /// The one step to `world.track`, in that version.
+    /// The path of `world.track`, whose version is [`Self::BUILT_IN`].
     pub const TRACK: &str = "track";
 }
 
@@ -96,7 +97,7 @@ impl Object {
         listed.chain(self.entries.iter().map(|(key, value)| (key.clone(), value)))
     }
 
-    /// Gives each place that it holds a new one.
+    /// Renumbers each reference to another object.
     pub fn move_places(&mut self, mut moved: impl FnMut(u32) -> u32) {
         let entries = self.entries.iter_mut().flat_map(|(key, value)| [key, value]);
         for value in self.list.iter_mut().chain(entries) {

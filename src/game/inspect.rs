@@ -1,4 +1,4 @@
-//! What can be asked of a game without changing it.
+//! Queries, drawing and profiling. None of them changes a game's state.
 
 use super::Game;
 use crate::data::Heap;
@@ -25,12 +25,13 @@ impl Game {
         self.api.status().tick
     }
 
-    /// Those ticks, in seconds. A limit on time goes by this, since a script may pause for ever.
+    /// [`Self::ticks`] in seconds, paused ticks included. Time limits use this, since a script may
+    /// pause for ever.
     pub fn elapsed(&self) -> f64 {
         self.ticks() as f64 / f64::from(self.api.status().options.hz)
     }
 
-    /// The seconds of those in which the world has moved.
+    /// As [`Self::elapsed`], without the ticks that a script paused.
     pub fn time(&self) -> f64 {
         let status = self.api.status();
         (status.earlier_ticks + status.tick) as f64 / f64::from(status.options.hz)
@@ -92,7 +93,7 @@ impl Game {
         self.code.live_value(name).as_ref() == Some(value)
     }
 
-    /// What the parameter that `name` means may be, and what it is.
+    /// The declaration and the present value of the parameter `name`.
     pub fn param(&self, name: &str) -> Result<(crate::source::ParamSpec, Param), String> {
         Ok((self.code.param_spec(name)?, self.code.param_value(name)?))
     }
@@ -112,7 +113,7 @@ impl Game {
         self.code.log.summary.borrow().errors.clone()
     }
 
-    /// What the game has had to say since this was last called.
+    /// The notes since this was last called.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.code.log.take_notes()
     }
@@ -144,7 +145,7 @@ impl Game {
         self.code.claims()
     }
 
-    /// The plain data in `storage`, which is empty if that is.
+    /// The plain data in `storage`; an empty table gives an empty heap. Never `None`.
     pub fn storage(&self) -> Option<Heap> {
         Some(inspect::storage(&self.hooks.runtime, &self.state.borrow()))
     }
@@ -165,7 +166,8 @@ impl Game {
         }
     }
 
-    /// Where the steps have gone since this was last asked: stacks, innermost first, with their counts.
+    /// The profiler's samples since this was last called: stacks, innermost first, with their
+    /// counts.
     pub fn take_samples(
         &mut self,
     ) -> impl Iterator<Item = (Vec<crate::script::Frame>, u64)> + use<> {
@@ -196,7 +198,8 @@ impl Game {
     /// Loads the script at `path`, without putting it to use.
     pub fn check_script(&self, path: &str) -> Result<ScriptInfo, Fault> {
         let loader = &self.code.loader;
-        // A lib that works out its parts' names from its own may count on dots.
+        // A lib may build its parts' names from its own (`... .. '.part'`), so retry under its
+        // dotted name.
         let dotted = |fault| {
             let name = path.trim_end_matches(".lua").trim_end_matches("/init").replace('/', ".");
             let bundle = loader.as_required(Bundle::gather(&loader.sources(), path, 0), &name);

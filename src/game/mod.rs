@@ -48,11 +48,11 @@ pub struct Game {
     hit_tables: HitTables,
     batch: BodyBatch,
     predictions: predictions::Predictions,
-    /// The number of the last entry that a debugger was told of, unless it has been restored since.
+    /// The number of this game's last entry in the debugger's tap. `None` after a restore.
     last_tapped: Cell<Option<u64>>,
-    /// What the `draw` hooks last asked for. Sounds are heard from there.
+    /// The cameras that the `draw` hooks last asked for. Sounds are heard from there.
     cameras: Vec<CameraSpec>,
-    /// Whether the last tick was paused, so that a frame has no motion to show a part of.
+    /// Whether the last tick was paused, so that frames must not interpolate.
     stood_still: bool,
 }
 
@@ -85,7 +85,7 @@ impl Game {
         build().map_err(|error| format!("Lua could not start: {error}"))
     }
 
-    /// Changes the game between two ticks. One that cannot be applied changes nothing.
+    /// Applies `event` between two ticks. One that cannot be applied changes nothing.
     pub fn apply(&mut self, event: &Event) {
         self.tell_tap(|| Entry::Event(event.clone()));
         self.code.log.hit_limit.set(false);

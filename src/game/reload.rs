@@ -8,7 +8,8 @@ use crate::source::{Change, Sources, level_name};
 use std::collections::BTreeSet;
 
 impl Game {
-    /// No tick will try new code in a game that is not running, so the news does not wait for one.
+    /// A reload is announced once its code has run. A stopped game will not tick, so it announces
+    /// at once.
     pub(super) fn announce_reload_if_stopped(&self) {
         if !self.is_running() {
             self.code.log.announce_reload();

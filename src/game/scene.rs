@@ -111,7 +111,8 @@ impl Game {
         Ok(true)
     }
 
-    /// Adds a level to the world, and runs none of its scripts yet. If it cannot, a fault stands.
+    /// Adds a level to the world, and runs none of its scripts yet. On failure it reports a fault,
+    /// and gives `false`.
     pub fn build_level(&self, name: &str) -> bool {
         self.hooks.checked(level::add_alone(&self.api, name)).unwrap_or(false)
     }
@@ -138,7 +139,8 @@ impl Game {
             if !sources.get(&path).is_some_and(|source| source.layers().any(mentions_scenes)) {
                 continue;
             }
-            // A broken one is put to use, so that its fault stands and its last good version counts.
+            // A broken rule is registered, so that its fault is shown and its last good version is
+            // used.
             let module =
                 self.code.loader.load_path(&path).ok().or_else(|| self.code.script(&path).module());
             let named = module.iter().flat_map(|module| &module.info.scenes);

@@ -9,7 +9,7 @@ use crate::source::Sources;
 use glam::{DVec2, DVec3};
 
 impl Game {
-    /// The table that the file at `path` returns, as the first of these. It must be plain data.
+    /// The table that the file at `path` returns, which must be plain data.
     pub fn evaluate(sources: Sources, path: &str) -> Result<Heap, Fault> {
         let game = Self::new(Setup::new(sources, "")).map_err(|why| Fault {
             origin: path.to_owned(),
@@ -46,7 +46,8 @@ impl Game {
         circuit::use_track(&self.api, name).inspect_err(|why| self.code.report_unowned(why.clone()))
     }
 
-    /// The fields' acceleration of a ball at rest at each of `points`. It spoils the game.
+    /// The fields' acceleration of a ball at rest at each of `points`. Fields may write to `self`,
+    /// so the game must be restored before it is played.
     pub fn probe_fields(&mut self, points: &[DVec2]) -> Vec<DVec3> {
         dispatch::probe(&self.hooks, points)
     }

@@ -65,7 +65,8 @@ impl Game {
         Snapshot { status, world, entities, code, predictions: self.predictions.queue.clone() }
     }
 
-    /// Does part of the next snapshot's work, so that that holds up no frame. No result depends on it.
+    /// Does part of the next snapshot's work early, so that taking it stalls no frame. No result
+    /// depends on this.
     pub fn prepare_snapshot(&self) {
         crate::script::saved::read_ahead(&self.hooks.runtime);
     }

@@ -40,7 +40,8 @@ impl Game {
         TAP.with(|tap| tap.get().is_some_and(|tap| tap.is_holding()))
     }
 
-    /// A snapshot goes first, unless the last entry was this game's too.
+    /// Tells the debugger of `entry`. A snapshot goes first if the last entry was another game's,
+    /// after a restore, or every [`SPACING`] entries.
     pub(super) fn tell_tap(&self, entry: impl FnOnce() -> Entry) {
         TAP.with(|tap| {
             let Some(tap) = tap.get() else { return };

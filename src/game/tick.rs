@@ -56,7 +56,8 @@ impl Game {
         &mut self.stepper
     }
 
-    /// The scene and the rules hear of the keys and the text typed since the last tick.
+    /// Resets what lasts one tick, and passes the keys and text typed since the last to the scene
+    /// and the rules.
     fn begin_tick(&self) {
         self.code.log.begin_tick();
         self.api.signals.borrow_mut().clear();
@@ -92,7 +93,7 @@ impl Game {
         report.overload.into_iter().for_each(|overload| self.warn_of(overload));
     }
 
-    /// Each kind of overload is told of once in a scene.
+    /// Each kind of overload is reported once for each scene.
     fn warn_of(&self, overload: Overload) {
         let topic = format!("{:?} in {}", std::mem::discriminant(&overload), self.scene());
         let warning = format!("the physics is giving up accuracy to keep going: {overload}");

@@ -1,6 +1,6 @@
 //! What the world's fields would do to a ball at rest, at points all over the view.
 //!
-//! A field may write to its `self`, so it is a second game that is asked.
+//! A field may write to its `self`, so the probing is done in a copy of the game.
 
 use super::worker::{Worker, restored};
 use crate::game::Game;
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 /// The snapshots for the map may take one part in this many of the window's time.
 const TIME_SHARE: u32 = 20;
 const SHORTEST_REST: Duration = Duration::from_millis(30);
-/// Along either side of the view.
+/// The most cells along either side of the view.
 const MOST_POINTS: f64 = 100.0;
 
 /// Evenly spaced points that stay where they are as the view moves over them.

@@ -99,7 +99,7 @@ impl Live {
         }
     }
 
-    /// The player can go on from there.
+    /// Pauses when a script calls `world.quit`, once for that step, so that the player can resume.
     fn heed_quit(&mut self) {
         let now = self.history.now();
         if !self.game.is_quitting() {

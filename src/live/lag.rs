@@ -4,7 +4,8 @@ use crate::game::Game;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// The game's speed is judged over this long, and this many frames, so that one stall is no news.
+/// Speed is judged over at least this long and this many frames, so that one stall gives no
+/// warning.
 const WINDOW: (Duration, u32) = (Duration::from_secs(3), 5);
 /// It is too slow under this share of the speed that it should have.
 const TOO_SLOW: f64 = 0.8;
@@ -12,7 +13,7 @@ const TOO_SLOW: f64 = 0.8;
 #[derive(Default)]
 pub struct Lag {
     window: Window,
-    /// The scenes that it has been told of.
+    /// The scenes that have already had their warning.
     told: BTreeSet<String>,
 }
 

@@ -51,7 +51,7 @@ pub struct Options {
     pub poll: bool,
     pub record: Option<PathBuf>,
     pub storage: Option<StorageFile>,
-    /// What tells the game's quick-save from another's. With none, each scene is a game of its own.
+    /// Names the game's quick-save file. With `None`, each scene has its own.
     pub key: Option<String>,
     pub speaker: Option<Speaker>,
     /// Called from other threads when [`Live::update`] has something to collect.
@@ -105,7 +105,8 @@ pub struct Live {
     speaker: Option<Speaker>,
     notes: Vec<Note>,
     messages: Vec<Announcement>,
-    /// The step at which `world.quit` last paused the game, and whether that is still news.
+    /// The step at which `world.quit` last paused the game, and whether [`Self::take_quit`] has yet
+    /// to report it.
     quit: Option<(u64, bool)>,
     /// Whether there is anything new to draw.
     changed: bool,
@@ -256,7 +257,7 @@ impl Live {
         values.map(move |(step, plotter, name, value)| (now - step, plotter, name, value))
     }
 
-    /// What the game has had to say, but for what it says again while seeking.
+    /// The game's notes, without those that it repeats while seeking.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.notes.extend(self.game.take_notes());
         std::mem::take(&mut self.notes)

@@ -1,4 +1,5 @@
-//! The player's keys, mouse and gamepads. While the game runs on earlier inputs, they differ from its own.
+//! The player's real keys, mouse and gamepads. While a game runs on recorded input, its own input
+//! state differs from these.
 
 use crate::message::Event;
 use crate::script::Input;
@@ -7,13 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// How far the mouse must go to take over, in half window heights: more than a nudge.
 const DELIBERATE_MOVE: f64 = 0.15;
-/// Play that may wait for a tick. A key can repeat for as long as a game is paused.
+/// The most events that may wait for a tick. A key can repeat for as long as a game is paused.
 const MOST_WAITING: usize = 256;
 
 #[derive(Default)]
 pub struct PlayerInput {
     held: BTreeSet<String>,
-    /// Those that are not at rest.
+    /// The gamepad axes that are not at rest.
     axes: BTreeMap<String, f64>,
     /// The last mouse event.
     mouse: Option<Event>,

@@ -45,7 +45,7 @@ pub enum Gesture {
 impl Gesture {
     pub(super) fn of(event: &Event) -> Option<Self> {
         match event {
-            // The x and the y of a handle are set turn about, in one drag.
+            // Dragging a handle sets its x and y parameters alternately, and is one gesture.
             Event::Set { name, .. } => Some(Self::Slider(name.trim_end_matches(['x', 'y']).into())),
             Event::Place { body, .. } => Some(Self::Drag(*body)),
             _ => None,
@@ -124,7 +124,7 @@ impl Previewer {
         !self.worker.is_busy() && self.sent != Some(self.version.load(Ordering::Relaxed))
     }
 
-    /// Sets off from `step`, in the game that `origin` makes of the worker's.
+    /// Starts a preview from `step`. `origin` prepares the worker's game for that.
     pub fn start(
         &mut self,
         origin: impl FnOnce(&mut Option<Game>) -> Option<&mut Game> + Send + 'static,

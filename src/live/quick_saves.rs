@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
 const LATEST: &str = "quicksave.carom";
-/// How the keys start of Carom's own scenes, and of saves that have been moved aside.
+/// The prefixes of keys: for Carom's own scenes, and for saves that have been moved aside.
 const BUILT_IN: &str = "carom-";
 const MOVED_ASIDE: &str = "old-";
 

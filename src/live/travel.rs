@@ -174,7 +174,8 @@ impl Live {
         }
     }
 
-    /// Makes this step the end of history. The play that came after it becomes the cues.
+    /// Makes this step the end of history. The play that came after it is kept, to be followed
+    /// again.
     fn branch(&mut self) {
         if self.control.is_recording() {
             self.player.forget_play();

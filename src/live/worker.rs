@@ -6,7 +6,7 @@ use crate::watch::Wake;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
-/// It is given the thread's game, and a function that takes answers so far.
+/// A job is given the thread's game, and a function to report partial answers with.
 type Job<T> = Box<dyn FnOnce(&mut Option<Game>, &dyn Fn(T)) -> T + Send>;
 
 /// Does one job at a time. Its game is kept from job to job, for the compiled scripts.
@@ -68,7 +68,8 @@ impl<T: Send + 'static> Worker<T> {
     }
 }
 
-/// A thread that does as `like` does. If there is none to be had, the channel is closed.
+/// Starts a thread that answers as `like` does. If none can be started, the returned channel is
+/// closed.
 fn spawn<T: Send + 'static>(name: &str, like: &Runner<T>) -> Sender<Job<T>> {
     let (jobs, inbox) = mpsc::channel();
     let (outbox, wake) = (like.outbox.clone(), like.wake.clone());

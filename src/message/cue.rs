@@ -6,10 +6,10 @@ pub struct Cue {
     /// The sound's file.
     pub path: String,
     pub volume: f64,
-    /// How many times as fast it is played.
+    /// The playback rate; 1 is normal.
     pub pitch: f64,
-    /// With none, it is heard the same wherever the camera is.
+    /// Where it is in the world. With `None` it sounds the same wherever the camera is.
     pub place: Option<[f64; 2]>,
-    /// For a sound that is held, a number for the body or pad whose script holds it.
+    /// For a continuous sound, identifies the body or pad whose script keeps it playing.
     pub holder: Option<u64>,
 }

@@ -8,13 +8,14 @@ use crate::source::{Change, Param};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A key was typed, such as `+` or `shift+p`: the scene's and the rules' `key` hear of it.
+    /// A key was typed, such as `+` or `shift+p`: it goes to the `key` hooks of the scene and the
+    /// rules.
     Key(String),
-    /// Some text was typed: their `text` hears of it.
+    /// Text was typed: it goes to the `text` hooks of the scene and the rules.
     Text(String),
     /// A key or a mouse button, such as `left` or `mouse1`, is now held.
     Down(String),
-    /// It is held no longer.
+    /// A key or a mouse button was released.
     Up(String),
     /// The mouse moved.
     Mouse {
@@ -54,14 +55,14 @@ pub enum Event {
     },
     /// The agents of a task act. The first such event attaches the task.
     Act {
-        /// Its name.
+        /// The task's name.
         task: String,
         /// One for each agent, or none.
         actions: Vec<Vec<f64>>,
-        /// Whether each is one number, and not a list of them.
+        /// Whether each action is one number, rather than a list of them.
         is_choice: bool,
     },
-    /// They are given their rewards and their observations.
+    /// The task works out its agents' rewards and observations.
     Sense,
     /// Empties the world and sets up a scene, keeping the live parameters.
     Restart {

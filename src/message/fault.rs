@@ -20,7 +20,7 @@ pub struct Fault {
     pub source_line: String,
     /// The calls that led there, innermost first, such as `lib/car.lua:12 in steer`.
     pub traceback: Vec<String>,
-    /// Those of the function that failed, each with its value as short text.
+    /// The locals of the function that failed, each with its value as short text.
     pub locals: Vec<(String, String)>,
     /// How many ticks had been completed.
     pub tick: u64,

@@ -1,4 +1,4 @@
-//! What a game has to say.
+//! Output from a game: prints, faults and warnings.
 
 use super::Fault;
 
@@ -7,9 +7,9 @@ use super::Fault;
 pub enum Note {
     /// A line from `print`.
     Print(String),
-    /// These files were taken into use.
+    /// These files were reloaded.
     Reloaded(Vec<String>),
-    /// A script went wrong; each mistake is told once.
+    /// A script failed. Each mistake is reported once.
     Fault(Fault),
     /// Something is not as it should be, though no script has failed.
     Warning(String),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// Those of one tick, by name. They are no part of a game's state: nothing changes if nobody looks.
+/// The values plotted in one tick, by plotter and name. They are not part of a game's state.
 pub type Signals = BTreeMap<Plotter, BTreeMap<String, f64>>;
 
 /// An attachment that plots.
@@ -28,8 +28,8 @@ pub fn is_hit(name: &str) -> bool {
 
 /// The signals that go with the body `id`: its own, then those of the world and of pads.
 ///
-/// Its own go by their names, with the script's before one that is `taken` or is not the first of
-/// that name. The others always have the script's.
+/// The body's own keep their plain names, unless a name is `taken` or already used: then it is
+/// `script.name`. The world's are always `script.name`, and a pad's also have the pad's id.
 pub fn signals_for(signals: &Signals, id: u32, taken: impl Fn(&str) -> bool) -> Vec<(String, f64)> {
     let first = |whose| Plotter { whose, script: String::new() };
     let own =

@@ -1,4 +1,4 @@
-//! Telling where two runs of a game part.
+//! Finding where two runs of a game diverge.
 
 use crate::game::{Game, Snapshot};
 use crate::physics::Body;
@@ -15,7 +15,7 @@ fn quantities(body: &Body) -> [f64; QUANTITIES.len()] {
 }
 
 /// A short hash of where the bodies are and how they move, cheap enough to record every tick.
-/// It is part of the file format, and so does not follow the state hash from release to release.
+/// It is part of the file format, so unlike the state hash it must not change between releases.
 pub fn motion_digest(game: &Game) -> u32 {
     let mut hasher = Xxh3::new();
     for body in game.view().world().bodies() {

@@ -48,8 +48,8 @@ impl State {
         if matches!(self, Self::Stored { hash, .. } if *hash == reached.hash()) {
             return Ok(None);
         }
-        // Another release may have hashed the very same state in its own way, or with a solver's
-        // memory that has not been read.
+        // Another release may hash the same state differently, or have stored solver memory that
+        // this one drops.
         if self.snapshot()?.hash_without_solver() == reached.hash_without_solver() {
             return Ok(None);
         }
@@ -116,7 +116,7 @@ impl Entry {
     }
 }
 
-/// Play that was recorded, to be used again.
+/// Recorded play events, to be applied again. They have nothing to do with a sound's `Cue`.
 #[derive(Clone, Debug, Default)]
 pub struct Cues {
     /// Each event with its step.

@@ -31,7 +31,7 @@ pub enum MarkKind {
     Differs,
 }
 
-/// Keeps the event log of one game, which every method takes, and knows which step that game is at.
+/// Keeps the event log of one game, and knows which step that game is at.
 /// The methods that add to the event log are for a game at its end: see [`Self::branch`].
 pub struct History {
     event_log: EventLog,
@@ -198,7 +198,7 @@ impl History {
         self.recorder.is_some()
     }
 
-    /// Why the recording has stopped, told once.
+    /// If the recording has failed, closes it and gives the reason, once.
     pub fn take_recording_failure(&mut self) -> Option<Error> {
         self.recorder.take_if(|recorder| recorder.has_failed())?.close().err()
     }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 const SPACING: std::ops::RangeInclusive<u64> = 10..=120;
 /// Between those, a snapshot is taken once ticks have cost this many times what one does.
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
-/// And this much, which is about what a seek then takes at most.
+/// They must also have cost this much, which is then about the longest that a seek takes.
 const SEEK_TIME: Duration = Duration::from_millis(14);
 /// Between two snapshots, part of the next is prepared once in so many steps.
 const PREPARE_EVERY: u64 = 8;
@@ -26,7 +26,8 @@ pub struct Keyframes {
     /// In order of step, and never empty.
     frames: Vec<Keyframe>,
     cap: usize,
-    /// What the last two snapshots took. The lesser counts: the other may have been interrupted.
+    /// How long the last two snapshots took. The lesser counts: the other may have been
+    /// interrupted.
     costs: [Duration; 2],
     ticking_since: Duration,
 }

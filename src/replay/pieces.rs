@@ -1,8 +1,8 @@
 //! Storing once what many snapshots share.
 //!
-//! An encoded value is cut at places chosen by the bytes just before them, so a stretch that it has
-//! in common with another (a script, a track's walls, a racing line) is cut into the same pieces
-//! wherever it lies. Each piece is written once. None of this knows the shape of a snapshot.
+//! This is content-defined chunking. An encoded value is cut at places chosen by the bytes just
+//! before them, so a stretch that it shares with another (a script, a track's walls, a racing line)
+//! gives the same pieces wherever it lies. Each piece is written once.
 
 use super::format::{self, DOCUMENT_BYTES};
 use super::parts;
@@ -16,7 +16,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const SHORTEST_PIECE: usize = 2 << 10;
 pub const LONGEST_PIECE: usize = 64 << 10;
-/// A cut follows one byte in two to the power of this.
+/// On average, a cut follows one byte in `2^RARITY`.
 const RARITY: u32 = 12;
 
 pub fn cut(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -17,7 +17,7 @@ pub struct Findings {
     pub drifted_at: Option<u64>,
     /// What differed at the first mismatch.
     pub mismatch: Option<Difference>,
-    /// Where a variant first parted from the recording.
+    /// Where a variant first diverged from the recording.
     pub change: Option<Difference>,
 }
 

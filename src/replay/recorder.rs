@@ -18,11 +18,11 @@ use std::time::{Duration, Instant};
 
 /// Steps between snapshots, for a world of up to [`LIGHT_SNAPSHOT`] bytes.
 const SNAPSHOT_STEPS: u64 = 300;
-/// A world some times as heavy as this has its snapshots that many times as far apart.
+/// A snapshot `n` times this size makes the gap to the next `n` times as long.
 const LIGHT_SNAPSHOT: usize = 4 << 20;
 /// The most play that a kill can lose.
 const FLUSH_PERIOD: Duration = Duration::from_millis(250);
-/// Snapshots that may wait for the writer before the game does.
+/// How many snapshots may queue for the writer before the game blocks.
 const QUEUED_SNAPSHOTS: usize = 2;
 
 enum Message {
@@ -32,7 +32,7 @@ enum Message {
     Snapshot(Reason),
 }
 
-/// Writes what it is sent.
+/// The receiving end of a [`Recorder`], which encodes its messages and writes them.
 struct Scribe {
     writer: Writer<BufWriter<File>>,
     inbox: Receiver<Message>,
@@ -42,7 +42,7 @@ struct Scribe {
 /// Where the scribe works.
 enum Place {
     Thread(JoinHandle<io::Result<()>>),
-    /// In a browser. It catches up at each snapshot, and an error is that which stopped it.
+    /// On the game's thread, in a browser. It writes at each snapshot; `Err` is what stopped it.
     Here(Box<io::Result<Scribe>>),
 }
 
@@ -151,7 +151,7 @@ impl Recorder {
         }
     }
 
-    /// A failure to write never stops the game: it is told when the recorder is closed.
+    /// A failure to write never stops the game: it is reported when the recorder is closed.
     fn send(&self, message: Message) {
         let _ = self.messages.send(message);
     }

@@ -112,8 +112,8 @@ impl Variant {
         Change { path: path.to_owned(), source: stacked(ours.chain(older)) }
     }
 
-    /// A mod that the recording was made with takes the place of its older self, so that a script
-    /// which wraps another does so once.
+    /// The layers of `recorded`, without those from a mod that this variant also has. Otherwise a
+    /// script that wraps another would wrap it twice.
     fn kept_layers<'a>(&'a self, recorded: &'a Source) -> impl Iterator<Item = &'a Source> {
         let ours = || self.files.get(&recorded.path).into_iter().flat_map(|file| file.layers());
         let origin = |file: &Source| portable_origin(&file.origin, &file.path);

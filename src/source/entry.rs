@@ -5,7 +5,8 @@ use super::ScriptKind;
 
 const FOLDER: &str = "entries/";
 
-/// Whose own files the one at `path` sees, and its path among them if it is one itself.
+/// The controller that `path` is or belongs to, if any, and `path` without that one's private
+/// folder.
 fn split(path: &str) -> (Option<&str>, &str) {
     match (ScriptKind::split(path), path.strip_prefix(FOLDER).and_then(|rest| rest.split_once('/')))
     {
@@ -15,12 +16,14 @@ fn split(path: &str) -> (Option<&str>, &str) {
     }
 }
 
-/// Where the file at `importer` would have a `wanted` of its own, such as `lib/pid.lua`.
+/// The path of the private `wanted`, such as `lib/pid.lua`, of the controller that `importer` is or
+/// belongs to.
 pub fn own_path(importer: &str, wanted: &str) -> Option<String> {
     Some(format!("{FOLDER}{}/{wanted}", split(importer).0?))
 }
 
-/// The path that `importer` knows the file at `path` by. `None` if that is another's own.
+/// The path that `importer` knows the file at `path` by. `None` if it is private to another
+/// controller.
 pub fn path_seen_by<'a>(path: &'a str, importer: &str) -> Option<&'a str> {
     let (owner, rest) = split(path);
     (rest == path || owner == split(importer).0).then_some(rest)

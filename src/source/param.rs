@@ -70,7 +70,8 @@ pub struct ParamSpec {
     pub choices: Vec<Param>,
     /// Whether the tuning panel leaves it out.
     pub hidden: bool,
-    /// What it is the x of, and the name of the parameter that is the y.
+    /// Set if this is the x of a point or a vector: which of the two, and the name of the y
+    /// parameter.
     pub pair: Option<(Pairing, String)>,
 }
 

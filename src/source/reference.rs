@@ -12,7 +12,7 @@ pub struct Reference {
     /// Set by `as`: the name under which this attachment's parameters are tuned.
     pub alias: Option<String>,
     pub values: BTreeMap<String, Param>,
-    /// The handles and tables that it carries, by name in the first table. Mostly there is none.
+    /// The values that are handles or tables, by name in the heap's first table. Usually empty.
     pub arguments: Heap,
 }
 
@@ -22,7 +22,8 @@ impl Reference {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    /// Tells it from the other references to its script.
+    /// A key that differs between references to one script with different aliases, values or
+    /// arguments.
     pub fn key(&self) -> String {
         let Self { alias, values, arguments, .. } = self;
         if alias.is_none() && values.is_empty() && arguments.is_empty() {

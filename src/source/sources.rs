@@ -147,7 +147,8 @@ pub struct Change {
 pub struct Sources(Arc<BTreeMap<String, Arc<Source>>>);
 
 impl Sources {
-    /// An accent may be stored with its letter, or apart from it as macOS does in names.
+    /// Also tries the other Unicode normal forms of `path`, since macOS decomposes accents in
+    /// names.
     pub fn get(&self, path: &str) -> Option<&Arc<Source>> {
         let exact = self.0.get(path);
         if exact.is_some() || path.is_ascii() {
@@ -158,7 +159,7 @@ impl Sources {
             .find_map(|same: &String| self.0.get(same))
     }
 
-    /// The winning files, in order of path.
+    /// The top file at each path, in order of path.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Source>> {
         self.0.values()
     }

@@ -35,7 +35,7 @@ struct Table {
     list: Vec<Value>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     entries: Vec<(Value, Value)>,
-    /// A file may say so, but being frozen lasts only as long as the program.
+    /// Accepted and ignored: a table read from a file is never frozen.
     #[serde(rename = "frozen", default, skip_serializing)]
     _frozen: bool,
 }

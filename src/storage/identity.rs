@@ -25,7 +25,7 @@ pub enum Identity {
 /// What a game with no `id` is known by.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Traits {
-    /// The one that it was started on.
+    /// The scene that it was started on.
     scene: String,
     /// The real path of its folder, zip, program or only file.
     place: String,
@@ -33,7 +33,7 @@ pub struct Traits {
     name: String,
     /// A hash of each file's path and content.
     files: BTreeSet<u64>,
-    /// What the disk knows `place` by, which stays when it is renamed.
+    /// The inode of `place`, which survives a rename.
     #[serde(default)]
     inode: Option<String>,
 }
@@ -97,7 +97,7 @@ enum Likeness {
     Renamed,
 }
 
-/// With the time that it was made, since a number is used again once it is free.
+/// The inode's number and creation time, since a number is reused once it is free.
 #[cfg(unix)]
 fn inode_of(place: &Path) -> Option<String> {
     let metadata = place.metadata().ok()?;
@@ -111,7 +111,7 @@ fn inode_of(_: &Path) -> Option<String> {
 }
 
 impl Identity {
-    /// What the game's files are called, if it has not been played before under another path.
+    /// The key that names the game's files, unless it has been played before under another path.
     pub fn first_key(&self) -> String {
         match self {
             Self::Declared(id) => format!("game-{}", safe_name(id)),
@@ -123,8 +123,9 @@ impl Identity {
         }
     }
 
-    /// What the game's files in the `data` folder are called. A game that is new there is given the
-    /// storage of the one that it is a copy of, or else any that all games on its scene once shared.
+    /// Records the game in the `data` folder, and gives the key that names its files there. A new
+    /// game starts with a copy of its original's storage, or else of an older release's
+    /// `scene-NAME` file.
     pub fn register(&self, data: &Path) -> io::Result<String> {
         let shared = |scene: &str| storage_path(data, &format!("scene-{}", safe_name(scene)));
         let mut key = self.first_key();
@@ -180,7 +181,7 @@ fn parse(bytes: &[u8]) -> Option<Traits> {
     (record.version == VERSION).then_some(record.traits)
 }
 
-/// Makes `storage` a copy of `source`, unless it is there already or that is not.
+/// Copies `source` to `storage`, unless `storage` exists or `source` does not.
 fn start_from(source: &Path, storage: &Path) -> io::Result<()> {
     if storage.exists() || !source.is_file() {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Putting together what two running copies of a game have each done to their `storage`.
+//! A three-way merge of what two running copies of a game have each done to their `storage`.
 //!
 //! Tables are merged key by key, at any depth. Where both have changed one value, ours wins. A frozen
 //! table is one value, and so is a list whose items may have moved.
@@ -24,7 +24,7 @@ pub fn merge(base: &Heap, ours: &Heap, theirs: &Heap) -> Heap {
 
 #[derive(Default)]
 struct Merger {
-    /// Those of all three versions, in one numbering.
+    /// The tables of all three versions, in one numbering.
     tables: Vec<Object>,
     /// For each table that takes part in a merge, the one of ours that will hold the result.
     homes: HashMap<u32, u32>,
@@ -47,7 +47,8 @@ impl Merger {
         &self.tables[place as usize]
     }
 
-    /// Has `theirs` merged into `ours`, unless that is shared and has been reached another way.
+    /// Queues `theirs` to be merged into `ours`, unless `ours` has been reached already by another
+    /// path.
     fn pair(&mut self, base: Option<u32>, ours: u32, theirs: u32) {
         if self.homes.insert(ours, ours).is_none() {
             self.homes.entry(theirs).or_insert(ours);

@@ -28,7 +28,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 /// the game has written there meanwhile stays.
 pub struct StorageFile {
     path: PathBuf,
-    /// What `storage` held when last looked at. `None` while the game is away in its past.
+    /// What `storage` held when last looked at. `None` from [`Self::leave`] until [`Self::resume`].
     seen: Option<Heap>,
     /// What `storage` held when it was read, or last written. Only what differs from this is ours
     /// to change in the file.
@@ -88,7 +88,8 @@ impl StorageFile {
         now.map_or(Ok(()), |now| self.keep(now))
     }
 
-    /// Writes `now`, if it is a change. A failure is told once for each change.
+    /// Writes `now`, if it is a change. A failed write is reported once, and not retried until the
+    /// next change.
     pub fn keep(&mut self, now: Heap) -> Result<(), Error> {
         let bytes = format::encode(&now);
         // Bytes are compared because a NaN is not equal to itself.

@@ -6,14 +6,14 @@
 use super::read::{Row, SAMPLE_ROWS, Table, TableError};
 use std::collections::HashSet;
 
-/// The names may be this many rows down, under the details of an export.
+/// The header may be this many rows down, under an export's metadata.
 const DEEPEST: usize = 30;
 /// What people write in a column of numbers where they have none.
 const NO_VALUE: [&str; 8] = ["", "-", "?", "na", "n/a", "nan", "none", "null"];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Header {
-    /// Of the columns, in order. One with no name has an empty one.
+    /// The columns' names, in order. An unnamed column has an empty string.
     pub names: Vec<String>,
     /// How many rows come before the data.
     pub rows: usize,
@@ -55,8 +55,8 @@ fn count_titles(rows: &[Row]) -> usize {
     if rows.get(titles).is_some_and(|row| row.cells.len() > 1) { titles } else { 0 }
 }
 
-/// Whether the row `at` is the true header: it names columns that the rows above it leave out, as
-/// the details of an export do, and the names of groups of columns.
+/// Whether row `at` is the true header, because it names columns that the rows above leave out.
+/// Those rows are then an export's metadata, or headings of groups of columns.
 fn names_more(rows: &[Row], at: usize, width: usize) -> bool {
     let (above, row, below) = (&rows[..at], &rows[at], &rows[at + 1..]);
     let upper = &above[at - 1];

@@ -2,7 +2,7 @@
 
 use super::{Row, TableError};
 
-/// What sets thousands apart in any table. So does whichever of `.` and `,` is not the decimal mark.
+/// Thousands separators in any table. Whichever of `.` and `,` is not the decimal mark is one too.
 const GROUPING: [char; 6] = ['\'', '’', ' ', '\u{a0}', '\u{2009}', '\u{202f}'];
 
 /// The decimal mark of a table.
@@ -14,7 +14,7 @@ pub enum Decimal {
     Either,
 }
 
-/// The finite number in `text`, which is no part of a table. It may have a decimal comma.
+/// Parses a finite number with no table to give its decimal mark, which may be a comma.
 pub fn parse_number(text: &str) -> Option<f64> {
     Decimal::Either.parse(text)
 }
@@ -33,7 +33,8 @@ impl Decimal {
                     (Some(_), None) if cell.contains('.') => &mut point,
                     (None, Some(_)) if cell.contains(',') => &mut comma,
                     (None, None) => continue,
-                    // This could also be a list or an address, so any fraction outweighs it.
+                    // It has only thousands separators, so may be a list or an IP address: any
+                    // fraction outweighs it.
                     (with_point, _) => {
                         by_thousands.get_or_insert(with_point.map_or(Self::Comma, |_| Self::Point));
                         continue;
@@ -89,7 +90,7 @@ fn plain_digits(cell: &str, mark: char, other: char) -> Option<String> {
     in_threes.then(|| whole.replace(is_grouping, "") + point + fraction)
 }
 
-/// A typeset minus, or a digit or sign typed at the width of a Chinese character, as ASCII has it.
+/// Converts a Unicode minus, or a full-width digit or sign, to ASCII.
 fn plain_sign(sign: char) -> char {
     match sign {
         '−' => '-',

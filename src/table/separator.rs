@@ -23,7 +23,7 @@ pub fn of(text: &str) -> char {
     let counts = |line: &&str| !line.is_empty() && !line.starts_with("# ");
     let lines: Vec<&str> = sample.lines().map(str::trim).filter(counts).collect();
     let votes = |mark: &char| lines.iter().filter(|line| could_have(line, *mark)).count();
-    // Of equals, the last wins.
+    // On a tie, `max_by_key` takes the last.
     let choices = [SPACES].into_iter().chain(MARKS.into_iter().rev());
     let best = choices.max_by_key(votes).unwrap_or(SPACES);
     if is_one_column(&lines, best) { NONE } else { best }

@@ -15,14 +15,14 @@ pub struct CsvFile<'a> {
     path: &'a Path,
     writer: csv::Writer<AtomicFile>,
     headings: Vec<String>,
-    /// How many of them every row gives by position.
+    /// How many leading columns every row fills by position.
     fixed: usize,
-    /// How many of them the header that has been written has.
+    /// How many headings are in the header that has been written.
     written: usize,
 }
 
 impl<'a> CsvFile<'a> {
-    /// `columns` are the headings, between spaces. Those in `named` follow them.
+    /// `columns` are the fixed headings, separated by spaces. Those in `named` follow them.
     pub fn create(path: &'a Path, columns: &str, named: &[&str]) -> Result<Self, Error> {
         let fixed = columns.split(' ').count();
         let headings: Vec<_> =
@@ -36,7 +36,7 @@ impl<'a> CsvFile<'a> {
     }
 
     /// Tuples and arrays inside `row` are laid out flat. A name that is new in `named` adds a
-    /// column, except in a pipe, whose header has gone.
+    /// column, except in a pipe, where the header cannot be rewritten.
     pub fn add(&mut self, row: impl Serialize, named: &[(String, f64)]) -> Result<(), Error> {
         let mut cells = vec![None; self.headings.len() - self.fixed];
         for (name, value) in named {

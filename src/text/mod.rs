@@ -26,14 +26,14 @@ pub fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
     }
 }
 
-/// The number in `typed`, if that is one such as `0,7`. `1,000` could be a thousand, and is none.
+/// Parses a number with a decimal comma, such as `0,7`. `1,000` is ambiguous, and gives `None`.
 pub fn with_decimal_comma(typed: &str) -> Option<f64> {
     let (whole, fraction) = typed.trim().split_once(',')?;
     let could_be_grouped = fraction.len() == 3 && whole.parse().is_ok_and(|whole: i64| whole != 0);
     format!("{whole}.{fraction}").parse().ok().filter(|_| !could_be_grouped && !fraction.is_empty())
 }
 
-/// The one of `known` that `word` is most likely a slip for.
+/// The one of `known` that `word` is most likely a typo for.
 pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     const LONGEST_WORD: usize = 100;
     let word = shorten(word, LONGEST_WORD).to_lowercase();

@@ -26,7 +26,8 @@ pub fn changes(sources: &Sources, dropped: &Path) -> Result<Vec<Change>, Error> 
     Ok(sources.changes_to(&base))
 }
 
-/// It stands for the script of its name. Of several, that is the one with most lines in common.
+/// Reads `dropped` as a new version of the script with its file name. Of several, it replaces the
+/// one with most lines in common.
 fn script(sources: &Sources, dropped: &Path) -> Result<Source, Error> {
     let content = Format::Script.read(dropped).map_err(|error| Error::at(dropped, error))?;
     if is_blank(&content) {

@@ -48,7 +48,7 @@ impl Format {
         ScriptKind::ALL.into_iter().map(|kind| (kind.folder(), Self::Script)).chain(others)
     }
 
-    /// The usual one comes first.
+    /// Its file extensions, with the usual one first.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Script => &["lua"],

@@ -49,7 +49,7 @@ pub struct Layers {
     /// The links that were not followed when the layers last changed.
     refused: Vec<Error>,
     sources: Sources,
-    /// That of a lap of any ROS map that is named.
+    /// Where the lap starts, for a track that is named as a ROS map.
     pub map_start: ros::Start,
 }
 
@@ -164,7 +164,7 @@ impl Layers {
         let (folder, format) = role.home();
         let path_of = |name: &str| format!("{folder}/{name}.{}", format.extensions()[0]);
         let location = Path::new(argument);
-        // A page cannot name a map, so it need not fetch the code that reads one.
+        // A browser cannot name a ROS map, so its build leaves out the code that reads one.
         let is_map = !IN_BROWSER && role == FileRole::Track && ros::is_map(location);
         let like_a_path =
             is_map || format.fits(argument) || argument.contains(std::path::is_separator);
@@ -341,7 +341,7 @@ fn source_of(path: &str, found: &FoundFile) -> Source {
     Source { path: path.to_owned(), origin, content: (*found.content).clone(), below: None }
 }
 
-/// Reads a file that the command line names, for which any trouble is bad usage.
+/// Reads a file that the command line names. An unreadable or empty one is an error.
 fn read_named(location: &Path, format: Format) -> Result<Content, Error> {
     match format.read(location) {
         Err(error) => Err(Error::at(location, format!("the file cannot be read: {error}"))),

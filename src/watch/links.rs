@@ -1,4 +1,4 @@
-//! Keeping a mod's links from reaching the user's other files.
+//! Keeping a mod's symbolic links from reaching the user's other files.
 
 use super::Error;
 use std::fs;

@@ -93,7 +93,8 @@ impl Root {
 
     pub(super) fn add_to(&self, scan: &mut Scan, layer: usize) {
         let Some(zip) = &self.zip else {
-            // These two are read apart from the scan, which only says whether they may be.
+            // These two are read outside the scan, which only checks that they are not links out of
+            // the mod.
             for name in [MANIFEST, kept::IN_A_MOD] {
                 scan.allows(&self.path.join(name));
             }

@@ -5,7 +5,7 @@ use crate::text::nearest;
 use std::fs;
 use std::path::Path;
 
-/// A stray lies near the top, and the folder given may be a vast one.
+/// How many folders deep to look. Strays lie near the top, and the folder given may be vast.
 const DEEPEST: usize = 3;
 
 /// The paths of the files in and near the top of `folder`.
@@ -77,7 +77,7 @@ fn advice(path: &str, has_maps: bool) -> Option<String> {
     Some(format!("the game will not load this file; {advice}"))
 }
 
-/// `endings` are between spaces.
+/// `endings` are separated by spaces.
 fn ends_in(path: &str, endings: &str) -> bool {
     path.rsplit_once('.').is_some_and(|(_, own)| endings.split(' ').any(|ending| ending == own))
 }

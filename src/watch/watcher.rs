@@ -22,9 +22,9 @@ const CONFIRMATION: Duration = Duration::from_millis(10);
 pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// A file that never stops changing holds up the others no longer than this.
 const LONGEST_WAIT: Duration = Duration::from_secs(3);
-/// The time between scans when there are no events.
+/// The time between scans when polling.
 const POLL: Duration = Duration::from_millis(100);
-/// The time between scans when there should be: some mounts accept a watch and never report.
+/// The time between scans when using file events: some mounts accept a watch and never report.
 const SAFETY_POLL: Duration = Duration::from_secs(1);
 
 /// Watches the folders of some layers until it is dropped.
@@ -109,7 +109,7 @@ struct WatchThread {
     layers: Layers,
     /// The files of the last scan that was published, empty ones included.
     seen: FoundFiles,
-    /// The links that the last scan did not follow. Each is told of once.
+    /// The links that the last scan did not follow. Each is reported once.
     refused: Vec<Error>,
     events: Option<FileEvents>,
     inbox: Receiver<Signal>,

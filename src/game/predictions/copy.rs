@@ -4,14 +4,16 @@ use crate::game::{Game, Snapshot};
 use crate::message::Fault;
 use crate::script::dispatch::predictions::{self, Answer};
 
-/// In steps: a tick, and each body and joint in it. Making the copy counts as several ticks.
+/// The cost, in script steps, of a tick, and of each body and joint in it. Making the copy costs
+/// `COPY_TICKS` ticks.
 const TICK_WORK: u64 = 300;
 const THING_WORK: u64 = 100;
 const COPY_TICKS: u64 = 20;
-/// The game hears of the work in lots of this much.
+/// Progress is reported each time this much more work is done.
 const REPORT_WORK: u64 = 100_000;
 
-/// Gives the work and the answer. `game` is used again if there is one, which saves loading the scripts.
+/// Runs one prediction, and gives its cost and its answer. `game` is reused if there is one, which
+/// saves loading the scripts.
 pub fn look_ahead(
     game: &mut Option<Game>,
     base: &Snapshot,

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak, mpsc};
 
-/// Its answer depends on nothing else, so all the snapshots that hold it share that too.
+/// One prediction. Its answer depends only on `base` and `timer`, so snapshots can share the job.
 #[derive(Debug)]
 pub struct Job {
     /// The game at the end of the tick in which it was asked for.
@@ -27,7 +27,7 @@ impl Job {
         Arc::new(Self { base, timer, is_started, progress, changed })
     }
 
-    /// Its work and its answer, if that takes no more than `most`. It waits until that is known.
+    /// The job's cost and answer, if it costs no more than `most`. Blocks until that is known.
     pub(super) fn answer_within(&self, most: u64) -> Option<(u64, Answer)> {
         let is_open = |(work, answer): &mut (u64, Option<_>)| *work <= most && answer.is_none();
         let progress = self.progress.lock().and_then(|held| self.changed.wait_while(held, is_open));
@@ -53,11 +53,11 @@ impl Job {
     }
 }
 
-/// Its thread starts with the first job, and ends once it is dropped and no job is wanted.
+/// Runs jobs on a thread, which starts with the first job and ends after the worker is dropped.
 #[derive(Default)]
 pub(super) struct Worker {
     thread: Option<mpsc::Sender<Weak<Job>>>,
-    /// The copy that this thread plays, where there is no other.
+    /// The game that jobs run in when no thread can be started.
     game: Box<Option<Game>>,
 }
 

@@ -1,5 +1,6 @@
-//! Looking ahead. Each tick serves a counted amount of work, so an answer comes at the same tick on
-//! any machine. The work itself is done on another thread, as far ahead of that as it can get.
+//! `world.predict`. Each tick grants a fixed budget of work, and an answer is delivered once its
+//! cost is covered, so at the same tick on any machine. The work itself runs ahead on another
+//! thread.
 
 mod copy;
 mod job;
@@ -12,17 +13,17 @@ use job::Worker;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// In steps, or their like in physics.
+/// The budget for each second of the game, in script steps. Physics is charged in the same unit.
 const WORK_A_SECOND: u64 = 30_000_000;
-/// What is served first pays for nothing. It gives the thread a lead, in which it loads the scripts,
-/// and which keeps a slow moment of its own from holding up a frame.
+/// Budget that must build up before any is spent. It gives the thread a head start to load the
+/// scripts, and keeps a slow moment there from holding up a frame.
 const LEAD: u64 = WORK_A_SECOND / 10;
 
 /// The predictions that wait for their answers, in the order asked.
 #[derive(Clone, Debug, Default)]
 pub struct Queue {
     pub jobs: VecDeque<Arc<Job>>,
-    /// The work that has been served toward the first.
+    /// The budget built up toward the first job.
     pub served: u64,
 }
 
@@ -30,12 +31,12 @@ pub struct Queue {
 pub(super) struct Predictions {
     pub queue: Queue,
     worker: Worker,
-    /// Nothing leaves a copy, so it answers none of its own.
+    /// Whether this game is a prediction's copy, which runs no predictions of its own.
     is_copy: bool,
 }
 
 impl Game {
-    /// Hands over the answers that this tick's work pays for.
+    /// Adds this tick's budget, and delivers the answers that it covers.
     pub(super) fn serve_predictions(&mut self) {
         let Predictions { queue, worker, .. } = &mut self.predictions;
         if queue.jobs.is_empty() {

@@ -197,7 +197,7 @@ fn a_thousand_reloads_double_nothing_and_grow_nothing() {
     };
     let mut game = game("world.data.n = 0 world.spawn({})", &[(RULE, &guest(0))]);
     let first_runtime = Rc::downgrade(&game.hooks.runtime);
-    // A worn Lua state is replaced, leaks and all, so two samples would not do.
+    // The Lua state is replaced now and then, which hides a leak, so two samples would not do.
     let mut objects = Vec::new();
     for n in 1..=1000 {
         game.save(&[(RULE, &guest(n))]);

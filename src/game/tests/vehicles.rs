@@ -1,4 +1,4 @@
-//! A vehicle stands between a controller and its body; and fans of rays.
+//! Vehicles, which stand between a controller and its body, and `world.fan`.
 
 use super::*;
 use serde_json::json;

@@ -1,4 +1,4 @@
-//! The values of scripts' parameters.
+//! Parameter values, and references to scripts.
 
 use super::heap::Heap;
 use crate::source;

@@ -59,7 +59,7 @@ pub struct Look {
 #[derive(Debug, Serialize, Deserialize)]
 struct SpriteOptions {
     rect: Option<[u32; 4]>,
-    /// With the frame.
+    /// A cell's size, and the frame's number.
     cell: Option<([u32; 2], u32)>,
     flips: [bool; 2],
     color: Option<Color>,
@@ -180,7 +180,7 @@ pub struct Attachment {
     self_table: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     timed: Vec<String>,
-    /// As the snapshot's own, for a controller that has a ration.
+    /// As `Snapshot::changes`, but private to a controller that has its own budget or memory.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     changes: Vec<[u32; 2]>,
 }

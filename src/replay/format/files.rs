@@ -1,4 +1,4 @@
-//! Files, versions of scripts, and faults. No place on the disk is stored whole.
+//! Files, versions of scripts, and faults. No absolute path is stored.
 
 use super::each;
 use crate::source::portable_origin;

@@ -1,4 +1,4 @@
-//! The state hash. It is that of the stored types, so whatever is stored is hashed.
+//! The state hash. It is computed from the stored types, so a field that is stored is hashed too.
 
 use super::predictions::Predictions;
 use super::{Snapshot, encode};

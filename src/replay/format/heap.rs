@@ -169,7 +169,7 @@ impl From<&data::Heap> for Heap {
     }
 }
 
-/// Gives places after the stored objects to the names that earlier versions wrote in place.
+/// Versions before 3 wrote names inline. Each such name becomes an object, after the stored ones.
 struct Reader {
     strings: Vec<data::Value>,
     chunks: Vec<Arc<data::Chunk>>,

@@ -83,7 +83,7 @@ pub fn encode(value: &impl Serialize) -> Result<Vec<u8>, String> {
     Ok(bytes)
 }
 
-/// It takes one type of reader, since the code for every stored type is compiled for each.
+/// The reader is `dyn` so that the decoders of all the stored types are compiled only once.
 pub fn decode<T: DeserializeOwned>(bytes: &mut dyn Read) -> Result<T, String> {
     use ciborium::de::Error;
     ciborium::from_reader(BufReader::new(bytes)).map_err(|error| match error {
@@ -102,7 +102,8 @@ pub fn decode_snapshot(version: u32, bytes: &mut dyn Read) -> Result<game::Snaps
     }
 }
 
-/// A field that says nothing is left out, so that the hash of a game without it stays as it was.
+/// For `skip_serializing_if`: leaving out a default keeps the hash of games that do not use the
+/// field.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -24,18 +24,20 @@ pub struct Snapshot<W = World> {
     #[serde(alias = "facts")]
     status: Status,
     pub(super) world: W,
-    /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
+    /// In order: of the walls that have an entity, of the pads, of the bodies, and last the world's
+    /// own.
     #[serde(alias = "rigs")]
     entities: Vec<Entity>,
-    /// The first segment of each.
+    /// The index of the first segment of each wall that has an entity.
     #[serde(alias = "rigged_walls")]
     walls_with_entities: Vec<usize>,
-    /// Without it the walls have no ids yet.
+    /// Missing from files whose walls have no ids. Those walls are numbered as they are read.
     last_wall: Option<u32>,
     #[serde(default)]
     joint_labels: Vec<JointLabel>,
     bindings: Vec<(String, Reference)>,
-    /// For each binding, those of a `self` under its current version and its fallback.
+    /// For each binding, the metatables of `self` under the script's current version and its
+    /// fallback.
     #[serde(default)]
     metatables: Vec<Option<[Option<u32>; 2]>>,
     scripts: Vec<Script>,
@@ -47,7 +49,7 @@ pub struct Snapshot<W = World> {
     timers: Timers,
     #[serde(default)]
     carried: Carried,
-    /// Each is a file's object, and what play has made of it.
+    /// Pairs of heap places: an object that a file made as it loaded, and what play has made of it.
     #[serde(default)]
     changes: Vec<[u32; 2]>,
     #[serde(default)]

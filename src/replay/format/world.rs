@@ -222,7 +222,7 @@ pub struct Visit {
     pad: u32,
     body: u32,
     aloft: bool,
-    /// Version 1 does not say, and owes a `leave` to every body that is on a pad.
+    /// Missing in version 1, where every body that is not aloft counts as having entered.
     #[serde(default)]
     entered: Option<bool>,
 }
