@@ -19,7 +19,7 @@ function offerDownload(name, bytes) {
 }
 
 export class Files {
-  /** For each file, the node that was last kept and its time. A write changes one or the other. */
+  /** Each file's inode and modification time when it was last stored. A write changes one. */
   #kept = new Map();
   #fs;
   #database;

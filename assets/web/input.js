@@ -20,7 +20,7 @@ export function toggleFullscreen() {
 export function listenToKeys(send) {
   addEventListener("keydown", (event) => {
     const { key, code, shiftKey: shift, ctrlKey, altKey, metaKey, repeat } = event;
-    // AltGr, which types symbols, arrives as both on Windows.
+    // AltGr, which types symbols, arrives as Ctrl and Alt together on Windows.
     const [ctrl, alt] = [(ctrlKey && !altKey) || metaKey, altKey && !ctrlKey];
     if (key === "F11" || (key === "Enter" && alt)) {
       event.preventDefault();

@@ -1,7 +1,7 @@
 // Playing the mix, in short pieces that are queued a little ahead. That needs no thread.
 
 const RATE = 44100;
-/** In frames. */
+/** In frames: how far ahead the queue is filled, and the shortest piece that is added to it. */
 const AHEAD = 0.09 * RATE;
 const GAP = 0.02 * RATE;
 

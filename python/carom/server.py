@@ -19,7 +19,7 @@ Params = Mapping[str, float | bool | str]
 
 VERSION = 1
 FRAME_SHAPE = (720, 1280, 3)
-# In seconds, for the program to complete a recording.
+# Seconds to wait for the program to finish a recording and exit, before it is killed.
 PATIENCE = 30
 
 
@@ -129,7 +129,7 @@ class Server:
                 self._receive()
         assert self._process.stdin
         line = json.dumps({**request, "bytes": len(payload)}) + "\n"
-        # If the program has gone, there is no answer, and that says why.
+        # If the program has died, `_receive` raises with its last message.
         with contextlib.suppress(OSError):
             self._process.stdin.write(line.encode() + payload)
             self._process.stdin.flush()

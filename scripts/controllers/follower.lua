@@ -4,7 +4,7 @@
 local car = require("lib/car")
 
 local SAMPLES = 24
--- In its own widths, from its middle to a wall.
+-- The least distance from the point that it chases to a wall, in car widths.
 local CLEARANCE = 1.5
 
 ---@type Controller

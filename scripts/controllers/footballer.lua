@@ -1,4 +1,4 @@
--- Runs where its person's keys say, or else where lib/football/tactics does.
+-- A football player. It obeys the keys in `body.data.keys`, or with none, lib/football/tactics.
 
 local gamepad = require("lib/gamepad")
 local tactics = require("lib/football/tactics")

@@ -5,7 +5,7 @@ local car = require("lib/car")
 local handling = require("lib/vehicle/handling")
 
 local SPREAD = math.rad(270)
--- In car lengths.
+-- The scanner's range, in car lengths.
 local RANGE = 50
 
 ---@type Controller

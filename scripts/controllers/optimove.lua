@@ -1,5 +1,5 @@
 -- The opponent. It plans a racing line for whatever track it finds itself on, and drives it.
--- The parts are in lib/optimove; this file only decides which of them has the wheel.
+-- The parts are in lib/optimove; this file decides which of them drives in each tick.
 
 local follow = require("lib/optimove/follow")
 local foresight = require("lib/vehicle/foresight")
@@ -13,6 +13,7 @@ local traffic = require("lib/optimove/traffic")
 
 -- A body may have no limits at all, but a plan needs some.
 local MOST_GRIP, MOST_SPEED = 200, 1000
+-- How many times `look` runs in one `beat`, the time scale that `Limits` defines.
 local LOOKS_IN_A_BEAT = 6
 -- Letting a quicker car by, it drives at this share of its usual pace.
 local LIFT = 0.7
@@ -39,7 +40,7 @@ local optimove = {
 ---@field pace number The share that it is willing to use now.
 ---@field throttle number The highest acceleration that it is willing to use.
 ---@field cruise number The highest speed that it is willing to use.
----@field beat number The car's own unit of time: 0.6 s for a full-size one.
+---@field beat number The car's time scale, sqrt(length / grip): 0.6 s for a full-size one.
 ---@field crawl number A speed at which a bump does no harm.
 ---@field chassis? Chassis Its vehicle, if it has one.
 ---@field obstacles? Obstacle[] The walls on the road, if there are any.
@@ -80,7 +81,7 @@ local function limits(self, body)
   }
 end
 
----The slower half of driving: finding itself on the track, and deciding what to do next.
+---Runs every few ticks: locates the car on the track, checks whether it is stuck, and picks a lane.
 ---@param self Self
 ---@param body Body
 local function look(self, body)
@@ -123,7 +124,7 @@ local function control(self, body, dt)
     return 0, 0
   end
   self.since_look = self.since_look + dt
-  -- Cars look in different ticks, which keeps the ticks even.
+  -- The id staggers the cars, so that they do not all run `look` in the same tick.
   if
     not self.node or (world.tick + body.id) % math.ceil(self.car.beat / LOOKS_IN_A_BEAT / dt) == 0
   then

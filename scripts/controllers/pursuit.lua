@@ -7,7 +7,7 @@ local handling = require("lib/vehicle/handling")
 local route = require("lib/vehicle/route")
 
 local ROWS = require("data/racing_line.csv")
--- Per second: how fast an error of speed is made up.
+-- The proportional gain on the speed error, in 1/s.
 local GAIN = 8
 
 ---@type Controller

@@ -15,7 +15,7 @@ local cloth = {
   },
 }
 
--- The cloth pulls nothing by itself, but this is asked once a tick and before the balls are.
+-- It adds no acceleration. It runs once a tick, before `at`, so it is where gravity is read.
 function cloth.uniform(self)
   local has_gravity, strength = pcall(world.get, "fields/gravity.strength")
   self.gravity = math.max(has_gravity and strength or USUAL_GRAVITY, 0)

@@ -2,7 +2,7 @@
 
 local palette = require("lib/palette")
 
--- From the lightest stuff to the densest.
+-- By density, lowest first.
 local COLORS = { palette.cyan, palette.green, palette.blue, palette.violet, palette.pink }
 
 local balls = {}
@@ -22,7 +22,7 @@ function balls.random(size, mass)
   }
 end
 
----The last ball made. A sphere with a name or a controller is somebody, not a ball.
+---The newest movable sphere that has neither a name nor a controller.
 ---@return Body?
 function balls.newest()
   local bodies = world.bodies()

@@ -1,4 +1,4 @@
--- The player's best lap of each circuit, kept in `storage` with the way that it went.
+-- The player's best lap of each circuit, kept in `storage` with the poses that its ghost replays.
 
 ---@class BestLap
 ---@field time number
@@ -14,7 +14,7 @@ local function key()
   return world.data.vehicle and circuit .. " " .. world.data.vehicle or circuit
 end
 
----That of the circuit in use.
+---The best lap of the circuit and vehicle in use.
 ---@return BestLap?
 function best_laps.get()
   return storage.best_laps and storage.best_laps[key()]

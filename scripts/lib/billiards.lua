@@ -16,7 +16,7 @@
 -- A solid ball's moment of inertia is m R² over this.
 local billiards = { SPIN_RATIO = 2.5 }
 
----Those of the balls that are in motion.
+---The spin of each ball that is moving or spinning.
 ---@type table<Body, Spin>
 local spins = {}
 local has_rule = false
@@ -66,7 +66,7 @@ function billiards.write(ball)
   end
 end
 
----Does so for every ball that moves, and forgets those that have stopped or gone.
+---Writes the spin of every ball that moves, and forgets those that have stopped or been removed.
 function billiards.write_all()
   for ball, spin in pairs(spins) do
     if ball.valid then

@@ -7,9 +7,10 @@ local HARD = 0.4
 -- A car has cause to brake if it could not otherwise take the road ahead on this share of its grip.
 -- A careful driver on the centre line needs about that much.
 local CAUTION = 0.5
--- A car is judged as if it were this much quicker, and a bend that is this much tighter is another.
+-- DOUBT multiplies a braking car's speed, to give it the benefit of the doubt. A bend counts as a
+-- new one where its curvature has grown by the factor SAME_BEND.
 local DOUBT, SAME_BEND = 1.1, 1.2
--- In the car's `beat`: how long braking for no cause is remembered.
+-- How long needless braking is remembered, in `beat`s: a car's time scale, sqrt(length / grip).
 local MEMORY = 4
 -- A car that is further behind than a `beat` and this many lengths has time to avoid one that slows.
 local CLOSE = 4
@@ -79,9 +80,9 @@ end
 ---A spell of hard braking.
 ---@class Braking
 ---@field judged number When it was last looked at.
----@field speed number That at which it began.
----@field curvature number The road's, there.
----@field turning number The hardest that it had kept turning until then, as an acceleration.
+---@field speed number The car's speed when the braking began.
+---@field curvature number The road's curvature where it began.
+---@field turning number The car's highest sustained lateral acceleration until then.
 
 ---Whether a bend, a car or a wall is near enough ahead to be slowing for.
 ---@param racer Racer
@@ -128,7 +129,7 @@ function blame.note_baulking(racer, beat)
   racer.baulking_until = world.time + MEMORY * beat
 end
 
----The cars so close behind one that they must answer its slowing.
+---The cars so close behind `racer` that they must brake when it does.
 ---@param racer Racer
 ---@param beat number
 ---@return Racer[]
@@ -144,7 +145,7 @@ function blame.followers(racer, beat)
   return found
 end
 
----To be called each tick.
+---Tracks a car's braking and cornering. Call it every tick.
 ---@param racer Racer
 ---@param body Body
 ---@param push Vector What contacts did to it in this tick.

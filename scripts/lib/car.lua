@@ -8,7 +8,7 @@ local TURNING_RADIUS = 1.4
 local STEERING_GRIP = 0.9
 -- In car lengths a second.
 local REVERSE_SPEED = 2
--- In radians a second. A car that is nose to a wall can still be turned away from it.
+-- The turn rate at a standstill, in rad/s, so that a car with its nose to a wall can turn away.
 local PIVOT = 1.2
 -- A body with endless grip still needs a rate for its pedals, in m/s².
 local MOST_GRIP = 200
@@ -101,7 +101,7 @@ function car.scan(body, count, spread, range, options)
   return distances
 end
 
----The same, with the angle of each ray.
+---As `car.scan`, and also returns the angle of each ray.
 ---@param body Body
 ---@param count integer
 ---@param spread number The angle between the first ray and the last.

@@ -1,4 +1,4 @@
--- Sights that outlast their cause. A body's scripts go when it does, so these are left in
+-- Visual effects that outlast their cause. A body's scripts go when it does, so these are left in
 -- `world.data.effects` for the rule `effects` to draw.
 
 local MOST_AT_ONCE = 40

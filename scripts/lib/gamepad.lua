@@ -28,7 +28,7 @@ function gamepad.pressed(button)
   return false
 end
 
----One step to the right or up, or against those, when any pad is newly pushed that way.
+---A step for menus: -1 or 1 on one axis when any pad is newly pushed that way, and else 0, 0.
 ---@param last { x: number?, y: number? } Keeps how they were pushed. Start it empty.
 ---@return number x, number y
 function gamepad.step(last)

@@ -58,7 +58,7 @@ function grid.scale(self)
   return (kind(self) == "f1tenth" or world.track.width < NARROWEST_FULL_SIZE) and 0.1 or 1
 end
 
----What a controller may ask of a car. A vehicle has its own limits, which these only tell of.
+---A car's `grip`, `top_speed` and `top_spin`. A vehicle ignores them, but drivers read them.
 ---@param self Self The scene.
 ---@return BodySpec
 function grid.limits(self)

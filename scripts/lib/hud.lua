@@ -9,7 +9,7 @@ local TOOLS_WIDTH, TOOLS_HEIGHT = 330, 34
 
 local hud = { MARGIN = 16 }
 
----A dark plate to write on.
+---A dark panel to write on.
 ---@param x number
 ---@param y number
 ---@param width number
@@ -47,7 +47,7 @@ end
 
 ---Help at the foot of the window, on as many lines as it takes.
 ---@param text string
----@param bottom? number Where its plate ends, in pixels from the top.
+---@param bottom? number The bottom edge of its panel, in pixels from the top.
 function hud.hint(text, bottom)
   local width, height = draw.size()
   local lines, longest = { "" }, 0

@@ -44,7 +44,7 @@ function lattice.fill(spec, count, spacing, speed, moving)
   return spacing * across
 end
 
----Walls in a rectangle with a corner at the origin, and returns its outline.
+---Builds walls round a rectangle with a corner at the origin, and returns its outline.
 ---@param width number
 ---@param height number
 ---@param pieces? integer How many walls make each side.

@@ -5,9 +5,9 @@ local car = require("lib/car")
 
 -- The scan's fan, and its range in car lengths.
 local SPREAD, RANGE = math.rad(270), 30
--- At an action of 1: in radians, and in m/s².
+-- The steering angle, in radians, and the acceleration, in m/s², for an action of 1.
 local STEER, ACCEL = 0.4, 9
--- At speed, an action of 1 steers only enough to ask for about this much sideways, in m/s².
+-- At speed the steering is scaled down, to keep the lateral acceleration near this, in m/s².
 local SIDEWAYS = 14
 
 local learner = {}

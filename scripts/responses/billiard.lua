@@ -29,7 +29,7 @@ local billiard = {
 ---@type Rub?
 local last
 
--- A cushion's law decides alone.
+-- On a wall, where `self.body` is nil, the priority is 1, so a cushion's restitution decides alone.
 function billiard.impulse(self, hit)
   return (1 + self.restitution) * hit.mass * hit.speed, 0, self.body and 0 or 1
 end

@@ -4,7 +4,8 @@ local events = require("lib/events")
 local hud = require("lib/hud")
 local way = require("lib/golf/way")
 
--- Each putt is tried at the very moment when it would be played, since sails and doors move.
+-- In seconds: the wait before the putt, and the time that it is given to roll. Each try waits too,
+-- so that the sails and doors are where they will be for the real putt.
 local THINKS, ROLLS = 5, 6
 -- What a stroke lost in the water, and a button that is yet to be pressed, are worth in metres.
 local STROKE, BUTTON = 30, 20
@@ -30,7 +31,7 @@ local function play(putt, time)
   end)
 end
 
----How badly things stand, in metres.
+---The cost of the position that a putt has left, in metres. Lower is better.
 ---@param self Self
 local function cost(self)
   local ball, buttons = world.find("ball"), 0

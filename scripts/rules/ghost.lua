@@ -5,7 +5,7 @@ local format = require("lib/race_hud/format")
 local hud = require("lib/hud")
 local palette = require("lib/palette")
 
--- In seconds: between two poses, the longest lap that has a whole ghost, and how long news stays.
+-- In seconds: the gap between poses, the most that is recorded, and how long "New record" shows.
 local EVERY, LONGEST, NEWS_FOR = 0.2, 600, 3
 -- The ghost's outline, in half lengths and half widths.
 local OUTLINE = { 1, 0.6, 0.7, 1, -0.9, 1, -1, 0.7, -1, -0.7, -0.9, -1, 0.7, -1, 1, -0.6, 1, 0.6 }

@@ -4,13 +4,13 @@
 local effects = require("lib/effects")
 local palette = require("lib/palette")
 
--- Within its patience a car must gain this many of its own lengths.
+-- A car is stuck unless it gains this many of its own lengths in `patience` seconds.
 local HEADWAY = 10
 -- Seconds off the road before a car is put back.
 local PUT_BACK_AFTER = 1
 -- Seconds for which a finished car is seen to coast on.
 local FADE = 1.2
--- In ticks. Nothing else here is urgent.
+-- The ticks between two checks of the cars. Only finishers are cleared every tick.
 local LOOK_EVERY = 6
 
 ---@type Rule
@@ -74,8 +74,8 @@ local function watch(self, racer, body)
   end
 end
 
----Others could see a car that they merely passed through, and would steer round it. So it goes,
----unless a person is driving it or there is nobody left to hinder.
+---Removes finished cars while others still race, since drivers would steer round even a car that
+---they could pass through. A player's car stays, and passes through those that are racing.
 ---@param self Self
 local function clear_finishers(self)
   local cars, running = world.data.cars or {}, nil

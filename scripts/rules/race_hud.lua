@@ -9,7 +9,7 @@ local players = require("lib/race_hud/players")
 
 -- Seconds for which the green lights and a lap's time stay up.
 local GREEN_FOR, LAP_FOR = 0.8, 2.5
--- Half a window needs more of the road from top to bottom, to show as much ahead.
+-- Multiplies the span, by the number of views: half a window must zoom out to show as much ahead.
 local WIDENING = { 1, 1.4 }
 -- In pixels: a narrower view has no room for the order beside its dashboard.
 local WITH_STANDINGS = 500

@@ -35,7 +35,7 @@ local stewards = {
 ---@field lead number How far the offender was ahead when it began.
 ---@field hard? boolean
 
----A car's own unit of time: 0.6 s for a full-size one.
+---A car's time scale: 0.6 s for a full-size one.
 ---@param body Body
 local function beat(body)
   return math.sqrt(body.length / math.clamp(body.grip, 0.1, 200))
@@ -85,7 +85,7 @@ local function penalise(self, racer, seconds, cause, other)
   racer.finished = racer.finished and racer.finished + seconds
 end
 
----Who answers for what a car hits: whoever has just fouled it, or else its own driver.
+---Who is to blame for what a car hits: whoever has just fouled it, or else its own driver.
 ---@param self Self
 ---@param racer Racer
 ---@return Racer

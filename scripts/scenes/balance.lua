@@ -3,7 +3,7 @@
 local hud = require("lib/hud")
 local palette = require("lib/palette")
 
--- In metres: half of the rail, and the pole. And the angle at which it has fallen.
+-- The rail's half length and the pole's length, in metres, and the lean that counts as fallen.
 local RAIL, POLE, FALLEN = 2.4, 1, math.rad(12)
 
 ---@type Scene

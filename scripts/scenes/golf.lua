@@ -1,5 +1,5 @@
 -- Crazy golf. Each hole is a level, and `world.load` carries the card from one to the next.
--- A level that says `scene = "golf"` is played as a round of one hole. List it here to add it.
+-- A level that says `scene = "golf"` is a round of one hole. List it in HOLES to join the course.
 
 local art = require("lib/golf/art")
 local events = require("lib/events")
@@ -14,7 +14,7 @@ local HOLES = {
   { name = "The windmill", par = 3, level = "golf_windmill" },
   { name = "The vault", par = 3, level = "golf_vault" },
 }
--- For a hole that does not say.
+-- The par of a level that is not in HOLES, and the friction of a ball that has none.
 local USUAL_PAR, USUAL_FRICTION = 3, 0.2
 -- By strokes over par.
 local CALLS = { [-2] = "Eagle!", [-1] = "Birdie!", [0] = "Par", "Bogey", "Double bogey" }

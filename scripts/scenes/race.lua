@@ -11,7 +11,7 @@ local palette = require("lib/palette")
 local RIVALS = { "Comet", "Gale", "Onyx", "Swift", "Ember", "Lynx", "Nova", "Flint", "Zephyr" }
 -- The slowest opponent has this much less skill than the fastest.
 local SKILL_SPREAD = 0.25
--- Touching one of these hands the player's car to that controller.
+-- Pressing one of these keys hands the player's car to that controller.
 local CONTROLS = {
   keyboard = { "up", "down", "left", "right", "@w", "@a", "@s", "@d", "pad1_a" },
   mouse = { "mouse1" },

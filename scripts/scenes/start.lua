@@ -10,7 +10,7 @@ local palette = require("lib/palette")
 local tween = require("lib/tween")
 
 local CARS = 6
--- In the middle, it fits a window of any shape.
+-- Where the menu goes. It is centred, so that it fits a window of any shape.
 local PLACE = { x = 0, y = 0.4, width = 0.9 }
 local GAMES = { "Pinball", "Football", "Golf", "Tanks" }
 local TOYS = { "Sandbox", "Machines", "Cradle", "Stacks", "Hulls", "Gas", "Heap" }
@@ -55,7 +55,7 @@ local function circuits(self)
   return names
 end
 
----Those that mods have brought.
+---The names of the levels that mods have added.
 local function levels()
   local names = {}
   for _, name in ipairs(world.list("levels")) do

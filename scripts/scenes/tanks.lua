@@ -9,7 +9,7 @@ local scores = require("lib/tanks/scores")
 local screens = require("lib/tanks/screens")
 
 local PLAYERS = { ["1 player"] = 1, ["2 players"] = 2 }
--- The seconds at the end of a game in which keys are still taken to be the fighting's.
+-- Input is ignored for this many seconds after a game, so that a last shot skips no screen.
 local DEAF_FOR = 0.8
 
 ---@type Scene

@@ -3,7 +3,7 @@
 
 local PLAYERS = { "captain", "winger", "keeper" }
 local OTHER, SIGN = { red = "blue", blue = "red" }, { red = 1, blue = -1 }
--- Places and speeds are given as shares of these, in m and m/s. And how fast a captain runs.
+-- Observations are divided by REACH, in m, and PACE, in m/s. RUN is a captain's speed.
 local REACH, PACE, RUN = 20, 20, 9
 
 ---@type Task

@@ -3,7 +3,7 @@
 
 local learner = require("lib/learner")
 
--- In car lengths.
+-- The penalty for touching a wall, in the reward's unit of car lengths.
 local CRASH = 40
 
 ---@type Task

@@ -2,7 +2,7 @@
 
 -- The goal lines are this far from the centre, and a keeper strays this far to either side.
 local GOAL_LINE, KEEPERS_BEAT = 18, 2.2
--- The seconds ahead for which the ball's place is guessed.
+-- How far ahead the ball's position is extrapolated, in seconds.
 local FORESIGHT = 0.2
 
 local tactics = {}

@@ -1,6 +1,6 @@
 -- How far it is to the cup from anywhere on a hole, going round the walls.
 
--- In metres: between the points of the grid, and the furthest that it reaches.
+-- In metres: the spacing of the grid, and the longest path that is searched.
 local SPACING, FURTHEST = 1, 60
 
 ---@alias Way { x: number, y: number, left: number }[] Points, nearest to the cup first.

@@ -1,8 +1,8 @@
 -- One step toward a cheaper line, by Newton's method.
 --
--- The cost is a price on each node's squared curvature and on each metre of length, and a barrier
+-- The cost is a weight on each node's squared curvature and on each metre of length, and a barrier
 -- that rises toward the walls. A node's curvature depends only on its neighbours, so the
--- equations form a band five wide and are solved in one pass each way.
+-- equations are pentadiagonal and are solved in one pass each way.
 
 local bend = {}
 
@@ -18,7 +18,7 @@ local TO_WALL, TO_CENTRE = 0.9, 0.6
 ---@field soft number Nearer to a wall than this, the barrier is a spring that may be squeezed.
 ---@field anchor integer This node and the one before it stay put, which cuts the loop open.
 
----The cost's downhill slope, and the diagonal and two upper bands of its second derivative.
+---The cost's negative gradient, and the diagonal and two upper bands of its Hessian.
 ---@param line Shape
 ---@param problem Bending
 local function equations(line, problem)

@@ -110,7 +110,7 @@ function course.lead(base, from, to)
 end
 
 ---Goes along the course of `front`, and asks at each place whether `rear` would come through it too.
----It matters little when: a car that is held up still takes the same way.
+---Places are compared whatever their times, since a car that is held up still takes the same path.
 ---@param front Course
 ---@param rear Course
 ---@param length number How near their centres may come, along the line.

@@ -1,4 +1,4 @@
--- Drives along a lane. The host would cut an impossible wish down in a straight line, spoiling
+-- Drives along a lane. The host scales down a change of velocity that exceeds the grip, spoiling
 -- the steering, so the grip is shared out here: the turn first, and then the pedals.
 
 local cars = require("lib/car")
@@ -14,7 +14,7 @@ local CAUTION_ASIDE, CAUTION_ASTRAY = 0.02, 0.18
 local RUNNING_WIDE = 1.1
 -- The share of the grip that a move toward the lane counts on for stopping.
 local SIDESTEP = 0.3
--- No body crosses more nodes than this between two looks at the track.
+-- The most nodes that one search along a lane visits.
 local LONGEST_WALK = 40
 
 local follow = {}
@@ -186,7 +186,7 @@ function follow.drive(self, car, lane, most, dt)
   local pedal = (math.min(wanted, most) - speed) / dt
   local across, along = follow.share_grip(car, turn + correction, pedal, haste)
 
-  -- Above the top speed the host would shorten the wish, so it is stretched to end below it.
+  -- The host caps the wanted velocity at the top speed, so braking is extrapolated to below that.
   local span = along < 0 and math.max(dt, (car.top_speed - speed) / along) or dt
   return vx + (along * dx - across * dy) * span,
     vy + (along * dy + across * dx) * span,

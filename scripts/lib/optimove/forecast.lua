@@ -9,7 +9,7 @@ local MOST_HAZARDS = 8
 local LIGHT = 0.25
 -- In car widths: the space to leave beside anything.
 local ELBOW_ROOM = 0.2
--- In the car's `beat`: how quickly a rival's lane and its nerve are judged afresh.
+-- The time constants, in `car.beat`s, of the running estimates of a rival's lane and its `nerve`.
 local LANE_MEMORY, NERVE_MEMORY = 0.7, 4
 -- In one step, a rival loses these shares of its drift and of its distance from its lane.
 local DRIFT_FADE, SETTLING = 0.3, 0.2
@@ -33,14 +33,14 @@ local forecast = {}
 ---@field speed number
 ---@field nerve number Its speed, when it is not gaining any, as a share of the most possible.
 ---@field throttle? number The most that it has been seen to accelerate.
----@field misses number[] How far it has lately been from each lane, and last from the middle.
+---@field misses number[] Its smoothed distance from each lane; the last is from the road's middle.
 
 ---The lane that a rival seems to be using. Many drivers keep to the middle of the road.
 ---@param plan Plan
 ---@param car Limits
 ---@param spot Spot
 ---@param rival Rival
----@param trust number The weight of this look, against those before it.
+---@param trust number The weight of this sample in the running average.
 ---@return Lane lane
 ---@return number[] offsets
 local function likely_lane(plan, car, spot, rival, trust)

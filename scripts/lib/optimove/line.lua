@@ -1,7 +1,7 @@
 -- Finds the quickest line round the track, one round of improvement at a time.
 --
--- It starts from the centre line. The first rounds price all curvature alike and so find the
--- smoothest line. Later rounds take their prices from the lap time, which moves the apexes to
+-- It starts from the centre line. The first rounds weight all curvature alike and so find the
+-- smoothest line. Later rounds take their weights from the lap time, which moves the apexes to
 -- where they buy the most speed.
 
 local bend = require("lib/optimove/bend")
@@ -10,14 +10,14 @@ local shape = require("lib/optimove/shape")
 local speed = require("lib/optimove/speed")
 
 local SMOOTH_ROUNDS, TIMED_ROUNDS = 6, 24
--- Asking the track for room is the dearest part, so between surveys it is worked out.
+-- `line.survey` is the slowest part, so it runs once in this many rounds, and else `use_room`.
 local SURVEY_EVERY = 4
--- The barrier at the first round, in the car's `beat`, its fall in each round, and its floor.
+-- The wall barrier's first strength, in `car.beat`s, its decay per round, and its minimum.
 local BARRIER, BARRIER_FALL, BARRIER_LEAST = 1e-2, 0.75, 3e-4
--- The share of a new price that is believed, and its fall in each round. Taken whole, prices
+-- The relaxation factor for new weights, and its decay per round. Taken whole, the weights
 -- would swing from round to round and never settle.
 local TRUST, TRUST_FALL = 0.3, 0.9
--- A car on tyres loses time that a better line can win back, so it takes longer over it.
+-- A car on tyres gains more from a better line, so it gets more rounds and a slower decay.
 local TYRE_ROUNDS, TYRE_TRUST_FALL = 90, 0.975
 -- Its nose and tail stand out from the line by this share of its length, times its slip angle.
 local SLIP = 0.6
@@ -75,7 +75,7 @@ function line.begin(car)
     x[i], y[i] = track.point(track.length * (i - 1) / n)
   end
   local path = shape.measure(shape.smooth(x), shape.smooth(y))
-  -- The prices in an ordinary corner, taken at the limit of grip.
+  -- The weights of an ordinary corner, taken at the limit of grip.
   local radius = 4 * track.width
   local per_metre = 1 / math.sqrt(car.grip * radius)
   local left, right = line.survey(path, car)

@@ -7,8 +7,9 @@ local planner = require("lib/optimove/planner")
 
 -- In car lengths: how far back a driver notices others, and how near one must be to be let by.
 local MIRRORS, CLOSE = 12, 6
+-- A car counts as quicker when its speed or acceleration is over this many times the driver's best.
 local PLAINLY = 1.01
--- In the car's `beat`: how long one such sighting counts.
+-- How long it then counts as quicker, in `car.beat`s.
 local MEMORY = 30
 
 local manners = {}

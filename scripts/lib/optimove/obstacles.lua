@@ -84,7 +84,7 @@ function obstacles.find(car)
   return found
 end
 
----Narrows the room that `track.room` gave for a stick.
+---Narrows the `left` and `right` that `track.room` gave for the same arguments, to miss obstacles.
 ---@param found Obstacle[]
 ---@param x number
 ---@param y number

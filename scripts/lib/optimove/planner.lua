@@ -13,10 +13,11 @@ local LANE_BARRIER, LANE_BARRIER_FALL = 1e-2, 0.8
 -- The outer lanes stay this many car widths from the middle, where the road allows, so that a car
 -- which keeps to the middle can be passed. On a wide road they take this share of each side.
 local FROM_THE_MIDDLE, OUTER_SHARE = 1.4, 0.45
--- The rounds of a whole plan, roughly, and the most by which one car's lag another's.
+-- Roughly how many rounds a plan takes, and by how many rounds one car may trail another.
 local ROUNDS, STAGGER = 46, 4
 -- Lanes come no nearer than this share of the way to the centre of one of the line's turns.
 local TO_CENTRE = 0.6
+-- The cache `furthest` is emptied after this many kinds of car.
 local MOST_KINDS = 8
 
 local planner = { RACING_LINE = 1 }
@@ -62,7 +63,7 @@ local function lane(base, offset, place, car)
   return path
 end
 
----Ties the finished racing line to the track.
+---Makes the finished racing line the first lane, and fills in the plan's tables of the road.
 ---@param plan Plan
 ---@param car Limits
 local function settle(plan, car)

@@ -5,7 +5,7 @@ local handling = require("lib/vehicle/handling")
 
 -- In radians. Further off the road's direction than this, a slow car stops racing to turn.
 local CROOKED, STRAIGHT = 0.8, 0.25
--- In the car's `beat`.
+-- In `car.beat`s: how long it stands still before it backs out, and the mean time spent doing so.
 local PATIENCE, BACKING_OUT = 3, 2
 
 local recovery = {}

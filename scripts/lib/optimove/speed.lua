@@ -9,10 +9,10 @@ local tyres = require("lib/optimove/tyres")
 local PINCH = 0.8
 -- That has a kink where the line is straight. It is rounded off below this share of the grip.
 local KINK = 0.15
--- On tyres even a bend that costs no time has this price, or the line would wriggle where the car
+-- On tyres even a bend that costs no time has this weight, or the line would wriggle where the car
 -- is at its top speed.
 local LEAST_PRICE = 0.03
--- Nor is any bend cheaper than one of this radius, in car lengths. Hairpins would become too pointed.
+-- No bend is weighted less than one of this radius, in car lengths, or hairpins get too pointed.
 local TIGHT = 5
 
 local speed = {}
@@ -99,7 +99,7 @@ local function flying_lap(line, car, start, pinch)
   return squared, cause
 end
 
----What the lap time pays, at each node, for a unit of squared curvature and for a metre of line.
+---The weights for `bend`: the lap time's derivatives by each node's squared curvature and length.
 ---A slow apex also slows the straight after it and the braking before it, so each node's cost is
 ---handed back along the chain of neighbours that set its speed.
 ---@param line Shape

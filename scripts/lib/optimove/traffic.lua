@@ -1,4 +1,4 @@
--- Picks a lane by imagining a few seconds of driving flat out in each, and holds back for
+-- Picks a lane by simulating a few seconds of driving flat out in each, and holds back for
 -- whatever the best one still runs into.
 --
 -- Of two cars whose ways merge, the one behind gives way, unless it will be clear ahead by then.
@@ -11,7 +11,7 @@ local forecast = require("lib/optimove/forecast")
 -- Costs, on a scale where ending up two or three car lengths further back is 1.
 local OFF_THE_LINE, MAKING_WAY, NUISANCE = 0.2, 8, 3.5
 local TOO_FAST, OFF_THE_ROAD, HARD_BRAKING = 30, 40, 30
--- That of changing lane, and how much more it is just after the last change, for so many beats.
+-- The cost of a lane change, the extra cost right after one, and the `car.beat`s that it lasts.
 local CHANGE, DITHERING, COMMITMENT = 0.3, 4, 5
 -- A change takes grip, so it waits until the squared speed is under this share of the lane's limit.
 local CHANGING_HASTE = 0.85
@@ -23,12 +23,12 @@ local LAST_BRAKING = 0.85
 local FEAR, SUDDEN_SLOWING = 1.3, 0.15
 -- It drops behind a car at no less than this share of its speed, or the queue behind would stop.
 local DROPPING_BACK = 0.75
--- Imagined steps are coarse, and would find even the racing line a little too hard to hold.
+-- The simulation gets this much more grip: its coarse steps could not hold even the racing line.
 local LENIENCE = 1.05
--- A pass takes longer than can be imagined. So behind a slower car it keeps to the racing line until
--- there is a straight, and then gets out of line. These are the costs of doing otherwise.
+-- A pass outlasts the simulation. So behind a slower car it keeps to the racing line until there is
+-- a straight. The costs of pulling out early, of staying in line then, and of a change mid-pass.
 local PATIENCE, ATTACK, RESOLVE = 3, 4, 4
--- In car lengths: how near that car must be for the first, and for the second.
+-- In car lengths: how near a slower car must be to be followed, and to be attacked.
 local STALKING, STRIKING = 25, 4
 -- A straight lasts this many beats, and takes no more than this share of the grip to follow.
 local PASSING_TIME, STRAIGHT = 4, 1
@@ -53,7 +53,7 @@ local function headway(car, speed)
   return car.length / 3 + math.abs(speed) * car.beat / 5
 end
 
----Drives a lane in thought, filling in `path`.
+---Simulates driving a lane, filling in `path`.
 ---@param plan Plan
 ---@param car Limits
 ---@param lane Lane
@@ -157,7 +157,7 @@ local function obstruction(car, path, hazards, is_change, clear_run)
   return cost - reach / stride, blockers
 end
 
----For how much of a path there is room to pass it on the racing line.
+---The share of a path that leaves room for another car to pass on the racing line.
 ---@param car Limits
 ---@param path Course
 local function share_off_the_line(car, path)
@@ -200,7 +200,7 @@ local function is_straight_ahead(line, car, me)
   return true
 end
 
----For how much of a path it is out of line with another car's.
+---The share of a path that is clear to one side of another car's.
 ---@param path Course
 ---@param other Hazard
 local function share_beside(path, other)

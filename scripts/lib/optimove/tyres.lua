@@ -10,7 +10,7 @@ local PREVIEW, SWING, CORRECTION = 0.7, 1.5, 1
 local TURNING_IN = 0.7
 -- More grip is kept for corrections: this share of the cube of the car's `transfer`.
 local RESERVE = 0.7
--- In the car's `beat`: the time in which an error of speed dies away.
+-- The time constant of the speed controller, in `car.beat`s.
 local SETTLE = 0.25
 local LONGEST_WALK = 40
 

@@ -32,9 +32,9 @@ local STRENGTHS = {
 }
 -- No shot takes longer than this, in seconds.
 local LONGEST = 25
--- A pot that leaves itself this much leeway, in radians, has half of the best position.
+-- A pot with this much leeway, in radians, counts half as much in `position` as a certain one.
 local HANDY = 0.004
--- In points: a visit that goes on from perfect position, and one that is given away.
+-- In points: what perfect position for the next shot is worth, and what a missed pot costs.
 local POSITION, MISS = 10, 5
 
 local computer = { STRENGTHS = { "easy", "normal", "hard" } }

@@ -1,4 +1,4 @@
--- A person's hand on the cue: where it points, where it meets the white, and how far it is drawn back.
+-- A person's control of the cue: where it points, and where its tip meets the white.
 
 local layout = require("lib/snooker/table")
 local pointer = require("lib/pointer")
@@ -7,7 +7,7 @@ local pointer = require("lib/pointer")
 local WIDEST = 0.55
 -- Fine aim: in radians a second by the arrows, and as a share of the mouse's own turn.
 local NUDGE, FINE = 0.012, 0.05
--- In radii a second.
+-- How fast the keys move the tip across the white, in radii a second.
 local TIP_SPEED = 1.1
 
 local cue = {

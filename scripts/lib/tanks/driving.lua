@@ -6,7 +6,7 @@ local KEYS = {
   { up = "@w", left = "@a", down = "@s", right = "@d", fire = "space" },
   { up = "up", left = "left", down = "down", right = "right", fire = "enter" },
 }
--- In rad/s.
+-- A tank's top spin, in rad/s.
 local TURN_RATE = 9
 
 local driving = {}

@@ -9,7 +9,7 @@ local QUICKEST = 1.5
 local CAUTION = 0.9
 -- `toward` turns through an error of heading in this many times the car's lag.
 local TURN_TIME = 2
--- In ticks.
+-- The ticks between two readings of a vehicle's gauges.
 local READ_EVERY = 30
 -- What is read from a vehicle, and what is assumed of one that does not say.
 local ASSUMED = {
@@ -96,7 +96,7 @@ function handling.most_along(grip, across, transfer)
     * math.min(1, x + (circle * load * load - y * y) / (2 * load * (x * load + transfer * circle)))
 end
 
----How fast an error of spin is put right, per second.
+---The gain on the error of spin, in 1/s.
 ---@param chassis Chassis
 local function quickness(chassis)
   local front, rear = chassis.front, chassis.rear

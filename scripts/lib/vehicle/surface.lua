@@ -1,6 +1,6 @@
 -- The ground under a vehicle. A pad notes it in the body's `data` for as long as the body stays.
 
--- In pixels. It covers the outline that every pad has.
+-- The width of the stroke that hides a pad's usual outline, in pixels.
 local RIM = 4
 
 local surface = {}
