@@ -8,9 +8,9 @@ use crate::game::Game;
 use crate::message::Fault;
 use crate::render::{Canvas, GifWriter, Renderer, VIEW_SIZE};
 
-/// A clip has one pixel for every so many logical ones.
+/// A clip is this many times smaller than the view, each way.
 const CLIP_SHRINK: u32 = 2;
-/// In hundredths of a second, which is all that a GIF can say.
+/// The time between frames, in a GIF's unit: hundredths of a second.
 const CLIP_DELAY: u16 = 4;
 
 /// Paints `game` as it is `fraction` of the way through its last tick, `elapsed` seconds after the

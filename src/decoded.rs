@@ -1,5 +1,5 @@
-//! The memory that decoded pictures, sounds and fonts share. A small file can stand for a great
-//! deal, so each asks here before it is unpacked.
+//! The memory that decoded pictures, sounds and fonts share. A small file can decode to a huge
+//! one, so each reserves its size here first.
 
 use crate::limits::DECODED_BYTES;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -14,7 +14,7 @@ static TAKEN: AtomicUsize = AtomicUsize::new(0);
 )]
 pub struct NoRoom;
 
-/// So many bytes of the limit, until it is dropped.
+/// Bytes that count against the limit until this is dropped.
 #[derive(Debug)]
 pub struct Reservation(usize);
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::NamedTempFile;
 
-/// The hidden files that are being written, and have yet to be given their names.
+/// The temporary files that are being written, and have yet to be renamed.
 static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
@@ -17,7 +17,7 @@ fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 
 /// Ends the program without unwinding, and leaves no unfinished file.
 pub fn exit_at_once(status: u8) -> ! {
-    // While this is held, no other thread can begin another.
+    // While the lock is held, no other thread can create a temporary file.
     let unfinished = temporaries();
     unfinished.iter().for_each(|temporary| drop(fs::remove_file(temporary)));
     std::process::exit(status.into())
@@ -132,14 +132,14 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.commit()
 }
 
-/// As [`write_atomic`], over a file that is `locked`. The lock is held until it has been replaced,
-/// but on Windows, which cannot replace a file that is open.
+/// As [`write_atomic`], over a file that is `locked`. The lock is held until the file is replaced,
+/// except on Windows, which cannot replace a file that is open.
 pub fn replace_locked(locked: fs::File, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let _held = (!cfg!(windows)).then_some(locked);
     write_atomic(path, bytes)
 }
 
-/// Makes a file appear whole, unless something has that name.
+/// Creates a file atomically. Fails if `path` exists.
 pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (mut temporary, _listed) = temporary_in(path.parent().unwrap_or(Path::new(".")))?;
     temporary.write_all(bytes)?;

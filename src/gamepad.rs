@@ -4,7 +4,7 @@
 use crate::text::suggest;
 
 pub const PADS: usize = 4;
-/// An axis nearer to its rest than this is at rest, since no stick comes back to it exactly.
+/// An axis closer to 0 than this reads as 0, since no stick centres exactly.
 pub const DEAD_ZONE: f64 = 0.15;
 
 #[rustfmt::skip]
@@ -14,7 +14,7 @@ pub const BUTTONS: [&str; 15] = [
 ];
 pub const AXES: [&str; 6] = ["leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger"];
 
-/// The full name of a button or an axis of the pad at this place, which is counted from 0.
+/// The full name of a button or an axis, such as `pad1_a`. `pad` counts from 0.
 pub fn name(pad: usize, control: &str) -> String {
     format!("pad{}_{control}", pad + 1)
 }

@@ -9,7 +9,7 @@ const PLACES: &str = "abcdefghijklmnopqrstuvwxyz0123456789`-=[]\\;',./";
 /// A modifier on one side of the keyboard, and its name on either side.
 const SIDES: [(&str, &str); 4] =
     [("lshift", "shift"), ("rshift", "shift"), ("lctrl", "ctrl"), ("rctrl", "ctrl")];
-/// The keys that type nothing, but for function keys and those of [`RARE_WORDS`].
+/// The keys whose names are words, apart from function keys and those of [`RARE_WORDS`].
 const WORDS: &str = "left right up down enter escape space tab backspace delete insert home end \
     pageup pagedown shift ctrl alt altgraph super meta capslock numlock scrolllock pause \
     printscreen contextmenu clear compose mouse1 mouse2 mouse3";
@@ -73,7 +73,7 @@ impl<Key: PartialEq> HeldKeys<Key> {
         }
     }
 
-    /// Gives the names that are held no longer.
+    /// Returns those of the key's names that no other key still holds.
     pub fn release(&mut self, key: &Key) -> Vec<String> {
         let released = self.0.extract_if(.., |(other, _)| other == key);
         let mut names: Vec<String> = released.flat_map(|(_, names)| names).collect();
@@ -143,7 +143,7 @@ pub fn offered(chord: &str, claims: &[String]) -> String {
     let others =
         ["ctrl+", "alt+"].map(|modifier| format!("{modifier}{}", without_modifiers(chord)));
     let free = [chord.to_owned()].into_iter().chain(others).find(|key| !claims.contains(key));
-    // The last cannot be claimed, so that the player is never without one.
+    // If scripts have claimed all three, the window takes this one regardless.
     free.unwrap_or_else(|| format!("ctrl+alt+{}", without_modifiers(chord)))
 }
 

@@ -1,4 +1,4 @@
-//! The stated limits. Past each comes a quick refusal that names it.
+//! The documented limits. Going past one gives a prompt error that names it.
 
 /// The size of one script, in bytes.
 pub const SCRIPT_BYTES: usize = 4 << 20;
@@ -43,7 +43,7 @@ pub const SCRIPTS_IN_A_LIST: usize = 256;
 pub const RAYS: usize = 100_000;
 /// Timers that wait in one world.
 pub const TIMERS: usize = 100_000;
-/// Those of a controller that has a budget or memory of its own, so that its rivals have room.
+/// Timers of one controller with its own budget or memory, so that it cannot starve its rivals.
 pub const OWN_TIMERS: usize = 1_000;
 /// Predictions that wait in one world.
 pub const PREDICTIONS: usize = 2_000;

@@ -1,4 +1,4 @@
-//! A model and its file. Neither is ever lost to the other:
+//! A model and its file. Neither unsaved work nor an outside edit is ever lost:
 //!
 //! - Work that is not saved is in a [`Draft`], which the next start takes up. Only saving removes it.
 //! - Every state that there has been is in the [`History`], which outlives the editor.
@@ -103,7 +103,7 @@ impl<M: Model> Document<M> {
         self.history.push_sketch(sketch);
     }
 
-    /// The model that is pushed next has the sketch in it.
+    /// Call before pushing the model that has the finished sketch in it.
     pub fn finish_sketch(&mut self) {
         self.history.finish_sketch();
     }
@@ -126,7 +126,7 @@ impl<M: Model> Document<M> {
         *self.model() != self.saved.0
     }
 
-    /// Why it can only be saved as a copy, to follow the file's name.
+    /// Why only a copy can be saved, as a phrase that follows the file's name.
     pub fn obstacle(&self) -> Option<&str> {
         self.obstacle.as_deref()
     }
@@ -209,7 +209,7 @@ impl<M: Model> Document<M> {
     }
 
     fn remove_draft(&mut self) {
-        // If it stays, it is only offered again.
+        // A failure is harmless: the draft is only recovered again.
         let _ = fs::remove_file(Draft::path_for(&self.place.file));
         self.drafted = None;
     }
@@ -235,8 +235,8 @@ impl<M: Model> Document<M> {
         }
     }
 
-    /// Goes on with the history in the file of a new place, after any that an earlier document of
-    /// that name has left there.
+    /// Moves the history to the file of the new place, appending it to any that an earlier document
+    /// of that name has left there.
     fn move_history(&mut self) {
         match self.open_history() {
             Ok(mut history) => {
@@ -263,7 +263,7 @@ impl<M: Model> Document<M> {
         Ok(())
     }
 
-    /// Goes on from where the last start left off, by way of the file as it is now.
+    /// Pushes the file's present contents as a step, then merges in the draft, if there is one.
     fn recover(&mut self, sources: &Sources) -> Result<(), String> {
         let left_off = self.history.present().map(|step| self.history.text_of(step));
         self.push(self.saved.0.clone());
@@ -288,7 +288,7 @@ impl<M: Model> Document<M> {
         Ok(())
     }
 
-    /// Goes on with the saved model, changed as `base` was changed to give `unsaved`.
+    /// A three-way merge of `unsaved` and the saved model, whose common ancestor is `base`.
     fn merge(&mut self, base: &M, unsaved: M, sources: &Sources) {
         let saved = self.saved.0.clone();
         let text = diffy::merge(&base.write(), &unsaved.write(), &saved.write()).ok();

@@ -11,7 +11,7 @@ const VERSION: u32 = 1;
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draft {
     version: u32,
-    /// The text that the model started from. With it, the model can be merged into a later one.
+    /// The saved text that `text` was edited from: the base of a three-way merge.
     pub base: String,
     pub text: String,
 }

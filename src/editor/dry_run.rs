@@ -23,7 +23,7 @@ pub trait DryRun<M> {
 
     fn start(&mut self, game_builder: GameBuilder<M>);
 
-    /// Takes in the next answer. False if there is none, or with `wait` if none will come.
+    /// Takes in the worker's next result. False if none is ready or, with `wait`, none is coming.
     fn collect(&mut self, wait: bool) -> bool;
 }
 
@@ -43,7 +43,7 @@ impl<M: Model> GameBuilder<M> {
         sources
     }
 
-    /// What plays the model.
+    /// The setup of a game that plays the model.
     pub fn setup(&self) -> Setup {
         M::played(Setup { sources: self.sources(), ..self.base.clone() }, &self.place.name)
     }

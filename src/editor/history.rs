@@ -25,7 +25,7 @@ pub struct Step {
     pub sketch: Option<Sketch>,
 }
 
-/// What turns a history into a later one.
+/// What has changed since a history was last stored: one line of its file.
 #[derive(Serialize, Deserialize)]
 pub struct Change {
     /// The lines that are new.
@@ -48,7 +48,7 @@ struct Extent {
 pub struct History {
     lines: Lines,
     steps: Vec<Step>,
-    /// The place of the present among `steps`.
+    /// The index of the present step.
     at: usize,
     stored: Extent,
 }
@@ -88,7 +88,7 @@ impl History {
         }
     }
 
-    /// The sketch is about to become part of the text. Its clicks are then no steps of their own,
+    /// The sketch is about to become part of the text. This removes the steps of its clicks,
     /// so that one undo takes away the whole thing.
     pub fn finish_sketch(&mut self) {
         let Some(Step { text, sketch: Some(whole) }) = self.present().cloned() else { return };
@@ -103,7 +103,7 @@ impl History {
         self.push(Step { text, sketch: None });
     }
 
-    /// A state that is the same as the present is no step.
+    /// Does nothing if `step` equals the present one.
     fn push(&mut self, step: Step) {
         if self.present() == Some(&step) {
             return;
@@ -128,7 +128,7 @@ impl History {
         self.at = later.unwrap_or(self.at);
     }
 
-    /// Adds the steps of `other` after its own, and goes to the present of that.
+    /// Appends the steps of `other`, whose present step becomes the present one here.
     pub fn append(&mut self, other: &Self) {
         self.at = self.steps.len() + other.at;
         for step in &other.steps {

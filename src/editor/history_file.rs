@@ -76,7 +76,7 @@ impl HistoryFile {
     }
 }
 
-/// A disk that has no locks is used as it is.
+/// On a file system that has no locks, the file is opened unlocked.
 fn open_locked(path: &Path) -> Result<File, Error> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     match file.try_lock() {

@@ -36,7 +36,7 @@ pub enum Literal {
     Table(Arc<Table>),
 }
 
-// With this, an `Arc` that is shared is known to be equal without a look inside.
+// With `Eq`, two `Arc`s to the same table compare equal by pointer alone.
 impl Eq for Literal {}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

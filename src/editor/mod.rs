@@ -40,12 +40,12 @@ type StartWatcher = Box<dyn FnMut(&Place) -> Watcher>;
 
 /// A document being edited, with a game that shows it and a dry run of its future.
 ///
-/// The game judges each edit: a model that can be laid out is never changed into one that cannot.
+/// The game validates each edit: a model that can be laid out never becomes one that cannot.
 pub struct Editor<M: Runnable> {
     document: Document<M>,
-    /// The model as a drag has it so far. It is no step of the history yet.
+    /// The model with the drag in progress applied. It is not in the history yet.
     trial: Option<M>,
-    /// Why the drag's latest move was not taken.
+    /// Why the drag's latest move was refused.
     refusal: Option<String>,
     /// Counts the edits that have been finished.
     step: u64,
@@ -102,7 +102,7 @@ impl<M: Runnable> Editor<M> {
         self.document.sketch().map_or(&[], |sketch| &sketch.corners)
     }
 
-    /// Changes them, as a step. `tool` is the name of the one that draws the thing.
+    /// Replaces the corners, as an undo step. `tool` names the tool that is drawing them.
     pub fn set_corners(&mut self, tool: &str, corners: Vec<DVec2>) {
         let sketch = Sketch { tool: tool.to_owned(), corners };
         self.document.push_sketch(Some(sketch).filter(|sketch| !sketch.corners.is_empty()));
@@ -321,21 +321,21 @@ impl<M: Runnable> Editor<M> {
         self.field_map.settle(&self.game);
     }
 
-    /// Makes sure of the draft. Gives the file, if there is work that is not saved in it.
+    /// Writes the draft. Returns the document's place if it has unsaved work.
     pub fn close(mut self) -> Result<Option<Place>, String> {
         self.commit();
         self.document.keep()?;
         Ok(self.document.is_unsaved().then(|| self.document.place().clone()))
     }
 
-    /// A drag that something cuts short counts as far as it has got.
+    /// Commits a drag that has been interrupted, as far as it has got.
     fn end_drag(&mut self) {
         if self.trial.is_some() {
             self.commit();
         }
     }
 
-    /// A large model is laid out, and so judged, only now.
+    /// A large model is not laid out during a drag, so it is validated here, at the end.
     fn lay_out_trial(&mut self) {
         if self.is_behind() {
             self.show_or_go_back_to(None);

@@ -12,7 +12,7 @@ pub trait Model: Clone + PartialEq + Send + 'static {
     /// What a new file holds.
     fn blank() -> Self;
 
-    /// The place inside the script folders of the one called `name`.
+    /// The path, inside the script folders, of the model called `name`.
     fn path(name: &str) -> String;
 
     /// What `file` holds. `sources` are the game's other files.

@@ -27,7 +27,7 @@ impl Place {
         }
     }
 
-    /// That of the level `name`, in the mod at `folder`.
+    /// The place of the level `name`, in the mod at `folder`.
     pub fn of_level(name: &str, folder: &Path) -> Result<Self, String> {
         let is_odd = |letter: char| letter.is_control() || letter == '\\';
         if name.split('/').any(|part| part.is_empty() || is_ignored(part) || part.contains(is_odd))
@@ -37,7 +37,7 @@ impl Place {
         Ok(Self::new(name, &folder.join(level_path(name))))
     }
 
-    /// That of the mod which a level is in.
+    /// The folder of the mod that a level is in.
     pub(super) fn mod_folder(&self) -> &Path {
         self.file.ancestors().nth(1 + self.name.split('/').count()).unwrap_or(".".as_ref())
     }
@@ -58,7 +58,7 @@ impl Place {
             .unwrap_or_else(|| self.clone())
     }
 
-    /// Refuses a file or a draft that a link leads to, out of the mods.
+    /// Fails if a symbolic link takes the file or its draft outside the mods.
     pub(super) fn check_links(&self) -> Result<(), String> {
         let files = [&self.file, &Draft::path_for(&self.file)];
         files.iter().try_for_each(|file| self.links.check(file)).map_err(|why| why.to_string())

@@ -24,9 +24,9 @@ pub enum ClipboardRequest {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
-    /// The face of a card or of the sidebar, which only keeps a click from the game.
+    /// Only keeps a click or a key from the game, as the background of a panel does.
     Nothing,
-    /// The face of the console, which the wheel scrolls.
+    /// The console's background, over which the wheel scrolls its log.
     Console,
     ToggleTab(Tab),
     ToggleKeyList,
@@ -39,9 +39,9 @@ pub enum Action {
     ToggleSlowMotion,
     StepBack,
     StepForward,
-    /// Until the key is let go.
+    /// Rewinds until the key is released.
     Rewind,
-    /// To the step under the cursor, for as long as it is dragged.
+    /// Seeks to the step under the cursor, for as long as it is dragged.
     Seek {
         groove: Bounds,
         start: u64,
@@ -56,13 +56,13 @@ pub enum Action {
         name: String,
         value: Option<Param>,
     },
-    /// To the value under the cursor, for as long as it is dragged.
+    /// Sets a parameter to the value under the cursor, for as long as it is dragged.
     Slide {
         name: String,
         scale: Scale,
         groove: Bounds,
     },
-    /// To the cursor, for as long as it is dragged.
+    /// Moves a point's or a vector's handle to the cursor, for as long as it is dragged.
     Pull(Box<Handle>),
     ToggleFields,
     Type {

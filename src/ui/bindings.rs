@@ -35,11 +35,11 @@ pub static BINDINGS: [Binding; 17] = [
     bind(&["home"], "undo zoom and pan", Action::Recentre),
 ];
 
-/// What stands for all the others in a packed game, until it is pressed.
+/// In a packed game, this replaces the tools' keys until it is pressed.
 static UNLOCK: Binding = bind(&["f10"], "tools for modding and rewinding", Action::UnlockTools);
 
-/// The host's keys that act now. The rest do nothing while the tools are `locked`, which is for
-/// good if they are `sealed`.
+/// The host's active keys. While the tools are `locked`, those are only the player's keys and,
+/// unless the tools are `sealed`, the key that unlocks them.
 pub fn in_force(locked: bool, sealed: bool) -> impl Iterator<Item = &'static Binding> {
     use Action::{Quit, Recentre, Restart, Screenshot, ToggleKeyList, TogglePause};
     let for_players = |binding: &Binding| {

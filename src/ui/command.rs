@@ -31,7 +31,7 @@ pub enum Command {
     /// Drops one thing: the drag, the drawing, the tool or the selection.
     Escape,
     SelectAll,
-    /// One thing, by its list and its place there.
+    /// Selects one thing, by its list and its index there.
     Select(List, usize),
     /// Adds the things in this text, at the cursor.
     Insert(String),

@@ -39,7 +39,7 @@ pub fn action_at(hotspots: &[Hotspot], cursor: DVec2) -> Option<Action> {
     topmost.map(|hotspot| hotspot.action.clone())
 }
 
-/// A parameter's script and its own name.
+/// Splits a parameter's full name into its script and its own name.
 pub fn parts(name: &str) -> (&str, &str) {
     name.rsplit_once('.').unwrap_or(("", name))
 }

@@ -54,7 +54,7 @@ pub struct Ui {
     pub(super) quit: bool,
     open_editor: Option<OpenEditor>,
     editor: Option<Box<dyn Screen>>,
-    /// For a game that is played from the editor: whether its tuned values are to go in the level.
+    /// `Some` if the game is played from the editor: true from a click on Keep until that is done.
     pub(super) wants_to_keep: Option<bool>,
 }
 
@@ -146,7 +146,7 @@ impl Ui {
         self.panels.view_size(self.canvas.size())
     }
 
-    /// The place of the camera that the mouse acts on.
+    /// The index of the camera that the mouse acts on.
     fn camera(&self) -> usize {
         self.renderer.camera_at(self.pointer.anchor(), self.view_size())
     }

@@ -14,7 +14,7 @@ const USUAL_MOST: f64 = 50.0;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handle {
     pub parts: [ParamInfo; 2],
-    /// The middle of a vector's dial, on the screen. A point lies in the world.
+    /// The middle of a vector's dial, on the screen. `None` for a point, which lies in the world.
     pub dial: Option<DVec2>,
 }
 

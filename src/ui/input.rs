@@ -8,9 +8,9 @@ pub const DRAG_THRESHOLD: f64 = 4.0;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     KeyDown(Keystroke),
-    /// The key that went down under this name.
+    /// The key or gamepad button with this name came up.
     KeyUp(String),
-    /// A gamepad's button went down. It comes up as a key does.
+    /// A gamepad's button went down. Its release is a [`Self::KeyUp`].
     PadButton(String),
     /// A gamepad's axis moved to here.
     Axis(String, f64),

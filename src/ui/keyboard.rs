@@ -38,7 +38,7 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
     } else if let (Some(menu), None) = (&mut to.panels.menu, &action) {
         return menu.key(&chord);
     } else if key.repeat && !repeats {
-        // It acted when it went down, and only types again.
+        // An auto-repeat does not act again. It only types.
         if action.is_none() {
             type_key(key, to);
         }

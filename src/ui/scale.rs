@@ -2,7 +2,7 @@
 
 use crate::source::ParamSpec;
 
-/// A positive range whose ends are this far apart, as a ratio, is spread by ratio.
+/// A positive range whose ends differ by at least this factor gets a logarithmic scale.
 const WIDE: f64 = 500.0;
 /// A missing end lies this many times the usual value's size from that value.
 const REACH: f64 = 3.0;

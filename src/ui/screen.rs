@@ -50,7 +50,7 @@ pub trait Screen {
     /// Whether keys are going into a line of text.
     fn is_typing(&self) -> bool;
 
-    /// Whether they are, or a script hears of text, so that accents are to be composed.
+    /// Whether a line or a script's `text` hook takes text, so that dead keys compose accents.
     fn takes_text(&self) -> bool {
         self.is_typing()
     }

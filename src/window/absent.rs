@@ -1,4 +1,4 @@
-//! What stands for this folder in a build without the `window` feature: a display that is never there.
+//! Replaces this module in a build without the `window` feature. Connecting always fails.
 
 mod error;
 mod present;

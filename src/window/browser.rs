@@ -1,5 +1,5 @@
-//! What stands for this folder in a browser. The page, in `assets/web/`, has the event loop: it sends
-//! requests as JSON, and gets answers so.
+//! Replaces this module in a browser. The page, in `assets/web/`, has the event loop: it sends
+//! requests and gets answers, both as JSON.
 
 mod error;
 #[path = "gamepads/places.rs"]
@@ -83,7 +83,7 @@ struct Page {
     held: HeldKeys<String>,
     gamepads: Places,
     size: (u32, u32, f64),
-    /// The page reads these two, and the canvas, where they lie, until its next request.
+    /// The page reads these two and the canvas in place, so they must last until its next request.
     samples: Vec<[f32; 2]>,
     answer: CString,
 }

@@ -9,8 +9,8 @@ pub fn event_loop() -> Result<EventLoop<()>, Error> {
     EventLoop::new().map_err(|_| Error::NoDisplay)
 }
 
-/// winit can be asked only once, so Wayland or X11 is chosen first. It panics if it lacks a library
-/// for the keyboard, and does not say which of the others it lacks.
+/// winit makes only one event loop, so Wayland or X11 is chosen first. The libraries are checked
+/// here because winit panics without the keyboard's, and does not name any other that is missing.
 #[cfg(target_os = "linux")]
 pub fn event_loop() -> Result<EventLoop<()>, Error> {
     use winit::platform::x11::EventLoopBuilderExtX11;

@@ -3,7 +3,7 @@
 use crate::keys::name_of_typed;
 use crate::ui::Keystroke;
 
-/// A key that puts an accent on the next.
+/// A dead key, which puts an accent on the next letter.
 pub const DEAD: &str = "Dead";
 
 /// A press of the key that means `key`, such as `é` or `ArrowLeft`, at the place `code`, such as

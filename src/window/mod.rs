@@ -83,7 +83,7 @@ impl Display {
 
 type Finish<'a, S> = Box<dyn FnOnce(S, Result<(), Error>) + 'a>;
 
-/// What the window was opened for, and whatever that has put in its place for now.
+/// The screen that the window was opened for, and any overlay shown in its place: the editor.
 struct Screens<S> {
     first: S,
     overlay: Option<Box<dyn Screen>>,

@@ -1,4 +1,4 @@
-//! Calling winit and wgpu about a window that another program may have destroyed.
+//! Guards calls to winit and wgpu on a window that another program may have destroyed.
 //!
 //! On X11 both then panic, and the event that tells of the loss comes too late to prevent it.
 

@@ -64,7 +64,7 @@ impl Presenter {
                 load(pixels, canvas).map_err(failed_by_pixels)?;
                 let size = PhysicalSize::new(canvas.width(), canvas.height());
                 if inner_size(window) != Some(size) {
-                    // The resize brings a frame of its own.
+                    // Skip this frame: the resize will request another.
                     return Ok(());
                 }
                 window.pre_present_notify();

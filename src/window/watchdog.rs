@@ -1,4 +1,4 @@
-//! Gets a frame out of pixels' endless retrying.
+//! Breaks the endless retry loop that the `pixels` crate can get into.
 //!
 //! `Pixels::render` loops for as long as the window's size differs from its surface's, and on X11 a
 //! window can be resized during the call. The one way out is for the device to be lost.
@@ -15,14 +15,14 @@ use winit::window::Window;
 
 use super::panics::inner_size;
 
-/// How often a frame that has not been shown yet is looked in on.
+/// How often the window's size is checked while a frame is being rendered.
 const PATIENCE: Duration = Duration::from_millis(250);
 
 pub(super) struct Watchdog {
     /// Each frame's size, as it begins and again as it ends.
     frames: mpsc::Sender<PhysicalSize<u32>>,
     intervened: Arc<AtomicBool>,
-    /// After `frames`, whose dropping ends the thread.
+    /// Declared after `frames`, which must be dropped first to end the thread.
     _thread: Joined,
 }
 

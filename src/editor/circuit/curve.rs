@@ -46,7 +46,7 @@ fn at(shaping: [Point; 4], share: f64) -> Point {
     }
 }
 
-/// The places of a few of `rows` whose curve keeps close to them all. The first row is one.
+/// The indices of a few `rows` whose spline keeps close to them all. Row 0 is always among them.
 pub fn choose_handles(rows: &[Point]) -> Vec<usize> {
     let mut places: Vec<usize> =
         (0..FIRST_HANDLES).map(|i| i * rows.len() / FIRST_HANDLES).collect();

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// A lap that is out of date is finished all the same, unless it takes longer than this.
+/// A lap whose circuit has changed is abandoned only once it has run this long, in real time.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// In seconds of the game.
 const LONGEST_LAP: f64 = 1800.0;

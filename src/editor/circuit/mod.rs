@@ -114,7 +114,7 @@ impl Circuit {
         self.spans.reverse();
     }
 
-    /// Takes `handles` as its own. A span stays if the four handles that shape it are as they were.
+    /// Replaces the handles. A span keeps its rows if the four handles that shape it are unchanged.
     fn bend_through(&mut self, handles: &[Point]) {
         let old = self.handles();
         let span = |index| {

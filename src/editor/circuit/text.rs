@@ -37,7 +37,7 @@ pub fn read(text: &str) -> Result<Reading<Circuit>, TrackError> {
     Ok(Reading { model: Circuit { notes: notes.into(), spans }, left_out })
 }
 
-/// The places of the handles that `line` lists, if they make sense for a file of `rows`.
+/// The row indices of the handles that `line` lists, if they are valid for a file of `rows`.
 fn listed_handles(line: &str, rows: usize) -> Option<Vec<usize>> {
     let place = |word: &str| word.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < rows);
     let places: Vec<_> =

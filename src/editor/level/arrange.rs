@@ -74,7 +74,7 @@ impl Level {
         }
     }
 
-    /// Has those of `ids` that name the body `old` name `new` instead.
+    /// Points the joints and pads among `ids` that refer to the body `old` at `new` instead.
     pub(super) fn relink(&mut self, ids: impl Iterator<Item = Id>, old: &str, new: &str) {
         for (id, key) in ids.flat_map(|id| id.list.links().iter().map(move |key| (id, key))) {
             if self.thing(id).text(key) == Some(old) {
@@ -123,7 +123,7 @@ fn resize(thing: &mut Table, list: List, motion: Motion) {
     }
 }
 
-/// A pivot goes with `a`, and each end with its own body. A joint that is selected goes whole.
+/// A pivot moves with body `a`, and each end with its own body. A selected joint moves whole.
 fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, motion: Motion) {
     if joint.text("kind") == Some("gear") {
         return;

@@ -22,7 +22,7 @@ impl Level {
         clipping.table
     }
 
-    /// Adds what has been copied, and gives it. `shift` is told the anchor of its first thing.
+    /// Adds what was copied and returns its ids. `shift` maps the first thing's anchor to a move.
     pub fn paste(&mut self, clipping: &Table, shift: impl FnOnce(DVec2) -> DVec2) -> Selection {
         let (before, new) = (self.clone(), Self { table: clipping.clone(), ..self.clone() });
         let linked: Vec<&str> = [&before, &new]
@@ -34,7 +34,7 @@ impl Level {
             new.ids_in(List::Bodies).chain(new.ids().filter(|id| id.list != List::Bodies));
         for id in bodies_first {
             let mut copy = new.thing(id).clone();
-            // Other names may be shared, and a script may count on that.
+            // A name that a joint or a pad uses must stay unique. Scripts may rely on the others.
             let name = new.thing(id).text("name").filter(|name| linked.contains(name));
             if let Some(name) = name.filter(|_| id.list == List::Bodies) {
                 copy.set("name", self.free_name(name).as_str());
@@ -51,7 +51,7 @@ impl Level {
         pasted
     }
 
-    /// Adds copies, moved by `shift`, and gives them. Those of bodies are joined as theirs were.
+    /// Adds copies, moved by `shift`, and returns their ids. Joints are copied with their bodies.
     pub fn duplicate(&mut self, selection: &Selection, shift: DVec2) -> Selection {
         self.paste(&self.copy(selection), |_| shift)
     }

@@ -10,18 +10,18 @@ use std::f64::consts::FRAC_PI_2;
 
 /// The arrow of a velocity ends where the body would be after this many seconds.
 const ARROW_SECONDS: f64 = 0.5;
-/// Where the grip of a limit is that a hinge does not have, in radians.
+/// Where a hinge's grip for a limit is drawn while that limit is unset, in radians.
 const UNSET_LIMIT: f64 = 2.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grip {
-    /// One that is put on its neighbour goes.
+    /// Dropping it on a neighbouring corner removes it.
     Corner(usize),
     /// The middle of the side from that corner. Pulling it adds a corner.
     Side(usize),
     Radius,
     Velocity,
-    /// A joint's `min` or `max`. One that is put on the pivot goes.
+    /// A joint's `min` or `max`. Dropping it on the pivot removes the limit.
     Limit(&'static str),
 }
 
@@ -84,7 +84,7 @@ impl Plan<'_> {
 }
 
 impl Level {
-    /// Puts a grip at `to`. Points within `reach` of each other are at one place.
+    /// Moves a grip to `to`. Points within `reach` of each other count as the same.
     pub fn pull(&mut self, id: Id, grip: Grip, to: DVec2, reach: f64) {
         let before = self.clone();
         let plan = Plan::of(&before);

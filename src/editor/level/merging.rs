@@ -7,7 +7,7 @@ use crate::editor::model::tidy;
 use crate::physics::Frame;
 use glam::DVec2;
 
-/// What a body shares with one of its parts.
+/// The keys that give the shape of a body, or of one entry in its `shapes`.
 const HULL_KEYS: [&str; 5] = ["radius", "length", "width", "height", "points"];
 
 impl Level {

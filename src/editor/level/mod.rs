@@ -37,7 +37,7 @@ const VELOCITY: [&str; 2] = ["vx", "vy"];
 const WALL_ENDS: [[&str; 2]; 2] = [["x1", "y1"], ["x2", "y2"]];
 const JOINT_ENDS: [[&str; 2]; 2] = [["ax", "ay"], ["bx", "by"]];
 
-/// A list of things that have a place, from the one that is drawn lowest.
+/// One of a level's lists of placed things. They are in drawing order, bottom first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum List {
     Pads,
@@ -67,7 +67,7 @@ impl List {
     }
 }
 
-/// A thing, by its place in the file.
+/// A pad, wall, body or joint, by its index in its list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Id {
     pub list: List,
@@ -151,7 +151,7 @@ impl Level {
 
 /// Keys that hold points.
 impl Table {
-    /// A part that is left out is that of `usual`.
+    /// A coordinate that is left out is taken from `usual`.
     fn point(&self, [x, y]: [&str; 2], usual: DVec2) -> DVec2 {
         DVec2::new(self.number(x).unwrap_or(usual.x), self.number(y).unwrap_or(usual.y))
     }

@@ -153,7 +153,7 @@ impl<'a> Plan<'a> {
         self.frame(body).to_world(centre.unwrap_or_default())
     }
 
-    /// The point by which a thing is put on the grid.
+    /// The point of a thing that snaps to the grid.
     pub fn anchor(&self, id: Id) -> DVec2 {
         match id.list {
             List::Bodies | List::Pads => self.pose(id).0,

@@ -26,7 +26,7 @@ pub enum Owner {
 pub struct Property {
     pub owner: Owner,
     pub key: String,
-    /// One of the scripts at that key: its place among them, and its name.
+    /// One of the scripts at that key: its index among them, and its name.
     pub script: Option<(usize, String)>,
     pub param: Option<String>,
 }
@@ -79,7 +79,7 @@ impl Property {
         scripts.into_iter().enumerate().map(with_property).collect()
     }
 
-    /// What it means by `given`, which was typed or chosen.
+    /// Converts `given`, which was typed or chosen, to a value for this property.
     pub fn read(&self, given: Param, game: &Game) -> Result<Value, String> {
         let spec = self.param.as_ref().and_then(|param| self.declared(game).remove(param));
         match (given, spec) {

@@ -30,7 +30,7 @@ pub fn write(level: &Level) -> String {
     text + "}" + &level.frame[1]
 }
 
-/// Lua says what the file holds. Its text only says whether that is all there is to it.
+/// Runs the file for its table. Its text is scanned for code or comments that a save would lose.
 pub fn read(file: Source, sources: &Sources) -> Result<Reading<Level>, String> {
     let text = file.text()?.to_owned();
     let mut table = Literal::returned_by(file, sources)?.table().clone();

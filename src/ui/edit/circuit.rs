@@ -41,7 +41,7 @@ enum Gesture {
     Handle(Point),
     /// A handle that is not in the circuit until it has moved.
     New(usize, Point),
-    /// 1 for the left, and -1 for the right.
+    /// An edge of the road: 1 for the left, and -1 for the right.
     Edge(f64),
 }
 

@@ -13,7 +13,7 @@ pub struct Cursor {
     pub pixel: DVec2,
     /// Where the button went down, in the world.
     pub start: DVec2,
-    /// Whether it has gone far enough from there to be no click.
+    /// Whether it has moved far enough from there to count as a drag.
     pub has_dragged: bool,
     /// Whether it is over the world, and not over a panel.
     pub is_free: bool,
@@ -27,12 +27,12 @@ impl Cursor {
         self.view.world(self.pixel)
     }
 
-    /// The same, or the middle of the view while it is over a panel.
+    /// As [`Self::point`], but the middle of the view while the cursor is over a panel.
     pub fn point_in_view(&self) -> DVec2 {
         if self.is_free { self.point() } else { self.view.centre }
     }
 
-    /// In metres.
+    /// How near the cursor must come to a line or a grip, in metres.
     pub fn reach(&self) -> f64 {
         REACH / self.view.scale
     }

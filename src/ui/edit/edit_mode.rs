@@ -35,7 +35,7 @@ const GRIDS: (f64, f64) = (1.0 / 16.0, 64.0);
 pub(super) struct EditMode<T: Tools> {
     pub editor: Editor<T::Model>,
     pub tools: T,
-    /// The editor's step when the tools last looked.
+    /// The editor's step at the last call of [`Tools::review`].
     reviewed: u64,
     pub viewport: Viewport,
     pub mouse: Mouse,
@@ -209,7 +209,7 @@ impl<T: Tools> EditMode<T> {
                     handle.values_at(&cursor.view, at).map(|(name, it)| (name, Some(it))),
                 );
             }
-            // The others are a game's, and no control of the editor has one.
+            // The other actions belong to a running game.
             _ => {}
         }
     }

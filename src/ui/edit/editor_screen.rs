@@ -21,7 +21,7 @@ use crate::ui::screen::{News, Screen};
 pub struct EditorScreen<T: Tools> {
     pub(super) edit_mode: EditMode<T>,
     pub(super) playing: Option<Ui>,
-    /// Those of each game that is played.
+    /// Makes the options for each game that is played.
     options: Box<dyn Fn() -> Options>,
 }
 
@@ -61,7 +61,7 @@ impl<T: Tools> EditorScreen<T> {
                 ui.wants_to_keep = Some(false);
                 let canvas = &self.edit_mode.viewport.canvas;
                 ui.resize(canvas.width(), canvas.height(), canvas.scale());
-                // The game is told where the mouse points, which takes a frame's camera.
+                // Paint first: the camera is needed to tell the game where the mouse points.
                 ui.paint();
                 self.edit_mode.mouse.position.into_iter().for_each(|at| ui.input(Input::Move(at)));
             }

@@ -20,7 +20,7 @@ pub struct Mouse {
     /// `None` until it has been over the window.
     pub position: Option<DVec2>,
     pub hold: Option<Hold>,
-    /// Whether it has gone far enough with what it holds for that to be no click.
+    /// Whether it has moved far enough since the press to count as a drag.
     has_dragged: bool,
     /// Whether it has moved since [`Self::take_drag`].
     moved: bool,

@@ -28,7 +28,7 @@ pub trait Tools: Default {
 
     fn tools() -> impl Iterator<Item = &'static Tool>;
 
-    /// The place among [`Self::tools`] of the one in use.
+    /// The index in [`Self::tools`] of the one in use.
     fn tool(&self) -> usize;
 
     /// What the view shows at first, if there is anything to show.

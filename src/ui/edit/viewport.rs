@@ -42,7 +42,7 @@ impl Viewport {
         self.aim();
     }
 
-    /// Of all the window but the side panel.
+    /// The projection of the window without its side panel.
     pub fn projection(&self) -> Projection {
         let window = self.canvas.size();
         self.renderer.cameras[0].projection(window - DVec2::X * sidebar::width_in(window))

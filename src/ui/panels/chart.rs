@@ -15,10 +15,10 @@ use crate::ui::form::{
     BODY, CODE, Column, FAINT, Form, HEADING, LINE, SMALL, brief, split_left, split_right,
 };
 
-/// Of game time.
+/// The game time that a chart spans.
 const SECONDS: f64 = 10.0;
 const HEIGHT: f64 = 76.0;
-/// In one chart. With a body selected in the inspector, the other bodies' are left out.
+/// The most lines in one chart. If a body is selected, other bodies' lines are left out.
 const MOST_LINES: usize = 8;
 const MOST_CHARTS: usize = 32;
 /// A chart is never magnified past this share of its values, so rounding is drawn flat.

@@ -18,7 +18,7 @@ use crate::ui::text_field::TextField;
 const MOST_LINES: usize = 1000;
 const LONGEST_LINE: usize = 2000;
 const PAGE: f64 = 10.0;
-/// Of the view's height.
+/// The console's share of the view's height.
 const SHARE: f64 = 0.42;
 const PROMPT_HEIGHT: f64 = 34.0;
 const GREETING: &str =

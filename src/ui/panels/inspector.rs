@@ -19,7 +19,7 @@ use crate::ui::input::DRAG_THRESHOLD;
 
 /// A click this many logical pixels outside a body still picks it.
 const NEAR_MISS: f64 = 8.0;
-/// A throw has the hand's mean velocity over this many seconds.
+/// A throw has the cursor's mean velocity over this many seconds.
 const THROW_TIME: f64 = 0.1;
 /// The clock moves once a frame, so a flick between two frames is taken to have lasted this long.
 const QUICKEST_THROW: f64 = 1.0 / 60.0;

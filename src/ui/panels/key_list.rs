@@ -15,7 +15,7 @@ const WIDEST: f64 = 780.0;
 const ROW_HEIGHT: f64 = 25.0;
 const KEY_WIDTH: f64 = 112.0;
 
-/// What the window does that is no binding.
+/// The window's controls that are not among the bindings.
 const OTHERS: [(&str, &str); 3] =
     [("f11", "fullscreen (also alt+enter)"), ("wheel", "zoom"), ("right drag", "pan")];
 
@@ -94,7 +94,7 @@ pub fn paint_paused(form: &mut Form, view: DVec2, claims: &[String]) {
     );
 }
 
-/// In the bottom left corner: the way in to everything else, and any lasting mode.
+/// In the bottom left corner: the main keys, and whether slow motion or recording is on.
 pub fn paint_hint(form: &mut Form, view: DVec2, live: &Live) {
     let claims = live.game().claims();
     let [keys, tune, scenes, pause] =

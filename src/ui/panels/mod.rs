@@ -31,7 +31,7 @@ use console::Console;
 use notices::Notices;
 use sidebar::Sidebar;
 
-/// In bytes. A line is measured and drawn in every frame.
+/// In bytes. It is limited because a line of text is measured and drawn in every frame.
 pub const LONGEST_PASTE: usize = 64 << 10;
 
 #[derive(Default)]
@@ -44,9 +44,9 @@ pub struct Panels {
     /// Whether this is a packed game, and whether its player has yet to ask for the tools.
     pub packed: bool,
     pub locked: bool,
-    /// Whether its author has said that they are never to be had.
+    /// Whether the manifest says `tools = false`, so that they can never be unlocked.
     pub sealed: bool,
-    /// Those of the last frame.
+    /// The clickable areas of the last frame.
     pub hotspots: Vec<Hotspot>,
 }
 
@@ -131,7 +131,7 @@ impl Panels {
         }
     }
 
-    /// Shows a passing notice of the host's, unless the window is a packed game's alone.
+    /// Shows a brief notice, unless this is a packed game whose tools are locked.
     pub fn notify(&mut self, text: String, color: Color) {
         if !self.locked {
             self.notices.add(text, color);

@@ -49,7 +49,7 @@ impl Notices {
         self.notes.push(Notice { text, color, seconds_left });
     }
 
-    /// Says whether any note has gone.
+    /// Counts the notes' time down. True if any has expired.
     pub fn age(&mut self, seconds: f64) -> bool {
         let before = self.notes.len();
         self.notes.iter_mut().for_each(|note| note.seconds_left -= seconds);

@@ -24,10 +24,10 @@ const FINEST: f64 = 0.01;
 #[derive(Default)]
 pub struct Profile {
     pub running: Totals,
-    /// Those of the last whole period.
+    /// The totals of the last whole period.
     shown: Totals,
     scripts: Vec<ScriptCost>,
-    /// Each with its steps, the most first.
+    /// The hottest lines of script, each with its steps, the most first.
     lines: Vec<(String, u64)>,
     /// Game time, and the energy then.
     pub energies: VecDeque<DVec2>,

@@ -1,5 +1,5 @@
-//! Which gamepad is whose. Each takes the first free place, and keeps it for as long as it is
-//! plugged in.
+//! Which device is `pad1`, `pad2` and so on. Each takes the first free slot, and keeps it while
+//! it is plugged in.
 
 use std::collections::BTreeMap;
 

@@ -4,9 +4,9 @@ use crate::editor::level::List::{self, Joints, Pads, Walls};
 
 pub struct Help {
     key: &'static str,
-    /// The list that it is true of, unless it is of any.
+    /// The one list that it applies to, or `None` for all.
     list: Option<List>,
-    /// What a key that is left out stands for, in few letters.
+    /// A short text for the key's default value.
     pub default: &'static str,
     pub unit: &'static str,
     pub about: &'static str,

@@ -9,9 +9,9 @@ use crate::render::Projection;
 // In logical pixels.
 const FRAME_GAP: f64 = 14.0;
 const TURN_STALK: f64 = 20.0;
-/// A thing smaller than this has no grips on its outline, which would leave nothing to move it by.
+/// A thing smaller than this shows no corner or radius grips, which would cover all of it.
 const SMALLEST: f64 = 28.0;
-/// The middle of a side is no grip if it is this near to a corner.
+/// The grip in the middle of a side is hidden if it is this near to a corner.
 const CROWDED: f64 = 15.0;
 
 #[derive(Clone, Copy)]

@@ -186,7 +186,7 @@ impl Panel<'_> {
         form.link(split_right(rest, 66.0).1, "duplicate", Command::Duplicate.into());
     }
 
-    /// That of the heading which has just been painted.
+    /// The row of the heading that has just been painted.
     pub(super) fn last_row(&mut self) -> Bounds {
         let end = self.column.row(0.0);
         Bounds { min: end.min - DVec2::Y * ROW_HEIGHT, ..end }

@@ -15,7 +15,7 @@ use crate::ui::action::Action;
 use crate::ui::command::Command;
 use crate::ui::form::{BODY, BUTTON_HEIGHT, Column, FAINT, Form, LINE, SMALL, split_right};
 
-/// The key of the picker of levels, which no level has.
+/// A made-up property key, under which the picker lists levels to open.
 pub const ANOTHER_LEVEL: &str = "level to open or make";
 
 pub(super) struct Choice {
@@ -51,7 +51,7 @@ impl LevelTools {
         words.iter().copied().chain(files).map(str::to_owned).collect()
     }
 
-    /// Those that fit what has been typed, the best first.
+    /// The choices that match what has been typed, the best first.
     pub(super) fn choices(&self, editor: &Editor<Level>) -> Vec<Choice> {
         let Some((property, search)) = &self.choosing else { return Vec::new() };
         let (typed, is_level) = (search.text().trim().to_owned(), property.key == ANOTHER_LEVEL);

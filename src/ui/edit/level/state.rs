@@ -10,7 +10,7 @@ use crate::ui::text_field::TextField;
 /// What a drag is doing.
 #[derive(Clone, Copy)]
 pub enum Gesture {
-    /// Moves the selection by the anchor of one of its things. A mere click selects one thing.
+    /// Moves the selection, snapping `anchor` to the grid. With no drag, it selects `clicked`.
     Move {
         anchor: DVec2,
         clicked: Id,
