@@ -9,7 +9,7 @@ use super::{Frame, Freedom, Joint, JointKind};
 /// The most axes that a joint has: two fixed, two limits, a spring and a motor.
 pub const MOST_AXES: usize = 6;
 
-/// One way of moving that a joint has a say in.
+/// One degree of freedom that a joint constrains, drives or springs.
 #[derive(Clone, Copy, Debug)]
 pub struct Axis {
     /// Gives the rate at which the bodies change `offset`.
@@ -76,7 +76,7 @@ impl Joint {
         };
         let offset = self.angle(frames);
         let turning = Axis { jacobian: Jacobian::TURNING, offset, rule: Rule::FIXED };
-        // A rail turns with `b`, which feels it where the anchor of `a` now is.
+        // A rail turns with `b`, and the force on `b` acts at the anchor of `a`.
         let on_rail =
             |direction| along(b.rotation.rotate(direction), [levers[0], levers[1] + apart]);
         let distance = || along(apart.normalize_or(DVec2::X), levers);

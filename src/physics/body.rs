@@ -195,8 +195,8 @@ impl Body {
         }
     }
 
-    /// Puts down to collisions whatever part of a new velocity the kicks, and what was `gained`
-    /// from the uniform field, do not explain.
+    /// Credits to `collision` the part of a new velocity that neither `kick` nor what was `gained`
+    /// from the uniform field explains.
     #[inline(always)]
     pub(super) fn account_for(&mut self, velocity: DVec3, kick: DVec3, gained: DVec3) {
         self.contributions.field += gained;

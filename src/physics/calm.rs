@@ -118,8 +118,8 @@ impl Calm {
         self.for_each_other(count, |index| list.push(index as u32));
     }
 
-    /// Says whether the last step of this world was the last of the stepper that holds `token`,
-    /// and makes that so for the next.
+    /// Says whether this world and the stepper that holds `token` took their last step together,
+    /// and pairs them for the next.
     pub fn is_kept_by(&mut self, token: &mut Arc<()>) -> bool {
         let kept = Arc::ptr_eq(&self.keeper, token);
         if !kept {

@@ -62,7 +62,7 @@ fn is_ear(triangle @ [a, b, c]: [DVec2; 3], outline: &[DVec2]) -> bool {
     !outline.iter().filter(|point| !triangle.contains(point)).any(inside)
 }
 
-/// Adds a piece, joined to each earlier one with which it stays convex.
+/// Adds a piece, merged with each earlier one that leaves it convex.
 fn add_piece(pieces: &mut Vec<Vec<DVec2>>, mut piece: Vec<DVec2>) {
     while let Some((index, whole)) =
         pieces.iter().enumerate().find_map(|(index, other)| Some((index, joined(&piece, other)?)))

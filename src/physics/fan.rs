@@ -17,10 +17,10 @@ use crate::geometry::{Bounds, Path};
 
 /// Fewer rays are quicker one at a time.
 const FEWEST_SWEPT: usize = 64;
-/// For each ray, the things in range and the tries at them that are worth sweeping.
+/// A sweep gives up past this many walls or bodies, or this many intersection tests, for each ray.
 const MOST_THINGS: usize = 8;
 const MOST_TRIES: usize = 64;
-/// A try at a body takes as long as this many at a wall.
+/// A test against a body costs as much as this many against a wall.
 const BODY_TRIES: usize = 16;
 
 /// How far each look for walls reaches, as a share of the range.
@@ -42,7 +42,7 @@ impl Fan<'_> {
         hit.map_or(self.middle.range, |hit| hit.distance)
     }
 
-    /// The same for all the rays, to within rounding, unless they are quicker one at a time.
+    /// The same for all the rays, to within rounding. `None` if they are quicker one at a time.
     pub fn sweep(&self, world: &World) -> Option<Vec<f64>> {
         let Ray { origin, angle, range, radius, walls, bodies, .. } = self.middle;
         if self.count < FEWEST_SWEPT || radius > 0.0 || self.spread <= 0.0 || self.spread > TAU {
@@ -95,7 +95,7 @@ impl Fan<'_> {
     }
 }
 
-/// A fan on its way. A step gives `None` if the fan has met too much.
+/// A sweep in progress. Its methods give `None` when it has become too costly.
 struct Sweep<'a> {
     fan: &'a Fan<'a>,
     frame: Frame,

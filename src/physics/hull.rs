@@ -108,7 +108,8 @@ impl Hull {
         }
     }
 
-    /// The radius of the largest such circle that the hull holds, or the narrowest of its shapes.
+    /// The radius of the largest circle about the centre that fits inside the hull. For a compound,
+    /// that of its narrowest shape.
     #[inline]
     pub fn half_width(&self) -> f64 {
         match *self {

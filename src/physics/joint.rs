@@ -178,7 +178,8 @@ impl Joint {
         [0, 1].map(|side| frames[side].to_world(self.anchors[side]))
     }
 
-    /// The angle of a hinge, a gear or a weld, the travel of a slider or a wheel, or the distance between the ends.
+    /// The angle of a hinge, a gear or a weld; the travel of a slider or a wheel; or else the
+    /// distance between the ends.
     pub fn position(&self, frames: [Frame; 2]) -> f64 {
         let [a, b] = self.ends(frames);
         match self.kind {
@@ -192,7 +193,8 @@ impl Joint {
         }
     }
 
-    /// The distance from one centre to the other by way of the joint, when it is true.
+    /// The distance from one centre to the other by way of the anchors, when the joint has no
+    /// error.
     pub(super) fn reach(&self) -> f64 {
         let levers = self.anchors[0].length() + self.b.map_or(0.0, |_| self.anchors[1].length());
         match self.kind {

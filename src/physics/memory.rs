@@ -7,7 +7,7 @@ use super::axis::MOST_AXES;
 use super::tolerances::{CONTACT_TICKS, MAX_COEFFICIENT, MAX_FORCE, REST_SPEED};
 use super::{BodyId, JointId, PadId};
 
-/// The order of each list owes nothing to the order in which bodies were created.
+/// No list's order depends on the order in which bodies were created.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Memory {
     pub contacts: Vec<Contact>,

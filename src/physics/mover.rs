@@ -32,7 +32,7 @@ enum Regime {
 /// What can change a mover's regime.
 #[derive(Clone, Copy)]
 pub enum Change {
-    /// The solver has seen to the forces on it, for the rest of the tick or of a segment.
+    /// The solver has applied the forces on it, for the rest of the tick or of a segment.
     Support,
     /// That solution has been taken back.
     Release,
@@ -52,11 +52,12 @@ pub struct Mover {
     unit_inertia: f64,
     /// How near it must be to something to touch it.
     pub slack: f64,
-    /// What kicks and support changed at the start of the tick: the mark of a sustained force.
+    /// The change of velocity from kicks and support at the start of the tick. It tells a sustained
+    /// force from an impact.
     pub push: Velocity,
     /// The heading of its angle at the start of the tick, unless it is a sphere.
     pub first_axis: DVec2,
-    /// How many events it has had in this tick, weighted: see [`super::step`].
+    /// How many events it has had in this tick, weighted as in `step/budget.rs`.
     pub events: f32,
     body: u32,
     /// Counts changes of flight, each of which voids the events foreseen before it.
@@ -68,7 +69,7 @@ pub struct Mover {
     pub neighbours: u8,
     pub sphere: bool,
     regime: Regime,
-    /// Its pile bears on it.
+    /// It took a load in its pile's last solution.
     pub loaded: bool,
     /// False only if it has no contacts, so that the search for one can be skipped.
     pub in_contact: bool,
@@ -85,7 +86,7 @@ pub struct Mover {
     pub sunk: bool,
     /// A script has put it somewhere else.
     pub jumped: bool,
-    /// As its body has these.
+    /// These are copied from its body, so that the body need not be fetched.
     pub resisted: bool,
     pub compound: bool,
     pub belted: bool,
@@ -200,7 +201,7 @@ impl Mover {
         self.regime == Regime::Pinned
     }
 
-    /// Whether the solver has seen to its kicks, and to its friction with the ground.
+    /// Whether the solver has applied its kicks, and its friction with the ground.
     #[inline(always)]
     pub fn is_supported(&self) -> bool {
         !matches!(self.regime, Regime::Free | Regime::Jammed)
@@ -211,13 +212,13 @@ impl Mover {
         self.inverse_mass == 0.0
     }
 
-    /// Whether it is as good as a wall.
+    /// Whether it is immovable and at rest, and so acts as a wall does.
     #[inline(always)]
     pub fn is_fixture(&self) -> bool {
         self.immovable() && self.velocity() == Velocity::ZERO
     }
 
-    /// How readily its path gives way: not at all once it is halted.
+    /// Its inverse mass, or zero once it is halted.
     #[inline]
     pub fn mobility(&self) -> f64 {
         if self.flight.halted { 0.0 } else { self.inverse_mass }

@@ -16,7 +16,7 @@ const UNINDEXED: usize = 32;
 pub(super) struct BodyIndex {
     tree: OnceLock<BoundsTree>,
     moved: Vec<usize>,
-    /// Each body that has a contact, in order, with the place of that.
+    /// For each side of each contact: the body, and the contact's index in the memory. Sorted.
     pub contacts: OnceLock<Vec<(BodyId, usize)>>,
 }
 
@@ -53,7 +53,8 @@ pub struct Ray<'a> {
     pub angle: f64,
     pub range: f64,
     pub radius: f64,
-    /// The index of a body to pass through. So is any body that the origin lies in.
+    /// The index of a body to pass through. It also passes through any body that the origin lies
+    /// in.
     pub ignore: Option<usize>,
     /// What else it passes through.
     pub filter: Option<&'a Filter>,

@@ -45,7 +45,8 @@ pub type Answer = Option<Law>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PadEvent {
     Enter,
-    /// The body ends the step on the pad, and has been there for this many seconds of it.
+    /// The body has been on the pad for this many seconds of the step. It is sent as the body
+    /// leaves, or else at the end of the step.
     Stay(f64),
     Leave,
 }

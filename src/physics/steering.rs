@@ -1,4 +1,4 @@
-//! How far a controller gets what it wants.
+//! Turning a controller's request into a change of velocity and spin, within the body's limits.
 
 use std::f64::consts::{FRAC_PI_4, PI};
 
@@ -64,7 +64,7 @@ impl Body {
         self.turn = (turn * dt).clamp(-MAX_SPEED, MAX_SPEED);
     }
 
-    /// How hard the fields pull it toward the ground in this tick, in m/s².
+    /// How hard the fields and the controller press it toward the ground in this tick, in m/s².
     pub fn gravity(&self, dt: f64) -> f64 {
         let (kick, pull) = forces(self);
         0.0 - (pull.z + kick.z / dt)

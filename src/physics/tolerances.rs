@@ -26,8 +26,8 @@ pub const STILL: f64 = 1e-12;
 /// bits of the `f32` it is kept in.
 pub const SINGLE_ROUNDING: f32 = 5e-7;
 
-/// A rigid row gives by this share of the change of rate that a change of its impulse makes, so that
-/// redundant ones can be factorised. A mass ratio near its inverse cannot be told from an endless one.
+/// Regularisation: a rigid row has a softness of this share of its inverse mass, so that redundant
+/// rows can be factorised. A mass ratio near its inverse cannot be told from an infinite one.
 pub const REDUNDANCY: f64 = 1e-9;
 
 /// Impulses that would change a body's speed by this many times the speeds about it, and cancel,
@@ -47,16 +47,16 @@ pub const STRAIGHT: f64 = 1e-9;
 /// No speed (m/s) or spin (rad/s) grows past this, so that runaway scripts cannot overflow.
 pub const MAX_SPEED: f64 = 1e9;
 
-/// Nor any acceleration (m/s²),
+/// The same bound for an acceleration (m/s²).
 pub const MAX_ACCELERATION: f64 = 1e12;
 
-/// nor any coordinate (m),
+/// The same for a coordinate (m).
 pub const MAX_COORDINATE: f64 = 1e15;
 
-/// nor any force (N) that is kept for the next tick,
+/// The same for a force (N) that is kept for the next tick.
 pub const MAX_FORCE: f64 = 1e60;
 
-/// nor any restitution or coefficient of friction.
+/// The same for a restitution or a coefficient of friction.
 pub const MAX_COEFFICIENT: f64 = 1e18;
 
 // Rest.
@@ -106,18 +106,20 @@ pub const MAX_SQUEEZE: f64 = 4.0;
 
 // Joints.
 
-/// An error in a joint of this share of its size is left alone,
+/// An error in a joint of up to this share of its size is left alone.
 pub const UNNOTICED: f64 = 1e-6;
 
-/// and one of this share can be seen. It is mended a part at a time, and told of if it cannot be.
+/// An error of this share can be seen. It is mended over several ticks, and reported if it cannot
+/// be.
 pub const VISIBLE: f64 = 0.05;
 
-/// A joint in a loop gives by this much (m) for each m/s² that its force would give all that it is joined to,
-/// up to a share of its size. A bridge that is built straight then sags by 0.6% of its span.
+/// The compliance of a joint in a loop: it stretches by this much (m) for each m/s² that its force
+/// would give its whole assembly, up to [`MAX_GIVE`] of its size. A bridge that is built straight
+/// then sags by 0.6% of its span.
 pub const GIVE: f64 = 4e-7;
 pub const MAX_GIVE: f64 = 5e-3;
 
-/// No motor gives all that it is joined to more than this acceleration (m/s²).
+/// A motor's force is capped at what would give its whole assembly this acceleration (m/s²).
 pub const MOTOR_LOAD: f64 = 2e4;
 
 /// A joint turns by at most this much (rad) in a substep, for each joint of its machine.

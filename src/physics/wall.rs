@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Filter;
 use crate::geometry::{Bounds, BoundsTree};
 
-/// Names the segments that a script knows as one wall. Those of a track have none, which is 0.
+/// Names the segments that a script knows as one wall. A track's walls have the id 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct WallId(pub u32);
 

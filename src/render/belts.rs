@@ -10,8 +10,8 @@ use crate::geometry::Bounds;
 use crate::physics::Frame;
 use crate::script::WorldView;
 
-/// How far apart the treads are, in metres. They are left out if that is fewer logical pixels than
-/// the least, or if one line would have more than the most.
+/// How far apart the treads are, in metres. They are left out if that is under `LEAST_PIXELS`
+/// logical pixels, or if one line would have `MOST_TREADS`.
 const SPACING: f64 = 0.5;
 const LEAST_PIXELS: f64 = 4.0;
 const MOST_TREADS: f64 = 4000.0;

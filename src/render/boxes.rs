@@ -11,8 +11,8 @@ use crate::draw::{Color, Style};
 
 /// Length over width.
 const CAR_PROPORTIONS: RangeInclusive<f64> = 1.6..=3.2;
-/// A box shorter than this many logical pixels is a plain block, and a car needs this many more
-/// for its lamps and stripes.
+/// In logical pixels: a box shorter than the first is a plain block, and a car has lamps and
+/// stripes from the second.
 const DETAIL_FROM: (f64, f64) = (9.0, 28.0);
 
 const HEADLAMP: Color = Color::rgb(0xfff6d6);

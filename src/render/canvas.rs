@@ -29,7 +29,7 @@ pub struct Canvas {
     pub(super) clip: Area,
     /// How many more pixels may be painted; see [`Canvas::with_overdraw_limit`].
     allowance: u64,
-    /// Sprites that have yet to be painted. All other painting does that first.
+    /// Sprites that have yet to be painted. All other painting flushes them first.
     queue: Queue,
     /// While [`Canvas::would_be_covered`] runs: the areas of the sprites that it has been given.
     covered: Option<Vec<Area>>,
@@ -172,7 +172,7 @@ impl Canvas {
         area.within(min, max)
     }
 
-    /// Only inside [`Self::with_overdraw_limit`], by the end of which it has been painted.
+    /// Queues a sprite. Call it only inside [`Self::with_overdraw_limit`], which flushes the queue.
     #[inline]
     pub(super) fn blit(&mut self, part: &mut Part, pose: &Pose) {
         let whole = Area { min: Point::ZERO, max: self.size };

@@ -13,14 +13,15 @@ use crate::physics::{BodyId, Frame, Freedom, Joint, JointKind, Winch, World};
 use crate::script::WorldView;
 
 const HEMP: Color = Color::rgb(0xd2ab72);
-/// A joint's parts are sized in gauges. One is this share of half its smaller body's width,
+/// A joint's parts are sized in *gauges*. One is this share of half its smaller body's width.
 const GAUGE: f64 = 0.2;
-/// and from this many logical pixels to that many. At the least, a joint is only a line.
+/// The least and the greatest gauge, in logical pixels. At the least, a rod, a rope or a spring is
+/// only a line.
 const GAUGE_PIXELS: (f64, f64) = (1.0, 4.5);
 const COILS: usize = 9;
 /// The least that a wheel's strut reaches from where its hub rests, in its radii.
 const STRUT: f64 = 1.3;
-/// How far apart a gear's teeth are drawn, in metres, if that makes from so few to so many.
+/// How far apart a gear's teeth are drawn, in metres; then the fewest and the most teeth.
 const PITCH: (f64, f64, f64) = (0.3, 6.0, 48.0);
 const ROPE_PIECES: u32 = 24;
 /// A joint that can break turns red from this share of the force that would break it.

@@ -8,7 +8,7 @@ use crate::draw::Color;
 
 /// The width of the sloping edge, as a share of half the hull's width.
 const BEVEL: f64 = 0.22;
-/// It is never wider than this, and a narrower one than that is left out, in logical pixels.
+/// In logical pixels: the widest bevel, and the narrowest that is drawn.
 const BEVEL_PIXELS: (f64, f64) = (9.0, 0.7);
 /// How much lighter the edge is where it faces the sun than where it faces away.
 const SHINE: f64 = 0.3;

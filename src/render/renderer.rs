@@ -21,7 +21,8 @@ use crate::source::ScriptKind;
 
 /// How many times over each layer may paint the canvas; the rest of that layer is left out.
 const MOST_OVERDRAW: u64 = 400;
-/// A floor of more sprites than this takes longer to notice than the ground under it takes to paint.
+/// The most sprites that are checked for hiding the ground. More take longer to check than the
+/// ground takes to paint.
 const MOST_TILES: usize = 2000;
 /// The room left around what the camera fits by itself, as a share of its shorter side.
 const FIT_MARGIN: f64 = 0.08;
@@ -35,7 +36,7 @@ const JUMP: f64 = 0.1;
 pub struct Renderer {
     /// Only the first is in use unless the screen is split.
     pub cameras: [Camera; limits::CAMERAS],
-    /// How many others are.
+    /// How many cameras are in use besides the first.
     splits: usize,
     /// Keeps the cameras where they are, whatever scripts ask.
     pub hold_camera: bool,
@@ -45,7 +46,7 @@ pub struct Renderer {
     bodies: Bodies,
     sprites: Sprites,
     faults: Vec<Fault>,
-    /// The scene of which it has been said that it draws too much.
+    /// The scene that was last reported for drawing too much.
     overdrawn: Option<String>,
     /// The rectangle that holds all the walls, but for those of maps.
     walls: Option<Bounds>,

@@ -75,7 +75,7 @@ struct Decoded {
     picture: Arc<Picture>,
     parts: FxHashMap<Crop, Part>,
     texels_in_parts: usize,
-    /// A part that it does not have has been asked for.
+    /// A crop outside the picture has been reported.
     has_complained: bool,
     _room: Reservation,
 }

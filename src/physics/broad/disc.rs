@@ -165,7 +165,7 @@ impl Discs {
         visit: &mut impl FnMut(&Filed),
     ) {
         let mut first = places.start;
-        // An empty range is tested too, since that is cheaper than a branch that cannot be guessed.
+        // An empty range is tested too, since that is cheaper than an unpredictable branch.
         loop {
             let wanted = (1 << (places.end - first).min(LANES)) - 1;
             self.visit(first, self.quad(first).overlaps(disc, scale) & wanted, visit);

@@ -23,7 +23,8 @@ pub struct Entry {
     pub disc: Disc,
     /// From the centre of `disc`, as first filed, to the end of a straight path through the tick.
     pub half_way: Vec2,
-    /// A disc of this radius about the centre of `disc` can be found where the body is filed.
+    /// The body need not be refiled while its path stays within this radius of the centre of
+    /// `disc`.
     pub leeway: f32,
     /// For a calm body that glides: see [`Disc::reach`].
     pub reach: f32,

@@ -109,9 +109,9 @@ impl Level {
         other.discs.len() as f64 * rows.min(self.discs.len() as f64)
     }
 
-    /// Finds every overlapping pair within the level. Discs are taken four at a time, and look
-    /// only ahead: at the rest of their cells, the next cell, and the cells above those. It gives up once
-    /// there are more than `most`.
+    /// Finds every overlapping pair within the level, or gives up once there are more than `most`.
+    /// Discs are taken four at a time, and tested only against later ones: the rest of their cells,
+    /// the next cell, and the cells above those.
     #[inline(never)] // It needs all the registers.
     pub fn pairs(
         &self,

@@ -44,7 +44,7 @@ impl Neighbours {
         self.idle.clear();
     }
 
-    /// Takes back the filing of those that were expected to glide on, and do not.
+    /// Removes the bodies that were filed ahead as gliding, and have been disturbed since.
     pub fn unfile(&mut self, glides: impl Fn(usize) -> bool) {
         self.filing.retain(|filed| glides(filed.body as usize));
     }

@@ -2,8 +2,8 @@
 
 use crate::physics::prefetch::AHEAD;
 
-/// Whether two discs overlap cannot be guessed, and a wrong guess costs more than the test. So each
-/// item is written whether it is wanted or not, and the next goes over it if not.
+/// The processor cannot predict whether two discs overlap, and a mispredicted branch costs more
+/// than the test. So every item is written, and the next overwrites it if it was not wanted.
 #[derive(Default)]
 pub struct Sieve<T> {
     /// Runs on past those that are kept.
@@ -39,7 +39,7 @@ impl<T: Copy + Default> Sieve<T> {
     }
 }
 
-/// As [`Vec::retain`], in the same manner. `wanted` is also shown an item that is coming.
+/// As [`Vec::retain`], without branching. `wanted` is also given a later item, to prefetch for.
 #[inline(always)]
 pub fn sift<T: Copy>(list: &mut Vec<T>, wanted: impl Fn(T, T) -> bool) {
     let mut kept = 0;

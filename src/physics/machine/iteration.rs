@@ -25,8 +25,8 @@ const STRETCH_MARGIN: f64 = 4.0;
 /// many times too much.
 const ESTIMATE_MARGIN: f64 = 3.0;
 
-/// The substeps in a tick for all of a machine's joints together, and the fewest and most for one.
-/// A tangled machine, which is never mended as a whole, may have twice as many.
+/// The budget of joint substeps in a tick for one machine, and the fewest and most substeps. A
+/// tangled machine, which is never mended as a whole, may have twice the most.
 const JOINT_WORK: f64 = 30_000.0;
 const SUBSTEPS: (f64, f64) = (6.0, 24.0);
 
@@ -141,7 +141,7 @@ impl Member {
         self.forces[0].abs() + if self.joint.kind.is_pin() { self.forces[1].abs() } else { 0.0 }
     }
 
-    /// The most that a unit of impulse could part its ends by.
+    /// An upper bound on its inverse effective mass, in any direction.
     #[inline(always)]
     fn inverse_mass(&self, solver: &Solver) -> f64 {
         let [a, b] = ends(&solver.bodies, self.bodies).map(|body| &body.inverse_mass);

@@ -1,4 +1,4 @@
-//! Bringing joints back to true, by changing the paths of their bodies.
+//! Position correction for joints: it changes the bodies' paths, and not their velocities.
 
 use glam::DVec2;
 
@@ -43,8 +43,8 @@ impl Machine {
         self.end_frames.extend(paths.map(|(frame, body)| frame.after(&body.velocity, span)));
     }
 
-    /// Adds the rows that bring that about, when the solver's bodies hold their paths. Returns the
-    /// most by which any would miss as they are, as a share of its joint's size.
+    /// Adds the rows that carry out [`Self::plan_mending`], when the solver's bodies hold their
+    /// paths. Returns the most by which any would miss as they are, as a share of its joint's size.
     pub fn add_mending_rows(&mut self, solver: &mut Solver, span: f64) -> f64 {
         self.find_end_frames(solver, span);
         let (mut wanted, mut worst) = (self.wanted.iter(), 0.0_f64);

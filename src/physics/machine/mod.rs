@@ -96,7 +96,7 @@ impl Member {
         self.joint.axes(ends(frames, self.bodies), visit)
     }
 
-    /// Whether an axis is one of its stops, and no rope.
+    /// Whether an axis is a limit of a hinge, a slider or a wheel.
     #[inline(always)]
     fn is_stop(&self, axis: &Axis) -> bool {
         matches!(axis.rule, Rule::Hold { one_sided: true, .. })
@@ -115,7 +115,8 @@ impl Member {
         GIVE / (self.assembly.mass * self.unit(axis) * self.unit(axis))
     }
 
-    /// Elsewhere it gives only enough to keep forces finite when it is jammed.
+    /// Its compliance along an axis. Outside a loop it gives only enough to keep forces finite when
+    /// it is jammed.
     #[inline(always)]
     fn compliance(&self, axis: &Axis) -> f64 {
         self.looped_compliance(axis) * if self.assembly.loops > 0 { 1.0 } else { 1e-4 }
@@ -180,8 +181,8 @@ pub struct Machine {
     pub members: Vec<Member>,
     /// By solver body: where it is as the span begins.
     pub frames: Vec<Frame>,
-    /// Whether the stops of its hinges and sliders are left to iteration, as the contacts of a large
-    /// pile are. Those would keep them coming and going.
+    /// Whether the limits of its hinges and sliders are left to iteration. That is so when all its
+    /// contacts are, since those would keep switching the limits on and off.
     pub soft_stops: bool,
     motion: motion::Motion,
     /// By solver body: its path before it is mended, and where that ends.

@@ -29,7 +29,8 @@ const SPRING_PHASE: f64 = 0.2;
 /// before that, and whatever it is throwing loses the work of those.
 const STOPPING_PACE: f64 = 1000.0;
 
-/// Finding exactly which of more brakes than this are slipping would take too many trials.
+/// With more brakes than this, each is treated as a damper: finding exactly which of them slip
+/// would take too many trials.
 const FEW_BRAKES: usize = 8;
 
 /// What is carried from one substep to the next for a row of a joint.
@@ -61,7 +62,7 @@ pub struct Motion {
     /// The first of the joints' rows. Each has a track.
     first_row: usize,
     tracks: Vec<Track>,
-    /// By body: where it is as the substep begins, and on the mean if the guess is right.
+    /// By body: its frame as the substep begins, and its mean frame over the substep by the guess.
     frames: Vec<Frame>,
     means: Vec<Frame>,
     /// By body: the guess at its mean velocity, and the impulse that resists its turning by a radian.
@@ -69,7 +70,7 @@ pub struct Motion {
     stiffnesses: Vec<f64>,
     /// The rows of geometric stiffness that follow the joints' own: one for each body with a lever.
     levered: std::ops::Range<usize>,
-    /// How nearly the quickest quivering is beyond the substeps: from 0 to 1.
+    /// How far the fastest vibration is beyond what the substeps can resolve: from 0 to 1.
     unresolved: f64,
     /// The work done so far by rows that should do none, if any joint is braced.
     gain: Option<f64>,
@@ -205,7 +206,8 @@ impl Machine {
         }
     }
 
-    /// Under a great tension even a slight error does much work. This slows the braced bodies by that.
+    /// Takes `energy` out of the braced bodies by slowing them. Under a great tension even a slight
+    /// error does much work, which they would otherwise keep.
     fn take_back(&self, solver: &mut Solver, energy: f64) {
         let mut braced = vec![false; solver.bodies.len()];
         for member in self.members.iter().filter(|member| member.assembly.is_braced()) {
@@ -312,7 +314,7 @@ impl Motion {
         }
     }
 
-    /// Points every row the way that it has on the mean, if the guesses are right.
+    /// Sets each row's Jacobian to its mean over the substep, as the guessed velocities give it.
     fn aim(&mut self, members: &[Member], solver: &mut Solver, before: &[Velocity]) {
         let (Solver { rows, bodies, .. }, step) = (solver, self.step);
         let paths = self.frames.iter().zip(&self.guesses);
@@ -373,7 +375,8 @@ impl Motion {
 
     /// Whether the guesses were so good that no joint will be noticeably out.
     fn is_settled(&self, members: &[Member], solver: &Solver, before: &[Velocity]) -> bool {
-        // A large machine is allowed more, and so is one whose quivering is being damped in any case.
+        // A large machine is allowed more error, and so is one whose vibration is being damped
+        // anyway.
         let size = (members.len() as f64).powi(2).min(1e5);
         let allowed = 0.01 * UNNOTICED * size.max(1e4 * self.unresolved.sqrt());
         let mut turnings = members.iter().filter_map(Member::swing_row).chain(self.levered.clone());

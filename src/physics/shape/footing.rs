@@ -1,4 +1,4 @@
-//! A prism that is known to have lain on a face of another, looked at again.
+//! A quick manifold for two prisms, on the face that they touched on in the last tick.
 //!
 //! Finding the face takes most of the time of a manifold, and in a pile it seldom changes.
 

@@ -11,7 +11,7 @@ pub struct Outline<'a> {
     pub rounding: f64,
 }
 
-/// A rectangle is only a polygon whose answers need no search.
+/// A rectangle is a special case, because its queries need no search of the corners.
 #[derive(Clone, Copy, Debug)]
 enum Core<'a> {
     /// Half its length and width.

@@ -26,7 +26,8 @@ pub struct Plane {
     pub face: Option<u8>,
 }
 
-/// The planes of a pair, those that make the better contact first. Unused ones have no gap at all.
+/// The candidate planes of a pair, in order of preference. An unused one has a gap of minus
+/// infinity.
 #[derive(Clone, Copy, Debug)]
 pub struct Planes(pub [Plane; 6]);
 

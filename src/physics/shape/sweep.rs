@@ -22,7 +22,7 @@ pub const SWEEP_STEPS: usize = 64;
 pub enum Overlap {
     /// It is a meeting, at once.
     Meets,
-    /// It is being seen to: the shapes meet when it deepens, and is past this allowance.
+    /// Support is parting it: the shapes meet only when it deepens, and is past this allowance.
     Allowed(f64),
 }
 

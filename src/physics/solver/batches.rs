@@ -26,7 +26,8 @@ pub struct Batches {
     joint_units: Vec<f64>,
     /// The length of a substep.
     step: f32,
-    /// By body: its x, y and spin, their sums over the substeps so far, and as they were one ago.
+    /// By body: its velocity as x, y and spin; the sum of those over the substeps so far; and its
+    /// velocity one substep ago.
     velocities: Vec<f32x4>,
     travel: Vec<f32x4>,
     before: Vec<f32x4>,

@@ -8,7 +8,7 @@ use super::lanes::LANES;
 /// free gets a batch to itself.
 const COLOURS: usize = 16;
 
-/// Pairs of different sorts do not share a batch.
+/// A pair's sort is its number of points or axes. Pairs of different sorts do not share a batch.
 const SORTS: usize = 8;
 
 #[derive(Default)]

@@ -183,7 +183,8 @@ impl Direct {
             true => (self.solid.pivot(pattern, speed, trials, work), &mut self.solid.unknowns),
             false => (self.level.pivot(pattern, speed, trials, work), &mut self.level.unknowns),
         };
-        // What is far beyond the rates that it answers can only be rows pushing against each other.
+        // An impulse far larger than the rates call for can only come of rows that contradict each
+        // other.
         let off = |u: &Unknown| if u.status == Status::Free { u.shortfall.abs() } else { 0.0 };
         let speed = unknowns
             .iter()
@@ -211,13 +212,15 @@ impl Unknown {
         inward > tolerance && self.least < self.most
     }
 
-    /// The share of the way to the trial's change at which it reaches the limit that that is past.
+    /// The share of the way from `safe` to `change` at which it reaches the limit that `change` is
+    /// past.
     fn room(&self) -> f64 {
         let limit = if self.change < self.least { self.least } else { self.most };
         ((limit - self.safe) / (self.change - self.safe)).max(0.0)
     }
 
-    /// Frees or holds it after a trial: boldly, or having gone a `share` of the way.
+    /// Frees or holds it after a trial. With no `share` this is block pivoting; with one, the
+    /// impulses have gone only that share of the way.
     fn pivot(&mut self, tolerance: f64, share: Option<f64>) {
         if self.status != Status::Free {
             if share.is_none_or(|share| share == 1.0) && self.is_loose(tolerance) {
@@ -387,7 +390,8 @@ impl<const D: usize> System<D> {
         (loose, past)
     }
 
-    /// A pull would otherwise spread along a chain of ropes by one link in a trial.
+    /// Frees the one-sided rows that are nearly taut. A pull would otherwise spread along a chain
+    /// of ropes by only one link in a trial.
     fn free_the_nearly_loose(&mut self) {
         let is_slack =
             |each: &&mut Unknown| each.status == Status::AtLeast && each.most == f64::INFINITY;

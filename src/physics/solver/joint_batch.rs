@@ -41,7 +41,7 @@ pub struct FlatAxis {
     /// For a stretch under zero, and over.
     pub pulls: [f64; 2],
     pub softness: f64,
-    /// The same for the impulse along its joint's first axis, and the other way round.
+    /// The softness that couples it with its joint's first axis, both ways.
     pub shared_softness: f64,
     pub limits: (f64, f64),
     /// The offsets that need no mending.
@@ -79,7 +79,8 @@ pub struct JointBatch {
     inverse_inertia: [Lanes; 2],
     levers: [[Lanes; 2]; 2],
     apart: [Lanes; 2],
-    /// One where that is the guide, and the unit vector of `apart` where the line is.
+    /// One in the lanes that a rail guides; and the unit vector of `apart` in those that the line
+    /// does.
     rail: Lanes,
     line: [Lanes; 2],
     /// The impulse of the last substep, and the sum of those along x and y.
@@ -210,7 +211,7 @@ impl JointBatch {
             for i in 0..2 {
                 apart[i] = apart[i]
                     + ((levers[0][i] - self.levers[0][i]) - (levers[1][i] - self.levers[1][i]));
-                // A rail feels the joint where the first anchor now is.
+                // On a rail, the force on the second body acts at the first body's anchor.
                 levers[1][i] = levers[1][i] + self.rail * apart[i];
                 turn[i] = self.rail.if_positive(turns[1][i], turn[i]);
             }
@@ -232,7 +233,7 @@ impl JointBatch {
         let shared = others.first().map_or(Lanes::ZERO, |next| next.shared_softness * next.impulse);
         let change = first.relax(pose, &base, base.rate(motion) + shared, base_mass);
         self.give(motion, &Wrench::default().plus(&base, change));
-        // If the first axis has no limits, it answers each of the others at once.
+        // If the first axis has no limits, it is solved together with each of the others.
         let answer =
             (-first.limits[0] - Lanes::splat(f32::MAX)).if_positive(base_mass, Lanes::ZERO);
         for axis in others {

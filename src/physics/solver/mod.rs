@@ -38,7 +38,7 @@ pub fn force(impulse: f64, per_second: f64) -> f64 {
     if force.abs() <= MAX_FORCE { force } else { 0.0 }
 }
 
-/// Which mover a solver body stands for, and how it came in.
+/// Which mover a solver body stands for, and its velocity before any impulse.
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {
     pub id: MoverId,
@@ -251,7 +251,7 @@ impl Solver {
 
     /// The factor on every impulse at which they would neither add energy nor take any.
     pub fn lossless_scale(&self) -> f64 {
-        // What a belt gives by its friction is its own.
+        // The work of a belt's friction is not counted as a gain.
         let driven =
             |row: &Row| if let Limits::Friction { .. } = row.limits { row.target } else { 0.0 };
         let taken: f64 = self.rows.iter().map(|row| row.impulse * (driven(row) - row.start)).sum();

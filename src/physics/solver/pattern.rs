@@ -96,7 +96,8 @@ impl Pattern {
         degree
     }
 
-    /// Leaves bodies in `later`, where nodes will be.
+    /// Orders the bodies by minimum degree. `later` is left holding bodies, which
+    /// [`Self::number_blocks`] turns into nodes.
     fn eliminate(&mut self, most: usize) -> bool {
         self.queues.iter_mut().for_each(VecDeque::clear);
         for body in 0..self.degrees.len() as u32 {

@@ -7,7 +7,7 @@ use super::tick::Tick;
 use crate::physics::ids::{MoverId, Pair};
 use crate::physics::mover::Movers;
 
-/// How many events ahead each is announced.
+/// How many events ahead each is announced, so that its bodies can be prefetched.
 const NOTICE: usize = 5;
 
 /// Those at one instant are dealt with in this order.

@@ -38,7 +38,7 @@ pub mod weight {
     /// Bringing a new pair into support, as at each seam of a wall; and solving a pair once more.
     pub const NEW_CONTACT: f64 = 10.0;
     pub const SUPPORT: f64 = 250.0;
-    /// For every body of a group that is solved again, each of the others.
+    /// Counted by each body of a group that is solved again, once for each member past two.
     pub const MEMBER: f64 = 5.0;
 
     /// A body's speed can decay by a factor of e²⁵ in one tick before that counts as a collapse.
@@ -151,7 +151,8 @@ pub fn jam(tick: &mut Tick, id: MoverId) {
     }
 }
 
-/// What it is joined to is halted as its events are next foreseen.
+/// Stops a mover for the rest of the tick. What it is joined to is halted when its events are next
+/// foreseen.
 pub fn halt(tick: &mut Tick, id: MoverId) {
     let mover = &mut tick.movers[id];
     if !mover.flight.halted {

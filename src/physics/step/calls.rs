@@ -34,7 +34,7 @@ pub fn ask_law(tick: &mut Tick, ids: [MoverId; 2], hit: &Hit) -> Answer {
     })
 }
 
-/// For a call that may change the bodies. Returns those that it did.
+/// Calls a hook that may change the bodies. Returns those that it changed.
 pub fn lend(
     tick: &mut Tick,
     ids: [MoverId; 2],

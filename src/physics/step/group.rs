@@ -11,7 +11,8 @@ use crate::physics::ids::{MoverId, Pair};
 use crate::physics::mover::Change;
 use crate::physics::tolerances::CONTACT_REACH;
 
-/// Its lists are in an order that depends on the bodies' state alone, but for `members`.
+/// The order of `touches` and of `joints` depends on the bodies' state alone. That of `members`
+/// does not.
 #[derive(Default)]
 pub struct Group {
     pub touches: Vec<Touch>,
@@ -117,7 +118,8 @@ impl Group {
         if !parts::has_parts(tick, seed) && survey.has_no_other_neighbour(&tick.movers[id], met) {
             return;
         }
-        // Whether this search is made depends on the broad phase, so it must cost nothing.
+        // Whether this search is made depends on the broad phase, so it is not charged to the
+        // budget.
         let mut found = std::mem::take(&mut survey.found);
         survey.neighbours.search(
             tick.movers[id].body(),

@@ -19,7 +19,8 @@ use crate::physics::solver::{FEW_ITERATIONS, Limits, Outcome, Row, Solver, Veloc
 use crate::physics::tolerances::{CREEP, REST_SPEED, SMOOTH_SEAM, STILL};
 use crate::physics::{Hit, Other};
 
-/// So many touches can be looked over for one unit of work.
+/// So many touches can be looked over for one unit of work. It is also how many earlier hits are
+/// searched for one at the same seam.
 const LOOKS: usize = 8;
 
 /// How often an inelastic pair bounces in one instant before it is taken to be collapsing, and how
@@ -198,7 +199,7 @@ impl Impacts {
         Some(self.solver.rows[0].impulse).filter(|mass| solved && mass.is_normal())
     }
 
-    /// False if the round lost energy and could not be solved, so that more would be no use.
+    /// False if the round is inelastic and could not be solved, so that more would be no use.
     fn solve_round(&mut self, tick: &mut Tick, group: &mut Group) -> bool {
         let (mut least, mut most, mut rough) = (f64::INFINITY, 0.0_f64, false);
         for &(place, _) in &self.origins {
@@ -210,7 +211,8 @@ impl Impacts {
         add_rigid_rows(&mut self.solver, tick, &group.joints, |joint, rows| {
             joint_rows.push((joint, rows))
         });
-        // Friction is solved with a dead stop, but after a bounce, where together they could gain.
+        // With no restitution, friction is solved along with the normal impulses. Otherwise it is
+        // solved after the rebound, since together they could add energy.
         if rough && most == 0.0 {
             self.add_friction(tick, group);
         }

@@ -28,7 +28,8 @@ pub struct LiveJoint {
     pub forces: [f64; MOST_AXES],
     /// The sum of the sizes of the impulses that it has borne in this tick.
     pub borne: f64,
-    /// How fast its winch is lengthening it, and until when. The world has the length of then.
+    /// How fast its winch is lengthening it, and until when. The world's joint already has the
+    /// length that it will have then.
     winding: (f64, f64),
     /// For each of its movers, the place of the joint before it.
     earlier: [Link; 2],
@@ -159,7 +160,7 @@ pub fn pull_of(tick: &Tick, id: MoverId) -> DVec3 {
     }
 }
 
-/// Gives a mover that is on a segment its true velocity at the present instant, and ends that.
+/// Ends a mover's segment early, and gives it its true velocity at the present instant.
 pub fn interrupt(tick: &mut Tick, id: MoverId) {
     let Some(Segment { end, acceleration, pull }) = tick.joints.segment(id) else { return };
     let mover = &mut tick.movers[id];

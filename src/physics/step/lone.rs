@@ -15,7 +15,7 @@ use crate::physics::mover::Mover;
 use crate::physics::solver::{Limits, Row};
 use crate::physics::tolerances::{REST_SPEED, STILL};
 
-/// Deals with an oriented pair, if it is such a one.
+/// Bounces an oriented pair. `None` if the case is not that simple.
 #[inline]
 pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     // At the very start of a tick a pair may have been pushed together from rest.
@@ -64,8 +64,8 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     Some(())
 }
 
-/// Whether a mover is a sphere that can touch nothing but the one body that it has been found
-/// near, and that no script or joint has any business with.
+/// Whether a mover is a movable sphere with no `react`, joint or pile, that can touch nothing but
+/// the one body that it has been found near.
 #[inline]
 fn is_lone(mover: &Mover, survey: &Survey) -> bool {
     let plain =

@@ -56,8 +56,8 @@ impl Meetings {
         self.refresh_members(tick, sweeper);
     }
 
-    /// Solves a mover, and all that goes with it, for their next segment. There are only so many of
-    /// those, so unless there is an impact it is not counted.
+    /// Solves a mover's group for its next segment. A tick has few segments, so this is charged to
+    /// the budget only if there is an impact.
     pub fn renew(&mut self, tick: &mut Tick, sweeper: &mut Sweeper, id: MoverId) {
         let (alone, budget) = (Pair::bodies(id, id), tick.budget);
         if tick.budget.is_overdrawn() {
@@ -115,7 +115,7 @@ impl Meetings {
     }
 }
 
-/// With the budget spent, a pair is left where it is until the next tick.
+/// Once the budget is overdrawn, a pair is left where it is until the next tick.
 fn halt(tick: &mut Tick, sweeper: &mut Sweeper, pair: Pair) {
     let moving = |&id: &MoverId| tick.movers[id].mobility() > 0.0;
     let mut ids: Vec<MoverId> = [pair.a, pair.b].into_iter().filter(moving).collect();

@@ -74,7 +74,7 @@ pub struct Stepper {
     greatest_load: f64,
 }
 
-/// What a step has to say of itself.
+/// How much work a step took, and whether it gave up accuracy.
 #[derive(Clone, Copy, Debug)]
 pub struct StepReport {
     /// The counted work, as a share of what a tick is allowed.

@@ -5,10 +5,11 @@ use std::fmt;
 use super::tick::Tick;
 use crate::physics::JointId;
 
-/// A body that goes this many times its radius in a tick is why that tick ran out of work.
+/// If bodies were halted and any goes this many times its radius in a tick, speed is given as the
+/// cause.
 const RUNAWAY: f64 = 10.0;
 
-/// A few bodies of a pile that lie deep in others are not worth a word.
+/// Up to this many bodies of piles may lie deep in others without a report.
 const FEW_OVERLAPS: usize = 32;
 
 /// A joint that has been left visibly open.

@@ -110,7 +110,7 @@ impl Visits {
             next = self.list[place].earlier;
             self.foresee_one(tick, id, self.list[place].pad);
         }
-        // As the tick begins, the riding pads have still to look at it.
+        // As the tick begins, `placed` is kept until the riding pads have been checked too.
         if tick.movers[id].version > 0 {
             forget_placing(tick, id);
         }

@@ -24,7 +24,7 @@ use crate::physics::{World, order};
 #[derive(Clone, Copy)]
 pub struct Unclear {
     pub index: u32,
-    /// It must become a mover even if it has none.
+    /// It must become a mover even if no wall or pad is near it.
     pub busy: bool,
 }
 
@@ -75,7 +75,7 @@ impl Survey {
         }
     }
 
-    /// Any that is left alone to glide becomes calm.
+    /// Files the bodies that are not calm. Any that is left alone to glide becomes calm.
     fn file_other_bodies(&mut self, tick: &mut Tick) {
         let dt = tick.dt;
         tick.world.0.calm.list_others(tick.world.bodies().len(), &mut self.found);
@@ -185,7 +185,7 @@ impl Survey {
             &mut found,
         );
         if found.len() > cost::FEW {
-            // The count is part of the state, so none may be counted twice.
+            // The count is charged to the budget, so none may be counted twice.
             found.sort_unstable();
             found.dedup();
             charge_sweeps(tick, id, found.len());

@@ -169,7 +169,7 @@ impl Sweeper {
     #[inline(always)]
     fn foresee_parts(&mut self, tick: &mut Tick, pair: Pair) {
         let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
-        // Whether the solution of a pile has seen to both paths.
+        // Whether both paths are still those that the pile was solved with.
         let settled = (a.is_pinned() || (a.immovable() && a.version == 0))
             && (b.is_pinned() || (b.immovable() && b.version == 0));
         let overlap = match tick.contact_of(pair).map(|place| &tick.contacts.list[place]) {
@@ -183,8 +183,9 @@ impl Sweeper {
                 let [a, b] = [pair.a, pair.b].map(|id| tick.body(id).hull.half_width());
                 Overlap::Allowed((PILE_SINK * tick.scale(pair)).min(a).min(b))
             }
-            // Mending a joint turns its bodies after their gaps have been seen to; and support may
-            // be unable to part a body that has jammed, which would then meet again and again.
+            // A little overlap is allowed: mending a joint turns its bodies after their gaps have
+            // been solved, and support may be unable to part a jammed body, which would then meet
+            // again and again.
             Some(_)
                 if (a.jointed | b.jointed | a.is_piled() | b.is_piled()) && !tick.is_firm(pair) =>
             {

@@ -55,7 +55,8 @@ impl Tick<'_> {
         self.movers.wake(index, &mut self.world.0, self.dt)
     }
 
-    /// The mover of a body that the last tick left some business with, unless it has been removed.
+    /// The mover of a body that a contact, a joint, a pad or a push names, unless the body has been
+    /// removed. It is marked as disturbed.
     #[inline(always)]
     pub fn wake_by_id(&mut self, id: BodyId) -> Option<MoverId> {
         let index = self.world.index_of(id)?;
@@ -130,7 +131,7 @@ impl Tick<'_> {
         if a > b { a } else { b }
     }
 
-    /// That of the narrower body: see [`Hull::scale`](crate::physics::Hull::scale).
+    /// The smaller of the two bodies' scales: see [`Hull::scale`](crate::physics::Hull::scale).
     #[inline(always)]
     pub fn scale(&self, pair: Pair) -> f64 {
         let of = |id: MoverId| match &self.movers[id] {
@@ -141,7 +142,7 @@ impl Tick<'_> {
         if a < b { a } else { b }
     }
 
-    /// How many times its half width the scale of the stouter of two bodies is.
+    /// Scale over half width, for the less slender of two bodies. It is 1 unless both are slender.
     pub fn slenderness(&self, pair: Pair) -> f64 {
         let [a, b] = [pair.a, pair.b].map(|id| &self.body(id).hull);
         (a.scale() / a.half_width()).min(b.scale() / b.half_width())

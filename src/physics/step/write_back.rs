@@ -31,7 +31,8 @@ pub fn move_bodies(survey: &mut Survey, tick: &mut Tick, waiting: &[usize]) {
     (state.calm.mid_tick, state.calm.intact) = (false, true);
 }
 
-/// Each is filed for the next tick too, so that it is fetched from memory just once.
+/// Moves the calm bodies that glide. Each is filed for the next tick too, so that it is fetched
+/// from memory just once.
 #[inline(never)] // It needs all the registers.
 fn move_gliding_bodies(survey: &mut Survey, State { bodies, calm, .. }: &mut State, dt: f64) {
     let (bodies, Survey { neighbours, surroundings, unclear, .. }) = (&mut bodies[..], survey);
@@ -46,7 +47,7 @@ fn move_gliding_bodies(survey: &mut Survey, State { bodies, calm, .. }: &mut Sta
     });
 }
 
-/// Any that has been left alone on the shelf becomes calm.
+/// Moves the bodies that are not calm. Any that has been left alone on the shelf becomes calm.
 fn move_other_bodies(
     survey: &mut Survey,
     State { bodies, calm, .. }: &mut State,

@@ -37,7 +37,7 @@ pub(super) struct State {
     pub last_joint: u32,
     pub hits: u64,
     pub fallbacks: u64,
-    /// Whether a body has been removed since the last sweep.
+    /// Whether a body has been removed since the last [`World::drop_removed`].
     pub removals: bool,
     #[serde(skip)]
     pub index: BodyIndex,
@@ -244,7 +244,7 @@ impl World {
         self.0.hits
     }
 
-    /// How often impacts have cascaded past the bound on work, and been settled inelastically.
+    /// How often a body has been jammed or halted, or a group could not be bounced apart.
     pub fn fallbacks(&self) -> u64 {
         self.0.fallbacks
     }

@@ -50,7 +50,7 @@ impl World {
         due
     }
 
-    /// Brings each riding pad to its body, or removes it if that has been.
+    /// Moves each riding pad to its body, or removes the pad if the body has been removed.
     pub(in crate::physics) fn carry_pads(&mut self) {
         for index in 0..self.0.pads.len() {
             let Some(mount) = self.0.pads[index].mount else { continue };

@@ -109,8 +109,8 @@ fn clamped(number: f32, most: f32) -> f32 {
     if number < most { number } else { most }
 }
 
-/// For a number from 0 to 2²³. Adding that leaves no room for a fraction, so the low bits of the sum
-/// are the answer. A cast would check for overflow, a number at a time.
+/// Rounds a number from 0 to 2²³. Adding 2²³ leaves no room for a fraction, so the low bits of the
+/// sum are the answer. A cast would check for overflow, and not vectorise.
 #[inline(always)]
 fn rounded(number: f32) -> u32 {
     const WHOLE: f32 = (1 << 23) as f32;

@@ -18,7 +18,7 @@ const ROUND: usize = 4 * LANES;
 pub struct Batch {
     spans: Vec<(i32, Range<i32>)>,
     count: usize,
-    /// That of the first texel that it shows.
+    /// The index of the first texel that the pixel shows.
     indices: Vec<u32>,
     /// Out of 256: the shares of the next texel across and of the next down, and its coverage.
     across: Vec<u32>,

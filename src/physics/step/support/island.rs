@@ -111,7 +111,7 @@ pub struct Island {
     /// The greatest [`Self::squash`], and the greatest that is left to iteration.
     pub greatest_squash: f64,
     pub iterated_squash: f64,
-    /// The places of the contacts that bear nothing.
+    /// The places of the contacts of [`Self::add_corner_contact`], which have no rows.
     pub corner_contacts: Vec<usize>,
     pub machine: Machine,
     /// Beside the machine's members: their places in the step's list.

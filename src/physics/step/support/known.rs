@@ -19,7 +19,7 @@ struct Shape<'a> {
     slack: f64,
     roam: f64,
     sphere: bool,
-    /// It has one part and no belt, and is neither slender nor as good as a wall.
+    /// It has one part and no belt, and is neither slender nor a fixture.
     plain: bool,
 }
 

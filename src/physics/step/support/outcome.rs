@@ -97,8 +97,8 @@ fn renew_in_pile(island: &Island, tick: &mut Tick) {
     }
 }
 
-/// When an immovable body leaves others no room, the wall wins: it passes through those that it is
-/// pressing, and for which `crushed` holds. Says whether there are any.
+/// Lets a moving immovable body pass through the bodies of the constraints for which `crushed`
+/// holds, so that it does not push them through a wall. Says whether there are any.
 pub fn release_crushed(
     island: &mut Island,
     tick: &mut Tick,

@@ -35,7 +35,8 @@ impl Parting {
             let pair = constraint.pair;
             let slenderness =
                 if slender && !constraint.firm { tick.slenderness(pair) } else { 1.0 };
-            // Drift knows no friction, and would walk one card off the edge of another.
+            // Slender bodies may overlap more: drift has no friction, and would slide one card off
+            // another.
             if !constraint.firm && (slenderness > 1.0 || bears(pair.a) && bears(pair.b)) {
                 (OVERLAP * slenderness).min(CONTACT_REACH) * constraint.size
             } else {
@@ -68,7 +69,7 @@ impl Parting {
                         .rate(&bodies[a as usize].velocity, &bodies[b as usize].velocity)
             };
             let needed = needed(0).max(needed(1));
-            // A jointed body keeps its weight, since its joints would only pull it back.
+            // A jointed body keeps its true mass, since its joints would only pull it back.
             let movers = [constraint.pair.a, constraint.pair.b];
             let share = |side: usize| {
                 let (own, other) = (&tick.movers[movers[side]], &tick.movers[movers[1 - side]]);
@@ -90,7 +91,8 @@ impl Parting {
         true
     }
 
-    /// Iterations would take minutes to lift a tall column.
+    /// Solves all the overlaps together, since iteration would take minutes to lift a tall column.
+    /// False, with nothing changed, if a body would be squeezed out.
     fn solve_directly(&self, solver: &mut Solver) -> bool {
         solver.rows.clear();
         for &Overlap { bodies, normal, needed, .. } in &self.overlaps {
@@ -112,7 +114,7 @@ impl Parting {
         solved
     }
 
-    /// They would barely move a heavy body off light ones, so here all weigh the same.
+    /// Iteration would barely move a heavy body off light ones, so here all have the same mass.
     fn iterate(&mut self, bodies: &mut [SolverBody]) {
         self.drifts.clear();
         self.drifts.resize(bodies.len(), DVec3::ZERO);

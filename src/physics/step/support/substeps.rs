@@ -142,8 +142,8 @@ impl Substeps {
         self.batches.fill(flat, &island.solver.bodies);
     }
 
-    /// With one substep there is no next to carry on from, so it is solved to the end. A pile need
-    /// not be, since its bodies are let overlap a little.
+    /// A lone substep has no later one to refine it, so it is solved to convergence. A pile need
+    /// not be, since its bodies may overlap a little.
     fn solve_at_once(&mut self, island: &mut Island) -> Outcome {
         island.machine.add_rigid_rows(&mut island.solver);
         let solver = &mut island.solver;
@@ -287,7 +287,8 @@ fn keep_momentum(solver: &mut Solver) {
     }
 }
 
-/// Enough for the joints, and that the last loads press no iterated contact in far.
+/// The number of substeps: enough for the joints, and for the last loads not to press any iterated
+/// contact in far.
 fn count_for(island: &Island, dt: f64) -> usize {
     let (machine, span) = (&island.machine, island.span);
     let (joint_work, for_joints) = match machine.method {
