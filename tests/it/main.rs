@@ -12,6 +12,7 @@ mod interrupt;
 mod levels;
 mod links;
 mod maps;
+mod mod_libs;
 #[cfg(unix)]
 mod mod_links;
 mod other_builds;

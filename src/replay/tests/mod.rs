@@ -69,7 +69,7 @@ fn repack(file: &[u8], mut change: impl FnMut(u8, &mut Vec<u8>)) -> Vec<u8> {
 fn rewrite_log(file: &[u8], mut change: impl FnMut(&mut Vec<format::Item>)) -> Vec<u8> {
     repack(file, |kind, content| {
         if kind == parts::LOG {
-            let mut items = format::decode(content.as_slice()).unwrap();
+            let mut items = format::decode(&mut content.as_slice()).unwrap();
             change(&mut items);
             *content = format::encode(&items).unwrap();
         }

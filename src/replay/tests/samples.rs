@@ -114,7 +114,8 @@ fn solver_memory_of_any_other_shape_is_dropped() {
         &mut members.find(|(key, _)| key.as_text() == Some(name)).unwrap().1
     });
     *solver = Value::Array(vec!["of a later release".into()]);
-    let read = format::decode_snapshot(format::VERSION, &format::encode(&stored).unwrap()[..]);
+    let bytes = format::encode(&stored).unwrap();
+    let read = format::decode_snapshot(format::VERSION, &mut bytes.as_slice());
     assert_eq!(read.unwrap().hash_without_solver(), game.snapshot().hash_without_solver());
 }
 
