@@ -99,7 +99,7 @@ impl Log {
         self.restored.set(true);
     }
 
-    /// Takes what `old`, the log of the same game in another Lua state, has yet to tell.
+    /// Takes over the pending notes of `old`, the log of the same game in another Lua state.
     pub fn take_over(&self, old: &Self) {
         self.notes.swap(&old.notes);
         self.warned.swap(&old.warned);

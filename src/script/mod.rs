@@ -1,7 +1,7 @@
 //! The sandbox, the code in use, and the API that scripts see. It is handed source text, and never
 //! reads the disk. `docs/architecture.md` gives the order of its parts.
 //!
-//! One rule keeps the `RefCell`s here from panicking: no borrow is held across a call into Lua.
+//! One rule keeps the `RefCell`s here from panicking: no borrow is held while a script's code runs.
 
 pub mod api;
 mod code;

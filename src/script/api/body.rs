@@ -37,7 +37,7 @@ pub fn members() -> impl Iterator<Item = &'static str> {
     settable.chain(READ_ONLY).chain(METHODS)
 }
 
-/// Its numbers, its booleans and its `data`.
+/// The fast path, for what needs no allocation: a body's numbers, its booleans and its `data`.
 #[inline(always)]
 pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Scalar> {
     let state = api.state.borrow();
@@ -71,7 +71,7 @@ pub fn quick(api: &Api, id: BodyId, key: &[u8]) -> Option<Scalar> {
     }))
 }
 
-/// Its other values, and those of a body that has gone.
+/// The slow path: all other keys, and any key of a body that has been dropped.
 pub fn read(api: &Api, id: BodyId, key: &str) -> mlua::Result<Value> {
     let lua = &api.runtime.vm.lua;
     let state = api.state.borrow();
@@ -127,7 +127,7 @@ pub fn id_of(value: &Value, what: impl Display) -> mlua::Result<BodyId> {
     }
 }
 
-/// `look` at the body that `value` is a handle to.
+/// Calls `look` on the body that `value` is a handle to.
 pub fn with<T>(
     api: &Api,
     value: &Value,

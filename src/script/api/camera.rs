@@ -12,9 +12,9 @@ use std::fmt::Display;
 
 const KEYS: [&str; 11] =
     ["follow", "x", "y", "span", "x1", "y1", "x2", "y2", "angle", "viewport", "locked"];
-/// In metres.
+/// The default span, in metres.
 const SPAN: f64 = 40.0;
-/// Shares that add up to 1 on paper may pass it by this much.
+/// How far a viewport may pass the window's edge, to allow for rounding.
 const ROUNDING: f64 = 1e-9;
 
 pub fn one(api: &Api, what: &str, given: &Value, fraction: f64) -> mlua::Result<CameraSpec> {
@@ -27,7 +27,7 @@ pub fn one(api: &Api, what: &str, given: &Value, fraction: f64) -> mlua::Result<
     })
 }
 
-/// Those that give no viewport are put side by side, or from four up in two rows.
+/// Those that give no viewport are laid out in a grid, which is one row for up to three.
 pub fn several(api: &Api, given: &Value, fraction: f64) -> mlua::Result<Vec<CameraSpec>> {
     let list = given.as_table().filter(|list| (1..=limits::CAMERAS).contains(&list.raw_len()));
     let Some(list) = list else {

@@ -119,7 +119,7 @@ pub fn data_of(api: &Api, owner: Option<Handle>) -> mlua::Result<Value> {
     data
 }
 
-/// The same, if `entity` has one and nothing need be done to it first.
+/// The fast path of [`data_of`]: `None` if the table must first be made, or marked as shared.
 #[inline]
 pub fn ready_data(api: &Api, entity: &Entity) -> Option<Scalar> {
     let key = entity.data.as_ref()?;

@@ -75,7 +75,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
         let name = args.next();
         let (centre, size) = (args.point("x", "y")?, args.size("size")?);
         let angle = args.optional("angle", Range::FINITE)?.unwrap_or(0.0);
-        // Before there were options, a sixth argument was passed over.
+        // A sixth argument that is not a table is ignored, for the sake of older scripts.
         let options = Some(args.next()).filter(Value::is_table).unwrap_or_default();
         let sprite = sprite::read(&name, &options, "draw.sprite")?;
         drawing.bytes += drawing.sprites.learn(&sprite);

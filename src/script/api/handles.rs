@@ -7,7 +7,7 @@ use crate::script::values::refuse;
 use crate::script::vm::{Handle, Scalar, meter};
 use mlua::{LightUserData, Table, Value};
 
-/// Gives the methods, under the names that snapshots use.
+/// Sets the metatable of handles. Gives their methods, under the names that snapshots use.
 pub fn install(api: &Api) -> mlua::Result<Vec<(String, Value)>> {
     // Looking a key up in Lua's own tables would mean making a string of it again.
     let by_name = |methods: Table| methods.pairs().collect::<mlua::Result<Vec<(String, Value)>>>();
@@ -83,8 +83,8 @@ pub fn read(api: &Api, owner: &Value, key: &str) -> mlua::Result<Value> {
     }
 }
 
-/// `self.body` or `self.pad`, for the `self` that is being read. A closure of one script's may be run by
-/// another.
+/// `self.body` or `self.pad`, for the `self` that is being read. That need not be the running
+/// script's, since one script may run another's closure.
 pub fn owner(api: &Api, key: mlua::LuaString) -> mlua::Result<Option<Handle>> {
     /// Looking through this many attachments costs a step.
     const SEARCHED_A_STEP: usize = 4;

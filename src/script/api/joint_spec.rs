@@ -18,15 +18,14 @@ pub const KEYS: [&str; 24] = [
     "torque", "force", "ax", "ay", "bx", "by", "length", "stiffness", "damping", "target",
     "ratio",
 ];
-/// Those that every kind takes. The first few cannot be changed.
+/// The keys that every kind takes. Those in `FIXED` cannot be changed by `joint:set`.
 const SHARED: &[&str] = KEYS.split_at(7).0;
 const FIXED: &[&str] = KEYS.split_at(3).0;
 
 /// In N/m.
 const DEFAULT_STIFFNESS: f64 = 100.0;
 
-/// A wheel that is given no spring gets one on which its load bounces at this rate (rad/s), with this
-/// share of the damping that would stop it overshooting.
+/// The natural frequency (rad/s) and the damping ratio of a wheel's default spring.
 const SUSPENSION: (f64, f64) = (12.0, 0.7);
 
 /// Each kind, as it is before its keys are read.
@@ -197,7 +196,7 @@ fn change(spec: &Spec, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Result<Jo
         }
         JointKind::Gear { ratio } => {
             if let Some(given) = spec.number("ratio", Range::OFFSET)? {
-                // The teeth mesh as they stand.
+                // Keeps the constraint satisfied at the present angles, so that nothing jumps.
                 joint.rest_angle += (given - *ratio) * frames[1].angle;
                 *ratio = given;
             }

@@ -37,7 +37,7 @@ pub fn add_alone(api: &Api, name: &str) -> mlua::Result<bool> {
     Ok(false)
 }
 
-/// The scene that the level `name` is played in, if it names one. It is told by `world.data.level`.
+/// The scene that the level `name` is played in, if it names one. Then it sets `world.data.level`.
 pub fn hand_to_scene(api: &Api, name: &str) -> Result<Option<String>, Fault> {
     let Some(module) = api.code.script(&level_path(name)).module() else { return Ok(None) };
     let Some(scene) = &module.info.played_in else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! `plot`. It only notes a value, so it costs the same whoever looks.
+//! `plot`. It only records a value, so it costs the same steps whether or not a chart is open.
 
 use super::context::Api;
 use crate::limits;

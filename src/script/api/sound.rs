@@ -1,4 +1,4 @@
-//! The `sound` table. It only notes what is asked for, so it costs the same whoever listens.
+//! The `sound` table. It only queues cues, so it costs the same steps with or without a speaker.
 
 use super::context::{Api, api_table, define};
 use crate::message::Cue;

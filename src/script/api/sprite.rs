@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub const KEYS: [&str; 7] = ["rect", "cell", "frame", "flip_x", "flip_y", "color", "smooth"];
 /// In steps, as for any call into the host.
 const CALL_COST: usize = 10;
-/// Options that take more bytes than this to spell are not remembered.
+/// A call whose cache key would be longer than this, in bytes, is not cached.
 const LONGEST_SPELLING: usize = 1024;
 
 /// The sprite that a body or a pad is given: a name, or a table of options with the name first.
@@ -74,17 +74,17 @@ fn pixels<const N: usize>(
     numbers.and_then(|all| all.try_into().ok()).map_or_else(|| mismatch(what, wanted, value), Ok)
 }
 
-/// The sprites of this frame, by how their names and options were spelt. Most calls repeat an
-/// earlier one's, and need not check them again.
+/// This frame's sprites, cached by *spelling*: the name and the options, serialised. Most calls
+/// repeat an earlier one's, and need not check them again.
 #[derive(Default)]
 pub struct KnownSprites {
     by_spelling: FxHashMap<Vec<u8>, Arc<Sprite>>,
-    /// That of the call that is being made, or empty if it has none.
+    /// The spelling of the present call, or empty if that cannot be cached.
     spelling: Vec<u8>,
 }
 
 impl KnownSprites {
-    /// Notes that the call which [`quickly`] has just passed on was for `sprite`.
+    /// Caches `sprite` for the call that [`quickly`] has just passed on. Gives the bytes it takes.
     pub fn learn(&mut self, sprite: &Arc<Sprite>) -> usize {
         let spelling = std::mem::take(&mut self.spelling);
         let bytes = spelling.len() + size_of::<Sprite>() + sprite.name.len();
@@ -105,7 +105,8 @@ impl KnownSprites {
     }
 }
 
-/// Adds bytes that no other value would, if `item` is small, with tables at most `depth` deep.
+/// Serialises `item` unambiguously. False if it is too long, has tables more than `depth` deep, or
+/// holds anything but plain data.
 fn spell(item: Item, depth: usize, bytes: &mut Vec<u8>) -> bool {
     match item {
         Item::Nil => bytes.push(b'-'),
@@ -132,7 +133,7 @@ fn spell(item: Item, depth: usize, bytes: &mut Vec<u8>) -> bool {
     bytes.len() <= LONGEST_SPELLING
 }
 
-/// `draw.sprite`: a quick way for a call that is sound and whose sprite is known, and else `checked`.
+/// `draw.sprite`: a fast path for a valid call whose sprite is cached. Others go to `checked`.
 pub fn quickly(api: &Api, checked: Function) -> mlua::Result<Function> {
     let me = api.me.clone();
     let quick = move |[name, x, y, size, angle, options]: [Item; 6]| {

@@ -45,7 +45,7 @@ fn start(
     add(api, what, name, packed, schedule)
 }
 
-/// A timer of the running script's.
+/// Starts a timer that belongs to the running script.
 pub fn add(
     api: &Api,
     what: &str,

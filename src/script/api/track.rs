@@ -10,7 +10,7 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Table, Value};
 
 /// How many of the track's segments can be examined in the time of one step.
 const SEGMENTS_A_STEP: usize = 4;
-/// The walls that lie within reach of each road width of a stick's length, at most.
+/// For pricing `track.room`: the most walls that it examines for each road width of its `length`.
 const WALLS_A_WIDTH: f64 = 24.0;
 
 /// Makes the numbers of `world.track` those of `track`.

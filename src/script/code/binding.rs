@@ -14,7 +14,7 @@ use std::rc::{Rc, Weak};
 /// The parameters that have been set live, by full name.
 pub type LiveValues = BTreeMap<String, Param>;
 
-/// Which version an attachment runs. Each fault takes it one down, and a good save back to the top.
+/// Which version an attachment runs. A fault moves it down the list, and a good save to `Current`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Health {
     Current,
@@ -84,7 +84,7 @@ impl Binding {
         self.update_values(runtime, live)
     }
 
-    /// As [`Self::refresh`], with the `metatables` that a snapshot holds, values and all.
+    /// Rebuilds both versions. A metatable from a snapshot is used as it is, with its values.
     fn adopt(&self, runtime: &Runtime, [current, last]: [Option<Table>; 2]) -> mlua::Result<()> {
         let version = |module: Option<Rc<Module>>, metatable| {
             module.map(|m| Version::new(runtime, m, &self.reference, metatable)).transpose()

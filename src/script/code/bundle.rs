@@ -16,7 +16,7 @@ pub struct Bundle {
     pub files: Sources,
     /// The name that it was required by, if it reads that.
     pub required_as: Option<String>,
-    /// Of the texts and that name alone, wherever the files came from.
+    /// A hash of the paths, the texts and `required_as`. It ignores which mod a file came from.
     pub fingerprint: u64,
 }
 
@@ -139,7 +139,7 @@ fn built_in_depth(sources: &Sources, path: &str) -> Option<usize> {
 }
 
 /// The file that `name` means to the one at `path`. A file that requires its own path gets the file
-/// that it replaces. An entry's own files come before the game's.
+/// that it replaces. A race entry's own files come before the game's.
 fn target(sources: &Sources, path: &str, depth: usize, name: &str) -> Option<(String, usize)> {
     let stem = name.strip_suffix(".lua").unwrap_or(name);
     let slashed = stem.replace('.', "/");

@@ -131,7 +131,7 @@ impl Code {
         loaded.ok()
     }
 
-    /// Gives the scripts that start afresh, and whether any new version failed to load.
+    /// Gives the scripts that are reloaded or to be retried, and whether any failed to load.
     pub fn load_changed_scripts(&self, retry_faulty: bool) -> (Vec<Rc<Script>>, bool) {
         let (mut changed, mut broken) = (Vec::new(), false);
         for script in self.scripts() {

@@ -17,7 +17,7 @@ const KEYS: [&str; 10] =
 pub const LISTS: &[&str] = KEYS.split_at(3).1;
 const SHAPE: &str = "a level returns { version = 1, walls = {…}, bodies = {…} }";
 
-/// Checks all but the things in the lists, which only building can.
+/// Checks a level's own keys. The things in its lists are checked only as they are built.
 pub fn check(bundle: &Bundle, level: &Value) -> Result<ScriptInfo, Fault> {
     let table = versioned(bundle, level, VERSION, SHAPE)?;
     let mut entries: Vec<(Value, Value)> = table.pairs().flatten().collect();

@@ -32,7 +32,7 @@ pub struct Loader {
     pub(super) modules: RefCell<HashMap<u64, Rc<Module>>>,
     /// The files now being run, outermost first.
     pub(super) chain: RefCell<Vec<String>>,
-    /// Those of the module that is being made.
+    /// The private copies of libs of the module that is being loaded.
     pub(super) own_libs: RefCell<OwnLibs>,
     me: Weak<Self>,
 }

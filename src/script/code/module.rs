@@ -30,7 +30,7 @@ pub struct ScriptInfo {
     pub claims: Vec<String>,
     /// What sort of scene it says it is, for the scene menu.
     pub category: Option<String>,
-    /// Those of a task that has more than the one with no name.
+    /// The names of a task's agents. Empty if it has just one, with no name.
     pub agents: Vec<String>,
     /// The scene that a level is played in.
     pub played_in: Option<String>,
@@ -193,8 +193,8 @@ fn read_hook(lua: &Lua, table: &Table, name: &str) -> mlua::Result<Option<Regist
     function.map(|function| lua.create_registry_value(function)).transpose()
 }
 
-/// A controller that has `update` needs no `drive`, and may use that name and its like for its own ends.
-/// So may any script with `text`.
+/// Whether a script may use the name of `hook`, or a near spelling, for something else. That is so
+/// for `text` in any script, and for `drive` in a controller that has `update`.
 fn is_free_name(table: &Table, hook: &str) -> bool {
     let has_update = || member(table, Hook::Update.name()).is_ok_and(|m| !m.is_nil());
     hook == Hook::Text.name() || hook == Hook::Drive.name() && has_update()

@@ -13,7 +13,7 @@ pub struct OwnLibs {
     pub owner: u64,
     /// The paths of the libs that it changes.
     changed: Vec<String>,
-    /// Whether those are its own parts, so that whoever requires it need have no copy of them.
+    /// Whether those are all its own parts (see `copy_also`), so that its users can share it.
     pub is_shareable: bool,
     pub loaded: Vec<Lib>,
 }
@@ -41,9 +41,9 @@ impl OwnLibs {
         self.changed.iter().any(|path| lib.files.get(path).is_some())
     }
 
-    /// Makes ready to run `owner` again with a copy of the file at `path`, unless that is no use or is
-    /// for a file further out to do. A file's parts are the one that it replaces, and the folder of an
-    /// `init.lua`.
+    /// Prepares to run `owner` again with its own copy of the file at `path`. False if it has one
+    /// already, or if the copy is for an outer file to make: a required file copies only its own
+    /// *parts*, which are the file that it replaces and, for an `init.lua`, those in its folder.
     pub fn copy_also(&mut self, owner: &Bundle, path: &str, outermost: bool) -> bool {
         let folder = owner.path.strip_suffix("init.lua").filter(|folder| folder.ends_with('/'));
         let is_part = owner.path == path || folder.is_some_and(|folder| path.starts_with(folder));

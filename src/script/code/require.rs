@@ -12,7 +12,7 @@ use mlua::Value;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-/// Files that require one another, each inside the last.
+/// The deepest nesting of `require`.
 const LONGEST_CHAIN: usize = 32;
 
 /// What one file's `require` knows.
@@ -42,7 +42,7 @@ impl Loader {
         Ok(value)
     }
 
-    /// A built-in script passes over a mod's lib that has only the name of ours.
+    /// A built-in script skips a mod's lib that has a built-in lib's name but is unrelated to it.
     fn find(&self, imports: &Imports, name: &str) -> mlua::Result<Bundle> {
         let importer = &imports.importer;
         let Some(first) = importer.import(name) else {

@@ -116,7 +116,7 @@ fn clean_storage(hooks: &Dispatcher) -> Option<String> {
     let walk = Walk::new([storage], |held| held == storage || Allowed::Nothing.enters(held));
     let flaws: Vec<_> = Allowed::Nothing.flaws(&walk).collect();
     for flaw in &flaws {
-        // What is frozen, or a file's, is left whole and taken out.
+        // A table that is frozen, or that a file made, is not edited, but removed whole.
         let may_change =
             |table: &Object| !table.is_frozen() && !runtime.definitions.is_named(*table);
         let depth = flaw.way.iter().rposition(may_change).unwrap_or(0);

@@ -79,7 +79,7 @@ impl Dispatcher {
         self.runtime.vm.release_dropped();
     }
 
-    /// The result of the host's own use of Lua, which fails only when memory has run out.
+    /// Unwraps a result of the host's own use of Lua. An error is reported as a fault.
     pub fn checked<T>(&self, result: mlua::Result<T>) -> Option<T> {
         let fault = |error| self.scene_fault(Box::<Failure>::from(error).message);
         result.map_err(|error| self.code.report_unowned(fault(error))).ok()

@@ -60,7 +60,7 @@ fn copy<'p>(
         .collect()
 }
 
-/// The next scene gives out the same ids again, so each handle is made one to nothing.
+/// The next scene reuses ids, so each stored handle is invalidated, and removed if it is a key.
 fn end_handles(runtime: &Runtime, paused: &Paused, changes: &Changes) {
     let walk = Walk::new(twins(paused, changes), |object| !runtime.definitions.is_named(object));
     for (_, holder) in walk.entered() {

@@ -51,7 +51,7 @@ impl Forces<'_> {
         vehicles::drive(self, &work_lists.vehicles, dt);
     }
 
-    /// Asks for the memory that the `coming` scripts will need. It takes three stages, since each reads
+    /// Prefetches the memory that the `coming` scripts will need, in three stages, since each reads
     /// what the one before has loaded.
     #[inline(always)]
     fn prefetch(&self, coming: &[(usize, Rc<Attachment>)]) {

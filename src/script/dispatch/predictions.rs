@@ -12,7 +12,8 @@ use mlua::Table;
 /// What `after` returned, as `table.pack` gives it.
 pub type Answer = Result<Heap, Fault>;
 
-/// In a copy: takes the drivers out of the cars of the asker's rivals, if it is an entry in a race.
+/// In a copy: if the asker has a ration, as in a race, detaches the controller and the vehicle of
+/// every other body that has one.
 pub fn hide_rivals(hooks: &Dispatcher, timer: u32) {
     let mut state = hooks.state.borrow_mut();
     let Some((_, asker)) = state.timer_owner(timer).filter(|(_, a)| a.ration.get().is_some())

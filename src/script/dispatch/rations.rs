@@ -44,7 +44,7 @@ impl Accounts {
         work(accounts.entry(body).or_insert(Account { category, ..Account::default() }))
     }
 
-    /// Where the things that it makes are counted.
+    /// The memory category in which the attachment's allocations are counted.
     pub(super) fn category(&self, attachment: &Attachment) -> Category {
         self.with(attachment, |account| account.category)
     }

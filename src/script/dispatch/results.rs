@@ -42,7 +42,7 @@ impl Push {
         Ok(Self { acceleration: acceleration(results)?, hold })
     }
 
-    /// A body that is given nothing stays calm.
+    /// A zero push leaves the body untouched, since `body_mut` takes it off the physics' fast path.
     #[inline(always)]
     pub fn give(self, world: &mut World, index: usize, dt: f64) {
         if self.acceleration != DVec3::ZERO || self.hold > 0.0 {
@@ -98,7 +98,7 @@ impl Ruling {
     }
 }
 
-/// What an `impulse` returned. Less than a dead stop counts as one.
+/// What an `impulse` returned. An impulse too small to stop the approach is raised until it does.
 #[inline(always)]
 pub fn law([impulse, friction, priority, _]: Results, hit: &Hit) -> Result<Ruling, String> {
     let priority = optional_number(priority, "the priority", Range::ANY)?.unwrap_or_default();

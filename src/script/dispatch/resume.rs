@@ -76,8 +76,8 @@ fn add_missing_keys(hooks: &Dispatcher, attachment: &Attachment) -> mlua::Result
     Ok(())
 }
 
-/// Gives the blank table that `init` has filled. Of what else it writes, there stays only what it puts
-/// where a file's object had nothing: under a name, or in a local.
+/// Runs `init` on a blank table, and gives that. Its other writes are undone, except those that
+/// fill a nil file-level local, or add a string key to a table that a file made.
 fn rehearse_init(
     hooks: &Dispatcher,
     attachment: &Attachment,

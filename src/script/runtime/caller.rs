@@ -33,7 +33,7 @@ impl Rights {
         matches!(self, Self::Law | Self::Formula | Self::Draw)
     }
 
-    /// The rule, for a script that has broken it.
+    /// The rule that these rights impose, worded for an error message.
     pub fn rule(self) -> &'static str {
         match self {
             Self::Load => "the world is not there while a file loads; use it inside a function",

@@ -28,7 +28,8 @@ impl Runtime {
         if self.vm.writer() != Writer::Loading || object.maker() == Writer::Loading {
             return self.may_change(paused, object);
         }
-        // A class library notes each subclass in a weak table of its parent's. An object put there
+        // A loading file may not change another's objects, except to set a plain value in a weak
+        // table, which is how class libraries register subclasses. An object stored as the value
         // would belong to no file, and so could not be saved.
         let mode = object.metatable().map(|meta| meta.get(paused.string(b"__mode")));
         let is_note = mode.is_some_and(|mode| mode != Item::Nil) && value.object().is_none();
@@ -56,7 +57,7 @@ impl Runtime {
         true
     }
 
-    /// Whether a script that leaves nothing behind may change `object` until its call ends.
+    /// Whether a `Scratch` writer may change `object`. The change is undone when its scope ends.
     fn may_borrow(&self, rights: Rights, object: Object) -> bool {
         match rights {
             Rights::Formula => false,

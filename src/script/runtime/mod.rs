@@ -37,9 +37,9 @@ pub struct Runtime {
     pub mirror: RefCell<Mirror>,
     /// The coroutines that have been made since they were last looked for, by address.
     pub coroutines: RefCell<FxHashMap<usize, Sighting>>,
-    /// The file whose object one that is loading has tried to change.
+    /// Set when a loading file tries to change another file's object: the path of that other file.
     pub trespass: RefCell<Option<String>>,
-    /// Whether what a hook does to the objects that it finds is to be undone.
+    /// Set while a reload runs `init` again, whose writes to existing objects are then undone.
     pub is_rehearsal: Cell<bool>,
     pub vm: Vm,
 }
@@ -140,8 +140,8 @@ impl Runtime {
         })
     }
 
-    /// Whether `holding` is true even with no garbage. It must be one that garbage can only make
-    /// true, so the answer does not depend on when the collector last ran.
+    /// Whether `holding` is true, and still is after a full collection. Collecting must never turn
+    /// it from false to true, so that the answer does not depend on when the collector last ran.
     pub fn even_without_garbage(&self, holding: impl Fn() -> bool) -> bool {
         holding() && {
             self.collect();

@@ -5,7 +5,7 @@ local host = ...
 
 local prelude = { ipairs_step = ipairs({}), codes_step = utf8.codes("") }
 
----The metatable of parameters: what `self` reads once it and they have no such key.
+---Makes the metatable of the parameters' table, through which `self.body` and `self.pad` are found.
 ---@param owner_of fun(key: string): any
 function prelude.use_owners(owner_of)
   prelude.owner = table.freeze({

@@ -38,9 +38,9 @@ fn compiler() -> Compiler {
 /// What every script's environment is made from.
 pub struct Sandbox {
     pub globals: Table,
-    /// The same for libs, to which any other name is nil. Published ones count on that.
+    /// The globals for libs, in which an unknown name is nil, as published libraries expect.
     lib_globals: Table,
-    /// The last such name that a lib has read.
+    /// The last unknown global that a lib has read.
     last_unknown: Rc<RefCell<String>>,
     /// The functions of the host that the Lua files in this folder call.
     pub services: Table,
@@ -140,7 +140,7 @@ impl Sandbox {
         self.prelude.raw_get(name)
     }
 
-    /// What scripts can come to hold, or their objects to lead to, under the names that snapshots use.
+    /// The built-in values that scripts can refer to, under the names that snapshots use.
     pub fn roots(&self) -> mlua::Result<Vec<(String, Value)>> {
         let globals = keys_of(&self.globals)?.into_iter();
         let globals = globals.map(|name| Ok((name.clone(), self.globals.raw_get(name)?)));

@@ -17,7 +17,7 @@ pub struct SavedCode {
     pub summary: Summary,
 }
 
-/// A [`Script`], whose fields these are.
+/// A [`Script`] as plain data. The fields are described there.
 #[derive(Clone, Debug)]
 pub struct SavedScript {
     pub path: String,

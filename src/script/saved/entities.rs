@@ -49,7 +49,7 @@ pub struct SavedEntities {
 pub struct SavedBinding {
     pub path: String,
     pub reference: Reference,
-    /// Those of a `self` under the script's current version and its fallback, if they are stored.
+    /// The metatables of `self` for the script's current version and its fallback, if stored.
     pub metatables: Option<[Option<u32>; 2]>,
 }
 

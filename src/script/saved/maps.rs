@@ -10,7 +10,7 @@ use crate::tilemap::{Edit, PlacedMap, Placing};
 #[derive(Clone, Debug)]
 pub struct SavedMap {
     pub path: String,
-    /// The last versions that could be read, and what stands for the tiles in them.
+    /// The last versions of its files that could be read. `digest` is a hash of their tiles.
     pub files: Sources,
     pub digest: u64,
     pub placing: Placing,

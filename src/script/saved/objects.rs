@@ -13,7 +13,7 @@ pub type SavedChange = [u32; 2];
 pub(super) struct Capture<'a> {
     runtime: &'a Runtime,
     paused: Paused<'a>,
-    /// They are out of force meanwhile.
+    /// The common changes, taken out of force until the snapshot is finished.
     common: Changes,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Restored<'a> {
         outcome.map(|()| restored)
     }
 
-    /// A file may hold anything, so what is no table is taken as an empty one.
+    /// The table at `place`. A damaged save may have anything there, which gives an empty table.
     pub fn root(&self, place: u32) -> mlua::Result<RegistryKey> {
         let object = self.runtime.mirror.borrow().object(&self.paused, place);
         let table = object.filter(|object| object.kind() == Kind::Table);
@@ -87,7 +87,7 @@ impl<'a> Restored<'a> {
         place.map(|place| self.root(place)).transpose()
     }
 
-    /// Likewise, what is no change to a file's object is passed over.
+    /// Skips any entry that is not a change to a file's object, as a damaged save may hold.
     pub fn changes(&self, saved: &[SavedChange]) -> Changes {
         let Runtime { mirror, definitions, .. } = self.runtime;
         let change = |places: &SavedChange| {

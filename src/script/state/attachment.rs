@@ -66,7 +66,7 @@ pub struct Attachment {
     pub random: Cell<u64>,
     /// The epoch of its last call, and the steps that it had left then.
     pub credit: Cell<(u64, i64)>,
-    /// Its body's, if it is a controller.
+    /// A copy of its body's ration, if it is a controller.
     pub ration: Cell<Option<Ration>>,
     /// With a ration, what it has done to its files' objects, which no other script sees.
     pub changes: OnceCell<Rc<RefCell<Changes>>>,
@@ -101,7 +101,7 @@ impl Attachment {
         self.version().is_some_and(|version| version.module.hook(hook).is_some())
     }
 
-    /// Whether it has a law, and a `self` that holds nothing and cannot come to.
+    /// Whether it has an `impulse`, and a `self` that is empty and that no hook could write to.
     pub fn may_be_formula(&self) -> bool {
         let Some(version) = self.version() else { return false };
         let has = |hook| version.module.hook(hook).is_some();

@@ -118,15 +118,16 @@ impl State {
         self.work_lists.insert(work_lists).clone()
     }
 
-    /// The formula of the body at `index`. Without the lists there is none: they cost more to make
-    /// than it saves.
+    /// The law of the body at `index`, if it may be applied as a formula. `None` while the work
+    /// lists are invalid, since rebuilding them would cost more than the formula saves.
     #[inline]
     pub fn formula(&self, index: usize) -> Option<&Rc<Binding>> {
         let formulas = &self.work_lists.as_ref()?.formulas;
         formulas.get(index).or(formulas.last())?.as_ref()
     }
 
-    /// Whether the segment at `index` is known to have no script. It needs no world.
+    /// Whether the segment at `index` is known to have no script. It works while the physics has
+    /// taken `world`.
     #[inline]
     pub fn is_bare_wall(&self, index: usize) -> bool {
         self.work_lists.as_ref().is_some_and(|lists| {
@@ -178,7 +179,7 @@ impl State {
             .chain(self.carried.storage.iter().map(|storage| ("storage", storage)))
     }
 
-    /// Those, and every other table that the host keeps for scripts.
+    /// The shared tables, and every other table that the host keeps for scripts.
     pub fn tables(&self) -> impl Iterator<Item = (&'static str, &RegistryKey)> {
         let Carried { handed, next, .. } = &self.carried;
         let timers = self.timers.waiting.values().filter(|timer| timer.is_live());

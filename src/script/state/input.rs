@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// More keys than this, held or typed between two ticks, are dropped.
 const MOST_KEYS: usize = 4096;
-/// No cursor is further than this from anything, in either of its units.
+/// A mouse position with a larger coordinate than this, in the window or the world, is ignored.
 const FURTHEST: f64 = 1e9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Input {
     pub mouse: [f64; 2],
     /// The point of the world under the mouse.
     pub pointed: [f64; 2],
-    /// Those that are not at rest.
+    /// The gamepad axes that are outside the dead zone.
     pub axes: BTreeMap<String, f64>,
 }
 

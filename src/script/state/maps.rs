@@ -57,7 +57,7 @@ impl State {
         let new: Vec<Wall> = new.into_iter().map(|[a, b]| Wall { a, b, ..model.clone() }).collect();
         if self.world.walls()[old.clone()] != new[..] {
             self.splice_walls(old, new);
-            // Its entity goes with its last segment.
+            // A wall that has lost its last segment has its entity dropped too.
             self.removals |= self.wall(id).is_none();
         }
     }

@@ -34,12 +34,12 @@ impl State {
         }
     }
 
-    /// With those that wait for the end of the step.
+    /// Includes the spawns that wait for the end of the step.
     pub fn body_count(&self) -> usize {
         self.bodies.len() + self.deferred.as_ref().map_or(0, |deferred| deferred.spawns.len())
     }
 
-    /// The same, of the segments of walls.
+    /// Counts segments, including those that wait for the end of the step.
     pub fn wall_count(&self) -> usize {
         self.world.walls().len() + self.deferred.as_ref().map_or(0, |deferred| deferred.walls.len())
     }

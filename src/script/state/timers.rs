@@ -37,7 +37,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// A prediction is never due until it has its answer. Its turn is 0 once the game has been copied.
+    /// A prediction's `start` is infinite, so it is not due until its answer replaces the schedule.
+    /// Its `turn` is a flag: 1 until the game has been copied for it, and then 0.
     pub fn prediction(seconds: f64) -> Self {
         Self { start: f64::INFINITY, seconds, turn: 1.0, repeats: false }
     }
@@ -99,7 +100,7 @@ impl Timers {
         ids
     }
 
-    /// Those of one attachment.
+    /// The timers of one attachment.
     pub fn of<'a>(&'a self, attachment: &'a Attachment) -> impl Iterator<Item = &'a Timer> {
         self.waiting.values().filter(|timer| std::ptr::eq(timer.attachment.as_ptr(), attachment))
     }

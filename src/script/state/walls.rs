@@ -178,7 +178,7 @@ impl State {
         self.walls.extend(Some(entity).filter(|e| !Entity::is_blank(e)).map(|e| (model.id, e)));
 
         if edit.path.is_none() && edit.ends == [None; 4] {
-            // Those of a map do not follow on from one another.
+            // Each segment keeps its own ends, since a map's do not form one path.
             return old.iter().map(|old| Wall { a: old.a, b: old.b, ..model.clone() }).collect();
         }
         let mut path = edit.path.unwrap_or_else(|| path_of(old));

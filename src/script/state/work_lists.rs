@@ -19,7 +19,7 @@ pub struct WorkLists {
     pub per_body: Vec<(usize, Rc<Attachment>)>,
     pub vehicles: Vec<Vehicle>,
     /// For each body, the binding of its first response, if that may be applied as a formula. The
-    /// last stands for all later bodies too, so mostly there is just one, and it stays in the cache.
+    /// last entry serves all later bodies too, so there is usually one, in the CPU's cache.
     pub formulas: Vec<Option<Rc<Binding>>>,
     /// The segments of each wall that has a script, in order.
     pub scripted_walls: Vec<Range<usize>>,

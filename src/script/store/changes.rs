@@ -12,7 +12,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub struct Change {
-    /// `None` for one that ends with its scope.
+    /// `None` for a temporary change, which is undone when its scope ends.
     pub name: Option<Arc<Definition>>,
     object: Pinned,
     /// It holds the contents that `object` does not hold at present.
@@ -50,7 +50,7 @@ impl Change {
 
 #[derive(Default)]
 pub struct FileState {
-    /// Those that all scripts share. They are in force unless a scope says otherwise.
+    /// The changes that all scripts share. They are in force unless a scope swaps them out.
     common: RefCell<Changes>,
     /// The swaps that the open scopes have made, to be undone in turn.
     swaps: RefCell<Changes>,
@@ -69,7 +69,7 @@ pub struct FileScope<'a> {
     ends: Ends,
 }
 
-/// What else a scope has set.
+/// What a scope must reset when it ends, besides undoing its swaps.
 enum Ends {
     Nothing,
     Own,

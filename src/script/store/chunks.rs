@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Luau's name for a file starts with this.
 const FILE: char = '@';
-/// Its name for any other text is this and then the text, which messages cut short here.
+/// Any other chunk is named this and then its whole text. Luau's messages cut a name at a newline.
 const TEXT: char = '\n';
 /// How many texts that are no files are kept compiled.
 const MOST_TEXTS: usize = 256;
@@ -20,7 +20,7 @@ const MOST_TEXTS: usize = 256;
 #[derive(Default)]
 pub struct Chunks {
     by_text: RefCell<HashMap<Arc<Chunk>, Rc<Compiled>>>,
-    /// Those of files, by the addresses of their prototypes.
+    /// The chunks of files, by the address of each of their prototypes.
     by_prototype: RefCell<FxHashMap<usize, Rc<Compiled>>>,
     texts: RefCell<Vec<Arc<Chunk>>>,
 }
@@ -29,7 +29,7 @@ struct Compiled {
     main: Pinned,
     /// In the order of the text, so the first is the chunk itself.
     functions: Vec<Function>,
-    /// Their places, by Luau's numbers for them.
+    /// Indices into `functions`, by [`Prototype::number`].
     places: FxHashMap<u32, usize>,
 }
 
@@ -122,7 +122,7 @@ impl Chunks {
         Ok(compiled)
     }
 
-    /// The first text of all is the host's own, and lasts as a file does.
+    /// The first chunk to be compiled is `iterators.lua`, which gets native code as a file does.
     fn is_first(&self) -> bool {
         self.by_text.borrow().is_empty()
     }
@@ -175,9 +175,9 @@ impl Compiled {
         }
     }
 
-    /// Among the functions of its name in the counterpart of the one that it is written in: the one
-    /// that starts on the same line of text, or else the one at its place if there are as many, or
-    /// else the one that is most like it.
+    /// The function in `other` that matches the one at `place`. The candidates have the same name
+    /// and a matching enclosing function. It prefers one whose first line reads the same, then the
+    /// one in the same position if their number is unchanged, then the one with the closest text.
     fn counterpart(&self, place: usize, other: &Self) -> Option<usize> {
         let function = &self.functions[place];
         let Some((outer, _)) = function.outer else { return Some(0) };
@@ -201,7 +201,7 @@ impl Compiled {
             })
     }
 
-    /// How each of the functions at `places` begins, as far as the next.
+    /// The first few lines of each of the functions at `places`, stopping where the next begins.
     fn texts(&self, places: &[usize]) -> Vec<String> {
         const MOST_LINES: usize = 8;
         let lines: Vec<&str> = self.functions[0].code.chunk.text.lines().collect();

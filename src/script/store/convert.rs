@@ -22,7 +22,7 @@ pub fn plain_value(item: Item) -> Option<Value> {
     })
 }
 
-/// Reads objects, and gives a string that it meets again the same bytes.
+/// Reads objects into plain data. A string that it meets again shares one copy of the bytes.
 #[derive(Default)]
 pub(super) struct Reader {
     /// By the address in Lua, with the last round in which that was known to hold these bytes.

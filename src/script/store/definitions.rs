@@ -188,11 +188,11 @@ pub struct LibCopy {
     pub prefix: String,
 }
 
-/// Follows paths.
+/// Finds the objects of files by their paths.
 pub struct Finder<'p> {
     definitions: &'p Definitions,
     paused: &'p Paused<'p>,
-    /// Those of the objects that paths have led through, by address.
+    /// A cache of the members of each object that a path has led through, by its address.
     members: FxHashMap<usize, HashMap<String, Object<'p>>>,
 }
 
@@ -238,7 +238,7 @@ impl<'p> Finder<'p> {
     }
 }
 
-/// Breadth first and in the order of the keys, so that names depend on the text alone.
+/// Names a file's objects, breadth first and in key order, so that names depend on the text alone.
 struct Naming<'a, 'p> {
     paused: &'p Paused<'p>,
     file: File,
@@ -285,7 +285,7 @@ impl<'p> Naming<'_, 'p> {
         if let Entry::Vacant(entry) = self.known.entry(object.address()) {
             entry.insert((self.version, self.objects.len() as u32));
             self.file.things.push(Thing { parent, step, name: OnceCell::new() });
-            // Luau made its own before there was any numbering of ours.
+            // Luau's own built-ins were made before the host set the first serial.
             if self.version == Definition::BUILT_IN {
                 object.set_serial(
                     Definitions::first_serial(self.version) + self.objects.len() as u64,

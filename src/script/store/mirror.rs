@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 const LEAST_GARBAGE: usize = 256 << 10;
 /// With more objects than this, looking for it is put off until after the snapshot.
 const MANY_OBJECTS: usize = 20_000;
-/// The shortest list that is read ahead, and about how many items are at one time.
+/// The shortest list that is read ahead, and about how many items one call reads ahead.
 const LONG_LIST: usize = 100;
 const ITEMS_AHEAD: usize = 32_000;
 /// Serials from here on are those of what files make as they load.
@@ -34,10 +34,10 @@ pub struct Mirror {
     /// The places that are to be read again.
     written: Vec<u32>,
     roots: Vec<u32>,
-    /// Those of the last snapshot, while a look for its garbage is put off.
+    /// The roots of the last snapshot, kept while the search for its garbage is put off.
     earlier_roots: Option<Vec<u32>>,
     reader: Reader,
-    /// Of all that the heap names.
+    /// The versions of the files whose objects the heap names.
     pub versions: BTreeSet<u64>,
     /// The bytes that were in use at the last look for garbage, and those added since.
     weights: (usize, usize),
@@ -52,7 +52,7 @@ impl Mirror {
         }
     }
 
-    /// Has all garbage let go of, at the next snapshot or soon after.
+    /// Forces a search for garbage, at the next snapshot or soon after.
     pub fn expect_garbage(&mut self) {
         self.weights.1 = usize::MAX / 2;
     }
@@ -61,7 +61,7 @@ impl Mirror {
     pub fn root(&mut self, paused: &Paused, object: Object) -> u32 {
         let place = self.place(paused, object);
         self.roots.push(place);
-        // What play has done to a file's object is kept in another, which is never itself written to.
+        // A change's twin gets new contents by a swap, of which the barrier does not tell.
         if !object.has(Mark::Captured) {
             self.written.push(place);
         }

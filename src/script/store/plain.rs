@@ -12,11 +12,11 @@ use serde_json::Value as Json;
 /// What a table may hold besides numbers, strings, booleans and tables.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Allowed {
-    /// It outlives the scene.
+    /// Functions and objects, but no handles: for data that outlives the scene.
     Code,
-    /// It is part of a reference, which reloading leaves as it is, or it goes to another Lua state.
+    /// Handles, but no code: for a reference, which reloads do not update, or another Lua state.
     Handles,
-    /// It outlives the program.
+    /// Neither: for data that outlives the program.
     Nothing,
 }
 
@@ -25,7 +25,7 @@ pub struct Flaw<'p> {
     /// From the root to the table that has the entry.
     pub way: Vec<Object<'p>>,
     pub key: Item<'p>,
-    /// The path to it, what it is, and the way round.
+    /// The path to it, what it is, and what to do instead.
     pub complaint: String,
 }
 

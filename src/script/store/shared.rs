@@ -7,7 +7,7 @@ use crate::script::vm::{Item, Kind, Mark, Object, Paused, Pinned};
 use mlua::RegistryKey;
 use std::cell::{Cell, OnceCell, RefCell};
 
-/// Past this many, it is cheaper to start again, if any script ever asks.
+/// Past this many written tables, it is cheaper to redo all the marks when they are next needed.
 const MOST_WRITTEN: usize = 1 << 16;
 
 /// Shows each `data` table, and `storage`, to the function that it is given.
@@ -24,7 +24,7 @@ pub struct Shared {
 }
 
 impl Shared {
-    /// To be called when objects have been changed behind the barrier's back.
+    /// To be called when objects have been changed without passing the barrier.
     pub fn forget(&self) {
         self.is_known.set(false);
         self.written.take();
@@ -41,7 +41,7 @@ impl Shared {
         }
     }
 
-    /// To be called whenever a table might be taken out.
+    /// To be called whenever a table might stop being shared, and so be left with a stale mark.
     #[inline]
     pub fn doubt(&self) {
         self.is_exact.set(false);

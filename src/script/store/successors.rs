@@ -113,8 +113,8 @@ impl<'p> Successors<'p> {
         Some(())
     }
 
-    /// Adds to `changes` the like of each for its object's successor. Of two for one object, the later
-    /// is the one that play has been using.
+    /// For each change whose object has a successor, adds the same change to that successor. If two
+    /// lead to one object the later wins, since it is the one that play has been using.
     pub fn carry(&mut self, changes: &mut Changes) {
         let (mut later, mut new) = (FxHashSet::default(), Vec::new());
         for change in changes.iter().rev() {
@@ -136,7 +136,7 @@ impl<'p> Successors<'p> {
     fn merge(&mut self, old: Object<'p>, played: Object<'p>, new: Object<'p>) -> Object<'p> {
         let merged = new.shallow_copy();
         let lists = [old, played, new].map(list_of);
-        // Then its items have no fixed places, as in a list of timers.
+        // If both play and the save have resized the list, its items are matched by value.
         let both_resized = lists[0].len() <= LONGEST_SEARCHED
             && lists[1..].iter().all(|list| list.len() != lists[0].len());
         let longest = lists.iter().map(Vec::len).max().filter(|_| both_resized).unwrap_or(0);

@@ -9,7 +9,7 @@ use glam::DVec2;
 use mlua::{Lua, Table, Value};
 use std::fmt;
 
-/// The numbers that something may be. None holds NaN.
+/// The numbers that something may be. No range includes NaN.
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
     least: f64,

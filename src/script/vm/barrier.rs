@@ -12,20 +12,20 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Luau's own read-only flag.
 pub(super) const FROZEN: u8 = 1;
-/// No object has this, so while it is the mark that lets writes through, none goes through.
+/// A bit that no object has. With `unguarded` set to it, every write asks the guard.
 const NEVER: u8 = 2;
-/// It has an index of its keys.
+/// The table has a sorted index of its keys: see `order.rs`.
 pub(super) const INDEXED: u8 = 32;
 const MAKER: u8 = Writer::Loading as u8 | Writer::Scratch as u8;
 
-/// Each asks to be told of the next write.
+/// A flag on an object. While any is set, writes to that object ask the guard.
 #[derive(Clone, Copy)]
 pub enum Mark {
-    /// It is as the last snapshot has it.
+    /// Unchanged since the last snapshot.
     Captured = 4,
     /// It may be part of a `data` table, or of `storage`.
     Shared = 8,
-    /// It is as its file made it.
+    /// Unchanged since its file loaded.
     AsLoaded = 16,
 }
 
@@ -36,7 +36,7 @@ pub enum Writer {
     Play = 0,
     /// The top level of a file.
     Loading = 64,
-    /// A hook that leaves nothing behind.
+    /// A hook whose writes are refused or undone, such as `draw`.
     Scratch = 128,
 }
 
@@ -52,7 +52,7 @@ pub struct WriterScope<'v> {
 
 // SAFETY, throughout: the state lives as long as its core.
 impl Vm {
-    /// Only the first counts. A frozen table is refused without asking it.
+    /// Later calls are ignored. A write to a frozen table is refused without asking the guard.
     pub fn set_guard(
         &self,
         guard: impl for<'p> Fn(&'p Paused, Object<'p>, Item<'p>) -> bool + 'static,

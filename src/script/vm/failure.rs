@@ -18,7 +18,7 @@ pub struct Failure {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<Frame>,
-    /// Those of the innermost, each with its value as short text.
+    /// The innermost frame's locals, each with its value as short text.
     pub locals: Vec<(String, String)>,
     pub out_of_budget: bool,
     pub out_of_memory: bool,
@@ -96,7 +96,7 @@ impl From<mlua::Error> for Box<Failure> {
     }
 }
 
-/// The words of whatever was given to `error`.
+/// The message of whatever was given to `error`.
 pub fn explain(error: &Value) -> String {
     match error {
         Value::String(text) => text.to_string_lossy(),

@@ -34,7 +34,7 @@ impl Handle {
         }
     }
 
-    /// One of the same sort to nothing: ids start from 1.
+    /// A handle of the same kind with id 0, which refers to nothing: ids start from 1.
     pub fn ended(self) -> Self {
         let kind = self.pointer().map_addr(|address| address & ((1 << KIND_BITS) - 1));
         Self::from_pointer(kind).unwrap_or(self)

@@ -136,7 +136,7 @@ pub struct Table {
     header: [u8; 4],
     pub marks: u8,
     safe_environment: u8,
-    /// There are two to this power.
+    /// Log base 2 of the number of hash nodes.
     pub node_bits: u8,
     node_mask: u8,
     pub array_size: c_int,
@@ -178,7 +178,7 @@ const LAYOUT: [usize; 40] = [
 ];
 const _: () = assert!(offset_of!(Upvalue, marks) == offset_of!(Table, marks));
 
-/// Whether this file is true of the Luau in this program.
+/// Whether the sizes and offsets in this file match the Luau in this program.
 pub fn is_true() -> bool {
     unsafe extern "C" {
         safe static carom_layout: [usize; LAYOUT.len()];

@@ -1,4 +1,4 @@
-//! Luau below mlua: quick calls, objects read where they lie, the write barrier and the order of keys.
+//! Luau below mlua: fast calls, objects read in place, the write barrier and the order of keys.
 //!
 //! A call through mlua's safe layer costs more than most of the functions that we call, so these
 //! few go through Luau's C interface and its stack. There are two rules: every function leaves the
@@ -295,7 +295,7 @@ impl Vm {
         })
     }
 
-    /// Starts to load the table under `soon`, and the entries of the one under `next`.
+    /// Prefetches the table under `soon`, and the entries of the one under `next`.
     #[inline(always)]
     pub fn prefetch(&self, soon: &RegistryKey, next: &RegistryKey) {
         // SAFETY: both tables are alive, and a table always has a node.
@@ -316,7 +316,7 @@ impl Vm {
         (value.tag() == ffi::LUA_TTABLE).then(|| value.pointer())
     }
 
-    /// The address of the last value whose `__index` has led on to a table.
+    /// The address of the last value whose lookup fell through to an `__index` table.
     pub fn indexed_address(&self) -> usize {
         // SAFETY: the state is alive.
         unsafe { (*self.core.global).indexed.addr() }

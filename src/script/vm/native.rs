@@ -39,7 +39,7 @@ impl Vm {
         self.closure(index::<F>, quick, Some(slow))
     }
 
-    /// A function with no results. It tries `quick` with its first `N` arguments, where they lie,
+    /// A function with no results. It tries `quick` with its first `N` arguments, read in place,
     /// and calls `slow` with all of them if that gives `None`.
     pub fn shortcut<const N: usize, F>(&self, quick: F, slow: Function) -> mlua::Result<Function>
     where

@@ -1,4 +1,4 @@
-//! Lua's tables, functions and upvalues, read and written where they lie.
+//! Lua's tables, functions and upvalues, read and written in place.
 //!
 //! All three are seen alike, as entries. A function has its globals at 1 and its upvalues under
 //! their names; an upvalue has its value at 1. No write here passes the barrier.
@@ -50,7 +50,7 @@ pub enum Kind {
     Function,
     /// A local that is assigned to, as closures share it.
     Upvalue,
-    /// Or the function that `coroutine.wrap` makes of one.
+    /// A coroutine, or the function that `coroutine.wrap` makes of one.
     Coroutine,
     Other,
 }
@@ -157,7 +157,7 @@ impl<'p> Object<'p> {
         }
     }
 
-    /// Those of a string.
+    /// The bytes of a string. Empty for any other object.
     #[inline]
     pub fn bytes(self) -> &'p [u8] {
         match self.tag {
@@ -392,7 +392,7 @@ impl<'p> Object<'p> {
         copy
     }
 
-    /// Exchanges what two tables, or two upvalues, hold, with the marks that speak of that.
+    /// Exchanges the contents of two tables, or of two upvalues, and all their marks but `Shared`.
     pub fn swap(self, other: Self) {
         assert!(std::ptr::eq(self.core, other.core), "an object of another Lua state");
         match (self.table(), other.table()) {

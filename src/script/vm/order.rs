@@ -40,7 +40,7 @@ impl Item<'_> {
 #[derive(Default)]
 pub(super) struct Indexes(RefCell<FxHashMap<usize, BTreeSet<Key>>>);
 
-/// Its lifetime is that of its entry.
+/// The `'static` is nominal: a key is valid only while its table has that entry.
 struct Key(Item<'static>);
 
 impl Key {
@@ -127,7 +127,7 @@ impl<'p> Object<'p> {
         count
     }
 
-    /// Its first key after `after`, or after nil its first of all.
+    /// The first key after `after`, or the table's first key if `after` is nil.
     fn next_key(self, after: Item<'p>) -> Option<Item<'p>> {
         if let Some(found) = self.next_nearby(after) {
             return found;
@@ -148,7 +148,7 @@ impl<'p> Object<'p> {
         Some(indexes.borrow().get(&self.address())?.range(range).next()?.0)
     }
 
-    /// The same, unless that would take a long search.
+    /// As [`Self::next_key`] without the index. The outer `None` means that the search is too long.
     #[inline]
     fn next_nearby(self, after: Item<'p>) -> Option<Option<Item<'p>>> {
         let (listed, others) = self.room();
@@ -209,7 +209,7 @@ unsafe extern "C-unwind" fn next(state: *mut ffi::lua_State) -> c_int {
     }
 }
 
-/// What a bare `for` goes by. Its upvalue is `next`.
+/// The `__iter` for `for k, v in t`. Its upvalue is `next`.
 unsafe extern "C-unwind" fn iterate(state: *mut ffi::lua_State) -> c_int {
     unsafe {
         ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));

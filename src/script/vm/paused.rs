@@ -16,8 +16,8 @@ unsafe extern "C-unwind" {
     fn carom_unmark_all(state: *mut ffi::lua_State, marks: u8);
 }
 
-/// While one lives, nothing is collected. What is made through it may pass the limit on memory, so
-/// that it cannot fail.
+/// A pause of the garbage collector, which lasts until this is dropped. Allocations made through it
+/// ignore the memory limit, so that they cannot fail.
 pub struct Paused<'v>(pub(super) &'v Core);
 
 /// Keeps a value alive.
@@ -162,14 +162,14 @@ impl<'v> Paused<'v> {
         unsafe { carom_unmark_all(self.0.state, mark as u8) }
     }
 
-    /// As [`Self::unmark_all`], it makes play the maker of all that was made as scratch.
+    /// Changes the maker of every `Scratch` object to `Play`. As slow as [`Self::unmark_all`].
     pub fn keep_scratch(&self) {
         unsafe { carom_unmark_all(self.0.state, Writer::Scratch as u8) }
     }
 }
 
 impl Core {
-    /// The main thread, in which no allocation fails until the pause ends.
+    /// Lifts the memory limit until the pause ends, and gives the main thread.
     pub(super) fn allocating(&self) -> *mut ffi::lua_State {
         if self.lifted_limit.get().is_none() {
             self.lifted_limit.set(self.lua.set_memory_limit(0).ok());

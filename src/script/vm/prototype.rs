@@ -63,7 +63,7 @@ impl<'p> Prototype<'p> {
         (0..self.fields().inner_count as usize).map(at)
     }
 
-    /// Only code that was compiled with their names has any.
+    /// Zero unless the code was compiled with the names of its upvalues.
     pub(super) fn upvalue_count(self) -> usize {
         self.fields().upvalue_name_count as usize
     }

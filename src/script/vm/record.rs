@@ -6,7 +6,7 @@ use mlua::{RegistryKey, ffi};
 use std::ffi::c_int;
 use std::rc::Rc;
 
-/// A pattern for tables with `N` named keys. Copying it saves hashing each key again.
+/// A template for tables with `N` named keys. Copying it saves hashing each key again.
 pub struct Record<const N: usize> {
     pattern: RegistryKey,
     clone: RegistryKey,

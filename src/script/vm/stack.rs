@@ -25,11 +25,11 @@ pub struct Frame {
     pub chunk: String,
     pub line: u32,
     pub function: Option<String>,
-    /// Luau's count of the calls that it has made and that have yet to return.
+    /// Luau's stack level: 0 is the innermost call.
     level: c_int,
 }
 
-/// That of a thread which is calling the host.
+/// The call stack of a thread that is calling the host.
 #[derive(Clone, Copy)]
 pub struct Stack<'a> {
     pub(super) core: &'a Core,

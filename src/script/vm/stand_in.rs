@@ -25,13 +25,13 @@ unsafe extern "C" {
     fn lua_userdatadirectfield_setnumber(result: *mut c_void, number: f64);
 }
 
-/// What one holds.
+/// The contents of one stand-in's userdata.
 struct Shown {
     numbers: [f64; NUMBERS],
     handle: Scalar,
 }
 
-/// A Lua state has one set of them.
+/// A fixed pool of stand-ins. A Lua state has only one, since the getters are registered by tag.
 pub struct StandIns {
     /// A list of them all.
     pub list: RegistryKey,
@@ -41,7 +41,7 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    /// Whatever else is done with one goes to `metatable`.
+    /// Makes `count` stand-ins whose numbers have these `names`. Any other use goes to `metatable`.
     pub fn new(
         vm: &Vm,
         count: usize,

@@ -6,14 +6,14 @@ use crate::script::vm::Vm;
 use mlua::ffi;
 use std::cell::Cell;
 
-/// One of Luau's 256.
+/// One of Luau's 256 memory categories.
 pub type Category = u8;
 
 /// What the host makes, and what scripts with no share of their own do.
 pub const COMMON: Category = 0;
 /// What files make as they load.
 pub const LOADED: Category = 1;
-/// This one and those above it are for shares.
+/// This and all higher categories are for controllers that have a `budget` or `memory`.
 pub const FIRST_SHARE: Category = 2;
 
 thread_local! {
@@ -58,7 +58,7 @@ impl Vm {
         Ok(result)
     }
 
-    /// While a pause has lifted the limit, that stays so.
+    /// Sets the memory limit for a scope, 0 for none. Does nothing while a pause has lifted it.
     pub(in crate::script::vm) fn limited_to(&self, bytes: usize) -> LimitScope<'_> {
         let is_free = self.core.lifted_limit.get().is_none();
         LimitScope {
@@ -84,7 +84,7 @@ impl Vm {
         ACTIVE.replace(category)
     }
 
-    /// Garbage included.
+    /// The bytes allocated in `category`, garbage included.
     pub fn bytes_in(&self, category: Category) -> usize {
         // SAFETY: as above.
         unsafe { ffi::lua_totalbytes(self.core.state, category.into()) }

@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::c_int;
 
-/// The mean steps from one look to the next. The gaps vary, so that no loop can keep out of sight.
+/// The mean number of steps between samples. The gaps vary, so that they cannot alias with a loop.
 const PERIOD: usize = 32;
 const DEEPEST: usize = 64;
 
@@ -25,7 +25,7 @@ impl Vm {
         callbacks.interrupt = Some(if on { on_sampled_step } else { on_step });
     }
 
-    /// What has been found since this was last asked.
+    /// The samples taken since the last call.
     pub fn take_samples(&self) -> HashMap<Vec<Frame>, u64> {
         SAMPLES.take()
     }
