@@ -40,6 +40,7 @@ mod source;
 mod storage;
 mod table;
 mod text;
+mod threads;
 mod tilemap;
 mod track;
 mod tune;

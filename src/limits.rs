@@ -51,12 +51,11 @@ pub const PREDICTIONS: usize = 2_000;
 pub const NESTING: usize = 200;
 /// The length of a name, in bytes.
 pub const NAME_BYTES: usize = 256;
+/// The length of a parameter's text, in bytes.
+pub const PARAM_BYTES: usize = 1 << 20;
 /// The sides that a window may be asked to have, in logical pixels.
 pub const WINDOW_SIDES: std::ops::RangeInclusive<u32> = 200..=8192;
 /// Ticks a second.
 pub const HZ: std::ops::RangeInclusive<u32> = 1..=10_000;
 /// A browser gives no threads, signals or watching. Their work is done in turn, or left out.
 pub const IN_BROWSER: bool = cfg!(target_os = "emscripten");
-/// The stack of a thread that runs a game. A main thread has as much, so deep recursion in a script
-/// ends the same way on any.
-pub const STACK_BYTES: usize = 8 << 20;

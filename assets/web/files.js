@@ -21,6 +21,8 @@ function offerDownload(name, bytes) {
 export class Files {
   /** Each file's inode and modification time when it was last stored. A write changes one. */
   #kept = new Map();
+  /** The files whose last write has not succeeded. */
+  #failed = new Set();
   #fs;
   #database;
   #tabs;
@@ -51,6 +53,11 @@ export class Files {
     await Promise.all(changed.map((name) => this.#keep(name)));
   }
 
+  /** Has the files whose last write failed written again by the next `keep`. */
+  retry() {
+    this.#failed.forEach((name) => this.#kept.delete(name));
+  }
+
   /** Puts a dropped file where the player can read it, and gives its path. */
   async take(file) {
     const path = `${DROPPED}/${file.name}`;
@@ -64,11 +71,13 @@ export class Files {
     if (name.endsWith(".png")) return offerDownload(name, bytes);
     if (!this.#database) return;
     this.#tabs.postMessage({ name, bytes });
+    this.#failed.add(name);
     const writing = this.#database.transaction(STORE, "readwrite");
     writing.objectStore(STORE).put({ name, bytes });
     // The page may be closing.
     writing.commit();
     await outcome(writing);
+    this.#failed.delete(name);
   }
 
   #write(name, bytes) {

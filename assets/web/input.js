@@ -21,7 +21,8 @@ export function listenToKeys(send) {
   addEventListener("keydown", (event) => {
     const { key, code, shiftKey: shift, ctrlKey, altKey, metaKey, repeat } = event;
     // AltGr, which types symbols, arrives as Ctrl and Alt together on Windows.
-    const [ctrl, alt] = [(ctrlKey && !altKey) || metaKey, altKey && !ctrlKey];
+    const isAltGr = ctrlKey && altKey && event.getModifierState("AltGraph");
+    const [ctrl, alt] = [(ctrlKey && !isAltGr) || metaKey, altKey && !isAltGr];
     if (key === "F11" || (key === "Enter" && alt)) {
       event.preventDefault();
       if (!repeat) toggleFullscreen();

@@ -97,6 +97,7 @@ class Page {
   #leave = () => {
     this.#last = null;
     this.send({ type: "blur" });
+    this.files.retry();
     this.#keep();
   };
 

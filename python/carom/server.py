@@ -62,6 +62,7 @@ class Server:
     def __init__(
         self, task: str, count: int, mods: Sequence[Path], track: Path | None, params: Params | None
     ) -> None:
+        mods = [mods] if isinstance(mods, str | os.PathLike) else mods
         words = [program(), "serve", f"--count={count}"]
         words += [f"--mod={os.fspath(mod)}" for mod in mods]
         words += [f"--track={os.fspath(track)}"] if track is not None else []

@@ -20,12 +20,15 @@ local billiards = { SPIN_RATIO = 2.5 }
 ---@type table<Body, Spin>
 local spins = {}
 local has_rule = false
+-- The `world.data` of the scene that those two are about. They outlast a `world.load`.
+local scene_data = nil
 
 ---Whether a ball neither moves nor spins.
 ---@param ball Body
 ---@return boolean
 function billiards.is_still(ball)
-  if spins[ball] or ball.vx ~= 0 or ball.vy ~= 0 or ball.spin ~= 0 then
+  local is_spinning = scene_data == world.data and spins[ball]
+  if is_spinning or ball.vx ~= 0 or ball.vy ~= 0 or ball.spin ~= 0 then
     return false
   end
   local data = ball.data
@@ -36,6 +39,9 @@ end
 ---@param ball Body
 ---@return Spin
 function billiards.spin(ball)
+  if scene_data ~= world.data then
+    scene_data, spins, has_rule = world.data, {}, false
+  end
   local spin, data = spins[ball], ball.data
   if not spin then
     spin = { x = 0, y = 0, side = 0, is_new = true, drift = 0, written = { 0, 0, 0 } }

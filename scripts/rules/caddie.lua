@@ -16,7 +16,13 @@ local TURN_STEP, POWER_STEP = 0.7548777, 0.5698403
 local caddie = {
   about = "Finds a putt by looking ahead",
   params = {
-    tries = { default = 140, min = 1, max = 1000, about = "Putts tried for each one played" },
+    tries = {
+      default = 140,
+      min = 1,
+      max = 1000,
+      step = 1,
+      about = "Putts tried for each one played",
+    },
     plays = { default = false, about = "Play every putt, without being asked" },
   },
   keys = { { "h", "let the caddie putt" } },
@@ -46,13 +52,15 @@ end
 ---@param ball Body
 local function think(self, ball)
   self.way, self.thinking = self.way or way.to_cup(), true
-  local time, best, least, answers = world.time + THINKS, nil, math.huge, 0
+  local time, best, least = world.time + THINKS, nil, math.huge
+  local awaited = math.floor(self.tries)
   local toward = way.heading(self.way, ball)
-  for n = 1, self.tries do
+  for n = 1, awaited do
     -- Most of the tries are near the way to the cup.
     local turn = 2 * (n * TURN_STEP % 1) - 1
     local power = 0.02 + 0.9 * (n * POWER_STEP % 1) ^ 2
     local putt = { name = "putt", angle = toward + math.pi * turn ^ 3, power = power }
+    putt.strokes = world.data.strokes
     world.predict({
       seconds = THINKS + ROLLS,
       before = function()
@@ -63,8 +71,8 @@ local function think(self, ball)
         if found < least then
           best, least = putt, found
         end
-        answers = answers + 1
-        if answers == self.tries then
+        awaited = awaited - 1
+        if awaited == 0 then
           play(best, time)
           world.after(math.max(time - world.time, 0) + 0.1, function()
             self.thinking = nil

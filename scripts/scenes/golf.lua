@@ -82,12 +82,12 @@ function on.water(self, event)
   sound.play("boost", { pitch = 1.6, x = event.x, y = event.y })
 end
 
----The caddie plays.
+---The caddie plays, unless the player has putted while it thought.
 ---@param self Self
 ---@param event any
 function on.putt(self, event)
   local ball = playable_ball()
-  if ball then
+  if ball and event.strokes == world.data.strokes then
     putt(self, ball, event.angle, event.power)
   end
 end
@@ -162,7 +162,7 @@ function golf.tick(self)
   if ball and self.pointer.pressed then
     putt(self, ball, aim(self, ball))
   elseif world.data.total and self.pointer.pressed then
-    world.load(world.scene)
+    world.load(world.scene, { options = world.data.options })
   end
 end
 

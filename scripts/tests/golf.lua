@@ -90,6 +90,15 @@ function tests.the_caddie_finds_a_putt_that_drops()
   test.equal({ ball.valid, world.data.card[1] }, { false, 1 })
 end
 
+function tests.the_caddie_drops_its_plan_if_the_player_putts_first()
+  test.scene("golf_dogleg")
+  world.set("caddie.tries", 4)
+  test.tap("h")
+  putt(assert(world.find("ball")), 0.3, 0)
+  test.step(7 * 60)
+  test.equal(world.data.strokes, 1)
+end
+
 function tests.the_card_is_carried_round_and_the_best_round_is_kept()
   test.scene("golf")
   for _ = 1, 4 do

@@ -1,4 +1,5 @@
 local aim = require("lib/snooker/aim")
+local billiards = require("lib/billiards")
 local layout = require("lib/snooker/table")
 local referee = require("lib/snooker/referee")
 
@@ -37,6 +38,23 @@ local function frame_with(changes)
     frame[key] = value
   end
   return frame
+end
+
+function tests.a_second_frame_comes_to_rest_as_the_first_does()
+  test.scene("snooker")
+  for _ = 1, 2 do
+    local white, pink = ball("cue"), ball("pink")
+    white:set({ x = pink.x - 0.3, y = pink.y + RADIUS })
+    billiards.strike(white, 2, 0)
+    wait_for_rest()
+    assert(billiards.is_still(white) and billiards.is_still(pink))
+    -- The next frame starts while a ball is moving.
+    billiards.strike(white, 2, 0, 0.5)
+    test.step(2)
+    world.load("snooker")
+    test.step(2)
+    assert(billiards.is_still(ball("cue")))
+  end
 end
 
 function tests.a_maximum_break_is_147()

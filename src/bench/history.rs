@@ -5,7 +5,6 @@ use crate::game::{Game, Setup};
 use crate::live::{Live, Options};
 use crate::message::Event;
 use crate::source::Param;
-use crate::watch::Layers;
 use std::time::{Duration, Instant};
 
 /// A minute of racing.
@@ -30,8 +29,7 @@ pub struct Figures {
     pub preview: Duration,
 }
 
-pub fn measure() -> Result<Figures, Error> {
-    let setup = Setup::new(Layers::built_in().sources(), "race");
+pub fn measure(setup: Setup) -> Result<Figures, Error> {
     let mut bare = Game::new(setup.clone())?;
     let mut live = Live::new(setup, Options::default())?;
     let (mut ticking, mut ratios) = (Duration::ZERO, Vec::new());

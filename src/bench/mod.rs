@@ -170,8 +170,8 @@ fn with_script(setup: &Setup, path: &str, text: &str) -> Setup {
     setup
 }
 
-fn history_figures(_: &Setup, _: u64) -> Result<Value, Error> {
-    let figures = history::measure()?;
+fn history_figures(setup: &Setup, _: u64) -> Result<Value, Error> {
+    let figures = history::measure(setup.clone())?;
     Ok(json!({
         "ms_per_tick": ms(figures.tick),
         "history_over_tick": figures.share,
@@ -181,8 +181,8 @@ fn history_figures(_: &Setup, _: u64) -> Result<Value, Error> {
     }))
 }
 
-fn reload_figures(_: &Setup, _: u64) -> Result<Value, Error> {
-    let figures = reload::measure()?;
+fn reload_figures(setup: &Setup, _: u64) -> Result<Value, Error> {
+    let figures = reload::measure(setup)?;
     Ok(json!({ "median_ms": ms(figures.median), "slowest_ms": ms(figures.slowest) }))
 }
 

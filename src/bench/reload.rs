@@ -18,11 +18,11 @@ pub struct Figures {
 }
 
 /// Saves gravity in a mod again and again, while the default race is played at 60 frames a second.
-pub fn measure() -> Result<Figures, Error> {
+pub fn measure(setup: &Setup) -> Result<Figures, Error> {
     let folder = tempfile::tempdir()?;
     fs::create_dir(folder.path().join("fields"))?;
-    let layers = Layers::over(Layers::built_in().sources(), &[folder.path().to_owned()])?;
-    let setup = Setup::new(layers.sources(), "race");
+    let layers = Layers::over(setup.sources.clone(), &[folder.path().to_owned()])?;
+    let setup = Setup { sources: layers.sources(), ..setup.clone() };
     let mut live = Live::new(setup, Options { watch: Some(layers), ..Options::default() })?;
     let mut times = Vec::new();
     for save in 1..=SAVES {

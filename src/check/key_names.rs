@@ -11,7 +11,9 @@ pub fn warnings(tokens: &[Token], claims: &[String]) -> Vec<(u32, String)> {
     let mut found = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         hook = match (token.text, hook) {
-            ("function", _) => key_parameter(&words[..at], &words[at + 1..]).map(|name| (name, 1)),
+            ("function", _) => key_parameter(&words[..at], &words[at + 1..])
+                .map(|name| (name, 1))
+                .or(hook.map(|(name, depth)| (name, depth + 1))),
             ("if" | "do", Some((name, depth))) => Some((name, depth + 1)),
             ("end", Some((name, depth))) => (depth > 1).then_some((name, depth - 1)),
             _ => hook,
@@ -53,6 +55,7 @@ mod tests {
         for script in [
             "\nif input.down('Left') then end",
             "function s.key(self, k) if a then end\nif k == 'return' then end end",
+            "function s:key(k) pcall(function() end)\nreturn k == 'esc' end",
             "function s:key(k)\nreturn k ~= '@w' end",
             "return { key = function(_, name)\nif name == 'shift+1' then end end }",
         ] {

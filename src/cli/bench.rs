@@ -15,7 +15,7 @@ pub struct BenchArgs {
     /// The circuit for the workloads that race
     #[arg(long, value_name = "NAME|FILE")]
     track: Option<String>,
-    /// Run this many ticks instead of each workload's own number
+    /// Run this many ticks instead of each workload's own number; not for history or reload
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     ticks: Option<u64>,
     /// Print the figures as one JSON object

@@ -5,13 +5,15 @@ use super::output;
 use super::verdict::{Outcome, Verdict};
 use crate::check::{self, Finding, Report, Severity};
 use crate::game::Setup;
+use crate::threads;
 use serde_json::json;
 
 pub fn check(args: &ExaminedMod) -> Outcome {
     let (layers, files) = args.open()?;
     let mut setup = Setup::new(layers.sources(), "");
     args.storage.open(&mut setup)?;
-    let Report { files: checked, findings } = check::examine(&layers, &files, &setup.storage);
+    let examine = || check::examine(&layers, &files, &setup.storage);
+    let Report { files: checked, findings } = threads::pool(None)?.install(examine);
     if files.is_empty() && checked.is_empty() {
         findings.iter().for_each(output::note);
         let (folder, layout) = (args.folder.display(), "scenes/, fields/ or the like");

@@ -130,14 +130,9 @@ fn place(source: &Source) -> String {
 }
 
 fn spec_json(spec: &ParamSpec) -> Value {
-    let value = |param: &Param| match param {
-        Param::Number(number) => json!(number),
-        Param::Switch(on) => json!(on),
-        Param::Text(text) => json!(text),
-    };
-    let choices: Vec<Value> = spec.choices.iter().map(value).collect();
+    let choices: Vec<Value> = spec.choices.iter().map(Param::to_json).collect();
     json!({
-        "default": value(&spec.default),
+        "default": spec.default.to_json(),
         "min": spec.min,
         "max": spec.max,
         "unit": spec.unit,

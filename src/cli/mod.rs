@@ -21,6 +21,7 @@ mod owner;
 mod pack;
 mod play;
 mod profile;
+mod progress;
 mod race;
 mod replay;
 mod run;

@@ -5,7 +5,7 @@ use super::verdict::{Outcome, Verdict};
 use crate::editor::new_manifest;
 use crate::error::Error;
 use crate::files::writing;
-use crate::source::{Source, Sources};
+use crate::source::{Content, Source, Sources};
 use crate::text::did_you_mean;
 use crate::watch::{Layers, MANIFEST};
 use include_dir::{Dir, include_dir};
@@ -96,7 +96,11 @@ fn files_of(dir: &Dir) -> Vec<File> {
 }
 
 fn copy_of(source: &Source) -> File {
-    (source.path.clone(), source.text().unwrap_or_default().into())
+    let contents = match &source.content {
+        Content::Bytes(bytes) => bytes.to_vec(),
+        _ => source.text().unwrap_or_default().into(),
+    };
+    (source.path.clone(), contents)
 }
 
 /// The API's definitions and the built-in libs, so that an editor can complete both.
@@ -116,13 +120,17 @@ fn find<'a>(built_in: &'a Sources, name: &str) -> Result<&'a Source, Error> {
         path.rsplit_once('.').map_or(path, |(stem, _)| stem)
     }
     let name = name.replace('\\', "/");
-    let name = stem(name.trim_start_matches("./").trim_start_matches("scripts/"));
+    let name = name.trim_start_matches("./").trim_start_matches("scripts/");
+    if let Some(exact) = built_in.get(name) {
+        return Ok(exact);
+    }
+    let name = stem(name);
     let is_meant = |path: &str| match path.split_once('/') {
         Some((folder, rest)) => path == name || (rest == name && folder != "tests"),
         None => false,
     };
     let found: Vec<_> = built_in.iter().filter(|source| is_meant(stem(&source.path))).collect();
-    let paths: Vec<&str> = found.iter().map(|source| stem(&source.path)).collect();
+    let paths: Vec<&str> = found.iter().map(|source| source.path.as_str()).collect();
     match found[..] {
         [only] => Ok(only),
         [] => {

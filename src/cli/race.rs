@@ -3,15 +3,14 @@
 use super::args::GameArgs;
 use super::display::{self, WindowArgs};
 use super::owner::Owner;
+use super::progress::progress_bar;
 use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
-use crate::error::Error;
 use crate::game::Setup;
 use crate::race::{self, Championship, Entry, Files, Heat, Race, report};
 use crate::ui::{Branding, Ui};
 use crate::watch::Layers;
 use crate::window::Display;
-use indicatif::{ProgressBar, ProgressStyle};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -148,14 +147,6 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
         output::costly("race", &report::championship(&races, &standings), false);
     }
     Ok(Verdict::good_if(races.iter().all(|race| !race.faulty)))
-}
-
-/// The bar is hidden unless stderr is a terminal.
-pub fn progress_bar(races: u64) -> Result<ProgressBar, Error> {
-    let style = ProgressStyle::with_template("{bar:32} {pos} of {len}, {eta} to go{msg}")?;
-    let bar = ProgressBar::new(races).with_style(style);
-    bar.tick();
-    Ok(bar)
 }
 
 /// On stderr, so that the result itself is the same on every run.

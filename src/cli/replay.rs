@@ -55,6 +55,7 @@ pub fn replay(args: &ReplayArgs) -> Outcome {
     let layers = Layers::over(Sources::default(), &args.mods.mods)?;
     layers.check_links()?;
     let files = layers.sources();
+    overwrite::refuse(overwrite::origins(&files), args.exports.paths())?;
     let is_changed = !(args.mods.mods.is_empty() && args.values.is_empty());
     let variant = is_changed.then(|| Variant { files, values: args.values.clone() });
     if !(args.json || args.exports.any() || args.ticks.is_some()) {

@@ -57,17 +57,14 @@ pub fn run(args: &RunArgs) -> Outcome {
         Opening::find(args.scene.as_deref(), &args.game.mods)?;
     let mut setup = args.game.setup(&mut layers, &scene, args.track.as_deref())?;
     setup.pixel_art = branding.presentation.pixel_art;
-    overwrite::refuse(args.load.as_deref(), args.exports.paths().chain(&args.game.record))?;
+    let outputs = || {
+        let GameArgs { record, storage, .. } = &args.game;
+        args.exports.paths().chain(record).chain(&storage.file).chain(&args.profile)
+    };
+    // A save may replace the one that was loaded.
+    overwrite::refuse(args.load.as_deref(), outputs())?;
     let read = overwrite::origins(&setup.sources).chain(args.inputs.as_deref());
-    overwrite::refuse(
-        read,
-        args.exports
-            .paths()
-            .chain(&args.game.record)
-            .chain(&args.game.storage.file)
-            .chain(&args.save)
-            .chain(&args.profile),
-    )?;
+    overwrite::refuse(read, outputs().chain(&args.save))?;
     let mut storage = args.game.storage.open(&mut setup)?;
     let inputs = args.inputs.as_deref().map(inputs::read).transpose()?.unwrap_or_default();
     let mut game = match &args.load {
@@ -88,6 +85,7 @@ pub fn run(args: &RunArgs) -> Outcome {
     let mut watcher = args.watch.then(|| Watcher::start(layers, args.game.poll, Arc::new(|| {})));
 
     let (dt, mut busy, mut inputs_failed) = (game.dt(), Duration::ZERO, false);
+    let mut written = Ok(());
     for step in 0..args.ticks.unwrap_or(if args.watch { u64::MAX } else { DEFAULT_TICKS }) {
         output::notes(game.take_notes(), args.game.json);
         if game.finished().is_some() || game.is_quitting() || interrupt::requested() {
@@ -118,13 +116,18 @@ pub fn run(args: &RunArgs) -> Outcome {
         game.tick();
         busy += started.elapsed();
         recorder.iter_mut().for_each(|recorder| recorder.ticked(&game));
-        storage.iter_mut().try_for_each(|file| file.poll(&game))?;
-        exports.add(&mut game)?;
+        written = storage.iter_mut().try_for_each(|file| file.poll(&game));
+        written = written.and_then(|()| exports.add(&mut game));
+        if written.is_err() {
+            break;
+        }
     }
+    // One output that fails does not cost the others.
     let kept = storage.map_or(Ok(()), |mut file| file.leave(&game));
     let recorded = recorder.map_or(Ok(()), |recorder| recorder.finish(&game));
     let saved = args.save.as_deref().map(|path| replay::save(path, &game)).transpose();
     let profiled = args.profile.as_deref().map(|path| profile::write(path, &mut game)).transpose();
+    written?;
     exports.finish(&mut game)?;
     let ms_per_tick = 1e3 * busy.as_secs_f64() / game.ticks().saturating_sub(first).max(1) as f64;
     let outcome = conclude(&mut game, ms_per_tick, args.game.json, Map::new());

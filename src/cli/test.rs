@@ -8,6 +8,7 @@ use crate::game::{Game, Setup, StartError};
 use crate::interrupt;
 use crate::message::{Fault, Note};
 use crate::source::Sources;
+use crate::threads;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -47,7 +48,8 @@ pub fn test(args: &TestArgs) -> Outcome {
         return Err(format!("{}: there are no tests here{such}", folder.display()).into());
     }
     let begun = cases.into_par_iter().filter(|_| !interrupt::requested());
-    let cases = begun.map(|case| case.run(&setup)).collect::<Result<Vec<Case>, _>>()?;
+    let run_each = || begun.map(|case| case.run(&setup)).collect::<Result<Vec<Case>, _>>();
+    let cases = threads::pool(None)?.install(run_each)?;
     let last_change = cases.iter().rev().find_map(|case| case.storage.clone());
     storage.zip(last_change).map(|(mut file, left)| file.keep(left)).transpose()?;
 
@@ -91,7 +93,7 @@ impl Case {
         if self.fault.is_none() {
             let mut game = Game::new(setup.clone())?;
             self.fault = game.run_test(&self.file, &self.name).err();
-            self.storage = game.storage().filter(|left| *left != setup.storage);
+            self.storage = Some(game.storage()).filter(|left| *left != setup.storage);
             let printed = |note| if let Note::Print(line) = note { Some(line) } else { None };
             self.printed = game.take_notes().into_iter().filter_map(printed).collect();
         }

@@ -1,7 +1,7 @@
 //! `carom tune`: the values that make an entry quickest.
 
 use super::args::{ModArgs, StartArgs};
-use super::race::progress_bar;
+use super::progress::{progress_bar, say_best};
 use super::verdict::{Outcome, Verdict};
 use super::{output, tune_scene};
 use crate::game::Setup;
@@ -73,7 +73,8 @@ pub fn tune(args: &TuneArgs) -> Outcome {
         let track =
             args.tracks.first().map(|track| layers.resolve(FileRole::Track, track)).transpose()?;
         let (seed, hz, values) = (args.seed, args.hz, args.values.clone());
-        let setup = Setup { track, seed, hz, values, ..Setup::new(layers.sources(), &scene) };
+        let kept = layers.kept_values()?;
+        let setup = Setup { track, seed, hz, kept, values, ..Setup::new(layers.sources(), &scene) };
         let threads = args.threads.map(usize::from);
         return tune_scene::tune(&args.score, &setup, &args.vary, threads, args.json);
     }
@@ -139,22 +140,8 @@ impl Progress for ProgressBar {
     }
 }
 
-/// Where there is no terminal to show the bar, each new best gets a line.
-pub fn say_best(bar: &ProgressBar, best: &impl std::fmt::Display) {
-    bar.set_message(format!("; best {best}"));
-    if bar.is_hidden() {
-        let (done, all) = (bar.position(), bar.length().unwrap_or_default());
-        output::note(&format_args!("{done} of {all}; best {best}"));
-    }
-}
-
 pub fn values_json(axes: &[Axis], values: &[Param]) -> Map<String, Value> {
-    let plain = |value: &Param| match value {
-        Param::Number(number) => json!(number),
-        Param::Switch(on) => json!(on),
-        Param::Text(text) => json!(text),
-    };
-    axes.iter().map(|axis| axis.name.clone()).zip(values.iter().map(plain)).collect()
+    axes.iter().map(|axis| axis.name.clone()).zip(values.iter().map(Param::to_json)).collect()
 }
 
 fn clock(trial: Option<&Trial>) -> String {

@@ -1,8 +1,8 @@
 //! `carom tune --scene`: the values that give a scene its best score.
 
 use super::output;
-use super::race::progress_bar;
-use super::tune::{USUAL_TRIALS, say_best, values_json};
+use super::progress::{progress_bar, say_best};
+use super::tune::{USUAL_TRIALS, values_json};
 use super::verdict::{Outcome, Verdict};
 use crate::game::{Game, Setup};
 use crate::tune::{self, SceneSearch, Score};

@@ -5,9 +5,8 @@ use crate::error::Error;
 /// An `Err` is bad usage, an unreadable input or an unwritable output.
 pub type Outcome = Result<Verdict, Error>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    #[default]
     Good = 0,
     /// A script error still stands, or a check failed.
     Faulty = 1,

@@ -58,6 +58,23 @@ impl Breakpoint {
         }
     }
 
+    /// Counts a hit, logs it, and says whether to stop.
+    fn hit(&mut self, stop: &Stop) -> bool {
+        match self.holds(stop) {
+            Ok(true) => self.hits += 1,
+            Ok(false) => return false,
+            Err(why) => {
+                client::output("console", &format!("The breakpoint's condition failed: {why}\n"));
+                return true;
+            }
+        }
+        let is_due = self.count_is_met(self.hits) == Some(true);
+        if let Some(message) = self.log_message.as_ref().filter(|_| is_due) {
+            client::output("console", &(filled_in(message, stop) + "\n"));
+        }
+        is_due && self.log_message.is_none()
+    }
+
     /// An error says why the condition could not be worked out.
     fn holds(&self, stop: &Stop) -> Result<bool, String> {
         match (self.condition.as_deref().filter(|text| !text.is_empty()), stop.frames().next()) {
@@ -92,35 +109,26 @@ impl Breakpoints {
         self.sources = sources;
     }
 
-    fn at(&mut self, stop: &Stop) -> Option<&mut Breakpoint> {
-        let Cause::Line(line) = stop.cause else { return None };
+    /// Asks each breakpoint on the line of `stop`, and says whether any wants to stop.
+    fn any_at(&mut self, stop: &Stop, stops: impl Fn(&mut Breakpoint) -> bool) -> bool {
+        let Cause::Line(line) = stop.cause else { return false };
         let mut on_line = self.placed.iter().filter(|placed| placed.0 == line).peekable();
-        let chunk = on_line.peek().and_then(|_| stop.frames().next())?.chunk;
-        let (_, _, path, place) = on_line.find(|placed| placed.1 == chunk)?;
-        self.set.get_mut(path)?.1.get_mut(*place)
+        let Some(frame) = on_line.peek().and_then(|_| stop.frames().next()) else { return false };
+        let mut any = false;
+        for (_, _, path, place) in on_line.filter(|placed| placed.1 == frame.chunk) {
+            any |= self.set.get_mut(path).and_then(|set| set.1.get_mut(*place)).is_some_and(&stops);
+        }
+        any
     }
 
-    /// Going forwards: counts a hit, logs it, and says whether to stop.
+    /// Going forwards: says whether to stop.
     pub fn hit(&mut self, stop: &Stop) -> bool {
-        let Some(breakpoint) = self.at(stop) else { return false };
-        match breakpoint.holds(stop) {
-            Ok(true) => breakpoint.hits += 1,
-            Ok(false) => return false,
-            Err(why) => {
-                client::output("console", &format!("The breakpoint's condition failed: {why}\n"));
-                return true;
-            }
-        }
-        let is_due = breakpoint.count_is_met(breakpoint.hits) == Some(true);
-        if let Some(message) = breakpoint.log_message.as_ref().filter(|_| is_due) {
-            client::output("console", &(filled_in(message, stop) + "\n"));
-        }
-        is_due && breakpoint.log_message.is_none()
+        self.any_at(stop, |breakpoint| breakpoint.hit(stop))
     }
 
     /// Going backwards: says whether to stop. Hit counts are ignored.
     pub fn would_stop(&mut self, stop: &Stop) -> bool {
-        self.at(stop).is_some_and(|it| it.log_message.is_none() && it.holds(stop) == Ok(true))
+        self.any_at(stop, |it| it.log_message.is_none() && it.holds(stop) == Ok(true))
     }
 }
 

@@ -15,7 +15,7 @@ mod twin;
 pub use client::{output, send_event};
 
 use crate::game::{Entry, tap_this_thread};
-use crate::limits;
+use crate::threads;
 use gate::Gate;
 use serde_json::Value;
 use std::path::PathBuf;
@@ -59,7 +59,7 @@ pub fn start() -> io::Result<Option<Launch>> {
         requests.send(Input::ClientGone)
     })?;
     tap_this_thread(gate::Link::new(gate.clone(), send));
-    let twin = thread::Builder::new().stack_size(limits::STACK_BYTES);
+    let twin = threads::for_game();
     twin.spawn(move || twin::run(session::Session::new(inbox, gate, launch)))?;
     Ok(launched.recv().ok())
 }

@@ -145,9 +145,9 @@ impl Game {
         self.code.claims()
     }
 
-    /// The plain data in `storage`; an empty table gives an empty heap. Never `None`.
-    pub fn storage(&self) -> Option<Heap> {
-        Some(inspect::storage(&self.hooks.runtime, &self.state.borrow()))
+    /// The plain data in `storage`; an empty table gives an empty heap.
+    pub fn storage(&self) -> Heap {
+        inspect::storage(&self.hooks.runtime, &self.state.borrow())
     }
 
     pub fn inspect(&self, body: BodyId) -> Option<Inspection> {

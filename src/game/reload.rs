@@ -11,7 +11,7 @@ impl Game {
     /// A reload is announced once its code has run. A stopped game will not tick, so it announces
     /// at once.
     pub(super) fn announce_reload_if_stopped(&self) {
-        if !self.is_running() {
+        if !self.can_tick() {
             self.code.log.announce_reload();
         }
     }

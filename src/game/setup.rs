@@ -83,16 +83,26 @@ impl Game {
         for (name, value) in &kept {
             let _stale = game.preset(name, value);
         }
+        game.start_with(&values, || game.restart(&scene))?;
+        Ok(game)
+    }
+
+    /// Sets `values`, and has `start` set a scene up. Those under an alias are checked only then.
+    pub(super) fn start_with(
+        &self,
+        values: &[(String, Param)],
+        start: impl FnOnce() -> Result<(), String>,
+    ) -> Result<(), String> {
         let mut aliased = Vec::new();
-        for (name, value) in &values {
-            if !game.preset(name, value)? {
+        for (name, value) in values {
+            if !self.preset(name, value)? {
                 aliased.push((name, value));
             }
         }
-        game.restart(&scene)?;
-        if game.started() {
-            aliased.into_iter().try_for_each(|(name, value)| game.tune(name, Some(value)))?;
+        start()?;
+        if self.started() {
+            aliased.into_iter().try_for_each(|(name, value)| self.tune(name, Some(value)))?;
         }
-        Ok(game)
+        Ok(())
     }
 }

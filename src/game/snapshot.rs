@@ -78,6 +78,17 @@ impl Game {
         Ok(())
     }
 
+    /// Brings `game` to the moment of `snapshot`, making it first if there is none.
+    pub fn restore_or_make<'a>(
+        game: &'a mut Option<Self>,
+        snapshot: &Snapshot,
+    ) -> Result<&'a mut Self, StartError> {
+        match game {
+            Some(game) => game.restore(snapshot).map(|()| game),
+            None => Ok(game.insert(Self::from_snapshot(snapshot)?)),
+        }
+    }
+
     /// A second game, with a Lua state of its own.
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, StartError> {
         let game = Self::empty(snapshot.sources().clone(), snapshot.status.options.clone());

@@ -4,7 +4,6 @@ use super::Game;
 use crate::keys::HeldKeys;
 use crate::message::Fault;
 use crate::script::{Test, TestRequest};
-use crate::source::Param;
 
 /// A test that asks for more ticks, or for more of anything, is taken to be endless.
 const MOST_TICKS: u64 = 1_000_000;
@@ -38,15 +37,10 @@ impl Game {
                 TestRequest::Play(event) => {
                     held.with_aliases(event).iter().for_each(|event| self.apply(event));
                 }
-                TestRequest::Scene { name, values } => refusal = self.enter(&name, &values).err(),
+                TestRequest::Scene { name, values } => {
+                    refusal = self.start_with(&values, || self.choose_scene(&name)).err();
+                }
             }
         }
-    }
-
-    fn enter(&self, scene: &str, values: &[(String, Param)]) -> Result<(), String> {
-        for (name, value) in values {
-            self.preset(name, value)?;
-        }
-        self.choose_scene(scene)
     }
 }

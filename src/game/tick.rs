@@ -14,7 +14,7 @@ impl Game {
     /// As [`Self::tick`], calling `done` with the name of each phase as it ends.
     pub(crate) fn tick_in_phases(&mut self, mut done: impl FnMut(&'static str)) {
         self.code.log.hit_limit.set(false);
-        if !self.is_running() {
+        if !self.can_tick() {
             return;
         }
         self.tell_tap(|| super::Entry::Tick);
@@ -46,7 +46,8 @@ impl Game {
         self.end_tick();
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    /// Whether the scene has started, and not finished.
+    pub fn can_tick(&self) -> bool {
         let status = self.api.status();
         status.started && status.finished.is_none()
     }

@@ -52,6 +52,11 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn corners(self) -> [DVec2; 4] {
+        let Self { min, max } = self;
+        [min, min.with_x(max.x), max, min.with_y(max.y)]
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

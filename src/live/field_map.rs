@@ -2,7 +2,7 @@
 //!
 //! A field may write to its `self`, so the probing is done in a copy of the game.
 
-use super::worker::{Worker, restored};
+use super::worker::Worker;
 use crate::game::Game;
 use crate::geometry::Bounds;
 use crate::watch::Wake;
@@ -109,7 +109,8 @@ impl FieldMap {
         self.outdated = false;
         self.worker.start(move |game, _| {
             let points = lattice.points();
-            let found = restored(game, &snapshot).map(|game| game.probe_fields(&points));
+            let found =
+                Game::restore_or_make(game, &snapshot).ok().map(|game| game.probe_fields(&points));
             let pairs = points.into_iter().zip(found.unwrap_or_default());
             let pulls = pairs.map(|(at, total)| Pull { at, acceleration: total.truncate() });
             pulls.filter(|pull| pull.acceleration != DVec2::ZERO).collect()

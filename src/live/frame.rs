@@ -1,6 +1,6 @@
 //! A frame's work: collecting news, running the ticks that are due, and starting previews.
 
-use super::{Live, trails, worker};
+use super::{Live, trails};
 use crate::error::Error;
 use crate::game::Game;
 use crate::message::{Event, Note};
@@ -124,7 +124,11 @@ impl Live {
             if !self.position.is_seeking() && self.previewer.needs_job() {
                 let cues = self.future_play(self.history.now() + trails::steps(&self.game));
                 let (snapshot, now) = (self.game.snapshot(), self.history.now());
-                self.previewer.start(move |game| worker::restored(game, &snapshot), now, cues);
+                self.previewer.start(
+                    move |game| Game::restore_or_make(game, &snapshot).ok(),
+                    now,
+                    cues,
+                );
             }
         }
     }

@@ -291,12 +291,8 @@ impl Live {
     }
 
     fn is_running(&self) -> bool {
-        let can_go_on = self.control.is_recording() || self.can_tick();
+        let can_go_on = self.control.is_recording() || self.game.can_tick();
         self.clock == Clock::Running && !self.position.is_seeking() && can_go_on
-    }
-
-    fn can_tick(&self) -> bool {
-        self.game.started() && self.game.finished().is_none()
     }
 
     fn wants_preview(&self) -> bool {

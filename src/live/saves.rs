@@ -93,7 +93,7 @@ impl Live {
         self.start_afresh();
         let (sources, values) = (self.game.sources(), self.tuned_values());
         self.keep_storage(StorageFile::leave);
-        let snapshot = snapshot.with_storage(&self.game.storage().unwrap_or_default());
+        let snapshot = snapshot.with_storage(&self.game.storage());
         self.history.load(&mut self.game, snapshot.into())?;
         // A file that only the save has stays, since its world may need it.
         let mut changes = self.game.sources().changes_to(&sources);

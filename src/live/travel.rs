@@ -60,7 +60,7 @@ impl Live {
         let acted = edited || (self.player.has_typed() && !self.control.is_recording());
         if self.position.is_seeking() || (self.is_in_past() && !acted) {
             self.head_for(self.destination() + 1);
-        } else if self.can_tick() {
+        } else if self.game.can_tick() {
             self.tick();
             self.previewer.moved();
         }

@@ -1,7 +1,7 @@
 //! A second game on a thread of its own, for questions that would hold the window up.
 
-use crate::game::{Game, Snapshot};
-use crate::limits;
+use crate::game::Game;
+use crate::threads;
 use crate::watch::Wake;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, SendError, Sender};
@@ -77,18 +77,9 @@ fn spawn<T: Send + 'static>(name: &str, like: &Runner<T>) -> Sender<Job<T>> {
         let mut runner = Runner { game: None, outbox, wake };
         inbox.into_iter().for_each(|job| runner.run(job));
     };
-    let thread = std::thread::Builder::new().name(name.into()).stack_size(limits::STACK_BYTES);
+    let thread = threads::for_game().name(name.into());
     let _ = thread.spawn(work);
     jobs
-}
-
-/// A worker's `game`, brought to the moment of `snapshot`.
-pub fn restored<'a>(game: &'a mut Option<Game>, snapshot: &Snapshot) -> Option<&'a mut Game> {
-    match game {
-        Some(game) => game.restore(snapshot).ok()?,
-        None => *game = Game::from_snapshot(snapshot).ok(),
-    }
-    game.as_mut()
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-//! Every tolerance of the physics, with its unit and the reason for its value. Bounds on work are
-//! beside the loops that they bound.
+//! The tolerances that stages share, each with its unit and the reason for its value. Bounds on work
+//! are beside the loops that they bound.
 
 // Rounding.
 

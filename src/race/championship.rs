@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::game::Setup;
 use crate::message::Note;
 use crate::source::Param;
-use crate::{interrupt, limits};
+use crate::{interrupt, threads};
 use rayon::prelude::*;
 
 /// The same entries, raced `runs` times on each track. It may be a single race.
@@ -94,7 +94,6 @@ pub fn run_all(
     };
     let run_each =
         || -> Vec<Result<_, String>> { heats.par_iter().with_max_len(1).map(run).collect() };
-    let threads = threads.map_or(0, |threads| threads.min(heats.len()));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);
-    Ok(pool.build()?.install(run_each).into_iter().collect::<Result<_, _>>()?)
+    let pool = threads::pool(threads.map(|threads| threads.min(heats.len())))?;
+    Ok(pool.install(run_each).into_iter().collect::<Result<_, _>>()?)
 }

@@ -6,6 +6,7 @@ use super::Canvas;
 use super::camera::Projection;
 use super::fixtures::loose_walls;
 use super::palette::BLACK;
+use super::prisms::{boundaries, winding};
 use crate::geometry::Bounds;
 use crate::physics::Frame;
 use crate::script::WorldView;
@@ -33,12 +34,11 @@ pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, fr
         }
         let pose = body.pose_at(fraction);
         let frame = Frame::new(pose.position.truncate(), pose.angle);
-        for outline in body.hull.outlines() {
-            let mut path: Vec<DVec2> =
-                outline.boundary(0.2).into_iter().map(|point| frame.to_world(point)).collect();
+        for (boundary, _) in boundaries(&body.hull, |_| 0.2) {
+            let mut path: Vec<DVec2> = boundary.into_iter().map(|it| frame.to_world(it)).collect();
             path.push(path[0]);
-            // A boundary runs anticlockwise.
-            treads(canvas, view, &path, -body.surface_speed * time);
+            // The surface moves clockwise.
+            treads(canvas, view, &path, -winding(&path).signum() * body.surface_speed * time);
         }
     }
 }

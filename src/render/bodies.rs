@@ -7,12 +7,12 @@ use super::ball::{Orb, Stamps};
 use super::boxes::Slab;
 use super::camera::Projection;
 use super::palette::{self, GLASS, INK, PANEL, SHADOW};
-use super::prisms::{Prism, grown};
+use super::prisms::{Prism, boundaries};
 use super::sprites::{Placement, Sprites};
 use super::{Canvas, SUNWARD};
 use crate::draw::{Color, Look, Sprite, Style, TextStyle};
 use crate::geometry::Bounds;
-use crate::physics::{Body, Frame, Hull, Outline, Part, Shape};
+use crate::physics::{Body, Frame, Hull};
 use crate::script::WorldView;
 
 /// At this height, in metres, a body looks half as large again; it never looks twice as large.
@@ -235,25 +235,12 @@ impl Painter<'_> {
         let turn = Frame::new(DVec2::ZERO, body.pose_at(self.fraction).angle);
         let place = |point| centre + self.view.direction(turn.to_world(point)) * scale;
         let half_width = body.hull.half_width() * scale;
-        let convex = |outline: Outline| Prism {
-            boundary: outline.boundary(step(outline.rounding)).into_iter().map(place).collect(),
-            centre: Some(place(outline.inner_point())),
+        let prism = |(boundary, inside): (Vec<DVec2>, Option<DVec2>)| Prism {
+            boundary: boundary.into_iter().map(place).collect(),
+            centre: inside.map(place),
             half_width,
         };
-        let Hull::Compound(compound) = &body.hull else {
-            return vec![convex(body.hull.outline(0))];
-        };
-        let of_shape = |parts: &[Part]| match parts {
-            [whole] => convex(Outline::polygon(&whole.polygon)),
-            _ => {
-                let Shape { points, rounding, .. } =
-                    &compound.shapes()[usize::from(parts[0].shape)];
-                let boundary = grown(points, *rounding, step(*rounding)).into_iter();
-                let boundary = boundary.map(|point| place(point - compound.centre())).collect();
-                Prism { boundary, centre: None, half_width }
-            }
-        };
-        compound.parts().chunk_by(|one, other| one.shape == other.shape).map(of_shape).collect()
+        boundaries(&body.hull, step).into_iter().map(prism).collect()
     }
 
     /// From a body's centre of mass to the middle of the box that holds it, on the screen.

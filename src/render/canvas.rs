@@ -190,6 +190,10 @@ impl Canvas {
         }
     }
 
+    pub(super) fn is_measuring_cover(&self) -> bool {
+        self.covered.is_some()
+    }
+
     /// Whether the first sprites of `draw` would hide all that can be drawn on. They are not painted,
     /// and the first one that could be seen through is the last that is looked at.
     pub(super) fn would_be_covered(&mut self, draw: impl FnOnce(&mut Self)) -> bool {

@@ -106,7 +106,7 @@ impl<'a> Figure<'a> {
         let reach = Bounds::between(from, to).grown(
             4.0 * gauge + spokes[0].length().max(spokes[1].length()) + slack * view.scale / 2.0,
         );
-        let seen = color.a > 0 && reach.overlaps(Bounds::new(DVec2::ZERO, view.size));
+        let seen = color.a > 0 && reach.overlaps(view.area());
         seen.then_some(Self { joint, ends, rail, spokes, gauge, color })
     }
 

@@ -30,9 +30,7 @@ pub(super) fn paint(
 ) {
     let map = &*placed.map;
     if let Some(color) = map.background.filter(|_| !above) {
-        let Bounds { min, max } = placed.bounds();
-        let corners = [min, min.with_x(max.x), max, min.with_y(max.y)];
-        canvas.polygon(corners.map(|corner| view.screen(corner)), color);
+        canvas.polygon(placed.bounds().corners().map(|corner| view.screen(corner)), color);
     }
     let middle = placed.to_map(view.centre);
     let scale = placed.metres_a_pixel() * view.scale * canvas.scale();
@@ -55,7 +53,9 @@ pub(super) fn paint(
         };
         match &map.layers[index].content {
             Content::Tiles(_) if map.cell_size.max_element() * scale < SPECK => {
-                painter.specks(placed.grid(index));
+                if !painter.canvas.is_measuring_cover() {
+                    painter.specks(placed.grid(index));
+                }
             }
             Content::Tiles(_) => painter.tiles(placed.grid(index)),
             Content::Objects { list, drawn } => {

@@ -7,6 +7,7 @@ use super::ball::{Orb, Stamps};
 use super::bodies::color_of;
 use super::camera::Projection;
 use super::palette::{ACCENT, COOL, INK, MUTED, PANEL};
+use crate::draw::{Look, Style};
 use crate::geometry::Bounds;
 use crate::script::WorldView;
 
@@ -33,7 +34,7 @@ pub(super) fn paint(
     stamps: &mut Stamps,
 ) {
     let screen = view.area();
-    if corners(extent).into_iter().all(|corner| screen.contains(view.screen(corner))) {
+    if extent.corners().into_iter().all(|corner| screen.contains(view.screen(corner))) {
         return;
     }
     let side = SIDE.min(view.size.y * LARGEST_SHARE) - 2.0 * PADDING;
@@ -51,14 +52,10 @@ pub(super) fn paint(
     canvas.rect(frame, 10.0, PANEL.with_alpha(0.8));
     canvas.clipped(frame, |canvas| {
         paint_ground_plan(canvas, game, &map);
-        let seen = corners(screen).map(|corner| map.screen(view.world(corner)));
+        let seen = screen.corners().map(|corner| map.screen(view.world(corner)));
         canvas.path(seen.into_iter().chain([seen[0]]), 1.0, INK.with_alpha(0.25));
         paint_marks(canvas, game, &map, stamps);
     });
-}
-
-fn corners(Bounds { min, max }: Bounds) -> [DVec2; 4] {
-    [min, min.with_x(max.x), max, min.with_y(max.y)]
 }
 
 fn paint_ground_plan(canvas: &mut Canvas, game: &WorldView, map: &Projection) {
@@ -80,11 +77,21 @@ fn paint_ground_plan(canvas: &mut Canvas, game: &WorldView, map: &Projection) {
 fn paint_marks(canvas: &mut Canvas, game: &WorldView, map: &Projection, stamps: &mut Stamps) {
     let world = game.world();
     let speck = |at: DVec2| Bounds::centred(map.screen(at), DVec2::splat(2.0));
-    for pad in world.pads().iter().take(MOST_MARKS) {
+    let is_drawn = |look: &Look| look.style != Some(Style::None);
+    let pads = world.pads().iter().enumerate().take(MOST_MARKS);
+    for (_, pad) in pads.filter(|&(index, _)| is_drawn(game.pad_look(index))) {
         canvas.rect(speck(pad.centre), 0.0, COOL);
     }
     // Backward, so that the first bodies, which a player's usually is, lie on top.
-    let bodies = || world.bodies().iter().enumerate().take(MOST_MARKS).rev();
+    let bodies = || {
+        world
+            .bodies()
+            .iter()
+            .enumerate()
+            .take(MOST_MARKS)
+            .rev()
+            .filter(|&(index, _)| is_drawn(game.body_look(index)))
+    };
     for (_, body) in bodies().filter(|&(index, _)| !game.has_controller(index)) {
         canvas.rect(speck(body.position.truncate()), 0.0, INK.with_alpha(0.6));
     }

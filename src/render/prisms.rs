@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::palette::{BLACK, WHITE};
 use super::{Canvas, SUNWARD};
 use crate::draw::Color;
+use crate::physics::{Hull, Outline, Part, Shape};
 
 /// The width of the sloping edge, as a share of half the hull's width.
 const BEVEL: f64 = 0.22;
@@ -67,14 +68,38 @@ fn clip(corners: &[DVec2], room: impl Fn(DVec2) -> f64) -> Vec<DVec2> {
     kept
 }
 
+/// The boundary of each shape of a hull, about its centre of mass; and a point inside, if the shape is
+/// convex. `step` gives the radians between the points of a corner, from its radius.
+pub(super) fn boundaries(
+    hull: &Hull,
+    step: impl Fn(f64) -> f64,
+) -> Vec<(Vec<DVec2>, Option<DVec2>)> {
+    let convex = |it: Outline| (it.boundary(step(it.rounding)), Some(it.inner_point()));
+    let Hull::Compound(compound) = hull else { return vec![convex(hull.outline(0))] };
+    let of_shape = |parts: &[Part]| match parts {
+        [whole] => convex(Outline::polygon(&whole.polygon)),
+        _ => {
+            let Shape { points, rounding, .. } = &compound.shapes()[usize::from(parts[0].shape)];
+            let boundary = grown(points, *rounding, step(*rounding)).into_iter();
+            (boundary.map(|point| point - compound.centre()).collect(), None)
+        }
+    };
+    compound.parts().chunk_by(|one, other| one.shape == other.shape).map(of_shape).collect()
+}
+
+/// Twice the area of an outline: positive if it runs anticlockwise.
+pub(super) fn winding(corners: &[DVec2]) -> f64 {
+    corners.array_windows().map(|[a, b]| (a - corners[0]).perp_dot(b - corners[0])).sum()
+}
+
 /// A simple outline with every side moved `by` outward. Where that opens a corner it is rounded, with
 /// at most `step` radians between its points.
-pub(super) fn grown(outline: &[DVec2], by: f64, step: f64) -> Vec<DVec2> {
+fn grown(outline: &[DVec2], by: f64, step: f64) -> Vec<DVec2> {
     let mut corners = outline.to_vec();
     corners.dedup();
     corners.pop_if(|last| *last == outline[0]);
     let at = |index: usize| corners[index % corners.len()];
-    let area: f64 = (0..corners.len()).map(|i| (at(i) - at(0)).perp_dot(at(i + 1) - at(0))).sum();
+    let area = winding(&corners);
     let outward = |i: usize| (at(i) - at(i + 1)).perp().normalize_or_zero() * area.signum();
     let mut boundary = Vec::new();
     for i in 0..corners.len() {

@@ -21,7 +21,7 @@ impl Variant {
     /// The values of `setup`, and its files that are not built in.
     pub fn of_setup(setup: &Setup) -> Self {
         let own = |file: &Arc<Source>| {
-            stacked(file.layers().filter(|layer| !layer.origin.starts_with(BUILT_IN)))
+            Source::stacked(file.layers().filter(|layer| !layer.origin.starts_with(BUILT_IN)))
         };
         Self { files: setup.sources.iter().filter_map(own).collect(), values: setup.values.clone() }
     }
@@ -102,14 +102,18 @@ impl Variant {
     /// The recording's first files, as they lie under this variant's.
     pub fn base(&self, recording: &Recording) -> Result<Sources, Error> {
         let first = recording.snapshot_before(0)?;
-        Ok(first.sources().iter().filter_map(|file| stacked(self.kept_layers(file))).collect())
+        Ok(first
+            .sources()
+            .iter()
+            .filter_map(|file| Source::stacked(self.kept_layers(file)))
+            .collect())
     }
 
     /// The file at `path`, given the `recorded` one.
     fn over(&self, path: &str, recorded: Option<&Arc<Source>>) -> Change {
         let ours = self.files.get(path).into_iter().flat_map(|file| file.layers());
         let older = recorded.into_iter().flat_map(|file| self.kept_layers(file));
-        Change { path: path.to_owned(), source: stacked(ours.chain(older)) }
+        Change { path: path.to_owned(), source: Source::stacked(ours.chain(older)) }
     }
 
     /// The layers of `recorded`, without those from a mod that this variant also has. Otherwise a
@@ -119,10 +123,4 @@ impl Variant {
         let origin = |file: &Source| portable_origin(&file.origin, &file.path);
         recorded.layers().filter(move |layer| ours().all(|our| origin(our) != origin(layer)))
     }
-}
-
-/// The first of `layers`, with the others below it.
-fn stacked<'a>(layers: impl Iterator<Item = &'a Source>) -> Option<Arc<Source>> {
-    let stack = |below, layer: &Source| Some(Arc::new(Source { below, ..layer.clone() }));
-    layers.collect::<Vec<_>>().into_iter().rev().fold(None, stack)
 }

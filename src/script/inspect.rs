@@ -38,7 +38,11 @@ pub fn body(runtime: &Runtime, state: &State, id: BodyId) -> Option<Inspection> 
         let mut shown = text(script.self_table.get());
         for timer in state.timers.of(script).take(MOST_TIMERS) {
             let wait = (timer.schedule.due() - state.status.time()).max(0.0);
-            shown += &format!("\n{} in {wait:.2} s", timer.function);
+            shown += &match timer.function.as_str() {
+                _ if !wait.is_finite() => "\na prediction".to_owned(),
+                "" => format!("\na function in {wait:.2} s"),
+                name => format!("\n{name} in {wait:.2} s"),
+            };
         }
         (format!("{}{note}", script.binding.script.path), shown)
     });

@@ -3,9 +3,8 @@
 use super::episode::{Episodes, Order};
 use super::task::Task;
 use crate::game::Setup;
-use crate::limits;
+use crate::threads;
 use std::sync::{Arc, mpsc};
-use std::thread;
 
 type Answer = Result<Vec<u8>, String>;
 
@@ -46,7 +45,7 @@ impl Workers {
                     let _ = answer.send(games.and_then(|games| carry_out(games, orders)));
                 }
             };
-            let thread = thread::Builder::new().stack_size(limits::STACK_BYTES);
+            let thread = threads::for_game();
             thread.spawn(work).map_err(|why| why.to_string())?;
             others.push((order, answers));
         }

@@ -2,13 +2,13 @@
 
 use super::clip::Clip;
 use crate::decoded;
-use crate::limits;
 use crate::message::Fault;
 use crate::script::Bundle;
 use crate::source::Sources;
+use crate::threads;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 #[derive(Default)]
 pub struct Library {
@@ -82,8 +82,7 @@ impl Entry {
         (self.files, self.fault, self.loading) = (files, None, None);
         if in_background {
             let (file, sources) = (file.clone(), sources.clone());
-            let thread =
-                thread::Builder::new().name("sound".into()).stack_size(limits::STACK_BYTES);
+            let thread = threads::for_game().name("sound".into());
             self.loading = thread.spawn(move || Clip::load(&file, &sources)).ok();
         }
         if self.loading.is_none() {

@@ -29,6 +29,14 @@ impl Param {
         }
     }
 
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match self {
+            &Self::Number(number) => number.into(),
+            &Self::Switch(on) => on.into(),
+            Self::Text(text) => text.as_str().into(),
+        }
+    }
+
     /// Splits a typed `name=value`.
     pub(crate) fn parse_setting(text: &str) -> Result<(String, Self), String> {
         match text.split_once('=') {

@@ -99,6 +99,12 @@ pub struct Source {
 }
 
 impl Source {
+    /// The first of `layers`, with the others below it.
+    pub fn stacked<'a>(layers: impl Iterator<Item = &'a Self>) -> Option<Arc<Self>> {
+        let stack = |below, layer: &Self| Some(Arc::new(Self { below, ..layer.clone() }));
+        layers.collect::<Vec<_>>().into_iter().rev().fold(None, stack)
+    }
+
     /// A text file that replaces none.
     pub fn new(path: &str, origin: &str, text: &str) -> Self {
         let content = Content::Text(text.to_owned());

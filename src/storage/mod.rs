@@ -33,6 +33,8 @@ pub struct StorageFile {
     /// What `storage` held when it was read, or last written. Only what differs from this is ours
     /// to change in the file.
     written: Heap,
+    /// Whether the last write failed.
+    is_behind: bool,
     looked: Instant,
 }
 
@@ -59,6 +61,7 @@ impl StorageFile {
             path: path.to_owned(),
             seen: Some(held.clone()),
             written: held,
+            is_behind: false,
             looked: Instant::now(),
         }
     }
@@ -66,7 +69,11 @@ impl StorageFile {
     /// To be called before play goes on after [`Self::leave`].
     pub fn resume(&mut self, game: &Game) {
         if self.seen.is_none() {
-            self.seen = game.storage();
+            let now = self.seen.insert(game.storage());
+            // What a rewind has taken back stays in the file.
+            if !self.is_behind {
+                self.written = now.clone();
+            }
         }
     }
 
@@ -77,6 +84,9 @@ impl StorageFile {
 
     /// To be called before the game is changed by anything but play, and at its end.
     pub fn leave(&mut self, game: &Game) -> Result<(), Error> {
+        if let Some(seen) = self.seen.as_mut().filter(|_| self.is_behind) {
+            *seen = self.written.clone();
+        }
         let written = self.flush(game);
         self.seen = None;
         written
@@ -84,20 +94,20 @@ impl StorageFile {
 
     pub fn flush(&mut self, game: &Game) -> Result<(), Error> {
         self.looked = Instant::now();
-        let now = self.seen.as_ref().and_then(|_| game.storage());
-        now.map_or(Ok(()), |now| self.keep(now))
+        if self.seen.is_some() { self.keep(game.storage()) } else { Ok(()) }
     }
 
     /// Writes `now`, if it is a change. A failed write is reported once, and not retried until the
-    /// next change.
+    /// next change or [`Self::leave`].
     pub fn keep(&mut self, now: Heap) -> Result<(), Error> {
         let bytes = format::encode(&now);
         // Bytes are compared because a NaN is not equal to itself.
         if self.seen.replace(now.clone()).is_some_and(|before| format::encode(&before) == bytes) {
             return Ok(());
         }
+        self.is_behind = true;
         writing(&self.path, self.write(&now, bytes))?;
-        self.written = now;
+        (self.written, self.is_behind) = (now, false);
         Ok(())
     }
 

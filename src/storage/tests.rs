@@ -17,7 +17,7 @@ fn the_sample_of_version_1_is_read_whole_and_written_the_same() {
     game.apply(&Event::Console(line.to_owned()));
     assert_eq!(game.take_notes(), [Note::Console(Ok("false".to_owned()))]);
     let thawed = str::from_utf8(SAMPLE).unwrap().trim().replace(r#","frozen":true"#, "");
-    assert_eq!(format::encode(&game.storage().unwrap()), thawed.as_bytes());
+    assert_eq!(format::encode(&game.storage()), thawed.as_bytes());
 }
 
 #[test]
@@ -195,6 +195,35 @@ fn two_running_copies_keep_each_others_changes() {
         one.run("s.later = true");
         Running::start(&path).run(&format!("assert(s.later and {holds})"));
     }
+}
+
+#[test]
+fn a_later_write_leaves_what_a_rewind_took_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.json");
+    let mut running = Running::start(&path);
+    running.run("s.best = 0");
+    let earlier = running.0.snapshot();
+    running.run("s.best, s.won = 3, true");
+    running.1.leave(&running.0).unwrap();
+    running.0.restore(&earlier).unwrap();
+    running.1.resume(&running.0);
+    running.run("assert(s.best == 0) s.volume = 1");
+    running.run("s.volume = 2");
+    Running::start(&path).run("assert(s.best == 3 and s.won and s.volume == 2)");
+}
+
+#[test]
+fn a_write_that_failed_is_tried_again_at_the_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let (obstacle, path) = (folder.path().join("in"), folder.path().join("in/s.json"));
+    let Running(mut game, mut file) = Running::start(&path);
+    fs::write(&obstacle, "").unwrap();
+    game.apply(&Event::Console("storage.best = 3".to_owned()));
+    assert!(file.flush(&game).is_err() && file.flush(&game).is_ok());
+    fs::remove_file(obstacle).unwrap();
+    file.leave(&game).unwrap();
+    Running::start(&path).run("assert(s.best == 3)");
 }
 
 #[test]

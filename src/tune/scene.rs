@@ -5,7 +5,7 @@ use super::search::{Best, search};
 use crate::error::Error;
 use crate::game::{Game, Setup};
 use crate::source::Param;
-use crate::{interrupt, limits};
+use crate::{interrupt, threads};
 use rayon::prelude::*;
 
 pub struct SceneSearch<'a> {
@@ -36,8 +36,7 @@ impl SceneSearch<'_> {
         ran: impl Fn() + Sync,
         improved: impl Fn(&Score),
     ) -> Result<Best<Score>, Error> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
-        let pool = pool.stack_size(limits::STACK_BYTES).build()?;
+        let pool = threads::pool(self.threads)?;
         let score = |values: Vec<Param>| {
             let runs =
                 (0..self.seeds).into_par_iter().map(|turn| self.run_one(&values, turn as u64));

@@ -24,6 +24,7 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
             || matches!(&*chord, "ctrl+q" | "ctrl+r" | "ctrl+`"));
     let close = to.panels.close_topmost();
     let repeats = REPEATING.contains(&chord.as_str())
+        || matches!(action, Some(Action::StepBack | Action::StepForward))
         || chord == "backspace" && action.is_none() && to.live.game().takes_text();
 
     if to.panels.is_typing() && PASTE.contains(&chord.as_str()) {

@@ -1,18 +1,20 @@
 //! A file that has been dropped on a running game: a new version of a script, or a mod.
 
 use super::file::{Format, is_blank};
-use super::{Error, Layers};
+use super::{BUILT_IN, Error, Layers};
 use crate::source::{Change, Source, Sources};
-use std::path::Path;
+use std::path::{Path, absolute};
 use std::sync::Arc;
 
-/// What `dropped` changes in `sources`. It takes the place of whatever was last dropped from there.
+/// What `dropped` changes in `sources`. It takes the place of whatever came from there before.
 pub fn changes(sources: &Sources, dropped: &Path) -> Result<Vec<Change>, Error> {
-    let without_last = |top: &Arc<Source>| match Path::new(&top.origin).starts_with(dropped) {
-        true => top.below.clone(),
-        false => Some(top.clone()),
+    let place = absolute(dropped).map_err(|error| Error::at(dropped, error))?;
+    let is_from_there = |layer: &Source| {
+        !layer.origin.starts_with(BUILT_IN)
+            && absolute(&layer.origin).is_ok_and(|origin| origin.starts_with(&place))
     };
-    let mut base: Sources = sources.iter().filter_map(without_last).collect();
+    let others = |top: &Arc<Source>| Source::stacked(top.layers().filter(|it| !is_from_there(it)));
+    let mut base: Sources = sources.iter().filter_map(others).collect();
     if Format::Script.fits(&dropped.to_string_lossy()) {
         base.stack(script(&base, dropped)?);
     } else {

@@ -77,13 +77,14 @@ impl Translator {
             window.reset_dead_keys();
         }
         let (meaning, place) = w3c_names(event);
+        let (ctrl, alt) = (self.modifiers.control_key(), self.modifiers.alt_key());
+        // AltGr, which types symbols, arrives as both on Windows.
+        let is_alt_gr = cfg!(windows) && ctrl && alt && matches!(logical, Key::Character(_));
         let key = Keystroke {
             text,
             shift: self.modifiers.shift_key(),
-            // AltGr, which types symbols, arrives as both on Windows.
-            ctrl: self.modifiers.control_key() && !self.modifiers.alt_key()
-                || self.modifiers.super_key(),
-            alt: self.modifiers.alt_key() && !self.modifiers.control_key(),
+            ctrl: ctrl && !is_alt_gr || self.modifiers.super_key(),
+            alt: alt && !is_alt_gr,
             repeat: event.repeat,
             ..key_names::named(&meaning, &place, typing)
         };

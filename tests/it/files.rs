@@ -105,3 +105,14 @@ fn check_gives_the_rig_the_data_that_a_scene_would_give_later() {
         );
     }
 }
+
+#[test]
+fn no_output_replaces_a_loaded_save_a_mods_file_or_another_output() {
+    let scratch = Scratch::scene("", &[("data/table.csv", "a\n1\n")]);
+    scratch.run_with(1, &["--save", "s", "--record", "r"]).json(0);
+    scratch.typed("run --load s --profile s").refused(&["is being read"]);
+    scratch.typed("run --load s --storage s").refused(&["is being read"]);
+    scratch.typed("replay r --mod mod --trace mod/data/table.csv").refused(&["is being read"]);
+    scratch.typed("run gas --record x --save ./x").refused(&["two outputs"]);
+    scratch.typed("run --load s --save s --ticks 1 --json").json(0);
+}

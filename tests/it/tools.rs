@@ -228,3 +228,20 @@ fn test_reports_each_failure_and_runs_the_rest() {
     let ran = scratch.carom(&["test", "mod", "--filter", "spawns"]);
     assert_eq!(ran.stdout, "ok   tests/a.lua d_spawns\n     hello\n1 passed, 0 failed\n");
 }
+
+#[test]
+fn new_copies_a_picture_or_a_map_whole() {
+    let scratch = Scratch::new(&[]);
+    for path in ["sprites/tanks.png", "maps/tanks.tmx"] {
+        scratch.carom(&["new", "mod", "--from", path, "--json"]).json(0);
+        let ours = fs::read(repo("scripts").join(path)).unwrap();
+        assert_eq!(fs::read(scratch.path("mod").join(path)).unwrap(), ours);
+    }
+}
+
+#[test]
+fn a_test_that_sets_a_value_of_no_script_fails() {
+    let tests = "return { typo = function() test.scene('gas', { ['gass.count'] = 10 }) end }";
+    let ran = Scratch::new(&[("tests/t.lua", tests)]).typed("test mod");
+    assert!(ran.status == Some(1) && ran.stdout.contains("gass"), "{}", ran.stdout);
+}

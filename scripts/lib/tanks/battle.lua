@@ -242,7 +242,6 @@ function battle.tick(self)
       dress(tank)
     end
   end
-  data.enemies = enemies
   reinforce(enemies)
 end
 

@@ -6,7 +6,7 @@ use crate::editor::literal::{Literal, Table};
 use crate::editor::model::tidy;
 use crate::physics::heading;
 use glam::DVec2;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// A turn and a change of size about `pivot`, and then a shift.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,10 +141,19 @@ fn move_joint(joint: &mut Table, plan: &Plan, id: Id, selection: &Selection, mot
     }
     if is_selected {
         motion.scale_key(joint, "length");
-        if joint.text("kind") == Some("slider") {
-            motion.turn_key(joint, joint.number("angle").unwrap_or_default());
-        } else if joint.text("kind") == Some("wheel") {
-            motion.turn_key(joint, joint.number("angle").unwrap_or(std::f64::consts::FRAC_PI_2));
+        if let Some(angle) = axis_angle(joint) {
+            motion.turn_key(joint, angle);
+            ["min", "max", "target"].into_iter().for_each(|key| motion.scale_key(joint, key));
         }
     }
+}
+
+/// The direction of travel of a slider or a wheel.
+pub(super) fn axis_angle(joint: &Table) -> Option<f64> {
+    let usual = match joint.text("kind")? {
+        "slider" => 0.0,
+        "wheel" => FRAC_PI_2,
+        _ => return None,
+    };
+    Some(joint.number("angle").unwrap_or(usual))
 }

@@ -1,12 +1,12 @@
 //! The parts of one thing that can be pulled by themselves.
 
+use super::arrange::axis_angle;
 use super::outline::Shape;
 use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, VELOCITY, WALL_ENDS};
 use crate::editor::literal::Table;
 use crate::editor::model::tidy;
 use crate::physics::heading;
 use glam::DVec2;
-use std::f64::consts::FRAC_PI_2;
 
 /// The arrow of a velocity ends where the body would be after this many seconds.
 const ARROW_SECONDS: f64 = 0.5;
@@ -62,14 +62,11 @@ impl Plan<'_> {
     /// that of its travel, or for a hinge that of its body.
     pub fn travel(&self, id: Id) -> Option<(DVec2, DVec2)> {
         let joint = self.level.thing(id);
-        let along = |usual| heading(joint.number("angle").unwrap_or(usual));
         let axis = match joint.text("kind").filter(|_| id.list == List::Joints)? {
             "hinge" => {
                 (self.centre(self.linked(id, "a")?) - self.anchor(id)).normalize_or(DVec2::X)
             }
-            "slider" => along(0.0),
-            "wheel" => along(FRAC_PI_2),
-            _ => return None,
+            _ => heading(axis_angle(joint)?),
         };
         Some((self.anchor(id), axis))
     }

@@ -1,11 +1,12 @@
 //! Making one rigid body of several, and several of one.
 
 use super::outline::Shape;
-use super::{CENTRE, Id, Level, List, Plan, Selection};
+use super::{CENTRE, Id, JOINT_ENDS, Level, List, Plan, Selection};
 use crate::editor::literal::{Literal, Table};
 use crate::editor::model::tidy;
 use crate::physics::Frame;
 use glam::DVec2;
+use std::iter::zip;
 
 /// The keys that give the shape of a body, or of one entry in its `shapes`.
 const HULL_KEYS: [&str; 5] = ["radius", "length", "width", "height", "points"];
@@ -28,7 +29,9 @@ impl Level {
 
     fn merge(&mut self, first: Id, bodies: &[Id]) {
         let before = self.clone();
-        let origin = Plan::of(&before).pose(first).0;
+        let plan = Plan::of(&before);
+        self.pin_points(&plan, bodies);
+        let origin = plan.pose(first).0;
         let mut parts: Vec<Table> = bodies.iter().flat_map(|&id| before.parts(id)).collect();
         parts.iter_mut().for_each(|it| it.set_point(CENTRE, it.point(CENTRE, origin) - origin));
         let mass: f64 =
@@ -38,6 +41,7 @@ impl Level {
             body.set("shapes", Table::of(parts));
             body.set("mass", mass);
         });
+        bodies[1..].iter().for_each(|&id| self.change(id, |body| body.put("name", None)));
         let name = self.name_uniquely(first);
         let name = name.text().unwrap_or_default();
         for old in bodies[1..].iter().filter_map(|&id| before.thing(id).text("name")) {
@@ -49,8 +53,33 @@ impl Level {
         self.delete(&gone);
     }
 
+    /// Writes down where the joints and riding pads of `bodies` are. A point that is left out is at
+    /// its body's centre, which is about to move.
+    fn pin_points(&mut self, plan: &Plan, bodies: &[Id]) {
+        for id in self.ids().collect::<Vec<_>>() {
+            let mut linked = id.list.links().iter().filter_map(|key| plan.linked(id, key));
+            if !linked.any(|body| bodies.contains(&body)) {
+                continue;
+            }
+            self.change(id, |thing| match (id.list, &plan.outline(id).corners[..]) {
+                (List::Pads, _) => {
+                    let (centre, angle) = plan.pose(id);
+                    thing.set_point(CENTRE, centre);
+                    thing.put("angle", (angle != 0.0).then(|| angle.into()));
+                }
+                _ if thing.text("kind") == Some("gear") => {}
+                (_, &[pivot]) => thing.set_point(CENTRE, pivot),
+                (_, ends) => {
+                    zip(JOINT_ENDS, ends).for_each(|(keys, &end)| thing.set_point(keys, end))
+                }
+            });
+        }
+    }
+
     /// Its joints stay with the first part.
     fn split(&mut self, id: Id) -> Selection {
+        let before = self.clone();
+        self.pin_points(&Plan::of(&before), &[id]);
         let (mut whole, parts) = (self.thing(id).clone(), self.parts(id));
         whole.put("shapes", None);
         whole.put("mass", whole.number("mass").map(|mass| (mass / parts.len() as f64).into()));

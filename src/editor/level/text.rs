@@ -21,7 +21,7 @@ pub fn write(level: &Level) -> String {
     keys.sort_by_key(|(key, _)| ORDER.iter().take_while(|known| *known != key).count());
     for (key, value) in keys {
         let _ = match value {
-            Literal::Table(things) => writeln!(text, "  {key} = {{")
+            Literal::Table(things) if things.keys.is_empty() => writeln!(text, "  {key} = {{")
                 .and(things.list.iter().try_for_each(|thing| writeln!(text, "    {thing},")))
                 .and(writeln!(text, "  }},")),
             value => writeln!(text, "  {key} = {value},"),
@@ -34,7 +34,9 @@ pub fn write(level: &Level) -> String {
 pub fn read(file: Source, sources: &Sources) -> Result<Reading<Level>, String> {
     let text = file.text()?.to_owned();
     let mut table = Literal::returned_by(file, sources)?.table().clone();
-    table.keys.retain(|_, value| !matches!(value, Literal::Table(list) if list.list.is_empty()));
+    table
+        .keys
+        .retain(|_, value| !matches!(value, Literal::Table(table) if *table == Default::default()));
 
     let tokens = tokens::split(&text);
     let Some(inside) = sole_table(&tokens).filter(|inside| is_data(inside)) else {

@@ -14,25 +14,25 @@ const REPORT_WORK: u64 = 100_000;
 
 /// Runs one prediction, and gives its cost and its answer. `game` is reused if there is one, which
 /// saves loading the scripts.
+/// `goes_on` is told the work so far, now and then. If it says no, there is no answer.
 pub fn look_ahead(
     game: &mut Option<Game>,
     base: &Snapshot,
     timer: u32,
-    report: impl Fn(u64),
-) -> (u64, Answer) {
-    let copied = match game.take() {
-        Some(mut game) => game.restore(base).map(|()| game),
-        None => Game::from_snapshot(base),
-    };
-    match copied {
-        Ok(copied) => game.insert(copied).play_copy(timer, report),
-        Err(why) => (0, Err(Fault { message: why.to_string(), ..Fault::default() })),
+    goes_on: impl Fn(u64) -> bool,
+) -> Option<(u64, Answer)> {
+    if !goes_on(0) {
+        return None;
+    }
+    match Game::restore_or_make(game, base) {
+        Ok(copied) => copied.play_copy(timer, goes_on),
+        Err(why) => Some((0, Err(Fault { message: why.to_string(), ..Fault::default() }))),
     }
 }
 
 impl Game {
     /// It ends early if the game finishes, asks for another scene, or has a fault.
-    fn play_copy(&mut self, timer: u32, report: impl Fn(u64)) -> (u64, Answer) {
+    fn play_copy(&mut self, timer: u32, goes_on: impl Fn(u64) -> bool) -> Option<(u64, Answer)> {
         self.predictions.is_copy = true;
         self.code.log.summary.borrow_mut().errors = Default::default();
         let state = self.state.borrow();
@@ -45,7 +45,7 @@ impl Game {
         predictions::call(&self.hooks, timer, "before");
         for _ in 0..(seconds / self.dt()).round() as u64 {
             let is_leaving = self.state.borrow().carried.next.is_some();
-            if is_leaving || !self.is_running() || !self.errors().is_empty() {
+            if is_leaving || !self.can_tick() || !self.errors().is_empty() {
                 break;
             }
             self.tick_in_scene(|_| {});
@@ -53,11 +53,12 @@ impl Game {
             work += self.work_of_tick();
             if work >= reported + REPORT_WORK {
                 reported = work;
-                report(work);
+                goes_on(work).then_some(())?;
             }
         }
         let results = predictions::call(&self.hooks, timer, "after");
-        (work + self.hooks.work.take(), self.errors().first().cloned().map_or(Ok(results), Err))
+        let work = work + self.hooks.work.take();
+        Some((work, self.errors().first().cloned().map_or(Ok(results), Err)))
     }
 
     fn work_of_tick(&self) -> u64 {

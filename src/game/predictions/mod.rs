@@ -42,13 +42,12 @@ impl Game {
         if queue.jobs.is_empty() {
             return;
         }
-        queue.jobs.iter().for_each(|job| worker.start(job));
+        worker.start(&queue.jobs);
         queue.served += WORK_A_SECOND / u64::from(self.state.borrow().status.options.hz);
         while let Some(job) = queue.jobs.front() {
             if self.state.borrow().awaits_answer(job.timer) {
                 let Some(paid) = queue.served.checked_sub(LEAD) else { return };
-                worker.catch_up(job);
-                let Some((work, answer)) = job.answer_within(paid) else { return };
+                let Some((work, answer)) = worker.answer_within(job, paid) else { return };
                 queue.served -= work;
                 predictions::deliver(&self.hooks, job.timer, &answer);
             }
@@ -70,9 +69,8 @@ impl Game {
             return;
         }
         let base = Arc::new(super::Snapshot { predictions: Queue::default(), ..self.snapshot() });
-        for job in asked.into_iter().map(|timer| Job::new(base.clone(), timer)) {
-            self.predictions.worker.start(&job);
-            self.predictions.queue.jobs.push_back(job);
-        }
+        let Predictions { queue, worker, .. } = &mut self.predictions;
+        queue.jobs.extend(asked.into_iter().map(|timer| Job::new(base.clone(), timer)));
+        worker.start(&queue.jobs);
     }
 }

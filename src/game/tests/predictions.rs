@@ -114,3 +114,19 @@ fn an_entry_in_a_race_sees_its_rivals_coast() {
     game.run(40);
     assert_eq!(game.take_notes(), [Note::Print("coasts".into())]);
 }
+
+#[test]
+fn one_that_a_rewind_left_behind_gives_way_and_is_done_when_it_is_wanted_again() {
+    let mut game = with_ball(&asking("seconds = 30, after = function() return world.tick end"));
+    game.run(4);
+    let before = game.snapshot();
+    game.run(1);
+    let asked = game.snapshot();
+    let answers = [&before, &asked, &before, &asked].map(|snapshot| {
+        game.restore(snapshot).unwrap();
+        game.run(600 - game.ticks() as u32);
+        game.data("answers")
+    });
+    assert_eq!(answers[0][2][1], 5 + 30 * 60);
+    assert!(answers.iter().all(|other| *other == answers[0]), "{answers:?}");
+}

@@ -78,3 +78,42 @@ fn a_rationed_controller_cannot_take_all_the_timers() {
     game.tick();
     game.assert_fault(HOG, 2, "limit of 1000 timers");
 }
+
+#[test]
+fn a_hog_that_is_mended_has_its_timers_again() {
+    let hog = |code: &str| {
+        format!(
+            "return {{ init = function(self) self.n = 0 world.every(0.1, 'count') end,
+              count = function(self) self.n += 1 end,
+              update = function(self) {code} end }}"
+        )
+    };
+    let hoard = hog("self.all = string.rep('x', 2e7)");
+    let mut game = game("world.spawn({ controller = 'hog', memory = 8 })", &[(HOG, &hoard)]);
+    game.run(2);
+    game.save(&[(HOG, &hog("assert(self.n < 3, 'three')"))]);
+    game.assert_sound();
+    game.run(30);
+    assert!(game.faults().iter().any(|fault| fault.message.contains("three")));
+}
+
+#[test]
+fn bodies_that_have_come_and_gone_leave_the_rest_counted_apart() {
+    let holds = script("update", "self.all = self.all or string.rep('x', 6e5) .. math.random()");
+    let spawn = "world.spawn({ x = 9, controller = 'hog', memory = 1 })";
+    let turn = format!("if self.last then self.last:remove() end self.last = {spawn}");
+    let files = [(HOG, holds.as_str()), ("rules/r.lua", &script("tick", &turn))];
+    let mut game = game(&format!("{} world.add_rule('r')", spawn.replace('9', "0")), &files);
+    game.run(300);
+    game.assert_sound();
+}
+
+#[test]
+fn a_controller_that_overspends_costs_the_world_none_of_its_data() {
+    let endless = script("update", "while true do local _ = table.create(8, 0) end");
+    let start = "world.data.grid = table.create(4e6, 1) world.spawn({ controller = 'hog' })";
+    let mut game = game(start, &[(HOG, &endless)]);
+    game.run(1);
+    game.assert_fault(HOG, 2, "budget");
+    assert_eq!(game.console("#world.data.grid"), "4000000");
+}

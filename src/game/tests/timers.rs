@@ -119,3 +119,14 @@ fn a_files_own_global_beats_ours() {
     game.tick();
     assert_eq!(game.data("n"), 8);
 }
+
+#[test]
+fn a_save_does_not_lose_a_timer_that_init_cancels_and_starts_again() {
+    let code = "if last then last:cancel() end last = world.every(0.25, 'note')";
+    let rule = format!("local last {}", timed("init", code));
+    let mut game = game("world.data.log = {} world.add_rule('r')", &[("rules/r.lua", &rule)]);
+    game.run(20);
+    game.save(&[("rules/r.lua", &format!("{rule} -- Again."))]);
+    game.run(25);
+    assert_eq!(game.data("log"), json!([[15], [30], [45]]));
+}

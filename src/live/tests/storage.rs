@@ -8,7 +8,7 @@ fn rewinding_and_loading_leave_the_file_and_play_writes_it() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("storage.json");
     let on_disk = || StorageFile::open(&path).unwrap().1.to_json(0)["scores"]["best"].clone();
-    let in_game = |live: &Live| live.game().storage().unwrap().to_json(0)["scores"]["best"].clone();
+    let in_game = |live: &Live| live.game().storage().to_json(0)["scores"]["best"].clone();
     let storage = Some(StorageFile::open(&path).unwrap().0);
     let mut live = start(Options { storage, ..Options::default() });
     live.saves.quick.folder = folder.path().into();

@@ -111,7 +111,7 @@ fn slide(tick: &mut Tick, id: MoverId) {
     if !flight.grounded() || most == 0.0 {
         return;
     }
-    if beginning && flight.spin != 0.0 {
+    if beginning && flight.spin != 0.0 && !body.fixed_angle {
         // A flight's spin is steady, so it takes its last spin now and turns at its mean.
         let slowing = most * twisting_arm(&body.hull) / body.hull.unit_inertia();
         let time = (flight.spin.abs() / slowing).min(span);

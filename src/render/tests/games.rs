@@ -196,3 +196,15 @@ fn a_frame_with_one_of_everything_matches_its_reference() {
         panic!("{wrong} pixels differ; if {drawn:?} is as intended, copy it to {reference:?}");
     }
 }
+
+#[test]
+fn each_half_of_a_split_screen_shows_the_joints() {
+    let rope = "world.add_joint({ kind = 'rod', a = world.spawn({ x = 3 }), bx = 1, by = 0, color = '#ff0000' })";
+    let split = "draw.cameras({ { span = 20, viewport = { 0, 0, 0.5, 1 } },
+        { span = 20, viewport = { 0.5, 0, 0.5, 1 } } })";
+    let canvas = frame(&mut Renderer::default(), &mut game(rope, split, []));
+    // The halves are 15 m wide, and the rod is 1 to 3 m right of the middle of each.
+    for middle in [-7.5, 7.5] {
+        assert!(is_red(pixel::channels(color_at(&canvas, middle + 1.7, 0.0))), "{middle}");
+    }
+}

@@ -18,6 +18,7 @@ pub fn read(value: &Value, what: impl Display, range: Range) -> mlua::Result<Vec
     let Some(table) = value.as_table().filter(|table| table.raw_len() % 2 == 0) else {
         return mismatch(what, "pairs of numbers, { x1, y1, x2, y2, ... }", value);
     };
+    meter::spend(table.raw_len() / 2);
     let part =
         |place: usize| number(&table.raw_get(place)?, format_args!("{what}[{place}]"), range);
     let corner = |place| Ok(DVec2::new(part(place)?, part(place + 1)?));

@@ -2,6 +2,7 @@
 
 use super::context::Api;
 use crate::draw::{Color, Crop, Shape, Sprite};
+use crate::script::runtime::CALL_COST;
 use crate::script::runtime::Rights;
 use crate::script::values::{self, Range, Spec, mismatch};
 use crate::script::vm::{Item, Kind, meter};
@@ -12,8 +13,6 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 pub const KEYS: [&str; 7] = ["rect", "cell", "frame", "flip_x", "flip_y", "color", "smooth"];
-/// In steps, as for any call into the host.
-const CALL_COST: usize = 10;
 /// A call whose cache key would be longer than this, in bytes, is not cached.
 const LONGEST_SPELLING: usize = 1024;
 

@@ -106,7 +106,10 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
         if caller.rights.get() != Rights::Read || state.timer_owner(id).is_some_and(is_anothers) {
             caller.must_write("timer:cancel")?;
         }
-        state.timers.waiting.remove(&id);
+        // A rehearsed `init` starts no timer in the place of one that runs, so it stops none either.
+        if api.runtime.rehearsal.get().is_none_or(|last_before| id > last_before) {
+            state.timers.waiting.remove(&id);
+        }
         Ok(())
     })?;
     Ok(methods)

@@ -76,6 +76,24 @@ impl Bundle {
         built_in_depth(&self.files, &imported.path).filter(|&depth| asks && depth > imported.depth)
     }
 
+    /// Whether it requires the file that it replaces.
+    pub(super) fn wraps(&self) -> bool {
+        let text = self.source().and_then(|source| source.text().ok()).unwrap_or_default();
+        let imported = |name: &str| target(&self.files, &self.path, self.depth, name);
+        let names = required_names(text, &self.path, &self.files);
+        names.iter().filter_map(|name| imported(name)).any(|(path, _)| path == self.path)
+    }
+
+    /// The names that it defines as `function Class:name`.
+    pub(super) fn methods(&self) -> impl Iterator<Item = String> {
+        let words: Vec<&str> = self.tokens().iter().map(|token| token.text).collect();
+        let method = |words: &[&str; 4]| match *words {
+            ["function", _, ":", name] => Some(name.to_owned()),
+            _ => None,
+        };
+        words.array_windows().filter_map(method).collect::<Vec<_>>().into_iter()
+    }
+
     /// The texts of its files, by the names that Luau knows them by.
     pub fn texts(&self) -> impl Iterator<Item = (String, &str)> {
         let layers = self.files.iter().flat_map(|source| source.layers().enumerate());

@@ -149,7 +149,7 @@ impl Bundle {
         if let [only] = returns[..] { Some(only) } else { None }
     }
 
-    fn tokens(&self) -> Vec<Token<'_>> {
+    pub(super) fn tokens(&self) -> Vec<Token<'_>> {
         tokens::split(self.source().and_then(|source| source.text().ok()).unwrap_or_default())
     }
 }

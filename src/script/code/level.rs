@@ -6,7 +6,7 @@ use super::versioned::versioned;
 use crate::limits;
 use crate::message::Fault;
 use crate::script::values::describe;
-use crate::source::tokens::{self, Token};
+use crate::source::tokens::Token;
 use crate::text::{shorten, suggest};
 use mlua::Value;
 
@@ -42,7 +42,7 @@ pub fn check(bundle: &Bundle, level: &Value) -> Result<ScriptInfo, Fault> {
             }
             _ => format!("{key} must be a list with no gaps, such as {key} = {{ {{…}}, {{…}} }}"),
         };
-        let line = find(&tokens_of(bundle), &key).map(|value| value[0].line);
+        let line = find(&bundle.tokens(), &key).map(|value| value[0].line);
         return Err(bundle.fault(line.or(bundle.line_with(&[&key])).unwrap_or(1), why));
     }
     Ok(info)
@@ -50,7 +50,7 @@ pub fn check(bundle: &Bundle, level: &Value) -> Result<ScriptInfo, Fault> {
 
 /// A fault in the thing at `place`, from 1, of the `count` that are in `list`.
 pub fn fault_in(bundle: &Bundle, list: &str, place: usize, count: usize, cause: &str) -> Fault {
-    let tokens = tokens_of(bundle);
+    let tokens = bundle.tokens();
     let written = find(&tokens, list);
     // If code has made some of the things, places in the text say nothing.
     let things = written.map(items).filter(|things| things.len() == count);
@@ -59,10 +59,6 @@ pub fn fault_in(bundle: &Bundle, list: &str, place: usize, count: usize, cause: 
         None => written.map(|value| value[0].line).or(bundle.line_with(&[list])),
     };
     bundle.fault(line.unwrap_or(1), format!("{list}[{place}]: {cause}"))
-}
-
-fn tokens_of(bundle: &Bundle) -> Vec<Token<'_>> {
-    tokens::split(bundle.source().and_then(|source| source.text().ok()).unwrap_or_default())
 }
 
 /// By how much a token changes the number of open brackets.

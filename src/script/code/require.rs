@@ -10,7 +10,7 @@ use crate::source::path_seen_by;
 use crate::text::did_you_mean;
 use mlua::Value;
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// The deepest nesting of `require`.
 const LONGEST_CHAIN: usize = 32;
@@ -53,13 +53,15 @@ impl Loader {
         let Some(ours) = importer.built_in_below(&first) else {
             return Ok(self.as_required(first, name));
         };
-        let built_in = self.value_of(imports, &layer(ours))?;
+        let built_in = layer(ours);
+        let our_value = self.value_of(imports, &built_in)?;
         for bundle in (first.depth..ours).map(layer) {
-            if stands_in_for(&self.value_of(imports, &bundle)?, &built_in) {
+            if stands_in_for((&bundle, &self.value_of(imports, &bundle)?), (&built_in, &our_value))
+            {
                 return Ok(bundle);
             }
         }
-        Ok(layer(ours))
+        Ok(built_in)
     }
 
     /// A file that reads its `...` is loaded once for each `name` that it is required by.
@@ -139,14 +141,18 @@ impl Loader {
     }
 }
 
-/// Whether a mod's lib is meant to take the place of ours: it has all the names that ours has, or most
-/// of its own names are ours.
-fn stands_in_for(theirs: &Value, ours: &Value) -> bool {
-    let (Value::Table(theirs), Value::Table(ours)) = (theirs, ours) else {
-        return theirs.type_name() == ours.type_name();
+/// Whether a mod's lib is meant to take the place of ours: it wraps ours, or has all the names that
+/// ours has, or most of its own names are ours. One name in common, such as `new`, is chance.
+fn stands_in_for(theirs: (&Bundle, &Value), ours: (&Bundle, &Value)) -> bool {
+    let (Value::Table(their_table), Value::Table(our_table)) = (theirs.1, ours.1) else {
+        return theirs.0.wraps() || theirs.1.type_name() == ours.1.type_name();
     };
-    let has = |table, name: &String| member(table, name).is_ok_and(|value| !value.is_nil());
-    let [their_names, our_names] = [theirs, ours].map(|table| keys_of(table).unwrap_or_default());
-    let common = their_names.iter().filter(|name| has(ours, name)).count();
-    our_names.iter().all(|name| has(theirs, name)) || 2 * common > their_names.len()
+    let [their_names, our_names] = [(theirs.0, their_table), (ours.0, our_table)]
+        .map(|(lib, table)| lib.methods().chain(keys_of(table).unwrap_or_default()))
+        .map(BTreeSet::from_iter);
+    let has = |name: &String| {
+        their_names.contains(name) || member(their_table, name).is_ok_and(|it| !it.is_nil())
+    };
+    let common = their_names.intersection(&our_names).count();
+    theirs.0.wraps() || our_names.iter().all(has) || common > 1.max(their_names.len() / 2)
 }

@@ -6,6 +6,7 @@ use super::dispatcher::Dispatcher;
 use crate::message::Fault;
 use crate::script::code::{Bundle, fault_at};
 use crate::script::runtime::Sighting;
+use crate::script::state::Status;
 use crate::script::store::{Allowed, Walk, step_between};
 use crate::script::vm::{Item, Kind, Object};
 use crate::text::shorten;
@@ -16,8 +17,8 @@ const LONGEST_PATH: usize = 80;
 
 /// To be called at the end of each tick.
 pub fn audit_tick(hooks: &Dispatcher) {
-    let tick = hooks.state.borrow().status.tick;
-    if tick % STORAGE_PERIOD == 1 {
+    let Status { tick, paused_ticks, .. } = hooks.state.borrow().status;
+    if (tick + paused_ticks) % STORAGE_PERIOD == 1 {
         audit(hooks);
     } else {
         report_coroutines(hooks);

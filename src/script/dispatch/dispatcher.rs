@@ -77,6 +77,7 @@ impl Dispatcher {
     pub(super) fn forget_unused(&self) {
         self.code.scripts().iter().for_each(|script| drop(script.bindings()));
         self.runtime.vm.release_dropped();
+        self.accounts.forget_removed(&self.state.borrow().world);
     }
 
     /// Unwraps a result of the host's own use of Lua. An error is reported as a fault.

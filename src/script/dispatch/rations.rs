@@ -1,7 +1,7 @@
 //! Controllers whose bodies give them a `budget` and `memory` of their own, as a race does.
 
 use super::dispatcher::Dispatcher;
-use crate::physics::BodyId;
+use crate::physics::{BodyId, World};
 use crate::script::state::{Attachment, Ration};
 use crate::script::store::FileScope;
 use crate::script::vm::meter::memory::{Category, FIRST_SHARE};
@@ -13,11 +13,12 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct Accounts {
     by_body: RefCell<BTreeMap<BodyId, Account>>,
+    /// Of the bodies that are in the world.
+    categories: RefCell<BTreeMap<BodyId, Category>>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Account {
-    category: Category,
     /// The epoch of their last call, and the steps taken in it.
     steps: (u64, u64),
     most_steps: u64,
@@ -32,21 +33,34 @@ impl Accounts {
     /// Carries the counts of steps over from the game in another Lua state.
     pub fn take_over(&self, old: &Self) {
         self.by_body.swap(&old.by_body);
+        self.categories.swap(&old.categories);
     }
 
     fn with<T>(&self, attachment: &Attachment, work: impl FnOnce(&mut Account) -> T) -> T {
         let Some(Handle::Body(body)) = attachment.owner else {
             return work(&mut Account::default());
         };
-        let mut accounts = self.by_body.borrow_mut();
-        let turn = accounts.len() % usize::from(Category::MAX - FIRST_SHARE + 1);
-        let category = FIRST_SHARE + turn as Category;
-        work(accounts.entry(body).or_insert(Account { category, ..Account::default() }))
+        work(self.by_body.borrow_mut().entry(body).or_default())
     }
 
-    /// The memory category in which the attachment's allocations are counted.
+    /// The memory category in which the attachment's allocations are counted. Bodies share one only
+    /// when all are taken.
     pub(super) fn category(&self, attachment: &Attachment) -> Category {
-        self.with(attachment, |account| account.category)
+        const COUNT: usize = (Category::MAX - FIRST_SHARE) as usize + 1;
+        let Some(Handle::Body(body)) = attachment.owner else { return Category::default() };
+        let mut taken = self.categories.borrow_mut();
+        if let Some(&category) = taken.get(&body) {
+            return category;
+        }
+        let is_free = |free: &Category| taken.values().all(|category| category != free);
+        let free = (FIRST_SHARE..=Category::MAX).filter(|_| taken.len() < COUNT).find(is_free);
+        let category = free.unwrap_or(FIRST_SHARE + (taken.len() % COUNT) as Category);
+        *taken.entry(body).or_insert(category)
+    }
+
+    /// Frees the categories of bodies that are no longer in `world`.
+    pub(super) fn forget_removed(&self, world: &World) {
+        self.categories.borrow_mut().retain(|&body, _| world.index_of(body).is_some());
     }
 }
 
@@ -113,6 +127,7 @@ impl Dispatcher {
         }
         drop(paused);
         attachment.changes.get().map(|own| own.take());
+        attachment.timed.take();
         let timers = &mut self.state.borrow_mut().timers.waiting;
         timers.retain(|_, timer| !std::ptr::eq(timer.attachment.as_ptr(), attachment));
         self.runtime.collect();

@@ -36,8 +36,12 @@ pub fn memory(
     let data =
         [attachment.owner, None].map(|owner| paused.at(state.entity_mut(owner)?.data.as_ref()?));
     drop(state);
-    let tables =
-        data.into_iter().chain([attachment.self_table.get().and_then(|own| paused.at(own))]);
+    // A script that cannot write to `data` has not filled it, but may need the room.
+    let may_drop_data = failure.out_of_memory || !attachment.role.only_reads();
+    let tables = data
+        .into_iter()
+        .filter(|_| may_drop_data)
+        .chain([attachment.self_table.get().and_then(|own| paused.at(own))]);
     if tables.flatten().filter(|&table| drop_large_entries(runtime, &paused, table, most)).count()
         > 0
     {

@@ -86,12 +86,12 @@ fn rehearse_init(
     let (runtime, vm) = (&*hooks.runtime, &hooks.runtime.vm);
     let (undo, scratch) = (runtime.files.scope(vm), vm.writing_as(Writer::Scratch));
     let blank = vm.lua.create_registry_value(hooks.blank_self(version)?)?;
-    runtime.is_rehearsal.set(true);
+    runtime.rehearsal.set(Some(hooks.state.borrow().timers.last_id));
     let called = version
         .module
         .hook(Hook::Init)
         .map(|init| hooks.call(attachment, Hook::Init, init, &blank, &[]));
-    runtime.is_rehearsal.set(false);
+    runtime.rehearsal.set(None);
     drop(scratch);
 
     let (paused, mut added) = (vm.paused(), Vec::new());

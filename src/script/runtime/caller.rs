@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 /// What a call into the host costs, in steps: it takes about as long as this many.
-const CALL_COST: usize = 10;
+pub const CALL_COST: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rights {

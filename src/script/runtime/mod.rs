@@ -6,7 +6,7 @@ mod guard;
 mod math;
 mod sandbox;
 
-pub use caller::{Caller, Rights};
+pub use caller::{CALL_COST, Caller, Rights};
 pub use guard::Sighting;
 pub use math::next_random;
 pub use sandbox::{Sandbox, hidden_metatable};
@@ -39,8 +39,8 @@ pub struct Runtime {
     pub coroutines: RefCell<FxHashMap<usize, Sighting>>,
     /// Set when a loading file tries to change another file's object: the path of that other file.
     pub trespass: RefCell<Option<String>>,
-    /// Set while a reload runs `init` again, whose writes to existing objects are then undone.
-    pub is_rehearsal: Cell<bool>,
+    /// While `init` runs again after a save: the id of the last timer that was made before.
+    pub rehearsal: Cell<Option<u32>>,
     pub vm: Vm,
 }
 
@@ -49,7 +49,7 @@ impl Runtime {
         let (vm, caller, chunks) = (Vm::new()?, Rc::default(), Chunks::default());
         vm.number_from(Definitions::first_serial(0));
         let sandbox = Sandbox::new(&vm, &caller, &chunks)?;
-        let (definitions, files, shared, mirror, coroutines, trespass, is_rehearsal) =
+        let (definitions, files, shared, mirror, coroutines, trespass, rehearsal) =
             Default::default();
         let runtime = Rc::new(Self {
             caller,
@@ -61,7 +61,7 @@ impl Runtime {
             mirror,
             coroutines,
             trespass,
-            is_rehearsal,
+            rehearsal,
             vm,
         });
         let (me, services) = (Rc::downgrade(&runtime), &runtime.sandbox.services);
@@ -95,7 +95,7 @@ impl Runtime {
         let writer = match rights {
             Rights::Load => Writer::Loading,
             Rights::Law | Rights::Formula | Rights::Draw => Writer::Scratch,
-            Rights::Read if self.is_rehearsal.get() => Writer::Scratch,
+            Rights::Read if self.rehearsal.get().is_some() => Writer::Scratch,
             Rights::Read => Writer::Play,
             Rights::Write => {
                 self.shared.doubt();

@@ -3,6 +3,7 @@
 use crate::draw::Color;
 use crate::limits;
 use crate::script::vm::Handle;
+use crate::script::vm::meter;
 use crate::source::Param;
 use crate::text::{did_you_mean, shorten};
 use glam::DVec2;
@@ -147,7 +148,13 @@ pub fn color(value: &Value, what: impl fmt::Display) -> mlua::Result<Color> {
 pub fn param(value: &Value, what: &str) -> mlua::Result<Param> {
     match value {
         &Value::Boolean(on) => Ok(Param::Switch(on)),
-        Value::String(text) => Ok(Param::Text(text.to_string_lossy())),
+        Value::String(text) if text.as_bytes().len() > limits::PARAM_BYTES => {
+            refuse(format!("{what} has a limit of {} MiB", limits::PARAM_BYTES >> 20))
+        }
+        Value::String(text) => {
+            meter::spend(text.as_bytes().len() / size_of::<u64>());
+            Ok(Param::Text(text.to_string_lossy()))
+        }
         Value::Integer(_) | Value::Number(_) => number(value, what, Range::ANY).map(Param::Number),
         _ => mismatch(what, "a number, a boolean or a string", value),
     }

@@ -95,7 +95,7 @@ impl CircuitTools {
 impl Tools for CircuitTools {
     type Model = Circuit;
     const GRID: (f64, bool) = (8.0, false);
-    const HAS_FIELDS: bool = false;
+    const HAS_SCRIPTS: bool = false;
 
     fn tools() -> impl Iterator<Item = &'static Tool> {
         TOOLS.iter()

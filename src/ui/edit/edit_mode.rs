@@ -70,7 +70,7 @@ impl<T: Tools> EditMode<T> {
             notices: Notices::default(),
             grid: T::GRID.0,
             snaps: T::GRID.1,
-            shows_fields: T::HAS_FIELDS,
+            shows_fields: T::HAS_SCRIPTS,
             key_list: false,
             stale: true,
             news: Vec::new(),
@@ -359,7 +359,7 @@ impl<T: Tools> Screen for EditMode<T> {
     }
 
     fn is_typing(&self) -> bool {
-        self.controls.typing.is_some()
+        self.controls.typing.is_some() || self.tools.is_searching()
     }
 
     fn wants_to_quit(&self) -> bool {

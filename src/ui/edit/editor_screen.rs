@@ -58,7 +58,7 @@ impl<T: Tools> EditorScreen<T> {
         match Live::new(editor.game_builder().setup(), Options { key, ..(self.options)() }) {
             Ok(live) => {
                 let ui = self.playing.insert(Ui::new(live, Branding::default()));
-                ui.wants_to_keep = Some(false);
+                ui.wants_to_keep = T::HAS_SCRIPTS.then_some(false);
                 let canvas = &self.edit_mode.viewport.canvas;
                 ui.resize(canvas.width(), canvas.height(), canvas.scale());
                 // Paint first: the camera is needed to tell the game where the mouse points.

@@ -46,7 +46,7 @@ impl<T: Tools> EditMode<T> {
             ("Fields", Command::ToggleFields, self.shows_fields),
             ("Keys  F1", Command::ToggleKeyList, self.key_list),
         ];
-        buttons.retain(|(_, command, _)| T::HAS_FIELDS || *command != Command::ToggleFields);
+        buttons.retain(|(_, command, _)| T::HAS_SCRIPTS || *command != Command::ToggleFields);
         chrome::paint_bar(form, view, buttons);
         chrome::paint_tool_box::<T>(form, view, self.tools.tool());
         self.notices.paint(form, view, BAR_HEIGHT, &self.editor.game().faults(), false);

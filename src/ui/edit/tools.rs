@@ -24,7 +24,8 @@ pub trait Tools: Default {
     type Model: Runnable;
     /// The step of the grid at the start, in metres, and whether it is on.
     const GRID: (f64, bool);
-    const HAS_FIELDS: bool = true;
+    /// Whether the model names scripts, and so has fields to show and a place for tuned values.
+    const HAS_SCRIPTS: bool = true;
 
     fn tools() -> impl Iterator<Item = &'static Tool>;
 
@@ -67,6 +68,10 @@ pub trait Tools: Default {
     /// The line that searches a list of choices, while one is open.
     fn search(&mut self) -> Option<&mut TextField> {
         None
+    }
+
+    fn is_searching(&self) -> bool {
+        false
     }
 
     fn first_choice(&self, _: &Editor<Self::Model>) -> Option<Action> {

@@ -81,11 +81,16 @@ fn label_of(key: &str) -> String {
     if is_function_key(key) { key.to_uppercase() } else { key.to_owned() }
 }
 
+/// What to call the window's `key` in a hint, given the keys that scripts have claimed.
+pub fn hint_for(key: &str, claims: &[String]) -> String {
+    label_of(&offered(key, claims))
+}
+
 /// All that a packed game shows of the host, and only while it is paused.
 pub fn paint_paused(form: &mut Form, view: DVec2, claims: &[String]) {
     let card = Bounds::centred(view / 2.0, DVec2::new(320.0, 34.0));
     form.card(card);
-    let [pause, list] = ["space", "f1"].map(|key| label_of(&offered(key, claims)));
+    let [pause, list] = ["space", "f1"].map(|key| hint_for(key, claims));
     form.label(
         card,
         &format!("Paused: {pause} goes on; {list} lists the keys."),
@@ -99,7 +104,7 @@ pub fn paint_hint(form: &mut Form, view: DVec2, live: &Live) {
     let claims = live.game().claims();
     let [keys, tune, scenes, pause] =
         [("f1", "keys"), ("f2", "tune"), ("tab", "scenes"), ("space", "pause")]
-            .map(|(key, purpose)| format!("{} {purpose}", label_of(&offered(key, &claims))));
+            .map(|(key, purpose)| format!("{} {purpose}", hint_for(key, &claims)));
     let parts = [
         (keys.as_str(), INK.with_alpha(0.85), true),
         (&tune, INK.with_alpha(0.85), true),

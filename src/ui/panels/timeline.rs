@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use crate::draw::Align;
-use crate::draw::Color;
+use super::key_list::hint_for;
+use crate::draw::{Align, Color};
 use crate::geometry::Bounds;
 use crate::live::{Live, MarkKind, Mode, Timeline};
 use crate::render::palette::{ACCENT, BAD, COOL, GOOD, INK, MUTED};
@@ -46,7 +46,7 @@ pub fn paint(form: &mut Form, card: Bounds, live: &Live) {
     let (left, right) = split_right(words, form.canvas.text_width(&clock, BODY) + MARGIN);
     let (left, middle) = split_left(left, form.canvas.text_width(title, HEADING) + 10.0);
     form.label(left, title, HEADING, ACCENT);
-    form.label(middle, advice, SMALL, MUTED);
+    form.label(middle, &advice, SMALL, MUTED);
     form.label(right, &clock, BODY.align(Align::Right), INK);
 
     let span = timeline.end.saturating_sub(timeline.start).max(1) as f64;
@@ -84,14 +84,17 @@ fn paint_buttons(form: &mut Form, row: Bounds, paused: bool) {
     }
 }
 
-fn describe(live: &Live) -> (&'static str, &'static str) {
+fn describe(live: &Live) -> (&'static str, String) {
+    let key = |key| hint_for(key, &live.game().claims());
     match live.mode() {
-        Mode::Rewinding => ("REWINDING", ""),
-        Mode::Replaying => ("REPLAY", "enter takes over"),
-        _ if live.game().finished().is_some() => ("FINISHED", "F8 restarts, backspace rewinds"),
-        Mode::Following => ("YOUR EARLIER INPUTS", "move or press a key to take over"),
+        Mode::Rewinding => ("REWINDING", String::new()),
+        Mode::Replaying => ("REPLAY", format!("{} takes over", key("enter"))),
+        _ if live.game().finished().is_some() => {
+            ("FINISHED", format!("{} restarts, {} rewinds", key("f8"), key("backspace")))
+        }
+        Mode::Following => ("YOUR EARLIER INPUTS", "move or press a key to take over".to_owned()),
         Mode::Paused | Mode::Playing => {
-            ("PAUSED", "save a script or tune it (F2) to see the future change")
+            ("PAUSED", format!("save a script or tune it ({}) to see the future change", key("f2")))
         }
     }
 }

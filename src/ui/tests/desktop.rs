@@ -107,3 +107,18 @@ fn a_dropped_script_replaces_its_namesake_and_a_stranger_changes_nothing() {
     assert_eq!(drop_file("gravity.lua", 3.0), Param::Number(3.0));
     assert_eq!(drop_file("levity.lua", 4.0), Param::Number(3.0));
 }
+
+#[test]
+fn a_mod_that_is_dropped_again_takes_its_own_place_wherever_that_was() {
+    let (mut ui, folder) = (bench(), tempfile::tempdir().unwrap());
+    let layers =
+        |ui: &Ui| ui.live.game().sources().get("fields/gravity.lua").unwrap().layers().count();
+    let before = layers(&ui);
+    for name in ["a", "b", "a", "b"] {
+        let fields = folder.path().join(name).join("fields");
+        std::fs::create_dir_all(&fields).unwrap();
+        std::fs::write(fields.join("gravity.lua"), "return require('fields/gravity')").unwrap();
+        ui.input(Input::Drop(folder.path().join(name)));
+    }
+    assert_eq!(layers(&ui), before + 2);
+}

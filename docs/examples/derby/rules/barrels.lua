@@ -18,6 +18,9 @@ function barrels.init(self)
 end
 
 function barrels.tick(self, dt)
+  if world.paused then
+    return
+  end
   self.waited = self.waited + dt
   local player = world.find("player")
   if self.waited < self.every or not player then

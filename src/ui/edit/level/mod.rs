@@ -244,6 +244,10 @@ impl Tools for LevelTools {
         (!self.selection.is_empty()).then(|| level.copy(&self.selection).to_string())
     }
 
+    fn is_searching(&self) -> bool {
+        self.choosing.is_some()
+    }
+
     fn search(&mut self) -> Option<&mut TextField> {
         self.choosing.as_mut().map(|(_, search)| search)
     }

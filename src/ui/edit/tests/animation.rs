@@ -35,7 +35,8 @@ fn make_the_editor_animation() {
     screen.edit_mode.viewport.renderer = Renderer::smooth();
     screen.resize(1040, 560, 1.0);
     screen.tap(&["g"]);
-    let pad_tool = screen.find(|action| *action == Command::Tool(5).into()).centre();
+    let pad = LevelTools::tools().position(|tool| tool.name == "Pad").unwrap();
+    let pad_tool = screen.find(|action| *action == Command::Tool(pad).into()).centre();
     let dial = screen.find(|action| matches!(action, Action::Pull(_))).centre();
     let [first, second, third] =
         [-5.5, -2.8, -0.7].map(|x| screen.pixel_of(DVec2::new(x, 0.2 * x - 0.4)));

@@ -2,6 +2,7 @@
 
 use super::level::open;
 use super::*;
+use crate::physics::Frame;
 use std::f64::consts::TAU;
 
 #[test]
@@ -64,4 +65,22 @@ fn a_sliders_limit_is_pulled_along_it_and_goes_when_it_is_put_on_the_pivot() {
     screen.has("min = -2, max = 5 }");
     screen.pull((-2.0, 0.0), (0.0, 0.0));
     screen.has("y = 0, max = 5 }");
+}
+
+#[test]
+fn merging_keeps_the_first_name_and_moves_no_joint_or_pad() {
+    let (_folder, mut screen) = open(
+        "return { version = 1, bodies = { { name = 'ball', x = 1 }, { name = 'ball', x = 7 }, { name = 'b', y = 4 } },
+           joints = { { kind = 'hinge', a = 'b' }, { kind = 'rod', a = 'b', bx = 0, by = 9 } },
+           pads = { { script = 'jump', follow = 'b' } } }",
+    );
+    screen.tap(&["ctrl+a", "m"]);
+    screen.has(r#"name = "ball""#);
+    let view = screen.edit_mode.editor.game().view();
+    let (world, spot) = (view.world(), DVec2::new(0.0, 4.0));
+    let body = &world.bodies()[0];
+    assert_eq!((world.bodies().len(), world.joints().len()), (1, 2));
+    let frames = [Frame::new(body.position.truncate(), body.angle), Frame::WORLD];
+    assert!(world.joints().iter().all(|joint| joint.ends(frames)[0].distance(spot) < 1e-9));
+    assert!(world.pads()[0].centre.distance(spot) < 1e-9);
 }
