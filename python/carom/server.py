@@ -69,11 +69,11 @@ class Server:
         for name, value in (params or {}).items():
             words.append(f"--set={name}={str(value).lower() if isinstance(value, bool) else value}")
         # A pipe that nobody reads would fill, and stop the program.
-        self._said = tempfile.TemporaryFile()
-        self._heard = 0
+        self._stderr = tempfile.TemporaryFile()
+        self._stderr_read = 0
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            [*words, "--", task], stdin=pipe, stdout=pipe, stderr=self._said, start_new_session=True
+            [*words, "--", task], stdin=pipe, stdout=pipe, stderr=self._stderr, start_new_session=True
         )
         self.close = weakref.finalize(self, _end, self._process, os.getpid())
         self._is_waiting = False
@@ -145,18 +145,18 @@ class Server:
         self._is_waiting = False
         if len(payload) < reply["bytes"]:
             self.close()
-            raise CaromError(self._news() or f"the program ended with {self._process.returncode}")
-        if news := self._news():
+            raise CaromError(self._new_stderr() or f"the program ended with {self._process.returncode}")
+        if news := self._new_stderr():
             print(news)
         if "error" in reply:
             raise CaromError(reply["error"])
         return reply, payload
 
-    def _news(self) -> str:
+    def _new_stderr(self) -> str:
         """What the program has written to stderr since this was last asked."""
-        size = os.fstat(self._said.fileno()).st_size
-        if size == self._heard:
+        size = os.fstat(self._stderr.fileno()).st_size
+        if size == self._stderr_read:
             return ""
-        self._said.seek(self._heard)
-        self._heard = size
-        return self._said.read().decode(errors="replace").strip()
+        self._stderr.seek(self._stderr_read)
+        self._stderr_read = size
+        return self._stderr.read().decode(errors="replace").strip()

@@ -5,7 +5,7 @@ local effects = require("lib/effects")
 local palette = require("lib/palette")
 
 -- A car is stuck unless it gains this many of its own lengths in `patience` seconds.
-local HEADWAY = 10
+local LEAST_PROGRESS = 10
 -- Seconds off the road before a car is put back.
 local PUT_BACK_AFTER = 1
 -- Seconds for which a finished car is seen to coast on.
@@ -48,7 +48,7 @@ end
 ---@param body Body
 local function is_stuck(self, racer, body)
   local mark = self.marks[racer.entry]
-  local enough = math.min(HEADWAY * body.length, body.top_speed * self.patience / 20)
+  local enough = math.min(LEAST_PROGRESS * body.length, body.top_speed * self.patience / 20)
   if not mark or racer.held or racer.progress > mark.progress + enough then
     self.marks[racer.entry] = { progress = racer.progress, time = world.time }
     return false

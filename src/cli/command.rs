@@ -84,7 +84,7 @@ impl Command {
     /// The first of `words` is the program's name.
     pub fn parse(words: &[OsString]) -> Result<Self, clap::Error> {
         if let Some(program) = crate::pack::own_game() {
-            super::console::attach();
+            super::windows_terminal::attach();
             return Self::of_packed_game(words, program);
         }
         if let Some(play) = scene_with_a_commands_name(words) {

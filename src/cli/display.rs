@@ -9,7 +9,7 @@ use crate::limits::WINDOW_SIDES as SIDES;
 use crate::live::{self, Live};
 use crate::sound::Speaker;
 use crate::storage::StorageFile;
-use crate::ui::{News, Screen, Ui};
+use crate::ui::{GameScreen, News, Screen};
 use crate::watch::Layers;
 use crate::window::{self, Display, Present};
 
@@ -68,7 +68,7 @@ impl WindowArgs {
     pub fn show(
         &self,
         display: Display,
-        ui: Ui,
+        ui: GameScreen,
         json: bool,
         conclude: impl FnOnce(Live) -> Outcome,
     ) -> Outcome {

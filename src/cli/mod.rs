@@ -4,7 +4,6 @@ mod args;
 mod bench;
 mod check;
 mod command;
-mod console;
 mod debug;
 mod display;
 mod edit;
@@ -31,6 +30,7 @@ mod trace;
 mod tune;
 mod tune_scene;
 mod verdict;
+mod windows_terminal;
 
 use crate::interrupt;
 use crate::limits::IN_BROWSER;
@@ -73,7 +73,7 @@ fn status_of(outcome: Outcome) -> u8 {
     match outcome {
         Err(error) => {
             output::error(&error);
-            console::show_if_unseen(&error.to_string());
+            windows_terminal::show_if_unseen(&error.to_string());
             BAD_USAGE
         }
         Ok(_) if interrupt::requested() => interrupt::STATUS,

@@ -68,7 +68,7 @@ pub fn json(value: &serde_json::Value) {
 
 /// Prints a result that took long to compute. If it cannot be printed, as when the
 /// terminal has been closed, it goes to a new file in the working folder, named after `command`.
-pub fn costly(command: &str, result: &impl Display, is_json: bool) {
+pub fn print_or_save(command: &str, result: &impl Display, is_json: bool) {
     let result = format!("{result}\n");
     let text = if is_json { result.as_str().into() } else { printable(&result) };
     let Err(error) = print(&text) else { return };

@@ -8,7 +8,7 @@ use super::verdict::{Outcome, Verdict};
 use super::{edit, output, overwrite};
 use crate::game::Game;
 use crate::limits::IN_BROWSER;
-use crate::ui::Ui;
+use crate::ui::GameScreen;
 use crate::window::Display;
 
 /// What a bare `carom` opens, when it has a display.
@@ -60,13 +60,18 @@ pub fn play(args: &PlayArgs) -> Outcome {
         (!IN_BROWSER).then(|| edit::opener(&layers, &args.game, &args.window, display.wake()));
     let live =
         display::start(&display, setup, layers, storage, owner.key, &args.game, &args.window)?;
-    args.window.show(display, Ui::new(live, branding).with_editor(editor), args.game.json, |live| {
-        let verdict = Verdict::good_if(live.game().faults().is_empty());
-        if args.game.json {
-            // Ticks are not timed in a window, so `ms_per_tick` is null.
-            output::json(&live.game().report(live.game().hash(), f64::NAN));
-        }
-        live.close()?;
-        Ok(verdict)
-    })
+    args.window.show(
+        display,
+        GameScreen::new(live, branding).with_editor(editor),
+        args.game.json,
+        |live| {
+            let verdict = Verdict::good_if(live.game().faults().is_empty());
+            if args.game.json {
+                // Ticks are not timed in a window, so `ms_per_tick` is null.
+                output::json(&live.game().report(live.game().hash(), f64::NAN));
+            }
+            live.close()?;
+            Ok(verdict)
+        },
+    )
 }

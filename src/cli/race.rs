@@ -8,7 +8,7 @@ use super::verdict::{Outcome, Verdict};
 use super::{output, overwrite};
 use crate::game::Setup;
 use crate::race::{self, Championship, Entry, Files, Heat, Race, report};
-use crate::ui::{Branding, Ui};
+use crate::ui::{Branding, GameScreen};
 use crate::watch::Layers;
 use crate::window::Display;
 use std::path::PathBuf;
@@ -117,7 +117,7 @@ fn watch(args: &RaceArgs, layers: Layers, heat: &Heat) -> Outcome {
     let storage = args.game.storage.open(&mut setup)?;
     let Owner { key, .. } = Owner::of(&layers, None, &setup.scene);
     let live = display::start(&display, setup, layers, storage, key, &args.game, &args.display)?;
-    args.display.show(display, Ui::new(live, Branding::default()), args.game.json, |live| {
+    args.display.show(display, GameScreen::new(live, Branding::default()), args.game.json, |live| {
         let race = heat.result(live.game());
         let faultless = live.game().faults().is_empty();
         live.close()?;
@@ -138,13 +138,13 @@ fn many_races(args: &RaceArgs, heats: &[Heat], entries: &[Entry]) -> Outcome {
 
     let standings = race::standings(entries, &races);
     if args.game.json {
-        output::costly(
+        output::print_or_save(
             "race",
             &serde_json::json!({ "races": races, "standings": standings }),
             true,
         );
     } else {
-        output::costly("race", &report::championship(&races, &standings), false);
+        output::print_or_save("race", &report::championship(&races, &standings), false);
     }
     Ok(Verdict::good_if(races.iter().all(|race| !race.faulty)))
 }

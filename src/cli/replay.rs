@@ -11,7 +11,7 @@ use crate::interrupt;
 use crate::live::{self, Live};
 use crate::replay::{self, Difference, Ending, Playback, Recording, Variant};
 use crate::source::{Param, Sources};
-use crate::ui::{Branding, Ui};
+use crate::ui::{Branding, GameScreen};
 use crate::watch::Layers;
 use crate::window::Display;
 use serde_json::{Value, json};
@@ -87,7 +87,7 @@ fn show(
     live.seek(args.from);
     live.set_paused(false);
     let conclude = |live: Live| Ok(Verdict::good_if(live.game().faults().is_empty()));
-    args.window.show(display, Ui::new(live, Branding::default()), false, conclude)
+    args.window.show(display, GameScreen::new(live, Branding::default()), false, conclude)
 }
 
 /// Plays as far as step `last`, as fast as it goes.

@@ -112,9 +112,9 @@ pub fn tune(args: &TuneArgs) -> Outcome {
     bar.finish_and_clear();
     let found = found?;
     if args.json {
-        output::costly("tune", &as_json(&axes, &found, layers.mod_names()), true);
+        output::print_or_save("tune", &as_json(&axes, &found, layers.mod_names()), true);
     } else {
-        output::costly("tune", &as_text(&axes, &found), false);
+        output::print_or_save("tune", &as_text(&axes, &found), false);
     }
     if let Some(hits @ 1..) = found.best.as_ref().map(|best| best.wall_hits) {
         output::note(&format_args!("the best values touch a wall; hits: {hits}"));

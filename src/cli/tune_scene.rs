@@ -66,7 +66,7 @@ pub fn tune(
     }
     if as_json {
         let best = best.map(|best| values_json(axes, &best.values));
-        output::costly(
+        output::print_or_save(
             "tune",
             &json!({ "best": best, "score": score, "start_score": start, "runs": runs }),
             true,
@@ -81,7 +81,7 @@ pub fn tune(
             "After {runs} runs, {key} is {score}, from {start}\n{}",
             Vec::from_iter(flags).join(" ")
         );
-        output::costly("tune", &text, false);
+        output::print_or_save("tune", &text, false);
     }
     Ok(Verdict::good_if(score.is_some()))
 }

@@ -131,7 +131,7 @@ impl<M: Runnable> Editor<M> {
     }
 
     /// False if the model cannot be laid out. The game's faults say why.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.shown.1
     }
 
@@ -369,7 +369,7 @@ impl<M: Runnable> Editor<M> {
     }
 
     fn show_or_go_back_to(&mut self, trial: Option<M>) {
-        let was_sound = self.is_sound();
+        let was_sound = self.is_valid();
         if let (Err(fault), true) = (self.show(), was_sound) {
             (self.trial, self.refusal) = (trial, Some(fault.message));
             let _ = self.show();

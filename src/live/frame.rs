@@ -122,12 +122,12 @@ impl Live {
                 self.changed = true;
             }
             if !self.position.is_seeking() && self.previewer.needs_job() {
-                let cues = self.future_play(self.history.now() + trails::steps(&self.game));
+                let play = self.future_play(self.history.now() + trails::steps(&self.game));
                 let (snapshot, now) = (self.game.snapshot(), self.history.now());
                 self.previewer.start(
                     move |game| Game::restore_or_make(game, &snapshot).ok(),
                     now,
-                    cues,
+                    play,
                 );
             }
         }

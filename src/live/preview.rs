@@ -7,7 +7,7 @@ use super::trails::{self, MOST_TRAILS, Tracer, Trail};
 use super::worker::Worker;
 use crate::game::Game;
 use crate::message::Event;
-use crate::replay::Cues;
+use crate::replay::RecordedPlay;
 use crate::watch::Wake;
 use glam::DVec2;
 use std::sync::Arc;
@@ -129,7 +129,7 @@ impl Previewer {
         &mut self,
         origin: impl FnOnce(&mut Option<Game>) -> Option<&mut Game> + Send + 'static,
         step: u64,
-        cues: Cues,
+        play: RecordedPlay,
     ) {
         let (latest, focus) = (self.version.clone(), self.focus);
         let version = latest.load(Ordering::Relaxed);
@@ -138,7 +138,7 @@ impl Previewer {
                 report(Progress { version, trails });
                 latest.load(Ordering::Relaxed) == version
             };
-            let trails = origin(game).map(|game| look_ahead(game, step, cues, focus, report));
+            let trails = origin(game).map(|game| look_ahead(game, step, play, focus, report));
             Progress { version, trails: trails.unwrap_or_default() }
         });
         self.sent = Some(version);
@@ -179,14 +179,14 @@ impl Drop for Previewer {
 fn look_ahead(
     game: &mut Game,
     first: u64,
-    mut cues: Cues,
+    mut play: RecordedPlay,
     focus: DVec2,
     report: impl Fn(Vec<Trail>) -> bool,
 ) -> Vec<Trail> {
     let mut tracer = Tracer::new(game.view().world(), game.dt(), focus);
     let mut reported = Instant::now();
     for step in first..first + trails::steps(game) {
-        std::iter::from_fn(|| cues.take(step)).for_each(|event| game.apply(&event));
+        std::iter::from_fn(|| play.take(step)).for_each(|event| game.apply(&event));
         game.tick();
         game.take_notes();
         if game.scene_ticks() == 0 {

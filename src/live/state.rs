@@ -2,7 +2,7 @@
 //! history the game is.
 
 use crate::message::Event;
-use crate::replay::Cues;
+use crate::replay::RecordedPlay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clock {
@@ -44,7 +44,7 @@ pub enum Control {
     Player,
     /// The player's earlier inputs: those in the history, and then these. Control passes back to
     /// the player when they run out, or when the player acts.
-    Earlier(Cues),
+    Earlier(RecordedPlay),
     /// The history is a recording, which has not been taken over.
     Recording,
 }
@@ -59,8 +59,8 @@ impl Control {
     }
 
     /// The inputs that lie beyond the end of the history.
-    pub fn cues(&self) -> Option<&Cues> {
-        if let Self::Earlier(cues) = self { Some(cues) } else { None }
+    pub fn recorded_play(&self) -> Option<&RecordedPlay> {
+        if let Self::Earlier(play) = self { Some(play) } else { None }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::state::{Control, Edits, Position};
 use super::{Gesture, Live, Mark};
 use crate::message::Event;
-use crate::replay::{self, Cues, History};
+use crate::replay::{self, History, RecordedPlay};
 use crate::storage::StorageFile;
 use std::time::{Duration, Instant};
 
@@ -83,15 +83,19 @@ impl Live {
     }
 
     pub(super) fn is_following(&self) -> bool {
-        self.is_in_past() || self.control.cues().is_some_and(|cues| self.history.now() < cues.end)
+        self.is_in_past()
+            || self.control.recorded_play().is_some_and(|earlier| self.history.now() < earlier.end)
     }
 
     /// The recorded play from here on, as far as `until`.
-    pub(super) fn future_play(&self, until: u64) -> Cues {
-        let mut play = self.history.cues(until);
-        if let Some(cues) = self.control.cues().filter(|_| play.end == self.history.end()) {
-            play.events.extend(cues.events.iter().take_while(|(step, _)| *step < until).cloned());
-            play.end = play.end.max(cues.end);
+    pub(super) fn future_play(&self, until: u64) -> RecordedPlay {
+        let mut play = self.history.recorded_play(until);
+        if let Some(earlier) =
+            self.control.recorded_play().filter(|_| play.end == self.history.end())
+        {
+            play.events
+                .extend(earlier.events.iter().take_while(|(step, _)| *step < until).cloned());
+            play.end = play.end.max(earlier.end);
         }
         play
     }
@@ -132,12 +136,16 @@ impl Live {
         self.branch();
         self.storage.iter_mut().for_each(|file| file.resume(&self.game));
         let now = self.history.now();
-        if self.control.cues().is_some_and(|cues| now >= cues.end || self.player.wants_control()) {
+        if self
+            .control
+            .recorded_play()
+            .is_some_and(|earlier| now >= earlier.end || self.player.wants_control())
+        {
             self.control = Control::Player;
             self.player.synchronise(&self.game.input());
         }
         let play: Vec<Event> = match &mut self.control {
-            Control::Earlier(cues) => std::iter::from_fn(|| cues.take(now)).collect(),
+            Control::Earlier(earlier) => std::iter::from_fn(|| earlier.take(now)).collect(),
             _ => self.player.take_play(),
         };
         play.iter().for_each(|event| self.game.apply(event));
@@ -191,7 +199,7 @@ impl Live {
     pub(super) fn start_afresh(&mut self) {
         self.stop_seeking();
         self.branch();
-        self.control = Control::Earlier(Cues::default());
+        self.control = Control::Earlier(RecordedPlay::default());
         self.player.forget_play();
         self.previewer.clear();
     }
@@ -204,7 +212,7 @@ impl Live {
         let step = step.clamp(self.history.start(), self.history.end());
         if step != self.destination() {
             if self.control.is_player() {
-                self.control = Control::Earlier(Cues::default());
+                self.control = Control::Earlier(RecordedPlay::default());
             }
             self.position.seek(step);
             self.player.forget_play();

@@ -55,7 +55,6 @@ pub(super) fn paint_rails(canvas: &mut Canvas, game: &WorldView, view: &Projecti
 }
 
 pub(super) fn paint(canvas: &mut Canvas, game: &WorldView, view: &Projection, fraction: f64) {
-    super::belts::paint(canvas, game, view, fraction);
     let joints = game.world().joints().iter();
     for figure in joints.filter_map(|joint| Figure::of(joint, game, view, fraction)) {
         figure.paint(canvas, view.scale);

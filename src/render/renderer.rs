@@ -10,7 +10,7 @@ use super::circuit::Circuit;
 use super::ground::{Ground, Surface};
 use super::palette::BLACK;
 use super::sprites::Sprites;
-use super::{Canvas, commands, fixtures, joints, maps, minimap};
+use super::{Canvas, belts, commands, fixtures, joints, maps, minimap};
 use crate::draw::{CameraRequest, Command, DrawContext, Layer, Shape};
 use crate::game::Frame;
 use crate::geometry::Bounds;
@@ -216,7 +216,10 @@ impl Renderer {
         self.within_limit(canvas, frame, |this, canvas| {
             this.bodies.paint(canvas, world, view, *fraction, &mut this.sprites)
         });
-        self.within_limit(canvas, frame, |_, canvas| joints::paint(canvas, world, view, *fraction));
+        self.within_limit(canvas, frame, |_, canvas| {
+            belts::paint(canvas, world, view, *fraction);
+            joints::paint(canvas, world, view, *fraction);
+        });
         self.paint_maps(canvas, frame, view, true);
         self.paint_layer(canvas, frame, Layer::World, Some(view));
     }

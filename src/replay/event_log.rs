@@ -116,16 +116,16 @@ impl Entry {
     }
 }
 
-/// Recorded play events, to be applied again. They have nothing to do with a sound's `Cue`.
+/// Recorded play events, to be applied again.
 #[derive(Clone, Debug, Default)]
-pub struct Cues {
+pub struct RecordedPlay {
     /// Each event with its step.
     pub events: VecDeque<(u64, Event)>,
     /// The step at which the recorded play runs out.
     pub end: u64,
 }
 
-impl Cues {
+impl RecordedPlay {
     /// Takes the next event, if it is due by `step`.
     pub fn take(&mut self, step: u64) -> Option<Event> {
         self.events.pop_front_if(|(due, _)| *due <= step).map(|(_, event)| event)
@@ -182,16 +182,16 @@ impl EventLog {
     }
 
     /// The play from `step` on, as far as `until` or the next restart or load.
-    pub fn cues(&self, step: u64, until: u64) -> Cues {
-        let mut cues = Cues { events: VecDeque::new(), end: self.end.min(until) };
+    pub fn recorded_play(&self, step: u64, until: u64) -> RecordedPlay {
+        let mut play = RecordedPlay { events: VecDeque::new(), end: self.end.min(until) };
         for (at, entry) in self.after(step).take_while(|(at, _)| *at < until) {
             if entry.breaks_play() {
-                cues.end = at;
+                play.end = at;
                 break;
             }
-            cues.events.extend(entry.event().filter(|e| e.is_play()).map(|e| (at, e.clone())));
+            play.events.extend(entry.event().filter(|e| e.is_play()).map(|e| (at, e.clone())));
         }
-        cues
+        play
     }
 
     /// The last snapshot among the edits of `step` or an earlier one, and the step of that.

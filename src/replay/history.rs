@@ -1,6 +1,6 @@
 //! A game's past, and the way back to any step of it.
 
-use super::event_log::{Cues, Entry, EventLog, State};
+use super::event_log::{Entry, EventLog, RecordedPlay, State};
 use super::format::Reason;
 use super::keyframes::Keyframes;
 use super::{Difference, Error, Recorder, Recording, Variant};
@@ -118,8 +118,8 @@ impl History {
     }
 
     /// The play that came after the present step, as far as `until`.
-    pub fn cues(&self, until: u64) -> Cues {
-        self.event_log.cues(self.now, until)
+    pub fn recorded_play(&self, until: u64) -> RecordedPlay {
+        self.event_log.recorded_play(self.now, until)
     }
 
     /// Notes `events`, which `game` has just been given.

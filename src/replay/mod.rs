@@ -15,18 +15,20 @@ mod pieces;
 mod playback;
 mod recorder;
 mod recording;
+mod save;
 #[cfg(test)]
 mod tests;
 mod variant;
 mod writer;
 
 pub use difference::Difference;
-pub use event_log::Cues;
+pub use event_log::RecordedPlay;
 pub use history::{History, Mark, MarkKind};
 pub use parts::Ending;
 pub use playback::{Findings, Playback};
-pub use recorder::{Recorder, save, saved};
+pub use recorder::Recorder;
 pub use recording::Recording;
+pub use save::{save, save_bytes};
 pub use variant::Variant;
 
 use crate::text::{printable, shorten};

@@ -4,7 +4,7 @@ use super::Error;
 use super::difference::motion_digest;
 use super::format::{Item, Reason};
 use super::writer::Writer;
-use crate::files::{replace_locked, write_atomic};
+use crate::files::replace_locked;
 use crate::game::{Game, Setup, Snapshot};
 use crate::limits::IN_BROWSER;
 use crate::message::Event;
@@ -155,25 +155,6 @@ impl Recorder {
     fn send(&self, message: Message) {
         let _ = self.messages.send(message);
     }
-}
-
-/// Writes a recording of no length that holds `game` as it is. A failure leaves the old file.
-pub fn save(path: &Path, game: &Game) -> Result<(), Error> {
-    let written = bytes_of_save(game).and_then(|bytes| write_atomic(path, &bytes));
-    written.map_err(|error| Error::at(path, format!("cannot save: {error}")))
-}
-
-/// What [`save`] would write.
-pub fn saved(game: &Game) -> Result<Vec<u8>, Error> {
-    bytes_of_save(game).map_err(|error| Error::new(format!("cannot save: {error}")))
-}
-
-fn bytes_of_save(game: &Game) -> io::Result<Vec<u8>> {
-    let mut writer = Writer::begin(Vec::new(), None)?;
-    writer.snapshot(Reason::Load, &game.snapshot())?;
-    writer.item(Item::End);
-    writer.flush()?;
-    Ok(writer.sink().to_vec())
 }
 
 fn spacing(snapshot: &Snapshot) -> u64 {

@@ -50,7 +50,7 @@ impl Episodes {
             }
             Order::Step(actions) => self.step(actions),
             Order::GetState => {
-                return replay::saved(&self.game).map(|bytes| *answer = bytes).map_err(text);
+                return replay::save_bytes(&self.game).map(|bytes| *answer = bytes).map_err(text);
             }
             Order::SetState(bytes) => {
                 self.stop_recording()?;

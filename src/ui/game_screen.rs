@@ -30,7 +30,7 @@ pub struct Branding {
     pub presentation: Presentation,
 }
 
-pub struct Ui {
+pub struct GameScreen {
     title: Option<String>,
     presentation: Presentation,
     /// Whether the last frame asked for no cursor.
@@ -58,7 +58,7 @@ pub struct Ui {
     pub(super) wants_to_keep: Option<bool>,
 }
 
-impl Ui {
+impl GameScreen {
     pub fn new(live: Live, Branding { title, packed, presentation }: Branding) -> Self {
         let sealed = packed && presentation.hides_tools;
         Self {
@@ -217,7 +217,7 @@ impl Ui {
     }
 }
 
-impl Screen for Ui {
+impl Screen for GameScreen {
     fn window_start(&self) -> WindowStart {
         let Presentation { size, fullscreen, icon, .. } = &self.presentation;
         let icon = icon.as_ref().and_then(|path| Icon::of(self.live.game().sources().get(path)?));
@@ -310,7 +310,7 @@ impl Screen for Ui {
     }
 
     fn shows_cursor(&self) -> bool {
-        !self.hides_cursor || self.panels.close_topmost().is_some() || self.live.paused()
+        !self.hides_cursor || self.panels.closing_action().is_some() || self.live.paused()
     }
 
     fn wants_to_quit(&self) -> bool {

@@ -22,7 +22,7 @@ pub fn key_down(key: &Keystroke, to: &mut Targets) -> Option<Action> {
         && (is_function_key(&key.name)
             || is_console_key
             || matches!(&*chord, "ctrl+q" | "ctrl+r" | "ctrl+`"));
-    let close = to.panels.close_topmost();
+    let close = to.panels.closing_action();
     let repeats = REPEATING.contains(&chord.as_str())
         || matches!(action, Some(Action::StepBack | Action::StepForward))
         || chord == "backspace" && action.is_none() && to.live.game().takes_text();

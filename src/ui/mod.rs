@@ -26,6 +26,6 @@ mod tests;
 mod text_field;
 
 pub use action::ClipboardRequest;
-pub use game_screen::{Branding, Ui};
+pub use game_screen::{Branding, GameScreen};
 pub use input::{Button, Input, Keystroke};
 pub use screen::{News, OpenEditor, Screen, WindowStart};

@@ -1,7 +1,7 @@
 //! Which file, of all the folders in use, stands at each path.
 
 use super::file::{Format, is_blank};
-use super::links::LinkGuard;
+use super::link_guard::LinkGuard;
 use super::root::Root;
 use super::scan::{FoundFile, FoundFiles, Scan};
 use super::{Error, built_in, kept};

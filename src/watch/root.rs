@@ -3,7 +3,7 @@
 use super::archive::{self, Contents};
 use super::file::Format;
 use super::scan::{FoundFile, Scan};
-use super::{Error, kept, linked, strays};
+use super::{Error, kept, map_files, strays};
 use crate::source::{Content, Param, Source};
 use std::collections::BTreeMap;
 use std::fs;
@@ -34,7 +34,7 @@ impl Root {
             let contents = archive::read(path)?;
             let found = contents.iter().filter_map(|(name, bytes)| found_in_zip(path, name, bytes));
             let mut found: BTreeMap<_, _> = found.collect();
-            linked::follow(found.keys().cloned().collect(), |link, format| {
+            map_files::follow(found.keys().cloned().collect(), |link, format| {
                 if !found.contains_key(&link.path) {
                     let file = unzipped(path, &link.written, contents.get(&link.written)?, format);
                     found.insert(link.path.clone(), file);

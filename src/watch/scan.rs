@@ -2,8 +2,8 @@
 
 use super::Error;
 use super::file::{Fingerprint, Format, is_ignored};
-use super::linked;
-use super::links::LinkGuard;
+use super::link_guard::LinkGuard;
+use super::map_files;
 use crate::source::{Content, ScriptKind, own_path};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
@@ -97,7 +97,7 @@ impl<'a> Scan<'a> {
             self.add_folder(layer, folder, &location, format, &mut BTreeSet::new());
         }
         let own = self.files.keys().filter(|(other, _)| *other == layer);
-        linked::follow(own.map(|(_, path)| path.clone()).collect(), |link, format| {
+        map_files::follow(own.map(|(_, path)| path.clone()).collect(), |link, format| {
             let key = (layer, link.path.clone());
             if !self.files.contains_key(&key) {
                 self.add_file(layer, &link.path, &root.join(&link.written), format);

@@ -92,7 +92,7 @@ end
 ---@param old number[]
 ---@param new number[]
 ---@param trust number
-local function believe(old, new, trust)
+local function blend(old, new, trust)
   local blend = shape.smooth(new)
   for i = 1, #blend do
     blend[i] = math.lerp(old[i], blend[i], trust)
@@ -149,8 +149,8 @@ function line.improve(before, car)
     local per_curvature, per_metre = speed.prices(draft.shape, car)
     local trust = TRUST
       * (car.chassis and TYRE_TRUST_FALL or TRUST_FALL) ^ (draft.round - SMOOTH_ROUNDS)
-    draft.per_curvature = believe(draft.per_curvature, per_curvature, trust)
-    draft.per_metre = believe(draft.per_metre, per_metre, trust)
+    draft.per_curvature = blend(draft.per_curvature, per_curvature, trust)
+    draft.per_metre = blend(draft.per_metre, per_metre, trust)
   end
   local move = line.moves(draft, car, math.max(BARRIER * BARRIER_FALL ^ draft.round, BARRIER_LEAST))
   draft.shape = shape.shift(draft.shape, move)

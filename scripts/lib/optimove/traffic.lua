@@ -27,7 +27,7 @@ local DROPPING_BACK = 0.75
 local LENIENCE = 1.05
 -- A pass outlasts the simulation. So behind a slower car it keeps to the racing line until there is
 -- a straight. The costs of pulling out early, of staying in line then, and of a change mid-pass.
-local PATIENCE, ATTACK, RESOLVE = 3, 4, 4
+local EARLY_PASS_COST, IN_LINE_COST, MID_PASS_CHANGE_COST = 3, 4, 4
 -- In car lengths: how near a slower car must be to be followed, and to be attacked.
 local STALKING, STRIKING = 25, 4
 -- A straight lasts this many beats, and takes no more than this share of the grip to follow.
@@ -60,7 +60,7 @@ end
 ---@param me Spot
 ---@param path Course
 ---@return number cost That of being too fast for the lane, or leaving the road on the way to it.
-local function imagine(plan, car, lane, me, path)
+local function simulate(plan, car, lane, me, path)
   local grip, n = car.grip, #lane.x
   local offset, across = course.beside(lane.offset, plan.lanes[1], me)
   local astray, drift = me.offset - offset, me.across - across
@@ -232,19 +232,19 @@ function traffic.look(self, car)
         and (is_straight_ahead(plan.lanes[1], car, me) or present ~= 1 and me.along > prey.speed)
     )
   for index, lane in ipairs(plan.lanes) do
-    local cost = imagine(plan, car, lane, me, path)
+    local cost = simulate(plan, car, lane, me, path)
     clear_run = clear_run or path.ahead[course.STEPS]
     local harm, blockers = obstruction(car, path, hazards, index ~= present, clear_run)
     cost = cost + harm + OFF_THE_LINE * math.abs(lane.place)
     if self.yielding then
       cost = cost - MAKING_WAY * share_off_the_line(car, path)
     elseif prey and attacks then
-      cost = cost - ATTACK * share_beside(path, prey)
+      cost = cost - IN_LINE_COST * share_beside(path, prey)
     elseif prey and lane.place ~= 0 then
-      cost = cost + PATIENCE
+      cost = cost + EARLY_PASS_COST
     end
     if index ~= present then
-      cost = cost + (attacks and present ~= 1 and RESOLVE or 0)
+      cost = cost + (attacks and present ~= 1 and MID_PASS_CHANGE_COST or 0)
       cost = cost + CHANGE + DITHERING * math.max(0, 1 - beats / COMMITMENT)
       local haste = me.along ^ 2 / (lane.limit[me.node] * car.grip)
       cost = cost + TOO_FAST * math.max(0, haste - CHANGING_HASTE)

@@ -21,7 +21,7 @@ use super::model::{Model, Reading, tidy};
 use crate::game::{Game, Setup};
 use crate::live::{Gesture, Previewer};
 use crate::message::Fault;
-use crate::replay::Cues;
+use crate::replay::RecordedPlay;
 use crate::source::{Source, Sources, level_path};
 use crate::watch::{Format, Wake};
 use glam::DVec2;
@@ -226,7 +226,7 @@ impl DryRun<Level> for Previewer {
     }
 
     fn start(&mut self, game_builder: GameBuilder<Level>) {
-        self.start(move |game| game_builder.laid_out(game), 0, Cues::default());
+        self.start(move |game| game_builder.laid_out(game), 0, RecordedPlay::default());
     }
 
     fn collect(&mut self, wait: bool) -> bool {

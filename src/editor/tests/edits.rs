@@ -87,7 +87,7 @@ proptest! {
         let mut editor = folder.open::<Level>();
         for (edit, chosen) in edits.clone() {
             make(edit, &chosen, &mut editor);
-            prop_assert!(editor.is_sound());
+            prop_assert!(editor.is_valid());
         }
         editor.save();
         let (saved, last) = (folder.text(), editor.model().clone());

@@ -79,7 +79,7 @@ impl Joints {
     }
 
     /// Whether a joint has its two bodies pass through each other.
-    pub fn keeps_apart(&self, pair: Pair) -> bool {
+    pub fn disables_collision(&self, pair: Pair) -> bool {
         self.parted.find(pair.with_parts([0; 2])).is_some()
     }
 

@@ -121,7 +121,7 @@ impl Tick<'_> {
             Filter::parts([of_body(pair.a), other.unwrap_or_else(|| of_body(pair.b))])
         };
         ((a.filtered | b.filtered | wall.is_some_and(|wall| wall.filter.is_some())) && parted())
-            || (a.jointed & b.jointed && self.joints.keeps_apart(pair))
+            || (a.jointed & b.jointed && self.joints.disables_collision(pair))
     }
 
     /// How near a pair must be to touch.

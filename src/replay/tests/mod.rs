@@ -1,6 +1,6 @@
+mod compatibility;
 mod damage;
 mod history;
-mod kept;
 mod playback;
 mod samples;
 

@@ -3,7 +3,7 @@
 //!
 //! The `yard` samples hold their own mod, and between them fill every type of version 1.
 
-use super::kept::assert_all_kept;
+use super::compatibility::assert_all_kept;
 use super::*;
 use crate::physics::Hull;
 use crate::replay::event_log::{Entry, State};

@@ -25,7 +25,7 @@ pub const KEYS: [&str; 36] = [
 /// `hull` is the one that the body has now.
 pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Result<BodyEdit> {
     let spec = Spec::new(what, table, &KEYS)
-        .or_else(|error| point_to_bounce(what, table).and(Err(error)))?;
+        .or_else(|error| refuse_bounce_keys(what, table).and(Err(error)))?;
     let outline = points::hull(&spec, hull)?;
     let mut edit = BodyEdit {
         position: spec.numbers(["x", "y", "z"], Range::COORDINATE)?,
@@ -71,7 +71,7 @@ pub fn body_edit(api: &Api, what: &str, table: &Value, hull: &Hull) -> mlua::Res
 }
 
 /// Other engines give a body these keys. Here they belong to its response.
-fn point_to_bounce(what: &str, table: &Value) -> mlua::Result<()> {
+fn refuse_bounce_keys(what: &str, table: &Value) -> mlua::Result<()> {
     let gives = |key: &&str| {
         table
             .as_table()

@@ -98,24 +98,24 @@ impl Loader {
 
     /// A file that tries to change another is run again, with a copy of that one.
     fn load_anew(&self, bundle: &Bundle, outermost: bool) -> Result<Rc<Module>, Fault> {
-        let Runtime { vm, files, trespass, .. } = &*self.runtime;
+        let Runtime { vm, files, foreign_write, .. } = &*self.runtime;
         let _scopes = (vm.loading(), files.as_loaded(vm), self.runtime.enter(Rights::Load));
-        let (mut libs, earlier) = (OwnLibs::of(bundle), trespass.take());
+        let (mut libs, earlier) = (OwnLibs::of(bundle), foreign_write.take());
         let ran = loop {
             let serial = vm.number_from(Definitions::first_serial(bundle.fingerprint));
             let outer = self.own_libs.replace(libs);
             let ran = self.run_file(bundle);
             libs = self.own_libs.replace(outer);
             vm.number_from(serial);
-            let Some(changed) = trespass.take() else { break ran };
+            let Some(changed) = foreign_write.take() else { break ran };
             if !libs.copy_also(bundle, &changed, outermost) {
-                trespass.replace((!outermost).then_some(changed));
+                foreign_write.replace((!outermost).then_some(changed));
                 return Err(ran
                     .err()
                     .unwrap_or_else(|| bundle.fault(1, "it changes a lib".into())));
             }
         };
-        trespass.replace(earlier);
+        foreign_write.replace(earlier);
         let (value, globals) = ran.map_err(|mut fault| {
             if outermost && fault.message.ends_with("readonly table") {
                 fault.message += ": Luau's libraries, the API and data files are frozen; \

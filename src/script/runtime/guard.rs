@@ -34,7 +34,7 @@ impl Runtime {
         let mode = object.metatable().map(|meta| meta.get(paused.string(b"__mode")));
         let is_note = mode.is_some_and(|mode| mode != Item::Nil) && value.object().is_none();
         if !is_note {
-            self.trespass.replace(self.definitions.name(object).map(|name| name.file.clone()));
+            self.foreign_write.replace(self.definitions.name(object).map(|name| name.file.clone()));
         }
         is_note
     }

@@ -38,7 +38,7 @@ pub struct Runtime {
     /// The coroutines that have been made since they were last looked for, by address.
     pub coroutines: RefCell<FxHashMap<usize, Sighting>>,
     /// Set when a loading file tries to change another file's object: the path of that other file.
-    pub trespass: RefCell<Option<String>>,
+    pub foreign_write: RefCell<Option<String>>,
     /// While `init` runs again after a save: the id of the last timer that was made before.
     pub rehearsal: Cell<Option<u32>>,
     pub vm: Vm,
@@ -49,7 +49,7 @@ impl Runtime {
         let (vm, caller, chunks) = (Vm::new()?, Rc::default(), Chunks::default());
         vm.number_from(Definitions::first_serial(0));
         let sandbox = Sandbox::new(&vm, &caller, &chunks)?;
-        let (definitions, files, shared, mirror, coroutines, trespass, rehearsal) =
+        let (definitions, files, shared, mirror, coroutines, foreign_write, rehearsal) =
             Default::default();
         let runtime = Rc::new(Self {
             caller,
@@ -60,7 +60,7 @@ impl Runtime {
             shared,
             mirror,
             coroutines,
-            trespass,
+            foreign_write,
             rehearsal,
             vm,
         });
@@ -98,7 +98,7 @@ impl Runtime {
             Rights::Read if self.rehearsal.get().is_some() => Writer::Scratch,
             Rights::Read => Writer::Play,
             Rights::Write => {
-                self.shared.doubt();
+                self.shared.mark_inexact();
                 Writer::Play
             }
         };

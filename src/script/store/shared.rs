@@ -43,7 +43,7 @@ impl Shared {
 
     /// To be called whenever a table might stop being shared, and so be left with a stale mark.
     #[inline]
-    pub fn doubt(&self) {
+    pub fn mark_inexact(&self) {
         self.is_exact.set(false);
     }
 
@@ -57,7 +57,7 @@ impl Shared {
         if !self.is_known.get() {
             return self.mark_afresh(paused);
         }
-        self.doubt();
+        self.mark_inexact();
         let written = self.written.take();
         mark(written.iter().filter_map(|pinned| paused.get(pinned).object()));
         self.add(paused, roots);

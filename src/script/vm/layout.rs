@@ -1,7 +1,7 @@
 //! Luau's own structures, as far as Carom reads and writes them directly.
 //!
 //! Each function of Luau's C interface costs some twenty instructions to move one value, which is
-//! more than many hooks do. These mirror `lobject.h` and `lstate.h`, and [`is_true`] holds them
+//! more than many hooks do. These mirror `lobject.h` and `lstate.h`, and [`matches_luau`] holds them
 //! against the Luau that has been compiled.
 
 use mlua::ffi;
@@ -179,7 +179,7 @@ const LAYOUT: [usize; 40] = [
 const _: () = assert!(offset_of!(Upvalue, marks) == offset_of!(Table, marks));
 
 /// Whether the sizes and offsets in this file match the Luau in this program.
-pub fn is_true() -> bool {
+pub fn matches_luau() -> bool {
     unsafe extern "C" {
         safe static carom_layout: [usize; LAYOUT.len()];
     }
@@ -317,5 +317,5 @@ impl Thread {
 #[cfg(test)]
 #[test]
 fn the_mirror_is_true_of_the_compiled_luau() {
-    assert!(is_true());
+    assert!(matches_luau());
 }

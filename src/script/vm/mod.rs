@@ -108,7 +108,7 @@ impl Drop for Core {
 
 impl Vm {
     pub fn new() -> mlua::Result<Self> {
-        if !layout::is_true() {
+        if !layout::matches_luau() {
             return Err(mlua::Error::runtime(
                 "this Carom was built with a Luau that it cannot use",
             ));

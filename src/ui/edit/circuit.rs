@@ -228,7 +228,7 @@ impl Tools for CircuitTools {
             return marks::sketch(canvas, cursor, editor.corners());
         }
         editor.dry_run.lap.iter().for_each(|lap| paint_line(canvas, view, lap));
-        if editor.is_behind() || !editor.is_sound() {
+        if editor.is_behind() || !editor.is_valid() {
             canvas.path(circuit.rows().map(|row| view.screen(row.centre)), 2.0, ACCENT);
         }
         let edges = self.edges(circuit, view);

@@ -14,13 +14,13 @@ use crate::message::Event;
 use crate::render::Canvas;
 use crate::ui::action::ClipboardRequest;
 use crate::ui::form::Form;
-use crate::ui::game_screen::{Branding, Ui};
+use crate::ui::game_screen::{Branding, GameScreen};
 use crate::ui::input::Input;
 use crate::ui::screen::{News, Screen};
 
 pub struct EditorScreen<T: Tools> {
     pub(super) edit_mode: EditMode<T>,
-    pub(super) playing: Option<Ui>,
+    pub(super) playing: Option<GameScreen>,
     /// Makes the options for each game that is played.
     options: Box<dyn Fn() -> Options>,
 }
@@ -57,7 +57,7 @@ impl<T: Tools> EditorScreen<T> {
         let key = Some(live::key_for("edit", &editor.document().place().file));
         match Live::new(editor.game_builder().setup(), Options { key, ..(self.options)() }) {
             Ok(live) => {
-                let ui = self.playing.insert(Ui::new(live, Branding::default()));
+                let ui = self.playing.insert(GameScreen::new(live, Branding::default()));
                 ui.wants_to_keep = T::HAS_SCRIPTS.then_some(false);
                 let canvas = &self.edit_mode.viewport.canvas;
                 ui.resize(canvas.width(), canvas.height(), canvas.scale());
@@ -113,7 +113,7 @@ impl<T: Tools> Screen for EditorScreen<T> {
     }
 
     fn update(&mut self, elapsed: Duration) -> bool {
-        if let Some(Ui { live, .. }) = &mut self.playing
+        if let Some(GameScreen { live, .. }) = &mut self.playing
             && self.edit_mode.editor.collect_saves()
         {
             let sources = self.edit_mode.editor.game_builder().sources();

@@ -84,7 +84,7 @@ impl Panels {
     }
 
     /// The action that closes the topmost thing that is open.
-    pub fn close_topmost(&self) -> Option<Action> {
+    pub fn closing_action(&self) -> Option<Action> {
         let open = [
             self.menu.is_some().then_some(Action::ToggleMenu),
             self.key_list.then_some(Action::ToggleKeyList),

@@ -54,7 +54,7 @@ fn pasted_lines_stay_lines_and_a_copy_takes_the_line_or_the_last_answer() {
 #[test]
 fn opening_using_and_closing_a_panel_does_not_steer() {
     let mut ui = bench();
-    let offset_at = |ui: &mut Ui, x: f64, y: f64| {
+    let offset_at = |ui: &mut GameScreen, x: f64, y: f64| {
         ui.input(Input::Move(DVec2::new(x, y)));
         ui.frames(2);
         ui.paint();
@@ -80,7 +80,7 @@ fn opening_using_and_closing_a_panel_does_not_steer() {
 #[test]
 fn a_packed_game_shows_nothing_of_the_host_until_the_player_asks() {
     let branding = Branding { title: Some("Rocks".into()), packed: true, ..Branding::default() };
-    let mut ui = Ui::new(bench().into_live(), branding);
+    let mut ui = GameScreen::new(bench().into_live(), branding);
     ui.tap(&["f2", "f3", "tab", "`", "backspace", "f6"]);
     assert_eq!((ui.title().as_str(), ui.keys_heard()), ("Rocks", json!({})));
     let mut bare = Canvas::new(VIEW_SIZE.0, VIEW_SIZE.1);
@@ -111,8 +111,9 @@ fn a_dropped_script_replaces_its_namesake_and_a_stranger_changes_nothing() {
 #[test]
 fn a_mod_that_is_dropped_again_takes_its_own_place_wherever_that_was() {
     let (mut ui, folder) = (bench(), tempfile::tempdir().unwrap());
-    let layers =
-        |ui: &Ui| ui.live.game().sources().get("fields/gravity.lua").unwrap().layers().count();
+    let layers = |ui: &GameScreen| {
+        ui.live.game().sources().get("fields/gravity.lua").unwrap().layers().count()
+    };
     let before = layers(&ui);
     for name in ["a", "b", "a", "b"] {
         let fields = folder.path().join(name).join("fields");

@@ -5,12 +5,12 @@ use crate::live::Pull;
 
 const MOON: &str = r#"world.add_field({ "attractor", x = -6, y = 4, strength = 8, radius = 2 })"#;
 
-fn drag(ui: &mut Ui, from: DVec2, to: DVec2) {
+fn drag(ui: &mut GameScreen, from: DVec2, to: DVec2) {
     ui.drag(from, to);
     ui.live.settle();
 }
 
-fn handle(ui: &mut Ui, is_point: bool) -> Bounds {
+fn handle(ui: &mut GameScreen, is_point: bool) -> Bounds {
     ui.find(|action| matches!(action, Action::Pull(handle) if handle.is_point() == is_point))
 }
 

@@ -41,20 +41,21 @@ function bench.draw(self) draw.camera({ span = 36 }) end
 return bench
 "#;
 
-fn bench() -> Ui {
+fn bench() -> GameScreen {
     let mut setup = fixture::shipped("bench");
     setup.sources.stack(Source::new("scenes/bench.lua", "bench.lua", BENCH));
     open(setup)
 }
 
-fn open(setup: Setup) -> Ui {
-    let mut ui = Ui::new(Live::new(setup, Options::default()).unwrap(), Branding::default());
+fn open(setup: Setup) -> GameScreen {
+    let mut ui =
+        GameScreen::new(Live::new(setup, Options::default()).unwrap(), Branding::default());
     assert_eq!(ui.live.game().faults(), []);
     ui.paint();
     ui
 }
 
-impl Ui {
+impl GameScreen {
     /// Where the control is whose action `is_it`.
     #[track_caller]
     fn find(&mut self, is_it: impl Fn(&Action) -> bool) -> Bounds {

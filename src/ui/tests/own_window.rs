@@ -16,10 +16,10 @@ const SCENE: &str = "local scene = { claims = { 'mouse2' } }
     function scene.draw() draw.cameras({ { span = 36, locked = true }, { x = 100, span = 72 } }) end
     return scene";
 
-fn window(branding: Branding) -> Ui {
+fn window(branding: Branding) -> GameScreen {
     let mut setup = fixture::shipped("own");
     setup.sources.stack(Source::new("scenes/own.lua", "own.lua", SCENE));
-    let mut ui = Ui::new(Live::new(setup, Options::default()).unwrap(), branding);
+    let mut ui = GameScreen::new(Live::new(setup, Options::default()).unwrap(), branding);
     ui.paint();
     ui
 }

@@ -52,7 +52,7 @@ fn switches_choices_and_typed_values_are_set_and_all_reset_together() {
     assert!(ui.live.game().live_values().is_empty());
 }
 
-fn ask(ui: &mut Ui, line: &str) -> (LineKind, String) {
+fn ask(ui: &mut GameScreen, line: &str) -> (LineKind, String) {
     ui.type_in(line);
     ui.tap(&["enter"]);
     ui.frames(1);
@@ -106,7 +106,7 @@ fn the_console_recalls_edits_and_completes() {
 }
 
 /// Opens the inspector and presses on the ball, a little off its centre.
-fn grab(ui: &mut Ui) -> DVec2 {
+fn grab(ui: &mut GameScreen) -> DVec2 {
     ui.tap(&["f3"]);
     let at = ui.projection().screen(DVec2::new(5.5, 2.0));
     ui.input(Input::Move(at));
@@ -180,7 +180,7 @@ fn the_energy_plot_follows_the_game_back_in_time() {
 #[test]
 fn an_error_shows_until_it_is_mended_and_a_reload_note_passes() {
     let mut ui = open(fixture::hop());
-    let error_height = |ui: &mut Ui| {
+    let error_height = |ui: &mut GameScreen| {
         ui.paint();
         let card = ui.panels.hotspots.iter().find(|hotspot| hotspot.action == Action::FoldErrors);
         card.map_or(0.0, |card| card.bounds.size().y)
@@ -219,7 +219,7 @@ fn the_chart_follows_a_rewind_and_the_new_future_and_starts_again_with_the_scene
     let mut ui = open(setup);
     ui.tap(&["f4", "space"]);
     ui.click(&Action::ToggleTab(Tab::Chart));
-    let after = |ui: &mut Ui, keys: &[&str]| {
+    let after = |ui: &mut GameScreen, keys: &[&str]| {
         ui.tap(keys);
         ui.live.settle();
         ui.paint();

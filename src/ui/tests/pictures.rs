@@ -20,7 +20,7 @@ return jump
 "##;
 
 /// A window of 960 by 540 with the tuning panel open.
-fn jump() -> Ui {
+fn jump() -> GameScreen {
     let mut setup = fixture::shipped("jump");
     setup.sources.stack(Source::new("scenes/jump.lua", "jump.lua", JUMP));
     let mut ui = open(setup);

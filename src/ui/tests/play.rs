@@ -7,7 +7,7 @@ use serde_json::json;
 use super::super::bindings::BINDINGS;
 use super::*;
 
-fn held(ui: &mut Ui) -> Vec<String> {
+fn held(ui: &mut GameScreen) -> Vec<String> {
     ui.frames(2);
     ui.live.game().input().held.into_iter().collect()
 }
@@ -85,7 +85,7 @@ fn pausing_steps_both_ways_and_the_timeline_seeks() {
     ui.frames(100);
     ui.tap(&["space"]);
     let end = ui.live.game().ticks();
-    let tick_after = |ui: &mut Ui| {
+    let tick_after = |ui: &mut GameScreen| {
         ui.frames(3);
         ui.live.settle();
         ui.live.game().ticks()

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use crate::render::palette::{BLACK, WHITE};
 use crate::render::{Canvas, GifWriter};
-use crate::ui::{Button, Input, Keystroke, Screen, Ui};
+use crate::ui::{Button, GameScreen, Input, Keystroke, Screen};
 
 pub const FRAME: Duration = Duration::from_micros(16_667);
 
@@ -63,7 +63,7 @@ pub trait User: Screen {
     }
 }
 
-impl User for Ui {
+impl User for GameScreen {
     fn finished_picture(&mut self) -> &mut Canvas {
         self.live.settle();
         self.paint();

@@ -29,7 +29,7 @@ impl LevelTools {
         let (view, level) = (&cursor.view, editor.model());
         ghosts::paint(canvas, &editor.game().view(), view, &editor.dry_run.preview());
         let plan = Plan::of(level);
-        if !editor.is_sound() {
+        if !editor.is_valid() {
             level.ids().for_each(|id| trace(canvas, view, &plan.drawn_outline(id), MUTED));
         }
         if self.kind().is_none() && self.gesture.is_none() && cursor.is_free {
