@@ -31,7 +31,7 @@ local pinball = {
 }
 
 ---@param keys string[]
----@param test fun(name: string): boolean `input.down`, `input.pressed` or `input.released`.
+---@param test fun(name: string): boolean `input.down` or `input.pressed`.
 local function any(keys, test)
   for _, key in ipairs(keys) do
     if test(key) then
@@ -179,6 +179,12 @@ function pinball.setup(self)
   world.add_rule("pause")
 end
 
+---Whether the ball is at the plunger, as it is again after too weak a shot.
+local function is_loaded()
+  local ball, plunger = world.find("ball"), assert(world.find("plunger"))
+  return ball and math.abs(ball.x - plunger.x) < plunger.width and ball.y < plunger.y + 2
+end
+
 ---Both kinds of control are motors, which drive their joint to one limit or the other.
 ---@param self Self
 local function work_the_controls(self)
@@ -190,11 +196,13 @@ local function work_the_controls(self)
     end
   end
   -- Let go, the plunger's force acts all the way back, so a longer pull is a harder shot.
-  joint("plunger"):set({ speed = any(PLUNGER_KEYS, input.down) and -1.2 or 100 })
-  if any(PLUNGER_KEYS, input.released) then
-    self.launched = self.launched or world.time
+  local drawn = any(PLUNGER_KEYS, input.down)
+  joint("plunger"):set({ speed = drawn and -1.2 or 100 })
+  if self.drawn and not drawn then
+    self.launched = is_loaded() and world.time or self.launched
     sound.play("jump")
   end
+  self.drawn = drawn
 end
 
 function pinball.tick(self)

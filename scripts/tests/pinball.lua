@@ -119,4 +119,30 @@ function tests.wild_play_never_gets_a_ball_off_the_table_or_stuck()
   assert(world.data.balls < 9 and world.data.score > 0)
 end
 
+local function is_saved()
+  test.step(60)
+  put_ball(0, 1.5)
+  test.step(100)
+  return world.data.balls == 3
+end
+
+function tests.the_grace_runs_from_the_shot_that_sends_the_ball_out()
+  test.scene("pinball")
+  plunge(8)
+  test.step(8 * 60)
+  plunge(70)
+  assert(is_saved())
+end
+
+function tests.a_plunger_let_go_during_a_pause_starts_the_grace()
+  test.scene("pinball")
+  test.down("space")
+  test.step(70)
+  test.tap("escape")
+  test.up("space")
+  test.step()
+  test.tap("escape")
+  assert(is_saved())
+end
+
 return tests
