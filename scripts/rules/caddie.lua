@@ -64,6 +64,8 @@ local function think(self, ball)
     world.predict({
       seconds = THINKS + ROLLS,
       before = function()
+        -- The game may have been paused in the tick that it was copied.
+        world.pause(false)
         play(putt, time)
       end,
       after = cost,

@@ -28,10 +28,8 @@ local function under_mouse()
 end
 
 function hand.tick(self)
-  if world.paused then
-    return
-  end
-  local body = input.pressed("mouse1") and under_mouse()
+  -- It lets go during a pause too, or the click that ends one would fling what it held.
+  local body = not world.paused and input.pressed("mouse1") and under_mouse()
   if self.spring and (body or not input.down("mouse1") or not self.spring.valid) then
     self.spring:remove()
     self.spring = nil

@@ -18,6 +18,8 @@ local GENTLEST = 0.15 -- m/s
 local LINING_UP = 0.9
 local PLAYERS = table.move(computer.STRENGTHS, 1, #computer.STRENGTHS, 2, { "person" })
 local PLAY_ON, PLAY_AGAIN = "Play from here", "Make them play again"
+-- The phases that last while the button is held.
+local HOLDING = { spinning = true, placing = true, swinging = true }
 
 ---@type Scene
 local snooker = {
@@ -65,6 +67,8 @@ end
 ---@param shot Shot
 local function try(self, shot)
   self.is_copy = true
+  -- The game may have been paused in the tick that it was copied.
+  world.pause(false)
   strike(self, shot)
 end
 
@@ -156,7 +160,7 @@ end
 function phases.swinging(self, _, dt)
   local hand = self.cue
   self.held = self.held + dt
-  if input.pressed("mouse2") or input.pressed("pad1_b") or input.pressed("escape") then
+  if input.pressed("mouse2") or input.pressed("pad1_b") then
     return "aiming"
   elseif not hand.pointer.down then
     local speed = math.lerp(GENTLEST, self.hardest, power(self) ^ 2)
@@ -198,7 +202,9 @@ function snooker.setup(self)
 end
 
 function snooker.tick(self, dt)
-  if world.paused and not self.is_copy then
+  if world.paused then
+    -- The button may be let go meanwhile, which must not play a shot or move the white.
+    self.phase = HOLDING[self.phase] and "aiming" or self.phase
     return
   end
   local white = world.find("cue")

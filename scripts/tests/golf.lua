@@ -110,4 +110,18 @@ function tests.the_card_is_carried_round_and_the_best_round_is_kept()
   test.equal({ world.data.card, storage.golf_best }, { { 1, 1, 1, 1 }, 4 })
 end
 
+function tests.a_pause_as_the_caddie_is_asked_does_not_spoil_its_putt()
+  local function speed_after(...)
+    test.scene("golf", { ["caddie.tries"] = 20 })
+    test.down("h")
+    test.tap(...)
+    test.up("h")
+    while world.data.strokes == 0 do
+      test.step()
+    end
+    return assert(world.find("ball")).vx
+  end
+  test.near(speed_after("escape", "escape"), speed_after("x"))
+end
+
 return tests

@@ -105,4 +105,19 @@ function tests.the_hazard_ends_the_game()
   test.equal(world.finished, "spiked")
 end
 
+function tests.the_hand_lets_go_during_a_pause()
+  test.scene("machines")
+  local truck = assert(world.find("truck"))
+  test.mouse(-0.5, -0.3, truck.x, truck.y)
+  test.down("mouse1")
+  test.tap("escape")
+  test.up("mouse1")
+  test.step()
+  test.mouse(0, 0.05, 14, 2)
+  test.down("mouse1")
+  test.step(6)
+  assert(not world.paused)
+  test.near(truck.vx, 0, 0.1)
+end
+
 return tests

@@ -273,4 +273,43 @@ function tests.the_predicted_line_is_where_the_balls_go()
   end
 end
 
+function tests.a_pause_puts_the_cue_down()
+  for _, pause in ipairs({ "escape", "pad1_start" }) do
+    test.scene("snooker")
+    test.mouse(0, 0, 1, 0)
+    test.down("pad1_a")
+    test.step(40)
+    test.tap(pause)
+    test.up("pad1_a")
+    test.tap(pause)
+    test.equal({ world.paused, world.energy() }, { false, 0 })
+  end
+end
+
+function tests.the_click_that_ends_a_pause_does_not_move_the_white()
+  test.scene("snooker")
+  local white = ball("cue")
+  local y = white.y
+  test.mouse(-0.5, -0.1, white.x, y)
+  test.down("mouse1")
+  test.tap("escape")
+  test.up("mouse1")
+  test.step()
+  test.mouse(0, 0.05, 0, 0.1)
+  test.tap("mouse1")
+  test.equal({ world.paused, white.y }, { false, y })
+end
+
+function tests.a_pause_as_the_computer_starts_to_think_does_not_spoil_its_shot()
+  local function speed_after(...)
+    test.scene("snooker", { ["snooker.player"] = "normal", ["snooker.reds"] = 3 })
+    test.tap(...)
+    while world.energy() == 0 do
+      test.step()
+    end
+    return ball("cue").vx
+  end
+  test.near(speed_after("escape", "escape"), speed_after("x"))
+end
+
 return tests
