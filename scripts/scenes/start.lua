@@ -47,7 +47,7 @@ end
 local function circuits(self)
   local names = {}
   for name in self.circuits:gmatch("[^,%s][^,]*") do
-    table.insert(names, name)
+    table.insert(names, name:match("^(.-)%s*$"))
   end
   for _, name in ipairs(world.list("tracks")) do
     names[table.find(names, name) or #names + 1] = name

@@ -142,4 +142,9 @@ function tests.a_crude_driver_wins_the_easy_race_and_not_the_others()
   test.equal(place_of_a_crude_driver("hard"), 6)
 end
 
+function tests.spaces_round_the_name_of_a_circuit_do_not_count()
+  test.scene("start", { ["start.circuits"] = " knot , harbour" })
+  test.equal(world.track.name, "knot")
+end
+
 return tests
