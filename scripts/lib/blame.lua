@@ -138,8 +138,8 @@ function blame.followers(racer, beat)
   for _, other in ipairs(world.data.cars) do
     local body, behind = other.body, world.track.gap(other.distance, racer.distance)
     if behind > 0 and body and body.valid and not (other.finished or other.retired) then
-      local reach = CLOSE * body.length + beat * cars.speed(body)
-      found[#found + 1] = behind < reach and other or nil
+      local range = CLOSE * body.length + beat * cars.speed(body)
+      found[#found + 1] = behind < range and other or nil
     end
   end
   return found

@@ -93,11 +93,11 @@ end
 ---@param new number[]
 ---@param trust number
 local function blend(old, new, trust)
-  local blend = shape.smooth(new)
-  for i = 1, #blend do
-    blend[i] = math.lerp(old[i], blend[i], trust)
+  local mixed = shape.smooth(new)
+  for i = 1, #mixed do
+    mixed[i] = math.lerp(old[i], mixed[i], trust)
   end
-  return blend
+  return mixed
 end
 
 ---@param draft Draft
