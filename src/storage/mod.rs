@@ -33,8 +33,8 @@ pub struct StorageFile {
     /// What `storage` held when it was read, or last written. Only what differs from this is ours
     /// to change in the file.
     written: Heap,
-    /// Whether the last write failed.
-    is_behind: bool,
+    /// What the last write was to store, if it failed.
+    unwritten: Option<Heap>,
     looked: Instant,
 }
 
@@ -61,7 +61,7 @@ impl StorageFile {
             path: path.to_owned(),
             seen: Some(held.clone()),
             written: held,
-            is_behind: false,
+            unwritten: None,
             looked: Instant::now(),
         }
     }
@@ -71,7 +71,8 @@ impl StorageFile {
         if self.seen.is_none() {
             let now = self.seen.insert(game.storage());
             // What a rewind has taken back stays in the file.
-            if !self.is_behind {
+            self.unwritten.take_if(|unwritten| unwritten != now);
+            if self.unwritten.is_none() {
                 self.written = now.clone();
             }
         }
@@ -84,7 +85,7 @@ impl StorageFile {
 
     /// To be called before the game is changed by anything but play, and at its end.
     pub fn leave(&mut self, game: &Game) -> Result<(), Error> {
-        if let Some(seen) = self.seen.as_mut().filter(|_| self.is_behind) {
+        if let Some(seen) = self.seen.as_mut().filter(|_| self.unwritten.is_some()) {
             *seen = self.written.clone();
         }
         let written = self.flush(game);
@@ -105,9 +106,9 @@ impl StorageFile {
         if self.seen.replace(now.clone()).is_some_and(|before| format::encode(&before) == bytes) {
             return Ok(());
         }
-        self.is_behind = true;
+        self.unwritten = Some(now.clone());
         writing(&self.path, self.write(&now, bytes))?;
-        (self.written, self.is_behind) = (now, false);
+        (self.written, self.unwritten) = (now, None);
         Ok(())
     }
 

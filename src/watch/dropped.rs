@@ -16,7 +16,7 @@ pub fn changes(sources: &Sources, dropped: &Path) -> Result<Vec<Change>, Error> 
     let others = |top: &Arc<Source>| Source::stacked(top.layers().filter(|it| !is_from_there(it)));
     let mut base: Sources = sources.iter().filter_map(others).collect();
     if Format::Script.fits(&dropped.to_string_lossy()) {
-        base.stack(script(&base, dropped)?);
+        base.stack(script(sources, dropped)?);
     } else {
         let layers = Layers::over(base, &[dropped.to_owned()])?;
         layers.check_links()?;

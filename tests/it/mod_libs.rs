@@ -11,7 +11,8 @@ fn run(scratch: &Scratch, scene: &str) -> serde_json::Value {
 
 #[test]
 fn another_authors_serves_the_mod_and_leaves_the_shipped_games_alone() {
-    let theirs = "return { new = function() return 'theirs' end, easing = {}, _VERSION = '2' }";
+    let theirs = "pcall(require, 'bit')
+        return { new = function() return 'theirs' end, easing = {}, _VERSION = '2' }";
     let scratch = Scratch::scene("world.data.made = require('lib/tween').new()", &[]);
     let untouched = GAMES.map(|game| run(&scratch, game)["bodies"].take());
     for name in ["tween", "animation", "grid", "menu", "particles", "path", "events"] {
@@ -20,6 +21,9 @@ fn another_authors_serves_the_mod_and_leaves_the_shipped_games_alone() {
     }
     assert_eq!(GAMES.map(|game| run(&scratch, game)["bodies"].take()), untouched);
     assert_eq!(scratch.run(1)["data"]["made"], "theirs");
+
+    scratch.write("over/lib/tween.lua", "return table.clone(require('lib/tween'))");
+    scratch.typed("run pinball --mod mod --mod over --ticks 5 --screenshot s.png --json").json(0);
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Level {
                 (List::Pads, _) => {
                     let (centre, angle) = plan.pose(id);
                     thing.set_point(CENTRE, centre);
-                    thing.put("angle", (angle != 0.0).then(|| angle.into()));
+                    thing.set("angle", angle);
                 }
                 _ if thing.text("kind") == Some("gear") => {}
                 (_, &[pivot]) => thing.set_point(CENTRE, pivot),

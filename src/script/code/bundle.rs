@@ -80,7 +80,7 @@ impl Bundle {
     pub(super) fn wraps(&self) -> bool {
         let text = self.source().and_then(|source| source.text().ok()).unwrap_or_default();
         let imported = |name: &str| target(&self.files, &self.path, self.depth, name);
-        let names = required_names(text, &self.path, &self.files);
+        let (names, _) = written_names(text);
         names.iter().filter_map(|name| imported(name)).any(|(path, _)| path == self.path)
     }
 
@@ -173,8 +173,8 @@ fn target(sources: &Sources, path: &str, depth: usize, name: &str) -> Option<(St
     })
 }
 
-/// What `text` may pass to `require`: where a name is not written out, that is any lib or data.
-fn required_names(text: &str, importer: &str, sources: &Sources) -> Vec<String> {
+/// The names that `text` writes out for `require`, and whether it computes any other.
+fn written_names(text: &str) -> (Vec<String>, bool) {
     const REQUIRE: &str = "require";
     let tokens = if text.contains(REQUIRE) { tokens::split(text) } else { Vec::new() };
     let mut names = Vec::new();
@@ -186,6 +186,12 @@ fn required_names(text: &str, importer: &str, sources: &Sources) -> Vec<String> 
         computed |= name.is_none() || closed < brackets;
         names.extend(name.map(str::to_owned));
     }
+    (names, computed)
+}
+
+/// What `text` may pass to `require`: where a name is not written out, that is any lib or data.
+fn required_names(text: &str, importer: &str, sources: &Sources) -> Vec<String> {
+    let (mut names, computed) = written_names(text);
     if computed {
         let is_lib = |path| matches!(ScriptKind::split(path), Some((ScriptKind::Lib, _)));
         let paths = sources.iter().filter_map(|file| path_seen_by(&file.path, importer));

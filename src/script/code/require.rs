@@ -55,13 +55,19 @@ impl Loader {
         };
         let built_in = layer(ours);
         let our_value = self.value_of(imports, &built_in)?;
-        for bundle in (first.depth..ours).map(layer) {
-            if stands_in_for((&bundle, &self.value_of(imports, &bundle)?), (&built_in, &our_value))
-            {
-                return Ok(bundle);
+        let (mut chosen, mut is_ours) = (built_in.clone(), true);
+        for bundle in (first.depth..ours).rev().map(layer) {
+            // A wrapper is ours if the layer below it is.
+            is_ours = is_ours && bundle.wraps()
+                || has_our_names(
+                    (&bundle, &self.value_of(imports, &bundle)?),
+                    (&built_in, &our_value),
+                );
+            if is_ours {
+                chosen = bundle;
             }
         }
-        Ok(built_in)
+        Ok(chosen)
     }
 
     /// A file that reads its `...` is loaded once for each `name` that it is required by.
@@ -141,11 +147,11 @@ impl Loader {
     }
 }
 
-/// Whether a mod's lib is meant to take the place of ours: it wraps ours, or has all the names that
-/// ours has, or most of its own names are ours. One name in common, such as `new`, is chance.
-fn stands_in_for(theirs: (&Bundle, &Value), ours: (&Bundle, &Value)) -> bool {
+/// Whether a mod's lib has all the names that ours has, or most of its own names are ours. One name
+/// in common, such as `new`, is chance.
+fn has_our_names(theirs: (&Bundle, &Value), ours: (&Bundle, &Value)) -> bool {
     let (Value::Table(their_table), Value::Table(our_table)) = (theirs.1, ours.1) else {
-        return theirs.0.wraps() || theirs.1.type_name() == ours.1.type_name();
+        return theirs.1.type_name() == ours.1.type_name();
     };
     let [their_names, our_names] = [(theirs.0, their_table), (ours.0, our_table)]
         .map(|(lib, table)| lib.methods().chain(keys_of(table).unwrap_or_default()))
@@ -154,5 +160,5 @@ fn stands_in_for(theirs: (&Bundle, &Value), ours: (&Bundle, &Value)) -> bool {
         their_names.contains(name) || member(their_table, name).is_ok_and(|it| !it.is_nil())
     };
     let common = their_names.intersection(&our_names).count();
-    theirs.0.wraps() || our_names.iter().all(has) || common > 1.max(their_names.len() / 2)
+    our_names.iter().all(has) || common > 1.max(their_names.len() / 2)
 }
