@@ -3,7 +3,7 @@
 /// A file, a text in it, how often that occurs, and what takes its place. `$` stands for the text.
 pub type Patch = (&'static str, &'static str, usize, &'static str);
 
-pub const PATCHES: [&[Patch]; 6] = [STATE, BARRIER, ORDER, COLLECTOR, STEPS, INDEXING];
+pub const PATCHES: [&[Patch]; 7] = [STATE, BARRIER, ORDER, COLLECTOR, STEPS, NAN, INDEXING];
 
 const API: &str = "VM/src/lapi.cpp";
 const BUILTINS: &str = "VM/src/lbuiltins.cpp";
@@ -14,6 +14,7 @@ const HELPERS: &str = "VM/src/lvmutils.cpp";
 const INTERPRETER: &str = "VM/src/lvmexecute.cpp";
 const NATIVE_HELPERS: &str = "CodeGen/src/CodeGenUtils.cpp";
 const OBJECTS: &str = "VM/src/lobject.h";
+const STRING_LIBRARY: &str = "VM/src/lstrlib.cpp";
 const TABLE_LIBRARY: &str = "VM/src/ltablib.cpp";
 const TABLES: &str = "VM/src/ltable.cpp";
 
@@ -128,10 +129,19 @@ const STEPS: &[Patch] = &[
         "$ if (ll > 256 && rs->len > 256) carom_spend((ll < rs->len ? ll : rs->len) / 256);"),
     (HELPERS, "if (ttisstring(obj) && luaO_str2d(", 1,
         "if (ttisstring(obj)) carom_spend(tsvalue(obj)->len / 16); $"),
-    ("VM/src/lstrlib.cpp", "while (++s < ms->src_end)\n        {", 1,
+    (STRING_LIBRARY, "while (++s < ms->src_end)\n        {", 1,
         "$ if ((ms->src_end - s) % 16 == 0) carom_spend(1);"),
     (INTERPRETER, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
     (NATIVE_HELPERS, "VM_PROTECT(luaD_checkstack(L, n));", 1, "$ if (n > 256) carom_spend(n / 8);"),
+];
+
+/// Processors disagree about the sign of a NaN, so no string shows it.
+#[rustfmt::skip]
+const NAN: &[Patch] = &[
+    (STRING_LIBRARY, "#include <stdio.h>", 1, "$\n#include <math.h>"),
+    (STRING_LIBRARY, "snprintf(buff, sizeof(buff), form, (double)luaL_checknumber(L, arg));", 1,
+        "double n = luaL_checknumber(L, arg); snprintf(buff, sizeof(buff), form, n == n ? n : (double)NAN);"),
+    (STRING_LIBRARY, "if (size == sizeof(u.f))\n                u.f = (float)n;", 1, "if (n != n) n = NAN; $"),
 ];
 
 /// Native code reads a parameter, or what an object inherits, with no detour.

@@ -27,13 +27,16 @@ impl Game {
 
     pub(super) fn tick_in_scene(&mut self, mut done: impl FnMut(&'static str)) {
         self.stood_still = self.api.status().paused;
+        // A force that is asked for in every tick must not add up over a pause.
+        let pushes = self.stood_still.then(|| self.state.borrow().world.pushes().to_vec());
         self.begin_tick();
         done("inputs");
-        if self.stood_still {
+        if let Some(pushes) = pushes {
             self.state.borrow_mut().status.paused_ticks += 1;
             self.code.log.tick.set(self.ticks());
             rules::tick(&self.hooks, self.dt());
             self.serve_predictions();
+            self.state.borrow_mut().world.set_pushes(pushes);
         } else {
             Forces { hooks: &self.hooks, batch: &self.batch }.gather();
             done("fields and controllers");

@@ -62,12 +62,6 @@ impl World {
     pub fn validate(&self) -> Result<(), String> {
         let state = &self.0;
         let place = |point: DVec2| point.abs().cmple(DVec2::splat(MAX_COORDINATE)).all();
-        let sound_wall = |wall: &Wall| {
-            place(wall.a)
-                && place(wall.b)
-                && !wall.height.is_nan()
-                && wall.surface_speed.abs() <= MAX_SPEED
-        };
         let sound_pad = |pad: &Pad| {
             let corners = pad.corners.as_deref();
             place(pad.centre)
@@ -84,7 +78,7 @@ impl World {
         };
         let checks = [
             ("a body", state.bodies.iter().all(is_sound)),
-            ("a wall", self.walls().iter().all(sound_wall)),
+            ("a wall", self.walls().iter().all(Wall::is_sound)),
             ("a pad", state.pads.iter().all(sound_pad)),
             ("a body's id", rising(state.bodies.iter().map(|body| body.id.0), state.last_body)),
             ("a pad's id", rising(state.pads.iter().map(|pad| pad.id.0), state.last_pad)),

@@ -7,6 +7,7 @@ use glam::DVec2;
 use serde::Serialize;
 
 use super::Filter;
+use super::tolerances::{MAX_COORDINATE, MAX_SPEED};
 use crate::geometry::{Bounds, BoundsTree};
 
 /// Names the segments that a script knows as one wall. A track's walls have the id 0.
@@ -29,6 +30,13 @@ pub struct Wall {
 }
 
 impl Wall {
+    /// Whether one that was read from a file is within what the physics takes for granted.
+    pub fn is_sound(&self) -> bool {
+        [self.a, self.b].iter().all(|end| end.abs().cmple(DVec2::splat(MAX_COORDINATE)).all())
+            && !self.height.is_nan()
+            && self.surface_speed.abs() <= MAX_SPEED
+    }
+
     /// A wall of endless height.
     pub fn new(a: DVec2, b: DVec2) -> Self {
         Wall {

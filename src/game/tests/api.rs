@@ -137,3 +137,35 @@ fn a_field_sees_a_tuned_parameter_for_every_body() {
     game.tick();
     assert!(game.view().world().bodies().iter().all(|body| (body.velocity.x - 11.0).abs() < 1e-9));
 }
+
+#[test]
+fn the_standard_library_serves_ordinary_habits() {
+    for code in [
+        "local text, from, n = ('word '):rep(1e4), 1, 0
+         while from < #text do from = text:find(' ', from, true) + 1 n += 1 end assert(n == 1e4)",
+        "local text = ('x'):rep(1e5) for at = 1, 1e4 do assert(not text:find('^%d', at)) end",
+        "local all = table.create(2 ^ 15, 'x')
+         for row = 0, 255 do assert(#table.concat(all, '', 128 * row + 1, 128 * row + 128) == 128) end",
+        "local step, t = pairs({ a = 1, b = 2, c = 3 }) assert(step(t, 'b') == 'c' and step(t) == 'a')",
+        "assert(tostring(setmetatable({}, { __tostring = function() return 'Red: 0xff' end })) == 'Red: 0xff')",
+    ] {
+        let mut game = game("world.add_rule('r')", &[("rules/r.lua", &script("tick", code))]);
+        game.run(1);
+        assert_eq!(game.faults(), [], "{code}");
+    }
+}
+
+#[test]
+fn nonsense_with_a_body_or_a_gear_is_refused_and_a_fixed_angle_stops_a_spin() {
+    let mut game =
+        game("world.spawn({ name = 'a', spin = 5 }) world.spawn({ name = 'b', x = 3 })", &[]);
+    game.console("a, b = world.find('a'), world.find('b')");
+    for (line, words) in [
+        ("a:torque(1, 2)", "an argument too many"),
+        ("a:to_world(1, 2, 3)", "an argument too many"),
+        ("world.add_joint({ kind = 'gear', a = a, b = b, breaks = 1 })", "a gear has no 'breaks'"),
+    ] {
+        assert!(game.try_console(line).unwrap_err().contains(words), "{line}");
+    }
+    assert_eq!(game.console("a:set({ fixed_angle = true }) return a.spin"), "0");
+}

@@ -107,3 +107,14 @@ fn every_shipped_scene_is_the_same_in_the_interpreter_as_in_native_code() {
         assert_eq!(native, interpreted, "{scene}");
     }
 }
+
+#[test]
+fn no_string_shows_the_sign_of_a_nan() {
+    let line = "local zero = world.time local nan = zero / zero
+        return ('%f %g'):format(nan, -nan), string.pack('d', nan) == string.pack('d', -nan)";
+    let answer = game("", &[]).console(line);
+    assert!(
+        answer.contains("nan nan") && !answer.contains('-') && answer.ends_with("true"),
+        "{answer}"
+    );
+}

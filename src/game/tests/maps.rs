@@ -137,3 +137,14 @@ fn a_mistake_with_a_map_is_named() {
         assert!(why.contains(words), "{line}: {why}");
     }
 }
+
+#[test]
+fn a_wall_keeps_what_it_was_given_while_its_layer_is_empty() {
+    let mut game = on_a_map("map.wall:set({ height = 2, data = { hp = 3 } })", &[]);
+    game.console("for column = 1, 8 do map:set('rock', column, 3, nil) end");
+    game.run(20);
+    let mut game = through_a_file(&game);
+    assert!(game.view().world().walls().is_empty());
+    game.console("map:set('rock', 4, 1, 1)");
+    assert_eq!(game.console("map.wall.height + map.wall.data.hp"), "5");
+}

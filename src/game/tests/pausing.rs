@@ -79,3 +79,16 @@ fn a_wish_to_quit_outlasts_a_new_scene_but_not_the_next_tick() {
     game.tick();
     assert!(!game.is_quitting());
 }
+
+#[test]
+fn a_force_that_is_asked_for_in_every_tick_does_not_add_up_over_a_pause() {
+    let rule = script("tick", "world.find('ball'):force(60, 0)");
+    let start = "world.spawn({ name = 'ball', mass = 1 }) world.add_rule('r')";
+    let mut game = game(start, &[("rules/r.lua", &rule)]);
+    game.run(1);
+    game.console("world.pause(true)");
+    game.run(100);
+    game.console("world.pause(false)");
+    game.run(2);
+    assert!((game.view().world().bodies()[0].velocity.x - 2.0).abs() < 1e-9);
+}

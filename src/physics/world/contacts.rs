@@ -30,6 +30,14 @@ impl World {
         }
     }
 
+    pub fn pushes(&self) -> &[Push] {
+        &self.0.memory.pushes
+    }
+
+    pub fn set_pushes(&mut self, pushes: Vec<Push>) {
+        self.0.memory.pushes = pushes;
+    }
+
     /// What bore on a body in the last step. During a step there is nothing.
     pub fn bearings(&self, body: BodyId) -> Vec<Bearing> {
         let contacts = &self.0.memory.contacts;

@@ -1,6 +1,7 @@
 //! A tile map in a world.
 
 use super::files::Sources;
+use super::world::Wall;
 use crate::physics::WallId;
 use crate::script::saved::SavedMap;
 use crate::tilemap::{Edit, Placing, Tile};
@@ -19,6 +20,8 @@ pub struct Map {
     smooth: bool,
     edits: Vec<Chunk>,
     wall: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_segment: Option<Wall>,
     handle: u32,
 }
 
@@ -49,6 +52,7 @@ impl From<&SavedMap> for Map {
             smooth,
             edits: map.edits.iter().map(chunk).collect(),
             wall: map.wall.0,
+            last_segment: map.last_segment.as_ref().map(Into::into),
             handle: map.handle,
         }
     }
@@ -56,8 +60,20 @@ impl From<&SavedMap> for Map {
 
 impl From<Map> for SavedMap {
     fn from(map: Map) -> Self {
-        let Map { path, files, digest, corner, tile, solid, above, smooth, edits, wall, handle } =
-            map;
+        let Map {
+            path,
+            files,
+            digest,
+            corner,
+            tile,
+            solid,
+            above,
+            smooth,
+            edits,
+            wall,
+            last_segment,
+            handle,
+        } = map;
         let edit = |Chunk { layer, place, tiles }| {
             let tile = |place| Tile(tiles.get(place).copied().unwrap_or(0));
             Edit { layer, key: place, tiles: Arc::new(std::array::from_fn(tile)) }
@@ -69,6 +85,7 @@ impl From<Map> for SavedMap {
             placing: Placing { corner: corner.into(), tile, solid, above, smooth },
             edits: edits.into_iter().map(edit).collect(),
             wall: WallId(wall),
+            last_segment: last_segment.map(Into::into),
             handle,
         }
     }

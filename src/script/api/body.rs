@@ -6,7 +6,7 @@ use crate::draw::Style;
 use crate::physics::{Bearing, Body, BodyId, Hull, Other, WallId};
 use crate::script::runtime::Rights;
 use crate::script::state::{Edit, Role, State};
-use crate::script::values::{Range, mismatch, no_such_key, number, refuse};
+use crate::script::values::{NoMore, Range, mismatch, no_such_key, number, refuse};
 use crate::script::vm::{Handle, Scalar, meter};
 use glam::{DVec2, DVec3};
 use mlua::{IntoLua, Table, Value};
@@ -162,7 +162,7 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
     define(api, &methods, "contributions", contributions)?;
     define(api, &methods, "gauge", gauge)?;
     define(api, &methods, "force", force)?;
-    define(api, &methods, "torque", |api, (body, torque): (Value, Value)| {
+    define(api, &methods, "torque", |api, (body, torque, _): (Value, Value, NoMore)| {
         change(api, &body, "body:torque", || {
             Ok(Edit::Push(
                 DVec2::ZERO,
@@ -179,7 +179,7 @@ pub fn methods(api: &Api) -> mlua::Result<Table> {
     ];
     for (method, map) in maps {
         let name = method.trim_start_matches("body:");
-        define(api, &methods, name, move |api, (body, x, y): (Value, Value, Value)| {
+        define(api, &methods, name, move |api, (body, x, y, _): (Value, Value, Value, NoMore)| {
             receiver(&body, method, Some)?;
             let point = pair([(&x, "x"), (&y, "y")], name, Range::COORDINATE)?;
             with(api, &body, method, |body| <(f64, f64)>::from(map(body, point)))
@@ -224,7 +224,8 @@ fn pair(parts: [(&Value, &str); 2], method: &str, range: Range) -> mlua::Result<
     Ok(DVec2::new(x?, y?))
 }
 
-fn force(api: &Api, (body, fx, fy, x, y): (Value, Value, Value, Value, Value)) -> mlua::Result<()> {
+fn force(api: &Api, args: (Value, Value, Value, Value, Value, NoMore)) -> mlua::Result<()> {
+    let (body, fx, fy, x, y, _) = args;
     change(api, &body, "body:force", || {
         let force = pair([(&fx, "fx"), (&fy, "fy")], "force", Range::IMPULSE)?;
         let at = || pair([(&x, "x"), (&y, "y")], "force", Range::COORDINATE);
@@ -232,7 +233,7 @@ fn force(api: &Api, (body, fx, fy, x, y): (Value, Value, Value, Value, Value)) -
     })
 }
 
-fn contacts(api: &Api, body: Value) -> mlua::Result<Table> {
+fn contacts(api: &Api, (body, _): (Value, NoMore)) -> mlua::Result<Table> {
     receiver(&body, "body:contacts", Some)?;
     let (lua, id) = (&api.runtime.vm.lua, with(api, &body, "body:contacts", |body| body.id)?);
     let (list, world) = (lua.create_table()?, &api.state.borrow().world);

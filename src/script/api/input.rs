@@ -3,7 +3,7 @@
 use super::context::{Api, api_table, define, indexed, known_keys};
 use crate::gamepad;
 use crate::script::state::Input;
-use crate::script::values::{self, no_such_key, refuse};
+use crate::script::values::{self, NoMore, no_such_key, refuse};
 use crate::script::vm::Scalar;
 use mlua::{Table, Value};
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ pub fn table(api: &Api) -> mlua::Result<Table> {
             Ok(keys(&api.status().input).contains(&key))
         })?;
     }
-    define(api, &table, "axis", |api, name: Value| {
+    define(api, &table, "axis", |api, (name, _): (Value, NoMore)| {
         api.runtime.caller.must_read("reading the input")?;
         let name = values::name(&name, "the argument of input.axis")?;
         gamepad::check_axis(&name).or_else(refuse)?;

@@ -14,12 +14,11 @@ use mlua::Value;
 /// What `add_joint` takes, of one kind or another.
 #[rustfmt::skip]
 pub const KEYS: [&str; 24] = [
-    "kind", "a", "b", "name", "color", "breaks", "collide", "x", "y", "angle", "min", "max", "speed",
+    "kind", "a", "b", "name", "color", "collide", "breaks", "x", "y", "angle", "min", "max", "speed",
     "torque", "force", "ax", "ay", "bx", "by", "length", "stiffness", "damping", "target",
     "ratio",
 ];
-/// The keys that every kind takes. Those in `FIXED` cannot be changed by `joint:set`.
-const SHARED: &[&str] = KEYS.split_at(7).0;
+/// Those that `joint:set` cannot change.
 const FIXED: &[&str] = KEYS.split_at(3).0;
 
 /// In N/m.
@@ -41,6 +40,11 @@ fn kinds() -> [JointKind; 8] {
         JointKind::Rope { length },
         JointKind::Spring { length, stiffness: DEFAULT_STIFFNESS, damping: 0.0 },
     ]
+}
+
+/// The keys that are for any kind. A gear bears no force, so it has all but `breaks`.
+fn shared_keys(kind: Option<JointKind>) -> &'static [&'static str] {
+    &KEYS[..if let Some(JointKind::Gear { .. }) = kind { 6 } else { 7 }]
 }
 
 #[rustfmt::skip]
@@ -67,7 +71,7 @@ fn own_keys(kind: JointKind) -> &'static [&'static str] {
 /// What `add_joint` takes for the kind of this name.
 pub fn keys_of_kind(name: &str) -> Vec<&'static str> {
     let kind = kinds().into_iter().find(|kind| kind.name() == name);
-    [SHARED, kind.map_or(&[], own_keys)].concat()
+    [shared_keys(kind), kind.map_or(&[], own_keys)].concat()
 }
 
 pub fn add(api: &Api, table: Value) -> mlua::Result<Handle> {
@@ -156,7 +160,8 @@ pub fn set(changes: &Value, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Resu
 /// Gives `joint` all that `spec` says, and returns the part that is not for the physics.
 fn change(spec: &Spec, joint: &mut Joint, frames: [Frame; 2]) -> mlua::Result<JointLabel> {
     let (kind, own) = (joint.kind.name(), own_keys(joint.kind));
-    let is_foreign = |key: &&&str| !SHARED.contains(key) && !own.contains(key);
+    let is_foreign =
+        |key: &&&str| !shared_keys(Some(joint.kind)).contains(key) && !own.contains(key);
     if let Some(key) = KEYS.iter().filter(is_foreign).find(|key| spec.given(key).is_some()) {
         return spec.refuse(format_args!("a {kind} has no '{key}'; it takes {}", own.join(", ")));
     }

@@ -6,7 +6,7 @@ use super::spawn::check_room;
 use crate::limits;
 use crate::message::Fault;
 use crate::script::runtime::Rights;
-use crate::script::values::{self, Range, Spec, describe, mismatch, refuse};
+use crate::script::values::{self, NoMore, Range, Spec, describe, mismatch, refuse};
 use crate::script::vm::{Scalar, meter};
 use crate::source::Sources;
 use crate::text::suggest;
@@ -58,7 +58,7 @@ pub fn install(api: &Api, world: &Table) -> mlua::Result<Vec<(String, Value)>> {
 
 fn add(
     api: &Api,
-    (name, options): (Value, Value),
+    (name, options, _): (Value, Value, NoMore),
     methods: &[(String, Value)],
 ) -> mlua::Result<Table> {
     api.runtime.caller.must_write("world.add_map")?;
@@ -175,7 +175,7 @@ fn locate(
 
 fn get(
     api: &Api,
-    (map, layer, column, row): (Value, Value, Value, Value),
+    (map, layer, column, row, _): (Value, Value, Value, Value, NoMore),
 ) -> mlua::Result<Option<u32>> {
     with(api, &map, "map:get", |placed, _| {
         let (layer, cell) = locate(placed, "map:get", [&layer, &column, &row])?;
@@ -183,9 +183,9 @@ fn get(
     })
 }
 
-fn set(api: &Api, given: (Value, Value, Value, Value, Value)) -> mlua::Result<()> {
+fn set(api: &Api, given: (Value, Value, Value, Value, Value, NoMore)) -> mlua::Result<()> {
     api.runtime.caller.must_write("map:set")?;
-    let (map, layer, column, row, tile) = given;
+    let (map, layer, column, row, tile, _) = given;
     let (place, layer, cell, tile) = with(api, &map, "map:set", |placed, place| {
         let (layer, Some(cell)) = locate(placed, "map:set", [&layer, &column, &row])? else {
             let (width, height) = (placed.map.columns.len(), placed.map.rows.len());
@@ -213,14 +213,17 @@ fn read_tile(map: &TileMap, given: &Value) -> mlua::Result<Tile> {
     }
 }
 
-fn to_cell(api: &Api, (map, x, y): (Value, Value, Value)) -> mlua::Result<(f64, f64)> {
+fn to_cell(api: &Api, (map, x, y, _): (Value, Value, Value, NoMore)) -> mlua::Result<(f64, f64)> {
     with(api, &map, "map:to_cell", |placed, _| {
         let pixel = placed.to_map(values::point(&x, &y, "map:to_cell")?);
         Ok(((pixel / placed.map.cell_size).floor() - first_cell(&placed.map) + 1.0).into())
     })
 }
 
-fn to_world(api: &Api, (map, column, row): (Value, Value, Value)) -> mlua::Result<(f64, f64)> {
+fn to_world(
+    api: &Api,
+    (map, column, row, _): (Value, Value, Value, NoMore),
+) -> mlua::Result<(f64, f64)> {
     with(api, &map, "map:to_world", |placed, _| {
         let cell = values::point(&column, &row, "map:to_world")? + first_cell(&placed.map);
         Ok(placed.to_world((cell - 0.5) * placed.map.cell_size).into())

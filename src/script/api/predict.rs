@@ -4,11 +4,11 @@ use super::context::Api;
 use super::timer;
 use crate::limits;
 use crate::script::state::Schedule;
-use crate::script::values::{Range, Spec, mismatch, number, refuse};
+use crate::script::values::{NoMore, Range, Spec, mismatch, number, refuse};
 use crate::script::vm::{Handle, meter};
 use mlua::Value;
 
-pub fn ask(api: &Api, given: Value) -> mlua::Result<Handle> {
+pub fn ask(api: &Api, (given, _): (Value, NoMore)) -> mlua::Result<Handle> {
     const WHAT: &str = "world.predict";
     let spec = Spec::new(WHAT, &given, &["seconds", "before", "after", "done"])?;
     let seconds = number(spec.get("seconds"), spec.name_of("seconds"), Range::LOOK_AHEAD)?;

@@ -138,11 +138,8 @@ fn pause(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
     Ok(())
 }
 
-fn quit(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
+fn quit(api: &Api, _: values::NoMore) -> mlua::Result<()> {
     api.runtime.caller.must_write("world.quit")?;
-    if !given.is_empty() {
-        return refuse("world.quit takes no argument");
-    }
     api.state.borrow_mut().status.quitting = true;
     Ok(())
 }

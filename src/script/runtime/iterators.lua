@@ -8,14 +8,18 @@ local iterators = {}
 
 ---Keys that are added on the way are not visited.
 ---@param t table
----@return (fun(): any, any), table, nil
+---@return (fun(t: table?, key: any): any, any), table, nil
 function iterators.pairs(t)
   if type(t) ~= "table" then
     error("pairs needs a table, not " .. type(t), 2)
   end
   local keys, place = keys_of(t), 0
   local count = #keys
-  local function step()
+  local function step(given, last)
+    -- A caller may go on from a key of its own choosing.
+    if given and not rawequal(last, keys[place]) then
+      return next(given, last)
+    end
     while place < count do
       place = place + 1
       local key = keys[place]

@@ -6,12 +6,13 @@
 local globals, host, iterators = ...
 
 local native = table.clone(table)
-local find, spend = string.find, host.spend
+local byte, find, spend = string.byte, string.find, host.spend
 
 -- In steps: raising an error, and how many items of a list native code gets through in one.
 local ERROR_COST = 1000
 local ITEMS_A_STEP = 4
 local SHORT = 64
+local CARET = byte("^")
 
 ---Charges for native work on `count` items, which the interrupt cannot see.
 ---@param count any
@@ -63,7 +64,9 @@ for _, name in ipairs({ "clear", "clone", "maxn" }) do
     return type(t) == "table" and host.count(t)
   end)
 end
-meter(table, "concat", size)
+meter(table, "concat", function(list, _, first, last)
+  return math.min(size(list), (tonumber(last) or size(list)) - (tonumber(first) or 1))
+end)
 meter(table, "find", size)
 meter(table, "remove", shifted)
 meter(table, "insert", function(list, place, ...)
@@ -84,9 +87,6 @@ end)
 meter(table, "move", function(_, first, last)
   return (tonumber(last) or 0) - (tonumber(first) or 0)
 end)
-meter(string, "find", function(text, pattern)
-  return size(text) * (1 + size(pattern) / 16) / 16
-end)
 meter(string, "rep", function(text, count)
   return size(text) == 0 and tonumber(count)
 end)
@@ -95,6 +95,26 @@ meter(string, "split", function(text, separator)
 end)
 meter(utf8, "len", size)
 globals.unpack = rawget(table, "unpack")
+
+---Charges for a search that began at `from`, as far as it went, and gives its results.
+---@param text any
+---@param pattern any
+---@param from any
+---@return any ...
+local function searched(text, pattern, from, ...)
+  charge(spanned(text, from, ... or -1) * (1 + size(pattern) / 16) / 16)
+  return ...
+end
+
+rawset(string, "find", function(text, pattern, from, is_plain)
+  if not is_plain and type(pattern) == "string" and byte(pattern) == CARET then
+    -- It looks in one place, and matching pays its own way.
+    return find(text, pattern, from)
+  end
+  -- A search for a long text could stall before it was paid for.
+  charge(size(pattern) > SHORT and size(text) * size(pattern) / 256)
+  return searched(text, pattern, from, find(text, pattern, from, is_plain))
+end)
 
 ---Makes the host's errors plain strings, like any other.
 ---@param problem any
@@ -143,7 +163,8 @@ end)
 ---@return string
 function globals.tostring(value)
   local text = tostring(value)
-  return type(value) ~= "string" and find(text, "^%a+: 0x%x+$") and type(value) or text
+  local _, _, kind = find(text, "^(%a+): 0x%x+$")
+  return kind ~= "string" and kind == typeof(value) and type(value) or text
 end
 
 ---`%*` and strings in backticks, which Luau turns into it, would show addresses too.

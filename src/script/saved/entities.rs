@@ -26,7 +26,8 @@ use std::sync::Arc;
 pub struct SavedEntities {
     /// Those of the walls that have one, of the pads, of the bodies, and last the world's own.
     pub entities: Vec<SavedEntity>,
-    /// The index of the first segment of each wall that has an entity.
+    /// For each wall that has an entity, the index of its first segment. The wall of a map with no
+    /// solid tile has the map's index, counted on from the last segment.
     pub walls: Vec<usize>,
     pub last_wall: WallId,
     pub joints: BTreeMap<JointId, JointLabel>,
@@ -120,9 +121,13 @@ impl SavedEntities {
             ration: entity.ration(),
         }));
         let Ok(carried) = state.carried.try_map(|table| Ok::<_, Infallible>(capture.root(table)));
+        let place_of_wall = |&id| {
+            let of_map = || Some(state.world.walls().len() + state.emptied_map(id)?);
+            state.wall_range(id).map(|segments| segments.start).or_else(of_map)
+        };
         let mut saved = Self {
             entities,
-            walls: state.walls.keys().filter_map(|&id| Some(state.wall_range(id)?.start)).collect(),
+            walls: state.walls.keys().filter_map(place_of_wall).collect(),
             last_wall: state.last_wall,
             joints: state.joints.clone(),
             bindings,
@@ -188,12 +193,19 @@ impl SavedEntities {
             return false;
         }
         let loose = walls[..track.start].iter().chain(&walls[track.end..]).map(|wall| wall.id.0);
-        let id_at = |&index: &usize| walls.get(index).map_or(0, |wall: &Wall| wall.id.0);
+        let id_at = |&index: &usize| self.wall_at(walls, index).0;
         self.entities.len() == self.walls.len() + world.pads().len() + world.bodies().len() + 1
             && self.maps.iter().all(|map| (1..=self.last_wall.0).contains(&map.wall.0))
+            && self.maps.iter().flat_map(|map| &map.last_segment).all(Wall::is_sound)
             && walls[track].iter().all(|wall| wall.id == WallId::default())
             && [1].into_iter().chain(loose).chain([self.last_wall.0.max(1)]).is_sorted()
             && [0].into_iter().chain(self.walls.iter().map(id_at)).is_sorted_by(|a, b| a < b)
+    }
+
+    /// The wall that an item of `self.walls` means.
+    fn wall_at(&self, segments: &[Wall], index: usize) -> WallId {
+        let of_map = || Some(self.maps.get(index - segments.len())?.wall);
+        segments.get(index).map(|segment| segment.id).or_else(of_map).unwrap_or_default()
     }
 
     /// Adds them to `state`, which has its world and no entities yet.
@@ -225,8 +237,15 @@ impl SavedEntities {
             Restored::new(runtime, &self.heap, &self.changes[0]).map_err(mlua::Error::runtime)?;
         runtime.files.at_start.replace(heap.changes(&self.changes[1]));
         state.circuit.iter().for_each(|circuit| track::describe(api, &circuit.track));
-        for (placed, SavedMap { wall, handle, .. }) in maps.into_iter().zip(&self.maps) {
-            state.maps.push(MapInUse { placed, wall: *wall, handle: heap.root(*handle)? });
+        for (placed, SavedMap { wall, last_segment, handle, .. }) in
+            maps.into_iter().zip(&self.maps)
+        {
+            state.maps.push(MapInUse {
+                placed,
+                wall: *wall,
+                last_segment: last_segment.clone(),
+                handle: heap.root(*handle)?,
+            });
         }
         state.console = heap.optional(self.console)?;
 
@@ -265,7 +284,7 @@ impl SavedEntities {
             Ok(entity)
         };
         for &index in &self.walls {
-            state.walls.insert(state.world.walls()[index].id, next_entity(None)?);
+            state.walls.insert(self.wall_at(state.world.walls(), index), next_entity(None)?);
         }
         (state.last_wall, state.joints) = (self.last_wall, self.joints.clone());
         for pad in state.world.pads() {

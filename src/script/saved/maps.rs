@@ -1,7 +1,7 @@
 //! A map in a world, as plain data.
 
 use super::objects::Capture;
-use crate::physics::WallId;
+use crate::physics::{Wall, WallId};
 use crate::script::api::Api;
 use crate::script::state::MapInUse;
 use crate::source::Sources;
@@ -16,12 +16,16 @@ pub struct SavedMap {
     pub placing: Placing,
     pub edits: Vec<Edit>,
     pub wall: WallId,
+    pub last_segment: Option<Wall>,
     /// A place in the heap.
     pub handle: u32,
 }
 
 impl SavedMap {
-    pub(super) fn of(MapInUse { placed, wall, handle }: &MapInUse, capture: &Capture) -> Self {
+    pub(super) fn of(
+        MapInUse { placed, wall, last_segment, handle }: &MapInUse,
+        capture: &Capture,
+    ) -> Self {
         Self {
             path: placed.map.path.clone(),
             files: placed.map.files.clone(),
@@ -29,6 +33,7 @@ impl SavedMap {
             placing: placed.placing.clone(),
             edits: placed.edits(),
             wall: *wall,
+            last_segment: last_segment.clone(),
             handle: capture.root(handle),
         }
     }

@@ -81,7 +81,9 @@ impl BodyEdit {
             position: merge(self.position, body.position.into()).map(DVec3::from),
             velocity: merge(self.velocity, body.velocity.into()).map(DVec3::from),
             angle: self.angle,
-            spin: self.spin,
+            spin: self
+                .spin
+                .or((self.fixed_angle == Some(true) && !body.fixed_angle).then_some(0.0)),
             mass: self.mass,
             hull: self
                 .outline

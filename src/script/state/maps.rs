@@ -11,6 +11,8 @@ pub struct MapInUse {
     pub placed: PlacedMap,
     /// All its segments are one wall, which has none while no tile is solid.
     pub wall: WallId,
+    /// While no tile is solid: the last segment that it had, so that the next are made like it.
+    pub last_segment: Option<Wall>,
     /// The table that scripts know it by.
     pub handle: RegistryKey,
 }
@@ -19,14 +21,19 @@ impl State {
     /// Bodies must not be moving.
     pub fn add_map(&mut self, placed: PlacedMap, handle: RegistryKey) {
         self.last_wall.0 += 1;
-        self.maps.push(MapInUse { placed, wall: self.last_wall, handle });
+        self.maps.push(MapInUse { placed, wall: self.last_wall, last_segment: None, handle });
         self.rebuild_map_walls(self.maps.len() - 1);
+    }
+
+    /// The place of the map whose wall `id` is waiting for a solid tile.
+    pub fn emptied_map(&self, id: WallId) -> Option<usize> {
+        self.maps.iter().position(|map| map.wall == id && map.last_segment.is_some())
     }
 
     pub fn rebuild_map_walls(&mut self, map: usize) {
         let MapInUse { placed, wall, .. } = &self.maps[map];
         let all = self.wall_place(*wall);
-        self.replace_map_walls(*wall, all, placed.walls());
+        self.replace_map_walls(map, all, placed.walls());
     }
 
     pub fn set_tile(&mut self, map: usize, layer: usize, cell: Cell, tile: Tile) {
@@ -44,21 +51,21 @@ impl State {
                 // A script may have reshaped the wall, so that the ranges are not as they should be.
                 let end = state.wall_place(wall).end;
                 let [start, end] = [old.start, old.end].map(|place| end.min(all.start + place));
-                state.replace_map_walls(wall, start..end, new);
+                state.replace_map_walls(map, start..end, new);
             }
         });
     }
 
     /// The new segments are like those that the wall has, in all but their ends.
-    fn replace_map_walls(&mut self, id: WallId, old: Range<usize>, new: Vec<[DVec2; 2]>) {
+    fn replace_map_walls(&mut self, map: usize, old: Range<usize>, new: Vec<[DVec2; 2]>) {
+        let MapInUse { wall: id, ref last_segment, .. } = self.maps[map];
         let reacts = self.walls.get(&id).is_some_and(|entity| entity.reacts());
-        let blank = Wall { id, reacts, ..Wall::new(DVec2::ZERO, DVec2::ZERO) };
-        let model = self.wall(id).map_or(blank, |segments| segments[0].clone());
+        let model = self.wall(id).map(|segments| &segments[0]).or(last_segment.as_ref()).cloned();
+        let model = Wall { id, reacts, ..model.unwrap_or(Wall::new(DVec2::ZERO, DVec2::ZERO)) };
         let new: Vec<Wall> = new.into_iter().map(|[a, b]| Wall { a, b, ..model.clone() }).collect();
         if self.world.walls()[old.clone()] != new[..] {
             self.splice_walls(old, new);
-            // A wall that has lost its last segment has its entity dropped too.
-            self.removals |= self.wall(id).is_none();
+            self.maps[map].last_segment = self.wall(id).is_none().then_some(model);
         }
     }
 }

@@ -23,7 +23,7 @@ impl State {
             self.bodies.retain(|_| bodies.next().is_some_and(|body| !body.removed));
             self.pads.retain(|_| pads.next().is_some_and(|pad| !pad.removed));
             let mut walls = std::mem::take(&mut self.walls);
-            walls.retain(|&id, _| self.wall_range(id).is_some());
+            walls.retain(|&id, _| self.wall_range(id).is_some() || self.emptied_map(id).is_some());
             self.walls = walls;
             self.invalidate_lists();
         }

@@ -201,3 +201,15 @@ pub fn number_text(number: f64) -> String {
         _ => number.to_string(),
     }
 }
+
+/// Last in a function's arguments, it refuses any more.
+pub struct NoMore;
+
+impl mlua::FromLuaMulti for NoMore {
+    fn from_lua_multi(values: mlua::MultiValue, _: &Lua) -> mlua::Result<Self> {
+        match values.iter().find(|value| !value.is_nil()) {
+            Some(more) => refuse(format!("an argument too many: {}", describe(more))),
+            None => Ok(Self),
+        }
+    }
+}
