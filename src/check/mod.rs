@@ -1,5 +1,6 @@
 //! Finding the mistakes in a mod without playing it.
 
+mod arguments;
 mod finding;
 mod given_data;
 mod key_names;
@@ -7,6 +8,7 @@ mod level;
 mod rewinding;
 mod trial;
 
+pub use arguments::DEFINITIONS;
 pub use finding::{Finding, Severity};
 
 use crate::data::Heap;
@@ -118,6 +120,7 @@ fn check_script(
     };
     let tokens = tokens::split(text);
     let warnings = key_names::warnings(&tokens, &claims(&game, layers, text)).into_iter();
+    let warnings = warnings.chain(arguments::warnings(&tokens));
     let mut findings: Vec<_> =
         warnings.map(|(line, why)| Finding::warning(file, line, why)).collect();
     let sources = layers.sources();

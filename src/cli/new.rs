@@ -2,6 +2,7 @@
 
 use super::output;
 use super::verdict::{Outcome, Verdict};
+use crate::check;
 use crate::editor::new_manifest;
 use crate::error::Error;
 use crate::files::writing;
@@ -15,7 +16,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/template");
-static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
 
 const EDITOR_SETTINGS: [&str; 2] = [".luarc.json", ".vscode/launch.json"];
 /// Where the editor settings look for what the game provides. The game itself never reads it.
@@ -105,7 +105,7 @@ fn copy_of(source: &Source) -> File {
 
 /// The API's definitions and the built-in libs, so that an editor can complete both.
 fn editor_library(built_in: &Sources) -> Vec<File> {
-    let definitions = files_of(&DEFINITIONS).into_iter();
+    let definitions = files_of(&check::DEFINITIONS).into_iter();
     let definitions = definitions.map(|(path, text)| (format!("api/{path}"), text));
     let libs = built_in.iter().filter(|source| source.path.starts_with("lib/"));
     let shelve = |(path, text): File| {

@@ -88,6 +88,13 @@ fn new_overwrites_nothing() {
 }
 
 #[test]
+fn check_warns_of_an_argument_that_a_call_ignores() {
+    let scene = "return { draw = function()\ndraw.circle(0, 0, 1, '#ffffff', 2) end }";
+    let report = check(&[("scenes/dots.lua", scene)], 0);
+    assert_one(&report["warnings"], "scenes/dots.lua:2", "draw.circle(x, y, radius, color)");
+}
+
+#[test]
 fn check_calls_every_hook_of_every_kind() {
     for (folder, own_hooks) in [
         ("scenes", "setup tick key"),

@@ -2,11 +2,10 @@
 //! the same things.
 
 use super::*;
+use crate::check::DEFINITIONS;
 use crate::source::ScriptKind;
-use include_dir::{Dir, include_dir};
 use std::collections::BTreeSet;
 
-static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
 const REFERENCE: &str = include_str!("../../../docs/reference.md");
 
 type Names = BTreeSet<String>;
