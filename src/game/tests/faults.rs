@@ -63,6 +63,11 @@ fn an_endless_loop_at_the_top_of_a_file_is_stopped() {
 }
 
 #[test]
+fn an_iterator_over_the_wrong_thing_names_what_it_needs() {
+    survives_field("for _ in string.gmatch(nil, '%a') do end", "gmatch needs a string, not nil");
+}
+
+#[test]
 fn endless_recursion_is_stopped() {
     survives_field("local function f() return f() + 1 end f()", "recursion");
     survives_field(
@@ -81,6 +86,15 @@ fn a_memory_bomb_is_stopped_and_its_hoard_freed() {
             assert!(survives_rule(&code, "").snapshot().weight(None) < 16 << 20, "{code}");
         }
     }
+}
+
+#[test]
+fn a_long_text_given_to_many_scripts_counts_toward_the_limit_on_memory() {
+    let code = "local most, text = string.rep('x', 480 * 2 ^ 20), string.rep('y', 2 ^ 20) \
+        for i = 1, 40 do world.spawn({ x = 3 * i, fields = { { 'probe', text = text, n = i } } }) end";
+    let game = game(code, &[(FIELD, "return { params = { text = '', n = 0 } }")]);
+    let fault = &game.errors()[0];
+    assert!(fault.message.contains("512 MiB"), "{}", fault.message);
 }
 
 #[test]

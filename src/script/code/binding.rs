@@ -11,6 +11,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
+/// A shorter key takes less memory than the tables that every binding has in Lua.
+const LONG_KEY_BYTES: usize = 256;
+
 /// The parameters that have been set live, by full name.
 pub type LiveValues = BTreeMap<String, Param>;
 
@@ -27,6 +30,8 @@ pub struct Binding {
     pub reference: Reference,
     /// For the script's current version and its fallback.
     versions: RefCell<[Option<Rc<Version>>; 2]>,
+    /// A long reference's key, held in Lua so that it counts toward the scripts' limit on memory.
+    _counted: Option<RegistryKey>,
 }
 
 /// One version of a binding.
@@ -106,13 +111,15 @@ impl Binding {
         if let Some(binding) = script.bindings.borrow().get(&key).and_then(Weak::upgrade) {
             return Ok(binding);
         }
-        let binding =
-            Rc::new(Self { script: script.clone(), reference, versions: RefCell::default() });
+        let count = || runtime.vm.lua.create_registry_value(key.as_str());
+        let _counted = (key.len() > LONG_KEY_BYTES).then(count).transpose()?;
+        let (script, versions) = (script.clone(), RefCell::default());
+        let binding = Rc::new(Self { script, reference, versions, _counted });
         match metatables {
             Some(metatables) => binding.adopt(runtime, metatables)?,
             None => binding.refresh(runtime, live)?,
         }
-        script.bindings.borrow_mut().insert(key, Rc::downgrade(&binding));
+        binding.script.bindings.borrow_mut().insert(key, Rc::downgrade(&binding));
         Ok(binding)
     }
 }

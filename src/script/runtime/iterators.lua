@@ -1,8 +1,9 @@
 -- The iterators that keep a place. They are compiled as a script's text is, so that a script can
 -- store one, and see nothing that a script could not.
 
----@type fun(t: table): any[], function
-local keys_of, find = ...
+-- This file loads before the sandbox is ready, so the global `next` would be Luau's own.
+---@type fun(t: table): any[], function, function
+local keys_of, next_in_order, find = ...
 
 local iterators = {}
 
@@ -18,7 +19,7 @@ function iterators.pairs(t)
   local function step(given, last)
     -- A caller may go on from a key of its own choosing.
     if given and not rawequal(last, keys[place]) then
-      return next(given, last)
+      return next_in_order(given, last)
     end
     while place < count do
       place = place + 1
@@ -37,6 +38,9 @@ end
 ---@param pattern string
 ---@return fun(): any ...
 function iterators.gmatch(text, pattern)
+  if type(text) ~= "string" and type(text) ~= "number" then
+    error("gmatch needs a string, not " .. type(text), 2)
+  end
   text, pattern = string.sub(text, 1), string.gsub(pattern, "^%^", "%%^")
   local from = 1
   local function found(first, last, ...)

@@ -71,11 +71,11 @@ impl Sandbox {
                 .set_compiler(Compiler::new().set_optimization_level(2))
         };
         let [next, keys, count] = vm.install_order()?;
-        globals.raw_set("next", next)?;
+        globals.raw_set("next", &next)?;
         services.raw_set("count", count)?;
         let find: Function = globals.raw_get::<Table>("string")?.raw_get("find")?;
         let iterators = Chunk { file: None, text: include_str!("iterators.lua").to_owned() };
-        let iterators: Table = chunks.load(vm, &iterators, &globals)?.call((keys, find))?;
+        let iterators: Table = chunks.load(vm, &iterators, &globals)?.call((keys, next, find))?;
         load(include_str!("library.lua")).call::<()>((&globals, &services, iterators))?;
         let prelude: Table = load(include_str!("prelude.lua")).call(&services)?;
 
