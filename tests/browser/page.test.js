@@ -191,8 +191,8 @@ test("a page that cannot run says why", async () => {
   await page.getByText("from a web server").waitFor();
 });
 
-test("the page is under 3 MiB compressed, without the game", () => {
+test("the page is under 3 MB compressed, without the game", () => {
   const names = readdirSync(site).filter((name) => name !== "game.zip");
   const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
-  assert.ok(bytes < 3 * 2 ** 20, `${bytes} bytes`);
+  assert.ok(bytes < 3_000_000, `${bytes} bytes`);
 });
