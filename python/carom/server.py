@@ -73,7 +73,11 @@ class Server:
         self._stderr_read = 0
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
-            [*words, "--", task], stdin=pipe, stdout=pipe, stderr=self._stderr, start_new_session=True
+            [*words, "--", task],
+            stdin=pipe,
+            stdout=pipe,
+            stderr=self._stderr,
+            start_new_session=True,
         )
         self.close = weakref.finalize(self, _end, self._process, os.getpid())
         self._is_waiting = False
@@ -145,7 +149,9 @@ class Server:
         self._is_waiting = False
         if len(payload) < reply["bytes"]:
             self.close()
-            raise CaromError(self._new_stderr() or f"the program ended with {self._process.returncode}")
+            raise CaromError(
+                self._new_stderr() or f"the program ended with {self._process.returncode}"
+            )
         if news := self._new_stderr():
             print(news)
         if "error" in reply:
