@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 /// All that the program is made of. The compiler alone would not notice a new script.
 const FOLDERS: [&str; 3] = ["src", "scripts", "assets"];
-/// As `limits::STACK_BYTES`, for the systems whose main thread has less.
+/// As `threads::STACK_BYTES`, for the systems whose main thread has less.
 const STACK_BYTES: usize = 8 << 20;
 /// What the page in `assets/web/` counts on.
 const BROWSER_FLAGS: &str = "-O1 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sENVIRONMENT=web \

@@ -2,9 +2,21 @@
 
 use crate::source::tokens::Token;
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
 /// The API's definitions for editors, in which each function has a line of its own.
 pub static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/api");
+
+/// The parameters of each function that takes a fixed number, by its full name.
+static PARAMETERS: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
+    let lines = DEFINITIONS.files().filter_map(|file| file.contents_utf8()).flat_map(str::lines);
+    lines
+        .filter_map(|line| line.strip_prefix("function ")?.strip_suffix(") end")?.split_once('('))
+        .filter(|(_, list)| !list.ends_with("..."))
+        .map(|(name, list)| (name, list.split_terminator(", ").collect()))
+        .collect()
+});
 
 const TABLES: [&str; 4] = ["world", "draw", "input", "sound"];
 
@@ -33,7 +45,7 @@ pub fn warnings(tokens: &[Token]) -> Vec<(u32, String)> {
                 };
                 let given = commas + usize::from(at > start + 1);
                 let call = format!("{table}.{name}");
-                if let Some(taken) = parameters(&call).filter(|taken| given > taken.len()) {
+                if let Some(taken) = PARAMETERS.get(&*call).filter(|taken| given > taken.len()) {
                     let why = format!("an argument too many for {call}({})", taken.join(", "));
                     found.push((tokens[start].line, why));
                 }
@@ -50,15 +62,6 @@ fn is_shadowed(name: &str, words: &[&str]) -> bool {
         ["." | ":", ..] | [_, _, ".", _] | ["{" | ",", _, "=", "function" | "{"] => false,
         _ => words[1] == name,
     })
-}
-
-/// `None` if there is no such function, or it takes any number of arguments.
-fn parameters(function: &str) -> Option<Vec<&'static str>> {
-    let start = format!("function {function}(");
-    let mut lines =
-        DEFINITIONS.files().filter_map(|file| file.contents_utf8()).flat_map(str::lines);
-    let list = lines.find_map(|line| line.strip_prefix(&start)?.strip_suffix(") end"))?;
-    (!list.ends_with("...")).then(|| list.split_terminator(", ").collect())
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::draw::Color;
 use crate::draw::{Align, Layer, Shape, TextStyle};
 use crate::geometry::Bounds;
 use crate::script::runtime::hidden_metatable;
-use crate::script::values::{self, Range, Spec, mismatch, number, refuse};
+use crate::script::values::{self, NoMore, Range, Spec, mismatch, number, refuse};
 use crate::script::vm::Handle;
 use glam::DVec2;
 use mlua::{IntoLuaMulti, MultiValue, Table, Value};
@@ -193,10 +193,7 @@ impl Arguments {
     }
 
     fn end(&self) -> mlua::Result<()> {
-        if self.values.is_empty() {
-            return Ok(());
-        }
-        refuse(format!("draw.{} was given an argument too many", self.function))
+        NoMore::check(&self.values).map(drop)
     }
 
     fn shown(&mut self) -> mlua::Result<bool> {

@@ -4,10 +4,10 @@ use super::context::{Api, api_table, data_of, define, indexed, known_keys, ready
 use super::{carried, circuit, joint_spec, level, pad, predict, query, spawn, timer, wall};
 use crate::message::Note;
 use crate::script::state::Role;
-use crate::script::values::{self, mismatch, no_such_key, refuse};
+use crate::script::values::{self, NoMore, mismatch, no_such_key, refuse};
 use crate::script::vm::{Scalar, meter};
 use crate::source::ParamSpec;
-use mlua::{IntoLua, RegistryKey, Table, Value, Variadic};
+use mlua::{IntoLua, MultiValue, RegistryKey, Table, Value};
 
 /// In steps: finding a parameter by name, and putting a track to use.
 const PARAM_COST: usize = 1_000;
@@ -127,18 +127,18 @@ fn finish(api: &Api, reason: Value) -> mlua::Result<()> {
     Ok(())
 }
 
-fn pause(api: &Api, given: Variadic<Value>) -> mlua::Result<()> {
+fn pause(api: &Api, mut given: MultiValue) -> mlua::Result<()> {
     api.runtime.caller.must_write("world.pause")?;
-    api.state.borrow_mut().status.paused = match given[..] {
-        [] => true,
-        [Value::Boolean(on)] => on,
-        [ref other] => return mismatch("the argument of world.pause", "true or false", other),
-        _ => return refuse("world.pause takes one argument"),
+    let on = given.pop_front().unwrap_or(Value::Boolean(true));
+    NoMore::check(&given)?;
+    let Value::Boolean(on) = on else {
+        return mismatch("the argument of world.pause", "true or false", &on);
     };
+    api.state.borrow_mut().status.paused = on;
     Ok(())
 }
 
-fn quit(api: &Api, _: values::NoMore) -> mlua::Result<()> {
+fn quit(api: &Api, _: NoMore) -> mlua::Result<()> {
     api.runtime.caller.must_write("world.quit")?;
     api.state.borrow_mut().status.quitting = true;
     Ok(())

@@ -205,11 +205,17 @@ pub fn number_text(number: f64) -> String {
 /// Last in a function's arguments, it refuses any more.
 pub struct NoMore;
 
-impl mlua::FromLuaMulti for NoMore {
-    fn from_lua_multi(values: mlua::MultiValue, _: &Lua) -> mlua::Result<Self> {
-        match values.iter().find(|value| !value.is_nil()) {
+impl NoMore {
+    pub fn check(rest: &mlua::MultiValue) -> mlua::Result<Self> {
+        match rest.iter().find(|value| !value.is_nil()) {
             Some(more) => refuse(format!("an argument too many: {}", describe(more))),
             None => Ok(Self),
         }
+    }
+}
+
+impl mlua::FromLuaMulti for NoMore {
+    fn from_lua_multi(rest: mlua::MultiValue, _: &Lua) -> mlua::Result<Self> {
+        Self::check(&rest)
     }
 }
