@@ -15,6 +15,8 @@ pub(super) struct Level {
     picture: Arc<Picture>,
     corner: Point,
     pub size: Point,
+    /// In texels. Any sample this near to its centre is opaque.
+    pub opaque_radius: f64,
 }
 
 pub(super) struct Part {
@@ -26,6 +28,21 @@ pub(super) struct Part {
 }
 
 impl Level {
+    fn new(picture: Arc<Picture>, corner: Point, size: Point) -> Self {
+        let mut level = Self { picture, corner, size, opaque_radius: 0.0 };
+        let centre = size.as_dvec2() / 2.0;
+        let mut least_square = centre.min_element().powi(2);
+        for y in 0..size.y {
+            for (x, _) in (0..).zip(level.row(y)).filter(|(_, texel)| **texel >> 24 != 0xff) {
+                let square = centre.distance_squared(Point::new(x, y).as_dvec2() + 0.5);
+                least_square = least_square.min(square);
+            }
+        }
+        // A smooth sample has a share of the texels up to one away, both across and down.
+        level.opaque_radius = least_square.sqrt() - SQRT_2;
+        level
+    }
+
     #[inline(always)]
     pub fn texels(&self) -> &[u32] {
         &self.picture.texels
@@ -65,7 +82,7 @@ impl Level {
             u32::from_le_bytes(sums.map(|sum| (sum / total) as u8))
         };
         let texels = down.iter().flat_map(|rows| across.iter().map(|columns| mean(rows, columns)));
-        Self { picture: Arc::new(Picture::new(size, texels)), corner: Point::ZERO, size }
+        Self::new(Arc::new(Picture::new(size, texels)), Point::ZERO, size)
     }
 }
 
@@ -83,7 +100,7 @@ impl Part {
     /// `rect` must lie inside the picture.
     pub fn new(picture: Arc<Picture>, rect: [u32; 4]) -> Self {
         let [x, y, width, height] = rect.map(|length| length as i32);
-        let level = Level { picture, corner: Point::new(x, y), size: Point::new(width, height) };
+        let level = Level::new(picture, Point::new(x, y), Point::new(width, height));
         let is_opaque = (0..height).all(|y| level.row(y).iter().all(|texel| texel >> 24 == 0xff));
         let ends = |y: i32| [level.row(y)[0], level.row(y)[width as usize - 1]];
         let is_rounded = [ends(0), ends(height - 1)] == [[0; 2]; 2];

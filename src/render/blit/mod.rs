@@ -4,9 +4,10 @@
 //!   overlap. Where edges are softened, that only adds to this.
 //! - No texel outside the part has any share in a pixel.
 //! - A pixel's colour depends on its own position alone. So the quick ways in `rows.rs`, the clip,
-//!   and the split of the work between threads all give the same bits.
+//!   leaving out what is hidden, and the split of the work between threads all give the same bits.
 
 mod mapping;
+mod occlusion;
 mod queue;
 mod rows;
 mod sample;
@@ -14,6 +15,7 @@ pub(super) mod texel;
 
 pub(super) use queue::Queue;
 
+use std::f64::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
 use glam::DVec2;
@@ -59,6 +61,8 @@ pub(super) struct Blit {
     level: Level,
     /// It lies inside the clip.
     area: Area,
+    /// A part of `area`, perhaps empty, where nothing can be seen through it.
+    solid: Area,
     blend: Blend,
     way: Way,
 }
@@ -101,13 +105,22 @@ impl Blit {
         let opaque = part.is_opaque && pose.tint.a == u8::MAX && spread == 0.0;
         let blend = Blend { tint, opaque };
         let unscaled = upright && spread == 0.0 && size.abs_diff_eq(own_size, SAME_SIZE);
-        if unscaled && along == DVec2::X && pose.size == size && max - min == part.size() {
-            return Some(Self { level: part.whole(), area, blend, way: Way::Copy(min) });
-        } else if unscaled {
+        if unscaled {
             // Between pixels it would be blurred.
             centre = (min + max).as_dvec2() / 2.0;
         }
-        let level = if smooth { part.level_for(size) } else { part.whole() };
+        let level = if smooth && !unscaled { part.level_for(size) } else { part.whole() };
+        let solid = if opaque && upright {
+            area
+        } else {
+            // The square in its opaque disc, less a pixel for soft edges.
+            let radius = level.opaque_radius * (size / level.size.as_dvec2()).min_element() - 1.0;
+            let reach = if pose.tint.a == u8::MAX { radius * FRAC_1_SQRT_2 } else { 0.0 };
+            area.within(Point::round(centre - reach), Point::round(centre + reach))
+        };
+        if unscaled && along == DVec2::X && pose.size == size && max - min == part.size() {
+            return Some(Self { level, area, solid, blend, way: Way::Copy(min) });
+        }
         let texels = level.size.as_dvec2();
         let density = texels / pose.size;
         let to_texels = |step: DVec2| DVec2::new(step.dot(along), step.dot(along.perp())) * density;
@@ -131,7 +144,7 @@ impl Blit {
             }),
             fringes: (spread > 0.0).then(|| [fringe(0), fringe(1)]),
         };
-        let blit = |mapping| Self { level, area, blend, way: Way::Sample(mapping) };
+        let blit = |mapping| Self { level, area, solid, blend, way: Way::Sample(mapping) };
         (mapping.start + mapping.right + mapping.down).is_finite().then(|| blit(mapping))
     }
 
@@ -142,8 +155,7 @@ impl Blit {
 
     /// Its area, if nothing in that can be seen through it.
     pub fn hidden_area(&self) -> Option<Area> {
-        let is_turned = matches!(&self.way, Way::Sample(mapping) if mapping.sides.is_some());
-        (self.blend.opaque && !is_turned).then_some(self.area)
+        (self.solid == self.area).then_some(self.area)
     }
 
     /// In pixels.

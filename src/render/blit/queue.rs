@@ -4,10 +4,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Blit;
+use super::occlusion::{BAND_ROWS, Rows, find_visible};
 use super::rows::{self, Band, Scratch};
 use crate::limits::IN_BROWSER;
 
-const BAND_ROWS: usize = 64;
 /// In pixels: less work than this is done before another thread would have woken.
 const WORTH_SHARING: u64 = 400_000;
 /// More threads than this only wait for the memory.
@@ -18,8 +18,8 @@ const LONGEST: usize = 1 << 15;
 pub struct Queue {
     blits: Vec<Blit>,
     cost: u64,
-    /// For each band, the blits that touch it.
-    bands: Vec<Vec<u32>>,
+    /// For each band, the places of the blits that touch it, and the rows in which each is seen.
+    bands: Vec<Vec<(u32, Rows)>>,
     scratch: Scratch,
 }
 
@@ -42,8 +42,10 @@ impl Queue {
     /// Paints all that waits on `pixels`, which are whole rows of this `width`.
     pub fn paint(&mut self, pixels: &mut [u32], width: usize) {
         if std::mem::take(&mut self.cost) < WORTH_SHARING {
-            let mut band = Band { rows: 0..(pixels.len() / width) as i32, pixels, width };
-            self.blits.iter().for_each(|blit| rows::paint(blit, &mut band, &mut self.scratch));
+            let mut band = Band { top: 0, pixels, width };
+            for blit in &self.blits {
+                rows::paint(blit, &mut band, blit.area.min.y..blit.area.max.y, &mut self.scratch);
+            }
         } else {
             self.paint_in_bands(pixels, width);
         }
@@ -55,16 +57,19 @@ impl Queue {
         self.bands.resize_with((pixels.len() / width).div_ceil(BAND_ROWS), Vec::new);
         for (index, Blit { area, .. }) in (0..).zip(&self.blits) {
             let touched = area.min.y as usize / BAND_ROWS..=(area.max.y as usize - 1) / BAND_ROWS;
-            self.bands[touched].iter_mut().for_each(|band| band.push(index));
+            self.bands[touched].iter_mut().for_each(|band| band.push((index, Rows::default())));
         }
         let tops = (0..).step_by(BAND_ROWS);
-        let waiting = Mutex::new(pixels.chunks_mut(BAND_ROWS * width).zip(&self.bands).zip(tops));
+        let waiting = Mutex::new(pixels.chunks_mut(BAND_ROWS * width).zip(&mut self.bands).zip(tops));
         let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = |scratch: &mut Scratch| {
-            while let Some(((pixels, indices), top)) = take() {
-                let mut band = Band { rows: top..top + BAND_ROWS as i32, pixels, width };
-                for &index in indices {
-                    rows::paint(&self.blits[index as usize], &mut band, scratch);
+            while let Some(((pixels, sprites), top)) = take() {
+                find_visible(&self.blits, sprites, top, width);
+                let mut band = Band { top, pixels, width };
+                for (place, visible) in sprites {
+                    while let Some(rows) = visible.take_run(top) {
+                        rows::paint(&self.blits[*place as usize], &mut band, rows, scratch);
+                    }
                 }
             }
         };

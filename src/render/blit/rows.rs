@@ -18,7 +18,8 @@ type Block = [u32; LANES];
 pub struct Band<'a> {
     pub pixels: &'a mut [u32],
     pub width: usize,
-    pub rows: Range<i32>,
+    /// The number of the first.
+    pub top: i32,
 }
 
 /// Room to work in, kept from sprite to sprite.
@@ -31,8 +32,7 @@ pub struct Scratch {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2"))]
-pub fn paint(blit: &Blit, band: &mut Band, scratch: &mut Scratch) {
-    let rows = blit.area.min.y.max(band.rows.start)..blit.area.max.y.min(band.rows.end);
+pub fn paint(blit: &Blit, band: &mut Band, rows: Range<i32>, scratch: &mut Scratch) {
     match &blit.way {
         // The commonest kind gets a loop of its own, with nothing to decide in it.
         Way::Copy(corner) if blit.blend == Blend::PLAIN => {
@@ -125,7 +125,7 @@ impl Band<'_> {
     /// Lays `texels` over some `columns` of row `y`. There must be enough to fill the last block.
     #[inline(always)]
     pub fn lay(&mut self, blend: Blend, y: i32, columns: Range<i32>, texels: &[u32]) {
-        let start = (y - self.rows.start) as usize * self.width + columns.start as usize;
+        let start = (y - self.top) as usize * self.width + columns.start as usize;
         let (whole, count) = (columns.len() / LANES, columns.len() % LANES);
         let (front, rest) = self.pixels[start..].split_at_mut(whole * LANES);
         let blocks = texels.as_chunks().0;

@@ -69,6 +69,32 @@ fn the_picture_is_the_same_bits_in_bands_one_by_one_and_through_any_clip() {
 }
 
 #[test]
+fn leaving_out_what_later_sprites_hide_changes_no_pixel() {
+    // An opaque disc or square of many colours, with a rim and perhaps a hole that are not opaque.
+    for (side, radius, hole) in [(32, 15.0, -1), (21, 9.5, -1), (45, 99.0, -1), (40, 99.0, 12)] {
+        let mut part = part(side, |x, y| {
+            let out = (Point::new(x, y).as_dvec2() + 0.5 - f64::from(side) / 2.0).length();
+            noise(x, y) | if out < radius && [x, y] != [hole; 2] { 0xff00_0000 } else { 0 }
+        });
+        let poses: Vec<Pose> = (0..900)
+            .map(|i| {
+                let centre = DVec2::new(scatter(i, 2.0) * 341.0, scatter(i, 3.0) * 240.0) - 20.0;
+                let size = if i % 3 == 0 { side.into() } else { 2.0 + 70.0 * scatter(i, 5.0) };
+                let angle = [0.0, FRAC_PI_2, 0.0, 7.0 * scatter(i, 7.0), 0.0][i as usize % 5];
+                let tint = Color { a: if i % 7 == 0 { 254 } else { 255 }, ..Color::rgb(0xffc0e0) };
+                let mut pose = Pose { tint, ..pose(centre, size, angle, i % 2 == 0) };
+                pose.size.x *= [1.0, 1.0, -1.0, 0.6][i as usize / 2 % 4];
+                pose
+            })
+            .collect();
+        let [mut together, mut singly] = [0; 2].map(|_| Canvas::new(301, 200));
+        blit(&mut together, &mut part, &poses);
+        poses.chunks(1).for_each(|pose| blit(&mut singly, &mut part, pose));
+        assert!(together.pixels() == singly.pixels(), "{side}");
+    }
+}
+
+#[test]
 fn the_quick_ways_give_what_turning_a_turned_picture_back_gives() {
     // Turned by a quarter, a sprite goes the general way. Its two axes are then mixed in the other
     // order, which can round differently.
