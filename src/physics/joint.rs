@@ -81,7 +81,7 @@ pub enum JointKind {
 impl JointKind {
     /// Whether it holds a point of each body at the same place.
     #[inline(always)]
-    pub(super) fn is_pin(&self) -> bool {
+    pub fn is_pin(&self) -> bool {
         matches!(self, JointKind::Hinge(_) | JointKind::Weld)
     }
 

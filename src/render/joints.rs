@@ -105,7 +105,10 @@ impl<'a> Figure<'a> {
         let reach = Bounds::between(from, to).grown(
             4.0 * gauge + spokes[0].length().max(spokes[1].length()) + slack * view.scale / 2.0,
         );
-        let seen = color.a > 0 && reach.overlaps(view.area());
+        // Between bodies so small, a pin would be all that is seen.
+        let hides_bodies =
+            joint.kind.is_pin() && joint.b.is_some() && half_width * view.scale < 2.0 * gauge;
+        let seen = color.a > 0 && !hides_bodies && reach.overlaps(view.area());
         seen.then_some(Self { joint, ends, rail, spokes, gauge, color })
     }
 

@@ -118,14 +118,15 @@ impl Batches {
         self.axes[self.joints[batch].axes.start].shift(lane, by);
     }
 
-    /// Changes the paths that the bodies hold, so that the joints end the `span` with no more stretch
-    /// than the substeps left them.
-    pub fn mend_joints(&mut self, bodies: &mut [SolverBody], span: f64, passes: usize) {
+    /// Lets each joint keep the stretch that the substeps left it, when it is mended.
+    pub fn keep_stretch(&mut self) {
         joint_batch::keep_stretch(&self.joints, &mut self.axes, &self.travel, self.step);
+    }
+
+    /// Changes the paths that the bodies hold, so that each joint in turn ends the `span` with no error.
+    pub fn mend_joints(&mut self, bodies: &mut [SolverBody], span: f64) {
         self.run(bodies, |all| {
-            for _ in 0..passes {
-                joint_batch::mend(&all.joints, &all.axes, &mut all.velocities, span as f32);
-            }
+            joint_batch::mend(&all.joints, &all.axes, &mut all.velocities, span as f32);
         });
     }
 

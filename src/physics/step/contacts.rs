@@ -28,6 +28,11 @@ impl Contacts {
         self.table.find(pair)
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, pair: Pair) {
+        self.table.prefetch(pair);
+    }
+
     pub fn depth_in_wall(&self, id: MoverId) -> f64 {
         self.depths.get(&id).copied().unwrap_or(0.0)
     }

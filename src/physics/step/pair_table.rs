@@ -3,6 +3,7 @@
 use std::mem::replace;
 
 use crate::physics::ids::{Link, Pair};
+use crate::physics::prefetch::prefetch;
 
 /// A hash table with a chain to a bucket. That is several times quicker to fill than a `HashMap`,
 /// and it is filled every tick.
@@ -39,6 +40,11 @@ impl PairTable {
             place = self.links[place].2.place()?;
         }
         Some(place)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, pair: Pair) {
+        prefetch(&self.buckets[self.bucket(pair.key())]);
     }
 
     fn rehash(&mut self) {

@@ -12,7 +12,7 @@ use super::tick::Tick;
 use super::{ground, parts};
 use crate::physics::broad::clumps::Clumps;
 use crate::physics::ids::{MoverId, Pair};
-use crate::physics::prefetch::with_coming;
+use crate::physics::prefetch::{prefetch, with_coming};
 use crate::physics::shape::sweep::{self, Approach, Overlap};
 use crate::physics::tolerances::{OVERLAP, PILE_SINK};
 
@@ -76,10 +76,18 @@ impl Sweeper {
         let pairs = take(&mut self.survey.pairs);
         let few_movers = 2 * tick.movers.len() < tick.world.bodies().len();
         for (&[a, b], &coming) in with_coming(&pairs) {
-            // The bodies of a pile have been fetched already.
-            for coming in coming.into_iter().filter(|_| few_movers) {
-                tick.world.bodies()[coming as usize].prefetch();
-                tick.movers.prefetch_id(coming as usize);
+            if few_movers {
+                for coming in coming {
+                    tick.world.bodies()[coming as usize].prefetch();
+                    tick.movers.prefetch_id(coming as usize);
+                }
+            } else if let [Some(a), Some(b)] = coming.map(|body| tick.movers.id_of(body as usize)) {
+                // In a pile, little more is read of a pair than its flags and its contact.
+                for id in [a, b] {
+                    prefetch(&tick.movers[id].radius);
+                    prefetch(&tick.movers[id].neighbours);
+                }
+                tick.contacts.prefetch(Pair::bodies(a, b));
             }
             let pair = Pair::bodies(tick.wake(a as usize), tick.wake(b as usize));
             self.foresee_meeting(tick, pair);

@@ -60,7 +60,8 @@ impl Queue {
             self.bands[touched].iter_mut().for_each(|band| band.push((index, Rows::default())));
         }
         let tops = (0..).step_by(BAND_ROWS);
-        let waiting = Mutex::new(pixels.chunks_mut(BAND_ROWS * width).zip(&mut self.bands).zip(tops));
+        let waiting =
+            Mutex::new(pixels.chunks_mut(BAND_ROWS * width).zip(&mut self.bands).zip(tops));
         let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = |scratch: &mut Scratch| {
             while let Some(((pixels, sprites), top)) = take() {

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::island::{Constraint, Island};
+use crate::physics::machine::Method;
 use crate::physics::solver::{FEW_ITERATIONS, Jacobian, Limits, Row, Solver, SolverBody};
 use crate::physics::step::tick::Tick;
 use crate::physics::tolerances::{CONTACT_REACH, MAX_SQUEEZE, OVERLAP, PARTING};
@@ -27,8 +28,10 @@ pub struct Parting {
 
 impl Parting {
     /// Changes the paths that the solver's bodies hold, if any overlap is too deep, and says whether it
-    /// did.
+    /// did. The contacts of bodies whose joints are iterated are only given rows, to be solved with
+    /// those joints.
     pub fn part(&mut self, island: &mut Island, tick: &Tick) -> bool {
+        island.solver.rows.clear();
         let (all_loaded, slender) = (island.is_all_loaded(), island.slenderness > 1.0);
         let allowed = |tick: &Tick, constraint: &Constraint| {
             let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
@@ -50,27 +53,34 @@ impl Parting {
         if !island.constraints.iter().any(too_deep) {
             return false;
         }
-        let (bodies, per_span, per_tick) =
-            (&mut island.solver.bodies, island.span.recip(), tick.dt.recip());
+        let (per_span, per_tick) = (island.span.recip(), tick.dt.recip());
+        let iterates_joints = island.machine.method == Method::Iterated;
         self.overlaps.clear();
         for constraint in &island.constraints {
-            let (allowed, [a, b]) = (allowed(tick, constraint), constraint.bodies);
-            let needed = |point: usize| {
+            let allowed = allowed(tick, constraint);
+            let wanted = |point: usize| {
                 let excess = -constraint.gaps[point] - allowed;
-                let wanted = match excess > constraint.slack {
+                match excess > constraint.slack {
                     true if allowed > 0.0 => PARTING * excess * per_tick,
                     // Iterations only approach their answer, so aim past it.
                     true if !constraint.firm => (excess + OVERLAP * constraint.size) * per_tick,
                     _ => excess * per_span,
-                };
-                wanted
-                    - constraint
-                        .jacobian(point)
-                        .rate(&bodies[a as usize].velocity, &bodies[b as usize].velocity)
+                }
             };
+            let movers = [constraint.pair.a, constraint.pair.b];
+            if iterates_joints && movers.iter().any(|&id| tick.movers[id].jointed) {
+                for point in 0..usize::from(constraint.points) {
+                    let (jacobian, rate) = (constraint.jacobian(point), wanted(point));
+                    let row = Row::new(constraint.bodies, jacobian, rate, Limits::PUSH);
+                    island.solver.add_row(row);
+                }
+                continue;
+            }
+            let path =
+                |side: usize| &island.solver.bodies[constraint.bodies[side] as usize].velocity;
+            let needed = |point| wanted(point) - constraint.jacobian(point).rate(path(0), path(1));
             let needed = needed(0).max(needed(1));
             // A jointed body keeps its true mass, since its joints would only pull it back.
-            let movers = [constraint.pair.a, constraint.pair.b];
             let share = |side: usize| {
                 let (own, other) = (&tick.movers[movers[side]], &tick.movers[movers[1 - side]]);
                 let heavier = own.jointed && !other.jointed && own.mobility() < other.mobility();
@@ -94,7 +104,6 @@ impl Parting {
     /// Solves all the overlaps together, since iteration would take minutes to lift a tall column.
     /// False, with nothing changed, if a body would be squeezed out.
     fn solve_directly(&self, solver: &mut Solver) -> bool {
-        solver.rows.clear();
         for &Overlap { bodies, normal, needed, .. } in &self.overlaps {
             let row =
                 Row::new(bodies, Jacobian { direction: normal, arms: [0.0; 2] }, 0.0, Limits::PUSH);

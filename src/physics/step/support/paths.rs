@@ -123,6 +123,8 @@ impl Paths {
         self.lift_again(island, tick);
     }
 
+    /// Solves the joints, turn about with the rows that parting has left. Both move a body by its true
+    /// mass and inertia; if they did not agree, each would undo the other, and the pile would crawl.
     /// Joints that this leaves too far open are mended together, if they can be factorised.
     fn mend_by_iteration(
         &mut self,
@@ -132,7 +134,12 @@ impl Paths {
         tick: &mut Tick,
     ) {
         if parted || island.machine.untrue {
-            batches.mend_joints(&mut island.solver.bodies, island.span, FEW_ITERATIONS);
+            batches.keep_stretch();
+            island.solver.relax(1, 0.0);
+            for _ in 0..FEW_ITERATIONS {
+                batches.mend_joints(&mut island.solver.bodies, island.span);
+                island.solver.relax(1, 0.0);
+            }
         }
         if !island.machine.tangled && island.machine.ends_open(&island.solver, island.span) {
             self.close_joints(island, tick);

@@ -157,6 +157,24 @@ for _, count in ipairs({ 1, 4, 30 }) do
   end
 end
 
+for _, count in ipairs({ 13, 20, 30 }) do
+  tests["a_heap_of_" .. count .. "_ragdolls_does_not_crawl"] = function()
+    stacks("ragdolls", count)
+    test.step(600)
+    local was, moves = {}, {}
+    for i, body in ipairs(world.bodies()) do
+      was[i] = { x = body.x, y = body.y }
+    end
+    test.step(120)
+    for i, body in ipairs(world.bodies()) do
+      moves[i] = math.sqrt((body.x - was[i].x) ^ 2 + (body.y - was[i].y) ^ 2)
+    end
+    -- A limb that hangs free swings for ever, since its hinge has no friction.
+    table.sort(moves)
+    rig.below(moves[math.floor(0.8 * #moves)], 0.001, "the move of four parts in five")
+  end
+end
+
 function tests.a_hundred_ragdolls_stay_together_too()
   stacks("ragdolls", 100)
   assert_holds(330, 0.02, 1)
