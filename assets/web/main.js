@@ -34,7 +34,6 @@ export async function play(showEnd) {
 class Page {
   canvas = find("canvas");
   #context = this.canvas.getContext("2d", { alpha: false });
-  #image;
   #hasEnded = false;
   /** The time of the last frame, unless the page has been hidden since. */
   #last = null;
@@ -107,19 +106,12 @@ class Page {
     Object.assign(find("#again"), { hidden: false, onclick: () => location.reload() });
   }
 
-  /** The player's pixels are 0xRRGGBB, at this address in its memory. */
+  /** The pixels are at this address in the player's memory. */
   #show(address, width, height) {
-    if (this.#image?.width !== width || this.#image.height !== height) {
-      Object.assign(this.canvas, { width, height });
-      this.#image = new ImageData(width, height);
-    }
-    const from = new Int32Array(this.player.HEAPU8.buffer, address, width * height);
-    const to = new Int32Array(this.#image.data.buffer);
-    for (let at = 0; at < to.length; at++) {
-      const pixel = from[at];
-      to[at] = 0xff000000 | (pixel << 16) | (pixel & 0xff00) | ((pixel >> 16) & 0xff);
-    }
-    this.#context.putImageData(this.#image, 0, 0);
+    const { canvas } = this;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const bytes = new Uint8ClampedArray(this.player.HEAPU8.buffer, address, 4 * width * height);
+    this.#context.putImageData(new ImageData(bytes, width), 0, 0);
   }
 
   /** A hidden page is given no frames, so its game stands still. */

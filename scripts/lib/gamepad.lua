@@ -1,6 +1,6 @@
 -- Gamepads by their numbers, from 1 to 4, for games that do not care which part of one is used.
 
-local PADS = 4
+local NAMES = { "pad1", "pad2", "pad3", "pad4" }
 
 local gamepad = {}
 
@@ -20,8 +20,8 @@ end
 ---@param button string
 ---@return boolean
 function gamepad.pressed(button)
-  for pad = 1, PADS do
-    if input.pressed("pad" .. pad .. "_" .. button) then
+  for _, name in ipairs(NAMES) do
+    if input.pressed(name .. "_" .. button) then
       return true
     end
   end
@@ -33,7 +33,7 @@ end
 ---@return number x, number y
 function gamepad.step(last)
   local x, y = 0, 0
-  for pad = 1, PADS do
+  for pad = 1, #NAMES do
     local across, up = gamepad.direction(pad)
     x, y = x + across, y + up
   end

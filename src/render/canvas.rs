@@ -6,7 +6,7 @@ use super::VIEW_SIZE;
 use super::blit::{Blit, Pose, Queue};
 use super::outline::Outline;
 use super::part::Part;
-use super::pixel::{self, Area, BLOCK, OPAQUE, Point};
+use super::pixel::{self, Area, BLOCK, Block, OPAQUE, Point};
 use super::raster::{Piece, Raster};
 use super::text::Glyphs;
 use crate::draw::Color;
@@ -107,11 +107,10 @@ impl Canvas {
     /// Fills the outline that `build` puts together.
     pub fn fill(&mut self, color: Color, build: impl FnOnce(&mut Outline)) {
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
-        let faded = |coverage: u32| coverage * opacity / OPAQUE;
         self.shade(
             build,
-            |block, _, coverage| pixel::blend_block(block, over, coverage.map(faded)),
-            |run, _, coverage| pixel::blend_run(run, over, faded(coverage)),
+            |block, _, coverage| pixel::blend_block(block, over, pixel::faded(coverage, opacity)),
+            |run, _, coverage| pixel::blend_run(run, over, coverage * opacity / OPAQUE),
         );
     }
 
@@ -244,7 +243,7 @@ impl Canvas {
     pub(super) fn shade(
         &mut self,
         build: impl FnOnce(&mut Outline),
-        mut paint_block: impl FnMut(&mut [u32; BLOCK], Point, [u32; BLOCK]),
+        mut paint_block: impl FnMut(&mut [u32; BLOCK], Point, Block),
         mut paint_run: impl FnMut(&mut [u32], Point, u32),
     ) {
         self.flush();

@@ -101,9 +101,7 @@ impl Ground {
         canvas.each_row(canvas.clip, |row, at| {
             let mut lift = pattern.row(at);
             self.tile.lay(row, at + scroll, |piece, grain| {
-                for ((pixel, grain), lift) in piece.iter_mut().zip(grain).zip(lift) {
-                    *pixel = grain.wrapping_add(*lift);
-                }
+                pixel::add(piece, grain, lift);
                 lift = &lift[piece.len()..];
             });
         });

@@ -15,7 +15,7 @@ pub(super) struct Level {
     picture: Arc<Picture>,
     corner: Point,
     pub size: Point,
-    /// In texels. Any sample this near to its centre is opaque.
+    /// Every texel whose centre is nearer than this to the centre of them all is opaque.
     pub opaque_radius: f64,
 }
 
@@ -38,8 +38,7 @@ impl Level {
                 least_square = least_square.min(square);
             }
         }
-        // A smooth sample has a share of the texels up to one away, both across and down.
-        level.opaque_radius = least_square.sqrt() - SQRT_2;
+        level.opaque_radius = least_square.sqrt();
         level
     }
 

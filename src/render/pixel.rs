@@ -1,17 +1,21 @@
 //! Pixels as `0x00RRGGBB`, the arithmetic on them, and rectangles of them.
+//!
+//! The browser's build is optimised for size, so there the compiler neither makes vectors of a loop
+//! nor inlines `array::map`. What runs for every pixel is therefore written in [`Block`]s.
 
 use std::ops::{Add, Sub};
 
 use glam::DVec2;
 use wide::bytemuck::cast;
-use wide::u16x8;
+use wide::{u16x8, u32x4};
 
 use crate::draw::Color;
 
 /// Full coverage or opacity. It is 256, not 255, so that weighing is a shift.
 pub(super) const OPAQUE: u32 = 256;
 
-/// Pixels that are blended together, by vector instructions.
+/// A number for each of some pixels that are worked on together, by vector instructions.
+pub(super) type Block = u32x4;
 pub(super) const BLOCK: usize = 4;
 
 const RED_AND_BLUE: u32 = 0x00ff_00ff;
@@ -45,15 +49,30 @@ pub(super) fn blend(under: u32, over: u32, opacity: u32) -> u32 {
     weigh(under, OPAQUE - opacity, over, opacity)
 }
 
+#[inline(always)]
+pub(super) fn splat(value: u32) -> Block {
+    // Optimised for size, `[value; BLOCK]` is a loop.
+    cast([value, value, value, value])
+}
+
+/// Each of `opacities`, as seen through one more.
+#[inline(always)]
+pub(super) fn faded(opacities: Block, opacity: u32) -> Block {
+    (opacities * splat(opacity)) >> OPAQUE.ilog2()
+}
+
 /// As [`blend`], for a block of pixels at once, each with an opacity of its own.
-#[inline]
-pub(super) fn blend_block(block: &mut [u32; BLOCK], over: u32, opacities: [u32; BLOCK]) {
-    let [under, over, opacities]: [u16x8; 3] =
-        [*block, [over; BLOCK], opacities.map(|opacity| opacity << 16 | opacity)].map(cast);
-    let (keep, low) = (u16x8::splat(OPAQUE as u16) - opacities, u16x8::splat(0x00ff));
-    let red_and_blue = (under & low) * keep + (over & low) * opacities;
+#[inline(always)]
+pub(super) fn blend_block(block: &mut [u32; BLOCK], over: u32, opacities: Block) {
+    const LOW: u16x8 = u16x8::from_array([0x00ff; 8]);
+    const HIGH: u16x8 = u16x8::from_array([0xff00; 8]);
+    const WHOLE: u16x8 = u16x8::from_array([OPAQUE as u16; 8]);
+    let (under, over): (u16x8, u16x8) = (cast(*block), cast(splat(over)));
+    let opacities: u16x8 = cast(opacities << 16_u32 | opacities);
+    let keep = WHOLE - opacities;
+    let red_and_blue = (under & LOW) * keep + (over & LOW) * opacities;
     let green = (under >> 8_u32) * keep + (over >> 8_u32) * opacities;
-    *block = cast(red_and_blue >> 8_u32 | green & !low);
+    *block = cast(red_and_blue >> 8_u32 | green & HIGH);
 }
 
 /// `run` must be whole blocks.
@@ -61,9 +80,26 @@ pub(super) fn blend_block(block: &mut [u32; BLOCK], over: u32, opacities: [u32; 
 pub(super) fn blend_run(run: &mut [u32], over: u32, opacity: u32) {
     let blocks = run.as_chunks_mut().0;
     if opacity == OPAQUE {
-        blocks.fill([over; BLOCK]);
+        for block in blocks {
+            *block = cast(splat(over));
+        }
     } else {
-        blocks.iter_mut().for_each(|block| blend_block(block, over, [opacity; BLOCK]));
+        for block in blocks {
+            blend_block(block, over, splat(opacity));
+        }
+    }
+}
+
+/// Fills `sums` from two lists that are at least as long.
+#[inline]
+pub(super) fn add(sums: &mut [u32], a: &[u32], b: &[u32]) {
+    let (blocks, rest) = sums.as_chunks_mut::<BLOCK>();
+    let (whole, a_blocks, b_blocks) = (blocks.len(), a.as_chunks().0, b.as_chunks().0);
+    for (at, block) in blocks.iter_mut().enumerate() {
+        *block = cast(Block::from_array(a_blocks[at]) + Block::from_array(b_blocks[at]));
+    }
+    for (at, sum) in (whole * BLOCK..).zip(rest) {
+        *sum = a[at].wrapping_add(b[at]);
     }
 }
 

@@ -7,8 +7,10 @@
 //! a hole, and outside them the coverage is zero.
 
 use glam::DVec2;
+use wide::bytemuck::cast;
+use wide::i32x4;
 
-use super::pixel::{Area, BLOCK, OPAQUE, Point};
+use super::pixel::{Area, BLOCK, Block, OPAQUE, Point, splat};
 
 /// Positions are in 256ths of a pixel, and so coverage is in 65,536ths.
 const FINE_BITS: u32 = 8;
@@ -23,7 +25,7 @@ const BLOCKS_PER_WORD: usize = u64::BITS as usize;
 /// Some pixels of one row.
 pub(super) enum Piece {
     /// The coverage of each pixel of a block, which may reach past the outline and the clip.
-    Block([u32; BLOCK]),
+    Block(Block),
     Run {
         length: usize,
         coverage: u32,
@@ -75,8 +77,9 @@ impl Raster {
 
     #[inline]
     fn push(&mut self, from: DVec2, to: DVec2) {
-        let fine = |at: DVec2| at * f64::from(FINE) + 0.5;
-        let [from, to] = [fine(from), fine(to)].map(|at| Point::new(at.x as i32, at.y as i32));
+        let fine = |part: f64| (part * f64::from(FINE) + 0.5) as i32;
+        let [from, to] =
+            [Point::new(fine(from.x), fine(from.y)), Point::new(fine(to.x), fine(to.y))];
         if from.y != to.y {
             self.edges.push([from, to]);
         }
@@ -198,8 +201,8 @@ impl Grid<'_> {
     /// Marks the blocks that hold the columns from `first` to `last`.
     #[inline(always)]
     fn touch(&mut self, row: usize, first: usize, last: usize) {
-        let [first, last] =
-            [first, last].map(|column| row * self.words * BLOCKS_PER_WORD + column / BLOCK);
+        let start = row * self.words * BLOCKS_PER_WORD;
+        let (first, last) = (start + first / BLOCK, start + last / BLOCK);
         let mut word = first / BLOCKS_PER_WORD;
         let mut bits = u64::MAX << (first % BLOCKS_PER_WORD);
         while word < last / BLOCKS_PER_WORD {
@@ -226,11 +229,14 @@ fn sum_row(touched: &mut [u64], blocks: &mut [[i32; BLOCK]], mut paint: impl FnM
                     Piece::Run { length: (block - next) * BLOCK, coverage: coverage(sum) },
                 );
             }
-            let sums = std::mem::take(&mut blocks[block]).map(|change| {
-                sum = sum.wrapping_add(change);
-                sum
-            });
-            paint(block * BLOCK, Piece::Block(sums.map(coverage)));
+            let [a, b, c, d] = std::mem::take(&mut blocks[block]);
+            let first = sum.wrapping_add(a);
+            let second = first.wrapping_add(b);
+            let third = second.wrapping_add(c);
+            sum = third.wrapping_add(d);
+            let sizes: Block = cast(i32x4::from_array([first, second, third, sum]).abs());
+            let coverages = ((sizes + splat(OPAQUE / 2)) >> FINE_BITS).min(splat(OPAQUE));
+            paint(block * BLOCK, Piece::Block(coverages));
             next = block + 1;
         }
     }

@@ -1,5 +1,6 @@
 //! The pictures of a game's sprites and maps, decoded when first drawn and again when they are saved.
 
+use std::collections::hash_map;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -156,14 +157,30 @@ impl Sprites {
             self.entries[place] = self.look_up(name, file(), old);
         }
         let Entry { source, decoded, .. } = &mut self.entries[place];
-        let decoded = decoded.as_mut()?;
-        if !decoded.parts.contains_key(&crop)
-            && let Err(why) = decoded.cut(crop, canvas)
-            && !std::mem::replace(&mut decoded.has_complained, true)
-        {
-            self.faults.extend(source.as_ref().map(|source| Fault::of_file(source, why)));
+        let Decoded { picture, parts, texels_in_parts, has_complained, .. } = decoded.as_mut()?;
+        if *texels_in_parts > 2 * picture.texels.len() + SPARE_TEXELS {
+            parts.clear();
+            *texels_in_parts = 0;
         }
-        decoded.parts.get_mut(&crop)
+        let free = match parts.entry(crop) {
+            hash_map::Entry::Occupied(known) => return Some(known.into_mut()),
+            hash_map::Entry::Vacant(free) => free,
+        };
+        match crop.within([picture.size.x as u32, picture.size.y as u32]) {
+            Ok(rect @ [.., width, height]) => {
+                let texels = (width * height) as usize + PART_TEXELS;
+                canvas.spend(texels as u64).then(|| {
+                    *texels_in_parts += texels;
+                    free.insert(Part::new(Arc::clone(picture), rect))
+                })
+            }
+            Err(why) => {
+                if !std::mem::replace(has_complained, true) {
+                    self.faults.extend(source.as_ref().map(|source| Fault::of_file(source, why)));
+                }
+                None
+            }
+        }
     }
 
     fn add(&mut self, name: &Arc<str>) -> Option<usize> {
@@ -214,25 +231,6 @@ impl Sprites {
         let Ok(_room) = png.reserve() else { return Ok(None) };
         let (picture, parts) = (Arc::new(png.decode(key)?), FxHashMap::default());
         Ok(Some(Decoded { picture, parts, texels_in_parts: 0, has_complained: false, _room }))
-    }
-}
-
-impl Decoded {
-    #[cold]
-    fn cut(&mut self, crop: Crop, canvas: &mut Canvas) -> Result<(), String> {
-        let size = self.picture.size;
-        let rect @ [.., width, height] = crop.within([size.x as u32, size.y as u32])?;
-        let texels = (width * height) as usize + PART_TEXELS;
-        if !canvas.spend(texels as u64) {
-            return Ok(());
-        }
-        if self.texels_in_parts > 2 * self.picture.texels.len() + SPARE_TEXELS {
-            self.parts.clear();
-            self.texels_in_parts = 0;
-        }
-        self.texels_in_parts += texels;
-        self.parts.insert(crop, Part::new(Arc::clone(&self.picture), rect));
-        Ok(())
     }
 }
 

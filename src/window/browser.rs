@@ -24,6 +24,8 @@ use std::ffi::{CStr, CString, c_char};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use wide::bytemuck::cast;
+use wide::u32x4;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -83,7 +85,8 @@ struct Page {
     held: HeldKeys<String>,
     gamepads: Places,
     size: (u32, u32, f64),
-    /// The page reads these two and the canvas in place, so they must last until its next request.
+    /// The page reads these three in place, so they must last until its next request.
+    image: Vec<u32x4>,
     samples: Vec<[f32; 2]>,
     answer: CString,
 }
@@ -113,9 +116,9 @@ impl Display {
         tell: impl FnMut(News) + 'static,
         _: impl FnOnce(S, Result<(), Error>) -> Result<T, E>,
     ) -> Result<Result<T, E>, Error> {
-        let (held, gamepads, size, samples, answer) = Default::default();
+        let (held, gamepads, size, image, samples, answer) = Default::default();
         let (ui, tell) = (Box::new(ui), Box::new(tell));
-        PAGE.set(Some(Page { ui, tell, held, gamepads, size, samples, answer }));
+        PAGE.set(Some(Page { ui, tell, held, gamepads, size, image, samples, answer }));
         Ok(Ok(T::default()))
     }
 }
@@ -191,8 +194,28 @@ impl Page {
         let is_resized = std::mem::replace(&mut self.size, size) != size;
         self.ui.resize(size.0, size.1, size.2);
         let has_changed = self.ui.update(Duration::try_from_secs_f64(seconds).unwrap_or_default());
-        let pixels = (has_changed || is_resized).then(|| self.ui.paint().pixels().as_ptr().addr());
+        let pixels = (has_changed || is_resized).then(|| {
+            to_rgba(self.ui.paint().pixels(), &mut self.image);
+            self.image.as_ptr().addr()
+        });
         self.ui.take_news().into_iter().for_each(&mut self.tell);
         json!({ "pixels": pixels, "cursor": self.ui.shows_cursor(), "quit": self.ui.wants_to_quit() })
     }
+}
+
+/// Turns pixels of `0x00RRGGBB` into the bytes of an `ImageData`: red, green, blue and alpha.
+fn to_rgba(pixels: &[u32], image: &mut Vec<u32x4>) {
+    const GREEN: u32x4 = u32x4::from_array([0x0000_ff00; 4]);
+    const ALPHA: u32x4 = u32x4::from_array([0xff00_0000; 4]);
+    let swapped = |block: &[u32; 4]| {
+        let block: u32x4 = cast(*block);
+        ALPHA | block << 16_u32 | block & GREEN | block >> 16_u32
+    };
+    let (blocks, rest) = pixels.as_chunks();
+    let last = std::array::from_fn(|at| rest.get(at).copied().unwrap_or_default());
+    image.resize(blocks.len() + 1, ALPHA);
+    for (at, block) in blocks.iter().enumerate() {
+        image[at] = swapped(block);
+    }
+    image[blocks.len()] = swapped(&last);
 }

@@ -109,12 +109,14 @@ impl Blit {
             // Between pixels it would be blurred.
             centre = (min + max).as_dvec2() / 2.0;
         }
-        let level = if smooth && !unscaled { part.level_for(size) } else { part.whole() };
+        let smooth = smooth && !unscaled;
+        let level = if smooth { part.level_for(size) } else { part.whole() };
         let solid = if opaque && upright {
             area
         } else {
-            // The square in its opaque disc, less a pixel for soft edges.
-            let radius = level.opaque_radius * (size / level.size.as_dvec2()).min_element() - 1.0;
+            // The square in its opaque disc, less how far from a pixel the texels that it shows can be.
+            let texels = level.opaque_radius - if smooth { 1.5 } else { 0.75 };
+            let radius = texels * (size / level.size.as_dvec2()).min_element();
             let reach = if pose.tint.a == u8::MAX { radius * FRAC_1_SQRT_2 } else { 0.0 };
             area.within(Point::round(centre - reach), Point::round(centre + reach))
         };
@@ -136,7 +138,7 @@ impl Blit {
             start: texels / 2.0 + to_texels(anchor.as_dvec2() + 0.5 - centre),
             right: to_texels(DVec2::X),
             down: to_texels(DVec2::Y),
-            smooth: smooth && !unscaled,
+            smooth,
             sides: (!upright).then(|| Sides {
                 centre,
                 slope: DVec2::new(-along.y / along.x, along.x / along.y),

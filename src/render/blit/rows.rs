@@ -80,12 +80,17 @@ fn stretch(
     }
     let texels = |row: u32| &level.texels()[level.index(Point::new(0, row as i32))..];
     let (mut near_row, mut far_row) = (None, None);
+    // Rows that show the same texels then have the same pixels.
+    let repeats = blit.blend.opaque && !smooth;
     for (y, &(row, share)) in rows.zip(&*row_taps) {
         if near_row != Some(row) {
             (near, near_row, far, far_row) = (far, far_row, near, near_row);
         }
         if near_row.replace(row) != Some(row) {
             stretch_row(texels(row), taps, smooth, near);
+        } else if repeats {
+            band.repeat_row_above(y, columns.clone());
+            continue;
         }
         let is_between = smooth && share > 0;
         if is_between {
@@ -122,6 +127,12 @@ pub fn room<T: Copy + Default>(line: &mut Vec<T>, count: usize) -> &mut [T] {
 }
 
 impl Band<'_> {
+    #[inline(always)]
+    fn repeat_row_above(&mut self, y: i32, columns: Range<i32>) {
+        let above = (y - 1 - self.top) as usize * self.width + columns.start as usize;
+        self.pixels.copy_within(above..above + columns.len(), above + self.width);
+    }
+
     /// Lays `texels` over some `columns` of row `y`. There must be enough to fill the last block.
     #[inline(always)]
     pub fn lay(&mut self, blend: Blend, y: i32, columns: Range<i32>, texels: &[u32]) {
