@@ -53,6 +53,8 @@ pub struct Contact {
     pub bouncy: bool,
     /// How many more ticks it lasts without a load.
     pub ticks_left: u8,
+    /// For how many ticks it has lain still in an overlap that parting has not ended.
+    pub stuck_ticks: u8,
     /// In a pile, the face that it lay on in the last tick.
     pub face: Option<ContactFace>,
     pub friction: f64,
@@ -72,6 +74,7 @@ impl Contact {
             passing: false,
             bouncy: true,
             ticks_left: CONTACT_TICKS,
+            stuck_ticks: 0,
             face: None,
             friction: 0.0,
             parts,

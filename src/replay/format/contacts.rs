@@ -39,6 +39,8 @@ pub struct Solver {
 struct WarmStart {
     bouncy: bool,
     ticks_left: u8,
+    #[serde(default)]
+    stuck_ticks: u8,
     face: Option<(bool, u8)>,
     hit_speed: f64,
     forces: [f64; 4],
@@ -48,6 +50,7 @@ struct WarmStart {
 const COLD: WarmStart = WarmStart {
     bouncy: true,
     ticks_left: 1,
+    stuck_ticks: 0,
     face: None,
     hit_speed: f64::INFINITY,
     forces: [0.0; 4],
@@ -63,6 +66,7 @@ pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
             friction,
             bouncy,
             ticks_left,
+            stuck_ticks,
             face,
             hit_speed,
             forces,
@@ -74,7 +78,7 @@ pub fn store(memory: &Memory) -> (Vec<Pair>, Solver) {
         let face = face.map(|face| (face.of_partner, face.index));
         (
             Pair { body: body.0, partner, parts, passing, friction },
-            WarmStart { bouncy, ticks_left, face, hit_speed, forces },
+            WarmStart { bouncy, ticks_left, stuck_ticks, face, hit_speed, forces },
         )
     };
     let (pairs, warm_starts) = memory.contacts.iter().map(split).unzip();
@@ -98,7 +102,7 @@ pub fn load(
     let Solver { warm_starts, joint_loads, suspects } = solver.unwrap_or_default();
     let mut warm_starts = warm_starts.into_iter();
     let contact = |Pair { body, partner, parts, passing, friction }| {
-        let WarmStart { bouncy, ticks_left, face, hit_speed, forces } =
+        let WarmStart { bouncy, ticks_left, stuck_ticks, face, hit_speed, forces } =
             warm_starts.next().unwrap_or(COLD);
         let partner = match partner {
             Partner::Body(id) => physics::Partner::Body(BodyId(id)),
@@ -113,6 +117,7 @@ pub fn load(
             friction,
             bouncy,
             ticks_left,
+            stuck_ticks,
             face,
             hit_speed,
             forces,

@@ -8,6 +8,10 @@ use crate::physics::solver::{FEW_ITERATIONS, Jacobian, Limits, Row, Solver, Solv
 use crate::physics::step::tick::Tick;
 use crate::physics::tolerances::{CONTACT_REACH, MAX_SQUEEZE, OVERLAP, PARTING};
 
+/// Limbs that have been driven through each other cannot be parted, and trying would stir their pile
+/// for ever. So a jointed pair that has lain still in an overlap for so many ticks may keep it.
+const PATIENCE: u8 = 60;
+
 /// A contact of a pile, as it is parted.
 struct Overlap {
     bodies: [u32; 2],
@@ -30,17 +34,23 @@ impl Parting {
     /// Changes the paths that the solver's bodies hold, if any overlap is too deep, and says whether it
     /// did. The contacts of bodies whose joints are iterated are only given rows, to be solved with
     /// those joints.
-    pub fn part(&mut self, island: &mut Island, tick: &Tick) -> bool {
+    pub fn part(&mut self, island: &mut Island, tick: &mut Tick) -> bool {
         island.solver.rows.clear();
+        let jointed = !island.machine.is_empty();
+        if jointed && tick.now == 0.0 {
+            count_stuck_ticks(island, tick);
+        }
         let (all_loaded, slender) = (island.is_all_loaded(), island.slenderness > 1.0);
         let allowed = |tick: &Tick, constraint: &Constraint| {
             let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
             let pair = constraint.pair;
             let slenderness =
                 if slender && !constraint.firm { tick.slenderness(pair) } else { 1.0 };
-            // Slender bodies may overlap more: drift has no friction, and would slide one card off
-            // another.
-            if !constraint.firm && (slenderness > 1.0 || bears(pair.a) && bears(pair.b)) {
+            if jointed && tick.contacts.list[constraint.contact as usize].stuck_ticks >= PATIENCE {
+                (OVERLAP * constraint.size).max(-constraint.gap())
+            } else if !constraint.firm && (slenderness > 1.0 || bears(pair.a) && bears(pair.b)) {
+                // Slender bodies may overlap more: drift has no friction, and would slide one card off
+                // another.
                 (OVERLAP * slenderness).min(CONTACT_REACH) * constraint.size
             } else {
                 0.0
@@ -87,15 +97,14 @@ impl Parting {
                 if heavier { own.mobility() / other.mobility() } else { 1.0 }
             };
             self.overlaps.push(Overlap {
-                shares: if island.machine.is_empty() { [1.0; 2] } else { [share(0), share(1)] },
+                shares: if jointed { [share(0), share(1)] } else { [1.0; 2] },
                 bodies: constraint.bodies,
                 normal: constraint.normal,
                 needed,
                 given: 0.0,
             });
         }
-        if island.iterates || !island.machine.is_empty() || !self.solve_directly(&mut island.solver)
-        {
+        if island.iterates || jointed || !self.solve_directly(&mut island.solver) {
             self.iterate(&mut island.solver.bodies);
         }
         true
@@ -153,5 +162,17 @@ impl Parting {
             .iter_mut()
             .zip(&self.drifts)
             .for_each(|(body, drift)| body.velocity.linear += *drift);
+    }
+}
+
+fn count_stuck_ticks(island: &Island, tick: &mut Tick) {
+    for constraint in island.constraints.iter().filter(|constraint| !constraint.firm) {
+        let (a, b) = (&tick.movers[constraint.pair.a], &tick.movers[constraint.pair.b]);
+        let travel = a.velocity().linear.distance(b.velocity().linear) * tick.dt;
+        let is_stuck = (a.jointed || b.jointed)
+            && constraint.gap() < -OVERLAP * constraint.size
+            && travel < CONTACT_REACH * constraint.size;
+        let ticks = &mut tick.contacts.list[constraint.contact as usize].stuck_ticks;
+        *ticks = if is_stuck { ticks.saturating_add(1) } else { 0 };
     }
 }

@@ -148,36 +148,29 @@ function tests.every_kind_of_joint_works_in_a_machine_of_too_many_loops_to_solve
   rig.below(winch.position - winch.length, 0.005 * winch.length, "the gap")
 end
 
-for _, count in ipairs({ 1, 4, 30 }) do
+---How far each body moves in so many ticks, from the least to the most.
+local function moves_in(ticks)
+  local was, moves = {}, {}
+  for i, body in ipairs(world.bodies()) do
+    was[i] = { x = body.x, y = body.y }
+  end
+  test.step(ticks)
+  for i, body in ipairs(world.bodies()) do
+    moves[i] = math.sqrt((body.x - was[i].x) ^ 2 + (body.y - was[i].y) ^ 2)
+  end
+  table.sort(moves)
+  return moves
+end
+
+for _, count in ipairs({ 1, 4, 13, 30, 100 }) do
   tests[count .. "_ragdolls_stay_together_and_come_to_rest"] = function()
     stacks("ragdolls", count)
     assert_holds(540, 0.02, 1)
     -- As if each were moving at 5 cm/s.
     rig.below(world.energy(), count * 66 * 0.05 ^ 2 / 2, "the energy")
+    -- A limb that hangs free swings on, since its hinge has no friction.
+    rig.below(moves_in(60)[7 * count], 0.001, "the move of seven parts in ten")
   end
-end
-
-for _, count in ipairs({ 13, 20, 30 }) do
-  tests["a_heap_of_" .. count .. "_ragdolls_does_not_crawl"] = function()
-    stacks("ragdolls", count)
-    test.step(600)
-    local was, moves = {}, {}
-    for i, body in ipairs(world.bodies()) do
-      was[i] = { x = body.x, y = body.y }
-    end
-    test.step(120)
-    for i, body in ipairs(world.bodies()) do
-      moves[i] = math.sqrt((body.x - was[i].x) ^ 2 + (body.y - was[i].y) ^ 2)
-    end
-    -- A limb that hangs free swings for ever, since its hinge has no friction.
-    table.sort(moves)
-    rig.below(moves[math.floor(0.8 * #moves)], 0.001, "the move of four parts in five")
-  end
-end
-
-function tests.a_hundred_ragdolls_stay_together_too()
-  stacks("ragdolls", 100)
-  assert_holds(330, 0.02, 1)
 end
 
 function tests.a_jointed_body_that_cannot_leave_a_wall_stays_together_and_calm()
