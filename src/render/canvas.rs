@@ -109,7 +109,9 @@ impl Canvas {
         let (over, opacity) = (pixel::pack(color), pixel::opacity(color.a));
         self.shade(
             build,
-            |block, _, coverage| pixel::blend_block(block, over, pixel::faded(coverage, opacity)),
+            |block, _, coverage| {
+                pixel::blend_block(block, pixel::splat(over), pixel::faded(coverage, opacity))
+            },
             |run, _, coverage| pixel::blend_run(run, over, coverage * opacity / OPAQUE),
         );
     }

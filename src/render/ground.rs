@@ -131,7 +131,7 @@ impl Ground {
         let (scroll, plain) = (Point::round(self.scroll), pixel::pack(ASPHALT));
         canvas.shade(
             build,
-            |block, _, coverage| pixel::blend_block(block, plain, coverage),
+            |block, _, coverage| pixel::blend_block(block, pixel::splat(plain), coverage),
             |run, at, coverage| match (coverage, self.turn) {
                 (OPAQUE, Some(turn)) => {
                     let start = turn.offset(at) + turn.middle + self.scroll;

@@ -38,7 +38,7 @@ pub(super) fn opacity(alpha: u8) -> u32 {
 
 /// `a * weight_a + b * weight_b`, for weights that sum to at most `OPAQUE`.
 #[inline]
-pub(super) fn weigh(a: u32, weight_a: u32, b: u32, weight_b: u32) -> u32 {
+fn weigh(a: u32, weight_a: u32, b: u32, weight_b: u32) -> u32 {
     let red_and_blue = (a & RED_AND_BLUE) * weight_a + (b & RED_AND_BLUE) * weight_b;
     let green = (a & GREEN) * weight_a + (b & GREEN) * weight_b;
     (red_and_blue >> 8 & RED_AND_BLUE) | (green >> 8 & GREEN)
@@ -61,18 +61,22 @@ pub(super) fn faded(opacities: Block, opacity: u32) -> Block {
     (opacities * splat(opacity)) >> OPAQUE.ilog2()
 }
 
-/// As [`blend`], for a block of pixels at once, each with an opacity of its own.
+/// As [`weigh`], for blocks.
 #[inline(always)]
-pub(super) fn blend_block(block: &mut [u32; BLOCK], over: u32, opacities: Block) {
+pub(super) fn weigh_blocks(a: Block, weights_a: Block, b: Block, weights_b: Block) -> Block {
     const LOW: u16x8 = u16x8::from_array([0x00ff; 8]);
     const HIGH: u16x8 = u16x8::from_array([0xff00; 8]);
-    const WHOLE: u16x8 = u16x8::from_array([OPAQUE as u16; 8]);
-    let (under, over): (u16x8, u16x8) = (cast(*block), cast(splat(over)));
-    let opacities: u16x8 = cast(opacities << 16_u32 | opacities);
-    let keep = WHOLE - opacities;
-    let red_and_blue = (under & LOW) * keep + (over & LOW) * opacities;
-    let green = (under >> 8_u32) * keep + (over >> 8_u32) * opacities;
-    *block = cast(red_and_blue >> 8_u32 | green & HIGH);
+    let (a, of_a): (u16x8, u16x8) = (cast(a), cast(weights_a << 16_u32 | weights_a));
+    let (b, of_b): (u16x8, u16x8) = (cast(b), cast(weights_b << 16_u32 | weights_b));
+    let red_and_blue = (a & LOW) * of_a + (b & LOW) * of_b;
+    let green = (a >> 8_u32) * of_a + (b >> 8_u32) * of_b;
+    cast(red_and_blue >> 8_u32 | green & HIGH)
+}
+
+/// As [`blend`], for a block of pixels at once, each with an opacity of its own.
+#[inline(always)]
+pub(super) fn blend_block(block: &mut [u32; BLOCK], over: Block, opacities: Block) {
+    *block = cast(weigh_blocks(cast(*block), splat(OPAQUE) - opacities, over, opacities));
 }
 
 /// `run` must be whole blocks.
@@ -85,7 +89,7 @@ pub(super) fn blend_run(run: &mut [u32], over: u32, opacity: u32) {
         }
     } else {
         for block in blocks {
-            blend_block(block, over, splat(opacity));
+            blend_block(block, splat(over), splat(opacity));
         }
     }
 }
