@@ -1,7 +1,7 @@
 //! Pixels as `0x00RRGGBB`, the arithmetic on them, and rectangles of them.
 //!
 //! The browser's build is optimised for size, so there the compiler neither makes vectors of a loop
-//! nor inlines `array::map`. What runs for every pixel is therefore written in [`Block`]s.
+//! nor inlines `array::map`. So shapes, balls and the ground are painted in [`Block`]s.
 
 use std::ops::{Add, Sub};
 
