@@ -40,6 +40,8 @@ struct WideRow {
 pub struct ContactBatch {
     bodies: [[u32; LANES]; 2],
     two_points: bool,
+    /// Whether any lane has friction.
+    rough: bool,
     normal: [Lanes; 2],
     inverse_mass: [Lanes; 2],
     inverse_inertia: [Lanes; 2],
@@ -70,7 +72,9 @@ pub fn start(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
 pub fn iterate(batches: &mut [ContactBatch], bodies: &mut [f32x4]) {
     for batch in batches {
         let mut motion = Motion::gather(bodies, &batch.bodies);
-        batch.solve_friction(&mut motion);
+        if batch.rough {
+            batch.solve_friction(&mut motion);
+        }
         if batch.two_points {
             batch.solve_two_points(&mut motion);
         } else {
@@ -121,6 +125,7 @@ impl ContactBatch {
         let unit = per_unit.recip();
         (self.two_points, self.belt_speed.0[lane]) =
             (contact.two_points, contact.belt_speed as f32);
+        self.rough |= contact.friction > 0.0;
         for (side, inverse) in inverse.iter().enumerate() {
             self.bodies[side][lane] = contact.bodies[side];
             self.normal[side].0[lane] = contact.normal[side] as f32;

@@ -1,5 +1,6 @@
 //! Several numbers worked on at once. Each lane gets the bits that it would alone.
 
+use std::hint::black_box;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use wide::f32x4;
@@ -98,6 +99,9 @@ impl Lanes {
 }
 
 /// The velocities of the two bodies in each lane.
+///
+/// It passes through `black_box` on its way in and out. A compiler that sees the shuffles there
+/// pairs the numbers up as they do, and solves two lanes at a time in place of eight.
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub x: [Lanes; 2],
@@ -109,13 +113,14 @@ impl Motion {
     #[inline(always)]
     pub fn gather(velocities: &[f32x4], [a, b]: &[[u32; LANES]; 2]) -> Self {
         let (a, b) = (Lanes::gather(velocities, a), Lanes::gather(velocities, b));
-        Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] }
+        black_box(Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] })
     }
 
     #[inline(always)]
     pub fn scatter(&self, velocities: &mut [f32x4], [a, b]: &[[u32; LANES]; 2]) {
-        Lanes::scatter([self.x[0], self.y[0], self.spin[0]], velocities, a);
-        Lanes::scatter([self.x[1], self.y[1], self.spin[1]], velocities, b);
+        let Motion { x, y, spin } = black_box(*self);
+        Lanes::scatter([x[0], y[0], spin[0]], velocities, a);
+        Lanes::scatter([x[1], y[1], spin[1]], velocities, b);
     }
 
     /// How fast the bodies part along a direction, with its moment arm about each.
