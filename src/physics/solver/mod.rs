@@ -219,6 +219,11 @@ impl Solver {
         }
     }
 
+    /// Counts so many visits to contacts in [`Batches`], which take several at once.
+    pub fn count_batch_visits(&mut self, visits: usize) {
+        self.work += visits * ROW_WORK / 2;
+    }
+
     pub fn take_work(&mut self) -> usize {
         std::mem::take(&mut self.work) + std::mem::take(&mut self.direct.work)
     }

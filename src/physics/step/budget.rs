@@ -3,9 +3,10 @@
 //! Each body counts its own events, the dull and the costly ones as several. Past one limit it is
 //! treated as part of a pile: it bounces off each neighbour once, and then rests on it. Past twice
 //! that it is *halted*: it keeps its velocity, but goes no further in this tick and so causes no
-//! more events. Once the whole tick's budget is spent, every event counts as many. A body still has
-//! its first few, so a busy corner does not disturb a quiet one. None of this lets
-//! anything through a wall, changes momentum or adds energy. Joined bodies fall back together.
+//! more events. Once the whole tick's budget is spent, every event counts as many, and a costly one
+//! as more. A body still has its first few, so a busy corner does not disturb a quiet one. None of
+//! this lets anything through a wall, changes momentum or adds energy. Joined bodies fall back
+//! together.
 
 use super::tick::Tick;
 use crate::physics::ids::{MoverId, Pair};
@@ -21,7 +22,7 @@ pub const MOST_EVENTS: f32 = 10_000.0;
 /// Once the budget is spent, no event counts as less than this. Once so many times the budget is,
 /// any event halts its bodies.
 const LATE_WEIGHT: f64 = 1_250.0;
-const OVERDRAFT: usize = 2;
+const OVERDRAFT: f64 = 1.5;
 
 /// The pairs that the broad phase lists, and the contacts that are kept. Bodies that do not overlap
 /// have about three of each.
@@ -56,7 +57,7 @@ pub mod cost {
     pub const LAW: usize = 4;
     pub const HOOK: usize = 10;
     /// Sweeping a sphere, or a prism, against each neighbour past [`FEW`].
-    pub const SPHERE_SWEEP: usize = 1;
+    pub const SPHERE_SWEEP: usize = 2;
     pub const PRISM_SWEEP: usize = 5;
     pub const FEW: usize = 4;
     /// So many of the solver's multiplications cost one.
@@ -92,7 +93,7 @@ impl Budget {
 
     #[inline(always)]
     pub fn is_overdrawn(&self) -> bool {
-        self.spent >= OVERDRAFT * self.allowed
+        self.spent as f64 >= OVERDRAFT * self.allowed as f64
     }
 
     #[inline(always)]
@@ -108,6 +109,16 @@ impl Budget {
     /// The share that has been spent.
     pub fn load(&self) -> f64 {
         self.spent as f64 / self.allowed as f64
+    }
+}
+
+/// Spends work on a mover's account. Once the budget is spent that counts as more events, so a body
+/// whose events are costly has fewer of them.
+#[inline(always)]
+pub fn charge(tick: &mut Tick, id: MoverId, work: usize) {
+    tick.budget.spend(work);
+    if tick.budget.is_spent() {
+        tick.movers[id].events += (LATE_WEIGHT * work as f64 / cost::EVENT as f64) as f32;
     }
 }
 

@@ -240,5 +240,5 @@ impl Survey {
 #[inline(always)]
 fn charge_sweeps(tick: &mut Tick, id: MoverId, count: usize) {
     let each = if tick.movers[id].sphere { cost::SPHERE_SWEEP } else { cost::PRISM_SWEEP };
-    tick.budget.spend(each * count.saturating_sub(cost::FEW));
+    budget::charge(tick, id, each * count.saturating_sub(cost::FEW));
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, dvec2};
 
 use super::joints::join_anyhow;
-use super::lab::{Lab, assert_within, ball, block};
+use super::lab::{DT, Lab, assert_near, assert_within, ball, block};
 use super::polygon::wall_overlap;
 use super::random::{Random, for_seeds};
 use super::stacks::sideways;
@@ -86,6 +86,29 @@ fn runaway_bounces_say_how_fast_they_have_become() {
     lab.run(30);
     assert_sound(&lab);
     assert!(matches!(lab.overload, Some(Overload::Speed(1000..))), "{:?}", lab.overload);
+}
+
+#[test]
+fn a_runaway_room_soon_stops_and_leaves_a_quiet_one_alone() {
+    let run = |side: u32| {
+        let mut lab = Lab::new(1.2, 0.0);
+        lab.room(HALF);
+        lab.fence([(98., -2.), (102., -2.), (102., 2.), (98., 2.), (98., -2.)].map(DVec2::from));
+        lab.add(ball(0.5, 100.0, 0.0).moving(400.0, 0.0));
+        for i in 0..side * side {
+            let at = dvec2(f64::from(i % side), f64::from(i / side)) * 1.5 - 8.5;
+            lab.add(ball(0.5, at.x, at.y).moving(5e3, 100.0 * f64::from(i)));
+        }
+        lab.run(1);
+        (lab.body(0).position.x, lab.load)
+    };
+    // It goes 1.5 m to one wall and 3 m to each next, 1.2 times as fast after each.
+    let last_flight = DT - (1.5 / 400.0 + 3.0 / 480.0 + 3.0 / 576.0);
+    for side in [7, 10, 12] {
+        let (x, load) = run(side);
+        assert_near(x, 101.5 - 691.2 * last_flight);
+        assert!((1.0..1.5).contains(&load), "a load of {load} with {side} balls a side");
+    }
 }
 
 #[test]

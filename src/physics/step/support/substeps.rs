@@ -79,6 +79,7 @@ impl Substeps {
                 }
             }
         }
+        island.solver.count_batch_visits(self.count * self.flat.len());
         self.keep_forces(island, contacts);
         if !self.batches.is_empty() && method != Method::Direct {
             keep_momentum(&mut island.solver);
