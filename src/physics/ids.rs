@@ -67,9 +67,11 @@ impl Pair {
     /// The same for a pair either way round, and different for any other.
     #[inline(always)]
     pub fn key(self) -> (u64, u32) {
-        let Pair { a, b, wall, parts } =
-            if self.b == MoverId::FIXED || self.a < self.b { self } else { self.flipped() };
-        let second = if b == MoverId::FIXED { !wall } else { b.0 };
-        (u64::from(a.0) << 32 | u64::from(second), u32::from(parts[0]) << 16 | u32::from(parts[1]))
+        let second = if self.b == MoverId::FIXED { !self.wall } else { self.b.0 };
+        let parts = u32::from(self.parts[0]) << 16 | u32::from(self.parts[1]);
+        // Either way round is as likely as the other, so this has no branch on it.
+        let turn = u32::from(second < self.a.0);
+        let movers = u64::from(self.a.0) << 32 | u64::from(second);
+        (movers.rotate_left(32 * turn), parts.rotate_left(16 * turn))
     }
 }

@@ -69,9 +69,9 @@ pub fn follow_parts(tick: &mut Tick) {
     for place in 0..tick.contacts.list.len() {
         let (pair, contact) = (tick.contacts.pairs[place], tick.contacts.list[place]);
         let whole = pair.with_parts([0; 2]);
-        if !parts::has_parts(tick, pair)
-            || contact.passing
+        if contact.passing
             || contact.in_pile()
+            || !parts::has_parts(tick, pair)
             || last.replace(whole) == Some(whole)
         {
             continue;

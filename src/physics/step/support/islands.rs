@@ -7,11 +7,15 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Islands {
+    /// For each contact and then each joint: its movers, or `NONE` for one that passes nothing on.
+    links: Vec<[u32; 2]>,
+    /// The same as the last tick had them, and how many of those were contacts.
+    earlier: (Vec<[u32; 2]>, usize),
     /// By mover: a forest with one tree to an island, and the number of each root's island.
     parents: Vec<u32>,
     numbers: Vec<u32>,
-    /// For each contact and then each joint: first a mover of it, and later its bucket. An island
-    /// has one bucket for its contacts, and the next for its joints.
+    /// Beside `links`: first a mover of each, and later its bucket. An island has one bucket for its
+    /// contacts, and the next for its joints.
     keys: Vec<u32>,
     /// Where each bucket ends in `places`.
     ends: Vec<u32>,
@@ -23,20 +27,25 @@ pub struct Islands {
 impl Islands {
     /// An immovable body passes nothing on, so like a wall it joins no two islands.
     pub fn find(&mut self, tick: &Tick) {
+        let (contacts, joints) = (&tick.contacts, &tick.joints.list);
+        let movable = |id: MoverId| if tick.movers[id].immovable() { NONE } else { id.0 };
+        self.links.clear();
+        self.links.extend(contacts.list.iter().zip(&contacts.pairs).map(|(contact, pair)| {
+            if contact.passing { [NONE; 2] } else { [movable(pair.a), movable(pair.b)] }
+        }));
+        self.links.extend(joints.iter().map(|joint| joint.ids.map(movable)));
+        // What lies still has the same islands from tick to tick.
+        if self.earlier.1 == contacts.list.len() && self.earlier.0 == self.links {
+            return;
+        }
         self.parents.clear();
         self.keys.clear();
         self.ends.clear();
-        let (contacts, joints) = (&tick.contacts, &tick.joints.list);
-        if contacts.list.is_empty() && joints.is_empty() {
-            return;
-        }
         self.parents.extend(0..tick.movers.len() as u32);
-        let movable = |id: MoverId| if tick.movers[id].immovable() { NONE } else { id.0 };
-        for (contact, pair) in contacts.list.iter().zip(&contacts.pairs) {
-            self.link(if contact.passing { [NONE; 2] } else { [movable(pair.a), movable(pair.b)] });
-        }
-        joints.iter().for_each(|joint| self.link(joint.ids.map(movable)));
+        (0..self.links.len()).for_each(|item| self.link(self.links[item]));
         self.sort(contacts.list.len());
+        std::mem::swap(&mut self.earlier.0, &mut self.links);
+        self.earlier.1 = contacts.list.len();
     }
 
     #[inline(always)]
