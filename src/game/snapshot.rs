@@ -7,6 +7,7 @@ use crate::physics::World;
 use crate::script::saved::{SavedCode, SavedEntities};
 use crate::script::{State, Status};
 use crate::source::Sources;
+use std::sync::Arc;
 
 /// A game between two ticks, as plain data. `replay/format/` says how one is kept in a file.
 #[derive(Clone, Debug)]
@@ -31,14 +32,23 @@ impl Snapshot {
         changed
     }
 
+    /// Uses `neighbour`'s list of scripts, if that is the same as its own.
+    pub fn share_with(&mut self, neighbour: &Self) {
+        if self.code.scripts == neighbour.code.scripts {
+            self.code.scripts = neighbour.code.scripts.clone();
+        }
+    }
+
     /// Roughly the bytes that it takes, leaving out the files and what it shares with `neighbour`.
     pub fn weight(&self, neighbour: Option<&Self>) -> usize {
         let walls = self.world.walls();
         let same_walls = neighbour.is_some_and(|other| std::ptr::eq(other.world.walls(), walls));
+        let scripts = &self.code.scripts;
+        let same_scripts = neighbour.is_some_and(|other| Arc::ptr_eq(&other.code.scripts, scripts));
         size_of::<Self>()
             + size_of_val(self.world.bodies())
             + if same_walls { 0 } else { size_of_val(walls) }
-            + size_of_val(&*self.code.scripts)
+            + if same_scripts { 0 } else { size_of_val(&**scripts) }
             + self.predictions.jobs.back().map_or(0, |job| job.base.weight(Some(self)))
             + self.entities.weight(neighbour.map(|other| &other.entities))
     }

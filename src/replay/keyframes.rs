@@ -11,7 +11,7 @@ const SPACING: std::ops::RangeInclusive<u64> = 10..=120;
 /// Between those, a snapshot is taken once ticks have cost this many times what one does.
 const TICKS_PER_SNAPSHOT_COST: u32 = 20;
 /// They must also have cost this much, which is then about the longest that a seek takes.
-const SEEK_TIME: Duration = Duration::from_millis(14);
+const SEEK_TIME: Duration = Duration::from_millis(18);
 /// Between two snapshots, part of the next is prepared once in so many steps.
 const PREPARE_EVERY: u64 = 8;
 
@@ -86,8 +86,10 @@ impl Keyframes {
 
     fn insert(&mut self, step: u64, game: &Game) {
         let began = Instant::now();
-        let snapshot = game.snapshot();
-        let index = self.count_until(step);
+        let (mut snapshot, index) = (game.snapshot(), self.count_until(step));
+        if let Some(before) = self.frames[..index].last() {
+            snapshot.share_with(&before.snapshot);
+        }
         self.frames.insert(index, Keyframe { step, snapshot, weight: 0 });
         self.weigh(index);
         self.weigh(index + 1);

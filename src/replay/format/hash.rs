@@ -6,6 +6,7 @@ use crate::game;
 use crate::message::Fault;
 use crate::script::Bundle;
 use crate::source::{Source, Sources};
+use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
 impl game::Snapshot {
@@ -28,7 +29,7 @@ impl game::Snapshot {
         let game::Snapshot { code, entities, predictions, .. } = &mut snapshot;
         let predictions = Predictions::of(&std::mem::take(predictions), Self::essence);
         (code.sources, code.unowned_faults, code.summary, entities.versions) = Default::default();
-        for script in &mut code.scripts {
+        for script in Arc::make_mut(&mut code.scripts) {
             let versions = script.current.iter_mut().chain(&mut script.fallback);
             versions.for_each(|bundle: &mut Bundle| bundle.files = Sources::default());
             for fault in script.load_fault.iter_mut().chain(&mut script.faults) {

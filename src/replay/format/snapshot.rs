@@ -114,7 +114,7 @@ impl From<&game::Snapshot> for Snapshot {
             joint_labels: each(&entities.joints),
             metatables: bindings.clone().map(|binding| binding.metatables).collect(),
             bindings: bindings.map(|b| (b.path.clone(), (&b.reference).into())).collect(),
-            scripts: each(&code.scripts),
+            scripts: each(&*code.scripts),
             track: entities.track.as_ref().map(|(file, walls)| ((&**file).into(), walls.clone())),
             maps: each(&entities.maps),
             console: entities.console,
@@ -174,7 +174,7 @@ impl<W: Into<World>> From<Snapshot<W>> for game::Snapshot {
                 versions: each(stored.versions),
             },
             code: SavedCode {
-                scripts: each(stored.scripts),
+                scripts: each(stored.scripts).into(),
                 live: load_params(status.live),
                 sources: stored.sources.into(),
                 unowned_faults: each(stored.unowned_faults),

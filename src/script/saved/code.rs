@@ -7,10 +7,12 @@ use crate::source::Sources;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct SavedCode {
-    pub scripts: Vec<SavedScript>,
+    /// Snapshots may share it, since it seldom changes.
+    pub scripts: Arc<[SavedScript]>,
     pub live: LiveValues,
     pub sources: Sources,
     pub unowned_faults: Vec<Fault>,
@@ -18,7 +20,7 @@ pub struct SavedCode {
 }
 
 /// A [`Script`] as plain data. The fields are described there.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SavedScript {
     pub path: String,
     pub current: Option<Bundle>,
