@@ -36,17 +36,12 @@ pub(super) fn opacity(alpha: u8) -> u32 {
     u32::from(alpha) + u32::from(alpha >> 7)
 }
 
-/// `a * weight_a + b * weight_b`, for weights that sum to at most `OPAQUE`.
-#[inline]
-fn weigh(a: u32, weight_a: u32, b: u32, weight_b: u32) -> u32 {
-    let red_and_blue = (a & RED_AND_BLUE) * weight_a + (b & RED_AND_BLUE) * weight_b;
-    let green = (a & GREEN) * weight_a + (b & GREEN) * weight_b;
-    (red_and_blue >> 8 & RED_AND_BLUE) | (green >> 8 & GREEN)
-}
-
 #[inline]
 pub(super) fn blend(under: u32, over: u32, opacity: u32) -> u32 {
-    weigh(under, OPAQUE - opacity, over, opacity)
+    let mix = |channels: u32| {
+        ((under & channels) * (OPAQUE - opacity) + (over & channels) * opacity) >> 8 & channels
+    };
+    mix(RED_AND_BLUE) | mix(GREEN)
 }
 
 #[inline(always)]
