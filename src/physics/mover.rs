@@ -153,6 +153,11 @@ impl Mover {
         prefetch(&self.version);
     }
 
+    #[inline(always)]
+    pub fn count_neighbour(&mut self) {
+        self.neighbours = self.neighbours.saturating_add(1);
+    }
+
     /// Whether its flight still stands at the pose that the tick began with.
     #[inline(always)]
     pub fn is_at_start(&self) -> bool {

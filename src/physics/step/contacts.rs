@@ -7,6 +7,7 @@ use super::pair_table::PairTable;
 use super::tick::Tick;
 use crate::physics::ids::{Link, MoverId, Pair};
 use crate::physics::mover::Movers;
+use crate::physics::prefetch::prefetch;
 use crate::physics::{Contact, Partner};
 
 #[derive(Default)]
@@ -30,7 +31,10 @@ impl Contacts {
 
     #[inline(always)]
     pub fn prefetch(&self, pair: Pair) {
-        self.table.prefetch(pair);
+        if let Some(contact) = self.list.get(self.table.prefetch(pair)) {
+            prefetch(&contact.passing);
+            prefetch(&contact.hit_speed);
+        }
     }
 
     pub fn depth_in_wall(&self, id: MoverId) -> f64 {

@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use crate::physics::ids::{Link, Pair};
-use crate::physics::prefetch::prefetch;
+use crate::physics::prefetch::prefetch_at;
 
 /// A hash table with a chain to a bucket. That is several times quicker to fill than a `HashMap`,
 /// and it is filled every tick.
@@ -42,9 +42,12 @@ impl PairTable {
         Some(place)
     }
 
+    /// Starts to load what [`Self::find`] will read, and returns the place that it will likely find.
     #[inline(always)]
-    pub fn prefetch(&self, pair: Pair) {
-        prefetch(&self.buckets[self.bucket(pair.key())]);
+    pub fn prefetch(&self, pair: Pair) -> usize {
+        let place = self.buckets[self.bucket(pair.key())].place().unwrap_or(0);
+        prefetch_at(&self.links, place);
+        place
     }
 
     fn rehash(&mut self) {

@@ -151,9 +151,8 @@ impl Sweeper {
     #[inline(always)]
     fn foresee_meeting(&mut self, tick: &mut Tick, pair: Pair) {
         if pair.wall().is_none() {
-            for id in [pair.a, pair.b] {
-                tick.movers[id].neighbours = tick.movers[id].neighbours.saturating_add(1);
-            }
+            tick.movers[pair.a].count_neighbour();
+            tick.movers[pair.b].count_neighbour();
         }
         let (a, b) = (&tick.movers[pair.a], &tick.movers[pair.b]);
         if !a.is_pinned() && a.mobility() + b.mobility() == 0.0 {
