@@ -99,9 +99,6 @@ impl Lanes {
 }
 
 /// The velocities of the two bodies in each lane.
-///
-/// It passes through `black_box` on its way in and out. A compiler that sees the shuffles there
-/// pairs the numbers up as they do, and solves two lanes at a time in place of eight.
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub x: [Lanes; 2],
@@ -113,11 +110,13 @@ impl Motion {
     #[inline(always)]
     pub fn gather(velocities: &[f32x4], [a, b]: &[[u32; LANES]; 2]) -> Self {
         let (a, b) = (Lanes::gather(velocities, a), Lanes::gather(velocities, b));
-        black_box(Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] })
+        Motion { x: [a[0], b[0]], y: [a[1], b[1]], spin: [a[2], b[2]] }
     }
 
     #[inline(always)]
     pub fn scatter(&self, velocities: &mut [f32x4], [a, b]: &[[u32; LANES]; 2]) {
+        // A compiler that sees the shuffles to come pairs the numbers up as those do, all the way back
+        // through the solver, which then works on two lanes at a time in place of eight.
         let Motion { x, y, spin } = black_box(*self);
         Lanes::scatter([x[0], y[0], spin[0]], velocities, a);
         Lanes::scatter([x[1], y[1], spin[1]], velocities, b);
