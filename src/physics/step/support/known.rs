@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 
 use super::island::{Constraint, Island};
 use crate::physics::ids::MoverId;
+use crate::physics::prefetch::{AHEAD, prefetch};
 use crate::physics::shape::{Footing, Placed};
 use crate::physics::solver::Jacobian;
 use crate::physics::step::newcomers::pile_reach;
@@ -26,6 +27,9 @@ struct Shape<'a> {
 /// Gives the island those of `contacts` that are of these kinds, and lists the `others`.
 pub fn add_contacts(island: &mut Island, tick: &Tick, contacts: &[u32], others: &mut Vec<u32>) {
     let shape_of = |id: MoverId| {
+        // Movers were made in the order of the contacts, so the next few are about to be met.
+        let coming = MoverId((id.index() + AHEAD).min(tick.movers.len() - 1) as u32);
+        prefetch(&tick.body(coming).hull);
         let mover = &tick.movers[id];
         let hull = &tick.body(id).hull;
         let scale = hull.scale();

@@ -219,8 +219,7 @@ impl Paths {
         let jointed = !island.machine.is_empty();
         for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
             let mover = &tick.movers[origin.id];
-            origin.start = mover.path();
-            body.velocity = origin.start;
+            (body.velocity, origin.start) = (mover.path(), mover.path());
             body.inverse_mass = match mover.inverse_mass() {
                 _ if mover.flight.halted || mover.is_pinned() => InverseMass::default(),
                 inverse if jointed && mover.jointed => inverse,
@@ -246,10 +245,9 @@ fn is_in_pile(tick: &Tick, constraint: &Constraint) -> bool {
 
 fn adopt(island: &mut Island, tick: &mut Tick) {
     for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
-        body.velocity = body.velocity.bounded();
-        let flight = &mut tick.movers[origin.id].flight;
-        flight.drift = flight.drift + (body.velocity - origin.start);
-        origin.start = body.velocity;
+        let (path, flight) = (body.velocity.bounded(), &mut tick.movers[origin.id].flight);
+        flight.drift = flight.drift + (path - origin.start);
+        (body.velocity, origin.start) = (path, path);
     }
 }
 
