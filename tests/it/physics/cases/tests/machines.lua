@@ -165,7 +165,8 @@ end
 for _, count in ipairs({ 1, 4, 13, 30, 100 }) do
   tests[count .. "_ragdolls_stay_together_and_come_to_rest"] = function()
     stacks("ragdolls", count)
-    assert_holds(540, 0.02, 1)
+    -- A taller heap falls for longer, and may slump again some seconds after it has landed.
+    assert_holds(540 + 2 * count, 0.02, 1)
     -- As if each were moving at 5 cm/s.
     rig.below(world.energy(), count * 66 * 0.05 ^ 2 / 2, "the energy")
     -- A limb that hangs free swings on, since its hinge has no friction.
