@@ -1,5 +1,6 @@
 //! The axes along which a joint holds its two bodies.
 
+use arrayvec::ArrayVec;
 use glam::DVec2;
 
 use super::solver::Jacobian;
@@ -63,12 +64,16 @@ impl Linkage {
 }
 
 impl Joint {
+    #[inline(always)]
+    pub(super) fn linkage(&self, [a, b]: [&Frame; 2]) -> Linkage {
+        let levers = [a.rotation.rotate(self.anchors[0]), b.rotation.rotate(self.anchors[1])];
+        Linkage { levers, apart: (a.origin - b.origin) + (levers[0] - levers[1]) }
+    }
+
     /// Visits its axes, which are the same in number and order whatever the `frames`.
     #[inline(always)]
     pub(super) fn axes(&self, frames: [&Frame; 2], mut visit: impl FnMut(Axis)) -> Linkage {
-        let [a, b] = frames;
-        let levers = [a.rotation.rotate(self.anchors[0]), b.rotation.rotate(self.anchors[1])];
-        let apart = (a.origin - b.origin) + (levers[0] - levers[1]);
+        let (Linkage { levers, apart }, b) = (self.linkage(frames), frames[1]);
         let along = |direction: DVec2, levers: [DVec2; 2]| Axis {
             jacobian: Jacobian::in_plane(direction, levers),
             offset: direction.dot(apart),
@@ -81,11 +86,8 @@ impl Joint {
             |direction| along(b.rotation.rotate(direction), [levers[0], levers[1] + apart]);
         let distance = || along(apart.normalize_or(DVec2::X), levers);
 
-        let (mut all, mut count) = ([turning; MOST_AXES], 0);
-        let mut add = |axis| {
-            all[count] = axis;
-            count += 1;
-        };
+        let mut all = ArrayVec::<Axis, MOST_AXES>::new();
+        let mut add = |axis| all.push(axis);
         match self.kind {
             JointKind::Hinge(freedom) => {
                 add(along(DVec2::X, levers));
@@ -127,7 +129,7 @@ impl Joint {
                 add(distance().spring(length, stiffness, damping));
             }
         }
-        for &axis in &all[..count] {
+        for &axis in &all {
             visit(axis);
         }
         Linkage { levers, apart }

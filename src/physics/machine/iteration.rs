@@ -163,7 +163,7 @@ impl Member {
             kind if kind.length().is_some() => Guide::Line,
             _ => Guide::World,
         };
-        let linkage = self.axes(frames, |_| {});
+        let linkage = self.joint.linkage(ends(frames, self.bodies));
         FlatJoint { bodies: self.bodies, guide, levers: linkage.levers, apart: linkage.apart }
     }
 

@@ -120,7 +120,7 @@ impl Machine {
             member.has_lever(side).then(|| row(bodies, Jacobian::TURNING, lever))
         };
         let line = member.joint.kind.length().map(|_| {
-            let linkage = member.axes(&self.end_frames, |_| {});
+            let linkage = member.joint.linkage(ends(&self.end_frames, member.bodies));
             row(member.bodies, linkage.swinging(), linkage.apart)
         });
         [lever(0), lever(1), line].into_iter().flatten()

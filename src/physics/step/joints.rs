@@ -15,6 +15,7 @@ use crate::physics::ids::{Link, MoverId, Pair};
 use crate::physics::machine::{self, Assembly, Member};
 use crate::physics::memory::JointLoad;
 use crate::physics::mover::{Change, Movers};
+use crate::physics::prefetch::{AHEAD, prefetch, with_coming};
 use crate::physics::solver::{Solver, Velocity};
 use crate::physics::tolerances::{MAX_ACCELERATION, MAX_FORCE};
 use crate::physics::{Body, Joint, order};
@@ -194,6 +195,7 @@ pub fn add_rigid_rows(
 #[inline]
 pub fn member(tick: &Tick, place: usize, bodies: [u32; 2], moves: bool) -> Member {
     let live = &tick.joints.list[place];
+    tick.joints.list.get(place + AHEAD).inspect(|coming| fetch(&tick.world.joints()[coming.index]));
     let joint = tick.world.joints()[live.index].clone();
     let [a, b] = live.ids.map(|id| (tick.joints.assemblies[id.index()].1, &tick.movers[id]));
     let radius =
@@ -235,12 +237,16 @@ pub fn load(tick: &mut Tick) {
     let mut listed = take(&mut tick.joints.listed);
     listed.clear();
     listed.resize(tick.world.joints().len(), false);
-    for load in loads.drain(..) {
+    for (load, coming) in with_coming(&loads) {
+        tick.world
+            .joint_index_of(coming.joint)
+            .inspect(|&index| fetch(&tick.world.joints()[index]));
         let index = tick.world.joint_index_of(load.joint);
         if let Some(index) = index.filter(|&index| !replace(&mut listed[index], true)) {
             add(tick, index, load.forces);
         }
     }
+    loads.clear();
     let known = tick.joints.list.len();
     (0..listed.len())
         .filter(|&index| !listed[index])
@@ -301,10 +307,19 @@ fn add(tick: &mut Tick, index: usize, forces: [f64; MOST_AXES]) {
     });
 }
 
+/// Starts to load a joint. They are solved in another order than they are kept in.
+#[inline(always)]
+fn fetch(joint: &Joint) {
+    prefetch(&joint.kind);
+    prefetch(&joint.anchors);
+    prefetch(&joint.force);
+}
+
 /// Tells each joint what it bore, and breaks it if that was too much.
 pub fn store(tick: &mut Tick) {
     let state = &mut *tick.world.0;
-    for live in &tick.joints.list {
+    for (live, coming) in with_coming(&tick.joints.list) {
+        fetch(&state.joints[coming.index]);
         let joint = &mut state.joints[live.index];
         joint.force = (live.borne / tick.dt).min(MAX_FORCE);
         joint.removed |= joint.force > joint.breaks;
