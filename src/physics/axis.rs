@@ -73,6 +73,24 @@ impl Joint {
     /// Visits its axes, which are the same in number and order whatever the `frames`.
     #[inline(always)]
     pub(super) fn axes(&self, frames: [&Frame; 2], mut visit: impl FnMut(Axis)) -> Linkage {
+        // By way of a list, so that `visit` is compiled once and not for each kind of axis.
+        let mut all = ArrayVec::<Axis, MOST_AXES>::new();
+        let linkage = self.list_axes(frames, |axis| all.push(axis));
+        for &axis in &all {
+            visit(axis);
+        }
+        linkage
+    }
+
+    #[inline(always)]
+    pub(super) fn axis_count(&self) -> u8 {
+        let mut count = 0;
+        self.list_axes([&Frame::WORLD; 2], |_| count += 1);
+        count
+    }
+
+    #[inline(always)]
+    fn list_axes(&self, frames: [&Frame; 2], mut add: impl FnMut(Axis)) -> Linkage {
         let (Linkage { levers, apart }, b) = (self.linkage(frames), frames[1]);
         let along = |direction: DVec2, levers: [DVec2; 2]| Axis {
             jacobian: Jacobian::in_plane(direction, levers),
@@ -86,8 +104,6 @@ impl Joint {
             |direction| along(b.rotation.rotate(direction), [levers[0], levers[1] + apart]);
         let distance = || along(apart.normalize_or(DVec2::X), levers);
 
-        let mut all = ArrayVec::<Axis, MOST_AXES>::new();
-        let mut add = |axis| all.push(axis);
         match self.kind {
             JointKind::Hinge(freedom) => {
                 add(along(DVec2::X, levers));
@@ -128,9 +144,6 @@ impl Joint {
             JointKind::Spring { length, stiffness, damping } => {
                 add(distance().spring(length, stiffness, damping));
             }
-        }
-        for &axis in &all {
-            visit(axis);
         }
         Linkage { levers, apart }
     }

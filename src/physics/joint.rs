@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde::Serialize;
 
+use super::prefetch::prefetch;
 use super::tolerances::MAX_COORDINATE;
 use super::{Body, BodyId, Frame};
 
@@ -131,6 +132,7 @@ impl JointKind {
 
 /// Holds `a` to `b`, or to the world, in the plane.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[repr(align(64))] // Three cache lines: see `prefetch`.
 pub struct Joint {
     pub id: JointId,
     pub kind: JointKind,
@@ -171,6 +173,14 @@ impl Joint {
         };
         joint.rest_angle = joint.angle([&frames[0], &frames[1]]);
         joint
+    }
+
+    /// Starts to load it. Joints are solved in another order than they are kept in.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.kind);
+        prefetch(&self.anchors);
+        prefetch(&self.force);
     }
 
     /// Its anchors in world coordinates, when its bodies are at `frames`.

@@ -321,7 +321,7 @@ impl Movers {
         self.list.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Mover> {
+    pub fn iter(&self) -> impl Iterator<Item = &Mover> + Clone {
         self.list.iter().skip(1)
     }
 

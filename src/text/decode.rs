@@ -6,7 +6,11 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 /// line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // It is slow, and a line of ASCII tells it nothing.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
+    detector.feed(&[], true);
     // As if from a western domain: a few accents, which fit many code pages, are then Windows-1252.
     let guess = detector.guess(Some(b"uk"), Utf8Detection::Allow);
     let (text, encoding, is_malformed) = guess.decode(bytes);

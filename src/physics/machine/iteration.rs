@@ -52,11 +52,7 @@ impl Machine {
 
     /// Puts the joints in `batches`, for substeps of `step` that last for `span` of a tick of `dt`.
     pub fn pack(&mut self, batches: &mut Batches, solver: &Solver, [step, span, dt]: [f64; 3]) {
-        let pairs = self.members.iter().map(|member| {
-            let mut count = 0;
-            member.axes(&self.frames, |_| count += 1);
-            (member.bodies, count)
-        });
+        let pairs = self.members.iter().map(|member| (member.bodies, member.joint.axis_count()));
         batches.colour_joints(pairs, &solver.bodies, step);
         let pace = self.least_substeps() / dt;
         let timing = Timing { step, span, pull: PULL * pace, softness: SOFTNESS / (pace * step) };
@@ -96,9 +92,15 @@ impl Machine {
         }
     }
 
-    /// After the last substep: keeps the forces, and changes the lengths by the winches. `paths` are
-    /// the bodies' mean velocities.
-    pub fn unpack(&mut self, batches: &mut Batches, paths: &[Velocity], step: f64, span: f64) {
+    /// After the last substep: keeps the forces and the loads, and changes the lengths by the winches.
+    /// `paths` are the bodies' mean velocities.
+    pub fn unpack(
+        &mut self,
+        batches: &mut Batches,
+        solver: &mut Solver,
+        paths: &[Velocity],
+        [step, span]: [f64; 2],
+    ) {
         let per_second = step.recip();
         for (nth, member) in self.members.iter_mut().enumerate() {
             let (impulses, borne) = batches.joint_impulses(nth);
@@ -106,6 +108,9 @@ impl Machine {
                 *kept = force(impulse, per_second);
             }
             member.borne += force(borne, 1.0);
+            for body in member.bodies {
+                solver.origins[body as usize].load += member.borne;
+            }
             member.stretching = member.forces;
             let winch = member.joint.winch;
             if winch.speed != 0.0 || winch.force.is_finite() {

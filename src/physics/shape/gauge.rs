@@ -45,7 +45,7 @@ impl Gauge {
     }
 
     #[inline]
-    fn stays_open_for(self, span: f64) -> bool {
+    pub fn stays_open_for(self, span: f64) -> bool {
         let Gauge { gap, rate, curve } = self;
         let dips = rate < 0.0 && curve * span > -rate && rate * rate > 2.0 * curve * gap;
         gap + (rate + 0.5 * curve * span) * span >= 0.0 && !dips

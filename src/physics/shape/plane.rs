@@ -74,10 +74,15 @@ impl Planes {
         if corner.gap > face.gap { corner } else { Plane::NONE }
     }
 
+    #[inline]
+    pub fn widest(&self) -> &Plane {
+        self.0[1..].iter().fold(&self.0[0], |best, p| if p.gap > best.gap { p } else { best })
+    }
+
     /// Negative if they overlap, by the shortest way out.
     #[inline]
     pub fn gap(&self) -> f64 {
-        self.0.iter().fold(f64::NEG_INFINITY, |most, p| if p.gap > most { p.gap } else { most })
+        self.widest().gap
     }
 }
 

@@ -117,7 +117,18 @@ impl Approach {
 pub fn solids(a: &Solid, b: &Solid, span: f64, overlap: Overlap) -> Option<f64> {
     let slack = a.slack.max(b.slack);
     let start = Planes::between(a, b);
-    let Some(floor) = overlap.floor(start.gap(), slack) else { return Some(0.0) };
+    let widest = start.widest();
+    let Some(floor) = overlap.floor(widest.gap, slack) else { return Some(0.0) };
+    // Most pairs are proved to miss by holding that plane still, as if each spun straight at it.
+    let rough = Gauge {
+        gap: widest.gap - floor - slack,
+        rate: widest.normal.dot(a.velocity - b.velocity)
+            - (a.spin.abs() * a.radius + b.spin.abs() * b.radius),
+        curve: widest.normal.dot(a.acceleration - b.acceleration),
+    };
+    if rough.gap > 0.0 && rough.stays_open_for(span) {
+        return None;
+    }
     advance(span, |elapsed| {
         if elapsed == 0.0 {
             return safe_step(a, b, &start, floor, span);

@@ -115,6 +115,12 @@ impl Direct {
         affordable
     }
 
+    /// The most multiplications that a trial of those rows takes.
+    pub fn trial_work(&self) -> usize {
+        let lines = if self.has_height { self.solid.lines.len() } else { self.level.lines.len() };
+        LINE_WORK * lines.max(1) + UPDATE_WORK * self.pattern.updates.len()
+    }
+
     /// Takes in the rows' Jacobians and softnesses, and guesses which are free.
     pub fn aim(&mut self, rows: &[Row], bodies: &[SolverBody], tolerance: f64) {
         match self.has_height {

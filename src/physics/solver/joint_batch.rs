@@ -79,10 +79,9 @@ pub struct JointBatch {
     inverse_inertia: [Lanes; 2],
     levers: [[Lanes; 2]; 2],
     apart: [Lanes; 2],
-    /// One in the lanes that a rail guides; and the unit vector of `apart` in those that the line
-    /// does.
+    /// One in the lanes that a rail guides, and in those that the line does.
     rail: Lanes,
-    line: [Lanes; 2],
+    line: Lanes,
     /// The impulse of the last substep, and the sum of those along x and y.
     given: Wrench,
     borne: [Lanes; 2],
@@ -175,8 +174,6 @@ impl JointBatch {
     pub fn fill(&mut self, lane: usize, joint: &FlatJoint, bodies: &[SolverBody]) -> f64 {
         let inverse = joint.bodies.map(|body| &bodies[body as usize].inverse_mass);
         let unit = (inverse[0].linear.x + inverse[1].linear.x).recip();
-        let line =
-            if joint.guide == Guide::Line { joint.apart.normalize_or_zero() } else { DVec2::ZERO };
         for (side, inverse) in inverse.iter().enumerate() {
             self.bodies[side][lane] = joint.bodies[side];
             self.inverse_mass[side].0[lane] = (inverse.linear.x * unit) as f32;
@@ -184,7 +181,7 @@ impl JointBatch {
             set(&mut self.levers[side], lane, joint.levers[side].into());
         }
         set(&mut self.apart, lane, joint.apart.into());
-        set(&mut self.line, lane, line.into());
+        self.line.0[lane] = f32::from(joint.guide == Guide::Line);
         self.rail.0[lane] = f32::from(joint.guide == Guide::Rail);
         self.levered |= joint.levers != [DVec2::ZERO; 2] || joint.guide == Guide::Rail;
         unit
@@ -216,7 +213,7 @@ impl JointBatch {
                 turn[i] = self.rail.if_positive(turns[1][i], turn[i]);
             }
         }
-        let swing = [dot(self.line, apart), cross(self.line, apart)];
+        let swing = [dot(self.apart, apart) * self.line, cross(self.apart, apart) * self.line];
         let scale = dot(swing, swing).sqrt().recip_or_zero();
         turn = [
             scale.if_positive(swing[0] * scale, turn[0]),

@@ -89,6 +89,11 @@ const STEPS: usize = 12;
 const REFINING_STEPS: usize = 4;
 const TRIALS: usize = 32;
 
+/// A step has fewer trials if they would take more multiplications than this, which is a quarter of a
+/// tick's budget; but never under a few.
+const STEP_WORK: usize = 6_400_000;
+const FEWEST_TRIALS: usize = 6;
+
 impl Solver {
     /// Makes ready for a new set of rows among `ids` movers.
     pub fn clear(&mut self, ids: usize) {
@@ -169,7 +174,9 @@ impl Solver {
         }
         self.direct.aim(&self.rows, &self.bodies, ROUNDING * speed);
         self.direct.free_closing(&self.rows, ROUNDING * speed);
-        let (mut off, trials) = (f64::INFINITY, TRIALS + self.rows.len().min(4 * TRIALS));
+        let affordable = (STEP_WORK / self.direct.trial_work()).max(FEWEST_TRIALS);
+        let trials = (TRIALS + self.rows.len().min(4 * TRIALS)).min(affordable);
+        let mut off = f64::INFINITY;
         for left in (0..STEPS).rev() {
             match self.direct.step(&mut self.rows, &mut self.bodies, speed, trials) {
                 Step::Taken => {}

@@ -14,8 +14,8 @@ use crate::physics::flight::forces;
 use crate::physics::ids::{Link, MoverId, Pair};
 use crate::physics::machine::{self, Assembly, Member};
 use crate::physics::memory::JointLoad;
-use crate::physics::mover::{Change, Movers};
-use crate::physics::prefetch::{AHEAD, prefetch, with_coming};
+use crate::physics::mover::{Change, Mover, Movers};
+use crate::physics::prefetch::{AHEAD, with_coming};
 use crate::physics::solver::{Solver, Velocity};
 use crate::physics::tolerances::{MAX_ACCELERATION, MAX_FORCE};
 use crate::physics::{Body, Joint, order};
@@ -23,6 +23,7 @@ use crate::physics::{Body, Joint, order};
 pub struct LiveJoint {
     /// In the world's list.
     pub index: usize,
+    collide: bool,
     /// [`MoverId::FIXED`] stands for the world.
     pub ids: [MoverId; 2],
     /// See [`JointLoad`].
@@ -60,6 +61,9 @@ pub struct Joints {
     pub left_open: Option<OpenJoint>,
     /// The pairs that do not collide.
     parted: PairTable,
+    /// What that and `assemblies` were found from: each joint's movers and whether they collide, and
+    /// each mover's mobility.
+    basis: (Vec<([MoverId; 2], bool)>, Vec<f64>),
     listed: Vec<bool>,
 }
 
@@ -113,6 +117,21 @@ impl Joints {
     pub fn cut_segment(&mut self, id: MoverId, now: f64, pull: DVec3) {
         let pull = self.segment(id).map_or(pull, |segment| segment.pull);
         self.set_segment(id, Segment { end: now, acceleration: Velocity::ZERO, pull });
+    }
+
+    /// Finds the assemblies and the pairs that do not collide, unless they are as in the last tick.
+    fn follow_links(&mut self, movers: &Movers) {
+        let links = self.list.iter().map(|live| (live.ids, live.collide));
+        let mobilities = movers.iter().map(Mover::mobility);
+        if links.clone().eq(self.basis.0.iter().copied())
+            && mobilities.clone().eq(self.basis.1.iter().copied())
+        {
+            return;
+        }
+        self.basis = (links.collect(), mobilities.collect());
+        let parted = self.list.iter().filter(|live| !live.collide && live.ids[1] != MoverId::FIXED);
+        self.parted.fill(parted.map(|live| Pair::bodies(live.ids[0], live.ids[1])));
+        self.find_assemblies(movers);
     }
 
     /// Links each mover into the ring of its assembly, in an order that owes nothing to creation.
@@ -194,9 +213,9 @@ pub fn add_rigid_rows(
 /// again from the present instant; if not, it goes on as it was.
 #[inline]
 pub fn member(tick: &Tick, place: usize, bodies: [u32; 2], moves: bool) -> Member {
-    let live = &tick.joints.list[place];
-    tick.joints.list.get(place + AHEAD).inspect(|coming| fetch(&tick.world.joints()[coming.index]));
-    let joint = tick.world.joints()[live.index].clone();
+    let (live, joints) = (&tick.joints.list[place], tick.world.joints());
+    tick.joints.list.get(place + AHEAD).inspect(|coming| joints[coming.index].prefetch());
+    let joint = joints[live.index].clone();
     let [a, b] = live.ids.map(|id| (tick.joints.assemblies[id.index()].1, &tick.movers[id]));
     let radius =
         if live.ids[1] == MoverId::FIXED { a.1.radius } else { a.1.radius.min(b.1.radius) };
@@ -238,9 +257,7 @@ pub fn load(tick: &mut Tick) {
     listed.clear();
     listed.resize(tick.world.joints().len(), false);
     for (load, coming) in with_coming(&loads) {
-        tick.world
-            .joint_index_of(coming.joint)
-            .inspect(|&index| fetch(&tick.world.joints()[index]));
+        tick.world.likely_joint(coming.joint).inspect(|(_, joint)| joint.prefetch());
         let index = tick.world.joint_index_of(load.joint);
         if let Some(index) = index.filter(|&index| !replace(&mut listed[index], true)) {
             add(tick, index, load.forces);
@@ -268,17 +285,13 @@ pub fn load(tick: &mut Tick) {
     for (place, live) in list.iter_mut().enumerate() {
         live.earlier = live.ids.map(|id| replace(&mut joints.last[id.index()], Link::to(place)));
     }
-    let parted = list
-        .iter()
-        .filter(|live| !tick.world.joints()[live.index].collide && live.ids[1] != MoverId::FIXED);
-    joints.parted.fill(parted.map(|live| Pair::bodies(live.ids[0], live.ids[1])));
     (joints.list, joints.listed, tick.world.0.memory.joint_loads) = (list, listed, loads);
-    joints.find_assemblies(tick.movers);
+    joints.follow_links(tick.movers);
 }
 
 #[inline]
 fn add(tick: &mut Tick, index: usize, forces: [f64; MOST_AXES]) {
-    let Joint { a, b, removed: false, .. } = tick.world.joints()[index] else { return };
+    let Joint { a, b, collide, removed: false, .. } = tick.world.joints()[index] else { return };
     let (Some(a), Some(b)) =
         (tick.wake_by_id(a), b.map_or(Some(MoverId::FIXED), |b| tick.wake_by_id(b)))
     else {
@@ -299,6 +312,7 @@ fn add(tick: &mut Tick, index: usize, forces: [f64; MOST_AXES]) {
     }
     tick.joints.list.push(LiveJoint {
         index,
+        collide,
         ids: [a, b],
         forces,
         borne: 0.0,
@@ -307,19 +321,11 @@ fn add(tick: &mut Tick, index: usize, forces: [f64; MOST_AXES]) {
     });
 }
 
-/// Starts to load a joint. They are solved in another order than they are kept in.
-#[inline(always)]
-fn fetch(joint: &Joint) {
-    prefetch(&joint.kind);
-    prefetch(&joint.anchors);
-    prefetch(&joint.force);
-}
-
 /// Tells each joint what it bore, and breaks it if that was too much.
 pub fn store(tick: &mut Tick) {
     let state = &mut *tick.world.0;
     for (live, coming) in with_coming(&tick.joints.list) {
-        fetch(&state.joints[coming.index]);
+        state.joints[coming.index].prefetch();
         let joint = &mut state.joints[live.index];
         joint.force = (live.borne / tick.dt).min(MAX_FORCE);
         joint.removed |= joint.force > joint.breaks;

@@ -28,7 +28,7 @@ pub fn bounce(tick: &mut Tick, survey: &Survey, pair: Pair) -> Option<()> {
     tick.movers[pair.a].catch_up(tick.now);
     tick.movers[pair.b].catch_up(tick.now);
     let slack = tick.slack(pair);
-    let touch = Touch::new(pair, tick.manifold(pair, slack)?, slack, None);
+    let touch = Touch::new(pair, tick.manifold_of_spheres(pair, slack)?, slack, None);
     let (a, b, point) = (&tick.movers[pair.a], &tick.movers[pair.b], touch.manifold.points()[0]);
     let mut bodies = [a.solver_body(), b.solver_body()];
     let mut row = Row::new([0, 1], touch.jacobian(&point), 0.0, Limits::PUSH);

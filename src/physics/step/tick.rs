@@ -85,7 +85,7 @@ impl Tick<'_> {
     }
 
     /// The pair the way round that does not depend on how it was found.
-    #[inline]
+    #[inline(always)]
     pub fn oriented(&self, pair: Pair) -> Pair {
         if let Some(place) = self.contact_of(pair) {
             self.contacts.pairs[place]
@@ -226,11 +226,16 @@ impl Tick<'_> {
     #[inline(always)]
     pub fn manifold(&self, pair: Pair, reach: f64) -> Option<Manifold> {
         if self.are_spheres(pair) {
-            let (a, b) = (&self.movers[pair.a], &self.movers[pair.b]);
-            let centres = [a.flight.position_at(self.now), b.flight.position_at(self.now)];
-            return Manifold::of_spheres(centres, [a.radius, b.radius], reach);
+            return self.manifold_of_spheres(pair, reach);
         }
         let [a, b] = self.solids(pair);
         Manifold::of_solids(&a, &b, reach)
+    }
+
+    #[inline(always)]
+    pub fn manifold_of_spheres(&self, pair: Pair, reach: f64) -> Option<Manifold> {
+        let (a, b) = (&self.movers[pair.a], &self.movers[pair.b]);
+        let centres = [a.flight.position_at(self.now), b.flight.position_at(self.now)];
+        Manifold::of_spheres(centres, [a.radius, b.radius], reach)
     }
 }

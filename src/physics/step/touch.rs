@@ -23,6 +23,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    #[inline]
     pub fn of(law: Answer, hit: &Hit) -> Self {
         let Some(law) = law else { return Verdict::Passes };
         let coefficient = |value: f64| if value > 0.0 { value.min(MAX_COEFFICIENT) } else { 0.0 };
@@ -88,6 +89,7 @@ impl Touch {
         }
     }
 
+    #[inline]
     pub fn normal(&self) -> DVec3 {
         self.manifold.plane.normal
     }
@@ -111,6 +113,7 @@ impl Touch {
     }
 
     /// The part of that which kicks and support brought about at the start of the tick.
+    #[inline]
     pub fn pushed_at(&self, point: &Point, movers: &Movers) -> f64 {
         -self.jacobian(point).rate(&movers[self.pair.a].push, &movers[self.pair.b].push)
     }

@@ -11,13 +11,17 @@ impl World {
 
     #[inline]
     pub fn joint_index_of(&self, id: JointId) -> Option<usize> {
-        let joints = self.joints();
-        // With no gaps among the ids there is nothing to search.
-        let guess = id.0.checked_sub(joints.first()?.id.0)? as usize;
-        match joints.get(guess) {
-            Some(joint) if joint.id == id => Some(guess),
-            _ => joints.binary_search_by_key(&id, |joint| joint.id).ok(),
+        match self.likely_joint(id) {
+            Some((index, joint)) if joint.id == id => Some(index),
+            _ => self.joints().binary_search_by_key(&id, |joint| joint.id).ok(),
         }
+    }
+
+    /// The index and the joint that an id has, if there are no gaps among the ids before it.
+    #[inline(always)]
+    pub(in crate::physics) fn likely_joint(&self, id: JointId) -> Option<(usize, &Joint)> {
+        let index = id.0.checked_sub(self.joints().first()?.id.0)? as usize;
+        Some((index, self.joints().get(index)?))
     }
 
     /// A joint added during a step takes part from the next, and its bodies need not exist until then.

@@ -151,10 +151,11 @@ impl World {
         body.position.z = body.position.z.max(0.0);
         self.0.removals |= body.removed;
         self.0.memory.suspect(id);
-        let index = self.0.bodies.partition_point(|other| other.id < id);
-        if index == self.0.bodies.len() {
+        let mut index = self.0.bodies.len();
+        if self.0.bodies.last().is_none_or(|last| last.id < id) {
             self.0.index.moved(index);
         } else {
+            index = self.0.bodies.partition_point(|other| other.id < id);
             self.0.index.clear();
             self.0.disturb_all();
         }

@@ -73,7 +73,7 @@ impl Code {
     pub fn bind(&self, kind: ScriptKind, reference: Reference) -> mlua::Result<Rc<Binding>> {
         let (name, path) = (&reference.name, kind.path(&reference.name));
         let sources = self.sources();
-        if sources.get(&path).is_none() && self.get(&path).is_none() {
+        if self.get(&path).is_none() && sources.get(&path).is_none() {
             let hint = suggest(name, sources.names(kind.folder()));
             return refuse(format!("there is no {} called '{name}'{hint}", kind.noun()));
         }

@@ -8,6 +8,7 @@ use super::friction::{add_friction, add_ground_friction, surface_axes};
 use crate::physics::Contact;
 use crate::physics::ids::{MoverId, Pair};
 use crate::physics::machine::{MOST_LOOPS, Machine, Method};
+use crate::physics::prefetch::{prefetch, with_coming};
 use crate::physics::shape::Manifold;
 use crate::physics::solver::{GROUND, Jacobian, Limits, Row, Solver, Velocity, force};
 use crate::physics::step::tick::Tick;
@@ -116,6 +117,8 @@ pub struct Island {
     pub machine: Machine,
     /// Beside the machine's members: their places in the step's list.
     pub joints: Vec<usize>,
+    /// How many of those are between movable bodies.
+    joint_links: usize,
     /// Whether it is solved just once in this tick, and its bodies are let overlap a little.
     pub piled: bool,
     /// Whether any of its contacts or joints is left to iteration.
@@ -141,7 +144,7 @@ impl Island {
         self.joints.clear();
         self.machine.members.clear();
         (self.machine.method, self.machine.soft_stops, self.machine.tangled) = Default::default();
-        (self.piled, self.iterates, self.belted) = Default::default();
+        (self.piled, self.iterates, self.belted, self.joint_links) = Default::default();
         (self.warm, self.span, self.slenderness) = (warm, tick.span(), 1.0);
         self.iterated_squash = f64::NEG_INFINITY;
     }
@@ -217,6 +220,8 @@ impl Island {
         let [a, b] = tick.joints.list[place].ids;
         let bodies = [self.body(tick, a), self.body(tick, b)];
         self.joints.push(place);
+        self.joint_links += usize::from(self.is_link(bodies));
+        self.machine.tangled |= tick.joints.is_tangled(a) || tick.joints.is_tangled(b);
         self.machine.members.push(joints::member(tick, place, bodies, self.moves_joints()));
     }
 
@@ -255,15 +260,13 @@ impl Island {
     /// they cannot be factorised; or if there will be many substeps anyway, and those can hold them.
     pub fn choose_factorised(&mut self, contacts: &[Contact], dt: f64) {
         let bodies = self.solver.bodies.iter().filter(|body| body.inverse_mass.is_movable());
-        let (tree, members) = (bodies.count().saturating_sub(1), &self.machine.members);
-        let joined = members.iter().filter(|member| self.is_link(member.bodies)).count();
+        let (tree, joined) = (bodies.count().saturating_sub(1), self.joint_links);
         let loops = (joined.min(tree) + self.links).saturating_sub(tree) as f64;
         let most = if self.piled { PILE_LOOPS / self.slenderness } else { CONTACT_LOOPS as f64 };
         let share = 3.0 - 2.0 * loops / most;
 
         let machine = &mut self.machine;
-        machine.tangled = joined > tree + MOST_LOOPS
-            || machine.members.iter().any(|member| member.assembly.is_tangled());
+        machine.tangled |= joined > tree + MOST_LOOPS;
         machine.soft_stops = share <= 0.0;
         self.iterates = machine.tangled || share < 1.0;
         if machine.tangled
@@ -302,7 +305,10 @@ impl Island {
         };
         let axes = DVec3::new(1.0, 1.0, f64::from(self.constraints.iter().any(bears_falls)));
         self.starts.clear();
-        for origin in &self.solver.origins {
+        for (origin, coming) in with_coming(&self.solver.origins) {
+            if !self.machine.is_empty() && coming.id != MoverId::FIXED {
+                prefetch(&tick.body(coming.id).turn);
+            }
             let mover = &tick.movers[origin.id];
             let free = !mover.is_supported() && !mover.immovable();
             let (mut resistance, mut twisting_arm) = (0.0, 0.0);

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::island::{Constraint, Island};
 use crate::physics::machine::Method;
+use crate::physics::mover::Mover;
 use crate::physics::solver::{FEW_ITERATIONS, Jacobian, Limits, Row, Solver, SolverBody};
 use crate::physics::step::tick::Tick;
 use crate::physics::tolerances::{CONTACT_REACH, MAX_SQUEEZE, OVERLAP, PARTING};
@@ -16,8 +17,9 @@ const PATIENCE: u8 = 60;
 struct Overlap {
     bodies: [u32; 2],
     normal: DVec3,
-    /// How readily each body gives way, from 0 to 1.
-    shares: [f64; 2],
+    /// The drift of each body for each unit that the contact gives, and the units for each m/s.
+    ways: [DVec3; 2],
+    mass: f64,
     /// The rate that the drifts must add, and what they have added so far on its account.
     needed: f64,
     given: f64,
@@ -40,25 +42,10 @@ impl Parting {
         if jointed && tick.now == 0.0 {
             count_stuck_ticks(island, tick);
         }
-        let (all_loaded, slender) = (island.is_all_loaded(), island.slenderness > 1.0);
-        let allowed = |tick: &Tick, constraint: &Constraint| {
-            let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
-            let pair = constraint.pair;
-            let slenderness =
-                if slender && !constraint.firm { tick.slenderness(pair) } else { 1.0 };
-            if jointed && tick.contacts.list[constraint.contact as usize].stuck_ticks >= PATIENCE {
-                (OVERLAP * constraint.size).max(-constraint.gap())
-            } else if !constraint.firm && (slenderness > 1.0 || bears(pair.a) && bears(pair.b)) {
-                // Slender bodies may overlap more: drift has no friction, and would slide one card off
-                // another.
-                (OVERLAP * slenderness).min(CONTACT_REACH) * constraint.size
-            } else {
-                0.0
-            }
-        };
+        let all_loaded = island.is_all_loaded();
         let too_deep = |constraint: &Constraint| {
             constraint.gap() < -constraint.slack
-                && constraint.gap() < -2.0 * allowed(tick, constraint)
+                && constraint.gap() < -2.0 * allowance(island, tick, constraint, all_loaded)
         };
         if !island.constraints.iter().any(too_deep) {
             return false;
@@ -67,7 +54,7 @@ impl Parting {
         let iterates_joints = island.machine.method == Method::Iterated;
         self.overlaps.clear();
         for constraint in &island.constraints {
-            let allowed = allowed(tick, constraint);
+            let allowed = allowance(island, tick, constraint, all_loaded);
             let wanted = |point: usize| {
                 let excess = -constraint.gaps[point] - allowed;
                 match excess > constraint.slack {
@@ -86,23 +73,21 @@ impl Parting {
                 }
                 continue;
             }
-            let path =
-                |side: usize| &island.solver.bodies[constraint.bodies[side] as usize].velocity;
-            let needed = |point| wanted(point) - constraint.jacobian(point).rate(path(0), path(1));
-            let needed = needed(0).max(needed(1));
-            // A jointed body keeps its true mass, since its joints would only pull it back.
-            let share = |side: usize| {
-                let (own, other) = (&tick.movers[movers[side]], &tick.movers[movers[1 - side]]);
-                let heavier = own.jointed && !other.jointed && own.mobility() < other.mobility();
-                if heavier { own.mobility() / other.mobility() } else { 1.0 }
-            };
-            self.overlaps.push(Overlap {
-                shares: if jointed { [share(0), share(1)] } else { [1.0; 2] },
-                bodies: constraint.bodies,
-                normal: constraint.normal,
-                needed,
-                given: 0.0,
-            });
+            let body = |side: usize| &island.solver.bodies[constraint.bodies[side] as usize];
+            let (a, b, normal) = (body(0), body(1), constraint.normal);
+            let mut needed = wanted(0) - constraint.jacobian(0).rate(&a.velocity, &b.velocity);
+            if constraint.points == 2 {
+                needed =
+                    needed.max(wanted(1) - constraint.jacobian(1).rate(&a.velocity, &b.velocity));
+            }
+            let mut ways = [normal * freedom(a), normal * freedom(b)];
+            if jointed {
+                let [a, b] = movers.map(|id| &tick.movers[id]);
+                ways = [ways[0] * share(a, b), ways[1] * share(b, a)];
+            }
+            let mass = normal.dot(ways[0] + ways[1]).max(PARTING).recip();
+            let bodies = constraint.bodies;
+            self.overlaps.push(Overlap { bodies, normal, ways, mass, needed, given: 0.0 });
         }
         if island.iterates || jointed || !self.solve_directly(&mut island.solver) {
             self.iterate(&mut island.solver.bodies);
@@ -136,26 +121,16 @@ impl Parting {
     fn iterate(&mut self, bodies: &mut [SolverBody]) {
         self.drifts.clear();
         self.drifts.resize(bodies.len(), DVec3::ZERO);
-        let mobility = |body: u32| {
-            let inverse = bodies[body as usize].inverse_mass.linear;
-            DVec3::new(
-                f64::from(inverse.x > 0.0),
-                f64::from(inverse.x > 0.0),
-                f64::from(inverse.z > 0.0),
-            )
-        };
+        let drifts = &mut self.drifts[..];
         for _ in 0..FEW_ITERATIONS {
-            for Overlap { bodies: [a, b], normal, shares, needed, given } in &mut self.overlaps {
-                let shortfall =
-                    *needed - normal.dot(self.drifts[*a as usize] - self.drifts[*b as usize]);
-                if shortfall > 0.0 || *given > 0.0 {
-                    let (of_a, of_b) =
-                        (*normal * mobility(*a) * shares[0], *normal * mobility(*b) * shares[1]);
-                    let change = (shortfall / normal.dot(of_a + of_b).max(PARTING)).max(-*given);
-                    *given += change;
-                    self.drifts[*a as usize] += of_a * change;
-                    self.drifts[*b as usize] -= of_b * change;
-                }
+            for Overlap { bodies: [a, b], normal, ways, mass, needed, given } in &mut self.overlaps
+            {
+                let (a, b) = (*a as usize, *b as usize);
+                let change = (*needed - normal.dot(drifts[a] - drifts[b])) * *mass;
+                let change = if change > -*given { change } else { -*given };
+                *given += change;
+                drifts[a] += ways[0] * change;
+                drifts[b] -= ways[1] * change;
             }
         }
         bodies
@@ -163,6 +138,39 @@ impl Parting {
             .zip(&self.drifts)
             .for_each(|(body, drift)| body.velocity.linear += *drift);
     }
+}
+
+/// The overlap that a contact may keep.
+#[inline(always)]
+fn allowance(island: &Island, tick: &Tick, constraint: &Constraint, all_loaded: bool) -> f64 {
+    let Constraint { pair, firm, size, contact, .. } = *constraint;
+    let bears = |id| all_loaded || tick.movers[id].loaded || tick.movers[id].immovable();
+    let slenderness = if island.slenderness > 1.0 && !firm { tick.slenderness(pair) } else { 1.0 };
+    if !island.machine.is_empty() && tick.contacts.list[contact as usize].stuck_ticks >= PATIENCE {
+        (OVERLAP * size).max(-constraint.gap())
+    } else if firm {
+        0.0
+    } else if slenderness > 1.0 {
+        // Slender bodies may overlap more: drift has no friction, and would slide one card off another.
+        (OVERLAP * slenderness).min(CONTACT_REACH) * size
+    } else if bears(pair.a) && bears(pair.b) {
+        OVERLAP * size
+    } else {
+        0.0
+    }
+}
+
+/// One along each axis on which a body can move, and otherwise zero.
+#[inline(always)]
+fn freedom(body: &SolverBody) -> DVec3 {
+    DVec3::select(body.inverse_mass.linear.cmpgt(DVec3::ZERO), DVec3::ONE, DVec3::ZERO)
+}
+
+/// How readily a body gives way to another, from 0 to 1. A jointed one keeps its true mass, since its
+/// joints would only pull it back.
+fn share(own: &Mover, other: &Mover) -> f64 {
+    let heavier = own.jointed && !other.jointed && own.mobility() < other.mobility();
+    if heavier { own.mobility() / other.mobility() } else { 1.0 }
 }
 
 fn count_stuck_ticks(island: &Island, tick: &mut Tick) {

@@ -219,7 +219,8 @@ impl Paths {
         let jointed = !island.machine.is_empty();
         for (body, origin) in island.solver.bodies.iter_mut().zip(&mut island.solver.origins) {
             let mover = &tick.movers[origin.id];
-            (body.velocity, origin.start) = (mover.path(), mover.path());
+            let path = mover.path();
+            (body.velocity, origin.start) = (path, path);
             body.inverse_mass = match mover.inverse_mass() {
                 _ if mover.flight.halted || mover.is_pinned() => InverseMass::default(),
                 inverse if jointed && mover.jointed => inverse,

@@ -72,12 +72,8 @@ impl Substeps {
             self.run(island);
         }
         if method == Method::Iterated {
-            island.machine.unpack(&mut self.batches, &self.paths, self.step, island.span);
-            for member in &island.machine.members {
-                for body in member.bodies {
-                    island.solver.origins[body as usize].load += member.borne;
-                }
-            }
+            let Island { machine, solver, span, .. } = island;
+            machine.unpack(&mut self.batches, solver, &self.paths, [self.step, *span]);
         }
         island.solver.count_batch_visits(self.count * self.flat.len());
         self.keep_forces(island, contacts);
