@@ -39,7 +39,6 @@ pub struct Solver {
 struct WarmStart {
     bouncy: bool,
     ticks_left: u8,
-    #[serde(default)]
     stuck_ticks: u8,
     face: Option<(bool, u8)>,
     hit_speed: f64,
