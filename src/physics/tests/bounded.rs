@@ -59,18 +59,22 @@ fn messy_worlds_stay_within_their_walls_and_their_budget() {
 }
 
 #[test]
-fn an_overfull_room_says_that_its_bodies_overlap() {
-    for_seeds(2, |random| {
+fn an_overfull_room_stays_near_its_budget_and_says_that_its_bodies_overlap() {
+    let fill = |random: &mut Random, count: usize| {
         let mut lab = Lab::new(1.0, 0.0);
         lab.room(HALF);
-        for _ in 0..random.pick(&[600, 1000]) {
+        for _ in 0..count {
             let at = random.point(HALF - 0.5);
             lab.add(ball(0.5, at.x, at.y).moving(random.between(-2.0, 2.0), 0.0));
         }
-        lab.run(10);
+        // All of them touch, so the first impact is one event.
+        lab.run(1);
+        assert!(lab.load < 1.6, "a load of {} with {count} balls", lab.load);
+        lab.run(9);
         assert_sound(&lab);
         assert!(matches!(lab.overload, Some(Overload::Overlap(100..))), "{:?}", lab.overload);
-    });
+    };
+    for_seeds(2, |random| [600, 800, 1000].into_iter().for_each(|count| fill(random, count)));
 }
 
 #[test]

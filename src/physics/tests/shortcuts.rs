@@ -1,10 +1,11 @@
-//! Passing over calm bodies and bouncing lone pairs change no bit.
+//! Passing over calm bodies, bouncing lone pairs and remembering how bodies are joined change no bit.
 
 use glam::{DVec2, DVec3, dvec2};
 
+use super::joints::join_anyhow;
 use super::lab::{DT, GRAVITY, Lab, assert_near, ball};
 use super::random::{Random, for_seeds};
-use crate::physics::{Body, Contributions, Hull, Motion, Pad, Stepper, Wall, World};
+use crate::physics::{Body, Contributions, Hull, Motion, Pad, Stepper, Wall, World, heading};
 
 const HALF: f64 = 20.0;
 
@@ -86,6 +87,31 @@ fn a_step_that_takes_no_shortcut_gives_the_same_bits() {
         gliding > 10_000 && resting > 10_000 && formulas > 100,
         "{gliding} {resting} {formulas}"
     );
+}
+
+#[test]
+fn a_machine_that_is_changed_as_it_runs_moves_as_under_a_new_stepper() {
+    for_seeds(10, |random| {
+        let (mut kept, mut new) = (Lab::new(0.5, 0.0), Lab::new(0.5, 0.0));
+        for i in 0..6 {
+            let (at, velocity) = (1.1 * heading(f64::from(i)), random.point(3.0));
+            kept.add(ball(0.5, at.x, at.y).moving(velocity.x, velocity.y));
+        }
+        (0..6).for_each(|i| join_anyhow(&mut kept, random, i, (i + 1) % 6));
+        for _ in 0..60 {
+            let (body, joint) = (random.below(6), random.below(kept.world.joints().len()));
+            let mass = Some(random.pick(&[1.0, 30.0, f64::INFINITY]));
+            match random.below(12) {
+                0 => kept.world.set_motion(body, Motion { mass, ..Motion::default() }),
+                1 => kept.world.joint_mut(joint).collide ^= true,
+                2 => join_anyhow(&mut kept, random, body, (body + 2) % 6),
+                _ => {}
+            }
+            (new.world, new.stepper) = (kept.world.clone(), Stepper::default());
+            [&mut kept, &mut new].into_iter().for_each(|lab| lab.run(1));
+            assert!(bytes(&kept.world) == bytes(&new.world));
+        }
+    });
 }
 
 #[test]
