@@ -131,8 +131,8 @@ impl Mover {
 
     #[inline]
     pub fn catch_up(&mut self, now: f64) {
-        if self.flight.time != now {
-            self.flight = self.flight_at(now);
+        if self.flight.time != now && !self.removed {
+            self.flight = self.flight.at(now);
         }
     }
 

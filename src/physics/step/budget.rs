@@ -132,7 +132,7 @@ pub fn count_lone_event(tick: &mut Tick, id: MoverId) {
 }
 
 /// The lighter body counts it all; a much heavier one, which is hardly deflected, next to none.
-#[inline]
+#[inline(always)]
 pub fn count_meeting(tick: &mut Tick, pair: Pair, weight: f64) {
     let (a, b) = (tick.movers[pair.a].mobility(), tick.movers[pair.b].mobility());
     for (id, mobility) in [(pair.a, a), (pair.b, b)] {
