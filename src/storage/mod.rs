@@ -1,4 +1,4 @@
-//! Keeping a game's `storage` in a file. `docs/scripting.md` says when it is written.
+//! Keeping a game's `storage` in a file. `docs/shipping.md` says when it is written.
 
 mod format;
 mod identity;
