@@ -235,7 +235,7 @@ pub fn add_rigid_rows(
     let (first, mut forces) = (solver.rows.len(), forces.iter());
     // A pin that is a little open acts at one point all the same. If it did not, two pins between
     // the same bodies would stop them from turning together.
-    let gap = if joint.kind.is_pin() { joint.axes(frames, |_| {}).apart } else { DVec2::ZERO };
+    let gap = if joint.kind.is_pin() { joint.linkage(frames).apart } else { DVec2::ZERO };
     joint.axes(frames, |mut axis| {
         axis.jacobian.arms[1] += gap.perp_dot(axis.jacobian.direction.truncate());
         // In the middle of a tick a taut rope looks a little slack, since paths cut across its arc.

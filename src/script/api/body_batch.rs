@@ -47,24 +47,24 @@ impl BodyBatch {
         self.stand_ins.show(place, Handle::Body(body.id), numbers);
     }
 
-    /// Calls `at(own, body, dt)` for as many bodies as there are `results` to fill. Gives what
-    /// is left of `fuel`, unless a call fails. The loop itself takes none of it.
+    /// Calls `at(own, body, dt)` for the first `count` bodies, and gives what is left of `fuel`, and
+    /// their results, unless a call fails. The loop itself takes none of it.
     pub fn ask(
         &self,
         vm: &Vm,
         [at, own]: [&RegistryKey; 2],
-        results: &mut [Results],
+        count: usize,
         dt: f64,
         fuel: i64,
-    ) -> Option<i64> {
-        let count = results.len();
+    ) -> Option<(i64, [Results; BATCH])> {
         let mut fuel = fuel + (LOOP_STEPS[0] * count + LOOP_STEPS[1]) as i64;
         let [at, own, bodies, answers] =
             [at, own, &self.stand_ins.list, &self.answers].map(Scalar::stored);
         let args = [at, own, bodies, Scalar::number(count as f64), Scalar::number(dt), answers];
         vm.paused().at(&self.answers)?.set_maker(Writer::Scratch);
         vm.call(&self.ask_each, &args, &mut fuel).ok()?;
-        vm.read_list(&self.answers, results.as_flattened_mut()).then_some(fuel)
+        let mut results = [Results::default(); BATCH];
+        vm.read_list(&self.answers, results.as_flattened_mut()).then_some((fuel, results))
     }
 
     /// The first number that the last batch was answered with.

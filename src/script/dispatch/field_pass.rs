@@ -15,7 +15,7 @@ use crate::script::code::Hook;
 use crate::script::runtime::Rights;
 use crate::script::state::Attachment;
 use crate::script::store::Walk;
-use crate::script::vm::{Failure, Handle, Item, Results, Scalar};
+use crate::script::vm::{Failure, Handle, Item, Scalar};
 use mlua::RegistryKey;
 
 /// With fewer, finding out what a field can reach costs more than it saves.
@@ -61,8 +61,8 @@ impl Pass<'_> {
     fn as_formula(&mut self, batch: &BodyBatch, search: usize, fuel: &mut i64) {
         if !self.may_reach_a_handle(search) {
             let _call = self.hooks.runtime.enter(Rights::Formula);
-            let mut answers = [Results::default(); BATCH];
-            while self.ask_batch(batch, &mut answers, fuel).is_some() {}
+            let mut pushes = Vec::with_capacity(BATCH);
+            while self.ask_batch(batch, &mut pushes, fuel).is_some() {}
         }
     }
 
@@ -87,7 +87,7 @@ impl Pass<'_> {
     fn ask_batch(
         &mut self,
         batch: &BodyBatch,
-        answers: &mut [Results; BATCH],
+        pushes: &mut Vec<Push>,
         fuel: &mut i64,
     ) -> Option<()> {
         let Dispatcher { runtime, state, .. } = self.hooks;
@@ -102,14 +102,15 @@ impl Pass<'_> {
         }
         drop(before);
 
-        let answers = &mut answers[..count];
-        let answered = (count > 0).then(|| batch.ask(vm, self.callee, answers, dt, *fuel))?;
+        let answered = (count > 0).then(|| batch.ask(vm, self.callee, count, dt, *fuel))?;
         let called_host = runtime.caller.called_host.take();
-        let left = answered.filter(|_| !called_host)?;
-        answers.iter().all(|&answer| Push::read(answer).is_ok()).then_some(())?;
+        let (left, answers) = answered.filter(|_| !called_host)?;
+        pushes.clear();
+        pushes.extend(answers.iter().take(count).map_while(|&answer| Push::read(answer).ok()));
+        (pushes.len() == count).then_some(())?;
 
         let world = &mut state.borrow_mut().world;
-        for (index, push) in (self.index..).zip(answers.iter().flat_map(|&each| Push::read(each))) {
+        for (index, push) in (self.index..).zip(pushes.drain(..)) {
             push.give(world, index, dt);
         }
         (self.index, *fuel) = (self.index + count, left);
