@@ -24,7 +24,8 @@ fn a_lib_reads_an_undeclared_global_as_nil_and_an_error_that_follows_names_it() 
         "local loose = { has_love = love ~= nil }
         function loose.kind() return type(never_declared) end
         function loose.typo() return mth.floor(1) end
-        function loose.clock() return os.clock() end
+        function loose.home() return os.getenv('HOME') end
+        function loose.slash() return _G.package.config end
         return loose",
     )];
     let run = |code: &str| game(&format!("local loose = require('lib/loose') {code}"), &lib);
@@ -35,7 +36,8 @@ fn a_lib_reads_an_undeclared_global_as_nil_and_an_error_that_follows_names_it() 
         3,
         "unknown global 'mth'; did you mean 'math'",
     );
-    run("loose.clock()").assert_fault("lib/loose.lua", 4, "sandbox");
+    run("loose.home()").assert_fault("lib/loose.lua", 4, "sandbox");
+    run("loose.slash()").assert_fault("lib/loose.lua", 5, "'package' is not available");
     run("local _ = never_declared").assert_fault("scenes/test.lua", 2, "unknown global");
 }
 

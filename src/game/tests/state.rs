@@ -5,6 +5,7 @@ use crate::replay::Difference;
 use serde_json::json;
 
 const RULE: &str = "rules/r.lua";
+const LIB: &str = "lib/l.lua";
 
 /// A rule with `top` at its top level, whose `tick` puts the value of `seen` in `world.data.seen`.
 fn rule(top: &str, init: &str, tick: &str, seen: &str) -> String {
@@ -23,7 +24,14 @@ fn playing(rule: &str, ticks: u32) -> Game {
 /// Checks what is seen after five ticks: straight, after a rewind, and in another Lua state.
 #[track_caller]
 fn assert_seen(rule: &str, want: Value) {
-    let mut game = playing(rule, 3);
+    assert_seen_with("return {}", rule, want);
+}
+
+/// The same, with `lib` as the text of `lib/l`.
+#[track_caller]
+fn assert_seen_with(lib: &str, rule: &str, want: Value) {
+    let mut game = game("world.add_rule('r')", &[(RULE, rule), (LIB, lib)]);
+    game.run(3);
     let snapshot = game.snapshot();
     game.run(2);
     game.assert_sound();
@@ -247,6 +255,41 @@ fn require_takes_dots_folders_and_names_that_are_worked_out() {
     game.save(&[("lib/pack/part.lua", "return 'saved'")]);
     game.tick();
     assert_eq!(game.data("seen"), json!(["lib.pack", "saved"]));
+}
+
+#[test]
+fn require_gives_luaus_libraries_and_nothing_else_of_the_globals() {
+    assert_seen(&rule("local max = require('math').max", "", "", "max(2, 3)"), json!(3));
+    for name in ["os", "io", "world", "print"] {
+        game(&format!("require('{name}')"), &[]).assert_fault("scenes/test.lua", 2, "no file");
+    }
+}
+
+#[test]
+fn a_lib_that_returns_nothing_gives_its_globals() {
+    let lib = |step: u32| format!("total = 0 Sum = {{}} function Sum.add() total += {step} end");
+    let rule = rule("local l = require('lib/l')", "self.l = l", "l.Sum.add()", "self.l.total");
+    assert_seen_with(&lib(2), &rule, json!(5 * 2));
+
+    let mut game = game("world.add_rule('r')", &[(RULE, &rule), (LIB, &lib(2))]);
+    game.run(3);
+    game.save(&[(LIB, &lib(100))]);
+    game.tick();
+    assert_eq!(game.data("seen"), 3 * 2 + 100);
+}
+
+#[test]
+fn a_libs_clocks_read_the_games_time() {
+    let lib = "return { loaded_at = os.time(), clock = os.clock, time = os.time }";
+    let seen = "{ l.loaded_at, self.clock() == world.time, world.time > 0, l.time() }";
+    let rule = rule("local l = require('lib/l')", "self.clock = l.clock", "", seen);
+    assert_seen_with(lib, &rule, json!([0, true, true, 0]));
+
+    let mut game = game("world.add_rule('r')", &[(RULE, &rule), (LIB, lib)]);
+    game.run(150);
+    game.save(&[(LIB, &format!("{lib} -- saved"))]);
+    game.tick();
+    assert_eq!(game.data("seen"), json!([0, true, true, 2]));
 }
 
 #[test]

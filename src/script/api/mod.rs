@@ -18,6 +18,7 @@ pub mod level;
 pub mod map;
 mod map_members;
 mod members;
+mod os;
 mod pad;
 mod plot;
 mod points;
@@ -80,6 +81,7 @@ pub fn install(
     sandbox.globals.raw_set("input", input::table(&api)?)?;
     sandbox.globals.raw_set("draw", draw::table(&api)?)?;
     sandbox.globals.raw_set("sound", sound::table(&api)?)?;
+    sandbox.lib_globals.raw_set("os", os::table(&api)?)?;
     define(&api, &sandbox.globals, "plot", plot::plot)?;
     track::install(&api)?;
     let methods = handles::install(&api)?.into_iter().chain(map_methods);

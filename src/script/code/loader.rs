@@ -169,7 +169,7 @@ impl Loader {
         self.runtime.chunks.files() > self.sources().iter().count() + SPARE_CHUNKS
     }
 
-    /// Gives what the file returns, and its globals.
+    /// Gives what the file returns, and its globals. A lib that returns nothing gives those as both.
     pub(super) fn run_file(&self, bundle: &Bundle) -> Result<(Value, Table), Fault> {
         let text = match bundle.source().map(|source| source.text()) {
             Some(Ok(text)) if text.len() <= limits::SCRIPT_BYTES || is_data(&bundle.path) => text,
@@ -204,7 +204,10 @@ impl Loader {
             Some(fault) => fault,
             None => sandbox.explain_nil(bundle.diagnose(*failure)),
         };
-        Ok((value.map_err(explain)?, globals))
+        match value.map_err(explain)? {
+            Value::Nil if bundle.is_library() => Ok((Value::Table(globals.clone()), globals)),
+            value => Ok((value, globals)),
+        }
     }
 
     fn environment(&self, bundle: &Bundle) -> Result<Table, Box<Failure>> {

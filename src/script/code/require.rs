@@ -35,6 +35,9 @@ impl Loader {
         let Some(name) = name.as_string().map(|name| name.to_string_lossy()) else {
             return refuse(r#"require needs a name, such as "lib/car""#);
         };
+        if let Some(library) = self.runtime.sandbox.library(&name) {
+            return Ok(library);
+        }
         let known = imports.found.borrow().get(&name).cloned();
         let bundle = known.map_or_else(|| self.find(imports, &name), Ok)?;
         let value = self.value_of(imports, &bundle)?;

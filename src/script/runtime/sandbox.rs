@@ -15,7 +15,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 const ALLOWED: &str = "assert error getmetatable ipairs rawequal rawget rawlen rawset select \
-    setmetatable tonumber type typeof bit32 coroutine math string table utf8 _VERSION";
+    setmetatable tonumber type typeof _VERSION";
+const LIBRARIES: [&str; 6] = ["bit32", "coroutine", "math", "string", "table", "utf8"];
 const WITHHELD: &str = "io os debug package load loadfile dofile getfenv setfenv \
     collectgarbage gcinfo newproxy buffer vector integer _G";
 /// Luau calls a builtin directly, whatever its name now holds, unless it is told not to. These are
@@ -39,7 +40,7 @@ fn compiler() -> Compiler {
 pub struct Sandbox {
     pub globals: Table,
     /// The globals for libs, in which an unknown name is nil, as published libraries expect.
-    lib_globals: Table,
+    pub lib_globals: Table,
     /// The last unknown global that a lib has read.
     last_unknown: Rc<RefCell<String>>,
     /// The functions of the host that the Lua files in this folder call.
@@ -60,7 +61,7 @@ impl Sandbox {
         let native = lua.globals();
         native.set_safeenv(true);
         let globals = lua.create_table()?;
-        for name in ALLOWED.split(' ') {
+        for name in ALLOWED.split(' ').chain(LIBRARIES) {
             globals.raw_set(name, native.raw_get::<Value>(name)?)?;
         }
         math::install(vm, caller, &globals.raw_get("math")?)?;
@@ -136,6 +137,11 @@ impl Sandbox {
         Ok(self.test_kit.get_or_init(|| kit))
     }
 
+    /// One of Luau's libraries, such as `math`.
+    pub fn library(&self, name: &str) -> Option<Value> {
+        self.globals.raw_get(name).ok().filter(|_| LIBRARIES.contains(&name))
+    }
+
     pub fn helper(&self, name: &str) -> mlua::Result<Function> {
         self.prelude.raw_get(name)
     }
@@ -178,7 +184,8 @@ impl Sandbox {
     /// If `fault` is about a nil that a lib got for an unknown global, says which that was.
     pub fn explain_nil(&self, mut fault: Fault) -> Fault {
         let last = self.last_unknown.borrow();
-        let is_unknown = |name: &&str| *name == *last || is_withheld(name);
+        // A lib has a `_G`, through which it may have read the name.
+        let is_unknown = |name: &&str| *name == *last || is_withheld(name) && *name != "_G";
         let mut names = tokens::split(&fault.source_line).into_iter().map(|token| token.text);
         if let Some(name) = names.find(is_unknown).filter(|_| fault.message.contains("nil")) {
             fault.message = format!("{}; {}", fault.message, why_unknown(&self.globals, name));
