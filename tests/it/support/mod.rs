@@ -66,7 +66,24 @@ pub fn carom(folder: &Path) -> Command {
 pub fn program(path: &Path, folder: &Path) -> Command {
     let mut command = Command::new(path);
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    #[cfg(unix)]
+    reset_sighup(&mut command);
     command
+}
+
+/// Tests that are run under `nohup` would pass on its ignoring of SIGHUP to what they start.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn reset_sighup(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
+        });
+    }
 }
 
 /// A path in the repository.
